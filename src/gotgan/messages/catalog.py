@@ -1,0 +1,41 @@
+"""A feature's messages: a TOML file in which each key has a `ko` and an `en` template."""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from gotgan.messages.particles import Word
+from gotgan.messages.text import Text
+
+
+class Catalog:
+    def __init__(self, beside: str, name: str = "messages.toml") -> None:
+        """`beside` is the `__file__` of a module in the catalogue's folder."""
+        self.path = Path(beside).with_name(name)
+
+    @cached_property
+    def templates(self) -> dict[str, Text]:
+        return dict(_flatten(tomllib.loads(self.path.read_text(encoding="utf-8"))))
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.templates
+
+    def __call__(self, key: str, /, **arguments: Text | str | int) -> Text:
+        template = self.templates[key]
+        if not arguments:
+            return template
+        texts = {name: it if isinstance(it, Text) else Text.verbatim(str(it)) for name, it in arguments.items()}
+        return Text(
+            template.ko.format_map({name: Word(text.ko) for name, text in texts.items()}),
+            template.en.format_map({name: text.en for name, text in texts.items()}),
+        )
+
+
+def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Text]]:
+    for key, entry in table.items():
+        if "ko" in entry:
+            yield prefix + key, Text(**entry)
+        else:
+            yield from _flatten(entry, f"{prefix}{key}.")
