@@ -1,0 +1,110 @@
+"""Connections and transactions."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+
+import sqlalchemy as sa
+
+from gotgan.db.migrate import migrate
+from gotgan.errors import NotConfigured, Unavailable
+from gotgan.messages import Catalog
+from gotgan.telemetry import describe, log
+
+_text = Catalog(__file__)
+
+BUSY_SECONDS = 30
+POOL_SIZE = 48  # one for each request thread, with some left for the background
+
+
+class Database:
+    """Opens on first use and migrates then, so that a server can start while its database is still down."""
+
+    def __init__(self, url: str) -> None:
+        self.engine = _engine(url)
+        self.is_sqlite = self.engine.dialect.name == "sqlite"
+        # SQLite has one writer, and its busy handler sleeps; a lock hands over at once.
+        self._writer: AbstractContextManager[object] = threading.Lock() if self.is_sqlite else nullcontext()
+        self._migrating = threading.Lock()
+        self._migrated = False
+
+    @contextmanager
+    def read(self) -> Iterator[sa.Connection]:
+        """Each statement sees what was committed when it began."""
+        with self._reachable(), self.engine.connect() as connection:
+            yield connection
+
+    @contextmanager
+    def write(self) -> Iterator[sa.Connection]:
+        """One transaction, committed unless the block raises. Never open one inside another."""
+        with self._reachable(), self._writer, self.engine.connect() as connection:
+            try:
+                if self.is_sqlite:
+                    connection.exec_driver_sql("BEGIN IMMEDIATE")
+                yield connection
+                connection.commit()
+            except BaseException:
+                _abandon(connection)
+                raise
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    @contextmanager
+    def _reachable(self) -> Iterator[None]:
+        try:
+            if not self._migrated:
+                with self._migrating:
+                    migrate(self.engine)
+                    self._migrated = True
+            yield
+        except (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.TimeoutError) as error:
+            cause = getattr(error, "orig", error)
+            log.error("database_unavailable", **describe(error), cause=str(cause)[:200])
+            raise Unavailable(_text("unavailable")) from error
+
+
+def _abandon(connection: sa.Connection) -> None:
+    """Rolls back. If that fails too, the first error is the one worth raising, so the connection is dropped."""
+    try:
+        connection.rollback()
+    except Exception:
+        with suppress(Exception):
+            connection.invalidate()
+
+
+def _engine(url: str) -> sa.Engine:
+    try:
+        address = sa.make_url(url)
+    except (sa.exc.ArgumentError, ValueError):
+        raise NotConfigured(_text("bad_url")) from None
+    if address.get_backend_name() == "sqlite":
+        engine = sa.create_engine(
+            address, pool_size=POOL_SIZE, hide_parameters=True, connect_args={"timeout": BUSY_SECONDS}
+        )
+        sa.event.listen(engine, "connect", _configure_sqlite)
+        return engine
+    if address.get_backend_name() != "mysql":
+        raise NotConfigured(_text("bad_url"))
+    try:
+        return sa.create_engine(
+            address.set(drivername="mysql+pymysql"),
+            pool_size=POOL_SIZE,
+            pool_pre_ping=True,
+            hide_parameters=True,
+            isolation_level="READ COMMITTED",  # no gap locks, so racing inserts do not deadlock
+            connect_args={"charset": "utf8mb4", "connect_timeout": 5, "read_timeout": 120, "write_timeout": 120},
+        )
+    except ModuleNotFoundError:
+        raise NotConfigured(_text("mysql_extra")) from None
+
+
+def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    connection.isolation_level = None  # `write` begins transactions itself
+    # Switching to WAL ignores the busy timeout; whichever process wins, the file stays in WAL.
+    with suppress(sqlite3.OperationalError):
+        connection.execute("PRAGMA journal_mode=WAL")
+    connection.execute("PRAGMA synchronous=FULL")
+    connection.execute("PRAGMA foreign_keys=ON")
+    connection.execute("PRAGMA secure_delete=ON")  # an erased customer leaves nothing in free pages

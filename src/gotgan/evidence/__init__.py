@@ -1,0 +1,1 @@
+"""Findings, and the graph that ties each to the rows that fired it."""

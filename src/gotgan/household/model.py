@@ -1,0 +1,203 @@
+"""The household file. A section left out is unknown; an empty list means none."""
+
+from datetime import date
+from enum import StrEnum
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from gotgan.household.plan import Plan
+from gotgan.messages import Catalog
+from gotgan.validation import Age, Day, Flag, Input, Name, Rate, Refusal, SignedWon, Whole, Won
+
+_text = Catalog(__file__)
+
+MAX_ROWS = 500  # in each section
+MAX_MONTHS = 1_200
+
+Month = Annotated[str, Field(pattern=r"^(19|20|21)\d\d-(0[1-9]|1[0-2])$", examples=["2026-06"])]
+Year = Annotated[Whole, Field(ge=1950, le=2200)]
+
+
+class Role(StrEnum):
+    SELF = "self"
+    SPOUSE = "spouse"
+
+
+class Sex(StrEnum):
+    MALE = "male"
+    FEMALE = "female"
+
+
+class Origin(Input):
+    """Where in the user's file a row was read."""
+
+    file: Name
+    sheet: Name | None = None
+    row: Whole | None = None
+
+
+class Row(Input):
+    origin: Origin | None = None
+
+
+class ContributionPeriod(Input):
+    """Years in 국민연금 at one income (기준소득월액, in today's won)."""
+
+    first_year: Annotated[Whole, Field(ge=1988, le=2200)]
+    months: Annotated[Whole, Field(ge=1, le=720)]
+    monthly_income: Won
+
+
+class NationalPension(Input):
+    expected_monthly: Won | None = Field(None, description="At the normal age, in today's won; 0 for none")
+    start_age: Annotated[Age, Field(ge=55, le=70)] | None = None
+    insured_years: Annotated[Whole, Field(ge=0, le=60)] | None = None
+    history: Annotated[tuple[ContributionPeriod, ...], Field(max_length=100)] | None = None
+
+
+class Severance(Input):
+    """퇴직금 still to be received. Leave out what a `dc` account already holds."""
+
+    amount: Won | None = Field(None, description="Expected at retirement, in today's won")
+    service_years: Annotated[Whole, Field(ge=0, le=60)] | None = Field(None, description="Served up to `as_of`")
+    taken_as: Literal["lump_sum", "pension"] | None = None
+
+
+class OtherPension(Row):
+    """A payout stream other than one's own 국민연금. A pension counts as a balance or as a stream, never both."""
+
+    name: Name
+    kind: Literal["occupational", "survivor", "retirement", "private"] = "private"
+    monthly: Won = Field(description="In today's won")
+    start_age: Age
+    end_age: Age | None = Field(None, description="The last age at which it is paid; for life if left out")
+    indexed: Flag | None = Field(None, description="Rises with prices; by default only public pensions do")
+
+
+class Work(Input):
+    """Work after retirement."""
+
+    monthly_income: Won
+    until_age: Age | None = None
+
+
+class Member(Row):
+    role: Role
+    birth_date: Day | None = None
+    age: Age | None = Field(None, description="Age on `as_of`, where the birth date is not known")
+    sex: Sex | None = None
+    retirement_age: Annotated[Age, Field(ge=15, le=100)] | None = None
+    gross_monthly_income: Won | None = None
+    employment: Literal["employee", "self_employed", "none"] | None = None
+    national_pension: NationalPension | None = None
+    severance: Severance | None = None
+    other_pensions: Annotated[tuple[OtherPension, ...], Field(max_length=50)] | None = None
+    work_after_retirement: Work | None = None
+
+    @model_validator(mode="after")
+    def _has_an_age(self) -> Self:
+        if self.birth_date is None and self.age is None:
+            raise Refusal(_text("member_needs_age"))
+        return self
+
+    def born(self, as_of: date) -> date:
+        """The birth date or, where only the age is known, the middle of the twelve months that fit it."""
+        if self.birth_date:
+            return self.birth_date
+        year, month = divmod((as_of.year - (self.age or 0)) * 12 + as_of.month - 7, 12)
+        return date(year, month + 1, min(as_of.day, 28))
+
+
+def age_on(born: date, day: date) -> int:
+    """만 나이."""
+    return day.year - born.year - ((day.month, day.day) < (born.month, born.day))
+
+
+class AccountKind(StrEnum):
+    CHECKING = "checking"
+    SAVINGS = "savings"
+    TIME_DEPOSIT = "time_deposit"
+    INSTALLMENT_SAVINGS = "installment_savings"
+    BROKERAGE = "brokerage"
+    ISA = "isa"
+    PENSION_SAVINGS = "pension_savings"
+    IRP = "irp"
+    DC = "dc"
+
+
+LIQUID_KINDS = frozenset(
+    {AccountKind.CHECKING, AccountKind.SAVINGS, AccountKind.TIME_DEPOSIT, AccountKind.INSTALLMENT_SAVINGS}
+)
+PENSION_KINDS = frozenset({AccountKind.PENSION_SAVINGS, AccountKind.IRP, AccountKind.DC})
+
+
+class Holding(Row):
+    name: Name
+    owner: Role = Role.SELF
+
+
+class Account(Holding):
+    kind: AccountKind
+    balance: Won | None = Field(None, description="Unknown if left out. An overdraft is a loan")
+    rate: Rate | None = None
+    maturity: Day | None = None
+    opened: Day | None = None
+
+
+class Property(Holding):
+    kind: Literal["home", "real_estate", "vehicle", "lease_deposit", "other"] = Field(
+        description="`lease_deposit` is a 전세 or 월세 deposit that the household has paid"
+    )
+    market_value: Won | None = None
+    official_value: Won | None = Field(None, description="공시가격")
+    monthly_rent_income: Won | None = None
+
+
+class Loan(Holding):
+    kind: Literal["mortgage", "credit", "overdraft", "card", "other"]
+    balance: Won | None = None
+    rate: Rate | None = None
+    monthly_payment: Won | None = None
+    maturity: Day | None = None
+    repayment: Literal["level_payment", "level_principal", "bullet"] | None = Field(
+        None, description="원리금균등, 원금균등 or 만기일시"
+    )
+
+
+class Policy(Holding):
+    monthly_premium: Won | None = None
+    covers: Annotated[tuple[Name, ...], Field(max_length=30)] | None = Field(
+        None, description="`cancer`, `indemnity`, `death`, `care`, ...; unknown if left out"
+    )
+    premium_until: Day | None = None
+    surrender_value: Won | None = None
+
+
+class MonthFlow(Row):
+    month: Month
+    income: Won | None = Field(description="Take-home; null where the files show only spending")
+    spending: SignedWon = Field(description="With loan payments and premiums, without saving and transfers")
+    medical: SignedWon | None = Field(None, description="Part of spending")
+    premiums: SignedWon | None = Field(None, description="Part of spending")
+    debt_service: SignedWon | None = Field(None, description="Part of spending")
+    saving: SignedWon | None = Field(None, description="Net transfers into savings; not part of spending")
+    complete: Flag = Field(True, description="False for a first or last month that the files cover only in part")
+
+
+class Household(Input):
+    as_of: Day
+    members: Annotated[tuple[Member, ...], Field(min_length=1, max_length=2)] | None = None
+    spouse_known: Flag = Field(True, description="False where the files cannot say whether there is a spouse")
+    region: Literal["large_city", "city", "rural"] | None = Field(None, description="대도시, 중소도시 or 농어촌")
+    monthly_rent: Won | None = Field(None, description="월세 paid; part of the living cost")
+    employed_relative: Flag | None = Field(None, description="There is a relative whose 피부양자 one may become")
+    accounts: Annotated[tuple[Account, ...], Field(max_length=MAX_ROWS)] | None = None
+    properties: Annotated[tuple[Property, ...], Field(max_length=MAX_ROWS)] | None = None
+    loans: Annotated[tuple[Loan, ...], Field(max_length=MAX_ROWS)] | None = None
+    insurance: Annotated[tuple[Policy, ...], Field(max_length=MAX_ROWS)] | None = None
+    cashflow: Annotated[tuple[MonthFlow, ...], Field(max_length=MAX_MONTHS)] | None = None
+    plan: Plan = Plan()
+
+    def member(self, role: Role) -> Member | None:
+        return next((member for member in self.members or () if member.role is role), None)

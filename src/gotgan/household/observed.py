@@ -1,0 +1,86 @@
+"""What the recorded months say about an ordinary month. Health and retirement both start from this."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+from gotgan.figures import Source
+from gotgan.household.model import Household, MonthFlow
+from gotgan.messages import Catalog
+
+_text = Catalog(__file__)
+
+WINDOW_MONTHS = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Amount:
+    """Won, with the rows that it rests on."""
+
+    won: Decimal
+    source: Source
+
+
+@dataclass(frozen=True, slots=True)
+class Observed:
+    """Monthly means over the last twelve complete months, or as many as there are. None is unknown."""
+
+    months: tuple[tuple[int, MonthFlow], ...]  # (position in `cashflow`, month), oldest first
+    income: Amount | None
+    spending: Amount | None
+    medical: Amount | None
+    premiums: Amount | None
+    debt_service: Amount | None
+    saving: Amount | None
+    living_cost: Amount | None  # spending without loan payments
+
+
+def observe(household: Household) -> Observed:
+    complete = [(position, flow) for position, flow in enumerate(household.cashflow or ()) if flow.complete]
+    months = tuple(sorted(complete, key=lambda entry: entry[1].month)[-WINDOW_MONTHS:])
+    rows = {position: Source.row("cashflow", position) for position, _ in months}
+
+    def mean(field: str) -> Amount | None:
+        known = {position: value for position, flow in months if (value := getattr(flow, field)) is not None}
+        if not known:
+            return None
+        source = Source.computed(f"mean_{field}", *(rows[position] for position in known), method=_text("method.mean"))
+        return Amount(Decimal(sum(known.values())) / len(known), source)
+
+    spending, paid_on_loans = mean("spending"), mean("debt_service")
+    stated_payments, stated_premiums = _stated(household, "loans"), _stated(household, "insurance")
+    # A ledger with no loan payment in it does not show that a loan costs nothing: it may be paid from elsewhere.
+    debt_service = stated_payments or (paid_on_loans if paid_on_loans and paid_on_loans.won > 0 else None)
+    living_cost = spending
+    if spending and (in_spending := paid_on_loans or stated_payments):
+        source = Source.computed("living_cost", spending.source, in_spending.source, method=_text("method.living_cost"))
+        living_cost = Amount(max(spending.won - in_spending.won, Decimal(0)), source)
+    return Observed(
+        months=months,
+        income=mean("income"),
+        spending=spending,
+        medical=mean("medical"),
+        premiums=stated_premiums or mean("premiums"),
+        debt_service=debt_service,
+        saving=mean("saving"),
+        living_cost=living_cost,
+    )
+
+
+def _stated(household: Household, section: Literal["loans", "insurance"]) -> Amount | None:
+    """The sum of the monthly payments that a section states, if it states every one."""
+    if section == "loans" and household.loans is not None:
+        payments = {place: loan.monthly_payment for place, loan in enumerate(household.loans) if loan.balance != 0}
+    elif section == "insurance" and household.insurance is not None:
+        payments = {
+            place: policy.monthly_premium
+            for place, policy in enumerate(household.insurance)
+            if not policy.premium_until or policy.premium_until >= household.as_of
+        }
+    else:
+        return None
+    if None in payments.values():
+        return None
+    rows = [Source.row(section, position) for position in payments] or [Source.row("household")]
+    total = sum(payment or 0 for payment in payments.values())
+    return Amount(Decimal(total), Source.computed(f"{section}_payments", *rows, method=_text("method.sum")))

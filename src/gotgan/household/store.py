@@ -1,0 +1,97 @@
+"""Writes and reads household versions. Every function takes lists, so a batch costs the same few statements."""
+
+import dataclasses
+from collections.abc import Sequence
+from operator import attrgetter
+from typing import Any
+
+import sqlalchemy as sa
+
+from gotgan.db import utc_now
+from gotgan.household.ledger import Flow, Transaction, Version
+from gotgan.household.model import Household, Role
+from gotgan.household.tables import SECTIONS, transactions, versions
+
+_KEY = ("customer_id", "version", "position")
+_TRANSACTION_FIELDS = tuple(field.name for field in dataclasses.fields(Transaction))
+_CHUNK = 10_000
+
+transaction_values = attrgetter(*_TRANSACTION_FIELDS)
+
+
+def insert_versions(connection: sa.Connection, new: Sequence[tuple[Version, dict[str, Any]]]) -> None:
+    """Each version comes with its bookkeeping columns: `digest`, and those of its ledger and import."""
+    heads = []
+    rows: dict[str, list[dict[str, Any]]] = {section: [] for section in SECTIONS}
+    for version, columns in new:
+        key = {"customer_id": version.customer_id, "version": version.number}
+        fields = version.household.model_dump(exclude_defaults=True)
+        known = [section for section in SECTIONS if section in fields]
+        for section in known:
+            typed = [name for name in SECTIONS[section].c.keys() if name not in (*_KEY, "details")]  # noqa: SIM118
+            for position, row in enumerate(fields.pop(section)):
+                values = {name: row.pop(name, None) for name in typed}
+                rows[section].append(key | values | {"position": position, "details": row})
+        head = {"as_of": fields.pop("as_of"), "sections": known, "details": fields, "created_at": utc_now()}
+        heads.append(key | head | {"ledger_version": None, "ledger_digest": None, "import_report": None} | columns)
+    connection.execute(versions.insert(), heads)
+    for section, section_rows in rows.items():
+        if section_rows:
+            connection.execute(SECTIONS[section].insert(), section_rows)
+
+
+def insert_transactions(connection: sa.Connection, version: Version, ledger: Sequence[Transaction]) -> None:
+    names = (*_KEY, *_TRANSACTION_FIELDS)
+    for start in range(0, len(ledger), _CHUNK):
+        rows = [
+            dict(zip(names, (version.customer_id, version.number, position, *transaction_values(entry)), strict=True))
+            for position, entry in enumerate(ledger[start : start + _CHUNK], start)
+        ]
+        connection.execute(transactions.insert(), rows)
+
+
+def read_documents(connection: sa.Connection, keys: Sequence[tuple[int, int]]) -> dict[tuple[int, int], dict[str, Any]]:
+    """The stored fields of each (customer, version) that exists, not yet validated."""
+
+    def select(source: sa.Table) -> sa.Executable:
+        # The plain IN lets SQLite use the primary key, which it does not for a row-value IN.
+        of_customers = source.c.customer_id.in_({customer for customer, _ in keys})
+        wanted = sa.tuple_(source.c.customer_id, source.c.version).in_(keys)
+        return source.select().where(of_customers, wanted).order_by(*source.primary_key)
+
+    documents = {
+        (head.customer_id, head.version): {"as_of": head.as_of, **head.details, **{name: [] for name in head.sections}}
+        for head in connection.execute(select(versions))
+    }
+    for section, source in SECTIONS.items():
+        names = source.c.keys()[len(_KEY) : -1]
+        for customer, version, _, *values, details in connection.execute(select(source)):
+            documents[customer, version][section].append(dict(zip(names, values, strict=True)) | details)
+    return documents
+
+
+def read_version(connection: sa.Connection, customer_id: int, number: int) -> Version | None:
+    document = read_documents(connection, [(customer_id, number)]).get((customer_id, number))
+    return None if document is None else Version(customer_id, number, Household.model_validate(document))
+
+
+def read_head(connection: sa.Connection, customer_id: int, number: int) -> sa.Row[Any] | None:
+    query = versions.select().where(versions.c.customer_id == customer_id, versions.c.version == number)
+    return connection.execute(query).first()
+
+
+def read_transactions(connection: sa.Connection, customer_id: int, ledger_version: int) -> list[Transaction]:
+    query = (
+        sa.select(*transactions.c[_TRANSACTION_FIELDS])
+        .where(transactions.c.customer_id == customer_id, transactions.c.version == ledger_version)
+        .order_by(transactions.c.position)
+    )
+    return [
+        Transaction(day, at, amount, Flow(flow), description, category, account, Role(owner), *origin)
+        for day, at, amount, flow, description, category, account, owner, *origin in connection.execute(query)
+    ]
+
+
+def delete_versions(connection: sa.Connection, customer_id: int) -> None:
+    for source in (*SECTIONS.values(), transactions, versions):
+        connection.execute(source.delete().where(source.c.customer_id == customer_id))
