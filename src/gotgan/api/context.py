@@ -1,0 +1,37 @@
+"""What a route is handed: the app, and a way to reply in the caller's language."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from fastapi import Depends, Query, Request, Response
+from pydantic import BaseModel
+from pydantic_core import to_json
+
+from gotgan.app import App
+from gotgan.messages import Language, localize
+
+
+def language_of(request: Request) -> Language:
+    asked = request.query_params.get("lang") or request.headers.get("accept-language", "")
+    return Language.EN if asked.lower().startswith("en") else Language.KO
+
+
+@dataclass(frozen=True)
+class _Context:
+    app: App
+    language: Language
+
+    def reply(self, body: BaseModel | dict[str, Any], status: int = 200) -> Response:
+        """Routes name their `response_model` for the OpenAPI document, and reply through this."""
+        document = body.model_dump(mode="json") if isinstance(body, BaseModel) else body
+        return Response(to_json(localize(document, self.language)), status, media_type="application/json")
+
+
+async def _context(
+    request: Request,
+    lang: Annotated[Language | None, Query(description="Overrides Accept-Language; Korean by default")] = None,
+) -> _Context:
+    return _Context(request.app.state.app, language_of(request))
+
+
+Context = Annotated[_Context, Depends(_context)]

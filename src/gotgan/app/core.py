@@ -1,0 +1,73 @@
+"""One running Gotgan: its settings, and the services built from them so far."""
+
+import functools
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from pydantic import ValidationError
+
+from gotgan.errors import BadInput
+from gotgan.settings import Settings, SettingsGroup
+from gotgan.validation import problem_from
+
+T = TypeVar("T")
+G = TypeVar("G", bound=SettingsGroup)
+
+
+class App:
+    def __init__(self, **settings: Any) -> None:
+        """Keyword arguments override the environment: `App(home=...)` is GOTGAN_HOME."""
+        self.overrides = settings
+        self._built: dict[object, Any] = {}
+        self._building = threading.RLock()
+        self._closing = ExitStack()
+
+    def settings(self, group: type[G]) -> G:
+        return self.once(group, lambda: self._read(group))
+
+    @property
+    def home(self) -> Path:
+        """The data folder, made on first use and closed to other users."""
+        home = self.settings(Settings).home.expanduser()
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return home
+
+    def once(self, key: object, build: Callable[[], T]) -> T:
+        if key not in self._built:
+            with self._building:
+                if key not in self._built:
+                    self._built[key] = build()
+        built: T = self._built[key]
+        return built
+
+    def on_close(self, release: Callable[[], object]) -> None:
+        self._closing.callback(release)
+
+    def close(self) -> None:
+        self._closing.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _read(self, group: type[G]) -> G:
+        try:
+            return group(**self.overrides)
+        except ValidationError as error:
+            named = ({**detail, "loc": (f"GOTGAN_{detail['loc'][0]}".upper(),)} for detail in error.errors())
+            raise BadInput(map(problem_from, named)) from None
+
+
+def wired(build: Callable[[App], T]) -> Callable[[App], T]:
+    """Makes `build(app)` run once for each app."""
+
+    @functools.wraps(build)
+    def provide(app: App) -> T:
+        return app.once(build, lambda: build(app))
+
+    return provide
