@@ -75,3 +75,8 @@ transactions = _rows(
     sa.Column("sheet", sa.Text),
     sa.Column("row", sa.Integer, nullable=False),
 )
+
+
+def table_of(section: str) -> str:
+    """The table behind a `Source.row`. The plan and the household's own fields are in the version's row."""
+    return SECTIONS.get(section, transactions if section == "transactions" else versions).name

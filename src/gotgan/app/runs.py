@@ -1,0 +1,39 @@
+"""Runs, their leases, and the work that follows them."""
+
+from gotgan.app.core import App, wired
+from gotgan.app.evidence import evidence
+from gotgan.app.storage import database
+from gotgan.evidence.service import OUTBOX_TOPIC
+from gotgan.runs.artifacts import Artifacts
+from gotgan.runs.leases import Heartbeat
+from gotgan.runs.outbox import Outbox
+from gotgan.runs.parameters import ParameterArchive
+from gotgan.runs.service import Runs
+from gotgan.settings import Settings
+
+
+@wired
+def heartbeat(app: App) -> Heartbeat:
+    beating = Heartbeat(app.settings(Settings).run_lease_seconds)
+    app.on_close(beating.stop)
+    return beating
+
+
+@wired
+def runs(app: App) -> Runs:
+    return Runs(database(app), heartbeat(app))
+
+
+@wired
+def artifacts(app: App) -> Artifacts:
+    return Artifacts(database(app))
+
+
+@wired
+def parameter_archive(app: App) -> ParameterArchive:
+    return ParameterArchive(database(app))
+
+
+@wired
+def outbox(app: App) -> Outbox:
+    return Outbox(database(app), heartbeat(app), {OUTBOX_TOPIC: evidence(app).write_deferred})

@@ -1,0 +1,48 @@
+"""Writes and reads evidence graphs, on whichever store holds them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol
+
+from gotgan.evidence.builder import build
+from gotgan.evidence.model import Claims, Graph, GraphStatus, Path
+
+OUTBOX_TOPIC = "evidence_graph"
+
+
+class EvidenceRepository(Protocol):
+    backend: str
+
+    def write(self, new: Sequence[Graph]) -> None:
+        """One transaction. A run that already has a graph keeps it."""
+
+    def paths(self, run_id: int) -> list[Path] | None:
+        """In a constant number of queries; None if this store holds no graph for the run."""
+
+    def erase(self, customer_id: int) -> None: ...
+
+
+class Evidence:
+    def __init__(self, repositories: Sequence[EvidenceRepository], *, fell_back: bool = False) -> None:
+        """New graphs go to the first repository. The others are read, since they may hold earlier runs."""
+        self._repositories = repositories
+        self._fell_back = fell_back
+
+    def write(self, claims: Sequence[Claims]) -> None:
+        """The one way in: nothing is stored that the validator has not passed."""
+        self._repositories[0].write([build(claim) for claim in claims])
+
+    def write_deferred(self, payloads: Mapping[int, Any]) -> None:
+        """The outbox's handler."""
+        self.write([Claims.model_validate(payload | {"run_id": run_id}) for run_id, payload in payloads.items()])
+
+    def status(self, *, ok: bool = True, deferred: bool = False) -> GraphStatus:
+        return GraphStatus(ok=ok, backend=self._repositories[0].backend, fell_back=self._fell_back, deferred=deferred)
+
+    def paths(self, run_id: int) -> list[Path] | None:
+        # The local store is last in the list and asked first, so its runs stay readable while a server is down.
+        found = (repository.paths(run_id) for repository in reversed(self._repositories))
+        return next((paths for paths in found if paths is not None), None)
+
+    def erase(self, customer_id: int) -> None:
+        for repository in self._repositories:
+            repository.erase(customer_id)

@@ -1,0 +1,1 @@
+"""Runs: committed before they start, leased while they last, and stored whole when they end."""
