@@ -4,7 +4,15 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from gotgan.validation import Age, Flag, Input, Name, Rate, SignedRate, SignedWon, Won
+from gotgan.validation import Age, Flag, Input, Name, Rate, SignedRate, SignedWon, Whole, Won
+
+ReturnRate = Annotated[SignedRate, Field(ge=-0.5, le=0.5)]
+InflationRate = Annotated[SignedRate, Field(ge=-0.1, le=0.5)]
+Share = Annotated[float, Field(strict=True, ge=0, le=1)]
+Years = Annotated[Whole, Field(ge=0, le=60)]
+Lifespan = Literal["fixed", "life_table"]
+Market = Literal["parametric", "korea_history", "us_history"]
+WithdrawalOrder = Literal["savings_first", "pension_first", "pension_steadily"]
 
 
 class Event(Input):
@@ -15,15 +23,54 @@ class Event(Input):
     age: Age
 
 
+class Allocation(Input):
+    """Shares of all financial accounts. The rest is deposits."""
+
+    stocks: Share
+    bonds: Share | None = Field(None, description="Cut to what the stocks leave")
+
+
+class HomePension(Input):
+    """주택연금."""
+
+    start_age: Age | None = None
+    monthly: Won | None = Field(None, description="A quote, or what is being paid; from the official table if left out")
+
+
+class Downsizing(Input):
+    amount: Won = Field(description="Released by moving to a cheaper home, in today's won")
+    age: Age | None = None
+
+
+class Care(Input):
+    """Long-term care, on top of the living cost."""
+
+    monthly: Won | None = Field(None, description="In today's won")
+    years: Years | None = None
+    start_age: Age | None = Field(None, description="The last years of life if left out")
+
+
 class Plan(Input):
+    """Ages are those of the member whose role is `self`."""
+
     monthly_expense: Won | None = Field(
         None, description="Living cost in retirement, in today's won, without loan payments, tax and 건강보험"
     )
     monthly_saving: Won | None = Field(None, description="Put aside after loan payments")
-    return_rate: SignedRate | None = Field(None, description="Nominal, compound, yearly")
-    inflation_rate: SignedRate | None = None
+    return_rate: ReturnRate | None = Field(None, description="Nominal, compound, yearly")
+    inflation_rate: InflationRate | None = None
     volatility: Rate | None = Field(None, description="Of the yearly log return; when given, the only randomness")
-    plan_to_age: Age | None = None
-    lifespan: Literal["fixed", "life_table"] = "fixed"
+    plan_to_age: Age | None = Field(None, description="Each spouse is taken to live through this age")
+    lifespan: Lifespan = "fixed"
     law: Flag = Field(True, description="False leaves out tax, premiums and any benefit not stated")
     events: Annotated[tuple[Event, ...], Field(max_length=100)] = ()
+    market: Market | None = Field(None, description="Where the ups and downs come from; parametric if left out")
+    allocation: Allocation | None = Field(None, description="Judged from the kinds of account if left out")
+    withdrawal_order: WithdrawalOrder | None = None
+    survivor_expense_share: Share | None = Field(None, description="Of the living cost, once one spouse has died")
+    home_pension: HomePension | None = None
+    downsizing: Downsizing | None = None
+    care: Care | None = None
+    confidence: Annotated[float, Field(strict=True, ge=0.5, le=0.99)] | None = Field(
+        None, description="The chance of success that counts as enough"
+    )

@@ -1,0 +1,118 @@
+"""What-ifs. Each field is declared once, with its unit and the place in a household that it overrides."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, SerializerFunctionWrapHandler, model_serializer
+
+from gotgan.figures import Figure, Source, Unit
+from gotgan.household.plan import InflationRate, Lifespan, ReturnRate, Share, WithdrawalOrder, Years
+from gotgan.messages import Catalog, Text
+from gotgan.validation import Age, Flag, Input, Rate, SignedWon, Won
+
+_text = Catalog(__file__, "changes.toml")
+
+
+class Stress(StrEnum):
+    CRASH = "crash"
+    HIGH_INFLATION = "high_inflation"
+    LONG_LIFE = "long_life"
+    LONG_CARE = "long_care"
+    BENEFIT_CUT = "benefit_cut"
+
+
+@dataclass(frozen=True)
+class WhatIf:
+    unit: Unit
+    place: str | None = None  # starts at `self`, `spouse` or `plan`
+
+
+def _age(place: str | None = None) -> WhatIf:
+    return WhatIf(Unit.AGE, place)
+
+
+def _monthly(place: str) -> WhatIf:
+    return WhatIf(Unit.WON_PER_MONTH, place)
+
+
+def _choice(place: str | None = None) -> WhatIf:
+    return WhatIf(Unit.WORDS, place)
+
+
+class Changes(Input):
+    """Absolute values that replace the household's. Amounts are in today's won; ages are one's own unless `spouse_`."""
+
+    retirement_age: Annotated[Age | None, _age("self.retirement_age")] = None
+    monthly_expense: Annotated[Won | None, _monthly("plan.monthly_expense")] = None
+    monthly_saving: Annotated[Won | None, _monthly("plan.monthly_saving")] = None
+    return_rate: Annotated[ReturnRate | None, WhatIf(Unit.RATE, "plan.return_rate")] = None
+    inflation_rate: Annotated[InflationRate | None, WhatIf(Unit.RATE, "plan.inflation_rate")] = None
+    volatility: Annotated[Rate | None, WhatIf(Unit.RATE, "plan.volatility")] = None
+    stock_share: Annotated[Share | None, WhatIf(Unit.RATE, "plan.allocation.stocks")] = None
+    plan_to_age: Annotated[Age | None, _age("plan.plan_to_age")] = None
+    lifespan: Annotated[Lifespan | None, _choice("plan.lifespan")] = None
+    lump_sum: Annotated[SignedWon | None, WhatIf(Unit.WON)] = Field(None, description="An outflow is negative")
+    lump_sum_age: Annotated[Age | None, _age()] = None
+
+    pension_start_age: Annotated[Age | None, _age("self.national_pension.start_age")] = None
+    pension_monthly: Annotated[Won | None, _monthly("self.national_pension.expected_monthly")] = None
+    post_retirement_income: Annotated[Won | None, _monthly("self.work_after_retirement.monthly_income")] = None
+    post_retirement_until_age: Annotated[Age | None, _age("self.work_after_retirement.until_age")] = None
+    severance: Annotated[Won | None, WhatIf(Unit.WON, "self.severance.amount")] = None
+    severance_as: Annotated[Literal["lump_sum", "pension"] | None, _choice("self.severance.taken_as")] = None
+    death_age: Annotated[Age | None, _age()] = None
+
+    spouse_retirement_age: Annotated[Age | None, _age("spouse.retirement_age")] = None
+    spouse_pension_start_age: Annotated[Age | None, _age("spouse.national_pension.start_age")] = None
+    spouse_pension_monthly: Annotated[Won | None, _monthly("spouse.national_pension.expected_monthly")] = None
+    spouse_post_retirement_income: Annotated[Won | None, _monthly("spouse.work_after_retirement.monthly_income")] = None
+    spouse_post_retirement_until_age: Annotated[Age | None, _age("spouse.work_after_retirement.until_age")] = None
+    spouse_severance: Annotated[Won | None, WhatIf(Unit.WON, "spouse.severance.amount")] = None
+    spouse_severance_as: Annotated[Literal["lump_sum", "pension"] | None, _choice("spouse.severance.taken_as")] = None
+    spouse_death_age: Annotated[Age | None, _age()] = None
+
+    housing_pension: Annotated[Flag | None, _choice()] = None
+    housing_pension_age: Annotated[Age | None, _age("plan.home_pension.start_age")] = None
+    downsize_amount: Annotated[Won | None, WhatIf(Unit.WON, "plan.downsizing.amount")] = None
+    downsize_age: Annotated[Age | None, _age("plan.downsizing.age")] = None
+    care_monthly: Annotated[Won | None, _monthly("plan.care.monthly")] = None
+    care_years: Annotated[Years | None, WhatIf(Unit.YEARS, "plan.care.years")] = None
+    care_age: Annotated[Age | None, _age("plan.care.start_age")] = None
+    withdrawal_order: Annotated[WithdrawalOrder | None, _choice("plan.withdrawal_order")] = None
+    pension_cut: Annotated[Share | None, WhatIf(Unit.RATE)] = Field(None, description="Share cut from 국민연금")
+    stress: Annotated[Stress | None, _choice()] = None
+
+    def stated(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if value is not None}
+
+    def plus(self, **values: Any) -> "Changes":
+        """For values that code chose. A caller's go through `validation.parse`."""
+        return self.model_copy(update=values)
+
+    @model_serializer(mode="wrap")
+    def _only_what_is_stated(self, serialize: SerializerFunctionWrapHandler):  # type: ignore[no-untyped-def]
+        # A return annotation would replace the fields in the OpenAPI document.
+        return {name: value for name, value in serialize(self).items() if value is not None}
+
+
+NO_CHANGES = Changes()
+WHAT_IFS = {
+    name: next(mark for mark in field.metadata if isinstance(mark, WhatIf))
+    for name, field in Changes.model_fields.items()
+}
+
+
+def label(field: str) -> Text:
+    if field.startswith("spouse_"):
+        return _text("of_spouse", label=label(field.removeprefix("spouse_")))
+    return _text(f"label.{field}")
+
+
+def figure(field: str, value: Any, source: Source) -> Figure:
+    """A field's value as people read it. A choice keeps its code as the value."""
+    unit = WHAT_IFS[field].unit
+    if unit is not Unit.WORDS:
+        return Figure.of(field, value, unit, source)
+    code = str(value).lower()
+    return Figure(name=field, value=code, unit=unit, text=_text(f"choice.{code}"), source=source)

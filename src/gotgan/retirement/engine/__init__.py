@@ -1,0 +1,1 @@
+"""The simulation proper: numbers in and numbers out, with no wording."""

@@ -1,0 +1,196 @@
+"""What the planner returns. Amounts are in today's won, and ages are those of the member whose role is `self`."""
+
+from datetime import date
+from enum import StrEnum
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from gotgan.evidence.finding import Finding
+from gotgan.figures import Assumption, Figure, Record, Sentence
+from gotgan.messages import Text
+from gotgan.retirement.changes import Changes
+
+_LeftOutIfZero = Annotated[int, Field(exclude_if=lambda won: not won)]
+
+
+class Question(StrEnum):
+    MAX_SPENDING = "max_spending"
+    EARLIEST_RETIREMENT = "earliest_retirement"
+    REQUIRED_SAVING = "required_saving"
+    BEST_PENSION_AGE = "best_pension_age"
+
+
+class Outlook(StrEnum):
+    SECURE = "secure"  # the chance of success reaches the confidence asked for
+    UNCERTAIN = "uncertain"  # the money lasts in ordinary markets, but too often not in poor ones
+    SHORT = "short"
+    PROVISIONAL = "provisional"  # the pension or the spouse is unknown: a range, not a verdict
+
+
+class YearRow(Record):
+    """One year of age on the path with no randomness. Flows are yearly rates, also in a first year that is short."""
+
+    age: int
+    national_pension: int = Field(description="With any survivor's pension")
+    basic_pension: int
+    tax: int
+    health_premium: int = Field(description="With long-term care; zero while it comes out of pay")
+    spending: int = Field(description="Living cost and care")
+    withdrawal: int = Field(description="Taken from all accounts")
+    wealth: int = Field(description="Financial accounts at the end of the year")
+    earnings: _LeftOutIfZero = 0
+    other_income: _LeftOutIfZero = Field(0, description="Other pensions, and rent")
+    home_pension: _LeftOutIfZero = 0
+    one_off: _LeftOutIfZero = Field(0, description="Severance, a smaller home and events; an outflow is negative")
+    loan_payments: _LeftOutIfZero = 0
+    saving: _LeftOutIfZero = 0
+    shortfall: _LeftOutIfZero = 0
+
+
+class Bands(Record):
+    """Percentiles of wealth at each age, among the paths on which someone is alive."""
+
+    ages: tuple[int, ...]
+    p10: tuple[int, ...]
+    p25: tuple[int, ...]
+    p50: tuple[int, ...]
+    p75: tuple[int, ...]
+    p90: tuple[int, ...]
+
+
+class Depletion(Record):
+    """Among the paths on which the money runs out."""
+
+    early_age: int = Field(description="The 10th percentile")
+    median_age: int
+    late_age: int = Field(description="The 90th percentile")
+    mean_shortfall: int = Field(description="Over the rest of life")
+    monthly_shortfall: int = Field(description="In a year that falls short")
+
+
+class Crevasse(Record):
+    """소득 크레바스: from retiring until the first public pension."""
+
+    from_age: int
+    until_age: int = Field(description="The age at which the pension starts")
+    total_gap: int
+    monthly_gap: int
+    funded_probability: float
+
+
+class Range(Record):
+    """How far the answer moves over what the unknown pension and spouse might be."""
+
+    success_low: float
+    success_high: float
+    depletion_age_low: int | None
+    depletion_age_high: int | None = Field(description="Null if the money lasts")
+
+
+class Simulation(Record):
+    depletion_age: int | None = Field(description="On the path with no randomness; null if the money lasts")
+    success_probability: float
+    standard_error: float
+    paths: int
+    seed: int
+    on: date
+    law_version: str
+    outlook: Outlook
+    verdict: Sentence
+    figures: dict[str, Figure] = Field(description="The headline numbers, by name")
+    conditions: tuple[Sentence, ...] = Field(description="The changes applied, one phrase each")
+    provisional: Range | None
+    years: tuple[YearRow, ...]
+    bands: Bands
+    depletion: Depletion | None
+    crevasse: Crevasse | None
+    dependant_lost_age: int | None = Field(description="When 피부양자 status is lost")
+    findings: tuple[Finding, ...]
+    assumptions: tuple[Assumption, ...]
+
+
+class Line(Record):
+    label: Text
+    figure: Figure = Field(description="Its source holds the rows, and each parameter with its article")
+    parts: tuple["Line", ...] = ()
+
+
+class YearBreakdown(Record):
+    age: int
+    spouse_age: int | None
+    months: float = Field(description="Under twelve in the first year, which runs to the next birthday")
+    lines: tuple[Line, ...]
+
+
+class Answer(Record):
+    question: Question
+    confidence: float
+    value: Figure | None = Field(description="Null where no value reaches the confidence")
+    changes: Changes = Field(description="The conditions asked about, with the answer put in")
+    success_probability: float
+    statement: Sentence
+
+
+class Option(Record):
+    changes: Changes = Field(description="What differs from the plain default")
+    monthly_spending: int = Field(description="The most that can be spent at the confidence")
+    monthly_gain: int
+    success_probability: float = Field(description="At the planned spending")
+    statement: Sentence
+
+
+class ClaimGrid(Record):
+    """Sustainable monthly spending by claim ages, keeping the home. Screened on few paths, so approximate."""
+
+    ages: tuple[int, ...]
+    spouse_ages: tuple[int, ...] = Field(description="Empty where there is no spouse's claim to choose")
+    monthly_spending: tuple[tuple[int, ...], ...] = Field(description="[own age][spouse's age]")
+
+
+class Strategy(Record):
+    confidence: float
+    default: Option = Field(description="The plan as it stands")
+    best: Option = Field(description="Leaves the home as the plan has it")
+    with_home_pension: Option | None = Field(description="The best that also starts 주택연금, if that does better")
+    grid: ClaimGrid | None
+    searched: int
+
+
+class Scenario(Record):
+    key: str
+    title: Sentence
+    changes: Changes
+
+
+class Outcome(Scenario):
+    """A scenario on the same draws as its baseline."""
+
+    success_probability: float
+    success_change: float
+    change_standard_error: float
+    depletion_age: int | None
+    final_wealth: int
+    monthly_spending: int = Field(description="The most that can be spent at the confidence")
+    monthly_gain: int
+    statement: Sentence
+
+
+class FailedScenario(Record):
+    key: str
+    title: Sentence
+    cause: Text
+
+
+class Comparison(Record):
+    outcomes: tuple[Outcome, ...]
+    failed: tuple[FailedScenario, ...] = ()
+    chosen_by: Literal["code", "model"] = "code"
+
+
+class RetirementReport(Simulation):
+    answers: tuple[Answer, ...]
+    strategy: Strategy
+    levers: tuple[Outcome, ...] = Field(description="The strongest first")
+    stresses: tuple[Outcome, ...]
+    scenarios: Comparison
