@@ -2,6 +2,7 @@
 
 import sqlalchemy as sa
 from alembic import op
+from sqlalchemy.dialects import mysql
 
 from gotgan.db.schema import TABLE_OPTIONS, Document, Instant, RowId
 
