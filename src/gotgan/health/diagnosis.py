@@ -1,0 +1,125 @@
+"""A whole diagnosis, as one pure function and as the steps that the subgraph takes one at a time."""
+
+from collections.abc import Iterator, Sequence
+
+from pydantic import Field
+
+from gotgan.errors import Problem, TooLittleData
+from gotgan.evidence.finding import Area, Finding, by_severity
+from gotgan.figures import Assumption, Figure, Record, Sentence, Source, Unit
+from gotgan.health import score
+from gotgan.health.measure import say
+from gotgan.health.metrics import Metrics, Snapshot, measure
+from gotgan.health.policy import HealthPolicy
+from gotgan.health.rulebook import NotAssessed, apply
+from gotgan.health.rules import RULES
+from gotgan.messages import Text
+
+
+class Labelled(Record):
+    label: Text
+    figure: Figure
+
+
+class PeerComparison(Record):
+    label: Text
+    own: Figure
+    p25: Figure
+    median: Figure
+    p75: Figure
+    quarter: int = Field(description="1 is the lowest quarter of the age group, 4 the highest")
+    estimated: bool = Field(description="P25 and P75 are estimated from a mean and a median")
+
+
+class Diagnosis(Record):
+    score: int
+    grade: str
+    partial: bool = Field(description="An area is unknown, so the score is scaled over the others")
+    net_worth: int | None = Field(description="Over the balances that are known")
+    summary: Sentence
+    areas: dict[Area, score.AreaScore]
+    findings: tuple[Finding, ...] = Field(description="The most severe first")
+    not_assessed: tuple[NotAssessed, ...]
+    metrics: tuple[Labelled, ...]
+    peers: tuple[PeerComparison, ...]
+    assumptions: tuple[Assumption, ...]
+
+
+def diagnose(snapshot: Snapshot, policy: HealthPolicy) -> Diagnosis:
+    metrics = measure(snapshot, policy)
+    return conclude(metrics, check_rules(metrics, policy), policy)
+
+
+def check_rules(metrics: Metrics, policy: HealthPolicy) -> list[Finding | NotAssessed]:
+    return list(apply(RULES, metrics, policy.limits))
+
+
+def conclude(metrics: Metrics, outcomes: Sequence[Finding | NotAssessed], policy: HealthPolicy) -> Diagnosis:
+    areas = score.score_areas(metrics, policy)
+    if (total := score.total(areas)) is None:
+        raise TooLittleData(_what_is_missing(metrics))
+    grade, partial = score.grade(total, policy), any(area.score is None for area in areas.values())
+    scored = (Source.computed(area.figure.name) for area in areas.values() if area.figure)
+    figure = Figure.of(
+        "health_score",
+        total,
+        Unit.SCORE,
+        Source.computed("health_score", *scored, method=say.text("method.health_score")),
+    )
+    unknown = Text.join(", ", (area.title for area in areas.values() if area.score is None))
+    return Diagnosis(
+        score=total,
+        grade=grade,
+        partial=partial,
+        net_worth=int(metrics.known_net_worth.value) if metrics.known_net_worth else None,
+        summary=say(
+            "summary.partial" if partial else "summary.whole", score=figure, grade=Text.verbatim(grade), unknown=unknown
+        ),
+        areas=areas,
+        findings=tuple(by_severity([outcome for outcome in outcomes if isinstance(outcome, Finding)])),
+        not_assessed=tuple(outcome for outcome in outcomes if isinstance(outcome, NotAssessed)),
+        metrics=tuple(_headline_metrics(metrics)),
+        peers=tuple(_peer_comparisons(metrics)),
+        assumptions=tuple(_assumptions(metrics)),
+    )
+
+
+def _what_is_missing(metrics: Metrics) -> Iterator[Problem]:
+    for place in metrics.unknown_balances:
+        yield Problem(say.text("supply.balance"), Text.verbatim(place))
+    if metrics.income is None:
+        yield Problem(say.text("supply.cashflow"), Text.verbatim("cashflow"))
+    if not metrics.covers_known:
+        yield Problem(say.text("supply.covers"), Text.verbatim("insurance"))
+
+
+def _headline_metrics(m: Metrics) -> Iterator[Labelled]:
+    stocks = (m.known_net_worth, m.assets, m.debts, m.liquid)
+    for it in (*stocks, m.income, m.spending, m.surplus_rate, m.reserve_months, m.dsr, m.debt_to_assets):
+        if it and it.value.is_finite():
+            yield Labelled(label=say.text(f"label.{it.name}"), figure=it.figure)
+
+
+def _peer_comparisons(metrics: Metrics) -> Iterator[PeerComparison]:
+    for peers in (*metrics.peers.values(), *metrics.pensions):
+        if peers and peers.own.value.is_finite():
+            yield PeerComparison(
+                label=say.text(f"label.{peers.own.name}"),
+                own=peers.own.figure,
+                p25=peers.p25.figure,
+                median=peers.median.figure,
+                p75=peers.p75.figure,
+                quarter=peers.quarter,
+                estimated=peers.estimated,
+            )
+
+
+def _assumptions(m: Metrics) -> Iterator[Assumption]:
+    if m.dsr and m.dsr.value and m.dsr_income and m.dsr_income is m.income:
+        yield Assumption(field="members.gross_monthly_income", statement=say("assumed.take_home_for_dsr"))
+    if m.known_net_worth and m.unknown_balances:
+        sections = dict.fromkeys(place.partition("[")[0] for place in m.unknown_balances)
+        named = Text.join(", ", (say.text(f"section.{section}") for section in sections))
+        yield Assumption(field="net_worth", statement=say("assumed.known_balances", sections=named))
+    if any(peers.estimated for peers in m.peers.values()):
+        yield Assumption(field="peers", statement=say("assumed.estimated_quartiles"))

@@ -1,0 +1,39 @@
+"""An exact quantity on its way to becoming a figure."""
+
+from dataclasses import dataclass
+from decimal import Context, Decimal
+
+from gotgan.figures import Figure, Phrasebook, Source, Unit
+
+say = Phrasebook(__file__)
+
+UNBOUNDED = Decimal("Infinity")
+# A mean of three months ends in thirds, cut off at 28 digits. Dividing at fewer keeps "exactly 40%" exact.
+_MEANS_ARE_EXACT_TO = Context(prec=20)
+
+
+@dataclass(frozen=True, slots=True)
+class Measure:
+    name: str
+    value: Decimal
+    unit: Unit
+    source: Source
+
+    @property
+    def figure(self) -> Figure:
+        return Figure.of(self.name, self.value, self.unit, self.source)
+
+
+def derived(name: str, value: Decimal, unit: Unit, *operands: Measure) -> Measure:
+    """Its method is the message `method.<name>`."""
+    source = Source.computed(name, *(operand.source for operand in operands), method=say.text(f"method.{name}"))
+    return Measure(name, value, unit, source)
+
+
+def ratio(name: str, part: Measure | None, whole: Measure | None, unit: Unit = Unit.RATE) -> Measure | None:
+    """Nothing is divided by zero: with no income, any cost is past every share of it."""
+    if part is None or whole is None:
+        return None
+    if whole.value > 0:
+        return derived(name, _MEANS_ARE_EXACT_TO.divide(part.value, whole.value), unit, part, whole)
+    return derived(name, UNBOUNDED.copy_sign(part.value) if part.value else Decimal(0), unit, part, whole)

@@ -1,0 +1,73 @@
+"""Where a value stands among households of the same age. The two surveys are never spliced."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
+from typing import TypeVar
+
+from gotgan.figures import Source
+from gotgan.health.measure import Measure, say
+from gotgan.health.policy import HealthPolicy, SurveyRow
+
+_UPPER_QUARTILE_OF_NORMAL = Decimal("0.67449")
+
+R = TypeVar("R", bound=SurveyRow)
+
+
+@dataclass(frozen=True, slots=True)
+class Peers:
+    """A household's own value beside its age group's quartiles."""
+
+    own: Measure
+    p25: Measure
+    median: Measure
+    p75: Measure
+    estimated: bool
+
+    @property
+    def quarter(self) -> int:
+        """1 is the lowest quarter. A value on a quartile is in the middle half."""
+        value = self.own.value
+        return 1 if value < self.p25.value else 4 if value > self.p75.value else 2 if value <= self.median.value else 3
+
+
+def peers_of(own: Measure | None, age: int | None, year: int, policy: HealthPolicy) -> Peers | None:
+    if own is None or age is None:
+        return None
+    row: SurveyRow | None
+    if age >= min(row.from_age for row in policy.klosa):
+        row = observed = _row(policy.klosa, own.name, age)
+        quartiles = observed and (observed.p25, observed.p50, observed.p75)
+        survey = "klosa"
+    else:
+        row = summary = _row(policy.household_finance, own.name, age)
+        quartiles = summary and _lognormal_quartiles(summary.mean, summary.median)
+        survey = "household_finance"
+    if row is None or quartiles is None:
+        return None
+    years = [since for since in policy.inflation if row.price_year and row.price_year < since <= year]
+    prices = math.prod((1 + policy.inflation[since] for since in years), start=Decimal(1))
+    group = say.text(f"survey.{survey}", youngest=row.from_age, oldest=row.to_age)
+    if row.price_year:
+        group = say.text("survey.at_prices", survey=group, year=max(years, default=row.price_year))
+
+    def quartile(name: str, value: Decimal) -> Measure:
+        note = say.text("survey.estimated", survey=group) if survey != "klosa" and name != "median" else group
+        source = Source.parameter(f"peers.{survey}.{own.name}.{name}", note)
+        return Measure(f"peer_{own.name}_{name}", value * prices, own.unit, source)
+
+    p25, median, p75 = map(quartile, ("p25", "median", "p75"), quartiles)
+    return Peers(own, p25, median, p75, estimated=survey != "klosa")
+
+
+def _row(rows: Sequence[R], measure: str, age: int) -> R | None:
+    return next((row for row in rows if row.measure == measure and row.from_age <= age <= row.to_age), None)
+
+
+@lru_cache
+def _lognormal_quartiles(mean: Decimal, median: Decimal) -> tuple[Decimal, Decimal, Decimal]:
+    """The survey publishes no quartiles by age. A lognormal has mean ÷ median = exp(σ² ÷ 2), which fixes them."""
+    spread = (_UPPER_QUARTILE_OF_NORMAL * (2 * (mean / median).ln()).sqrt()).exp()
+    return median / spread, median, median * spread

@@ -1,0 +1,93 @@
+"""The thresholds, score bands and peer tables that a diagnosis uses, as one versioned value."""
+
+import csv
+import hashlib
+import tomllib
+from decimal import Decimal
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import BeforeValidator
+
+from gotgan.evidence.finding import Area
+from gotgan.figures import Record, Source, Unit
+from gotgan.health.measure import Measure, say
+from gotgan.validation import parse
+
+DATA = Path(__file__).with_name("data")
+KLOSA_FILE = "peers-klosa.csv"
+
+
+class Threshold(Record):
+    value: Decimal
+    unit: Unit
+    basis: str
+
+
+class Bands(Record):
+    at_least: tuple[tuple[Decimal, int], ...] = ()
+    at_most: tuple[tuple[Decimal, int], ...] = ()
+    otherwise: int
+
+    def points(self, value: Decimal) -> int:
+        reached = [points for bound, points in self.at_least if value >= bound]
+        reached += [points for bound, points in self.at_most if value <= bound]
+        return reached[0] if reached else self.otherwise
+
+
+class Scoring(Record):
+    maximum: dict[Area, int]
+    grades: dict[str, int]
+    sustained_deficit_penalty: int
+    high_rate_loan_penalty: int
+    cover_points: dict[str, int]
+    bands: dict[str, Bands]
+
+
+class SurveyRow(Record):
+    measure: str
+    from_age: int
+    to_age: int
+    price_year: Annotated[int | None, BeforeValidator(lambda year: year or None)]  # none for a ratio
+
+
+class ObservedQuartiles(SurveyRow):
+    p25: Decimal
+    p50: Decimal
+    p75: Decimal
+
+
+class MeanAndMedian(SurveyRow):
+    mean: Decimal
+    median: Decimal
+
+
+class HealthPolicy(Record):
+    thresholds: dict[str, Threshold]
+    score: Scoring
+    cover_names: dict[str, str]
+    inflation: dict[int, Decimal]
+    klosa: tuple[ObservedQuartiles, ...]
+    household_finance: tuple[MeanAndMedian, ...]
+
+    @classmethod
+    def load(cls, klosa: Path = DATA / KLOSA_FILE) -> Self:
+        """`klosa` may be an operator's own table, from `gotgan peers build`."""
+        tables = {"klosa": _rows(klosa), "household_finance": _rows(DATA / "peers-household-finance.csv")}
+        return parse(cls, tomllib.loads((DATA / "policy.toml").read_text(encoding="utf-8")) | tables, file=klosa.name)
+
+    @cached_property
+    def version(self) -> str:
+        return "health-" + hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:16]
+
+    @cached_property
+    def limits(self) -> dict[str, Measure]:
+        return {
+            name: Measure(name, it.value, it.unit, Source.parameter(f"health.{name}", say.text(f"basis.{it.basis}")))
+            for name, it in self.thresholds.items()
+        }
+
+
+def _rows(path: Path) -> list[dict[str, str]]:
+    return list(csv.DictReader(path.read_text(encoding="utf-8-sig").splitlines()))
