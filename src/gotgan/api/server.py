@@ -2,6 +2,8 @@
 
 import importlib
 import pkgutil
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from importlib.metadata import version
 from typing import Any
 
@@ -9,6 +11,7 @@ from fastapi import FastAPI
 
 from gotgan.api import problems, routes
 from gotgan.app import App
+from gotgan.app.background import housekeeper
 
 
 class _Api(FastAPI):
@@ -21,6 +24,11 @@ class _Api(FastAPI):
 
 
 def create_api(app: App) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        with housekeeper(app):
+            yield
+
     api = _Api(
         title="Gotgan",
         version=version("gotgan"),
@@ -28,6 +36,7 @@ def create_api(app: App) -> FastAPI:
         responses=problems.problems(422, 503),
         docs_url=None,  # both stock pages load their scripts from a CDN
         redoc_url=None,
+        lifespan=lifespan,
     )
     api.state.app = app
     problems.install(api)

@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import Field
 from pydantic_core import to_json
 
-from gotgan.errors import GotganError
+from gotgan.errors import Conflict, GotganError
 from gotgan.figures import Record
 from gotgan.messages import Catalog, Text
 
@@ -68,6 +68,14 @@ class Run(RunSummary):
     input: dict[str, Any]
     result: dict[str, Any] | None
     progress: dict[str, Any] | None
+
+
+class NoResult(Conflict):
+    code = "no-result"
+    exit_code = 2
+
+    def __init__(self, run: Run) -> None:
+        super().__init__(_text("no_result", run_id=run.run_id, status=run.status.value))
 
 
 class RunPage(Record):

@@ -6,6 +6,9 @@ from typing import Any
 from pydantic import Field
 
 from gotgan.figures import Record
+from gotgan.messages import Catalog, Text
+
+_text = Catalog(__file__)
 
 
 class Difference(Record):
@@ -19,13 +22,16 @@ class Replay(Record):
     equal: bool
     compared: int = Field(description="How many stored values were checked")
     differences: list[Difference]
+    summary: Text
 
 
 def compare(run_id: int, stored: dict[str, Any], recomputed: dict[str, Any]) -> Replay:
     """Compares the sections that were recomputed. Wording may differ, and a later version may add fields."""
     pairs = [pair for section, fresh in recomputed.items() for pair in _pairs(section, stored.get(section), fresh)]
     differences = [Difference(place=place, stored=old, recomputed=new) for place, old, new in pairs if old != new]
-    return Replay(run_id=run_id, equal=not differences, compared=len(pairs), differences=differences)
+    outcome = "replay_differs" if differences else "replay_equal"
+    summary = _text(outcome, run_id=run_id, compared=f"{len(pairs):,}", different=len(differences))
+    return Replay(run_id=run_id, equal=not differences, compared=len(pairs), differences=differences, summary=summary)
 
 
 def _pairs(place: str, stored: Any, fresh: Any) -> Iterator[tuple[str, Any, Any]]:

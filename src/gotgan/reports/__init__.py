@@ -1,0 +1,1 @@
+"""What a person reads: the household report, and the evidence behind a run."""

@@ -1,0 +1,90 @@
+"""The evidence behind a run as a tree: from each finding to its rows, and from each figure to its source."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from gotgan.evidence.finding import Finding
+from gotgan.evidence.model import Path
+from gotgan.figures import Figure, Record, Source, SourceKind
+from gotgan.messages import Catalog, Text
+from gotgan.reports.rows import Rows
+from gotgan.runs.model import Run
+
+_text = Catalog(__file__)
+
+
+class Branch(Record):
+    text: Text
+    url: str | None = None
+    children: tuple["Branch", ...] = ()
+
+
+def explain_findings(run: Run, paths: Sequence[Path], rows: Rows) -> Branch:
+    """Drawn from the stored graph, so it shows what was validated and kept, not what the result says."""
+    results = (run.result or {}).get("analysis_results", {}).values()
+    findings = {it["rule_code"]: Finding.model_validate(it) for result in results for it in result["findings"]}
+    cited: dict[str, list[Branch]] = {code: [] for code in findings}
+    for path in paths:
+        if path.rule_code in cited:
+            _, section, position, _ = path.nodes[-1].key.split("-")
+            cited[path.rule_code].append(_row(rows, section, int(position), with_transactions=True))
+    branches = tuple(
+        Branch(
+            text=_text(
+                "explain.finding",
+                severity=_text(f"severity.{it.severity}"),
+                title=it.title,
+                code=code,
+                problem=it.problem.text,
+            ),
+            children=tuple(cited[code]) or (Branch(text=_text("explain.not_stored")),),
+        )
+        for code, it in findings.items()
+    )
+    return Branch(text=_title(run), children=branches or (Branch(text=_text("explain.nothing_fired")),))
+
+
+def explain_figures(run: Run, rows: Rows | None, named: str = "") -> Branch:
+    """Every figure in the result whose name or text holds `named`."""
+    figures = {(it.name, it.value, it.source): it for it in _figures_in(run.result)}.values()
+    chosen = (it for it in figures if any(named in words for words in (it.name, it.text.ko, it.text.en)))
+    branches = (
+        Branch(text=_text("explain.figure", name=it.name, value=it.text), children=(explain_source(it.source, rows),))
+        for it in chosen
+    )
+    return Branch(text=_title(run), children=tuple(branches))
+
+
+def explain_source(source: Source, rows: Rows | None) -> Branch:
+    if source.kind is SourceKind.ROW and rows:
+        return _row(rows, *next(source.rows()))
+    text = _text(f"source.{source.kind}", ref=source.ref)
+    return Branch(
+        text=_text("source.with_note", source=text, note=source.note) if source.note else text,
+        url=source.url,
+        children=tuple(explain_source(operand, rows) for operand in source.inputs),
+    )
+
+
+def _row(rows: Rows, section: str, position: int, *, with_transactions: bool = False) -> Branch:
+    behind = rows.largest_transactions(position) if with_transactions and section == "cashflow" else ()
+    return Branch(text=rows.describe(section, position), children=tuple(Branch(text=text) for text in behind))
+
+
+def _title(run: Run) -> Text:
+    title = _text("explain.run", run_id=run.run_id, kind=run.kind, status=run.status.value)
+    if run.customer_id is None or run.household_version is None:
+        return title
+    return _text("explain.of_customer", run=title, customer_id=run.customer_id, version=run.household_version)
+
+
+def _figures_in(document: Any) -> Iterator[Figure]:
+    if isinstance(document, dict):
+        if document.keys() == Figure.model_fields.keys():
+            yield Figure.model_validate(document)
+        else:
+            for value in document.values():
+                yield from _figures_in(value)
+    elif isinstance(document, list):
+        for item in document:
+            yield from _figures_in(item)
