@@ -1,0 +1,78 @@
+"""Company research and its outside sources."""
+
+from collections.abc import Mapping
+from datetime import date, datetime
+from typing import Annotated
+from zoneinfo import ZoneInfo
+
+import httpx
+from pydantic import AfterValidator, Field, HttpUrl, SecretStr
+
+from gotgan.app.core import App, wired
+from gotgan.research.sources.cache import DiskCache
+from gotgan.research.sources.dart import Dart
+from gotgan.research.sources.edgar import Edgar
+from gotgan.research.sources.regulators import Regulators
+from gotgan.research.sources.remote import Patience, Remote
+from gotgan.settings import SettingsGroup
+
+Address = Annotated[str, AfterValidator(lambda url: str(HttpUrl(url)).rstrip("/"))]
+HeaderText = Annotated[str, Field(pattern=r"^[!-~]([ -~]*[!-~])?$")]
+
+
+class ResearchSettings(SettingsGroup):
+    sec_user_agent: HeaderText | None = Field(None, description="`Name e-mail`, in ASCII, which SEC requires")
+    sec_data_url: Address = Field("https://data.sec.gov", description="SEC's facts and filing lists")
+    sec_www_url: Address = Field("https://www.sec.gov", description="SEC's tickers and documents")
+    dart_key: SecretStr | None = Field(None, description="An OpenDART key")
+    dart_url: Address = Field("https://opendart.fss.or.kr/api", description="OpenDART")
+    yahoo_url: Address | None = Field(None, description="US prices; not asked if unset")
+    naver_chart_url: Address | None = Field(None, description="Korean prices; not asked if unset")
+    yahoo_news_url: Address | None = Field(None, description="US news; not asked if unset")
+    naver_news_url: Address = Field("https://naverapihub.apigw.ntruss.com/search/v1/news", description="Korean news")
+    naver_news_id: HeaderText | None = Field(None, description="The id of a NAVER API HUB key")
+    naver_news_key: SecretStr | None = Field(None, description="That key")
+    source_requests_per_second: float = Field(5, gt=0, description="For each service; SEC blocks at ten")
+    source_timeout_seconds: float = Field(30, gt=0, description="For one whole response")
+    source_attempts: int = Field(3, ge=1, le=10, description="How often a transient failure is tried")
+    source_retry_seconds: float = Field(0.5, ge=0, description="The first wait before trying again; it then doubles")
+    research_concurrency: int = Field(4, ge=1, description="Branches of one report at work at once")
+
+
+def today() -> date:
+    return datetime.now(ZoneInfo("Asia/Seoul")).date()
+
+
+@wired
+def filings(app: App) -> Regulators:
+    settings = app.settings(ResearchSettings)
+    edgar = dart = None
+    if agent := settings.sec_user_agent:
+        sec = _remote(app, "SEC EDGAR", headers={"User-Agent": agent})
+        edgar = Edgar(sec, settings.sec_data_url, settings.sec_www_url)
+    if key := settings.dart_key:
+        dart = Dart(
+            _remote(app, "OpenDART", query={"crtfc_key": key.get_secret_value().strip()}), settings.dart_url, today
+        )
+    return Regulators(edgar, dart)
+
+
+def _remote(
+    app: App, name: str, headers: Mapping[str, str] | None = None, query: Mapping[str, str] | None = None
+) -> Remote:
+    settings = app.settings(ResearchSettings)
+    patience = Patience(settings.source_timeout_seconds, settings.source_attempts, settings.source_retry_seconds)
+    rate = settings.source_requests_per_second
+    return Remote(name, _client(app), _cache(app), patience, rate, headers or {}, query or {})
+
+
+@wired
+def _client(app: App) -> httpx.Client:
+    client = httpx.Client()
+    app.on_close(client.close)
+    return client
+
+
+@wired
+def _cache(app: App) -> DiskCache:
+    return DiskCache(app.home / "cache" / "sources")

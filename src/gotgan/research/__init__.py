@@ -1,0 +1,1 @@
+"""Company research from SEC EDGAR and OpenDART, in which every number links to a filing."""

@@ -1,0 +1,41 @@
+"""What the sources return."""
+
+from datetime import date
+from typing import Literal
+
+from gotgan.figures import Record
+from gotgan.research.statements.model import Filing
+
+Market = Literal["US", "KR"]
+Topic = Literal["business", "risk", "discussion"]
+
+
+class Company(Record):
+    market: Market
+    id: str  # SEC's CIK or DART's corp_code
+    symbol: str  # the ticker or stock code; empty if unlisted
+    name: str
+
+
+class ListedFiling(Filing):
+    annual: bool
+    period: str  # sorts in time
+    document: str = ""  # SEC's name for the main file
+
+
+class FilingText(Record):
+    filing: ListedFiling
+    sections: dict[Topic, tuple[str, ...]]  # paragraphs of prose; tables are left out
+
+
+class ShareCount(Record):
+    shares: int
+    counted_on: date
+    filing: Filing
+
+
+class Headline(Record):
+    title: str
+    summary: str
+    url: str
+    published: date

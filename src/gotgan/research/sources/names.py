@@ -1,0 +1,33 @@
+"""Finding a company from what a person typed."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+
+from rapidfuzz import fuzz, process
+
+from gotgan.errors import NotFound
+from gotgan.messages import Catalog, Text
+from gotgan.research.sources.model import Company
+
+_text = Catalog(__file__)
+
+_LEGAL_FORMS = re.compile(r"\(주\)|주식회사|/\w+/?$|\b(?:inc|corp|corporation|co|company|ltd|limited|plc)\b")
+
+
+def normal(typed: str) -> str:
+    return unicodedata.normalize("NFKC", typed).strip()
+
+
+def plain(name: str) -> str:
+    """Without case, spacing, punctuation or the legal form: `삼성전자(주)` and `NVIDIA Corp.` match as typed."""
+    return re.sub(r"[\W_]", "", _LEGAL_FORMS.sub("", normal(name).lower()))
+
+
+def unknown(typed: str, source: str, listed: Iterable[Company]) -> NotFound:
+    """A near name is offered, never taken: a report on the wrong company is worse than none."""
+    labels: Mapping[str, str] = {f"{company.name} ({company.symbol})": plain(company.name) for company in listed}
+    near: Sequence[str] = [label for label, name in labels.items() if plain(typed) and name.startswith(plain(typed))]
+    near = near or [label for *_, label in process.extract(plain(typed), labels, scorer=fuzz.ratio, score_cutoff=70)]
+    missing = _text("unknown_company", typed=typed[:60], source=source)
+    return NotFound(Text.join(" ", [missing, _text("did_you_mean", names=", ".join(near[:4]))]) if near else missing)

@@ -1,0 +1,131 @@
+"""One outside service: paced, retried a bounded number of times, cached, and failing with a cause."""
+
+import logging
+import re
+import time
+import zlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TypeVar
+from zipfile import BadZipFile
+
+import httpx
+import stamina
+from pyrate_limiter import Limiter, Rate
+
+from gotgan.errors import GotganError
+from gotgan.messages import Catalog
+from gotgan.research.sources.cache import HOUR, DiskCache
+from gotgan.research.sources.errors import Malformed, NoData, RateLimited, Refused, Transient
+from gotgan.telemetry import log
+
+_text = Catalog(__file__)
+
+T = TypeVar("T")
+
+MAX_BYTES = 64 * 2**20
+BLOCK_SECONDS = 600  # SEC lifts a block after ten quiet minutes
+_UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, SyntaxError, BadZipFile, zlib.error)
+
+
+def _hide_key(record: logging.LogRecord) -> bool:
+    record.msg, record.args = re.sub(r"(crtfc_key=)[^&\s\"]+", r"\1***", record.getMessage()), ()
+    return True
+
+
+logging.getLogger("httpx").addFilter(_hide_key)  # httpx logs every address at INFO
+# Stamina's own hook would print to standard output, into `--json`.
+stamina.instrumentation.set_on_retry_hooks([lambda retry: log.info("retrying", error=type(retry.caused_by).__name__)])
+
+
+@dataclass(frozen=True)
+class Patience:
+    timeout_seconds: float = 30
+    attempts: int = 3
+    first_wait_seconds: float = 0.5
+
+
+@dataclass
+class Remote:
+    name: str
+    client: httpx.Client
+    cache: DiskCache
+    patience: Patience
+    requests_per_second: float
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+    secret_query: Mapping[str, str] = field(default_factory=dict, repr=False)
+
+    def __post_init__(self) -> None:
+        self._limiter = Limiter(Rate(1, max(1, round(1000 / self.requests_per_second))), buffer_ms=1)
+        self._blocked_until = 0.0
+
+    def get(self, url: str, read: Callable[[bytes], T], *, fresh_for: float, **query: str | int) -> T:
+        """`read` turns the body into a value. Only a body that it accepts, or calls `NoData`, is cached."""
+        request = str(httpx.URL(url, params=query))
+        with self.cache.lock(request):
+            if (entry := self.cache.read(request)) and entry.age_seconds < fresh_for:
+                try:
+                    return self._read(entry.body, read)
+                except NoData:
+                    if entry.age_seconds < HOUR:  # the report may have been filed since
+                        raise
+                except Malformed:
+                    log.warning("cache_entry_damaged", source=self.name)
+            wait = self.patience.first_wait_seconds
+            retrying = stamina.RetryingCaller(self.patience.attempts, None, wait_initial=wait, wait_jitter=wait)
+            return retrying(Transient, self._fetch, request, read)
+
+    def failure(self, kind: type[GotganError], key: str, **words: str | int) -> GotganError:
+        return kind(_text(key, source=self.name, **words))
+
+    def _fetch(self, request: str, read: Callable[[bytes], T]) -> T:
+        self._limiter.try_acquire(self.name)
+        if time.monotonic() < self._blocked_until:
+            raise self.failure(RateLimited, "rate_limited")
+        body = None
+        try:
+            body = self._download(request)
+            value = self._read(body, read)
+        except RateLimited:
+            self._blocked_until = time.monotonic() + BLOCK_SECONDS
+            raise
+        except NoData:
+            if body is not None:
+                self.cache.write(request, body)
+            raise
+        self.cache.write(request, body)
+        return value
+
+    def _download(self, request: str) -> bytes:
+        url, timeout = httpx.URL(request).copy_merge_params(self.secret_query), self.patience.timeout_seconds
+        deadline, body = time.monotonic() + timeout, bytearray()
+        try:
+            with self.client.stream("GET", url, headers=self.headers, timeout=timeout) as response:
+                for chunk in response.iter_bytes():
+                    body += chunk
+                    if len(body) > MAX_BYTES:
+                        raise self.failure(Malformed, "too_large", limit=MAX_BYTES // 2**20)
+                    if time.monotonic() > deadline:  # httpx's own time-out restarts with every byte
+                        raise httpx.ReadTimeout("")
+        except httpx.TimeoutException:
+            raise self.failure(Transient, "slow", seconds=f"{timeout:g}") from None
+        except httpx.HTTPError:
+            raise self.failure(Transient, "down") from None
+        self._check(response.status_code, body)
+        return bytes(body)
+
+    def _check(self, status: int, body: bytearray) -> None:
+        if status == httpx.codes.TOO_MANY_REQUESTS or (status == httpx.codes.FORBIDDEN and b"Rate Threshold" in body):
+            raise self.failure(RateLimited, "rate_limited")
+        if status == httpx.codes.NOT_FOUND:
+            raise self.failure(NoData, "no_data")
+        if httpx.codes.is_server_error(status):
+            raise self.failure(Transient, "erring", status=status)
+        if status != httpx.codes.OK:
+            raise self.failure(Refused, "refused", status=status)
+
+    def _read(self, body: bytes, read: Callable[[bytes], T]) -> T:
+        try:
+            return read(body)
+        except _UNREADABLE:
+            raise self.failure(Malformed, "malformed") from None

@@ -1,0 +1,1 @@
+"""Quarterly statements from filed facts. Pure, and light to import: no network, database or graph."""

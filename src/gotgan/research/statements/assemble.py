@@ -1,0 +1,83 @@
+"""Lays a book of facts out as statements."""
+
+from datetime import date
+
+from gotgan.errors import NotFound
+from gotgan.messages import Catalog
+from gotgan.research.statements import checks
+from gotgan.research.statements.book import Book, Slot
+from gotgan.research.statements.derive import Working, total, work_out
+from gotgan.research.statements.items import SHOWN
+from gotgan.research.statements.model import Operand, Period, State, Statements, Value
+
+_text = Catalog(__file__)
+
+
+def assemble(book: Book, quarters: int, as_of: date | None) -> Statements:
+    """The latest `quarters`, or as many whole years where the company files no quarters."""
+    slots = sorted(book.calendar, key=book.calendar.__getitem__)
+    if not slots:
+        raise NotFound(_text("none_by" if as_of else "none", company=book.company, day=str(as_of)))
+    financial = _is_financial(book, slots[-4:])
+    count, length = (-(-quarters // 4), 4) if book.annual_only else (quarters, 1)
+    workings = {slot: {name: work_out(book, name, slot, length) for name in SHOWN} for slot in slots[-count:]}
+    filed = {name for row in workings.values() for name, working in row.items() if working}
+    inapplicable = {
+        name
+        for name, item in SHOWN.items()
+        if financial and (item.financial == "never" or (item.financial and name not in filed))
+    }
+    periods = tuple(_period(book, slot, row, inapplicable) for slot, row in workings.items())
+    cited = {number for period in periods for value in period.items.values() for number in value.filings}
+    return Statements(
+        company=book.company,
+        currency=book.currency,
+        financial=financial,
+        as_of=as_of,
+        quarters=() if book.annual_only else periods,
+        years=periods if book.annual_only else (),
+        filings={number: filing for number, filing in sorted(book.filings.items()) if number in cited},
+        breaches=tuple(checks.breaches(book, periods)),
+        notices=(*book.notices, *checks.split_notices(periods), *checks.missing_part_notices(periods)),
+    )
+
+
+def _is_financial(book: Book, slots: list[Slot]) -> bool:
+    def files(name: str) -> bool:
+        return any(work_out(book, name, slot) for slot in slots)
+
+    return files("customer_funds") and not files("current_assets")
+
+
+def _period(book: Book, slot: Slot, workings: dict[str, Working], inapplicable: set[str]) -> Period:
+    return Period(
+        fiscal_year=slot.year,
+        fiscal_quarter=None if book.annual_only else slot.quarter,
+        period_end=book.calendar[slot],
+        basis=book.bases.get(slot, "consolidated"),
+        items={name: _value(working, name in inapplicable) for name, working in workings.items()},
+    )
+
+
+def _value(working: Working, inapplicable: bool) -> Value:
+    if inapplicable:
+        return Value(state=State.NOT_APPLICABLE)
+    if not working:
+        return Value(state=State.NOT_REPORTED)
+    operands = tuple(
+        Operand(
+            sign=sign,
+            value=fact.value,
+            concept=fact.concept,
+            period_end=fact.span.end,
+            months=3 * fact.span.quarters,
+            filing=fact.filing,
+        )
+        for sign, fact in working
+    )
+    return Value(
+        value=total(working),
+        state=State.REPORTED if len(working) == 1 else State.DERIVED,
+        filings=tuple(dict.fromkeys(operand.filing for operand in operands)),
+        operands=operands,
+    )

@@ -1,0 +1,91 @@
+"""Statements as callers see them. Every value knows its filings, or why it is absent."""
+
+from datetime import date
+from enum import StrEnum
+from typing import Literal
+
+from pydantic import Field
+
+from gotgan.figures import Record
+from gotgan.messages import Catalog, Text
+
+_text = Catalog(__file__)
+
+Basis = Literal["consolidated", "separate"]
+Check = Literal["balance", "sum", "order", "sign"]
+MAX_QUARTERS = 80
+
+
+class State(StrEnum):
+    REPORTED = "reported"
+    DERIVED = "derived"
+    NOT_REPORTED = "not_reported"
+    NOT_APPLICABLE = "not_applicable"
+
+
+class Filing(Record):
+    number: str = Field(description="SEC's accession number or DART's receipt number")
+    form: str
+    filed: date
+    url: str
+
+    @property
+    def title(self) -> Text:
+        return Text.verbatim(f"{self.form} ({self.filed})")
+
+
+class Operand(Record):
+    """One filed number."""
+
+    sign: Literal[1, -1]
+    value: int | float
+    concept: str = Field(description="The tag, id or account name that matched")
+    period_end: date
+    months: int = Field(description="The length of the period; 0 for a balance")
+    filing: str
+
+
+class Value(Record):
+    value: int | float | None = None
+    state: State
+    filings: tuple[str, ...] = ()
+    operands: tuple[Operand, ...] = Field((), description="The value is the signed sum of these")
+
+
+class Period(Record):
+    fiscal_year: int = Field(description="The calendar year in which the fiscal year ends")
+    fiscal_quarter: int | None = Field(description="Null for a whole year")
+    period_end: date
+    basis: Basis
+    items: dict[str, Value]
+
+    @property
+    def label(self) -> Text:
+        key = "quarter" if self.fiscal_quarter else "year"
+        return _text(key, year=self.fiscal_year, quarter=self.fiscal_quarter or "")
+
+
+class Breach(Record):
+    """An identity that the filed numbers do not satisfy."""
+
+    check: Check
+    item: str
+    period_end: date
+    difference: int | float
+    message: Text
+
+
+class Statements(Record):
+    company: str
+    currency: str
+    financial: bool = Field(description="A bank, broker or insurer, to which some items do not apply")
+    as_of: date | None
+    quarters: tuple[Period, ...] = Field(description="Oldest first")
+    years: tuple[Period, ...] = Field(description="Given instead of quarters for a company that files none")
+    filings: dict[str, Filing]
+    breaches: tuple[Breach, ...]
+    notices: tuple[Text, ...]
+
+    @property
+    def periods(self) -> tuple[Period, ...]:
+        return self.quarters or self.years

@@ -1,0 +1,37 @@
+"""Statements from a companyfacts document saved on disk."""
+
+import gzip
+import json
+import zlib
+from datetime import date
+from pathlib import Path
+
+from gotgan.errors import BadInput, Problem, TooLarge
+from gotgan.messages import Catalog
+from gotgan.research.statements.assemble import assemble
+from gotgan.research.statements.companyfacts import read_companyfacts
+from gotgan.research.statements.model import Statements
+
+_text = Catalog(__file__)
+
+MAX_MEGABYTES = 64  # the largest filers' documents are under 10
+
+
+def saved_statements(path: Path, quarters: int, as_of: date | None) -> Statements:
+    def problem(key: str, **words: str | int) -> Problem:
+        return Problem(_text(f"file.{key}", **words), file=str(path))
+
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            content = file.read(MAX_MEGABYTES * 2**20 + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise BadInput(problem("unreadable", reason=getattr(error, "strerror", None) or str(error))) from None
+    if len(content) > MAX_MEGABYTES * 2**20:
+        raise TooLarge(problem("too_large", limit=MAX_MEGABYTES))
+    try:
+        book = read_companyfacts(json.loads(content), as_of)
+    except json.JSONDecodeError as error:
+        raise BadInput(problem("not_json", line=error.lineno, column=error.colno)) from None
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
+        raise BadInput(problem("not_companyfacts")) from None
+    return assemble(book, quarters, as_of)
