@@ -1,0 +1,28 @@
+"""Masking, for callers that keep or forward text themselves."""
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from gotgan.privacy import Kind, mask
+from gotgan.validation import Input
+
+router = APIRouter(tags=["guards"])
+
+MAX_CHARACTERS = 100_000
+
+
+class MaskRequest(Input):
+    text: str = Field(max_length=MAX_CHARACTERS)
+    trace_id: str | None = Field(None, max_length=128)
+
+
+class MaskReply(BaseModel):
+    text: str = Field(description="With each identifier replaced by its kind, as in `[phone]`")
+    kinds: tuple[Kind, ...]
+
+
+@router.post("/api/privacy/mask")
+def mask_text(request: MaskRequest) -> MaskReply:
+    """Masks personal identifiers. Amounts, dates and ages are kept, and nothing is stored."""
+    masked = mask(request.text)
+    return MaskReply(text=masked.text, kinds=masked.kinds)

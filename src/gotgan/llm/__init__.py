@@ -1,0 +1,24 @@
+"""The border around a language model: typed, bounded, masked calls, and the guard on what it writes."""
+
+from gotgan.llm.brief import Brief, DraftRejected
+from gotgan.llm.errors import BadReply, BudgetSpent, ModelBusy, ModelDown, ModelError, ModelOff, ModelTimeout
+from gotgan.llm.faults import Fault
+from gotgan.llm.gateway import Budget, Gateway, Model, ModelStatus, Role
+
+__all__ = [
+    "BadReply",
+    "Brief",
+    "Budget",
+    "BudgetSpent",
+    "DraftRejected",
+    "Fault",
+    "Gateway",
+    "Model",
+    "ModelBusy",
+    "ModelDown",
+    "ModelError",
+    "ModelOff",
+    "ModelStatus",
+    "ModelTimeout",
+    "Role",
+]
