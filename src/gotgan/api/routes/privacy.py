@@ -4,7 +4,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from gotgan.privacy import Kind, mask
-from gotgan.validation import Input
+from gotgan.validation import Input, Key
 
 router = APIRouter(tags=["guards"])
 
@@ -13,7 +13,7 @@ MAX_CHARACTERS = 100_000
 
 class MaskRequest(Input):
     text: str = Field(max_length=MAX_CHARACTERS)
-    trace_id: str | None = Field(None, max_length=128)
+    trace_id: Key | None = None
 
 
 class MaskReply(BaseModel):

@@ -1,0 +1,54 @@
+"""Search terms. Korean glues endings to its words, so text is cut into pairs of syllables, which need no dictionary."""
+
+import functools
+import re
+import tomllib
+import unicodedata
+from pathlib import Path
+from typing import Any
+
+from gotgan.statutes.law import Passage
+
+_WORD = re.compile("[가-힣]+|[a-z]+")
+_TITLE_WEIGHT = 2
+
+
+@functools.cache
+def _vocabulary() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("synonyms.toml").read_text(encoding="utf-8"))
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).lower()
+
+
+def _pairs(text: str) -> list[str]:
+    pairs: list[str] = []
+    for word in _WORD.findall(_plain(text)):
+        pairs += [word] if word.isascii() else [word[at : at + 2] for at in range(len(word) - 1)]
+    return pairs
+
+
+def passage_terms(passage: Passage) -> list[str]:
+    return _pairs(passage.law.name) + _pairs(passage.article.title) * _TITLE_WEIGHT + _pairs(passage.clause.text)
+
+
+def question_terms(question: str) -> list[str]:
+    """The question's own terms, without its endings, and the law's words for its everyday ones."""
+    plain = _plain(question)
+    legal = [words for lay, words in _vocabulary()["synonyms"].items() if re.search(lay.replace(" ", " ?"), plain)]
+    own = re.sub(_vocabulary()["endings"], " ", plain)
+    return list(dict.fromkeys(_pairs(own))) + list(dict.fromkeys(_pairs(" ".join(legal))))
+
+
+def named_article(question: str) -> tuple[str, str] | None:
+    """The (law without spaces, article) of a question such as "금소법 21조"."""
+    named = re.fullmatch(r"[「]?(\D+?)[」]?제?(\d{1,4})조(의\d{1,3})?(?:제?\d+[항호])*", "".join(question.split()))
+    if not named:
+        return None
+    law = named[1]
+    for short, full in _vocabulary()["short_names"].items():
+        if law.startswith(short):
+            law = "".join(full.split()) + law.removeprefix(short)
+            break
+    return law, f"제{int(named[2])}조{named[3] or ''}"
