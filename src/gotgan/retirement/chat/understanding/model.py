@@ -1,0 +1,156 @@
+"""What goes into reading a message, and what comes out."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from pydantic import Field
+
+from gotgan.errors import Problem
+from gotgan.figures import Record, Sentence
+from gotgan.language import Span
+from gotgan.messages import Language, Text
+from gotgan.retirement.changes import NO_CHANGES, Changes
+from gotgan.retirement.results import Question
+
+
+@dataclass(frozen=True)
+class Baseline:
+    values: Mapping[str, Any]  # of each what-if field that has one, with nothing changed
+    age: int
+    spouse_age: int | None
+    year: int
+    problems: Callable[[Changes], Sequence[Problem]]  # why the engine would refuse these changes
+
+
+class Intent(StrEnum):
+    SIMULATE = "SIMULATE"
+    CHITCHAT = "CHITCHAT"
+    UNRELATED = "UNRELATED"
+
+
+class Act(StrEnum):
+    """What the reply should do."""
+
+    SIMULATE = "simulate"  # `changes`; or solve `question` under them
+    SHOW_STRESSES = "show_stresses"
+    SHOW_LEVERS = "show_levers"
+    SHOW_STRATEGY = "show_strategy"
+    EXPLAIN_WHY = "explain_why"  # `why`
+    ASK_BACK = "ask_back"  # `ask_back`
+    OFFER_CORRECTION = "offer_correction"  # `correction`; nothing is saved yet
+    SAVE_CORRECTION = "save_correction"  # `correction`, which the user has just confirmed
+    DROP_OFFER = "drop_offer"
+    EXPLAIN_TERM = "explain_term"  # `term`
+    SMALL_TALK = "small_talk"  # `small_talk`
+    DECLINE = "decline"
+
+    @property
+    def intent(self) -> Intent:
+        if self is Act.DECLINE:
+            return Intent.UNRELATED
+        return Intent.CHITCHAT if self in (Act.DROP_OFFER, Act.EXPLAIN_TERM, Act.SMALL_TALK) else Intent.SIMULATE
+
+
+class SmallTalk(StrEnum):
+    ABOUT = "about"  # who are you, what can I ask
+    GOODBYE = "goodbye"
+    THANKS = "thanks"
+    GREETING = "greeting"
+    ACKNOWLEDGEMENT = "acknowledgement"
+
+
+class Reason(StrEnum):
+    NO_AMOUNT = "no_amount"
+    NO_DIRECTION = "no_direction"
+    NO_SUBJECT = "no_subject"  # a quantity with nothing to attach to
+    AMBIGUOUS = "ambiguous"
+    CONTRADICTORY = "contradictory"
+    IMPOSSIBLE = "impossible"
+    PART_OF_A_YEAR = "part_of_a_year"
+    FOREIGN_MONEY = "foreign_money"
+    NO_SPOUSE = "no_spouse"
+    UNSUPPORTED = "unsupported"  # about something that chat cannot change
+    TOO_MUCH = "too_much"
+    UNCLEAR = "unclear"
+    CONFIRM = "confirm"  # a model's reading that code could not check
+
+
+class AskBack(Record):
+    reason: Reason
+    field: str | None = None
+    sentence: Sentence
+
+
+class Ground(StrEnum):
+    """Why a quantity was set aside."""
+
+    SOMEONE_ELSE = "someone_else"
+    PAST = "past"
+    BACKGROUND = "background"  # describes the present, or counts something that is no condition
+    WITHDRAWN = "withdrawn"
+    FIXED_STRESS = "fixed_stress"  # a stress has a size of its own
+
+
+class SetAside(Record):
+    span: Span
+    words: str
+    ground: Ground
+    note: Text
+
+
+class Applied(Record):
+    """A condition that this message set, and the words it was read from."""
+
+    field: str
+    span: Span
+    words: str
+
+
+class Why(Record):
+    subject: str | None = Field(None, description="A key of [why] in lexicon/requests.toml; None for the last answer")
+    age: int | None = Field(None, description="The year asked about")
+
+
+class Focus(Record):
+    """A field that the next message may speak of without naming it, and the way it was being moved."""
+
+    field: str
+    direction: int = 0
+
+
+class Conversation(Record):
+    changes: Changes = NO_CHANGES
+    focus: tuple[Focus, ...] = ()
+    question: Question | None = None
+    confidence: float | None = None
+    held: Changes | None = Field(None, description="The scenario so far understood, while a question back is open")
+    correction: Changes | None = Field(None, description="Offered in the last turn")
+    guess: Changes | None = Field(None, description="A model's reading, offered in the last turn")
+
+
+class Understanding(Record):
+    act: Act
+    conversation: Conversation = Field(description="The state to keep for the next turn")
+    language: Language | None = Field(None, description="Of the message, if it has words")
+    question: Question | None = None
+    confidence: float | None = None
+    applied: tuple[Applied, ...] = ()
+    set_aside: tuple[SetAside, ...] = ()
+    ask_back: AskBack | None = None
+    why: Why | None = None
+    term: str | None = Field(None, description="A key of [term] in lexicon/requests.toml")
+    correction: Changes | None = None
+    small_talk: SmallTalk | None = None
+    unsure: bool = False
+    read_by_model: bool = False
+
+    @property
+    def intent(self) -> Intent:
+        return self.act.intent
+
+    @property
+    def changes(self) -> Changes:
+        """The whole scenario after this turn: exactly the fields that differ from the baseline."""
+        return self.conversation.changes
