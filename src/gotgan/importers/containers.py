@@ -1,0 +1,225 @@
+"""Opens a file by its first bytes, whatever it is named: down to sheets of cells, or to text."""
+
+import csv
+import hashlib
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple
+
+from charset_normalizer import from_bytes
+from python_calamine import CalamineError, CalamineWorkbook
+
+from gotgan.errors import BadInput, Problem
+from gotgan.importers import limits
+from gotgan.importers.uploads import PasswordNeeded, Upload
+from gotgan.messages import Catalog
+
+_text = Catalog(__file__)
+
+Cells = Sequence[Any]
+
+_ZIP, _OLE = b"PK", b"\xd0\xcf\x11\xe0"
+_UNREADABLE = {b"%PDF": "pdf", b"\x89PNG": "picture", b"\xff\xd8\xff": "picture"}
+_ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
+_WIDE_CELL = re.compile(rb'<c r="([A-Z]{2,3})\d+"[^>/]*>')
+_ZIP_CLUTTER = re.compile(r"(^|/)(__MACOSX/|\.DS_Store$|Thumbs\.db$|desktop\.ini$)|/$")
+_ZIP_LOCKED, _ZIP_UTF8_NAMES = 0x1, 0x800
+_MAX_SPAN = 100
+
+
+class Sheet(NamedTuple):
+    name: str | None
+    rows: Sequence[Cells]  # from row 1, blank rows included
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """One file, out of any ZIP and unlocked."""
+
+    name: str
+    upload: str  # the file that it came in
+    content: bytes
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.content).hexdigest()
+
+    @property
+    def is_workbook(self) -> bool:
+        return self.content.startswith((_ZIP, _OLE))
+
+
+class Unpacker:
+    """Holds the allowance that all of an import's archives share."""
+
+    def __init__(self, password: str | None) -> None:
+        self._password = password
+        self._bytes = self._members = 0
+
+    def documents(self, upload: Upload) -> list[Document]:
+        try:
+            found = list(self._open(upload, upload.name, upload.content, depth=0))
+        except (zipfile.BadZipFile, zlib.error, EOFError):
+            raise _refused("damaged", upload.name) from None
+        if not found:
+            raise _refused("empty", upload.name)
+        return found
+
+    def _open(self, upload: Upload, name: str, content: bytes, depth: int) -> Iterator[Document]:
+        password = upload.password or self._password
+        if content.startswith(_OLE) and _ENCRYPTED_STREAM in content:
+            content = _decrypted(content, password, upload.name)
+        if not content.startswith(_ZIP):
+            yield Document(name, upload.name, content)
+            return
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        members = [member for member in archive.infolist() if not _ZIP_CLUTTER.search(member.filename)]
+        self._bytes += sum(member.file_size for member in members)
+        limits.check(self._bytes, limits.MAX_UNPACKED_BYTES, "unpacked_bytes", upload.name)
+        if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
+            yield Document(name, upload.name, content)
+            return
+        self._members += len(members)
+        limits.check(self._members, limits.MAX_FILES, "files", upload.name)
+        limits.check(depth + 1, limits.MAX_ZIP_DEPTH, "zip_depth", upload.name)
+        for member in members:
+            inner = _extracted(archive, member, password, upload.name)
+            yield from self._open(upload, _member_name(member), inner, depth + 1)
+
+
+def _refused(key: str, file: str) -> BadInput:
+    return BadInput(Problem(_text(f"file.{key}"), file=file))
+
+
+def _locked(file: str, password: str | None) -> PasswordNeeded:
+    return PasswordNeeded(Problem(_text("file.wrong_password" if password else "file.locked"), file=file))
+
+
+def _member_name(member: zipfile.ZipInfo) -> str:
+    # Korean Windows writes names in CP949, which zipfile takes for CP437.
+    name = member.filename
+    if not member.flag_bits & _ZIP_UTF8_NAMES:
+        name = name.encode("cp437", "replace").decode("cp949", "replace")
+    return PurePosixPath(name.replace("\\", "/")).name
+
+
+def _extracted(archive: zipfile.ZipFile, member: zipfile.ZipInfo, password: str | None, file: str) -> bytes:
+    try:
+        with archive.open(member, pwd=password.encode() if password else None) as stream:
+            return stream.read(member.file_size)  # a forged size then fails its checksum, and costs no memory
+    except NotImplementedError:
+        raise _refused("zip_method", file) from None
+    except (RuntimeError, zipfile.BadZipFile, zlib.error):
+        # One wrong password in 256 passes the ZIP's quick test, and then looks like damage.
+        if member.flag_bits & _ZIP_LOCKED:
+            raise _locked(file, password) from None
+        raise
+
+
+def _decrypted(content: bytes, password: str | None, file: str) -> bytes:
+    import msoffcrypto
+
+    if not password:
+        raise _locked(file, password)
+    plain = io.BytesIO()
+    try:
+        locked = msoffcrypto.OfficeFile(io.BytesIO(content))
+        locked.load_key(password=password)
+        locked.decrypt(plain)
+    except msoffcrypto.exceptions.InvalidKeyError:
+        raise _locked(file, password) from None
+    except Exception:  # the library has no one error for a damaged file
+        raise _refused("damaged", file) from None
+    return plain.getvalue()
+
+
+def text_of(document: Document) -> str:
+    for start, kind in _UNREADABLE.items():
+        if document.content.startswith(start):
+            raise _refused(kind, document.name)
+    decoded = from_bytes(document.content, cp_isolation=["utf_8", "utf_16", "cp949"], threshold=1).best()
+    if decoded is None or "\0" in (text := str(decoded)):
+        raise _refused("not_text", document.name)
+    if not text.strip():
+        raise _refused("empty", document.name)
+    return text
+
+
+def workbook_sheets(document: Document) -> list[Sheet]:
+    try:
+        if document.content.startswith(_ZIP):
+            _check_extent(document)
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(document.content))
+        return [
+            Sheet(name, workbook.get_sheet_by_name(name).to_python(skip_empty_area=False))
+            for name in workbook.sheet_names
+        ]
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OverflowError):
+        raise _refused("not_workbook", document.name) from None
+
+
+def _check_extent(document: Document) -> None:
+    """The parser allocates a sheet's whole rectangle, so one stray cell far away would take gigabytes."""
+    archive = zipfile.ZipFile(io.BytesIO(document.content))
+    for member in archive.infolist():
+        if member.filename.startswith("xl/worksheets/"):
+            xml = _extracted(archive, member, None, document.name)
+            last_value = max(xml.rfind(b"</v>"), xml.rfind(b"</is>"), 0)
+            last_cell = re.compile(rb'<c r="[A-Z]+(\d{1,9})').match(xml, max(xml.rfind(b'<c r="', 0, last_value), 0))
+            height = int(last_cell[1]) if last_cell else 0
+            width = max(map(_column_number, set(_WIDE_CELL.findall(xml))), default=1)
+            limits.check(height, limits.MAX_ROWS, "rows", document.name)
+            limits.check(height * width, limits.MAX_CELLS, "cells", document.name)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def text_sheet(text: str, file: str) -> Sheet:
+    """HTML tables, CSV or TSV."""
+    if re.search("<table", text, re.IGNORECASE):
+        limits.check(text.count("<tr") + text.count("<TR"), limits.MAX_ROWS, "rows", file)
+        return Sheet(None, list(_html_rows(text, file)))
+    if re.search("<html|<script", text[:2_000], re.IGNORECASE):
+        raise _refused("secure_mail", file)
+    limits.check(max(text.count("\n"), text.count("\r")), limits.MAX_ROWS, "rows", file)
+    # csv.Sniffer is misled by title rows and by the commas inside amounts.
+    sample = re.sub(r'"[^"]*"|(?<=\d),(?=\d)', "", text[:20_000])
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=max(",\t;|", key=sample.count), skipinitialspace=True)
+    try:
+        return Sheet(None, list(reader))
+    except csv.Error:
+        raise BadInput(Problem(_text("file.broken_quote"), _text("place.row", row=reader.line_num), file)) from None
+
+
+def _html_rows(text: str, file: str) -> Iterator[list[str]]:
+    """Each cell lands in the column where a browser shows it."""
+    from lxml import etree
+
+    page = etree.fromstring(text.encode(), etree.HTMLParser(encoding="utf-8", huge_tree=True))
+    for unseen in list(page.iter("script", "style")):
+        unseen.text = None
+    reaches_down_to: dict[int, int] = {}
+    count = 0
+    for number, row in enumerate(page.iter("tr")):
+        cells: list[str] = []
+        for cell in row.iterchildren("td", "th"):
+            while reaches_down_to.get(len(cells), 0) > number:
+                cells.append("")
+            across, down = _span(cell.get("colspan")), _span(cell.get("rowspan"))
+            if down > 1:
+                reaches_down_to |= dict.fromkeys(range(len(cells), len(cells) + across), number + down)
+            cells += ["".join(map(str, cell.itertext())) if len(cell) else cell.text or "", *[""] * (across - 1)]
+        count += len(cells)
+        limits.check(count, limits.MAX_CELLS, "cells", file)
+        yield cells
+
+
+def _span(attribute: str | None) -> int:
+    return min(int(attribute[:4]), _MAX_SPAN) if attribute and attribute.isdecimal() else 1

@@ -1,0 +1,52 @@
+# What a row is for. The first rule with a word in the row's category or description wins.
+# Case and spaces do not count, and `$` ties a word to the end of the category or the description.
+# A 가계부's own verdict of income, spending or transfer stands: these rules only choose within it.
+rules:
+  - {purpose: card_bill, money: out, words: [카드대금, 카드결제대금, 카드이용대금, 카드값]}
+  - {purpose: top_up, words: [결제/충전, 충전$, 페이충전, 머니충전, 페이머니, 토스머니]}
+  - {purpose: living, words: [자동차보험, 동물병원, 건강보험$, 건강보험료, 국민건강, 건보료]}
+  - {purpose: income, money: in, words: [급여, 월급, 상여, 성과급, 수당, 이자, 배당, 보험금, 환급, 캐시백, 국민연금, 기초연금,
+                                         공무원연금, 사학연금, 군인연금, 주택연금, 월세, 임대료]}
+  - {purpose: transfer, money: in, words: [대출, 카드론, 현금서비스, 보증금]}
+  - {purpose: transfer, words: [내계좌, 본인계좌, 중도상환$, 중도상환원금]}
+  - {purpose: debt_service, money: out, words: [대출, 원리금, 카드론, 주담대, 보금자리론, 캐피탈, 할부수수료, 이자$]}
+  - {purpose: medical, words: [의료/건강, 의료비, 병원, 의원, 약국, 치과, 내과, 외과, 안과, 피부과, 이비인후과, 산부인과,
+                               소아과, 의료원, 보건소, 건강검진, 검진센터, 요양원]}
+  - {purpose: saving, words: [적금, 정기예금, 예금신규, 예금해지, 예금만기, 청약, 저축, 투자, 증권, 펀드, 연금보험, 퇴직연금,
+                              irp, isa, cma, 세이프박스, 저금통, 모으기]}
+  - {purpose: premium, money: out, words: [보험, 생명$, 화재$, 손보, 해상$, 라이프$, 삼성생명, 한화생명, 교보생명, 삼성화재, 현대해상,
+                                           메리츠화재, 흥국화재, 흥국생명, 동양생명, 농협생명]}
+  - {purpose: living, words: [체크카드, 체크$, 직불, 간편결제, 취소, 환불]}
+  - {purpose: card_bill, money: out, in: bank, words: [카드출금, 카드결제$, 신용카드, 국민카드, kb카드, 신한카드, 삼성카드, 현대카드, 롯데카드,
+                                             우리카드, 하나카드, 농협카드, nh카드, 비씨카드, bc카드]}
+  - {purpose: living, money: out, words: [관리비, 공과금, 지로, 전기, 한전, 가스, 수도, 통신, 텔레콤, kt, skt, lgu, 월세, 세금, 국세,
+                                          지방세, 자동차세, 재산세, 과태료, 국민연금, 용돈, 학원, 등록금, 회비, 헌금, 후원, 기부,
+                                          마트, 편의점, 주유, 교통, 쿠팡, 수수료, atm, 현금인출, 현금출금, cd출금]}
+
+# What a product is, by its name. The first match wins.
+accounts:
+  irp: [irp, 개인형퇴직]
+  dc: [dc, 확정기여, 퇴직연금]
+  pension_savings: [연금저축, 개인연금, 연금신탁, 연금펀드, 연금계좌]
+  isa: [isa, 개인종합자산]
+  installment_savings: [적금, 청약, 부금, 적립식]
+  checking: [저축예금, 보통예금, 자유예금, 입출금, 급여]
+  savings: [cma, 파킹, 세이프박스, 저금통, 모으기, mmf]
+  time_deposit: [예금, 예탁금]
+  brokerage: [증권, 위탁, 펀드, 종합매매]
+loans:
+  overdraft: [마이너스, 한도대출, 비상금대출]
+  card: [카드론, 현금서비스, 리볼빙, 카드대출]
+  mortgage: [주택, 주담대, 아파트, 보금자리, 디딤돌, 모기지, 부동산담보]
+  credit: [신용, 직장인]
+card_issuers:
+  KB국민카드: [kb, 국민]
+  신한카드: [신한]
+  삼성카드: [삼성, samsung]
+  현대카드: [현대, hyundai]
+  롯데카드: [롯데, lotte]
+  우리카드: [우리, 카드의정석]
+  하나카드: [하나]
+  NH농협카드: [농협, nh]
+  카카오뱅크: [카카오]
+  토스뱅크: [토스]

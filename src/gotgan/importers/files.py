@@ -1,0 +1,165 @@
+"""Tells what each file is and has it read, collecting the problems of all files before refusing any."""
+
+import hashlib
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from gotgan.errors import BadInput, Problem, TooLarge
+from gotgan.household.model import Household, Role
+from gotgan.importers import containers, limits
+from gotgan.importers.containers import Document, Sheet
+from gotgan.importers.documents import TypedDocument
+from gotgan.importers.readers import banksalad, pension_portal
+from gotgan.importers.readers.household_file import Known, read_household
+from gotgan.importers.readers.mydata import read_mydata
+from gotgan.importers.readers.statement import read_table
+from gotgan.importers.readers.tables import TableFinder
+from gotgan.importers.reading import Reading
+from gotgan.importers.rules import Extensions, Sorter
+from gotgan.importers.uploads import PasswordNeeded, Upload
+from gotgan.messages import Catalog
+from gotgan.validation import parse
+
+_text = Catalog(__file__)
+
+_RULES_FILE = re.compile(r"^(layouts|rules) *:", re.MULTILINE)
+_HOUSEHOLD_FILE = re.compile(rf"\A\s*\{{|^({'|'.join(Household.model_fields)}) *:", re.MULTILINE | re.IGNORECASE)
+_DOCUMENT_NAME = re.compile(r"\.(ya?ml|json)$", re.IGNORECASE)
+_SNIFFED = 20_000  # characters
+
+
+class File(NamedTuple):
+    document: Document
+    owner: Role
+    text: str | None  # None for a workbook
+    digest: str  # of its content, its owner and the rules that it is read by
+
+    @property
+    def is_mydata(self) -> bool:
+        return self.text is not None and self.text.lstrip()[:1] in "{[" and '"rsp_code"' in self.text
+
+    @property
+    def is_stated(self) -> bool:
+        if self.text is None or self.is_mydata:
+            return False
+        return bool(_DOCUMENT_NAME.search(self.document.name) or _HOUSEHOLD_FILE.search(self.text[:_SNIFFED]))
+
+
+@dataclass
+class Files:
+    """The distinct files of one import."""
+
+    files: list[File] = field(default_factory=list)
+    repeated: int = 0
+    problems: list[Problem] = field(default_factory=list)
+    _extensions: Extensions = field(default_factory=Extensions)
+    _rows: int = 0
+
+    def open(self, uploads: Sequence[tuple[Upload, Role]], password: str | None) -> None:
+        limits.check(len(uploads), limits.MAX_FILES, "files")
+        limits.check(sum(len(upload.content) for upload, _ in uploads), limits.MAX_TOTAL_BYTES, "total_bytes")
+        unpacker = containers.Unpacker(password)
+        opened: dict[str, File] = {}
+        for upload, owner in uploads:
+            with self._collecting(upload.name):
+                for document in unpacker.documents(upload):
+                    with self._collecting(document.name):
+                        text = None if document.is_workbook else containers.text_of(document)
+                        first = opened.setdefault(document.digest, File(document, owner, text, document.digest))
+                        self.repeated += first.document is not document
+                        if first.owner is not owner:
+                            raise BadInput(_text("file.both_owners"))
+        rules = [file for file in opened.values() if file.text and _RULES_FILE.search(file.text[:_SNIFFED])]
+        self._extensions = Extensions.joined([parsed for file in rules if (parsed := self._read_rules(file))])
+        salt = self._extensions.model_dump_json()
+        self.files = [
+            file._replace(digest=hashlib.sha256(f"{file.digest}{file.owner}{salt}".encode()).hexdigest())
+            for file in opened.values()
+            if file not in rules
+        ]
+        if not self.files and not self.problems:
+            self.problems.append(Problem(_text("file.none")))
+
+    def read_exports(self, files: Sequence[File]) -> Iterator[tuple[File, list[Reading]]]:
+        finder, sorter = TableFinder(self._extensions.layouts), Sorter(self._extensions)
+        for file in files:
+            with self._collecting(file.document.name):
+                if file.is_mydata:
+                    readings = read_mydata(file.text or "", sorter)
+                else:
+                    readings = self._read_sheets(file, finder, sorter)
+                if not any(reading.entries or reading.payouts or any(reading.facts.values()) for reading in readings):
+                    reasons = [reason for reading in readings for reason in (*reading.warnings, *reading.skipped)]
+                    raise BadInput(Problem(cause) for cause in (_text("file.nothing_read"), *reasons[:3]))
+                yield file, readings
+
+    def read_stated(self, file: File, known: Known) -> list[Reading]:
+        with self._collecting(file.document.name):
+            return [read_household(file.text or "", known)]
+        return []
+
+    def refuse_if_wrong(self) -> None:
+        if self.problems:
+            raise BadInput(self.problems)
+
+    def _read_sheets(self, file: File, finder: TableFinder, sorter: Sorter) -> list[Reading]:
+        document = file.document
+        sheets = (
+            [containers.text_sheet(file.text, document.name)] if file.text else containers.workbook_sheets(document)
+        )
+        self._rows += sum(len(sheet.rows) for sheet in sheets)
+        limits.check(self._rows, limits.MAX_ROWS, "rows")
+        readings: list[Reading] = []
+        overviews: list[Sheet] = []
+        unread: list[Sheet] = []
+        for sheet in sheets:
+            if banksalad.is_overview(sheet):
+                overviews.append(sheet)
+            elif pension_portal.is_portal(sheet):
+                readings.append(pension_portal.read_portal(sheet))
+            elif tables := list(finder.tables(sheet)):
+                names = f"{document.name} {document.upload}"
+                readings += [read_table(table, sheet.name, names, sorter) for table in tables]
+            elif any(map(any, sheet.rows)):
+                unread.append(sheet)
+        ledger = next((reading for reading in readings if reading.layout == "banksalad"), None)
+        readings += [banksalad.read_overview(sheet, ledger) for sheet in overviews]
+        if not readings:
+            raise BadInput(_no_table(finder, sheets))
+        for sheet in unread:
+            rows = [row for row, cells in enumerate(sheet.rows, 1) if any(cells)]
+            readings[0].skipped[_text("skip.sheet", position=sheets.index(sheet) + 1)] += rows
+        return readings
+
+    def _read_rules(self, file: File) -> Extensions | None:
+        with self._collecting(file.document.name):
+            document = TypedDocument(file.text or "", Extensions)
+            try:
+                extensions = parse(Extensions, document.data)
+            except BadInput as error:
+                raise BadInput([*document.problems, *document.located(error.problems)]) from None
+            if document.problems:
+                raise BadInput(document.problems)
+            return extensions
+        return None
+
+    @contextmanager
+    def _collecting(self, file: str) -> Iterator[None]:
+        try:
+            yield
+        except PasswordNeeded:
+            raise
+        except TooLarge as error:
+            raise TooLarge(problem.in_file(file) for problem in error.problems) from None
+        except BadInput as error:
+            self.problems += [problem.in_file(file) for problem in error.problems]
+
+
+def _no_table(finder: TableFinder, sheets: Sequence[Sheet]) -> Problem:
+    if nearest := finder.nearest_header(sheets):
+        row, names = nearest
+        return Problem(_text("file.unclear_header", names=", ".join(names)), _text("place.row", row=row))
+    return Problem(_text("file.no_table"))

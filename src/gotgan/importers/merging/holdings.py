@@ -1,0 +1,178 @@
+"""One list of accounts, properties, loans and policies, though several files name the same ones."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+
+from gotgan.importers.cells import squeezed
+from gotgan.importers.merging.duplicates import Overlaps
+from gotgan.importers.reading import HOLDINGS, Fields, Kind, Reading
+from gotgan.messages import Catalog, Text
+
+_text = Catalog(__file__)
+
+_ONE_OF_A_KIND = ("mortgage", "irp", "dc", "pension_savings", "isa", "overdraft", "vehicle")
+_CLOSE, _NEAR = 0.03, 0.25  # as shares of the larger value
+_ROUND = 10_000
+
+
+@dataclass(eq=False)
+class _Row:
+    fields: Fields
+    reading: Reading
+    value_field: str
+    sources: set[Reading] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        self.name = squeezed(self.fields["name"])
+
+    @property
+    def value(self) -> int | None:
+        value: int | None = self.fields.get(self.value_field)
+        return value
+
+
+def newest_first(readings: Sequence[Reading]) -> list[Reading]:
+    """What is stated now comes first. What was stated earlier gives way to a later export's balances."""
+
+    def rank(reading: Reading) -> tuple[object, ...]:
+        stated = reading.kind is Kind.STATED
+        return (
+            stated and not reading.stored,
+            reading.as_of or date.min,
+            stated,
+            not reading.stored,
+            _is_whole(reading),
+            reading.digest,
+        )
+
+    return sorted(readings, key=rank, reverse=True)
+
+
+def _is_whole(reading: Reading) -> bool:
+    """Whether it speaks of all of a person's institutions."""
+    return reading.kind is Kind.STATED or (reading.layout == "banksalad" and reading.kind is Kind.FACTS)
+
+
+class Holdings:
+    def __init__(self, readings: Sequence[Reading], overlaps: Overlaps) -> None:
+        self._readings = newest_first(readings)
+        self._same_account = overlaps.same_account
+        self.notes: list[Text] = []
+        self.warnings: list[Text] = []
+
+    def section(self, section: str) -> list[Fields] | None:
+        """None if no file speaks of it."""
+        kept: list[_Row] = []
+        told = [reading for reading in self._readings if reading.facts.get(section) is not None]
+        for reading in told:
+            rows = [
+                _Row(self._named(row, reading), reading, HOLDINGS[section], {reading}) for row in reading.facts[section]
+            ]
+            for same in (self._identical, self._same_name, self._same_value, self._similar):
+                rows = [row for row in rows if not self._absorbed(row, kept, same)]
+            kept += [row for row in rows if self._still_held(row, told, section)]
+        self._warn_of_doubles(kept)
+        kept.sort(key=lambda row: (row.fields["origin"] or {}).get("file", "") if "origin" in row.fields else "")
+        return [row.fields for row in kept] if told else None
+
+    def _named(self, row: Fields, reading: Reading) -> Fields:
+        """A statement's account goes by the name that a 가계부 has for it."""
+        twin = self._same_account.get((reading, row["name"]))
+        return (
+            row | {"name": twin[1]}
+            if twin and reading.kind is Kind.BANK and twin[0].kind is not Kind.CARD
+            else dict(row)
+        )
+
+    def _absorbed(self, row: _Row, kept: list[_Row], same: Callable[[_Row, _Row], bool]) -> bool:
+        for other in kept:
+            owners = {it.fields.get("owner") for it in (row, other)} - {None}
+            if row.reading in other.sources or len(owners) > 1 or not same(row, other):
+                continue
+            if any(self._two_accounts(row, source) for source in other.sources):
+                continue
+            if same == self._similar:
+                self.warnings.append(_text("same_holding", name=other.fields["name"], other=row.fields["name"]))
+            if other.value is None and row.value is not None:
+                other.fields["origin"] = row.fields.get("origin")
+            if row.reading.stored and other.reading.kind is not Kind.STATED and "kind" in row.fields:
+                other.fields["kind"] = row.fields["kind"]  # a person may have corrected it
+            other.fields = row.fields | other.fields
+            other.sources.add(row.reading)
+            return True
+        return False
+
+    def _two_accounts(self, row: _Row, other: Reading) -> bool:
+        """Two statements are of different accounts if their numbers differ, or one lacks the other's rows."""
+        one = row.reading
+        if one.stored and other.stored:
+            return True
+        if not (one.kind is other.kind is Kind.BANK and one.period and other.period):
+            return False
+        if one.account_number and other.account_number and "*" not in one.account_number + other.account_number:
+            return one.account_number != other.account_number
+        if any({reading, twin} == {one, other} for (reading, _), (twin, _) in self._same_account.items()):
+            return False
+        pairs = ((one, other.period), (other, one.period))
+        return any(period.first < entry.day < period.last for reading, period in pairs for entry in reading.entries)
+
+    @staticmethod
+    def _identical(row: _Row, other: _Row) -> bool:
+        return row.name == other.name and row.value == other.value
+
+    @staticmethod
+    def _same_name(row: _Row, other: _Row) -> bool:
+        numbers = {it.reading.account_number for it in (row, other)}
+        return row.name == other.name or (len(numbers) == 1 and None not in numbers)
+
+    @staticmethod
+    def _same_value(row: _Row, other: _Row) -> bool:
+        if not row.value or abs(row.value - (other.value or 0)) > 1:
+            return False
+        same_kind = row.fields.get("kind") == other.fields.get("kind")
+        return bool(row.value % _ROUND) or (same_kind and (_is_whole(row.reading) or _is_whole(other.reading)))
+
+    @staticmethod
+    def _similar(row: _Row, other: _Row) -> bool:
+        """A person writes 아파트 and a round number for what an export calls by its full name."""
+        kind = row.fields.get("kind")
+        if kind != other.fields.get("kind") or not (_is_whole(row.reading) or _is_whole(other.reading)):
+            return False
+        short, long = sorted((row.name, other.name), key=len)
+        letters = iter(long)
+        abbreviated = all(letter in letters for letter in short)
+        stated = Kind.STATED in (row.reading.kind, other.reading.kind)
+        if not row.value or not other.value:
+            return abbreviated or (stated and kind in (*_ONE_OF_A_KIND, "home"))
+        gap = abs(row.value - other.value) / max(row.value, other.value)
+        if abbreviated or (stated and kind in _ONE_OF_A_KIND):
+            return gap <= _NEAR or kind == "home"
+        return stated and (gap <= _CLOSE or kind == "home")
+
+    def _still_held(self, row: _Row, told: list[Reading], section: str) -> bool:
+        """A row goes if a later version of its own file lacks it, or its owner now states that there is none."""
+        old = row.reading
+        for newer in told[: told.index(old)]:
+            stated = newer.kind is Kind.STATED and not newer.stored
+            if row.fields.get("owner", old.owner) != newer.owner and newer.file != old.file:
+                continue
+            denied = stated and not newer.facts[section]
+            rewritten = stated and old.kind is Kind.STATED and newer.file == old.file
+            if denied or rewritten or (_is_whole(old) and old.kind is newer.kind is Kind.FACTS and _is_whole(newer)):
+                (self.warnings if denied else self.notes).append(
+                    _text("no_longer_held", name=row.fields["name"], file=newer.file)
+                )
+                return False
+        return True
+
+    def _warn_of_doubles(self, kept: list[_Row]) -> None:
+        alone = [row for row in kept if len(row.sources) == 1 and row.value]
+        for row in (row for row in alone if row.reading.kind is Kind.STATED and not row.reading.stored):
+            like = (
+                it
+                for it in alone
+                if it.reading.kind is not Kind.STATED and it.fields.get("kind") == row.fields.get("kind")
+            )
+            if other := next(like, None):
+                self.warnings.append(_text("maybe_twice", name=row.fields["name"], other=other.fields["name"]))

@@ -1,0 +1,79 @@
+"""Takes people's names and identifying numbers out of whatever will be stored."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import PurePosixPath
+
+from gotgan.household.model import Role
+from gotgan.importers.cells import plain
+from gotgan.importers.reading import HOLDINGS, Entry, Kind, Purpose, Reading
+from gotgan.messages import Catalog
+from gotgan.privacy import mask
+
+_text = Catalog(__file__)
+
+_SURNAME = "[김이박최정강조윤장임한오서신권황안송류유전홍고문양손배백허남심노하곽성차주우구민진엄채원천방]"
+_PERSON = re.compile(rf"(?<![가-힣])({_SURNAME})[가-힣]([가-힣])(?![가-힣])")
+_HONOURED = re.compile(r"([가-힣]{2,4})님")
+_MAY_IDENTIFY = re.compile(r"@|\d(?:[\W_]{0,3}\d){5}|\*\*")
+_DAY_OR_NUMBER = re.compile(r"(?<![\d*])(20\d\d-?[01]\d-?[0-3]\d)(?![\d*]|-\d{2,7}(?![\d-]))|[\d*](?:-?[\d*]){5,}")
+_LONGEST_FILE_NAME = 120
+_LONGEST_NAME = 200
+
+
+def _without_numbers(text: str) -> str:
+    """Any long number goes, since an account number has no shape of its own. Dates stay."""
+    if not _MAY_IDENTIFY.search(text):
+        return text
+    text = mask(text).text if "@" in text or " " in text else text
+    return _DAY_OR_NUMBER.sub(lambda found: found[1] or "[number]", text)
+
+
+class Scrubber:
+    def __init__(self, readings: Iterable[Reading]) -> None:
+        self._holders = {
+            name: reading.owner for reading in readings for name in sorted(reading.holders) if len(name) > 1
+        }
+        self._holder = re.compile("|".join(map(re.escape, sorted(self._holders, key=len, reverse=True))) or "(?!)")
+        self._words = cache(self._scrubbed)
+
+    def file_name(self, name: str, taken: set[str]) -> str:
+        base = self._scrubbed(plain(PurePosixPath(name.replace("\\", "/")).name))
+        base = _PERSON.sub(r"\1*\2", _HONOURED.sub("○○님", base))[-_LONGEST_FILE_NAME:] or "file"
+        candidates = (base if copy == 1 else f"{base} ({copy})" for copy in range(1, len(taken) + 2))
+        return next(candidate for candidate in candidates if candidate not in taken)
+
+    def scrub(self, readings: Sequence[Reading]) -> None:
+        words = self._words
+        for reading in readings:
+            reading.sheet = reading.sheet and words(reading.sheet)
+            for entry in reading.entries:
+                if reading.kind is not Kind.CARD:
+                    self._other_party(entry, reading)
+                entry.description, entry.account = words(entry.description), words(entry.account)
+                entry.category = words(entry.category)
+            for section in HOLDINGS:
+                for row in reading.facts.get(section) or ():
+                    row["name"] = words(row["name"])[:_LONGEST_NAME]
+            reading.payouts = [payout._replace(name=words(payout.name)[:_LONGEST_NAME]) for payout in reading.payouts]
+
+    def _other_party(self, entry: Entry, reading: Reading) -> None:
+        """Money sent to or from a member's own name stays in the household. Anybody else's name is starred."""
+        if holder := self._holder.search(entry.description):
+            # A 가계부 knows its owner's accounts, but not the spouse's.
+            to_spouse = self._holders[holder[0]] is not reading.owner and holder[0] == entry.description
+            if entry.purpose is Purpose.UNSORTED or (to_spouse and entry.purpose in (Purpose.LIVING, Purpose.INCOME)):
+                entry.purpose = Purpose.TRANSFER
+        elif entry.purpose in (Purpose.UNSORTED, Purpose.TRANSFER):
+            entry.description = _PERSON.sub(r"\1*\2", entry.description)
+        elif person := _PERSON.fullmatch(entry.description):
+            if "카드" not in entry.account + entry.category:  # on a card it is a shop, such as 이마트
+                entry.description = f"{person[1]}*{person[2]}"
+
+    def _scrubbed(self, text: str) -> str:
+        return _without_numbers(self._holder.sub(lambda name: _label(self._holders[name[0]]), text))
+
+
+def _label(role: Role) -> str:
+    return _text(f"name.{role}").ko

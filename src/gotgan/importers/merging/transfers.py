@@ -1,0 +1,95 @@
+"""Gives each row its flow, finding the money that only moved within the household."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from gotgan.household.ledger import Flow
+from gotgan.importers.reading import Entry, Kind, Purpose, Reading, seconds_apart
+from gotgan.importers.rules import kind_by_name
+
+_OPEN = frozenset({Purpose.UNSORTED, Purpose.TOP_UP, Purpose.TRANSFER, Purpose.SAVING})
+_PAIRABLE = _OPEN | {Purpose.LIVING, Purpose.INCOME}
+_FLOWS = {Purpose(flow): flow for flow in Flow} | {Purpose.CARD_BILL: Flow.TRANSFER, Purpose.TOP_UP: Flow.LIVING}
+_AT_ONCE, _SOON = 120, 600  # seconds
+_CANDIDATES = 50
+
+
+class _Leg(NamedTuple):
+    entry: Entry
+    reading: Reading
+
+
+def settle_flows(readings: Sequence[Reading]) -> list[Entry]:
+    """Returns the outgoing legs that would have counted as spending without their other half."""
+    arriving: defaultdict[tuple[object, int], dict[Entry, Reading]] = defaultdict(dict)
+    for reading in readings:
+        for entry in reading.entries:
+            entry.flow = _flow_alone(entry)
+            if entry.amount > 0 and entry.purpose in _PAIRABLE and reading.kind is not Kind.CARD:
+                arriving[entry.day, entry.amount][entry] = reading
+    leaving = [
+        _Leg(entry, reading)
+        for reading in readings
+        if reading.kind is not Kind.CARD
+        for entry in reading.entries
+        if (entry.day, -entry.amount) in arriving and entry.purpose in _PAIRABLE
+    ]
+    leaving.sort(key=lambda leg: (leg.entry.purpose not in _OPEN, leg.entry.moment()))
+    rescued, paired = [], set()
+    tests: tuple[Callable[[_Leg, _Leg], bool], ...] = (_one_transfer, _one_top_up)
+    for belong_together in tests:
+        for out in (leg for leg in leaving if leg.entry not in paired):
+            bucket = arriving[out.entry.day, -out.entry.amount]
+            legs = [_Leg(*leg) for leg in islice(bucket.items(), _CANDIDATES)]
+            legs = [leg for leg in legs if _two_accounts(out, leg) and belong_together(out, leg)]
+            if legs:
+                arrival = min(legs, key=lambda leg: seconds_apart(out.entry, leg.entry) or 0).entry  # noqa: B023
+                del bucket[arrival]
+                paired.add(out.entry)
+                rescued += [out.entry] if out.entry.flow is Flow.LIVING else []
+                _cancel(out.entry, arrival)
+    return rescued
+
+
+@lru_cache(1_000)
+def _puts_money_away(account: str) -> bool:
+    return kind_by_name("accounts", account) not in (None, "checking", "savings")
+
+
+def _flow_alone(entry: Entry) -> Flow:
+    # Saving is counted where the money leaves the everyday account, so that it counts once.
+    if entry.purpose in (Purpose.SAVING, Purpose.UNSORTED) and _puts_money_away(entry.account):
+        return Flow.TRANSFER
+    if entry.purpose is Purpose.UNSORTED:
+        return Flow.INCOME if entry.amount > 0 else Flow.LIVING
+    return _FLOWS[entry.purpose]
+
+
+def _two_accounts(out: _Leg, into: _Leg) -> bool:
+    return out.reading is not into.reading or out.entry.account != into.entry.account
+
+
+def _one_transfer(out: _Leg, into: _Leg) -> bool:
+    apart = seconds_apart(out.entry, into.entry)
+    if out.entry.purpose in _OPEN and into.entry.purpose in _OPEN:
+        return (apart or 0) <= _SOON
+    # A 가계부 is believed about its owner's accounts, but it cannot know the spouse's.
+    unjudged = out.reading.owner is not into.reading.owner or out.reading.kind is into.reading.kind is Kind.BANK
+    return unjudged and apart is not None and apart <= _AT_ONCE
+
+
+def _one_top_up(out: _Leg, into: _Leg) -> bool:
+    same_owner = out.reading.owner is into.reading.owner
+    return same_owner and out.entry.purpose is Purpose.TOP_UP and into.entry.purpose is Purpose.TRANSFER
+
+
+def _cancel(out: Entry, into: Entry) -> None:
+    out.flow = into.flow = Flow.TRANSFER
+    from_savings, to_savings = _puts_money_away(out.account), _puts_money_away(into.account)
+    if from_savings and not to_savings:
+        into.flow = Flow.SAVING
+    elif not from_savings and (to_savings or Purpose.SAVING in (out.purpose, into.purpose)):
+        out.flow = Flow.SAVING

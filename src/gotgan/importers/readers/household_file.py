@@ -1,0 +1,74 @@
+"""The household file: what a person states, alone or beside the exports whose gaps it fills."""
+
+from datetime import date
+from typing import Any, NamedTuple
+
+from gotgan.errors import BadInput, Problem
+from gotgan.household.checks import parse_household
+from gotgan.household.model import Household
+from gotgan.importers.documents import TypedDocument
+from gotgan.importers.reading import SECTIONS, Fields, Kind, Reading
+from gotgan.importers.wording import message
+
+
+class Known(NamedTuple):
+    """What the other files already tell, so that this one need not repeat it."""
+
+    as_of: date | None
+    ages: dict[str, int]  # by the role that the member has in this file
+
+
+def read_household(text: str, known: Known) -> Reading:
+    document = TypedDocument(text, Household)
+    data = document.data
+    if not isinstance(data, dict) or not data:
+        raise BadInput(Problem(message("document.not_a_household")))
+    stated_day = data.get("as_of") is not None
+    if not stated_day and known.as_of:
+        data["as_of"] = known.as_of
+    lines = _drop_blank_members(data, document)
+    borrowed = _borrow_ages(data, known.ages)
+    alone = known.as_of is None and data.get("spouse_known") is not False
+    try:
+        household = parse_household(data, members_required=alone)
+    except BadInput as error:
+        raise BadInput([*document.problems, *document.located(error.problems)]) from None
+    if document.problems:
+        raise BadInput(document.problems)
+
+    reading = Reading("household", Kind.STATED, as_of=household.as_of if stated_day else None)
+    reading.facts = household.model_dump(exclude_unset=True, exclude={"as_of"})
+    for section in SECTIONS:
+        for position, row in enumerate(reading.facts.get(section) or ()):
+            line = lines[position] if section == "members" else document.lines[f"{section}[{position}]"]
+            row.setdefault("origin", {"row": line})
+            reading.rows_read += 1
+    for member in reading.facts.get("members") or ():
+        if member["role"] in borrowed:
+            del member["age"]
+    reading.rows_read = reading.rows_read or 1
+    return reading
+
+
+def _drop_blank_members(data: Fields, document: TypedDocument) -> list[int]:
+    """A prefilled member with nothing but a role says nothing. Returns the lines of those who stay."""
+    members = data.get("members")
+    if not isinstance(members, list):
+        return []
+    # Only from the end, so that the places in messages stay those of the file.
+    while members and isinstance(members[-1], dict) and members[-1].keys() == {"role"}:
+        members.pop()
+        if not members:
+            del data["members"]
+    return [document.lines[f"members[{position}]"] for position in range(len(members))]
+
+
+def _borrow_ages(data: Fields, ages: dict[str, int]) -> set[str]:
+    members: Any = data.get("members")
+    borrowed = set()
+    for member in members if isinstance(members, list) else ():
+        ageless = isinstance(member, dict) and not {"age", "birth_date"} & member.keys()
+        if ageless and (role := str(member.get("role"))) in ages:
+            member["age"] = ages[role]
+            borrowed.add(role)
+    return borrowed

@@ -1,0 +1,95 @@
+"""Deposit transactions and card approvals, as one statement for each account and card."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from gotgan.importers.cells import rounded
+from gotgan.importers.readers import proof
+from gotgan.importers.readers.mydata.calls import Bundle, Item
+from gotgan.importers.reading import Entry, Kind, Reading
+from gotgan.importers.report import row_list
+from gotgan.importers.rules import Sorter
+from gotgan.importers.wording import message
+
+_TRANSACTIONS = "bank/accounts/deposit/transactions"
+_SIGNS = dict.fromkeys(("01", "03", "04", "06", "98"), 1) | dict.fromkeys(("02", "05", "07", "99"), -1)
+_CANCELLED, _CORRECTED = "02", "03"
+
+
+def read_activity(bundle: Bundle, sorter: Sorter) -> Iterator[Reading]:
+    accounts = bundle.items("bank/accounts", "account_list")
+    names = {item.text("account_num") + item.text("seqno"): item.text("prod_name") for item in accounts}
+    for index, number in enumerate(bundle.assets(_TRANSACTIONS), 1):
+        reading = Reading("mydata", Kind.BANK, f"bank {index}")
+        _read_account(reading, bundle.items(_TRANSACTIONS, "trans_list", number), names.get(number), sorter)
+        proof.set_period(reading, bundle.period(_TRANSACTIONS, number))
+        yield reading
+    names = {item.text("card_id"): item.text("card_name") for item in bundle.items("card/cards", "card_list")}
+    paths = ("card/approval-domestic", "card/approval-overseas")
+    for index, card in enumerate(dict.fromkeys(asset for path in paths for asset in bundle.assets(path)), 1):
+        reading = Reading("mydata", Kind.CARD, f"card {index}")
+        approvals = [item for path in paths for item in bundle.items(path, "approved_list", card)]
+        _read_card(reading, approvals, names.get(card) or message("name.card").ko, sorter)
+        proof.set_period(reading, bundle.period(paths[0], card))
+        yield reading
+
+
+def _read_account(reading: Reading, items: list[Item], name: str | None, sorter: Sorter) -> None:
+    account, purpose_of = name or message("name.account").ko, cache(sorter.purpose)
+    for item in _once(items, reading, "trans_no", "balance_amt"):
+        if not item.in_won:
+            reading.skipped[message("skip.foreign")].append(item.call)
+            continue
+        if (sign := _SIGNS.get(item.code("trans_type"))) is None:
+            raise item.refused("mydata.unknown_code", "trans_type")
+        if (amount := item.number("trans_amt")) is None:
+            raise item.refused("cell.no_amount", "trans_amt")
+        description, category, balance = item.text("trans_memo"), item.text("trans_class"), item.number("balance_amt")
+        purpose = purpose_of(Kind.BANK, None, sign > 0, category, description)
+        entry = Entry(
+            *item.moment("trans_dtime"), sign * rounded(amount), purpose, description, category, account, item.call
+        )
+        entry.balance = None if balance is None else rounded(balance)
+        reading.entries.append(entry)
+    reading.rows_read = len(reading.entries)
+    if broken := proof.breaks(proof.in_order(reading.entries)):
+        reading.warnings.append(message("warn.balance", rows=row_list(broken)))
+    elif reading.entries:
+        reading.checks.append(message("check.balance", count=len(reading.entries)))
+
+
+def _read_card(reading: Reading, items: list[Item], name: str, sorter: Sorter) -> None:
+    """A cancellation or correction comes as a second row, or in place of the first: `approved_num` ties them."""
+    items, purpose_of = list(_once(items, reading, "approved_num")), cache(sorter.purpose)
+    approved = {item.text("approved_num") for item in items if item.code("status") != _CANCELLED}
+    corrected = {item.text("approved_num") for item in items if item.code("status") == _CORRECTED}
+    for item in items:
+        number, status = item.text("approved_num"), item.code("status")
+        amount = (
+            item.number("modified_amt" if status == _CORRECTED else "approved_amt")
+            if item.in_won
+            else item.number("krw_amt")
+        )
+        if amount is None:
+            reading.skipped[message("skip.foreign" if not item.in_won else "cell.no_amount")].append(item.call)
+        elif status not in (_CANCELLED, _CORRECTED) and number and number in corrected:
+            reading.skipped[message("mydata.corrected")].append(item.call)
+        elif status == _CANCELLED and number not in approved:
+            reading.skipped[message("skip.void")].append(item.call)
+        else:
+            when = ("trans_dtime", "cancel_dtime") if status == _CANCELLED else ()
+            day, at = item.moment(next(filter(item.text, when), "approved_dtime"))
+            merchant, signed = item.text("merchant_name"), abs(rounded(amount)) * (1 if status == _CANCELLED else -1)
+            purpose = purpose_of(Kind.CARD, "spending", False, "", merchant)
+            reading.entries.append(Entry(day, at, signed, purpose, merchant, "", name, item.call, number.lstrip("0")))
+    reading.rows_read = len(reading.entries)
+
+
+def _once(items: list[Item], reading: Reading, *identifiers: str) -> Iterator[Item]:
+    """Requests for overlapping days repeat a row, identifier and all."""
+    first_seen_in: dict[str, int] = {}
+    for item in items:
+        if any(map(item.text, identifiers)) and first_seen_in.setdefault(str(item.fields), item.call) != item.call:
+            reading.skipped[message("mydata.repeated")].append(item.call)
+        else:
+            yield item

@@ -1,0 +1,164 @@
+"""The calls of a bundle: their pages joined, their failures reported, and their values read as strings or numbers."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, time
+from decimal import Decimal, InvalidOperation
+from typing import Any
+
+from gotgan.errors import BadInput, Problem
+from gotgan.importers import limits
+from gotgan.importers.cells import clock, day_of, plain
+from gotgan.importers.reading import Period, Reading
+from gotgan.importers.report import row_list
+from gotgan.importers.wording import message
+from gotgan.validation import MAX_WON
+
+_PATH = re.compile(r"(?:^|/)((?:bank|card|insu|invest|efin|capital|ginsu|telecom)/[^?]*)")
+_CARD_PATH = re.compile(r"card/cards/([^/]+)/(approval-\w+)")
+_ID_FIELDS = ("account_num", "insu_num", "card_id")
+_SUCCESS = "00000"
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A response, or one item of its list. `call` counts from 1 and stands for the row."""
+
+    call: int
+    fields: dict[str, Any]
+
+    def text(self, name: str) -> str:
+        value = self.fields.get(name)
+        return "" if value is None else plain(value)[:200]
+
+    def code(self, name: str) -> str:
+        return self.text(name).zfill(2)
+
+    def flag(self, name: str, default: bool) -> bool:
+        return self.text(name).lower() in ("true", "1", "y") if self.text(name) else default
+
+    def number(self, name: str) -> Decimal | None:
+        try:
+            value = Decimal(self.text(name).replace(",", "")) if self.text(name) else None
+            if value is None or abs(value) <= MAX_WON:
+                return value
+        except InvalidOperation:
+            pass
+        raise self.refused("cell.amount", name)
+
+    def rate(self, name: str) -> float | None:
+        percent = self.number(name)
+        return None if percent is None else float(percent / 100)
+
+    def day(self, name: str) -> date | None:
+        return day_of(self.text(name)[:8] if self.text(name)[:8].isdecimal() else self.text(name))
+
+    def moment(self, name: str) -> tuple[date, time | None]:
+        if (day := self.day(name)) is None:
+            raise self.refused("cell.date", name)
+        return day, clock(self.text(name)[8:])
+
+    @property
+    def in_won(self) -> bool:
+        return self.text("currency_code").upper() in ("", "KRW")
+
+    def items(self, name: str) -> list["Item"]:
+        listed = self.fields.get(name) or []
+        if not isinstance(listed, list) or not all(isinstance(item, dict) for item in listed):
+            raise self.refused("mydata.not_a_list", name)
+        return [Item(self.call, item) for item in listed]
+
+    def refused(self, key: str, name: str) -> BadInput:
+        return BadInput(Problem(message(key), message("mydata.place", call=self.call, field=name)))
+
+
+class Bundle:
+    def __init__(self, text: str, report: Reading) -> None:
+        self._report = report
+        self._calls: defaultdict[tuple[str, str], list[tuple[Item, Item]]] = defaultdict(list)
+        self._read: set[tuple[str, str]] = set()
+        document = _loaded(text)
+        self.as_of = Item(0, document).day("as_of") if isinstance(document, dict) else None
+        seen = set()
+        for number, call in enumerate(_calls_in(document), 1):
+            path = _PATH.search(str(call.get("path")))
+            if not path or not isinstance(call["response"], dict) or not isinstance(call.get("request") or {}, dict):
+                raise BadInput(Problem(message("mydata.bad_call"), message("mydata.place", call=number, field="path")))
+            request, response = Item(number, call.get("request") or {}), Item(number, call["response"])
+            name, asset = path[1].rstrip("/"), next(filter(None, map(request.text, _ID_FIELDS)), "")
+            if card := _CARD_PATH.fullmatch(name):
+                name, asset = f"card/{card[2]}", card[1]
+            if (code := response.text("rsp_code").zfill(5)) != _SUCCESS or not response.text("rsp_code"):
+                cause = message(f"mydata.code.{code}" if f"mydata.code.{code}" in message else "mydata.code.other")
+                report.warnings.append(
+                    message("mydata.failed", call=number, path=name[:60], code=code[:5], cause=cause)
+                )
+                report.skipped[message("mydata.failed_call")].append(number)
+            elif (identity := (name, asset, str(request.fields), str(response.fields))) not in seen:
+                seen.add(identity)
+                self._calls[name, asset + request.text("seqno")].append((request, response))
+        if not self._calls and not report.warnings:
+            raise BadInput(message("mydata.no_calls"))
+        self._check_pages()
+
+    def _check_pages(self) -> None:
+        for (name, _), pages in self._calls.items():
+            asked = {request.text("next_page") for request, _ in pages}
+            offered = {response.text("next_page") for _, response in pages}
+            cut = [response.call for _, response in pages if response.text("next_page") not in {"", *asked}]
+            cut += [request.call for request, _ in pages if request.text("next_page") not in {"", *offered}]
+            if cut:
+                self._report.warnings.append(message("mydata.missing_page", calls=row_list(cut), path=name[:60]))
+
+    def responses(self, name: str, asset: str = "") -> list[Item]:
+        self._read.add((name, asset))
+        return [response for _, response in self._calls.get((name, asset), ())]
+
+    def assets(self, name: str) -> list[str]:
+        return [asset for called, asset in self._calls if called == name]
+
+    def items(self, name: str, list_name: str, asset: str = "") -> list[Item]:
+        """Every page's items. Earlier editions put a single item's fields in the response itself."""
+        flat = list_name in ("basic_list", "detail_list")
+        return [
+            item
+            for response in self.responses(name, asset)
+            for item in ([response] if flat and list_name not in response.fields else response.items(list_name))
+        ]
+
+    def latest(self, name: str, asset: str) -> Item:
+        return next(reversed(self.responses(name, asset)), Item(0, {}))
+
+    def period(self, name: str, asset: str) -> Period | None:
+        """The days asked for, if every page of the answer is here."""
+        pages = self._calls.get((name, asset), [])
+        days = [day for request, _ in pages for field in ("from_date", "to_date") if (day := request.day(field))]
+        whole = {request.text("next_page") for request, _ in pages} == {reply.text("next_page") for _, reply in pages}
+        return Period(min(days), max(days)) if days and whole else None
+
+    def report_unread(self) -> None:
+        for key, pages in self._calls.items():
+            if key not in self._read:
+                self._report.skipped[message("mydata.not_needed")] += [response.call for _, response in pages]
+
+
+def _loaded(text: str) -> Any:
+    limits.check(text.count("{"), limits.MAX_ROWS, "rows")
+    try:
+        return json.loads(text, parse_float=str, parse_int=str)
+    except json.JSONDecodeError as error:
+        raise BadInput(Problem(message("document.bad_json"), message("place.line", line=error.lineno))) from None
+    except RecursionError:
+        raise BadInput(message("limit.depth", limit=limits.MAX_DOCUMENT_DEPTH)) from None
+
+
+def _calls_in(document: Any, depth: int = 0) -> Iterator[dict[str, Any]]:
+    """There is no standard bundle, so calls are found under any wrapper."""
+    if isinstance(document, dict) and "response" in document:
+        yield document
+    elif isinstance(document, dict | list) and depth < limits.MAX_DOCUMENT_DEPTH:
+        for part in document.values() if isinstance(document, dict) else document:
+            yield from _calls_in(part, depth + 1)

@@ -1,0 +1,96 @@
+"""Checks a statement against itself: its running balances, its own totals, and the days that it covers."""
+
+from calendar import monthrange
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from itertools import pairwise
+from typing import Any
+
+from gotgan.figures import Unit, display
+from gotgan.importers.cells import won
+from gotgan.importers.containers import Cells
+from gotgan.importers.reading import Entry, Period, Reading
+from gotgan.importers.report import row_list
+from gotgan.importers.rules import kind_by_name
+from gotgan.importers.wording import message
+from gotgan.validation import Refusal
+
+MONEY_ROLES = ("money_in", "money_out", "amount", "principal")
+_QUIET_DAYS_AT_MOST = 5
+
+
+def set_period(reading: Reading, stated: Period | None) -> None:
+    """Where no period is stated, a quiet spell at either end, like those in between, still belongs to it."""
+    days = sorted({entry.day for entry in reading.entries})
+    if not days:
+        return
+    first, last = days[0], days[-1]
+    if stated and stated.first <= last and first <= stated.last:
+        reading.period = Period(min(first, stated.first), max(last, stated.last))
+        reading.as_of = reading.period.last
+        return
+    quiet = min(max(((later - day).days - 1 for day, later in pairwise(days)), default=0), _QUIET_DAYS_AT_MOST)
+    month_end = last.replace(day=monthrange(last.year, last.month)[1])
+    reading.period = Period(
+        first.replace(day=1) if first.day - 1 <= quiet else first,
+        month_end if (month_end - last).days <= quiet else last,
+    )
+    reading.as_of = last
+
+
+def check_totals(
+    reading: Reading, totals: Sequence[tuple[int, Cells]], rows: Sequence[Sequence[Any]], columns: Mapping[str, int]
+) -> None:
+    """Of several total rows, one has to be the whole table's, or all together have to add up to it."""
+    for column in (columns[role] for role in MONEY_ROLES if role in columns and totals):
+        stated = [abs(amount) for _, cells in totals if (amount := _lenient(cells[column]))]
+        as_written = abs(sum(_lenient(row[1][column]) for row in rows))
+        net = abs(sum(entry.amount for entry in reading.entries))
+        if {as_written, net} & {*stated, sum(stated)} and stated:
+            reading.checks.append(message("check.total", total=display(stated[-1], Unit.WON_EXACT)))
+        elif stated:
+            amounts = {"stated": display(stated[-1], Unit.WON_EXACT), "read": display(as_written, Unit.WON_EXACT)}
+            reading.warnings.append(message("warn.total", row=totals[-1][0], **amounts))
+
+
+def _lenient(cell: Any) -> int:
+    with suppress(Refusal):
+        return won(cell) or 0
+    return 0
+
+
+def breaks(entries: Sequence[Entry]) -> list[int]:
+    """The rows whose balance does not follow from the row before."""
+    return [
+        entry.row
+        for before, entry in pairwise(entries)
+        if before.balance is not None and entry.balance is not None and before.balance + entry.amount != entry.balance
+    ]
+
+
+def in_order(entries: list[Entry]) -> list[Entry]:
+    """Oldest first. Within a day the file's own order decides, read from whichever end fits the balances."""
+    orders = (sorted(rows, key=Entry.moment) for rows in (entries[::-1], entries))
+    newest_first = next(orders)
+    return (
+        min(newest_first, next(orders), key=lambda order: len(breaks(order))) if breaks(newest_first) else newest_first
+    )
+
+
+def check_balances(reading: Reading) -> None:
+    """Also records each account's closing balance."""
+    accounts: dict[str, list[Entry]] = {}
+    for entry in reading.entries:
+        if entry.balance is not None:
+            accounts.setdefault(entry.account, []).append(entry)
+    for name, entries in accounts.items():
+        ordered = in_order(entries)
+        if broken := breaks(ordered):
+            reading.warnings.append(message("warn.balance", rows=row_list(broken)))
+        elif len(ordered) > 1:
+            reading.checks.append(message("check.balance", count=len(ordered)))
+        row, balance = ordered[-1].row, ordered[-1].balance or 0
+        if balance < 0:
+            reading.add("loans", row, name=name, kind="overdraft", balance=-balance)
+        else:
+            reading.add("accounts", row, name=name, kind=kind_by_name("accounts", name) or "checking", balance=balance)

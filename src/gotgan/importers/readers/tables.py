@@ -1,0 +1,144 @@
+"""Finds the tables in a sheet by their column names, under any title rows."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from itertools import zip_longest
+from typing import Any, Literal
+
+from gotgan.importers.cells import day_of, plain, squeezed
+from gotgan.importers.containers import Cells, Sheet
+from gotgan.importers.reading import Period
+from gotgan.importers.rules import Layout, built_in, usual_columns
+
+# A bracketed note that changes the unit is kept, so that such a column is not taken for won.
+_UNIT_NOTE = re.compile(r"[(\[](?:단위:)?(?:(\$|usd|달러)|(천원|만원|백만원))[)\]]")
+_NOTE = re.compile(r"\([^)]*\)|\[[^\]]*\]|[._]")
+_DAY = r"(?<!\d)(?:\d{4}\s*[-./년]\s*\d\d?\s*[-./월]\s*\d\d?|20\d{6})(?!\d)"
+_PERIOD = re.compile(rf"({_DAY})[\s.일]*(?:[\d:]{{5,8}}\s*)?(?:[~∼〜_-]|부터)\s*({_DAY})")
+_MONTH = re.compile(r"(?<!\d)(20\d\d)\s*[-./년]?\s*(1[0-2]|0?[1-9])(?:\d\d)?(?!\d)")
+_LONGEST_NAME = 40
+_TITLE_ROWS = 40  # kept for their facts; any number may stand above the header
+
+
+def column_name(cell: Any) -> str:
+    name = _UNIT_NOTE.sub(lambda note: "$" if note[1] else note[2], squeezed(cell))
+    return _NOTE.sub("", name)
+
+
+@dataclass
+class Table:
+    layout: Layout
+    columns: dict[str, list[int]]  # for each role that it has, the likeliest column first
+    names: list[str]
+    titles: list[list[str]]
+    rows: list[tuple[int, Cells]] = field(default_factory=list)
+
+    def title(self, labels: str) -> str | None:
+        """The value that a title row gives after one of these labels, in the same cell or the next."""
+        for cells in self.titles:
+            for cell, following in zip_longest(cells, cells[1:], fillvalue=""):
+                if match := re.fullmatch(rf"\W*(?:{labels})(?:\s*:\s*|\s+|$)(.*)", cell):
+                    return match[1] or following or None
+        return None
+
+    @property
+    def title_text(self) -> str:
+        return " ".join(cell for cells in self.titles for cell in cells)
+
+
+def stated_period(text: str) -> Period | None:
+    if match := _PERIOD.search(text):
+        first, last = day_of(match[1]), day_of(match[2])
+        if first and last and first <= last:
+            return Period(first, last)
+    return None
+
+
+def stated_month(text: str) -> date | None:
+    return max((date(int(year), int(month), 1) for year, month in _MONTH.findall(text)), default=None)
+
+
+class TableFinder:
+    def __init__(self, own_layouts: Sequence[Layout]) -> None:
+        self._usual = {role: list(map(column_name, names)) for role, names in usual_columns().items()}
+        self._layouts = [*own_layouts, *built_in().layouts]
+        described = [(role, names) for layout in self._layouts for role, names in layout.columns.items()]
+        self._dates = {*self._usual["date"], *(column_name(n) for role, ns in described if role == "date" for n in ns)}
+        self._known = {name for names in self._usual.values() for name in names}
+        self._known |= {column_name(name) for _, names in described for name in names}
+
+    def tables(self, sheet: Sheet) -> Iterator[Table]:
+        table: Table | None = None
+        titles: list[list[str]] = []
+        date_column, header_ends = 0, 0
+        for number, cells in enumerate(sheet.rows, 1):
+            if number <= header_ends or not any(cells):
+                continue
+            first = cells[date_column] if table and date_column < len(cells) else ""
+            dated = type(first) is not str or first[:1].isdigit()
+            if not dated and (found := self._header(cells, sheet.rows[number : number + 1], titles)):
+                header_ends = number + found[1] - 1
+                if table is None or found[0].names != table.names:  # otherwise the same header, on a new page
+                    if table:
+                        yield table
+                    table = found[0]
+                    date_column = table.columns["date"][0]
+            elif table:
+                table.rows.append((number, cells))
+            elif len(titles) < _TITLE_ROWS:
+                titles.append([text for cell in cells if (text := plain(cell)[:200])])
+        if table:
+            yield table
+
+    def nearest_header(self, sheets: Sequence[Sheet]) -> tuple[int, list[str]] | None:
+        """The row that looks most like a header, and the names known in it."""
+        rows = (
+            (number, [name for name in _names(cells) if name in self._known])
+            for sheet in sheets
+            for number, cells in enumerate(sheet.rows[:_TITLE_ROWS], 1)
+        )
+        return max((row for row in rows if len(row[1]) > 1), key=lambda row: len(row[1]), default=None)
+
+    def _header(self, cells: Cells, below: Sequence[Cells], titles: list[list[str]]) -> tuple[Table, int] | None:
+        """The table that starts here, and how many rows its header takes."""
+        names, height = _names(cells), 1
+        if self._dates.isdisjoint(names):
+            return None
+        lower = _names(below[0]) if below else []
+        if not self._known.isdisjoint(lower) and not any(re.search(r"\d\d", plain(cell)) for cell in below[0]):
+            pairs = zip_longest(names, lower, fillvalue="")
+            names, height = [under if under in self._known else over for over, under in pairs], 2
+        for layout in self._layouts:
+            marks = layout.header or [aliases[0] for aliases in layout.columns.values() if aliases]
+            if set(map(column_name, marks)) <= set(names) and (columns := self._columns(names, layout)):
+                return Table(layout, columns, names, titles), height
+        columns = self._columns(names, None)
+        if columns and (kind := _kind(columns, names)):
+            return Table(Layout(name=kind, kind=kind), columns, names, titles), height
+        return None
+
+    def _columns(self, names: list[str], layout: Layout | None) -> dict[str, list[int]] | None:
+        own = {role: list(map(column_name, aliases)) for role, aliases in layout.columns.items()} if layout else {}
+        columns = {
+            role: found
+            for role, aliases in {**self._usual, **own}.items()
+            if (found := [names.index(alias) for alias in aliases if alias in names])
+        }
+        has_money = {"amount", "principal"} & columns.keys() or {"money_in", "money_out"} <= columns.keys()
+        return columns if "date" in columns and has_money else None
+
+
+def _names(cells: Cells) -> list[str]:
+    return [column_name(cell) if type(cell) is str and 0 < len(cell.strip()) <= _LONGEST_NAME else "" for cell in cells]
+
+
+def _kind(columns: dict[str, list[int]], names: list[str]) -> Literal["bank", "card", "ledger"] | None:
+    if "money_in" in columns and "money_out" in columns:
+        return "bank"
+    if "merchant" in columns or "reference" in columns or {"이용금액", "승인금액", "사용금액"} & set(names):
+        return "card"
+    if "balance" not in columns and {"타입", "수입/지출"} & set(names):
+        return "ledger"
+    return "bank" if "balance" in columns or "direction" in columns else None

@@ -1,0 +1,63 @@
+"""What an import read, skipped and merged, and why."""
+
+from collections.abc import Iterable
+from datetime import date
+
+from pydantic import Field
+
+from gotgan.figures import Record
+from gotgan.household.model import Role
+from gotgan.importers.reading import Kind
+from gotgan.messages import Text
+
+_ROWS_SHOWN = 8
+
+
+class Skipped(Record):
+    reason: Text
+    count: int
+    rows: str = Field(examples=["12, 40"])
+
+
+class Part(Record):
+    """A sheet or an account within a file. A later import merges with what it covered."""
+
+    sheet: str | None
+    layout: str
+    kind: Kind
+    first_day: date | None
+    last_day: date | None
+
+
+class FileReport(Record):
+    name: str = Field(description="Without people's names and identifying numbers")
+    digest: str
+    layout: str
+    owner: Role
+    rows_read: int
+    rows_skipped: int
+    rows_merged: int = Field(0, description="Of those read, the rows that another file also has")
+    money_in_won: int | None = Field(None, description="For bank statements")
+    money_out_won: int | None = None
+    skipped: tuple[Skipped, ...] = ()
+    checks: tuple[Text, ...] = Field((), description="The file's own balances and totals, where they held")
+    warnings: tuple[Text, ...] = ()
+    parts: tuple[Part, ...] = ()
+
+
+class ImportReport(Record):
+    customer_id: int = 0
+    version: int = 0
+    income_won: int = Field(description="Over the whole period, without transfers or double counts")
+    spending_won: int = Field(description="Likewise, and net of refunds")
+    net_worth_won: int | None = Field(None, description="Over the known balances")
+    unsorted_share: float = Field(0, description="Of income and spending, what no rule could sort")
+    files: tuple[FileReport, ...]
+    earlier_files: tuple[FileReport, ...] = Field((), description="This customer's, from imports before this one")
+    notes: tuple[Text, ...] = Field((), description="What was merged or left out, and why")
+    warnings: tuple[Text, ...] = Field((), description="Everything that deserves a look, the files' own included")
+
+
+def row_list(rows: Iterable[int]) -> str:
+    numbers = sorted(set(rows))
+    return ", ".join(map(str, numbers[:_ROWS_SHOWN])) + (" …" if len(numbers) > _ROWS_SHOWN else "")

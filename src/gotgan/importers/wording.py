@@ -1,0 +1,10 @@
+"""The messages that the readers share."""
+
+from gotgan.messages import Catalog, Text
+
+message = Catalog(__file__)
+
+
+def place(sheet: str | None, row: int, column: str | None = None) -> Text:
+    parts = (sheet and Text.verbatim(sheet), message("place.row", row=row), column and Text.verbatim(column))
+    return Text.join(", ", (part for part in parts if part))
