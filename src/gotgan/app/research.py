@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import date, datetime
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 from zoneinfo import ZoneInfo
 
 import httpx
@@ -15,6 +15,11 @@ from gotgan.research.sources.edgar import Edgar
 from gotgan.research.sources.regulators import Regulators
 from gotgan.research.sources.remote import Patience, Remote
 from gotgan.settings import SettingsGroup
+
+if TYPE_CHECKING:
+    from gotgan.research.branches import Sources
+    from gotgan.research.service import Research
+    from gotgan.runs.model import Run
 
 Address = Annotated[str, AfterValidator(lambda url: str(HttpUrl(url)).rstrip("/"))]
 HeaderText = Annotated[str, Field(pattern=r"^[!-~]([ -~]*[!-~])?$")]
@@ -55,6 +60,44 @@ def filings(app: App) -> Regulators:
             _remote(app, "OpenDART", query={"crtfc_key": key.get_secret_value().strip()}), settings.dart_url, today
         )
     return Regulators(edgar, dart)
+
+
+@wired
+def research(app: App) -> "Research":
+    # Imported here so that `gotgan statements` loads no database and no model.
+    from gotgan.app.compliance import compliance
+    from gotgan.app.llm import gateway
+    from gotgan.app.runs import artifacts, runs
+    from gotgan.research.report.publish import Publisher
+    from gotgan.research.service import Research
+
+    concurrency = app.settings(ResearchSettings).research_concurrency
+    publisher = Publisher(gateway(app), compliance(app))
+    service = Research(_sources(app), runs(app), artifacts(app), publisher, concurrency=concurrency, today=today)
+    app.on_close(service.close)
+    return service
+
+
+def recompute(app: App, run: "Run") -> dict[str, Any]:
+    return research(app).recompute(run)
+
+
+def _sources(app: App) -> "Sources":
+    from gotgan.research.branches import Sources
+    from gotgan.research.sources.news import Feed, NewsFeeds
+    from gotgan.research.sources.prices import NaverChart, PriceFeeds, Yahoo
+
+    settings = app.settings(ResearchSettings)
+    naver_news = None
+    if settings.naver_news_id and (key := settings.naver_news_key):
+        headers = {"X-NCP-APIGW-API-KEY-ID": settings.naver_news_id, "X-NCP-APIGW-API-KEY": key.get_secret_value()}
+        naver_news = Feed(_remote(app, "Naver News", headers), settings.naver_news_url)
+    prices = PriceFeeds(
+        Yahoo(_remote(app, "Yahoo Finance"), url) if (url := settings.yahoo_url) else None,
+        NaverChart(_remote(app, "Naver Finance"), url) if (url := settings.naver_chart_url) else None,
+    )
+    yahoo_news = Feed(_remote(app, "Yahoo News"), url) if (url := settings.yahoo_news_url) else None
+    return Sources(filings(app), prices, NewsFeeds(yahoo_news, naver_news))
 
 
 def _remote(

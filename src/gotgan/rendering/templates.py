@@ -43,7 +43,7 @@ def markdown_templates(folder: Path, language: Language) -> Environment:
     def escaped(value: object) -> str:
         if isinstance(value, Markup):
             return str(value)
-        words = "" if value is None else " ".join(str(in_language(value, language)).split())
+        words = "" if value is None else re.sub(r"\s+", " ", str(in_language(value, language)))
         return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", words)
 
     environment = _environment(folder, language, autoescape=False)

@@ -48,7 +48,7 @@ def _show(statements: "Statements") -> None:
     from rich import box
     from rich.table import Table
 
-    from gotgan.research.statements.layout import Scale, groups
+    from gotgan.research.statements.layout import Scale, breach_lines, groups
 
     console, scale, say = terminal.console(), Scale(statements), terminal.say
     across = max(1, (console.width - _TITLE_WIDTH) // _COLUMN_WIDTH)
@@ -57,8 +57,7 @@ def _show(statements: "Statements") -> None:
         periods = statements.periods[max(0, stop - across) : stop]
         table = Table(say(scale.unit), box=box.SIMPLE_HEAD, padding=(0, 0, 0, 1), show_edge=False)
         for period in periods:
-            label = f"FY{period.fiscal_year}" + (f" Q{period.fiscal_quarter}" if period.fiscal_quarter else "")
-            table.add_column(f"{label}\n{period.period_end}", justify="right", no_wrap=True)
+            table.add_column(period.heading, justify="right", no_wrap=True)
         for title, items in groups():
             table.add_row(say(title), style="bold")
             for item in items:
@@ -67,5 +66,5 @@ def _show(statements: "Statements") -> None:
                 table.add_row(f" {say(item.title)}", *cells)
         console.print(table, "")
     console.print(say(scale.legend), style="dim")
-    for remark in (*statements.notices, *(breach.message for breach in statements.breaches)):
+    for remark in (*statements.notices, *breach_lines(statements)):
         console.print(f"! {say(remark)}")

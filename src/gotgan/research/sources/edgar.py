@@ -68,7 +68,9 @@ class Edgar:
         return sorted(filings, key=lambda filing: filing.filed, reverse=True)
 
     def text(self, company: Company, filing: ListedFiling) -> FilingText:
-        url = f"{self.www_url}/Archives/edgar/data/{int(company.id)}/{filing.number.replace('-', '')}/{filing.document}"
+        url = (
+            f"{self.www_url}/Archives/edgar/data/{int(company.id)}/{filing.number.replace('-', '')}/{filing.main_file}"
+        )
         return FilingText(filing=filing, sections=self.remote.get(url, sec_sections, fresh_for=LONGEST))
 
     def _facts(self, company: Company, read: Callable[[Any], T]) -> T:
@@ -98,7 +100,7 @@ def _filings(company: Company, page: Mapping[str, list[str]], as_of: date) -> li
             url=filing_url(int(company.id), number),
             annual=form == "10-K",
             period=period,
-            document=document,
+            main_file=document,
         )
         for number, form, filed, period, document in zip(*columns, strict=True)
         if form in ("10-K", "10-Q") and filed <= str(as_of)

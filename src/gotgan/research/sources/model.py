@@ -20,7 +20,7 @@ class Company(Record):
 class ListedFiling(Filing):
     annual: bool
     period: str  # sorts in time
-    document: str = ""  # SEC's name for the main file
+    main_file: str = ""  # its name at SEC
 
 
 class FilingText(Record):

@@ -94,6 +94,7 @@ def read_reports(company: str, closing_month: int, reports: Sequence[Report], as
                 book.notices.append(_text("notice.corrected_later", year=slot.year, quarter=slot.quarter))
     for year in sorted({slot.year for slot in known}):
         _enter_year(book, year, known, corrected, closing_month)
+    _settle_tax_signs(book)
     if "separate" in book.bases.values():
         book.notices.append(_text("notice.separate" if len(set(book.bases.values())) == 1 else "notice.mixed_bases"))
     return book
@@ -146,6 +147,15 @@ def _enter(book: Book, item: Item, report: Report, end: date, *, comparative: bo
             book.pieces[item.name, end] = [fact(row, row.name, column, quarters) for row in summed]
         elif match := next(_matches(item, rows), None):
             line.setdefault(Span(end, quarters), [fact(*match, column, quarters)])
+
+
+def _settle_tax_signs(book: Book) -> None:
+    """Tax may be a refund, so it cannot be unsigned. Where it is added to reach net income, it was written negated."""
+    taxes, before, after = (book.lines.get(it, [{}])[0] for it in ("income_tax", "pretax_income", "net_income_total"))
+    for span in taxes.keys() & before.keys() & after.keys():
+        [tax] = taxes[span]
+        if before[span][0].value + tax.value == after[span][0].value:
+            taxes[span] = [tax._replace(value=-tax.value)]
 
 
 def _columns(item: Item, quarter: int, comparative: bool) -> list[tuple[str, int]]:

@@ -42,6 +42,20 @@ class Scale:
         return Text.verbatim(f"{scaled:z,.{self._places}f}")
 
 
+def breach_lines(statements: Statements) -> Iterator[Text]:
+    """One restated cost runs down the whole income statement, so a year's failed sums share a line."""
+    for period in statements.periods:
+        found = [breach for breach in statements.breaches if breach.period_end == period.period_end]
+        yield from (breach.message for breach in found if breach.check != "sum")
+        gaps = [
+            Text.join(" ", (SHOWN[it.item].title, Text.verbatim(f"{abs(it.difference):,.0f} {statements.currency}")))
+            for it in found
+            if it.check == "sum"
+        ]
+        if gaps:
+            yield _text("breach.sums", year=period.fiscal_year, gaps=Text.join("; ", gaps))
+
+
 def working(operands: tuple[Operand, ...]) -> str:
     """How a value was reached, in the filer's own tags: `130 [Revenues, 12M→2025-01-26] − 91 [...]`."""
 

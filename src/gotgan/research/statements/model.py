@@ -61,8 +61,16 @@ class Period(Record):
 
     @property
     def label(self) -> Text:
-        key = "quarter" if self.fiscal_quarter else "year"
-        return _text(key, year=self.fiscal_year, quarter=self.fiscal_quarter or "")
+        if not self.fiscal_quarter:
+            return _text("year", year=self.fiscal_year)
+        calendar = (self.period_end.year, self.period_end.month) == (self.fiscal_year, 3 * self.fiscal_quarter)
+        return _text("quarter" if calendar else "fiscal_quarter", year=self.fiscal_year, quarter=self.fiscal_quarter)
+
+    @property
+    def heading(self) -> str:
+        """Two lines, narrow enough for a column."""
+        quarter = f" Q{self.fiscal_quarter}" if self.fiscal_quarter else ""
+        return f"FY{self.fiscal_year}{quarter}\n{self.period_end}"
 
 
 class Breach(Record):

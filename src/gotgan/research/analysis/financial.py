@@ -1,0 +1,162 @@
+"""The financial analyst: growth, margins, returns, cash conversion and leverage."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from gotgan.figures import Figure, Phrasebook, Record, Sentence, Unit
+from gotgan.messages import Text
+from gotgan.research.analysis import charts
+from gotgan.research.analysis.figures import number, source_of, unsigned, words
+from gotgan.research.analysis.operations import Amount, Growth, Margin, Over, Ratio, StatementOperation, at
+from gotgan.research.analysis.section import Cell, Chart, Row, Section, Table
+from gotgan.research.statements.items import SHOWN, Item
+from gotgan.research.statements.layout import Scale, breach_lines, groups
+from gotgan.research.statements.model import Period, Statements
+
+_say = Phrasebook(__file__)
+_text = _say.text
+
+_OVERDUE_DAYS = 92 + 90  # the next quarter, and the longest time allowed for its report
+
+
+class Financials(Record):
+    statements: Statements
+    as_of: date
+
+    def analyse(self) -> Section:
+        statements = self.statements
+        last = statements.periods[-1]
+        overdue = statements.quarters and (self.as_of - last.period_end).days > _OVERDUE_DAYS
+        return Section(
+            title=_text("financial.title"),
+            headlines=tuple(_headlines(statements)),
+            details=tuple(_details(statements)),
+            charts=tuple(_charts(statements)),
+            tables=(_ratio_table(statements), *_statement_tables(statements)),
+            warnings=(
+                *([_text("financial.stale", day=str(last.period_end))] if overdue else []),
+                *breach_lines(statements),
+            ),
+            notes=(*([_text("financial.bank")] if statements.financial else []), *statements.notices),
+        )
+
+
+def span_of(statements: Statements) -> Over:
+    return "quarter" if statements.quarters else "year"
+
+
+def measures(over: Over) -> list[StatementOperation]:
+    return [
+        Growth(item="revenue", over=over),
+        Growth(item="net_income", over=over),
+        *(Margin(item=item, over=over) for item in ("gross_profit", "operating_income", "net_income")),
+        *(Ratio(ratio=ratio) for ratio in ("return_on_equity", "return_on_assets", "cash_conversion")),
+        *(
+            Ratio(ratio=ratio)
+            for ratio in ("debt_to_equity", "liabilities_to_assets", "current_ratio", "interest_cover")
+        ),
+    ]  # type: ignore[arg-type]
+
+
+def history(operation: StatementOperation, statements: Statements, factor: float = 100) -> list[tuple[date, float]]:
+    figures = ((period, at(operation, statements, period)) for period in statements.periods)
+    return [(period.period_end, number(figure) * factor) for period, figure in figures if figure]
+
+
+def row_of(title: Text, figures: Sequence[Figure | None]) -> list[Row]:
+    """No row at all where nothing is known."""
+    return [Row(title=title, cells=tuple(figure or _text("unknown") for figure in figures))] if any(figures) else []
+
+
+def _headlines(statements: Statements) -> Iterator[Sentence]:
+    last, over = statements.periods[-1], span_of(statements)
+    end = Figure.of("period_end", last.period_end, Unit.DATE, words("period", last.label).source)
+    yield _say("financial.latest", period=words("period", last.label), end=end)
+    for item in ("revenue", "operating_income", "net_income"):
+        if amount := Amount(item=item, over=over).run(statements):
+            yield _change(statements, Growth(item=item, over=over), amount)
+    if equity_return := Ratio(ratio="return_on_equity").run(statements):
+        yield _say("financial.return", rate=equity_return)
+
+
+def _change(statements: Statements, growth: Growth, amount: Figure) -> Sentence:
+    title, pair = SHOWN[growth.item].title, growth.operands(statements)
+    if rate := growth.run(statements):
+        key = "financial.rose" if number(rate) >= 0 else "financial.fell"
+        return _say(key, item=title, amount=amount, rate=unsigned(rate))
+    if pair:  # a percentage of a loss says nothing
+        return _say("financial.against", item=title, amount=amount, before=pair[1])
+    return _say("financial.was", item=title, amount=amount)
+
+
+def _details(statements: Statements) -> Iterator[Sentence]:
+    over = span_of(statements)
+    candidates = {
+        "margin": {
+            "now": Margin(item="operating_income", over=over),
+            "before": Margin(item="operating_income", over=over, quarters_ago=4),
+        },
+        "cash": {"flow": Amount(item="operating_cash_flow", over="year"), "share": Ratio(ratio="cash_conversion")},
+        "free_cash": {"capex": Amount(item="capex", over="year"), "free": Amount(item="free_cash_flow", over="year")},
+        "leverage": {"debt": Amount(item="debt", over=over), "share": Ratio(ratio="debt_to_equity")},
+        "assets": {"assets": Amount(item="total_assets", over=over), "share": Ratio(ratio="liabilities_to_assets")},
+    }
+    for key, operations in candidates.items():
+        figures = {name: figure for name, it in operations.items() if (figure := it.run(statements))}  # type: ignore[attr-defined]
+        if figures.keys() == operations.keys():  # type: ignore[attr-defined]
+            yield _say(f"financial.{key}", **figures)
+
+
+def _charts(statements: Statements) -> Iterator[Chart]:
+    scale, over = Scale(statements), span_of(statements)
+
+    def amounts(*items: str) -> dict[Text, list[tuple[date, float]]]:
+        series = {SHOWN[it].title: history(Amount(item=it, over=over), statements, 1 / scale.divisor) for it in items}
+        return {title: points for title, points in series.items() if points}
+
+    if earnings := amounts("revenue", "operating_income", "net_income"):
+        yield charts.bars(_text("financial.chart.earnings", items=Text.join(", ", earnings)), scale.unit, earnings)
+    margins = (Margin(item=item, over=over) for item in ("gross_profit", "operating_income", "net_income"))
+    if shares := {margin.title: points for margin in margins if len(points := history(margin, statements)) > 1}:
+        yield charts.lines(_text("financial.chart.margins"), Text.verbatim("%"), shares)
+    if not statements.financial and (cash := amounts("operating_cash_flow", "capex", "free_cash_flow")):
+        yield charts.bars(_text("financial.chart.cash"), scale.unit, cash)
+
+
+def _ratio_table(statements: Statements) -> Table:
+    periods = statements.periods[:-9:-1]
+    rows = (
+        row
+        for measure in measures(span_of(statements))
+        for row in row_of(measure.title, [at(measure, statements, period) for period in periods])
+    )
+    return Table(
+        title=_text("financial.ratios"),
+        columns=tuple(map(_heading, periods)),
+        rows=tuple(rows),
+        note=_text("financial.ratios_note"),
+    )
+
+
+def _statement_tables(statements: Statements) -> Iterator[Table]:
+    scale, periods = Scale(statements), statements.periods[::-1]
+
+    def cell(item: Item, period: Period) -> Cell:
+        value = period.items[item.name]
+        shown = scale.cell(item, value)
+        if value.value is None:
+            return shown
+        source = source_of(statements, item.name, value)
+        return Figure(name=item.name, value=value.value, unit=Unit.NUMBER, text=shown, source=source)
+
+    for title, items in groups():
+        yield Table(
+            title=_text("financial.statement", title=title, unit=scale.unit),
+            columns=tuple(map(_heading, periods)),
+            rows=tuple(Row(title=item.title, cells=tuple(cell(item, it) for it in periods)) for item in items),
+            note=scale.legend if items[0].statement == "cash_flow" else None,
+        )
+
+
+def _heading(period: Period) -> Text:
+    return Text.verbatim(period.heading)

@@ -1,0 +1,137 @@
+"""A report's branches: what each one fetches. What it makes of that is in `analysis`, and touches no source."""
+
+import tomllib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import date
+from functools import cache, partial
+from pathlib import Path
+from typing import Literal
+
+from gotgan.messages import Catalog, Text
+from gotgan.research.analysis.financial import Financials
+from gotgan.research.analysis.market import Comparison, News
+from gotgan.research.analysis.narrative import Narrative
+from gotgan.research.analysis.stock import AgainstIndex, PriceRecord, Valuation
+from gotgan.research.request import ResearchRequest
+from gotgan.research.sources.errors import NoData
+from gotgan.research.sources.model import Company, Market
+from gotgan.research.sources.news import NewsFeeds
+from gotgan.research.sources.prices import Price, PriceFeeds, Prices
+from gotgan.research.sources.regulators import Regulators
+from gotgan.research.statements.model import Statements
+
+_text = Catalog(__file__)
+
+Analyst = Literal["financial", "stock", "market"]
+Material = Financials | PriceRecord | AgainstIndex | Valuation | Comparison | News | Narrative
+MATERIALS: dict[str, type[Material]] = {
+    "financial": Financials,
+    "price": PriceRecord,
+    "index": AgainstIndex,
+    "valuation": Valuation,
+    "filing": Narrative,
+    "peer": Comparison,
+    "news": News,
+}
+_SUGGESTED_PEERS = 2
+
+
+@dataclass(frozen=True)
+class Sources:
+    regulators: Regulators
+    prices: PriceFeeds
+    news: NewsFeeds
+
+
+@dataclass(frozen=True)
+class Branch:
+    key: str  # a kind of material, numbered where there are several: `peer-1`
+    analyst: Analyst
+    title: Text
+    collect: Callable[[], Material]
+
+
+def read_material(key: str, content: bytes) -> Material:
+    return MATERIALS[key.partition("-")[0]].model_validate_json(content)
+
+
+@cache
+def _peer_table() -> dict[Market, dict[str, list[str]]]:
+    return tomllib.loads(Path(__file__).with_name("peers.toml").read_text(encoding="utf-8"))  # type: ignore[return-value]
+
+
+@dataclass(frozen=True)
+class Assignment:
+    sources: Sources
+    request: ResearchRequest
+    company: Company
+    as_of: date
+
+    def suggested_peers(self) -> list[str]:
+        code = self.sources.regulators.of(self.company.market).industry(self.company)
+        table = _peer_table()[self.company.market]
+        symbols = table.get(max(filter(code.startswith, table), key=len, default=""), [])
+        return [symbol for symbol in symbols if symbol != self.company.symbol][:_SUGGESTED_PEERS]
+
+    def branches(self, peers: list[str]) -> Iterator[Branch]:
+        """In the report's order."""
+        yield Branch("financial", "financial", _text("branch.financial"), self._financials)
+        yield Branch("price", "stock", _text("branch.price"), self._price_record)
+        yield Branch("index", "stock", _text("branch.index"), self._against_index)
+        yield Branch("valuation", "stock", _text("branch.valuation"), self._valuation)
+        for number, peer in enumerate(peers, 1):
+            yield Branch(f"peer-{number}", "market", _text("branch.peer", company=peer), partial(self._compare, peer))
+        yield Branch("filing", "market", _text("branch.filing"), self._narrative)
+        yield Branch("news", "market", _text("branch.news", company=self.company.name), self._news)
+        for number, peer in enumerate(peers, 1):
+            yield Branch(f"news-{number}", "market", _text("branch.news", company=peer), partial(self._news, peer))
+
+    def _statements(self, company: Company | str) -> Statements:
+        return self.sources.regulators.statements(company, as_of=self.request.as_of)
+
+    def _own(self, prices: tuple[Price, ...]) -> Prices:
+        return Prices(origin=_text("own_prices"), days=prices).known_by(self.as_of)
+
+    def _prices(self) -> Prices:
+        return (
+            self._own(self.request.prices) if self.request.prices else self.sources.prices.of(self.company, self.as_of)
+        )
+
+    def _financials(self) -> Financials:
+        return Financials(statements=self._statements(self.company), as_of=self.as_of)
+
+    def _price_record(self) -> PriceRecord:
+        currency = "USD" if self.company.market == "US" else "KRW"
+        return PriceRecord(prices=self._prices(), currency=currency, as_of=self.as_of)
+
+    def _against_index(self) -> AgainstIndex:
+        prices, own, market = self._prices(), self.request.index_prices, self.company.market
+        index = self._own(own) if own else self.sources.prices.index(market, self.as_of)
+        name = _text(f"index.{'own' if own else market}")
+        return AgainstIndex(prices=prices, index=index, company=self.company.name, index_name=name)
+
+    def _valuation(self) -> Valuation:
+        prices, statements = self._prices(), self._statements(self.company)
+        counts = self.sources.regulators.of(self.company.market).share_counts(self.company, self.as_of)
+        return Valuation(prices=prices, statements=statements, counts=tuple(counts), as_of=self.as_of)
+
+    def _compare(self, peer: str) -> Comparison:
+        other = self.sources.regulators.find(peer)
+        if other.id == self.company.id:
+            raise NoData(_text("own_peer", company=peer))
+        suggested = not self.request.peers
+        return Comparison(own=self._statements(self.company), peer=self._statements(other), suggested=suggested)
+
+    def _narrative(self) -> Narrative:
+        regulator = self.sources.regulators.of(self.company.market)
+        filings = regulator.periodic_filings(self.company, self.as_of)
+        if not filings:
+            raise NoData(_text("no_filings", day=str(self.as_of)))
+        earlier = next((filing for filing in filings[1:] if filing.annual), None)
+        latest = regulator.text(self.company, filings[0])
+        return Narrative(latest=latest, earlier=earlier and regulator.text(self.company, earlier))
+
+    def _news(self, peer: str | None = None) -> News:
+        company = self.sources.regulators.find(peer) if peer else self.company
+        return News(company=company, items=tuple(self.sources.news.of(company, self.as_of)))

@@ -1,0 +1,1 @@
+"""Puts the branches' sections together as HTML, Markdown and CSV."""

@@ -1,0 +1,52 @@
+"""What a caller asks for, and what they are told while it is being made."""
+
+from datetime import date
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from gotgan.figures import Record
+from gotgan.messages import Language, Text
+from gotgan.research.sources.price_file import series_faults
+from gotgan.research.sources.prices import Price
+from gotgan.runs.model import Failure, RunStatus
+from gotgan.validation import Day, Input, Name, Refusal
+
+MAX_PEERS = 5
+
+
+def _sound(prices: tuple[Price, ...]) -> tuple[Price, ...]:
+    if prices and (fault := next(series_faults(prices), None)):
+        raise Refusal(fault)
+    return prices
+
+
+OwnPrices = Annotated[tuple[Price, ...], Field(max_length=30_000), AfterValidator(_sound)]
+
+
+class ResearchRequest(Input):
+    company: Name = Field(description="A US ticker, or a Korean company's name or stock code", examples=["NVDA"])
+    peers: tuple[Name, ...] = Field((), max_length=MAX_PEERS, description="Suggested by industry code if none")
+    as_of: Day | None = Field(None, description="Use only what was public by this day; today if unset")
+    language: Language = Field(Language.KO, description="Of the report's files")
+    prices: OwnPrices = Field((), description="The company's daily prices, instead of a price service's")
+    index_prices: OwnPrices = Field((), description="An index to compare them with")
+    trace_id: str | None = Field(None, max_length=64)
+
+
+class BranchStatus(Record):
+    key: str
+    title: Text
+    state: Literal["waiting", "running", "done", "failed"]
+    cause: Text | None = None
+
+
+class ResearchStatus(Record):
+    run_id: int
+    status: RunStatus
+    company: str
+    as_of: date
+    branches: tuple[BranchStatus, ...]
+    summary: Text | None = None
+    files: tuple[str, ...] = Field((), description="report.html, report.md with its charts, and statements.csv")
+    error: Failure | None = None
