@@ -1,10 +1,13 @@
 """The failures that a caller can act on. The CLI and the API each map these in one place."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from gotgan.messages import Text
+from gotgan.messages import Catalog, Text
+
+_text = Catalog(__file__, "validation.toml")
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,3 +92,12 @@ class Unavailable(GotganError):
 
     code = "unavailable"
     http_status = 503
+
+
+@contextmanager
+def needing_extra(extra: str) -> Iterator[None]:
+    """Around the import of a server's client, which is installed only with that extra."""
+    try:
+        yield
+    except ModuleNotFoundError:
+        raise NotConfigured(_text("missing_extra", extra=extra)) from None

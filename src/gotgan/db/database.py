@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 import sqlalchemy as sa
 
 from gotgan.db.migrate import migrate
-from gotgan.errors import NotConfigured, Unavailable
+from gotgan.errors import NotConfigured, Unavailable, needing_extra
 from gotgan.messages import Catalog
 from gotgan.telemetry import describe, log
 
@@ -16,6 +16,8 @@ _text = Catalog(__file__)
 
 BUSY_SECONDS = 30
 POOL_SIZE = 48  # one for each request thread, with some left for the background
+
+_migrating = threading.Lock()  # Alembic keeps its context in a global
 
 
 class Database:
@@ -26,7 +28,6 @@ class Database:
         self.is_sqlite = self.engine.dialect.name == "sqlite"
         # SQLite has one writer, and its busy handler sleeps; a lock hands over at once.
         self._writer: AbstractContextManager[object] = threading.Lock() if self.is_sqlite else nullcontext()
-        self._migrating = threading.Lock()
         self._migrated = False
 
     @contextmanager
@@ -55,7 +56,7 @@ class Database:
     def _reachable(self) -> Iterator[None]:
         try:
             if not self._migrated:
-                with self._migrating:
+                with _migrating:
                     migrate(self.engine)
                     self._migrated = True
             yield
@@ -87,7 +88,7 @@ def _engine(url: str) -> sa.Engine:
         return engine
     if address.get_backend_name() != "mysql":
         raise NotConfigured(_text("bad_url"))
-    try:
+    with needing_extra("mysql"):
         return sa.create_engine(
             address.set(drivername="mysql+pymysql"),
             pool_size=POOL_SIZE,
@@ -96,8 +97,6 @@ def _engine(url: str) -> sa.Engine:
             isolation_level="READ COMMITTED",  # no gap locks, so racing inserts do not deadlock
             connect_args={"charset": "utf8mb4", "connect_timeout": 5, "read_timeout": 120, "write_timeout": 120},
         )
-    except ModuleNotFoundError:
-        raise NotConfigured(_text("mysql_extra")) from None
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:

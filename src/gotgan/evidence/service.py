@@ -22,25 +22,28 @@ class EvidenceRepository(Protocol):
 
 
 class Evidence:
-    def __init__(self, repositories: Sequence[EvidenceRepository], *, fell_back: bool = False) -> None:
-        """New graphs go to the first repository. The others are read, since they may hold earlier runs."""
-        self._repositories = repositories
+    def __init__(
+        self, local: EvidenceRepository, server: EvidenceRepository | None = None, *, fell_back: bool = False
+    ) -> None:
+        """New graphs go to the server, unless it was down at start. Either store may hold an earlier run."""
+        self._repositories = [local, server] if server else [local]
+        self._writer = server if server and not fell_back else local
         self._fell_back = fell_back
 
     def write(self, claims: Sequence[Claims]) -> None:
         """The one way in: nothing is stored that the validator has not passed."""
-        self._repositories[0].write([build(claim) for claim in claims])
+        self._writer.write([build(claim) for claim in claims])
 
     def write_deferred(self, payloads: Mapping[int, Any]) -> None:
         """The outbox's handler."""
         self.write([Claims.model_validate(payload | {"run_id": run_id}) for run_id, payload in payloads.items()])
 
     def status(self, *, ok: bool = True, deferred: bool = False) -> GraphStatus:
-        return GraphStatus(ok=ok, backend=self._repositories[0].backend, fell_back=self._fell_back, deferred=deferred)
+        return GraphStatus(ok=ok, backend=self._writer.backend, fell_back=self._fell_back, deferred=deferred)
 
     def paths(self, run_id: int) -> list[Path] | None:
-        # The local store is last in the list and asked first, so its runs stay readable while a server is down.
-        found = (repository.paths(run_id) for repository in reversed(self._repositories))
+        # The local store is asked first, so its runs stay readable while a server is down.
+        found = (repository.paths(run_id) for repository in self._repositories)
         return next((paths for paths in found if paths is not None), None)
 
     def erase(self, customer_id: int) -> None:

@@ -43,7 +43,7 @@ class SqlEvidence:
 
 
 def insert_graphs(connection: sa.Connection, new: Sequence[Graph]) -> None:
-    rows = {
+    rows: dict[sa.Table, Sequence[tuple[object, ...]]] = {
         graphs: [(graph.run_id, graph.customer_id) for graph in new],
         nodes: [
             (graph.run_id, position, node.key, node.type, node.properties)
