@@ -33,3 +33,14 @@ def explain(app: App, run_id: int, figure: str | None = None) -> Branch:
     if rows and figure is None:
         return explain_findings(run, evidence_paths(app, run) or (), rows)
     return explain_figures(run, rows, figure or "")
+
+
+def explain_year(app: App, run_id: int, age: int) -> Branch:
+    """One year of the run's plan, opened down to the parameters and articles behind it."""
+    from gotgan.app.supervisor import study_of
+    from gotgan.reports.retirement import year_tree
+    from gotgan.supervisor.model import RunInput
+
+    run = runs(app).get(run_id)
+    year = study_of(app, run).explain_year(age, RunInput.model_validate(run.input).changes)
+    return year_tree(year, rows_of(app, run))

@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from typing import Any
 
 from gotgan.figures import Unit, display
 from gotgan.household.ledger import SPENDING_FLOWS, Transaction
@@ -79,7 +80,7 @@ class Rows:
 
     def _fields(self, section: str, position: int) -> Iterator[Text]:
         whole = {"plan": self._household.plan, "household": self._household}
-        row = whole[section] if section in whole else getattr(self._household, section)[position]
+        row: Any = whole[section] if section in whole else getattr(self._household, section)[position]
         values = {field: (getattr(row, field), unit) for field, unit in _FIELDS_SHOWN[section].items()}
         if section == "members" and row.national_pension:
             values["national_pension"] = (row.national_pension.expected_monthly, _WON)
