@@ -18,7 +18,7 @@ demo: install
 	$(BIN)/gotgan advise --example
 
 test: install
-	$(BIN)/pytest -n auto -q $(ARGS)
+	$(BIN)/pytest -n auto --dist loadfile -q $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

@@ -7,12 +7,12 @@ from pydantic import Field
 from gotgan.errors import Problem, TooLittleData
 from gotgan.evidence.finding import Area, Finding, by_severity
 from gotgan.figures import Assumption, Figure, Record, Sentence, Source, Unit
-from gotgan.health import score
 from gotgan.health.measure import say
 from gotgan.health.metrics import Metrics, Snapshot, measure
 from gotgan.health.policy import HealthPolicy
 from gotgan.health.rulebook import NotAssessed, apply
 from gotgan.health.rules import RULES
+from gotgan.health.score import AreaScore, grade_of, score_areas, total_of
 from gotgan.messages import Text
 
 
@@ -37,7 +37,7 @@ class Diagnosis(Record):
     partial: bool = Field(description="An area is unknown, so the score is scaled over the others")
     net_worth: int | None = Field(description="Over the balances that are known")
     summary: Sentence
-    areas: dict[Area, score.AreaScore]
+    areas: dict[Area, AreaScore]
     findings: tuple[Finding, ...] = Field(description="The most severe first")
     not_assessed: tuple[NotAssessed, ...]
     metrics: tuple[Labelled, ...]
@@ -55,10 +55,10 @@ def check_rules(metrics: Metrics, policy: HealthPolicy) -> list[Finding | NotAss
 
 
 def conclude(metrics: Metrics, outcomes: Sequence[Finding | NotAssessed], policy: HealthPolicy) -> Diagnosis:
-    areas = score.score_areas(metrics, policy)
-    if (total := score.total(areas)) is None:
+    areas = score_areas(metrics, policy)
+    if (total := total_of(areas)) is None:
         raise TooLittleData(_what_is_missing(metrics))
-    grade, partial = score.grade(total, policy), any(area.score is None for area in areas.values())
+    grade, partial = grade_of(total, policy), any(area.score is None for area in areas.values())
     scored = (Source.computed(area.figure.name) for area in areas.values() if area.figure)
     figure = Figure.of(
         "health_score",

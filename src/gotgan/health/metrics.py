@@ -121,7 +121,7 @@ def measure(snapshot: Snapshot, policy: HealthPolicy) -> Metrics:
 
 
 def _measure(name: str, amount: Amount | None, unit: Unit = Unit.WON_PER_MONTH) -> Measure | None:
-    return amount and Measure(name, amount.won, unit, amount.source)
+    return Measure(name, amount.won, unit, amount.source) if amount else None
 
 
 def _if_zero(amount: Measure | None) -> Measure | None:

@@ -39,11 +39,11 @@ def peers_of(own: Measure | None, age: int | None, year: int, policy: HealthPoli
     row: SurveyRow | None
     if age >= min(row.from_age for row in policy.klosa):
         row = observed = _row(policy.klosa, own.name, age)
-        quartiles = observed and (observed.p25, observed.p50, observed.p75)
+        quartiles = (observed.p25, observed.p50, observed.p75) if observed else None
         survey = "klosa"
     else:
         row = summary = _row(policy.household_finance, own.name, age)
-        quartiles = summary and _lognormal_quartiles(summary.mean, summary.median)
+        quartiles = _lognormal_quartiles(summary.mean, summary.median) if summary else None
         survey = "household_finance"
     if row is None or quartiles is None:
         return None

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from gotgan.evidence.finding import Area
 from gotgan.figures import Figure, Record, Source, Unit
-from gotgan.health.measure import say
+from gotgan.health.measure import Measure, say
 from gotgan.health.metrics import Metrics
 from gotgan.health.peers import Peers
 from gotgan.health.policy import HealthPolicy
@@ -29,8 +29,12 @@ class AreaScore(Record):
 Base = tuple[int, list[Source]] | None
 
 
+def _banded(measure: Measure | None, policy: HealthPolicy) -> Base:
+    return (policy.score.bands[measure.name].points(measure.value), [measure.source]) if measure else None
+
+
 def _asset(m: Metrics, policy: HealthPolicy) -> Base:
-    return m.net_worth and (policy.score.bands["net_worth"].points(m.net_worth.value), [m.net_worth.source])
+    return _banded(m.net_worth, policy)
 
 
 def _cashflow(m: Metrics, policy: HealthPolicy) -> Base:
@@ -49,8 +53,7 @@ def _debt(m: Metrics, policy: HealthPolicy) -> Base:
 
 
 def _liquidity(m: Metrics, policy: HealthPolicy) -> Base:
-    months = m.reserve_months
-    return months and (policy.score.bands["reserve_months"].points(months.value), [months.source])
+    return _banded(m.reserve_months, policy)
 
 
 def _insurance(m: Metrics, policy: HealthPolicy) -> Base:
@@ -102,7 +105,7 @@ def _score_area(area: Area, metrics: Metrics, policy: HealthPolicy) -> AreaScore
     return AreaScore(title=title, base=base, peer_adjustment=adjustment, score=score, max=maximum, figure=figure)
 
 
-def total(areas: dict[Area, AreaScore]) -> int | None:
+def total_of(areas: dict[Area, AreaScore]) -> int | None:
     """Out of 100, scaled over the areas that are known."""
     known = [(area.score, area.max) for area in areas.values() if area.score is not None]
     if not known:
@@ -111,5 +114,5 @@ def total(areas: dict[Area, AreaScore]) -> int | None:
     return int((Decimal(100) * earned / possible).to_integral_value(ROUND_HALF_UP))
 
 
-def grade(score: int, policy: HealthPolicy) -> str:
+def grade_of(score: int, policy: HealthPolicy) -> str:
     return max((bound, name) for name, bound in policy.score.grades.items() if score >= bound)[1]

@@ -53,6 +53,14 @@ class Households:
             return self.get(customer_id)
         return self.replace(customer_id, household, transactions=transactions, import_report=import_report)
 
+    def create_synthetic(self, households: Sequence[Household]) -> None:
+        """Invented customers, marked as such, in one transaction."""
+        row = {"synthetic": True, "version": 1, "created_at": utc_now()}
+        heads = [{"digest": household_digest(household)} for household in households]
+        with self._database.write() as connection:
+            made = [Version(connection.execute(customers.insert(), row).lastrowid, 1, it) for it in households]
+            store.insert_versions(connection, list(zip(made, heads, strict=True)))
+
     def replace(
         self,
         customer_id: int,

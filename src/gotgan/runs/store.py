@@ -71,7 +71,7 @@ def release_key(connection: sa.Connection, key: str) -> None:
     connection.execute(runs.update().where(runs.c.reuse_key == key), {"reuse_key": None})
 
 
-def claim_on(connection: sa.Connection, key: str) -> sa.Row[Any] | None:
+def claim_on(connection: sa.Connection, key: str) -> sa.Row[Any, Any, Any] | None:
     return connection.execute(_CLAIM, {"key": key}).first()
 
 

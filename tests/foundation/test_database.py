@@ -1,0 +1,67 @@
+import importlib
+import subprocess
+import sys
+from pathlib import Path
+from unittest import mock
+
+import pytest
+import sqlalchemy as sa
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+import gotgan
+from gotgan.db import Database, metadata
+from gotgan.db.migrate import revisions
+from gotgan.errors import NotConfigured, Unavailable
+from tests.support.servers import free_port
+
+
+@pytest.fixture
+def database(database_url):
+    opened = Database(database_url)
+    yield opened
+    opened.close()
+
+
+def test_the_migrations_build_exactly_the_tables_that_the_code_declares(database):
+    for tables in Path(gotgan.__file__).parent.glob("*/tables.py"):
+        importlib.import_module(f"gotgan.{tables.parent.name}.tables")
+    with database.read() as connection:
+        context = MigrationContext.configure(connection, opts={"compare_type": False})
+        assert compare_metadata(context, metadata) == []
+
+
+def test_processes_that_start_together_migrate_once(database, database_url):
+    script = "import sys; from gotgan.db import Database\nwith Database(sys.argv[1]).read(): pass"
+    racing = [subprocess.Popen([sys.executable, "-c", script, database_url]) for _ in range(3)]
+    assert [process.wait() for process in racing] == [0, 0, 0]
+    with database.read() as connection:
+        assert connection.exec_driver_sql("SELECT * FROM alembic_version").all() == [(revisions()[-1],)]
+
+
+def test_a_database_from_a_newer_version_is_refused_untouched(database, database_url):
+    with database.write() as connection:
+        connection.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
+    with pytest.raises(NotConfigured, match="newer"), Database(database_url).read():
+        pass
+
+
+def test_the_first_error_is_raised_when_the_rollback_fails_too(database):
+    broken_rollback = mock.patch.object(sa.Connection, "rollback", side_effect=OSError("gone"))
+    with broken_rollback, pytest.raises(KeyError, match="first"), database.write() as connection:
+        connection.exec_driver_sql("DELETE FROM alembic_version")
+        raise KeyError("first")
+    with database.read() as connection:
+        assert connection.exec_driver_sql("SELECT COUNT(*) FROM alembic_version").scalar() == 1
+
+
+def test_an_unreachable_database_is_a_clear_error_without_the_password():
+    with pytest.raises(Unavailable) as raised, Database(f"mysql://u:hunter2@127.0.0.1:{free_port()}/x").read():
+        pass
+    assert "hunter2" not in str(raised.value)
+
+
+@pytest.mark.parametrize("url", ["nonsense", "postgresql://127.0.0.1/x"])
+def test_an_unsupported_url_says_what_is_supported(url):
+    with pytest.raises(NotConfigured, match="mysql://"):
+        Database(url)

@@ -1,0 +1,105 @@
+from concurrent.futures import ThreadPoolExecutor
+from datetime import date, time
+
+import pytest
+
+from gotgan.app.storage import database, households
+from gotgan.errors import BadInput, Conflict, NotFound
+from gotgan.household.ledger import Flow, Transaction
+from gotgan.household.model import Role
+from gotgan.household.service import Households
+from tests.support.faults import InjectedFault, count_rows, failing_write, is_write, recording
+from tests.support.households import household, loan, member
+
+LEDGER = [
+    Transaction(
+        date(2026, 9, 3),
+        time(12, 30, 5),
+        -4_500,
+        Flow.LIVING,
+        "똠양꿍 🍜'; --",
+        "식비",
+        "카드",
+        Role.SELF,
+        "a.xlsx",
+        "내역",
+        7,
+    ),
+    Transaction(date(2026, 9, 25), None, 5_600_000, Flow.INCOME, "급여", "급여", "통장", Role.SPOUSE, "b.csv", None, 2),
+]
+
+
+@pytest.fixture
+def app(app_on_each_database):
+    return app_on_each_database
+
+
+def test_a_household_comes_back_as_it_went_in(app):
+    rich = household(
+        members=[
+            member(other_pensions=[{"name": "연금", "monthly": 1, "start_age": 60}]),
+            {"role": "spouse", "age": 57},
+        ],
+        loans=[loan(owner="spouse", origin={"file": "대출.csv", "row": 3})],
+        cashflow=[{"month": "2026-09", "income": None, "spending": 0, "complete": False}],
+        insurance=[],
+        properties=None,
+    )
+    stored = households(app).create(rich, transactions=LEDGER)
+
+    uncached = Households(database(app))
+    assert uncached.get(stored.customer_id).household == rich
+    assert uncached.transactions(stored) == LEDGER
+
+
+def test_versions_are_append_only_and_share_an_unchanged_ledger(app):
+    service = households(app)
+    first = service.create(household(), transactions=LEDGER)
+    assert service.replace(first.customer_id, household()).number == 1
+
+    second = service.replace(first.customer_id, household(loans=[]))
+    assert (second.number, service.get(first.customer_id).household.loans) == (2, ())
+    assert Households(database(app)).get(first.customer_id, 1).household == household()
+    assert (service.transactions(second), count_rows(database(app), "transactions")) == (LEDGER, 2)
+
+
+def test_racing_duplicates_make_one_customer(app):
+    with ThreadPoolExecutor(8) as pool:
+        made = list(pool.map(lambda _: households(app).create(household(), import_key="same files"), range(8)))
+    assert {(version.customer_id, version.number) for version in made} == {(made[0].customer_id, 1)}
+    assert count_rows(database(app), "customers") == 1
+
+
+def test_external_ids_differ_by_case_and_trailing_space(app):
+    ids = [households(app).create(household(), external_id=key).customer_id for key in ("a1", "A1", "a1 ", "a1")]
+    assert len(set(ids)) == 3
+    assert ids[0] == ids[3]
+
+
+def test_a_merge_into_an_outdated_version_is_refused(app):
+    customer = households(app).create(household()).customer_id
+    households(app).replace(customer, household(loans=[]))
+    with pytest.raises(Conflict):
+        households(app).replace(customer, household(insurance=[]), based_on=1)
+
+
+def test_nothing_is_half_stored_whichever_write_fails(app):
+    households(app).find(import_key="migrate first")
+    with recording(database(app)) as statements:
+        households(app).create(household(), transactions=LEDGER)
+    for nth in range(sum(map(is_write, statements))):
+        with failing_write(database(app), nth), pytest.raises(InjectedFault):
+            households(app).create(household(), transactions=LEDGER)
+    assert [count_rows(database(app), name) for name in ("customers", "accounts", "transactions")] == [1, 4, 2]
+
+
+def test_an_erased_customer_is_gone_and_its_id_is_not_reused(app):
+    customer = households(app).create(household()).customer_id
+    households(app).get(customer)
+    with database(app).write() as connection:
+        households(app).erase(connection, customer)
+    with pytest.raises(NotFound):
+        households(app).get(customer)
+    with pytest.raises(BadInput):
+        households(app).get(0)
+    assert households(app).create(household()).customer_id > customer
