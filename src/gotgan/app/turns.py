@@ -2,6 +2,7 @@
 
 from pydantic import Field, SecretStr
 
+from gotgan.app.audit import reply_witness
 from gotgan.app.core import App, wired
 from gotgan.app.runs import heartbeat
 from gotgan.app.storage import database
@@ -40,4 +41,4 @@ def turn_store(app: App) -> TurnStore:
 def turns(app: App) -> Turns:
     # Long enough to outwait both a dead holder's lease and a slow turn.
     wait_seconds = heartbeat(app).lease_seconds + _SLOWEST_TURN_SECONDS
-    return Turns(turn_store(app), heartbeat(app), wait_seconds=wait_seconds)
+    return Turns(turn_store(app), heartbeat(app), wait_seconds=wait_seconds, witness=reply_witness(app))

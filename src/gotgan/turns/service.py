@@ -15,7 +15,7 @@ from gotgan.errors import BadInput, Conflict, Problem, Unavailable
 from gotgan.messages import Catalog, Text
 from gotgan.runs.leases import Heartbeat
 from gotgan.telemetry import log
-from gotgan.turns.store import Claim, Customer, Reply, Seen, TurnStore, customer_key
+from gotgan.turns.store import Claim, Customer, Reply, Seen, TurnStore, customer_key, customer_of
 
 _text = Catalog(__file__)
 
@@ -51,6 +51,11 @@ class Turn:
     def fingerprint(self) -> str:
         return hashlib.sha256(self.message.encode(errors="surrogatepass")).hexdigest()
 
+    def must_repeat(self, fingerprint: str) -> None:
+        """Refuses this turn unless it is the message that its id was first used for."""
+        if fingerprint != self.fingerprint:
+            raise MessageReused(Problem(_text("message_reused"), Text.verbatim("message_id")))
+
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
@@ -59,8 +64,13 @@ class Outcome:
     transient: bool = False  # a failure that may pass: nothing is stored, so a retry does the work again
 
 
+# Told of each reply to a known customer before it is stored, and so before it can be shown.
+Witness = Callable[[Customer, Turn, bytes], None]
+
+
 class Turns:
-    def __init__(self, store: TurnStore, heartbeat: Heartbeat, *, wait_seconds: float) -> None:
+    def __init__(self, store: TurnStore, heartbeat: Heartbeat, *, wait_seconds: float, witness: Witness) -> None:
+        self._witness = witness
         self._store = store
         self._heartbeat = heartbeat
         self._wait_seconds = wait_seconds
@@ -108,6 +118,8 @@ class Turns:
             if outcome.transient:
                 self._release(claim)
                 return outcome.reply
+            if claim.customer:
+                self._witness(customer_of(claim.customer), turn, outcome.reply)
             reply = Reply(turn.message_id, turn.fingerprint, outcome.reply)
             if self._store.commit(claim, reply, None if outcome.state is None else to_json(outcome.state)):
                 return outcome.reply
@@ -146,6 +158,5 @@ def _claim(turn: Turn, seen: Seen | None) -> Claim:
 
 
 def _replayed(turn: Turn, reply: Reply) -> bytes:
-    if reply.fingerprint != turn.fingerprint:
-        raise MessageReused(Problem(_text("message_reused"), Text.verbatim("message_id")))
+    turn.must_repeat(reply.fingerprint)
     return reply.body

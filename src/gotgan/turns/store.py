@@ -13,6 +13,11 @@ def customer_key(customer: Customer) -> str:
     return f"id:{customer}" if isinstance(customer, int) else f"ref:{customer}"
 
 
+def customer_of(key: str) -> Customer:
+    kind, _, customer = key.partition(":")
+    return int(customer) if kind == "id" else customer
+
+
 @dataclass(frozen=True, slots=True)
 class Reply:
     message_id: str

@@ -1,0 +1,34 @@
+"""Confirmed card prepayments."""
+
+import sqlalchemy as sa
+from alembic import op
+from sqlalchemy.dialects import mysql
+
+from gotgan.db.schema import TABLE_OPTIONS, Document, Instant, RowId
+
+revision = "0008"
+down_revision = "0007"
+
+
+def upgrade() -> None:
+    op.create_table(
+        "prepay_confirmations",
+        sa.Column("confirmation_id", sa.String(length=40), nullable=False),
+        sa.Column("slot", sa.String(length=48), nullable=False),
+        sa.Column("run_id", RowId, nullable=False),
+        sa.Column("session_id", sa.String(length=128), nullable=False),
+        sa.Column("owner", sa.String(length=160)),
+        sa.Column("customer_ref", sa.String(length=128)),
+        sa.Column("message_id", sa.String(length=128), nullable=False),
+        sa.Column("fingerprint", sa.String(length=64), nullable=False),
+        sa.Column("tx_ids", Document, nullable=False),
+        sa.Column("reply", sa.LargeBinary().with_variant(mysql.LONGBLOB(), "mysql"), nullable=False),
+        sa.Column("created_at", Instant, nullable=False),
+        sa.ForeignKeyConstraint(["run_id"], ["analysis_runs.run_id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("confirmation_id"),
+        sa.UniqueConstraint("slot"),
+        **TABLE_OPTIONS,
+    )
+    op.create_index("ix_prepay_confirmations_customer_ref", "prepay_confirmations", ["customer_ref"])
+    op.create_index("ix_prepay_confirmations_run_id", "prepay_confirmations", ["run_id"])
+    op.create_index("ix_prepay_confirmations_session_id", "prepay_confirmations", ["session_id"])

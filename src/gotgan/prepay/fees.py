@@ -1,0 +1,60 @@
+"""What paying a transaction off today costs, and the fee that it saves (할부거래법 제14조: counted by the day)."""
+
+import calendar
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from fractions import Fraction
+
+from dateutil.relativedelta import relativedelta
+
+from gotgan.prepay.statement import Transaction
+
+
+@dataclass(frozen=True, slots=True)
+class Quote:
+    payable: int  # the principal, and the fee accrued so far where that is known
+    fee_saved: int | None  # None: the data does not say enough
+
+
+def fee(principal: int, annual_rate: float, start: date, end: date) -> int:
+    """Principal × rate × days ÷ 365, or 366 for the days of a leap year. Fractions of a won are dropped."""
+    years = Fraction(0)
+    for year in range(start.year, end.year + 1):
+        days = (min(end, date(year + 1, 1, 1)) - max(start, date(year, 1, 1))).days
+        years += Fraction(max(days, 0), 365 + calendar.isleap(year))
+    return int(principal * Fraction(str(annual_rate)) * years)
+
+
+def quote(transaction: Transaction, today: date) -> Quote:
+    principal, rate = transaction.principal, transaction.annual_rate
+    if rate == 0 or (rate is None and not transaction.in_instalments):
+        return Quote(principal, 0)
+    start = max(transaction.date, transaction.last_due_date or date.min)
+    part_paid = transaction.in_instalments and start > transaction.date
+    if rate is None or (part_paid and transaction.remaining_principal is None):
+        return Quote(principal, None)
+    accrued = fee(principal, rate, start, today)
+    if not (transaction.next_due_date or part_paid):
+        return Quote(principal + accrued, None)
+    return Quote(principal + accrued, max(sum(_scheduled_fees(transaction, rate, start)) - accrued, 0))
+
+
+def _scheduled_fees(transaction: Transaction, rate: float, start: date) -> Iterator[int]:
+    """The principal falls in equal parts; the won left over by the division go with the first."""
+    months = max(transaction.installment_months, 1)
+    part, left_over = divmod(transaction.amount, months)
+    principal = transaction.principal
+    for due in itertools.islice(_due_dates(transaction, start), months):
+        yield fee(max(principal, 0), rate, start, due)
+        principal -= part + left_over * (principal == transaction.amount)
+        start = due
+
+
+def _due_dates(transaction: Transaction, last: date) -> Iterator[date]:
+    first = transaction.next_due_date or last + relativedelta(months=1)
+    # A due day of the 31st shows as the 28th in February, so the later of the two known days is the real one.
+    at_month_end = first.day == calendar.monthrange(first.year, first.month)[1]
+    day = max(first.day, last.day) if at_month_end and transaction.last_due_date else first.day
+    return (first + relativedelta(months=months, day=day) for months in itertools.count())

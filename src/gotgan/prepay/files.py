@@ -1,0 +1,35 @@
+"""Transactions from a file, for the terminal and the demo. A file holds what a request's `data.payload` does."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from gotgan.errors import BadInput, Problem, TooLarge
+from gotgan.messages import Catalog
+from gotgan.prepay.statement import Statement, admit
+from gotgan.validation import parse
+
+_text = Catalog(__file__)
+
+EXAMPLE = Path(__file__).with_name("example.json")  # invented
+
+_MAX_MEGABYTES = 8
+
+
+def read_payload(path: Path = EXAMPLE) -> Any:
+    try:
+        with path.open("rb") as file:
+            content = file.read(_MAX_MEGABYTES * 2**20 + 1)
+    except OSError as error:
+        raise BadInput(Problem(_text("terminal.unreadable", cause=str(error.strerror)), file=str(path))) from None
+    if len(content) > _MAX_MEGABYTES * 2**20:
+        raise TooLarge(Problem(_text("terminal.too_large", megabytes=_MAX_MEGABYTES), file=str(path)))
+    try:
+        payload = json.loads(content)
+        admit(payload)
+    except (ValueError, RecursionError) as error:
+        raise BadInput(Problem(_text("terminal.not_json", cause=str(error)), file=str(path))) from None
+    except BadInput as error:
+        raise BadInput(problem.in_file(str(path)) for problem in error.problems) from None
+    parse(Statement, payload, file=str(path))
+    return payload

@@ -1,0 +1,87 @@
+"""One turn as a graph: remember → understand → decide, and a model's opinion only where code is unsure."""
+
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from typing import TypedDict
+
+from langgraph.graph import END, START, StateGraph
+
+from gotgan.errors import BadInput
+from gotgan.llm import Gateway, ModelError, ModelOff
+from gotgan.prepay import consult
+from gotgan.prepay.dialogue import Answer, Dialogue
+from gotgan.prepay.memory import Memory, Standing
+from gotgan.prepay.reading.request import Request, read
+from gotgan.prepay.statement import Statement, admit
+from gotgan.prepay.wire import PrepayRequest, Status
+from gotgan.prepay.wording import quotation, say
+from gotgan.telemetry import log
+from gotgan.validation import parse
+
+
+class TurnState(TypedDict, total=False):
+    request: PrepayRequest  # with its message masked
+    memory: Memory
+    now: datetime
+    dialogue: Dialogue
+    understood: Request
+    answer: Answer
+    model_calls: int
+
+
+def build(gateway: Gateway, proposal_life: timedelta) -> Callable[[TurnState], TurnState]:
+    def remember(state: TurnState) -> TurnState:
+        memory, data, now = state["memory"], state["request"].data, state["now"]
+        if data:
+            admit(data.payload)
+            try:
+                memory = memory.but(statement=parse(Statement, data.payload), received_at=now)
+            except BadInput as error:
+                return {"answer": _corrupt(error, memory)}
+        return {"dialogue": Dialogue(memory, memory.charges(now), now, proposal_life)}
+
+    def understand(state: TurnState) -> TurnState:
+        dialogue, charges = state["dialogue"], state["dialogue"].charges
+        proposed = dialogue.memory.proposal is not None
+        return {
+            "understood": read(state["request"].message or "", charges.transactions, charges.today, proposed=proposed)
+        }
+
+    def decide(state: TurnState) -> TurnState:
+        dialogue, button = state["dialogue"], state["request"].confirm
+        return {"answer": dialogue.press(button) if button else dialogue.hear(state["understood"])}
+
+    def ask_model(state: TurnState) -> TurnState:
+        dialogue, own = state["dialogue"], state["answer"]
+        model = gateway.open() if 0 < len(dialogue.charges.open) <= consult.MAX_TRANSACTIONS else None
+        if model is None:
+            return {}
+        try:
+            answer = consult.second_opinion(model, state["request"].message or "", dialogue, own)
+        except ModelOff:
+            answer = own
+        except ModelError as error:
+            log.warning("prepay_failed", cause=error.code)
+            answer = Answer(Status.FAILED, say("failed.try_again"), dialogue.memory, error=error.code, transient=True)
+        return {"answer": answer, "model_calls": model.calls}
+
+    def after_remembering(state: TurnState) -> str:
+        return END if "answer" in state else "decide" if state["request"].confirm else "understand"
+
+    graph = StateGraph(TurnState)
+    for node in (remember, understand, decide, ask_model):
+        graph.add_node(node)
+    graph.add_edge(START, "remember")
+    graph.add_conditional_edges("remember", after_remembering, ["understand", "decide", END])
+    graph.add_edge("understand", "decide")
+    graph.add_conditional_edges(
+        "decide", lambda state: "ask_model" if state["answer"].unsure else END, ["ask_model", END]
+    )
+    return graph.compile().invoke  # type: ignore[return-value]
+
+
+def _corrupt(error: BadInput, memory: Memory) -> Answer:
+    """What was proposed may no longer be true, so it is void."""
+    log.warning("prepay_failed", cause="corrupt-data", problems=len(error.problems))
+    sentence = say("failed.corrupt_data", cause=quotation(error.problems[0].text, "data"))
+    return Answer(Status.FAILED, sentence, memory.standing(Standing.VOID), error="corrupt-data")

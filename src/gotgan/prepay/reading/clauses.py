@@ -1,0 +1,110 @@
+"""Tells the request from the story around it: 월급이 들어와서 is no condition, but 치과에 갔는데 그거 names one."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from gotgan.prepay.reading.lexicon import PARTICLES, Role, roles
+from gotgan.prepay.reading.senses import FINAL, REASON, VERBS
+from gotgan.prepay.reading.tokens import Token, recast
+
+_FILTERS = roles("name period weekends weekdays instalment lump_sum interest_free with_interest")
+_CONDITIONS = _FILTERS | roles("quantity largest smallest latest earliest most large small recent old head tail")
+_BOUNDS = roles("at_least over at_most under over_before under_before")
+_REMOVALS = roles("exclude exclude_before instead instead_before")
+_OPERATORS = _REMOVALS | roles("add add_before keep keep_before only_before cancel undo")
+_OPINIONS = roles("large small recent old long short some")
+_NOUNS = roles("name period quantity thing that all rest instalment lump_sum among no")
+
+
+@dataclass(frozen=True, slots=True)
+class _Clause:
+    tokens: list[Token]
+    gives_reason: bool
+
+    def has(self, wanted: frozenset[Role] | Role) -> bool:
+        return any(it.role is wanted if isinstance(wanted, Role) else it.role in wanted for it in self.tokens)
+
+    @property
+    def is_story(self) -> bool:
+        if self.has(_OPERATORS) or (self.has(VERBS) and self.has(_CONDITIONS | {Role.ALL})):
+            return False
+        if self.gives_reason:
+            return True
+        told = self.has(roles("action income")) or (FINAL.search(self.tokens[-1].word) and self.has(Role.SPEND))
+        rambles = sum(token.role is Role.UNKNOWN and token.text.isascii() for token in self.tokens) > 1
+        return bool(told or rambles) and not self.has(VERBS | roles("to_only all show")) and not self._ends_in_noun
+
+    @property
+    def _ends_in_noun(self) -> bool:
+        last = next((it for it in reversed(self.tokens) if it.role not in PARTICLES), self.tokens[-1])
+        return last.role in _NOUNS and not last.text.isascii()
+
+    @property
+    def names_charges(self) -> bool:
+        dated = self.has(_FILTERS | {Role.QUANTITY}) and self.has(roles("spend thing")) and not self.has(Role.INCOME)
+        return dated or self.has(_FILTERS - {Role.PERIOD} | _BOUNDS)
+
+
+def request_of(tokens: Sequence[Token]) -> list[Token]:
+    """The tokens that say what to select, with a STOP after each clause."""
+    clauses = list(_clauses(tokens))
+    asking = [clause for clause in clauses if not clause.is_story] or clauses
+    request = _Clause([it for clause in asking for it in (*clause.tokens, recast(clause.tokens[-1], Role.STOP))], False)
+    stories = [clause for clause in clauses if clause not in asking and clause.names_charges]
+    if not stories:
+        return request.tokens
+    story = ([clause for clause in stories if clause.has(Role.NAME)] or stories)[-1]
+    link = _link(story, request)
+    if link is None:
+        return request.tokens
+    set_aside = _OPINIONS | {Role.TO_ONLY, Role.BANKING} | ({Role.UNKNOWN} if request.has(Role.ALL) else set())
+    told = [token for token in story.tokens if token.role not in set_aside]
+    # Whatever the story names comes where the request first acts on something.
+    rest = [token for token in request.tokens if token.role not in (Role.THAT, Role.AMONG, Role.AMONG_BEFORE)]
+    return [*told, recast(told[-1], link), *rest]
+
+
+def _link(story: _Clause, request: _Clause) -> Role | None:
+    """How the request bears on the charges in the story, if at all."""
+    tokens = request.tokens
+    if request.has(Role.REST):
+        return Role.EXCLUDE  # 스벅은 냈으니까 나머지
+    if not request.has(_CONDITIONS) or any(
+        one.role is Role.THAT and other.role in (Role.TO_AND, Role.AND, Role.TO_ALSO)
+        for one, other in zip(tokens, tokens[1:], strict=False)
+    ):
+        return Role.FILLER
+    if request.has(Role.TO_ALSO):
+        return Role.TO_ALSO
+    narrower = Role.NAME if story.has(Role.NAME) else _FILTERS
+    refers_back = request.has(roles("among among_before that") | _REMOVALS)
+    return Role.AMONG if refers_back or not request.has(narrower) else None
+
+
+def _clauses(tokens: Sequence[Token]) -> Iterator[_Clause]:
+    current: list[Token] = []
+    because = False
+    for at, token in enumerate(tokens):
+        last_in_word = at + 1 == len(tokens) or not tokens[at + 1].glued
+        inflected = last_in_word and token.role not in _NOUNS and not _is_case_particle(token, current)
+        reason = inflected and bool(REASON.search(token.word))
+        if token.role not in (Role.STOP, Role.SO):
+            current.append(token)
+        english_pause = token.text in (",", "and") and any(it.role is Role.INCOME for it in current)
+        if (
+            reason
+            or english_pause
+            or token.role in (Role.STOP, Role.SO)
+            or token.text == "?"
+            or (inflected and FINAL.search(token.word))
+        ):
+            if current:
+                yield _Clause(current, because or reason or token.text == "so")
+            current, because = [], token.text == "because"
+    if current:
+        yield _Clause(current, because)
+
+
+def _is_case_particle(token: Token, before: list[Token]) -> bool:
+    """요기요에서 and 이마트요 end as a verb might."""
+    return token.role in PARTICLES and len(token.text) < 2 and bool(before) and before[-1].role in _NOUNS

@@ -1,0 +1,117 @@
+"""Settles the words whose part depends on their neighbours: negations, and words with two senses."""
+
+import re
+from collections.abc import Sequence
+
+from gotgan.language import Kind
+from gotgan.prepay.reading.lexicon import PARTICLES, Role, roles
+from gotgan.prepay.reading.tokens import Token, recast
+
+VERBS = roles("prepay pay do")
+
+# A verb or an adjective that the lexicon lacks is known by its ending.
+REASON = re.compile(
+    r"(?:[는은인던한운큰픈싼건]데|[아어여해와워라가파빠나봐져려돼써커내쳐겨]서|니까|니깐|으니|[하되오가이더]니|길래|거든|잖아|다가|때문에|땜에|김에|느라고?"
+    r"|려고|도록|지만|[으하되오가이나다라리내]면|[가-힣]라)[요여]?$"
+)
+FINAL = re.compile(
+    r"(?:[어아해세네게래까데에죠구고지나가줘돼워려와봐져파빠대라서군걸][요용여]|니다|십시오"
+    r"|[가-힣][어아해줘봐워져돼파빠죠냐]|[었았했겠있없많싶좋렵같였됐][가-힣]|[는한된온간]다|[을할볼줄릴][게까래께])$"
+)
+_OTHER_ENDING = re.compile(r"[가-힣](?:고|구|게|히|지|며|든|자|려|도록|다)$")
+
+_NEGATED = {
+    **dict.fromkeys(VERBS, Role.CANCEL),
+    Role.EXCLUDE: Role.ADD,
+    Role.ADD: Role.EXCLUDE,
+    Role.KEEP: Role.FILLER,
+    Role.ANEW: Role.FILLER,
+    Role.CANCEL: Role.WAIT,
+    Role.SPEND: Role.EXCLUDE,
+    Role.UNKNOWN: Role.FILLER,
+    Role.YES: Role.WAIT,
+}
+_NEGATED_BEFORE = {Role.EXCLUDE_BEFORE: Role.ADD_BEFORE, Role.ADD_BEFORE: Role.EXCLUDE_BEFORE, Role.CANCEL: Role.WAIT}
+_CONDITIONS = roles("name period quantity instalment lump_sum")
+_WITHOUT_A_NUMBER = {"위": Role.HEAD, "아래": Role.TAIL, "밑": Role.TAIL, "까지": Role.TO_ALSO}
+_AFTER_A_NUMBER = roles("at_least over at_most under budget")
+
+
+def is_predicate(token: Token) -> bool:
+    return any(ending.search(token.word) for ending in (REASON, FINAL, _OTHER_ENDING))
+
+
+def settled(tokens: Sequence[Token]) -> list[Token]:
+    kept = _without_negations([token for token in tokens if token.text not in ("'", '"', "(", ")")])
+    return [recast(token, _sense(token, kept[:at], kept[at + 1 :])) for at, token in enumerate(kept)]
+
+
+def _without_negations(tokens: list[Token]) -> list[Token]:
+    kept: list[Token] = []
+    for at, token in enumerate(tokens):
+        last = kept[-1] if kept else None
+        forbids = token.role is Role.NOT_AFTER or token.text.startswith("말")
+        if last and last.role is Role.NOT and token.role in _NEGATED:
+            # 안 해도 돼 grants a choice, and 안 나가게 is a purpose: neither refuses.
+            kept[-1] = recast(token, _NEGATED[token.role])
+        elif last and forbids and last.role in _NEGATED and last.text.endswith(("지", "지는", "진")):
+            kept[-1] = recast(last, _NEGATED[last.role])
+        elif last and last.role is Role.NOT_BEFORE and token.role in _NEGATED_BEFORE:
+            kept[-1] = recast(token, _NEGATED_BEFORE[token.role])
+        elif last and last.role is Role.NOT_BEFORE and token.role in VERBS:
+            names_something = any(later.role in _CONDITIONS for later in tokens[at:])
+            kept[-1] = recast(token, Role.EXCLUDE_BEFORE if names_something else Role.CANCEL)
+        else:
+            kept.append(token)
+    return kept
+
+
+def _sense(token: Token, before: list[Token], after: list[Token]) -> Role:
+    last = before[-1] if before else None
+    previous = next((it for it in reversed(before) if it.role not in PARTICLES), None)
+    following = next((it for it in after if it.role not in PARTICLES), None)
+    next_role = following.role if following else None
+    match token.role:
+        case Role.UNKNOWN:
+            return _unknown(token, last, after)
+        case Role.PERSON if after and after[0].role is Role.NAME and not after[0].value.merchant:
+            return Role.FILLER  # 아들 학원비
+        case Role.TO_AND if not last or last.role in (Role.PERSON, Role.FILLER) or next_role is Role.SPEND:
+            return Role.PARTICLE
+        case Role.TO_ONLY | Role.TO_ALSO if last and last.role in (Role.FILLER, Role.INCOME, Role.FEE, Role.CANCEL):
+            return Role.PARTICLE
+        case Role.NAME if token.text == "약" and next_role is Role.QUANTITY:
+            return Role.ROUGHLY
+        case Role.PERIOD if token.text in ("주말", "weekend") and not (last and last.text == "the"):
+            return Role.WEEKENDS
+        case Role.QUANTITY if token.text == "first" and not (last and last.text in ("the", "my", "just", "only")):
+            return token.role if next_role in (Role.THING, Role.QUANTITY, Role.AND) else Role.FILLER
+        case Role.QUANTITY if token.text.replace(" ", "") == "한번":
+            return Role.FILLER
+        case Role.QUANTITY if token.value.kind is Kind.MULTIPLE:
+            return Role.SOME
+        case Role.BUT if token.text == "but" and any(it.role is Role.ALL for it in before) and next_role is not None:
+            return Role.BUT if next_role.endswith("before") else Role.EXCLUDE_BEFORE
+        case Role.NO if token.text == "no" and last and next_role in _CONDITIONS:
+            return Role.EXCLUDE_BEFORE
+        case Role.CANCEL if token.text.isascii() and any(it.role in _CONDITIONS for it in after[:3]):
+            return Role.BUT if next_role is Role.AND else Role.EXCLUDE_BEFORE  # cancel the Coupang one
+        case Role.FILLER if token.text == "off" and any(it.text == "take" for it in before):
+            return Role.EXCLUDE
+        case role if role in _AFTER_A_NUMBER and not (previous and previous.role in (Role.QUANTITY, Role.ROUGHLY)):
+            return _WITHOUT_A_NUMBER.get(token.text, role)
+    return token.role
+
+
+def _unknown(token: Token, last: Token | None, after: list[Token]) -> Role:
+    if not any(letter.isalnum() and not "ㄱ" <= letter <= "ㅣ" for letter in token.text):
+        return Role.FILLER
+    if token.glued and last and last.role in VERBS | roles("spend cancel exclude add wait yes greeting"):
+        return Role.FILLER  # the rest of an ending
+    joined = next((it for it in after if it.glued and it.role not in (Role.PARTICLE, Role.TOPIC)), None)
+    if after and after[0].glued and joined and joined.role in (Role.PAY, Role.DO) and joined.text[0] in "하해할합":
+        return Role.ACTION
+    is_noun = bool(after) and after[0].glued and after[0].role in (Role.TO_AND, Role.THING, Role.EXCLUDE, Role.NAME)
+    if is_noun and after[0].text in ("하고", "하구") and len(after) > 1 and after[1].role is Role.DO:
+        return Role.ACTION  # 가입하고 싶어
+    return Role.ACTION if is_predicate(token) and not (is_noun and len(after[0].text) > 1) else Role.UNKNOWN

@@ -1,0 +1,300 @@
+"""Carries out the steps of a selection on the transactions. What cannot be settled is raised as a `Doubt`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum, auto
+
+from gotgan.prepay.reading.conditions import NAMING, Condition, Count, Facet, Filter, Places, Rank, Shown, Unread
+from gotgan.prepay.reading.grammar import Move, Phrase, Plan, Step
+from gotgan.prepay.reading.names import Rows
+
+NONE: Rows = frozenset()
+
+
+class Why(StrEnum):
+    NO_MATCH = auto()
+    UNREAD = auto()
+    WHICH = auto()
+    NO_LIST = auto()
+    PAST_THE_END = auto()
+    NOT_SELECTED = auto()
+    EMPTIED = auto()
+
+
+class Doubt(Exception):
+    def __init__(self, why: Why, said: str = "", candidates: Rows = NONE) -> None:
+        self.why, self.said, self.candidates = why, said, candidates
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    """Rows are numbered in the order in which lists are shown."""
+
+    rows: Rows
+    shown: Rows = NONE  # the list last shown
+    proposed: bool = False  # rather than candidates to choose from
+    facets: frozenset[str] = frozenset()  # by which it was chosen
+    earlier: Rows = NONE  # the selection before it
+
+
+@dataclass(frozen=True, slots=True)
+class Selected:
+    rows: Rows
+    facets: frozenset[str]
+    unchecked: tuple[str, ...]  # words that could only have chosen among matches, where there was one match
+
+
+def select(plan: Plan, scene: Scene) -> Selected:
+    return _Selector(plan, scene).run()
+
+
+class _Selector:
+    def __init__(self, plan: Plan, scene: Scene) -> None:
+        self._plan, self._scene = plan, scene
+        self._scope: Rows | None = None
+        self._chosen: Rows | None = None
+        self._by_default = False  # nothing was chosen but by removing
+        self._removed = NONE
+        self._unchecked: list[str] = []
+
+    def run(self) -> Selected:
+        plan, scene = self._plan, self._scene
+        for at, step in enumerate(plan.steps):
+            if step.move in (Move.REMOVE, Move.REFUSE):
+                self._remove(step, replaced=any(it.move is not step.move for it in plan.steps[at + 1 :]))
+            elif step.move is Move.AMONG:
+                self._scope, self._chosen = self._find(step, self._scope or scene.rows, counted=False), None
+            elif step.move is Move.ADD or (step.joined and self._chosen is not None):
+                self._add(step)
+            else:
+                self._set(step)
+        rows = self._chosen if self._chosen is not None else self._scope or self._everything()
+        if not rows:
+            raise Doubt(Why.EMPTIED)
+        facets = {it.facet for step in plan.steps for phrase in step.phrases for it in phrase.filters}
+        return Selected(rows, frozenset(facets) | (scene.facets if rows < scene.shown else set()), (*self._unchecked,))
+
+    def _everything(self) -> Rows:
+        scene = self._scene
+        if self._plan.rest and scene.proposed:
+            return scene.rows if self._plan.also else scene.rows - scene.shown
+        return scene.shown if scene.shown and not (scene.proposed or self._plan.anew) else scene.rows
+
+    def _set(self, step: Step) -> None:
+        scene, chosen = self._scene, self._chosen
+        ground = self._scope or scene.rows
+        found = NONE
+        for phrase in _with_shared_conditions(step.phrases):
+            narrower = chosen if chosen else scene.shown if self._narrows(step, phrase) else NONE
+            rows = self._resolve(phrase, narrower & ground, ground - self._removed, ground)
+            if step.move is Move.ONLY and phrase.topical and phrase.conditions[1:] and rows <= scene.shown:
+                rows |= scene.shown - phrase.filters[0].rows  # 쿠팡은 할부만 leaves the others as they are
+            found |= rows
+        swaps = self._by_default and scene.proposed and chosen is not None and chosen < scene.shown
+        extends = chosen is not None and not found <= chosen and (not self._by_default or swaps)
+        self._chosen = found | (chosen or NONE) if extends and step.move is Move.SET else found
+        self._by_default = False
+
+    def _narrows(self, step: Step, phrase: Phrase) -> bool:
+        """Whether a follow-up chooses within the list shown, rather than afresh."""
+        scene, facets = self._scene, {it.facet for it in phrase.filters}
+        if not facets or not scene.proposed:
+            return True
+        if self._scope is not None or (self._plan.everything and step.move is Move.SET):
+            return False
+        if not phrase.named and facets & scene.facets:  # another bound or date; within the list only if it cuts it
+            return step.move is Move.ONLY and not self._plan.anew and not scene.shown <= _all_of(phrase.filters)
+        return step.move is Move.ONLY or not (phrase.named or self._plan.anew or len(scene.shown) == 1)
+
+    def _add(self, step: Step) -> None:
+        scene = self._scene
+        base = self._chosen if self._chosen is not None else scene.shown if scene.proposed else NONE
+        returning = scene.earlier - base if scene.shown < scene.earlier and self._plan.anew else NONE
+        for phrase in _with_shared_conditions(step.phrases):
+            ranked = any(isinstance(it, Rank | Count) for it in phrase.conditions)
+            candidates = NONE if scene.proposed else scene.shown
+            base |= self._resolve(
+                phrase, returning or candidates, self._scope or (scene.rows - base if ranked else NONE), scene.rows
+            )
+        self._chosen, self._by_default = base, False
+
+    def _remove(self, step: Step, *, replaced: bool) -> None:
+        plan, scene = self._plan, self._scene
+        base = self._chosen if self._chosen is not None else self._scope
+        afresh = base is None and (not scene.shown or (plan.anew and plan.everything and not plan.rest))
+        if base is None and (split := _scope_and_exception(step, scene, afresh=afresh, everything=plan.everything)):
+            base, step = self._find(split[0], scene.rows), split[1]
+        ground = base if base is not None else scene.rows if afresh else scene.shown
+        try:
+            rows = self._find(step, ground, scene.rows)
+        except Doubt as doubt:
+            nothing_to_exclude = not any(phrase.named for phrase in step.phrases) and doubt.why is Why.NO_MATCH
+            if not (replaced or nothing_to_exclude):
+                raise
+            rows = NONE
+        if base is None and not afresh and (not rows & ground or rows >= ground):
+            if plan.everything:
+                ground = scene.rows
+            elif not replaced and not rows & ground:
+                raise Doubt(Why.NOT_SELECTED, _said(step.conditions))
+        self._by_default = base is None or self._by_default
+        self._chosen, self._removed = ground - rows, self._removed | rows
+
+    def _find(self, step: Step, *grounds: Rows, counted: bool = True) -> Rows:
+        phrases = _with_shared_conditions(step.phrases)
+        if not counted:  # 배민 두 개 중에: the number only describes the scope
+            phrases = [replace(it, conditions=[c for c in it.conditions if not isinstance(c, Count)]) for it in phrases]
+        return NONE.union(*(self._resolve(phrase, *grounds) for phrase in phrases))
+
+    def _resolve(self, phrase: Phrase, *grounds: Rows) -> Rows:
+        """The rows that the phrase picks from the first of `grounds` in which it finds any."""
+        conditions = _merged(phrase)
+        filters = [it for it in conditions if isinstance(it, Filter)]
+        unread = [it for it in conditions if isinstance(it, Unread)]
+        exact = phrase.named or any(it.facet is Facet.AMOUNT and len(it.rows) == 1 for it in filters)
+        if unread and (not exact or any(it.renames for it in unread)):
+            raise Doubt(Why.UNREAD, _said(unread))
+        if not filters and not any(isinstance(it, Rank) for it in conditions):
+            grounds = (self._scope or self._listed(phrase),)
+        elif any(isinstance(it, Shown) for it in conditions) and self._scene.shown:
+            grounds = (self._scene.shown, *grounds)
+        required = [it for it in filters if not it.dispensable] or filters
+        attempts = (_all_of(wanted, ground) for ground in grounds for wanted in (filters, required))
+        rows = next(filter(None, attempts), NONE)
+        if not rows:
+            raise Doubt(Why.NO_MATCH, _said(next(([it] for it in required if not it.rows), required)))
+        rows = self._picked(rows, conditions)
+        if len(rows) > 1 and (unread or (any(it.ambiguous for it in filters) and not self._plan.everything)):
+            raise Doubt(Why.UNREAD if unread else Why.WHICH, _said(unread or filters), rows)
+        self._unchecked += [it.said for it in unread]
+        return rows
+
+    def _listed(self, phrase: Phrase) -> Rows:
+        scene = self._scene
+        if not (listed := scene.shown or scene.earlier):
+            counts = [it.number for it in phrase.conditions if isinstance(it, Count)]
+            if counts != [len(scene.rows)]:
+                raise Doubt(Why.NO_LIST, _said(phrase.conditions))
+        return listed or scene.rows
+
+    def _picked(self, rows: Rows, conditions: Sequence[Condition]) -> Rows:
+        count = next((it for it in reversed(conditions) if isinstance(it, Count)), None)
+        bounded = any(isinstance(it, Filter) and it.facet is Facet.AMOUNT for it in conditions)
+        for at, condition in enumerate(conditions):
+            if isinstance(condition, Rank) and not (bounded and condition.count is None and not count):
+                rows, count = _ranked(rows, condition, count), None
+            elif isinstance(condition, Places):
+                # 2번 쿠팡 counts in the list shown, and 쿠팡 두 번째 among that merchant's.
+                named_after = any(isinstance(it, Filter) for it in conditions[at + 1 :]) and self._scene.shown
+                rows = (rows & _at(self._scene.shown, condition) if named_after else NONE) or _at(rows, condition)
+        if count and count.number != len(rows) and not (count.number is None and bounded):
+            raise Doubt(Why.WHICH, count.said, rows)
+        return rows
+
+
+def _ranked(rows: Rows, rank: Rank, count: Count | None) -> Rows:
+    ordered = [row for row in rank.order if row in rows]
+    number = count.number if count else rank.count or (1 if len(ordered) <= 2 else None)
+    if number is None:
+        raise Doubt(Why.WHICH, rank.said, rows)
+    if not (taken := ordered[rank.skip : rank.skip + number]):
+        raise Doubt(Why.NO_MATCH, rank.said)
+    return frozenset(taken)
+
+
+def _at(rows: Rows, places: Places) -> Rows:
+    listed = sorted(rows)
+    if not places.numbers and len(listed) % 2 == 0:
+        raise Doubt(Why.WHICH, places.said, rows)
+    numbers = places.numbers or (len(listed) // 2 + 1,)
+    if not all(0 < abs(number) <= len(listed) for number in numbers):
+        raise Doubt(Why.PAST_THE_END, places.said, rows)
+    return frozenset(listed[number - (number > 0)] for number in numbers)
+
+
+def _all_of(filters: Sequence[Filter], ground: Rows | None = None) -> Rows:
+    return (filters[0].rows if ground is None else ground).intersection(*(it.rows for it in filters))
+
+
+def _merged(phrase: Phrase) -> list[Condition]:
+    """Side by side, conditions of one sort that exclude each other are a list: 스벅 쿠팡, 어제 그제."""
+    merged: list[Condition] = []
+    for at, condition in enumerate(phrase.conditions):
+        last = merged[-1] if merged else None
+        if isinstance(last, Places) and isinstance(condition, Places):
+            merged[-1] = Places(last.numbers + condition.numbers, f"{last.said} {condition.said}")
+        elif not (isinstance(last, Filter) and isinstance(condition, Filter)) or last.rows & condition.rows:
+            merged.append(condition)
+        elif {last.facet, condition.facet} == NAMING and last.rows and condition.rows and at not in phrase.heads:
+            merged[-1] = replace(last, rows=last.rows | condition.rows)
+        elif {last.facet, condition.facet} == NAMING:  # 쿠팡에서 산 노트북: what was bought is not in the data
+            merchant, kind = (last, condition) if last.facet is Facet.MERCHANT else (condition, last)
+            merged[-1:] = [merchant, Unread(kind.said)]
+        elif last.facet is condition.facet and ((last.rows and condition.rows) or last.facet is Facet.DATE):
+            merged[-1] = replace(last, rows=last.rows | condition.rows, dispensable=False)
+        else:
+            merged.append(condition)
+    return merged
+
+
+def _with_shared_conditions(phrases: Sequence[Phrase]) -> list[Phrase]:
+    """지난주 스벅이랑 쿠팡 dates both, unless that would leave one with nothing; 어제랑 그제 배민 names both."""
+    phrases = [phrase for phrase in phrases if phrase.conditions]
+    if len(phrases) < 2:
+        return list(phrases)
+    first, last = phrases[0], phrases[-1]
+    shared = []
+    for phrase in phrases:
+        own = {_sort(it) for it in phrase.filters}
+        extra: list[Filter] = []
+        if len(own) == 1 and len(phrase.filters) == len(phrase.conditions):
+            if phrase is not first and first.filters and {_sort(first.filters[-1])} == own:
+                extra = [it for it in first.filters if _sort(it) not in own and not it.dispensable]
+            elif phrase is not last and last.filters and {_sort(last.filters[0])} == own and not phrase.heads:
+                extra = [it for it in last.filters if _sort(it) not in own]
+        if extra and _all_of([*phrase.filters, *extra]):
+            phrase = replace(phrase, conditions=[*extra, *phrase.conditions])
+        shared.append(phrase)
+    dated = [
+        it for it in shared if (it.filters and _all_of(it.filters)) or {_sort(f) for f in it.filters} != {Facet.DATE}
+    ]
+    return dated or shared  # 어제랑 오늘, on a day with nothing yet
+
+
+def _scope_and_exception(step: Step, scene: Scene, *, afresh: bool, everything: bool) -> tuple[Step, Step] | None:
+    """카페 스벅 빼고 starts from the cafés, while 지난주 스벅 빼고 다 leaves out only last week's Starbucks."""
+    first, *others = step.phrases
+    for cut in range(1, len(first.conditions) + bool(others)):
+        scope, exception = (
+            Phrase(first.conditions[:cut]),
+            Phrase(first.conditions[cut:]) if first.conditions[cut:] else others[0],
+        )
+        if len(scope.filters) < cut or scope.filters[0].dispensable or not exception.filters:
+            continue
+        wide, narrow = _all_of(scope.filters), _all_of(exception.filters)
+        if not afresh and wide & narrow & scene.shown:
+            continue
+        if first.conditions[cut:]:
+            describes = (
+                (exception.named
+                and not narrow <= wide
+                and narrow & wide)
+                or (scope.named and everything and not narrow <= wide)
+            )
+            separate = {_sort(it) for it in scope.filters} == {
+                _sort(it) for it in exception.filters
+            } and not narrow < wide
+            if separate or wide <= narrow or (describes and cut not in first.heads):
+                continue
+            return Step(Move.SET, [scope]), replace(step, phrases=[exception, *others])
+        if narrow < wide:
+            return Step(Move.SET, [scope]), replace(step, phrases=others)
+    return None
+
+
+def _sort(condition: Filter) -> object:
+    return NAMING if condition.facet in NAMING else condition.facet
+
+
+def _said(conditions: Sequence[Condition]) -> str:
+    return " ".join(condition.said for condition in conditions).strip()

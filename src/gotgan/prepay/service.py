@@ -1,0 +1,178 @@
+"""Takes a turn of the prepayment chat, and stores each confirmation exactly once."""
+
+import hashlib
+import time
+import uuid
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import date, datetime, timedelta
+from typing import Any
+
+from pydantic_core import to_json
+
+from gotgan.db import Database, utc_now
+from gotgan.errors import BadInput, Conflict, GotganError
+from gotgan.llm import Gateway
+from gotgan.messages import Language, localize
+from gotgan.prepay import graph, store
+from gotgan.prepay.charges import Charges
+from gotgan.prepay.dialogue import Answer, Dialogue
+from gotgan.prepay.memory import Memory
+from gotgan.prepay.reading.consent import consent_in
+from gotgan.prepay.statement import Transaction
+from gotgan.prepay.store import Confirmation
+from gotgan.prepay.wire import Meta, PrepayReply, PrepayRequest, Selection, Status
+from gotgan.prepay.wording import say
+from gotgan.privacy import mask
+from gotgan.runs.model import NewRun, Run
+from gotgan.runs.service import Runs
+from gotgan.telemetry import describe, log, traced
+from gotgan.turns import Outcome, State, Turn, Turns
+
+RUN_KIND = "CARD_PREPAYMENT"
+
+
+@dataclass(frozen=True, slots=True)
+class _Call:
+    request: PrepayRequest  # with its message masked
+    turn: Turn
+    language: Language
+    trace_id: str
+    started: float = field(default_factory=time.perf_counter)
+
+    def reply(self, answer: Answer, confirmation_id: str | None = None, **meta: Any) -> bytes:
+        latency_ms = round((time.perf_counter() - self.started) * 1000, 1)
+        reply = PrepayReply(
+            session_id=self.request.session_id,
+            status=answer.status,
+            reply=answer.sentence.text,
+            selection=answer.selection,
+            confirmation_id=confirmation_id,
+            ui=answer.ui,
+            figures=answer.sentence.figures,
+            meta=Meta(trace_id=self.trace_id, latency_ms=latency_ms, error=answer.error, **meta),
+        )
+        return to_json(localize(reply.document(), self.language))
+
+
+class PrepayAgent:
+    def __init__(
+        self,
+        database: Database,
+        turns: Turns,
+        runs: Runs,
+        gateway: Gateway,
+        *,
+        proposal_seconds: float,
+        idle_seconds: float,
+        clock: Callable[[], datetime] = utc_now,
+    ) -> None:
+        self._database, self._turns, self._runs, self._clock = database, turns, runs, clock
+        self._graph = graph.build(gateway, timedelta(seconds=proposal_seconds))
+        self._idle = timedelta(seconds=idle_seconds)
+
+    def chat(self, request: PrepayRequest, language: Language = Language.KO, owner: str | None = None) -> bytes:
+        """A `PrepayReply` as JSON. Only the caller's own mistakes are raised; any other fault is a `failed` reply."""
+        with traced(request.trace_id) as trace_id:
+            request = request.model_copy(update={"message": request.message and mask(request.message).text})
+            asked = f"confirm {request.confirm}" if request.confirm else f"say {request.message}"
+            turn = Turn("prepay", request.session_id, request.message_id, asked, request.customer_ref, owner)
+            call = _Call(request, turn, language, trace_id)
+            try:
+                return self._turns.take(turn, lambda state: self._work(call, state))
+            except (BadInput, Conflict):
+                raise
+            except Exception as error:
+                cause = error.code if isinstance(error, GotganError) else "internal"
+                log.error("prepay_failed", cause=cause, **describe(error))
+                return call.reply(Answer(Status.FAILED, say("failed.try_again"), Memory(epoch=""), error=cause))
+
+    def _work(self, call: _Call, state: State) -> Outcome:
+        now = self._clock()
+        known = Memory.model_validate(state or {"epoch": uuid.uuid4().hex})
+        known = memory = known.but(customer_ref=call.request.customer_ref or known.customer_ref)
+        # A confirmation commits before its turn does, so SQL may know of one that the conversation does not.
+        confirmed = self._confirmed(call.turn, memory, now)
+        for confirmation in confirmed:
+            if unknown := sorted(set(confirmation.tx_ids).difference(memory.paid)):
+                memory = memory.after_paying(unknown)
+        if cut_off := _cut_off(call, known, confirmed):
+            return Outcome(cut_off.reply, _state(memory))
+        ended = self._graph({"request": call.request, "memory": memory, "now": now})
+        answer = ended["answer"]
+        if answer.status is Status.PAY_CONFIRMED and answer.selection:
+            reply = self._confirm(call, ended["dialogue"], answer, answer.selection)
+        else:
+            reply = call.reply(answer, model_calls=ended.get("model_calls", 0))
+        return Outcome(reply, _state(answer.memory), answer.transient)
+
+    def _confirmed(self, turn: Turn, memory: Memory, now: datetime) -> list[Confirmation]:
+        with self._database.read() as connection:
+            found = store.of_session(connection, turn.session_id, since=now - self._idle)
+        customers = {None, memory.customer_ref}
+        return [
+            it for it in found if it.owner == turn.owner and (it.customer_ref in customers or not memory.customer_ref)
+        ]
+
+    def _confirm(self, call: _Call, dialogue: Dialogue, answer: Answer, selection: Selection) -> bytes:
+        turn, memory, charges = call.turn, dialogue.memory, dialogue.charges
+        confirmation_id = _confirmation_id(selection.proposal_id)
+        given = {
+            "customer_ref": memory.customer_ref,
+            "session_id": turn.session_id,
+            "message": call.request.message,
+            "confirm": call.request.confirm,
+            "today": charges.today.isoformat(),
+            "transactions": [it.model_dump(mode="json", exclude_none=True) for it in charges.listed(dialogue.shown)],
+        }
+        result = {
+            "confirmation_id": confirmation_id,
+            "selection": selection.document(),
+            "reply": answer.sentence.document(),
+        }
+        with self._database.write() as connection:
+            [run_id] = self._runs.record(connection, [(NewRun(RUN_KIND, given, call.trace_id), result)])
+            confirmation = Confirmation(
+                confirmation_id=confirmation_id,
+                slot=f"{memory.epoch}:{len(memory.paid)}",
+                run_id=run_id,
+                session_id=turn.session_id,
+                owner=turn.owner,
+                customer_ref=memory.customer_ref,
+                message_id=turn.message_id,
+                fingerprint=turn.fingerprint,
+                tx_ids=selection.tx_ids,
+                reply=call.reply(answer, confirmation_id, run_id=run_id),
+                created_at=dialogue.now,
+            )
+            store.insert(connection, confirmation)
+        log.info("prepay_confirmed", run_id=run_id)
+        return confirmation.reply
+
+
+def recompute(run: Run) -> dict[str, Any]:
+    transactions = map(Transaction.model_validate, run.input["transactions"])
+    charges = Charges(transactions, date.fromisoformat(run.input["today"]))
+    stored = (run.result or {})["selection"]
+    return {"selection": stored | charges.totals(charges.all).document()}
+
+
+def _cut_off(call: _Call, memory: Memory, confirmed: list[Confirmation]) -> Confirmation | None:
+    """The confirmation whose reply never left: this is its message again, or another yes to the same proposal."""
+    request, proposal = call.request, memory.proposal
+    for confirmation in confirmed:
+        if confirmation.message_id == request.message_id:
+            call.turn.must_repeat(confirmation.fingerprint)
+            return confirmation
+        if proposal and confirmation.confirmation_id == _confirmation_id(proposal.proposal_id):
+            if request.confirm == proposal.proposal_id or consent_in(request.message or ""):
+                return confirmation
+    return None
+
+
+def _confirmation_id(proposal_id: str) -> str:
+    return "pc_" + hashlib.sha256(proposal_id.encode()).hexdigest()[:32]
+
+
+def _state(memory: Memory) -> State:
+    return memory.model_dump(exclude_none=True)

@@ -1,0 +1,95 @@
+"""The caller's data: a customer's unbilled card transactions."""
+
+import re
+from collections import Counter
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from gotgan.errors import BadInput, Problem, TooLarge
+from gotgan.messages import Catalog, Text
+from gotgan.privacy import Kind, find_identifiers
+from gotgan.validation import Day, Flag, Input, Key, Name, Rate, Refusal, Whole, Won
+
+_text = Catalog(__file__)
+
+MAX_TRANSACTIONS = 10_000
+_LONGEST_FIELD = 200  # a longer text is refused as corrupt, so it need not be searched
+# An issuer's own transaction number is easily shaped like an account's, so only these forms of one are searched.
+_MAY_HOLD_MORE_THAN_AN_ID = re.compile(r"@|(?<![A-Za-z\d-])\d+[- ]\d")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+class IdentifierInData(BadInput):
+    code = "identifier-in-data"
+    http_status = 400
+
+
+class Transaction(Input):
+    tx_id: Key
+    date: Day
+    merchant: Name
+    category: Annotated[str, Field(max_length=_LONGEST_FIELD)] | None = None
+    amount: Won
+    installment_months: Annotated[Whole, Field(ge=0, le=120)] = Field(0, description="0 is a lump sum (일시불)")
+    remaining_principal: Won | None = Field(None, description="The whole amount if left out")
+    annual_rate: Rate | None = Field(None, description="0 is interest-free (무이자); left out, the fee is unknown")
+    last_due_date: Day | None = Field(None, description="Of the last instalment paid; left out before the first")
+    next_due_date: Day | None = None
+    posted: Flag | None = Field(None, description="False until the merchant's slip arrives (전표미매입)")
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.principal > self.amount:
+            raise Refusal(_text("data.principal_over_amount"))
+        if self.next_due_date and self.next_due_date <= (self.last_due_date or self.date.min):
+            raise Refusal(_text("data.due_dates_reversed"))
+        return self
+
+    @property
+    def principal(self) -> int:
+        return self.amount if self.remaining_principal is None else self.remaining_principal
+
+    @property
+    def in_instalments(self) -> bool:
+        return self.installment_months > 1
+
+
+class Statement(Input):
+    today: Day
+    transactions: list[Transaction] = Field(max_length=MAX_TRANSACTIONS)
+
+    @model_validator(mode="after")
+    def _distinct_ids(self) -> Self:
+        times = Counter(transaction.tx_id for transaction in self.transactions)
+        if len(times) < len(self.transactions):
+            position = max(at for at, transaction in enumerate(self.transactions) if times[transaction.tx_id] > 1)
+            raise Refusal(_text("data.repeated_id", position=position))
+        return self
+
+
+def admit(payload: object) -> None:
+    """Refuses data that is too large or holds an identifier, well formed or not, before any of it is kept."""
+    rows = payload.get("transactions") if isinstance(payload, dict) else None
+    if isinstance(rows, list) and len(rows) > MAX_TRANSACTIONS:
+        raise TooLarge(Problem(_text("data.too_many", limit=f"{MAX_TRANSACTIONS:,}"), _place("transactions")))
+    searched: set[object] = set()
+    for position, row in enumerate(rows if isinstance(rows, list) else ()):
+        for field, value in row.items() if isinstance(row, dict) else ():
+            if isinstance(value, str) and value not in searched:
+                searched.add(value)
+                for kind in _identifiers(field, value):
+                    named = f".{field}" if field in Transaction.model_fields else ""
+                    cause = _text("data.identifier", kind=kind)
+                    raise IdentifierInData(Problem(cause, _place(f"transactions[{position}]{named}")))
+
+
+def _identifiers(field: object, value: str) -> list[Kind]:
+    is_id = field == "tx_id"
+    if _DAY.fullmatch(value) or (is_id and not _MAY_HOLD_MORE_THAN_AN_ID.search(value[:_LONGEST_FIELD])):
+        return []
+    return [it.kind for it in find_identifiers(value[:_LONGEST_FIELD]) if not (is_id and it.kind is Kind.ACCOUNT)]
+
+
+def _place(path: str) -> Text:
+    return Text.verbatim(f"data.payload.{path}")

@@ -1,0 +1,21 @@
+import sqlalchemy as sa
+from sqlalchemy.dialects import mysql
+
+from gotgan.db import Document, Instant, RowId, table
+
+# The authority on what was confirmed, wherever the turns are kept.
+confirmations = table(
+    "prepay_confirmations",
+    sa.Column("confirmation_id", sa.String(40), primary_key=True),  # derived from its proposal
+    # The conversation's epoch and how much it had paid before, so that a turn which lost its lease cannot pay as well.
+    sa.Column("slot", sa.String(48), nullable=False, unique=True),
+    sa.Column("run_id", RowId, sa.ForeignKey("analysis_runs.run_id", ondelete="CASCADE"), nullable=False, index=True),
+    sa.Column("session_id", sa.String(128), nullable=False, index=True),
+    sa.Column("owner", sa.String(160)),
+    sa.Column("customer_ref", sa.String(128), index=True),
+    sa.Column("message_id", sa.String(128), nullable=False),
+    sa.Column("fingerprint", sa.String(64), nullable=False),
+    sa.Column("tx_ids", Document, nullable=False),
+    sa.Column("reply", sa.LargeBinary().with_variant(mysql.LONGBLOB(), "mysql"), nullable=False),
+    sa.Column("created_at", Instant, nullable=False),
+)
