@@ -1,4 +1,4 @@
-"""What a route is handed: the app, and a way to reply in the caller's language."""
+"""What a route is handed: the app, the caller, and a way to reply in the caller's language."""
 
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -7,6 +7,7 @@ from fastapi import Depends, Query, Request, Response
 from pydantic import BaseModel
 from pydantic_core import to_json
 
+from gotgan.access.model import Caller
 from gotgan.app import App
 from gotgan.messages import Language, localize
 
@@ -16,10 +17,22 @@ def language_of(request: Request) -> Language:
     return Language.EN if asked.lower().startswith("en") else Language.KO
 
 
+async def json_fields(request: Request) -> dict[str, Any]:
+    """The object that FastAPI has already parsed for the route. Any other body has no fields."""
+    if request.scope["route"].body_field is None or "json" not in request.headers.get("content-type", ""):
+        return {}
+    try:
+        body = await request.json()
+    except (ValueError, RuntimeError):  # not JSON after all, too deep, or already read as a form
+        return {}
+    return body if isinstance(body, dict) else {}
+
+
 @dataclass(frozen=True)
 class _Context:
     app: App
     language: Language
+    caller: Caller
 
     def reply(self, body: BaseModel | dict[str, Any], status: int = 200) -> Response:
         """Routes name their `response_model` for the OpenAPI document, and reply through this."""
@@ -31,7 +44,7 @@ async def _context(
     request: Request,
     lang: Annotated[Language | None, Query(description="Overrides Accept-Language; Korean by default")] = None,
 ) -> _Context:
-    return _Context(request.app.state.app, language_of(request))
+    return _Context(request.app.state.app, language_of(request), request.state.caller)
 
 
 Context = Annotated[_Context, Depends(_context)]

@@ -9,10 +9,10 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
+from gotgan.access.model import RateLimited, Unauthenticated
 from gotgan.api.context import language_of
 from gotgan.errors import BadInput, GotganError
 from gotgan.messages import Catalog
-from gotgan.telemetry import describe, log
 from gotgan.validation import causes, problem_from
 
 _text = Catalog(__file__)
@@ -34,19 +34,33 @@ class ProblemDocument(BaseModel):
     problems: list[ProblemItem] = Field([], description="Everything wrong with the input, at once")
 
 
+class Interrupted(HTTPException):
+    """Carries an error out of FastAPI's body parser, which turns any other exception into a bare 400."""
+
+    def __init__(self, error: GotganError) -> None:
+        super().__init__(error.http_status)
+        self.error = error
+
+
 def problems(*statuses: int) -> dict[int | str, dict[str, Any]]:
     """The `responses` of a route that can fail in these ways."""
     content = {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/ProblemDocument"}}}
     return {status: {"description": HTTPStatus(status).phrase, "content": content} for status in statuses}
 
 
-def problem_response(request: Request, error: GotganError, headers: Mapping[str, str] | None = None) -> Response:
+def problem_response(request: Request, error: GotganError) -> Response:
     language = language_of(request)
     items = [
         ProblemItem(file=item.file, place=item.place[language] if item.place else None, cause=item.cause[language])
         for item in (error.problems if isinstance(error, BadInput) else ())
     ]
-    return _respond(error.http_status, f"urn:gotgan:{error.code}", error.text[language], items, headers)
+    return _respond(error.http_status, f"urn:gotgan:{error.code}", error.text[language], items, _headers(error))
+
+
+def _headers(error: GotganError) -> dict[str, str]:
+    if isinstance(error, RateLimited):
+        return {"Retry-After": str(error.retry_seconds)}
+    return {"WWW-Authenticate": "Bearer"} if isinstance(error, Unauthenticated) else {}
 
 
 def _respond(
@@ -69,9 +83,12 @@ def install(api: FastAPI) -> None:
 
     @api.exception_handler(HTTPException)
     async def _protocol(request: Request, error: HTTPException) -> Response:
-        return _respond(error.status_code, "about:blank", error.detail, [], error.headers)
+        if isinstance(error, Interrupted):
+            return problem_response(request, error.error)
+        key = f"status.{error.status_code}"
+        detail = _text(key)[language_of(request)] if key in _text else error.detail
+        return _respond(error.status_code, "about:blank", detail, [], error.headers)
 
     @api.exception_handler(Exception)
     async def _unexpected(request: Request, error: Exception) -> Response:
-        log.error("request_failed", **describe(error))
         return problem_response(request, GotganError(_text("unexpected")))

@@ -1,9 +1,16 @@
 """What a long-lived process does besides answering."""
 
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from gotgan.app.access import access, in_production, keyring
 from gotgan.app.core import App
+from gotgan.app.evidence import evidence
 from gotgan.app.runs import outbox, runs
 from gotgan.app.turns import turns
 from gotgan.runs.housekeeper import Chore, Housekeeper
+from gotgan.telemetry import describe, log
 
 
 def housekeeper(app: App) -> Housekeeper:
@@ -12,5 +19,34 @@ def housekeeper(app: App) -> Housekeeper:
             Chore("outbox", 0.5, outbox(app).drain),
             Chore("abandoned_runs", 1, runs(app).fail_abandoned),
             Chore("idle_conversations", 300, turns(app).sweep),
+            Chore("expired_tokens", 300, keyring(app).sweep),
         ]
     )
+
+
+def check_fit_to_serve(app: App, *, exposed: bool) -> None:
+    """Raises if the server must not start. `exposed` means that it binds more than loopback."""
+    if exposed or in_production(app):
+        access(app).insist_on_keys()
+    evidence(app)  # in production, a graph server that is configured must answer
+    turns(app)
+
+
+@contextmanager
+def serving(app: App) -> Iterator[None]:
+    """A worker's life. Its end drains: the chores are done once more, and then the app is closed."""
+    threading.Thread(target=_warm_up, args=(app,), name="warm-up", daemon=True).start()
+    with app, housekeeper(app):
+        yield
+
+
+def _warm_up(app: App) -> None:
+    """So that the first customer does not wait for the kernel to load."""
+    try:
+        from gotgan.app.chat import chat
+        from gotgan.app.retirement import planner
+
+        planner(app).warm_up()
+        chat(app)
+    except Exception as error:  # the first request that needs it will say why
+        log.warning("warm_up_failed", **describe(error))

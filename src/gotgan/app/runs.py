@@ -1,5 +1,6 @@
 """Runs, their leases, and the work that follows them."""
 
+from gotgan.app.audit import witness_results
 from gotgan.app.core import App, wired
 from gotgan.app.evidence import evidence
 from gotgan.app.storage import database
@@ -21,7 +22,7 @@ def heartbeat(app: App) -> Heartbeat:
 
 @wired
 def runs(app: App) -> Runs:
-    return Runs(database(app), heartbeat(app))
+    return Runs(database(app), heartbeat(app), [witness_results])
 
 
 @wired

@@ -1,9 +1,22 @@
-"""Whether the process is alive."""
+"""Liveness, readiness and metrics."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Literal
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Response
+from fastapi.responses import PlainTextResponse
+from prometheus_client import CONTENT_TYPE_LATEST, Metric
+from prometheus_client.core import GaugeMetricFamily
 from pydantic import BaseModel
+
+from gotgan.api.context import Context
+from gotgan.api.observer import exposition
+from gotgan.app import App
+from gotgan.app.operations import readiness
+from gotgan.app.runs import outbox
+from gotgan.errors import Unavailable
+from gotgan.operations.checks import Report, State
 
 router = APIRouter(tags=["operations"])
 
@@ -16,3 +29,26 @@ class Liveness(BaseModel):
 async def liveness() -> Liveness:
     """Answers as long as the process does, whatever the state of the servers behind it."""
     return Liveness()
+
+
+@router.get("/ready", response_model=Report, responses={503: {"model": Report}})
+def ready(context: Context) -> Response:
+    """The state of each dependency. It is 503 only if one is down that no answer can do without."""
+    report = readiness(context.app).report()
+    return context.reply(report, 503 if report.status is State.DOWN else 200)
+
+
+@router.get("/metrics", response_class=PlainTextResponse)
+def metrics(context: Context) -> Response:
+    """Prometheus metrics."""
+    return Response(exposition(_gauges(context.app)), media_type=CONTENT_TYPE_LATEST)
+
+
+def _gauges(app: App) -> Iterator[Metric]:
+    up = GaugeMetricFamily("gotgan_dependency_ok", "1 unless degraded or down", labels=["dependency"])
+    for check in readiness(app).report().checks:
+        up.add_metric([check.name], check.state is State.OK)
+    yield up
+    with suppress(Unavailable):  # the gauge above has said so
+        yield GaugeMetricFamily("gotgan_outbox_waiting", "Follow-up work not yet done", outbox(app).waiting())
+        yield GaugeMetricFamily("gotgan_outbox_dead_letters", "Work given up on", len(outbox(app).dead_letters()))

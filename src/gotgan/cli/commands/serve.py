@@ -1,21 +1,41 @@
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from gotgan.cli import terminal
 
+if TYPE_CHECKING:
+    from fastapi import FastAPI
+
+    from gotgan.app import App
+
 
 def command(
-    host: Annotated[str, typer.Option(help="The address to bind.")] = "127.0.0.1",
+    host: Annotated[str, typer.Option(help="The address to bind. Any but loopback needs a key.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
+    workers: Annotated[int, typer.Option(min=1, max=256, help="Processes; one for each core is right.")] = 1,
 ) -> None:
     """Serve the HTTP API."""
-    import uvicorn
+    from gotgan.api.gate import is_loopback
+    from gotgan.api.serving import serve
+    from gotgan.app.background import check_fit_to_serve
 
+    with _logging_app() as app:
+        check_fit_to_serve(app, exposed=not is_loopback(host))
+    serve(f"{__name__}:worker", host, port, workers)
+
+
+def worker() -> "FastAPI":
     from gotgan.api.server import create_api
+    from gotgan.app.background import serving
+
+    return create_api(_logging_app(), background=serving)
+
+
+def _logging_app() -> "App":
     from gotgan.settings import Settings
     from gotgan.telemetry import log_to_stderr
 
-    with terminal.open_app() as app:
-        log_to_stderr(app.settings(Settings).log_level)
-        uvicorn.run(create_api(app), host=host, port=port, access_log=False)
+    app = terminal.open_app()
+    log_to_stderr(app.settings(Settings).log_level)
+    return app

@@ -1,0 +1,111 @@
+"""What is settled before a body is read: where a request came from, who sent it, and how large it may be."""
+
+import ipaddress
+from urllib.parse import urlsplit
+
+import anyio
+from fastapi import Request, Response
+from starlette.concurrency import run_in_threadpool
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from gotgan.access.model import ANYBODY, LOCAL, Forbidden
+from gotgan.access.service import Access
+from gotgan.api.policy import PUBLIC
+from gotgan.api.problems import Interrupted, problem_response
+from gotgan.errors import GotganError, TooLarge
+from gotgan.importers.limits import MAX_TOTAL_BYTES, MEGABYTE
+from gotgan.messages import Catalog
+
+_text = Catalog(__file__)
+
+MAX_BODY_BYTES = 8 * MEGABYTE
+MAX_UPLOAD_BYTES = MAX_TOTAL_BYTES + MEGABYTE  # the files, and the form around them
+
+_CONSOLE_PATHS = ("/", "/favicon.ico", "/console")  # it signs people in itself
+_LINGER_SECONDS = 2
+
+
+class ForeignOrigin(Forbidden):
+    code = "foreign-origin"
+
+
+class Gate:
+    def __init__(self, app: ASGIApp, access: Access) -> None:
+        self._next = app
+        self._access = access
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._next(scope, receive, send)
+        request = Request(scope)
+        limit = MAX_UPLOAD_BYTES if scope["path"].endswith("/imports") else MAX_BODY_BYTES
+        try:
+            await self._admit(request)
+            if int(request.headers.get("content-length", 0)) > limit:
+                raise _too_large(limit)
+        except GotganError as refusal:
+            return await _refuse(problem_response(request, refusal), receive, send)
+        return await self._next(scope, _limited(receive, limit), send)
+
+    async def _admit(self, request: Request) -> None:
+        # Without keys, the only thing between a web page in the user's browser and their data is this check.
+        if not _is_local(request) and not await run_in_threadpool(self._access.guarded):
+            raise ForeignOrigin(_text("foreign_origin"))
+        path = request.scope["path"]
+        if path in PUBLIC or path in _CONSOLE_PATHS or path.startswith("/console/"):
+            request.state.caller = ANYBODY
+            return
+        scheme, _, secret = request.headers.get("authorization", "").partition(" ")
+        if not secret and self._access.known_open():
+            request.state.caller = LOCAL
+        else:
+            bearer = secret.strip() if scheme.lower() == "bearer" else None
+            request.state.caller = await run_in_threadpool(self._access.identify, bearer)
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return host.lower() == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
+def _is_local(request: Request) -> bool:
+    """Sent to a loopback socket under a loopback name, and not by a page of another origin."""
+    host, origin = request.headers.get("host", ""), request.headers.get("origin")
+    try:
+        name = urlsplit(f"//{host}").hostname or ""
+    except ValueError:
+        return False
+    socket_address = (request.scope.get("server") or ("",))[0]
+    same_origin = origin in (None, f"http://{host}", f"https://{host}")
+    return same_origin and is_loopback(name) and is_loopback(socket_address)
+
+
+def _too_large(limit: int) -> TooLarge:
+    return TooLarge(_text("too_large", megabytes=limit // MEGABYTE))
+
+
+def _limited(receive: Receive, limit: int) -> Receive:
+    """For a chunked body, which does not say how long it is."""
+    received = 0
+
+    async def counting() -> Message:
+        nonlocal received
+        message = await receive()
+        received += len(message.get("body", b""))
+        if received > limit:
+            raise Interrupted(_too_large(limit))
+        return message
+
+    return counting
+
+
+async def _refuse(response: Response, receive: Receive, send: Send) -> None:
+    """Answers at once, then discards the body for a moment: closing on a client still sending would lose the answer."""
+    await send({"type": "http.response.start", "status": response.status_code, "headers": response.raw_headers})
+    await send({"type": "http.response.body", "body": response.body, "more_body": True})
+    with anyio.move_on_after(_LINGER_SECONDS):
+        while (await receive()).get("more_body"):
+            pass
+    await send({"type": "http.response.body"})

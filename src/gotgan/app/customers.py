@@ -1,0 +1,22 @@
+"""Finding, exporting and erasing customers."""
+
+from gotgan.app.access import keyring
+from gotgan.app.core import App, wired
+from gotgan.app.evidence import evidence
+from gotgan.app.runs import artifacts
+from gotgan.app.storage import database, households
+from gotgan.app.turns import turns
+from gotgan.customers.directory import Directory
+from gotgan.customers.dossiers import Dossiers
+
+
+@wired
+def directory(app: App) -> Directory:
+    return Directory(database(app))
+
+
+@wired
+def dossiers(app: App) -> Dossiers:
+    return Dossiers(
+        database(app), directory(app), households(app), artifacts(app), evidence(app), turns(app), keyring(app)
+    )

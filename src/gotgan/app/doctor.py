@@ -1,0 +1,84 @@
+"""Everything worth checking before serving: the installation itself, then the servers behind it."""
+
+import difflib
+import importlib
+import os
+import pkgutil
+import shutil
+import tempfile
+from functools import partial
+
+import gotgan.app
+from gotgan.app.access import access, in_production, keyring
+from gotgan.app.core import App
+from gotgan.app.law import law
+from gotgan.app.operations import dependencies
+from gotgan.db import utc_now
+from gotgan.errors import BadInput, Problem
+from gotgan.messages import Text
+from gotgan.operations.checks import Finding, Probe, Prober, Report, State, wording
+from gotgan.settings import SettingsGroup
+
+_PATIENCE_SECONDS = 30
+_LOW_SPACE_BYTES = 2**30
+
+
+def examine(app: App) -> Report:
+    """Stops at bad settings or an unusable folder, since every later probe would only repeat them."""
+    basics = [Probe("settings", partial(_settings, app), State.DOWN), Probe("home", partial(_home, app), State.DOWN)]
+    first = Prober(basics, patience_seconds=_PATIENCE_SECONDS).report()
+    if first.status is State.DOWN:
+        return first
+    own = [Probe("law", partial(_law, app), State.DOWN), Probe("access", partial(_access, app), State.DOWN)]
+    return Prober(basics + own + dependencies(app), patience_seconds=_PATIENCE_SECONDS).report()
+
+
+def setting_names() -> set[str]:
+    fields = {name for group in _settings_groups() for name in group.model_fields}
+    return {f"GOTGAN_{name.upper()}" for name in (*fields, "language")}  # the command reads that one itself
+
+
+def _settings_groups() -> list[type[SettingsGroup]]:
+    for module in pkgutil.iter_modules(gotgan.app.__path__):
+        importlib.import_module(f"gotgan.app.{module.name}")
+    return SettingsGroup.__subclasses__()
+
+
+def _settings(app: App) -> Finding:
+    problems: list[Problem] = []
+    for group in _settings_groups():
+        try:
+            app.settings(group)
+        except BadInput as error:
+            problems += error.problems
+    known = setting_names()
+    unknown = [_unknown(name, known) for name in sorted(os.environ.keys() - known) if name.startswith("GOTGAN_")]
+    if remarks := [problem.text for problem in problems] + unknown:
+        return State.DOWN if problems else State.DEGRADED, Text.join("; ", remarks)
+    return State.OK, wording("settings_valid")
+
+
+def _unknown(name: str, known: set[str]) -> Text:
+    near = difflib.get_close_matches(name, known, n=1, cutoff=0.85)
+    return wording("misspelt_setting", name=name, meant=near[0]) if near else wording("unknown_setting", name=name)
+
+
+def _home(app: App) -> Finding:
+    try:
+        tempfile.TemporaryFile(dir=app.home).close()
+    except OSError as error:
+        return State.DOWN, wording("unwritable", cause=error.strerror or "")
+    free = shutil.disk_usage(app.home).free
+    detail = wording("free_space", path=str(app.home), gigabytes=f"{free / 2**30:.1f}")
+    return State.DEGRADED if free < _LOW_SPACE_BYTES else State.OK, detail
+
+
+def _law(app: App) -> Finding:
+    return State.OK, Text.verbatim(law(app).version)
+
+
+def _access(app: App) -> Finding:
+    if not in_production(app) and not access(app).guarded():
+        return State.OK, wording("no_keys")
+    access(app).insist_on_keys()
+    return State.OK, wording("keys", count=sum(key.is_live(utc_now()) for key in keyring(app).listed()))

@@ -1,0 +1,35 @@
+"""The arithmetic of a chain. It is pure, so that writing and verifying cannot disagree."""
+
+import hashlib
+import hmac
+from datetime import datetime
+from enum import StrEnum
+
+# A number is Gotgan's customer id; a string is the caller's own reference.
+Subject = int | str
+
+GENESIS = "0" * 64
+
+
+class Kind(StrEnum):
+    RUN = "run"
+    REPLY = "reply"
+    ERASURE = "erasure"  # a chain's last record, and the only reason for it to have no salt
+
+
+def subject_key(subject: Subject) -> str:
+    return f"id:{subject}" if isinstance(subject, int) else f"ref:{subject}"
+
+
+def run_content(customer_id: int | None, household_version: int | None, given: bytes, result: bytes) -> bytes:
+    return b"\n".join([f"{customer_id} {household_version}".encode(), given, result])
+
+
+def salted_digest(salt: str, subject: str, content: bytes) -> str:
+    """Without the salt, nobody can test a guess at the content, or at whose it was."""
+    return hmac.digest(f"{salt}{subject}".encode(), content, "sha256").hex()
+
+
+def link(previous: str, chain_id: int, position: int, kind: str, run_id: int | None, at: datetime, digest: str) -> str:
+    fields = f"{previous} {chain_id} {position} {kind} {run_id} {at.isoformat(timespec='microseconds')} {digest}"
+    return hashlib.sha256(fields.encode()).hexdigest()

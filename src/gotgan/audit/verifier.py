@@ -1,0 +1,144 @@
+"""Walks the chains and compares each record with the content stored today, in memory that does not grow."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
+from typing import Any
+
+import sqlalchemy as sa
+
+from gotgan.audit.anchors import Anchor, broken_anchors
+from gotgan.audit.faults import Cause, Fault, Verification
+from gotgan.audit.links import GENESIS, Kind, Subject, link, run_content, salted_digest, subject_key
+from gotgan.audit.store import AuditRecord, trail
+from gotgan.audit.tables import chains, records, replies, stored_runs
+from gotgan.db import Database
+from gotgan.figures import Record
+
+_CHAINS_AT_ONCE = 200
+_FAULTS_LISTED = 1000
+
+_run = stored_runs.c
+_WITH_CONTENT = (
+    sa.select(records, replies.c.content, _run.customer_id, _run.household_version, _run.input, _run.result)
+    .outerjoin(replies, sa.and_(replies.c.chain_id == records.c.chain_id, replies.c.position == records.c.position))
+    .outerjoin(stored_runs, _run.run_id == records.c.run_id)
+    .order_by(*records.primary_key)
+    .execution_options(yield_per=50)
+)
+_UNRECORDED_RUNS = sa.select(_run.run_id).where(
+    _run.customer_id.is_not(None),
+    _run.result.is_not(None),
+    ~sa.exists().where(
+        records.c.run_id == _run.run_id,
+        chains.c.chain_id == records.c.chain_id,
+        chains.c.customer_id == _run.customer_id,
+        chains.c.salt.is_not(None),
+    ),
+)
+_CHAINLESS = sa.select(records.c.chain_id).distinct().where(~sa.exists().where(chains.c.chain_id == records.c.chain_id))
+
+
+class VerifiedTrail(Record):
+    records: list[AuditRecord]
+    verification: Verification
+
+
+def verified_trail(database: Database, subjects: Sequence[Subject]) -> VerifiedTrail:
+    with database.read() as connection:
+        found = trail(connection, subjects)
+    return VerifiedTrail(records=found, verification=verify(database, subjects))
+
+
+def verify(
+    database: Database, subjects: Sequence[Subject] | None = None, anchors: Iterable[Anchor] = ()
+) -> Verification:
+    """Every chain, or those of `subjects`. Safe while the service is running."""
+    only = [] if subjects is None else [chains.c.subject.in_([subject_key(it) for it in subjects])]
+    sizes = {"chains": 0, "records": 0}
+
+    def faults() -> Iterator[Fault]:
+        for page in _pages(database, only):
+            sizes["chains"] += len(page)
+            sizes["records"] += sum(chain.length for chain in page)
+            yield from _confirmed_faults(database, page)
+        yield from _strays(database, subjects)
+        yield from broken_anchors(database, anchors)
+
+    found = faults()
+    listed = list(itertools.islice(found, _FAULTS_LISTED))
+    count = len(listed) + sum(1 for _ in found)
+    return Verification(faults=listed, fault_count=count, **sizes)
+
+
+def _pages(database: Database, only: Sequence[sa.ColumnElement[bool]]) -> Iterator[Sequence[sa.Row[Any]]]:
+    query = chains.select().where(*only).order_by(chains.c.chain_id).limit(_CHAINS_AT_ONCE)
+    following = query
+    while True:
+        with database.read() as connection:
+            page = connection.execute(following).all()
+        if not page:
+            return
+        yield page
+        following = query.where(chains.c.chain_id > page[-1].chain_id)
+
+
+def _confirmed_faults(database: Database, page: Sequence[sa.Row[Any]]) -> Iterator[Fault]:
+    """An append or an erasure between two reads looks like a fault, so a suspect is read again under its lock."""
+    with database.read() as connection:
+        suspects = {fault.chain_id for fault in _faults_in(connection, page)}
+    for chain in (chain for chain in page if chain.chain_id in suspects):
+        with database.write() as connection:
+            locked = connection.execute(chains.select().where(chains.c.chain_id == chain.chain_id).with_for_update())
+            confirmed = list(_faults_in(connection, locked.all()))
+        yield from confirmed
+
+
+def _faults_in(connection: sa.Connection, page: Sequence[sa.Row[Any]]) -> Iterator[Fault]:
+    unwalked = {chain.chain_id: chain for chain in page}
+    rows = connection.execute(_WITH_CONTENT.where(records.c.chain_id.in_(list(unwalked))))
+    for chain_id, its_records in itertools.groupby(rows, attrgetter("chain_id")):
+        yield from _walk(unwalked.pop(chain_id), its_records)
+    for chain in unwalked.values():
+        yield from _walk(chain, [])
+
+
+def _walk(chain: sa.Row[Any], its_records: Iterable[sa.Row[Any]]) -> Iterator[Fault]:
+    previous, position, erased = GENESIS, 0, False
+    for it in its_records:
+        if it.position != position + 1:
+            yield Fault(cause=Cause.RECORD_MISSING, chain_id=chain.chain_id, position=position + 1)
+        elif cause := _fault_of(chain, it, previous):
+            yield Fault(cause=cause, chain_id=chain.chain_id, position=it.position, run_id=it.run_id)
+        previous, position, erased = it.hash, it.position, it.kind == Kind.ERASURE
+    if position < max(chain.length, 1):  # a chain is opened with its first record
+        yield Fault(cause=Cause.TRUNCATED, chain_id=chain.chain_id, position=position + 1)
+    elif (position, previous) != (chain.length, chain.head):
+        yield Fault(cause=Cause.HEAD_ALTERED, chain_id=chain.chain_id)
+    elif erased != (chain.salt is None):
+        yield Fault(cause=Cause.FALSE_ERASURE, chain_id=chain.chain_id)
+
+
+def _fault_of(chain: sa.Row[Any], it: sa.Row[Any], previous: str) -> Cause | None:
+    if it.hash != link(previous, it.chain_id, it.position, it.kind, it.run_id, it.at, it.digest):
+        return Cause.RECORD_ALTERED
+    stored = it.result if it.kind == Kind.RUN else it.content
+    if chain.salt is None:  # erased: nothing may be left to compare
+        return None if stored is None else Cause.FALSE_ERASURE
+    if stored is None:
+        return Cause.CONTENT_MISSING
+    content = stored.encode()
+    if it.kind == Kind.RUN:
+        content = run_content(it.customer_id, it.household_version, it.input.encode(), content)
+    return None if it.digest == salted_digest(chain.salt, chain.subject, content) else Cause.CONTENT_ALTERED
+
+
+def _strays(database: Database, subjects: Sequence[Subject] | None) -> Iterator[Fault]:
+    """What shows that a chain was deleted whole, or cut back together with its head."""
+    theirs = [] if subjects is None else [_run.customer_id.in_([it for it in subjects if isinstance(it, int)])]
+    with database.read() as connection:
+        for run_id in connection.scalars(_UNRECORDED_RUNS.where(*theirs).execution_options(yield_per=1000)):
+            yield Fault(cause=Cause.RUN_UNRECORDED, run_id=run_id)
+        if subjects is None:
+            for chain_id in connection.scalars(_CHAINLESS):
+                yield Fault(cause=Cause.CHAIN_MISSING, chain_id=chain_id)
