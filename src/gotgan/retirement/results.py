@@ -172,7 +172,7 @@ class Outcome(Scenario):
     depletion_age: int | None
     final_wealth: int
     monthly_spending: int = Field(description="The most that can be spent at the confidence")
-    monthly_gain: int
+    monthly_gain: int = Field(description="The change in that, over and above the spending planned")
     statement: Sentence
 
 

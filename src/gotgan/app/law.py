@@ -1,0 +1,24 @@
+"""The law in use: what ships, and the operator's newer values."""
+
+from datetime import date, datetime, timedelta, timezone
+from pathlib import Path
+
+from pydantic import Field
+
+from gotgan.app.core import App, wired
+from gotgan.law import Law
+from gotgan.settings import SettingsGroup
+
+
+class LawSettings(SettingsGroup):
+    law_overlay: Path | None = Field(None, description="A folder of TOML files with newer legal values")
+
+
+@wired
+def law(app: App) -> Law:
+    return Law.load(app.settings(LawSettings).law_overlay)
+
+
+def today() -> date:
+    """The law changes at midnight in Korea."""
+    return datetime.now(timezone(timedelta(hours=9))).date()

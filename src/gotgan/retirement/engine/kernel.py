@@ -1,0 +1,57 @@
+"""Compiles the kernel with Numba, and keeps it on disk."""
+
+import hashlib
+import inspect
+import os
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from gotgan.law import basic_pension, health, national_pension, scales, tax
+from gotgan.retirement.engine import layout, paths, steps
+
+_RULES = (scales, tax, basic_pension, health, national_pension)
+_BESIDE_THE_CODE = Path(__file__).with_name("__pycache__")
+# No reordering or fusing of arithmetic, so that a run replays to the won on another processor.
+_OPTIONS = {"error_model": "numpy", "fastmath": {"nnan", "ninf", "nsz"}}
+
+_loading = threading.Lock()
+_loaded: list[Callable[..., None]] = []
+
+
+def load(spare_folder: Path | None = None, on_compile: Callable[[], object] = lambda: None) -> Callable[..., None]:
+    """`paths.live_paths`, compiled on its first call. It is cached in `spare_folder` if the install is read-only."""
+    with _loading:
+        if not _loaded:
+            folder = cache_folder(spare_folder)
+            if not any(folder.glob("*/*.nbc")):
+                on_compile()
+            _loaded.append(_compile(folder))
+    return _loaded[0]
+
+
+def cache_folder(spare_folder: Path | None) -> Path:
+    """Named after every file that the kernel is made from, since Numba itself notices edits to only one."""
+    files = [inspect.getfile(module) for module in (*_RULES, layout, steps, paths)] + [__file__]
+    digest = hashlib.sha256(b"".join(Path(file).read_bytes() for file in files)).hexdigest()[:16]
+    name = f"kernel-{digest}"
+    writable = os.access(_BESIDE_THE_CODE if _BESIDE_THE_CODE.exists() else _BESIDE_THE_CODE.parent, os.W_OK)
+    return (_BESIDE_THE_CODE if writable or not spare_folder else spare_folder) / name
+
+
+def _compile(folder: Path) -> Any:
+    import numba
+    from numba.extending import register_jitable
+
+    helpers = {steps.insured_income, steps.low_tax_room}
+    for module in (*_RULES, steps):
+        for _, function in inspect.getmembers(module, inspect.isfunction):
+            if function.__module__ == module.__name__:
+                in_a_loop = module is not steps or function in helpers
+                register_jitable(forceinline=in_a_loop, **_OPTIONS)(function)
+    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    try:
+        return numba.njit(cache=True, nogil=True, **_OPTIONS)(paths.live_paths)
+    finally:
+        numba.config.CACHE_DIR = usual

@@ -1,0 +1,224 @@
+"""The `RT_*` rules. Each fires at most once, and points to the rows that fired it."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from gotgan.evidence.finding import Area, Finding, Severity
+from gotgan.figures import Figure, Phrasebook, Sentence, Source, Unit
+from gotgan.household.model import AccountKind
+from gotgan.messages import Text
+from gotgan.retirement import incomes, schedule, wording, years
+from gotgan.retirement.engine import markets
+from gotgan.retirement.inputs.facts import Facts
+from gotgan.retirement.projection import Projection
+from gotgan.retirement.results import Crevasse
+
+_say = Phrasebook(__file__, "findings.toml")
+
+CHECKING_MONTHS, LEAST_IDLE_WON = 3, 5_000_000
+SURPLUS_SHARE, LEAST_SURPLUS_WON = 0.1, 300_000
+OPTIMISM = 0.015
+_TERM_KINDS = (AccountKind.TIME_DEPOSIT, AccountKind.INSTALLMENT_SAVINGS)
+
+Arguments = dict[str, Figure | Sentence | Text]
+
+
+def find(
+    projection: Projection, figures: dict[str, Figure], crevasse: Crevasse | None, confidence: float
+) -> Iterator[Finding]:
+    facts = projection.bench.facts
+    yield from _running_out(projection, figures, confidence)
+    yield from _income_gap(projection, figures, crevasse)
+    yield from _dependant_lost(projection, figures)
+    yield from _working_on_a_pension(projection)
+    yield from _debts(projection)
+    yield from _optimistic_return(projection)
+    yield from _idle_checking(facts, projection.situation["monthly_expense"])
+    yield from _matured_deposits(facts)
+    yield from _unexplained_surplus(projection)
+
+
+def _finding(
+    rule: str, severity: Severity, evidence: Iterable[Source], problem: Arguments, remedy: Arguments, variant: str = ""
+) -> Finding:
+    return Finding(
+        rule_code=f"RT_{rule.upper()}",
+        severity=severity,
+        area=Area.RETIREMENT,
+        title=_say.text(f"{rule}.title"),
+        problem=_say(f"{rule}.problem{variant}", **problem),
+        remedy=_say(f"{rule}.remedy", **remedy),
+        evidence=tuple(evidence),
+    )
+
+
+def _members(projection: Projection) -> list[Source]:
+    return [projection.situation.choices.row_of(member.role) for member in projection.bench.facts.members]
+
+
+def _running_out(projection: Projection, figures: dict[str, Figure], confidence: float) -> Iterator[Finding]:
+    if projection.success >= confidence:
+        return
+    facts, provisional = projection.bench.facts, wording.is_provisional(projection)
+    spending = projection.situation.choices.source("monthly_expense")
+    spending_rows = [Source.row(*row) for row in spending.rows()] or [Source.row("plan")]
+    evidence = [*spending_rows[-1:], *facts.account_rows(), *_members(projection), *facts.loans.rows()]
+    problem: Arguments = {"short": figures["monthly_shortfall"]}
+    variant = "_provisional" if provisional else ""
+    if "depletion_age" in figures:
+        severity = Severity.WARN if provisional else Severity.DANGER
+        yield _finding("depletion", severity, evidence, problem | {"age": figures["depletion_age"]}, {}, variant)
+    else:
+        problem |= {"success": figures["success_probability"], "confidence": wording.confidence(confidence)}
+        yield _finding("low_success", Severity.WARN, evidence, problem, {}, variant)
+
+
+def _income_gap(projection: Projection, figures: dict[str, Figure], crevasse: Crevasse | None) -> Iterator[Finding]:
+    if not crevasse or not crevasse.total_gap:
+        return
+    source = figures["crevasse_gap"].source
+    problem: Arguments = {
+        "start": Figure.of("crevasse_from_age", crevasse.from_age, Unit.AGE, source),
+        "years": figures["crevasse_years"],
+        "monthly": Figure.of("crevasse_monthly_gap", crevasse.monthly_gap, Unit.WON_PER_MONTH, source),
+        "funded": Figure.of("crevasse_funded", crevasse.funded_probability, Unit.PROBABILITY, source),
+    }
+    severity = Severity.INFO if crevasse.funded_probability >= 0.99 else Severity.WARN
+    evidence = [*_members(projection), Source.row("plan")]
+    yield _finding("income_gap", severity, evidence, problem, {"total": figures["crevasse_gap"]})
+
+
+def _dependant_lost(projection: Projection, figures: dict[str, Figure]) -> Iterator[Finding]:
+    if (age := figures.get("dependant_lost_age")) is None:
+        return
+    facts, year = projection.bench.facts, int(age.value) - projection.situation.own.age
+    terms = projection.terms[year]
+    sponsored = terms["has_sponsor"] or terms["own"]["employed"] or terms["spouse"]["employed"]
+    premium = wording.monthly(projection, "health_premium", projection.steady["health_premium"][year] / 12)
+    limits: Arguments = {
+        "income": facts.law.figure("health.dependant_income_limit"),
+        "property": facts.law.figure("health.dependant_property_limit"),
+    }
+    evidence = [*_members(projection), *(Source.row("properties", it.position) for it in facts.estates if it.official)]
+    severity, variant = (Severity.WARN, "") if sponsored else (Severity.INFO, "_no_sponsor")
+    yield _finding("dependant_lost", severity, evidence, {"age": age, "premium": premium}, limits, variant)
+
+
+def _working_on_a_pension(projection: Projection) -> Iterator[Finding]:
+    situation, law = projection.situation, projection.bench.facts.law
+    blocked, cut = [], []
+    for person, part in zip(situation.people, incomes.PARTS, strict=False):
+        row, starts = situation.choices.row_of(person.member.role), incomes.start_age(situation, person)
+        source, whose = Source.computed("national_pension", row), _say.text(f"whose.{person.member.role}")
+        if starts > person.claim_age and person.pension.monthly:
+            problem: Arguments = {
+                "whose": whose,
+                "asked": situation.choices.figure(f"{person.prefix}pension_start_age"),
+            }
+            problem |= {"starts": Figure.of("pension_starts", starts, Unit.AGE, source)}
+            remedy: Arguments = {"limit": law.figure("national_pension.a_value")}
+            blocked.append(_finding("early_pension_blocked", Severity.WARN, [row], problem, remedy))
+        paid = projection.terms[part]["pension"][person.year_at(max(starts, person.normal_age)) :]
+        if len(paid) and (lost := paid.max() - paid.min()) > 12:
+            problem = {"whose": whose, "cut": Figure.of("earnings_cut", lost / 12, Unit.WON_PER_MONTH, source)}
+            remedy = {"rise": law.figure("national_pension.deferral_rise")}
+            cut.append(_finding("earnings_cut", Severity.INFO, [row], problem, remedy))
+    yield from (*blocked[:1], *cut[:1])
+
+
+def _debts(projection: Projection) -> Iterator[Finding]:
+    facts, path = projection.bench.facts, projection.steady
+    evidence = [*facts.loans.rows(), *_members(projection)]
+    source = Source.computed("loan_schedule", *evidence)
+    retires = years.retirement_year(projection)
+    if 0 < retires < len(path) and (owed := facts.loans.balances[retires] / path["prices"][retires]) >= LEAST_IDLE_WON:
+        problem: Arguments = {
+            "owed": Figure.of("debt_at_retirement", owed, Unit.WON, source),
+            "payment": Figure.of("loan_payment", path["loan_payments"][retires] / 12, Unit.WON_PER_MONTH, source),
+        }
+        yield _finding("debt_in_retirement", Severity.INFO, evidence, problem, {})
+    borrowed = -path["savings"] * projection.terms["may_borrow"][: len(path)]
+    if borrowed.max() >= 1:
+        age = projection.situation.own.age + int(np.argmax(borrowed >= 1))
+        problem = {
+            "age": Figure.of("borrowing_age", age, Unit.AGE, source),
+            "amount": Figure.of("borrowed", wording.won(borrowed.max()), Unit.WON, source),
+            "rate": Figure.of("borrowing_rate", schedule.BORROWING_RATE, Unit.RATE, Source.assumed("borrowing_rate")),
+        }
+        yield _finding("borrowing_ahead", Severity.WARN, [*evidence, Source.row("plan")], problem, {})
+
+
+def _optimistic_return(projection: Projection) -> Iterator[Finding]:
+    situation, rows = projection.situation, projection.bench.facts.account_rows()
+    usual = situation.uncertainty.mix.of(markets.RETURNS)
+    if rows and situation["return_rate"] > usual + OPTIMISM:
+        expected = Figure.of("usual_return", round(usual, 3), Unit.RATE, Source.computed("mix_return", *rows))
+        problem: Arguments = {"planned": situation.choices.figure("return_rate"), "usual": expected}
+        yield _finding("optimistic_return", Severity.INFO, [Source.row("plan"), *rows], problem, {})
+
+
+def _forgone_interest(amount: float, earning: float, source: Source) -> Arguments:
+    rate = markets.RETURNS.deposits
+    return {
+        "rate": Figure.of("deposit_rate", rate, Unit.RATE, Source.assumed("deposit_rate")),
+        "interest": Figure.of("forgone_interest", amount * (rate - earning), Unit.WON_PER_YEAR, source),
+    }
+
+
+def _idle_checking(facts: Facts, planned_spending: int) -> Iterator[Finding]:
+    low_rate = markets.RETURNS.deposits / 2
+    idle = {
+        place: account
+        for place, account in facts.accounts.items()
+        if account.kind is AccountKind.CHECKING and (account.rate or 0) < low_rate
+    }
+    total = sum(account.balance or 0 for account in idle.values())
+    spending = max(float(facts.observed.spending.won), 0) if facts.observed.spending else planned_spending
+    if (excess := total - CHECKING_MONTHS * spending) < LEAST_IDLE_WON:
+        return
+    rows = [Source.row("accounts", place) for place in sorted(idle, key=lambda place: -(idle[place].balance or 0))]
+    source = Source.computed("idle_money", *rows)
+    earning = sum((account.balance or 0) * (account.rate or 0) for account in idle.values()) / total
+    spare = Figure.of("idle_money", excess, Unit.WON, source)
+    problem: Arguments = {
+        "total": Figure.of("checking_balance", total, Unit.WON, source),
+        "months": Figure.of("checking_months", CHECKING_MONTHS, Unit.MONTHS, Source.assumed("checking_months")),
+        "excess": spare,
+    }
+    remedy = _forgone_interest(excess, earning, source) | {"excess": spare}
+    yield _finding("idle_checking", Severity.INFO, rows, problem, remedy)
+
+
+def _matured_deposits(facts: Facts) -> Iterator[Finding]:
+    matured = {
+        place: account
+        for place, account in facts.accounts.items()
+        if account.kind in _TERM_KINDS and account.maturity and account.maturity < facts.on
+    }
+    if not matured:
+        return
+    rows = [Source.row("accounts", place) for place in matured]
+    source, total = Source.computed("matured_deposits", *rows), sum(it.balance or 0 for it in matured.values())
+    problem: Arguments = {
+        "names": Figure.of("accounts", ", ".join(it.name for it in matured.values()), Unit.WORDS, source),
+        "total": Figure.of("matured_balance", total, Unit.WON, source),
+        "since": Figure.of("matured_on", min(it.maturity or facts.on for it in matured.values()), Unit.DATE, source),
+    }
+    yield _finding("matured_deposit", Severity.WARN, rows, problem, _forgone_interest(total, 0, source))
+
+
+def _unexplained_surplus(projection: Projection) -> Iterator[Finding]:
+    situation, seen = projection.situation, projection.bench.facts.observed
+    if not (seen.income and seen.spending and situation.own.earns) or projection.changes.monthly_saving is not None:
+        return
+    gap = float(seen.income.won - seen.spending.won) - situation["monthly_saving"]
+    if abs(gap) < max(LEAST_SURPLUS_WON, SURPLUS_SHARE * float(seen.income.won)):
+        return
+    rows = [Source.row("cashflow", place) for place, _ in reversed(seen.months)]
+    problem: Arguments = {
+        "saving": situation.choices.figure("monthly_saving"),
+        "gap": Figure.of("unexplained", abs(gap), Unit.WON_PER_MONTH, Source.computed("surplus", *rows)),
+    }
+    rule, severity = ("unexplained_surplus", Severity.INFO) if gap > 0 else ("saving_overstated", Severity.WARN)
+    yield _finding(rule, severity, rows, problem, {})

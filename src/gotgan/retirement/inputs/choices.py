@@ -1,0 +1,98 @@
+"""Takes each value from the changes, else the household, else a default, and remembers which it was."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple, TypeVar
+
+from gotgan.errors import Problem
+from gotgan.figures import Assumption, Figure, Phrasebook, Source, Unit
+from gotgan.household.model import Household, Role
+from gotgan.messages import Catalog, Text
+from gotgan.retirement.changes import WHAT_IFS, Changes, figure
+
+_say = Phrasebook(__file__, "assumptions.toml")
+_text = Catalog(__file__, "problems.toml")
+
+T = TypeVar("T")
+Quantity = tuple[Any, Unit]
+
+
+class _Note(NamedTuple):
+    """An assumption not yet put into words. A search makes hundreds of plans, and words only one."""
+
+    place: str
+    key: str
+    spouse: bool
+    ask: bool
+    quantities: dict[str, Quantity]
+
+
+class Choices:
+    def __init__(self, household: Household, changes: Changes) -> None:
+        self.household, self.changes = household, changes
+        self.values: dict[str, Any] = {}
+        self.problems: list[Problem] = []
+        self._positions = {member.role.value: place for place, member in enumerate(household.members or ())}
+        self._bases: dict[str, Source] = {}
+        self._notes: list[_Note] = []
+
+    def in_household(self, field: str) -> Any:
+        start, *steps = (WHAT_IFS[field].place or "").split(".")
+        found: Any = self.household.plan if start == "plan" else self.household.member(Role(start)) if start else None
+        for step in steps:
+            found = getattr(found, step, None)
+        return found
+
+    def stated(self, field: str) -> Any:
+        changed = getattr(self.changes, field)
+        return self.in_household(field) if changed is None else changed
+
+    def take(
+        self, field: str, default: T, why: str | None = None, *, ask: bool = False, basis: Source | None = None
+    ) -> T:
+        """`why` is the assumption to list if the default is used; leave it out where the default is "none"."""
+        value: T | None = self.stated(field)
+        if value is None:
+            value = default
+            if basis:
+                self._bases[field] = basis
+            if why:
+                self._notes.append(_Note(field, why, field.startswith("spouse_"), ask, {}))
+        self.values[field] = value
+        return value
+
+    def assume(self, place: str, why: str, *, ask: bool = False, **quantities: Quantity) -> None:
+        self._notes.append(_Note(place, why, place.startswith("spouse."), ask, quantities))
+
+    def refuse(self, field: str, why: str, **arguments: Text | int) -> None:
+        place = field if getattr(self.changes, field) is not None else self._path(WHAT_IFS[field].place or field)
+        self.problems.append(Problem(_text(why, **arguments), Text.verbatim(place)))
+
+    def row_of(self, role: str) -> Source:
+        return Source.row("plan") if role == "plan" else Source.row("members", self._positions[role])
+
+    def source(self, field: str) -> Source:
+        if getattr(self.changes, field) is not None:
+            return Source.stated(f"changes.{field}")
+        place = WHAT_IFS[field].place or field
+        if self.in_household(field) is not None:
+            return self.row_of(place.split(".")[0])
+        return self._bases.get(field) or Source.assumed(self._path(place))
+
+    def figure(self, field: str) -> Figure:
+        return figure(field, self.values[field], self.source(field))
+
+    def assumptions(self) -> Iterator[Assumption]:
+        for note in self._notes:
+            is_field = note.place in WHAT_IFS
+            place = self._path(WHAT_IFS[note.place].place or note.place if is_field else note.place)
+            source = Source.assumed(place)
+            figures = {name: Figure.of(name, value, unit, source) for name, (value, unit) in note.quantities.items()}
+            if is_field:
+                figures["value"] = self.figure(note.place)
+            whose = _say.text("whose.spouse" if note.spouse else "whose.self")
+            question = _say.text(f"ask.{note.key}", whose=whose) if note.ask else None
+            yield Assumption(field=place, statement=_say(note.key, whose=whose, **figures), question=question)
+
+    def _path(self, place: str) -> str:
+        start, _, rest = place.partition(".")
+        return f"members[{self._positions[start]}].{rest}" if start in self._positions else place

@@ -1,0 +1,131 @@
+"""What no what-if changes: the calendar, the accounts, the property and the loans."""
+
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+from dateutil.relativedelta import relativedelta
+
+from gotgan.errors import Problem, TooLittleData
+from gotgan.figures import Source, Unit
+from gotgan.household.model import PENSION_KINDS, Account, AccountKind, Household, Member, Role, age_on
+from gotgan.household.observed import observe
+from gotgan.law import InForce
+from gotgan.messages import Catalog, Text
+from gotgan.retirement.engine.markets import Mix
+from gotgan.retirement.inputs.choices import Choices
+from gotgan.retirement.inputs.loans import LoanSchedule
+
+_text = Catalog(__file__, "problems.toml")
+
+MAX_YEARS = 122
+OFFICIAL_TO_MARKET = 0.69  # 공시가격 현실화율 of apartments
+_DEPOSITS = Mix(0, 0, 1)
+_USUAL_MIX = {
+    AccountKind.BROKERAGE: Mix(0.8, 0.2, 0),
+    AccountKind.ISA: Mix(0.5, 0, 0.5),
+    AccountKind.PENSION_SAVINGS: Mix(0.4, 0.4, 0.2),
+    AccountKind.IRP: Mix(0.2, 0.2, 0.6),
+    AccountKind.DC: Mix(0.2, 0.2, 0.6),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Estate:
+    position: int
+    kind: str
+    owner: Role
+    market: int
+    official: float
+    monthly_rent: int
+
+
+class Facts:
+    def __init__(self, household: Household, law: InForce) -> None:
+        own = household.member(Role.SELF)
+        missing = [] if own else ["members"]
+        if household.accounts is None or (household.accounts and all(it.balance is None for it in household.accounts)):
+            missing.append("accounts")
+        self.observed = observe(household)
+        if missing or own is None:
+            if household.plan.monthly_expense is None and self.observed.living_cost is None:
+                missing.append("plan.monthly_expense")
+            raise too_little(*missing)
+
+        self.household, self.law, self.on = household, law, law.day
+        self.members = [own, *filter(None, [household.member(Role.SPOUSE)])]
+        born = own.born(household.as_of)
+        next_birthday = born + relativedelta(years=age_on(born, self.on) + 1)
+        self.first_months = min(max(round((next_birthday - self.on).days / 365.25 * 12), 1), 12)
+        self.ages = {member.role: self._ages(member, next_birthday) for member in self.members}
+        self.loans = LoanSchedule(household.loans or (), self.on, self.first_months, MAX_YEARS)
+        self.estates = [
+            Estate(
+                position,
+                it.kind,
+                self.owner(it.owner),
+                it.market_value or round((it.official_value or 0) / OFFICIAL_TO_MARKET),
+                it.official_value or (it.market_value or 0) * (OFFICIAL_TO_MARKET if it.kind in HOUSING else 1),
+                it.monthly_rent_income or 0,
+            )
+            for position, it in enumerate(household.properties or ())
+        ]
+        self.home = max((it for it in self.estates if it.kind == "home"), key=lambda it: it.market, default=None)
+        self.accounts = {place: it for place, it in enumerate(household.accounts or ()) if it.balance}
+        self.savings = {member.role: self._balance(member.role, pension=False) for member in self.members}
+        self.pension_accounts = {member.role: self._balance(member.role, pension=True) for member in self.members}
+        self.isa = sum(it.balance or 0 for it in self.accounts.values() if it.kind is AccountKind.ISA)
+        self.mix = _mix_of(list(self.accounts.values()))
+
+    def owner(self, role: Role) -> Role:
+        """What belongs to a spouse who is not listed counts as one's own."""
+        return role if self.household.member(role) else Role.SELF
+
+    def held_by(self, role: Role, kinds: frozenset[AccountKind]) -> list[Account]:
+        return [it for it in self.accounts.values() if it.kind in kinds and self.owner(it.owner) is role]
+
+    def account_rows(self) -> list[Source]:
+        """The largest first."""
+        places = sorted(self.accounts, key=lambda place: -(self.accounts[place].balance or 0))
+        return [Source.row("accounts", place) for place in places]
+
+    def note_gaps(self, choices: Choices) -> None:
+        household = self.household
+        for section in ("properties", "loans"):
+            if getattr(household, section) is None:
+                choices.assume(section, f"no_{section}")
+        if unknown := [it.name for it in household.accounts or () if it.balance is None]:
+            choices.assume("accounts", "unknown_balances", names=(", ".join(unknown), Unit.WORDS))
+        housing = [it for it in household.properties or () if it.kind in HOUSING]
+        if household.plan.law and any(it.official_value is None or it.market_value is None for it in housing):
+            choices.assume("properties", "official_value", share=(OFFICIAL_TO_MARKET, Unit.RATE))
+        self.loans.note_gaps(choices)
+
+    def _ages(self, member: Member, next_birthday: date) -> np.ndarray:
+        """Today's age, and then the age in the middle of each later year of the plan."""
+        born = member.born(self.household.as_of)
+        ages = age_on(born, next_birthday + relativedelta(months=6)) - 1 + np.arange(MAX_YEARS)
+        ages[0] = age_on(born, self.on)
+        return ages
+
+    def _balance(self, role: Role, *, pension: bool) -> int:
+        kinds = PENSION_KINDS if pension else frozenset(AccountKind) - PENSION_KINDS
+        return sum(it.balance or 0 for it in self.held_by(role, kinds))
+
+
+HOUSING = ("home", "real_estate")
+
+
+def too_little(*places: str) -> TooLittleData:
+    return TooLittleData(Problem(_text(f"missing.{place.split('.')[-1]}"), Text.verbatim(place)) for place in places)
+
+
+def _mix_of(accounts: list[Account]) -> Mix:
+    total = sum(it.balance or 0 for it in accounts)
+    if not total:
+        return _DEPOSITS
+    stocks, bonds = (
+        round(sum(_USUAL_MIX.get(it.kind, _DEPOSITS)[asset] * (it.balance or 0) for it in accounts) / total, 2)
+        for asset in (0, 1)
+    )
+    return Mix(stocks, bonds, round(1 - stocks - bonds, 2))

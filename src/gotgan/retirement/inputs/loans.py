@@ -1,0 +1,91 @@
+"""Loans paid down month by month, in nominal won, and summed into the years of the plan."""
+
+import math
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+import numpy as np
+
+from gotgan.figures import Source, Unit
+from gotgan.household.model import Loan
+from gotgan.retirement.inputs.choices import Choices
+
+# (rate, years left) where a loan does not say
+_USUAL_TERMS = {"mortgage": (0.045, 20), "card": (0.14, 3)}
+_OTHER_TERMS = (0.065, 10)
+
+
+class LoanSchedule:
+    def __init__(self, loans: Sequence[Loan], on: date, first_months: int, years: int) -> None:
+        self._loans = {place: loan for place, loan in enumerate(loans) if loan.balance != 0}
+        self._on = on
+        months = first_months + 12 * (years - 1)
+        paid, owed = np.zeros(months), np.zeros(months)
+        self.usual_monthly = 0.0  # today's payments, without any final lump
+        for loan in self._loans.values():
+            for month, (regular, lump, balance) in zip(range(months), _months(loan, on), strict=False):
+                paid[month] += regular + lump
+                owed[month] += balance
+                self.usual_monthly += regular * (month == 0)
+        starts = np.concatenate([[0], np.arange(first_months, months, 12)])
+        self.payments = np.add.reduceat(paid, starts)  # at a yearly rate
+        self.payments[0] *= 12 / first_months
+        self.balances = owed[starts]
+
+    def rows(self) -> list[Source]:
+        return [Source.row("loans", place) for place in self._loans]
+
+    def note_gaps(self, choices: Choices) -> None:
+        for place, loan in self._loans.items():
+            rate, months = _terms(loan, self._on)
+            name = (loan.name, Unit.WORDS)
+            if loan.balance is None and loan.monthly_payment is None:
+                choices.assume(f"loans[{place}]", "loan_left_out", name=name)
+            elif loan.rate is None or not (loan.monthly_payment or loan.maturity) or loan.balance is None:
+                schedule = list(zip(range(len(self.payments) * 12), _months(loan, self._on), strict=False))
+                choices.assume(
+                    f"loans[{place}]",
+                    "loan_terms",
+                    name=name,
+                    rate=(rate, Unit.RATE),
+                    payment=(schedule[0][1][0], Unit.WON_PER_MONTH),
+                    years=(math.ceil(len(schedule) / 12), Unit.YEARS),
+                )
+            elif not loan.monthly_payment and not loan.repayment and loan.kind != "overdraft":
+                payment = _level_payment(loan.balance, rate / 12, months)
+                choices.assume(f"loans[{place}]", "loan_payment", name=name, payment=(payment, Unit.WON_PER_MONTH))
+
+
+def _terms(loan: Loan, on: date) -> tuple[float, int]:
+    rate, years = _USUAL_TERMS.get(loan.kind, _OTHER_TERMS)
+    months = (loan.maturity.year - on.year) * 12 + loan.maturity.month - on.month if loan.maturity else years * 12
+    return rate if loan.rate is None else loan.rate, max(months, 1)
+
+
+def _level_payment(balance: float, monthly_rate: float, months: int) -> float:
+    annuity = -math.expm1(-months * math.log1p(monthly_rate)) / monthly_rate if monthly_rate else months
+    return balance / annuity
+
+
+def _months(loan: Loan, on: date) -> Iterator[tuple[float, float, float]]:
+    """Each month's (regular payment, lump at maturity, balance before). Endless if it is never paid off."""
+    yearly_rate, months = _terms(loan, on)
+    if loan.balance is None:
+        yield from [(loan.monthly_payment, 0, 0)] * months if loan.monthly_payment else ()
+        return
+    rate, balance = yearly_rate / 12, float(loan.balance)
+    payment = loan.monthly_payment or _level_payment(balance, rate, months)
+    method = loan.repayment or (
+        "bullet" if loan.kind == "overdraft" and not loan.monthly_payment and loan.maturity else ""
+    )
+    principal = payment - balance * rate if loan.monthly_payment else balance / months
+    open_ended = bool(loan.monthly_payment) and not loan.maturity and method != "bullet"
+    while balance >= 1:
+        interest = balance * rate
+        due = {"bullet": interest, "level_principal": principal + interest}.get(method, payment)
+        regular = min(max(due, interest), balance + interest)
+        left = balance + interest - regular
+        months -= 1
+        lump = left if months == 0 and not open_ended else 0
+        yield regular, lump, balance
+        balance = left - lump

@@ -1,0 +1,149 @@
+"""The way in. A study is one household on one day and one set of draws; every answer is pure in those and the law."""
+
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from gotgan.errors import BadInput, Problem, TooLarge
+from gotgan.figures import Figure, Sentence
+from gotgan.household.checks import OLDEST_AGE, YOUNGEST_AGE
+from gotgan.household.model import Household, Member, Role, age_on
+from gotgan.household.plan import Plan
+from gotgan.law import Law
+from gotgan.messages import Catalog, Text
+from gotgan.retirement import breakdown, scenarios, solvers, summary, wording
+from gotgan.retirement.changes import NO_CHANGES, Changes
+from gotgan.retirement.engine import kernel
+from gotgan.retirement.inputs.facts import Facts
+from gotgan.retirement.inputs.situation import CONFIDENCE, resolve
+from gotgan.retirement.projection import Bench
+from gotgan.retirement.results import (
+    Answer,
+    Comparison,
+    Outcome,
+    Question,
+    RetirementReport,
+    Scenario,
+    Simulation,
+    Strategy,
+    YearBreakdown,
+)
+from gotgan.retirement.strategy import search_strategy
+
+_text = Catalog(__file__)
+
+PATHS, MAX_PATHS, SEED = 10_000, 100_000, 2026
+SCENARIOS_IN_A_REPORT = 4
+
+Chooser = Callable[[Simulation, tuple[Scenario, ...]], Sequence[Scenario] | None]
+
+
+class Planner:
+    def __init__(
+        self, law: Law, spare_folder: Path | None = None, tell: Callable[[Text], object] = lambda _: None
+    ) -> None:
+        """A read-only install keeps the compiled kernel in `spare_folder`. `tell` is told of a first compile."""
+        self.law = law
+        self._kernel = lambda: kernel.load(spare_folder, lambda: tell(_text("compiling")))
+
+    def study(self, household: Household, on: date | None = None, paths: int = PATHS, seed: int = SEED) -> "Study":
+        on = on or household.as_of
+        if paths > MAX_PATHS:
+            raise TooLarge(Problem(_text("too_many_paths", most=f"{MAX_PATHS:,}"), Text.verbatim("paths")))
+        if paths < 1:
+            raise BadInput(Problem(_text("too_few_paths"), Text.verbatim("paths")))
+        if not all(
+            YOUNGEST_AGE <= age_on(it.born(household.as_of), on) <= OLDEST_AGE for it in household.members or ()
+        ):
+            raise BadInput(Problem(_text("evaluation_date", first=YOUNGEST_AGE, last=OLDEST_AGE), Text.verbatim("on")))
+        return Study(Bench(Facts(household, self.law.on(on)), paths, seed, self._kernel))
+
+    def warm_up(self) -> None:
+        """Loads the kernel, or compiles it, and makes the usual draws, so that the first question does not wait."""
+        member, plan = Member(role=Role.SELF, age=60), Plan(monthly_expense=0)
+        self.study(Household(as_of=date(2026, 1, 1), members=(member,), accounts=(), plan=plan)).simulate()
+
+
+class Study:
+    """Each method takes the changes to apply, and raises `BadInput` with the `problems` of impossible ones."""
+
+    def __init__(self, bench: Bench) -> None:
+        self._bench = bench
+        own, *others = (int(ages[0]) for ages in bench.facts.ages.values())
+        self.age, self.spouse_age = own, next(iter(others), None)
+        self.confidence = bench.facts.household.plan.confidence or CONFIDENCE
+
+    def values(self, changes: Changes = NO_CHANGES) -> dict[str, Any]:
+        """What each field of `Changes` comes to, where it is in play."""
+        return resolve(self._bench.facts, changes).choices.values
+
+    def baseline(self, changes: Changes = NO_CHANGES) -> dict[str, Figure]:
+        choices = resolve(self._bench.facts, changes).choices
+        return {field: choices.figure(field) for field in choices.values}
+
+    def problems(self, changes: Changes) -> list[Problem]:
+        return resolve(self._bench.facts, changes).choices.problems
+
+    def simulate(self, changes: Changes = NO_CHANGES) -> Simulation:
+        return summary.summarise(self._bench.project(changes), self.confidence)
+
+    def explain_year(self, age: int, changes: Changes = NO_CHANGES) -> YearBreakdown:
+        return breakdown.explain_year(self._bench.project(changes), age)
+
+    def solve(self, question: Question, changes: Changes = NO_CHANGES, confidence: float | None = None) -> Answer:
+        return solvers.solve(Question(question), self._bench.project(changes), self._level(confidence))
+
+    def strategy(self, changes: Changes = NO_CHANGES, confidence: float | None = None) -> Strategy:
+        return search_strategy(self._bench.project(changes), self._level(confidence))
+
+    def levers(self, changes: Changes = NO_CHANGES) -> tuple[Outcome, ...]:
+        return scenarios.levers(self._bench.project(changes), self.confidence)
+
+    def stresses(self, changes: Changes = NO_CHANGES) -> tuple[Outcome, ...]:
+        return scenarios.stresses(self._bench.project(changes), self.confidence)
+
+    def menu(self, simulation: Simulation, changes: Changes = NO_CHANGES) -> tuple[Scenario, ...]:
+        """Scenarios worth a look, those that answer the findings first."""
+        return scenarios.menu(self._bench.project(changes), simulation)
+
+    def compare(self, chosen: Iterable[Scenario], changes: Changes = NO_CHANGES) -> Comparison:
+        return scenarios.compare(self._bench.project(changes), chosen, self.confidence)
+
+    def report(self, changes: Changes = NO_CHANGES, choose: Chooser | None = None) -> RetirementReport:
+        """`choose` picks from the menu; where it picks nothing, code takes the first few."""
+        simulation = self.simulate(changes)
+        questions = [Question.MAX_SPENDING]
+        if self._bench.project(changes).situation.own.earns:
+            questions += [Question.EARLIEST_RETIREMENT, Question.REQUIRED_SAVING]
+        answers = tuple(self.solve(question, changes) for question in questions)
+        strategy, levers, menu = self.strategy(changes), self.levers(changes), self.menu(simulation, changes)
+        chosen = choose(simulation, menu) if choose else None
+        comparison = self.compare(chosen or menu[:SCENARIOS_IN_A_REPORT], changes)
+        return RetirementReport(
+            **vars(_with_remedy(simulation, answers)),
+            answers=answers,
+            strategy=strategy,
+            levers=levers,
+            stresses=self.stresses(changes),
+            scenarios=comparison.model_copy(update={"chosen_by": "model"}) if chosen else comparison,
+        )
+
+    def _level(self, confidence: float | None) -> float:
+        if confidence is not None and not 0.5 <= confidence <= 0.99:
+            raise BadInput(Problem(_text("confidence"), Text.verbatim("confidence")))
+        return confidence or self.confidence
+
+
+def _with_remedy(simulation: Simulation, answers: Sequence[Answer]) -> Simulation:
+    """Once solved, a finding about running out can say exactly what would clear it."""
+    ways = [wording.say(f"remedy.{it.question}", value=it.value) for it in answers[:2] if it.value and it.value.value]
+    if not ways:
+        return simulation
+    joined = wording.say("remedy.either", first=ways[0], second=ways[1]) if len(ways) > 1 else ways[0]
+    remedy: Sentence = wording.say("remedy.clears", ways=joined, confidence=wording.confidence(answers[0].confidence))
+    findings = tuple(
+        it.model_copy(update={"remedy": remedy}) if it.rule_code in scenarios.RUNNING_OUT else it
+        for it in simulation.findings
+    )
+    return simulation.model_copy(update={"findings": findings})

@@ -1,0 +1,146 @@
+"""Levers, stresses and the report's menu: what-ifs that code picks, set beside the baseline on the same draws."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from gotgan.errors import GotganError
+from gotgan.figures import Figure, Source, Unit
+from gotgan.retirement import wording
+from gotgan.retirement.changes import NO_CHANGES, Stress
+from gotgan.retirement.inputs import situation as defaults
+from gotgan.retirement.inputs.people import WORK_UNTIL_AGE
+from gotgan.retirement.inputs.situation import resolve
+from gotgan.retirement.projection import Projection
+from gotgan.retirement.results import Comparison, FailedScenario, Outcome, Scenario, Simulation
+from gotgan.retirement.search import WON_STEP, most_spending
+from gotgan.telemetry import describe, log
+
+Candidates = dict[str, dict[str, Any]]
+
+YEARS_MORE, SAVING_MORE, SPENDING_SHARE, RETURN_MORE = 2, 500_000, 0.1, 0.01
+LATER_INCOME, PENSION_SHIFT_YEARS, EARLY_DEATH_AGE = 1_000_000, 3, 75
+
+
+def _candidates(base: Projection) -> Candidates:
+    """Every what-if that makes sense for this household."""
+    situation, own = base.situation, base.situation.own
+    expense = situation["monthly_expense"]
+    step = max(round(expense * SPENDING_SHARE / WON_STEP), 1) * WON_STEP
+    found: Candidates = {
+        "spend_less": {"monthly_expense": max(expense - step, 0)},
+        "spend_more": {"monthly_expense": expense + step},
+        "earn_more": {"return_rate": round(situation["return_rate"] + RETURN_MORE, 4)},
+        "earn_less": {"return_rate": round(situation["return_rate"] - RETURN_MORE, 4)},
+    }
+    for person in situation.people:
+        prefix, working = person.prefix, person.earns and person.retirement_age > person.age
+        if working:
+            found[f"{prefix}retire_later"] = {f"{prefix}retirement_age": person.retirement_age + YEARS_MORE}
+            found[f"{prefix}retire_sooner"] = {f"{prefix}retirement_age": person.retirement_age - YEARS_MORE}
+            found["save_more"] = {"monthly_saving": situation["monthly_saving"] + SAVING_MORE}
+        if person.pension.monthly:
+            later = min(person.claim_age + PENSION_SHIFT_YEARS, person.claim_ages[-1])
+            sooner = max(
+                person.claim_ages[0], person.age, person.retirement_age, person.claim_age - PENSION_SHIFT_YEARS
+            )
+            found[f"{prefix}claim_later"] = {f"{prefix}pension_start_age": later}
+            if sooner < person.claim_age:
+                found[f"{prefix}claim_sooner"] = {f"{prefix}pension_start_age": sooner}
+    if not own.later_income and own.age < WORK_UNTIL_AGE:
+        found["work_on"] = {"post_retirement_income": LATER_INCOME}
+    if own.severance:
+        found["severance_as_pension"] = {"severance_as": "pension"}
+    if len(situation.people) > 1:
+        main = max(situation.people, key=lambda person: person.pension.monthly)
+        found["bereaved"] = {f"{main.prefix}death_age": max(EARLY_DEATH_AGE, main.age + YEARS_MORE)}
+    if (home := situation.facts.home) and not situation.downsizing and not situation.home_pension:
+        found["home_pension"] = {"housing_pension": True}
+        found["downsize"] = {"downsize_amount": round(home.market * defaults.DOWNSIZE_SHARE)}
+    return found
+
+
+def _possible(base: Projection, keys: Iterable[str]) -> Iterator[Scenario]:
+    candidates = _candidates(base)
+    for key in dict.fromkeys(keys):
+        values = candidates.get(key, {})
+        differs = any(base.situation[field] != value for field, value in values.items())
+        if differs and not resolve(base.bench.facts, base.changes.plus(**values)).choices.problems:
+            changes = NO_CHANGES.plus(**values)
+            yield Scenario(key=key, title=wording.title(changes), changes=changes)
+
+
+RUNNING_OUT = ("RT_DEPLETION", "RT_LOW_SUCCESS")
+_LEVERS = (
+    *("retire_later", "spouse_retire_later", "save_more", "spend_less", "work_on"),
+    *("claim_later", "home_pension", "downsize", "earn_more"),
+)
+_WHEN_SHORT = ("retire_later", "spend_less", "home_pension", "work_on", "save_more", "downsize")
+_BY_FINDING = {
+    **dict.fromkeys(RUNNING_OUT, _WHEN_SHORT[:3]),
+    "RT_INCOME_GAP": ("claim_sooner", "work_on"),
+    "RT_DEPENDANT_LOST": ("claim_sooner",),
+    "RT_EARNINGS_CUT": ("claim_later",),
+    "RT_OPTIMISTIC_RETURN": ("earn_less",),
+}
+_ALWAYS = ("bereaved", "claim_later", "severance_as_pension", "spouse_claim_later", "earn_less")
+
+
+def menu(base: Projection, simulation: Simulation) -> tuple[Scenario, ...]:
+    codes = [finding.rule_code for finding in simulation.findings]
+    short = any(code in RUNNING_OUT for code in codes)
+    prompted = [key for code in codes for key in _BY_FINDING.get(code, ())]
+    keys = [*prompted, *_ALWAYS, *_WHEN_SHORT] if short else ["retire_sooner", "spend_more", *prompted, *_ALWAYS]
+    return tuple(_possible(base, keys))
+
+
+def levers(base: Projection, confidence: float) -> tuple[Outcome, ...]:
+    outcomes = (_outcome(base, scenario, confidence) for scenario in _possible(base, _LEVERS))
+    return tuple(sorted(outcomes, key=lambda outcome: -outcome.monthly_gain))
+
+
+def stresses(base: Projection, confidence: float) -> tuple[Outcome, ...]:
+    """The worst first."""
+    outcomes = []
+    for stress in Stress:
+        stressed = base.bench.project(base.changes.plus(stress=stress))
+        scenario = Scenario(key=stress, title=wording.stress(stressed), changes=NO_CHANGES.plus(stress=stress))
+        outcomes.append(_outcome(base, scenario, confidence))
+    return tuple(sorted(outcomes, key=lambda outcome: outcome.monthly_gain))
+
+
+def compare(base: Projection, scenarios: Iterable[Scenario], confidence: float) -> Comparison:
+    outcomes, failed = [], []
+    for scenario in scenarios:
+        try:
+            outcomes.append(_outcome(base, scenario, confidence))
+        except GotganError as error:
+            failed.append(FailedScenario(key=scenario.key, title=scenario.title, cause=error.text))
+        except Exception as error:  # one scenario must not take the report down
+            log.error("scenario_failed", key=scenario.key, **describe(error))
+            failed.append(FailedScenario(key=scenario.key, title=scenario.title, cause=wording.text("failed")))
+    return Comparison(outcomes=tuple(outcomes), failed=tuple(failed))
+
+
+def _outcome(base: Projection, scenario: Scenario, confidence: float) -> Outcome:
+    changed = base.bench.project(base.changes.plus(**scenario.changes.stated()))
+    turned = changed.ends.lasts.astype(float) - base.ends.lasts
+    before, after = (most_spending(it, confidence).value or 0 for it in (base, changed))
+    gain = after - changed.situation["monthly_expense"] - (before - base.situation["monthly_expense"])
+    statement = wording.say(
+        "outcome.more" if gain > 0 else "outcome.less" if gain < 0 else "outcome.same",
+        title=scenario.title,
+        before=Figure.of("baseline_success", base.success, Unit.PROBABILITY, Source.computed("simulation")),
+        after=wording.success(changed),
+        gain=wording.monthly(changed, "monthly_gain", abs(gain)),
+    )
+    return Outcome(
+        **vars(scenario),
+        success_probability=changed.success,
+        success_change=round(float(turned.mean()), 6),
+        change_standard_error=round(float(turned.std() / len(turned) ** 0.5), 6),
+        depletion_age=changed.depletion_age,
+        final_wealth=wording.won(changed.steady["wealth"][-1]),
+        monthly_spending=after,
+        monthly_gain=gain,
+        statement=statement,
+    )

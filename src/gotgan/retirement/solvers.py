@@ -1,0 +1,130 @@
+"""The four questions that ask for a value rather than a projection."""
+
+from typing import Any
+
+import numpy as np
+
+from gotgan.figures import Figure
+from gotgan.retirement import wording
+from gotgan.retirement.changes import figure
+from gotgan.retirement.inputs.situation import resolve
+from gotgan.retirement.projection import Projection
+from gotgan.retirement.results import Answer, Question
+from gotgan.retirement.search import MOST_STEPS, WON_STEP, Boundary, boundary, most_spending
+from gotgan.retirement.strategy import CLAIM_FIELDS, Search, space_of
+
+LATEST_SOLVED_RETIREMENT_AGE = 80
+
+
+def solve(question: Question, base: Projection, confidence: float) -> Answer:
+    match question:
+        case Question.MAX_SPENDING:
+            return _answer(question, base, confidence, "monthly_expense", most_spending(base, confidence))
+        case Question.EARLIEST_RETIREMENT:
+            return _earliest_retirement(base, confidence)
+        case Question.REQUIRED_SAVING:
+            return _required_saving(base, confidence)
+        case Question.BEST_PENSION_AGE:
+            return _best_pension_age(base, confidence)
+
+
+def _search(base: Projection, confidence: float, field: str, safest: int, beyond: int, step: int = 1) -> Boundary:
+    def lasts(value: int, paths: np.ndarray | None) -> np.ndarray:
+        return Projection(base.bench, base.changes.plus(**{field: value * step})).run(paths).lasts
+
+    found = boundary(lasts, safest, beyond, base.bench.every_path, confidence)
+    return found._replace(value=found.value and found.value * step)
+
+
+def _earliest_retirement(base: Projection, confidence: float) -> Answer:
+    own, question = base.situation.own, Question.EARLIEST_RETIREMENT
+    if not own.earns:
+        return _unanswered(question, base, confidence, "already_retired")
+    latest = next(
+        age
+        for age in range(max(LATEST_SOLVED_RETIREMENT_AGE, own.retirement_age), own.age - 1, -1)
+        if age == own.age or not resolve(base.bench.facts, base.changes.plus(retirement_age=age)).choices.problems
+    )
+    found = _search(base, confidence, "retirement_age", latest, own.age - 1)
+    latest_age = figure("retirement_age", latest, wording.simulated(base))
+    return _answer(question, base, confidence, "retirement_age", found, latest=latest_age)
+
+
+def _required_saving(base: Projection, confidence: float) -> Answer:
+    if not (base.terms["own"]["at_work"][0] or base.terms["spouse"]["at_work"][0]):
+        return _unanswered(Question.REQUIRED_SAVING, base, confidence, "no_years_to_save")
+    found = _search(base, confidence, "monthly_saving", MOST_STEPS, -1, WON_STEP)
+    income = sum(person.gross or 0 for person in base.situation.people if person.earns)
+    ending = ".none" if found.value == 0 else ".beyond_income" if found.value and 0 < income < found.value else ""
+    return _answer(Question.REQUIRED_SAVING, base, confidence, "monthly_saving", found, ending)
+
+
+def _answer(
+    question: Question,
+    base: Projection,
+    confidence: float,
+    field: str,
+    found: Boundary,
+    ending: str = "",
+    **figures: Figure,
+) -> Answer:
+    if found.value is None:
+        return _unanswered(question, base, confidence, f"{question}.impossible", **figures)
+    value = figure(field, found.value, wording.simulated(base)).model_copy(update={"name": question.value})
+    statement = wording.say(
+        f"answer.{question}{ending or '.found'}",
+        value=value,
+        planned=base.situation.choices.figure(field),
+        confidence=wording.confidence(confidence),
+    )
+    return Answer(
+        question=question,
+        confidence=confidence,
+        value=value,
+        changes=base.changes.plus(**{field: found.value}),
+        success_probability=found.success,
+        statement=wording.hedged(base, statement),
+    )
+
+
+def _unanswered(question: Question, base: Projection, confidence: float, why: str, **figures: Figure) -> Answer:
+    statement = wording.say(
+        f"answer.{why}", confidence=wording.confidence(confidence), success=wording.success(base), **figures
+    )
+    return Answer(
+        question=question,
+        confidence=confidence,
+        value=None,
+        changes=base.changes,
+        success_probability=base.success,
+        statement=wording.hedged(base, statement),
+    )
+
+
+def _best_pension_age(asked: Projection, confidence: float) -> Answer:
+    """Both spouses' ages are searched, since the best for one depends on the other's."""
+    base, question = asked.bench.project(asked.changes.plus(pension_start_age=None)), Question.BEST_PENSION_AGE
+    space = {field: ages for field, ages in space_of(base).items() if field in CLAIM_FIELDS}
+    if not space:
+        return _unanswered(question, base, confidence, "no_claim_to_choose")
+    search = Search(base, confidence)
+    choice, _ = search.best(space, {})
+    best = search.projection(choice)
+    ages: dict[str, Any] = {field: best.situation[field] for field in space}
+    figures = [figure(field, age, wording.simulated(best)) for field, age in ages.items()]
+    statement = wording.say(
+        f"answer.{question}.{'found' if choice else 'as_planned'}",
+        ages=wording.listed(figures),
+        gain=wording.monthly(best, "monthly_gain", search.sustained(choice) - search.sustained({})),
+        spending=wording.monthly(best, "max_spending", search.sustained(choice)),
+        confidence=wording.confidence(confidence),
+        lifespan=wording.lifespan(best),
+    )
+    return Answer(
+        question=question,
+        confidence=confidence,
+        value=figures[0].model_copy(update={"name": question.value}),
+        changes=base.changes.plus(**ages),
+        success_probability=best.success,
+        statement=wording.hedged(base, statement),
+    )

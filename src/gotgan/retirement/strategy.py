@@ -1,0 +1,171 @@
+"""Searches claim ages, the withdrawal order, severance and the home pension together.
+
+A strategy is worth the spending that it sustains at the confidence. That quantile moves as the paths nearest to it
+move, so candidates are screened on those few paths, and only the finalists are solved on all.
+"""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, get_args
+
+from gotgan.errors import BadInput
+from gotgan.household.plan import WithdrawalOrder
+from gotgan.retirement import incomes, wording
+from gotgan.retirement.changes import NO_CHANGES, Changes
+from gotgan.retirement.inputs.situation import earliest_home_pension_age, resolve
+from gotgan.retirement.projection import Projection
+from gotgan.retirement.results import ClaimGrid, Option, Strategy
+from gotgan.retirement.search import WON_STEP, mean_limit, most_spending
+
+Choice = dict[str, Any]
+Space = dict[str, Sequence[Any]]
+
+CLAIM_FIELDS = ("pension_start_age", "spouse_pension_start_age")
+LATEST_HOME_PENSION_AGE = 85
+_FINALISTS = 3
+_WORTH_A_CHANGE = 1_000  # won a month
+
+
+def space_of(base: Projection) -> Space:
+    """What is still open to choose, without the home. A condition that was stated stays as it is."""
+    situation = base.situation
+    space: Space = {}
+    for person in situation.people:
+        planned = situation.choices.in_household(f"{person.prefix}pension_start_age") or person.normal_age
+        if person.pension.monthly and planned >= person.age:
+            space[f"{person.prefix}pension_start_age"] = [
+                age
+                for age in person.claim_ages
+                if age >= person.age and incomes.start_age(situation, replace(person, claim_age=age)) == age
+            ]
+    if situation.facts.household.plan.law:
+        space |= {f"{it.prefix}severance_as": ("lump_sum", "pension") for it in situation.people if it.severance}
+        if any(situation.facts.pension_accounts.values()) or any(it.severance for it in situation.people):
+            space["withdrawal_order"] = get_args(WithdrawalOrder)
+    return {field: values for field, values in space.items() if getattr(base.changes, field) is None and values}
+
+
+def home_pension_ages(base: Projection) -> list[int]:
+    situation, planned = base.situation, base.situation.facts.household.plan.home_pension
+    settled = planned and (planned.monthly is not None or (planned.start_age or 999) < situation.own.age)
+    if settled or base.changes.housing_pension is False or base.changes.housing_pension_age:
+        return []
+    first = earliest_home_pension_age(situation.facts, situation.people)
+    if situation.downsizing:
+        first = max(first, situation.own.age + situation.downsizing[0])
+    if resolve(situation.facts, base.changes.plus(housing_pension_age=first)).choices.problems:
+        return []
+    return list(range(first, min(max(LATEST_HOME_PENSION_AGE, first) + 1, situation.own.age + situation.years)))
+
+
+class Search:
+    def __init__(self, base: Projection, confidence: float) -> None:
+        self.base, self.confidence = base, confidence
+        self.searched = 0
+        self._finalists = {base.changes: base}
+        self._centre_on({})
+
+    def best(self, space: Space, start: Choice, *, pairs: bool = True) -> tuple[Choice, ClaimGrid | None]:
+        """Climbs one field at a time. With `pairs`, the claim ages, which interact most, are tried in every pair."""
+        choice = self._climb(space, start)
+        self._centre_on(choice)
+        grid, claims = None, {field: space[field] for field in CLAIM_FIELDS if field in space}
+        if claims and pairs:
+            grid = self._grid(claims, choice)
+            choice = max(self._scores.values(), key=lambda scored: scored[0])[1]
+        self._climb(space, choice)
+        ranked = sorted(self._scores.values(), key=lambda scored: -scored[0])
+        finalists = [start, self._centre, *(choice for _, choice in ranked[:_FINALISTS])]
+        return max(finalists, key=lambda it: (self.sustained(it), -len(it))), grid
+
+    def projection(self, choice: Choice) -> Projection:
+        changes = self.base.changes.plus(**choice)
+        if changes not in self._finalists:
+            self._finalists[changes] = Projection(self.base.bench, changes)
+        return self._finalists[changes]
+
+    def sustained(self, choice: Choice) -> int:
+        return most_spending(self.projection(choice), self.confidence).value or 0
+
+    def _centre_on(self, choice: Choice) -> None:
+        self._centre = choice
+        self._paths = most_spending(self.projection(choice), self.confidence).deciding_paths
+        self._highest = 3 * self.sustained(choice) + 500 * WON_STEP
+        self._scores: dict[frozenset[Any], tuple[float, Choice]] = {}
+
+    def _score(self, choice: Choice) -> float:
+        choice = {field: value for field, value in choice.items() if value != self.base.situation[field]}
+        key = frozenset(choice.items())
+        if key not in self._scores:
+            self.searched += 1
+            try:
+                candidate = Projection(self.base.bench, self.base.changes.plus(**choice))
+                score = mean_limit(candidate, self._paths, self._highest) - _WORTH_A_CHANGE * len(choice)
+            except BadInput:
+                score = -self._highest
+            self._scores[key] = score, choice
+        return self._scores[key][0]
+
+    def _climb(self, space: Space, choice: Choice) -> Choice:
+        while True:
+            before = choice
+            for field, values in space.items():
+                choice = max([choice, *(choice | {field: value} for value in values)], key=self._score)
+            if choice is before:
+                return {field: value for field, value in choice.items() if value != self.base.situation[field]}
+
+    def _grid(self, claims: Space, choice: Choice) -> ClaimGrid:
+        level = self.sustained(choice) - self._score(choice)
+        cells = {
+            ages: max(round((level + self._score(choice | dict(zip(claims, ages, strict=True)))) / WON_STEP), 0)
+            for ages in itertools.product(*claims.values())
+        }
+        own, spouse = (tuple(claims.get(field, ())) for field in CLAIM_FIELDS)
+        values, width = [cell * WON_STEP for cell in cells.values()], len(spouse) or 1
+        return ClaimGrid(
+            ages=own or (self.base.situation.own.claim_age,),
+            spouse_ages=spouse,
+            monthly_spending=tuple(tuple(values[at : at + width]) for at in range(0, len(values), width)),
+        )
+
+
+def search_strategy(base: Projection, confidence: float) -> Strategy:
+    search, space = Search(base, confidence), space_of(base)
+    home_ages = home_pension_ages(base)
+    if base.situation.home_pension and home_ages:
+        space["housing_pension_age"], home_ages = home_ages, []
+    best, grid = search.best(space, {})
+    with_home = None
+    if home_ages:
+        found, _ = search.best({"housing_pension_age": home_ages, **space}, best, pairs=False)
+        if "housing_pension_age" in found and search.sustained(found) > search.sustained(best):
+            with_home = _option(search, found, "strategy.with_home")
+    return Strategy(
+        confidence=confidence,
+        default=_option(search, {}, "strategy.default"),
+        best=_option(search, best, "strategy.best" if best else "strategy.no_better"),
+        with_home_pension=with_home,
+        grid=grid,
+        searched=search.searched,
+    )
+
+
+def _option(search: Search, choice: Choice, key: str) -> Option:
+    projection, spending = search.projection(choice), search.sustained(choice)
+    gain, changes = spending - search.sustained({}), NO_CHANGES.plus(**choice)
+    if "housing_pension_age" in choice:
+        changes = changes.plus(housing_pension=True)
+    return Option(
+        changes=changes,
+        monthly_spending=spending,
+        monthly_gain=gain,
+        success_probability=projection.success,
+        statement=wording.say(
+            key,
+            choices=wording.title(Changes.model_construct(**choice)),
+            confidence=wording.confidence(search.confidence),
+            spending=wording.monthly(projection, "max_spending", spending),
+            gain=wording.monthly(projection, "monthly_gain", gain),
+        ),
+    )

@@ -1,0 +1,202 @@
+"""A projection as a `Simulation`: its odds, its spread, and the verdict, which is always code's sentence."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from gotgan.evidence.finding import by_severity
+from gotgan.figures import Assumption, Figure, Sentence, Source, Unit
+from gotgan.household.model import Member, NationalPension, Role
+from gotgan.retirement import findings, wording, years
+from gotgan.retirement.changes import figure
+from gotgan.retirement.engine.paths import DEAD
+from gotgan.retirement.inputs.facts import Facts
+from gotgan.retirement.projection import Ends, Projection
+from gotgan.retirement.results import Bands, Crevasse, Depletion, Outlook, Range, Simulation
+from gotgan.retirement.wording import say
+
+_PERCENTILES = (10, 25, 50, 75, 90)
+_BAND_STEP = 10_000
+_FEWEST_ALIVE = 0.01
+COUPLE_TO_SINGLE_COST = 1.55  # 국민노후보장패널 2023: adequate living cost, 2,969,000 against 1,921,000
+SPOUSE_PENSION = 700_000
+
+
+def summarise(projection: Projection, confidence: float) -> Simulation:
+    bench, situation = projection.bench, projection.situation
+    wealth = np.empty((projection.years, bench.paths), np.float32)
+    projection.ends = projection.run(wealth=wealth)
+    success, table = projection.success, years.columns(projection)
+    depletion, crevasse = _depletion(projection.ends, situation.own.age), years.crevasse(projection, table)
+    provisional = _range(projection) if wording.is_provisional(projection) else None
+    outlook = Outlook.PROVISIONAL if provisional else _outlook(projection, confidence)
+    lost = years.dependant_lost_year(projection)
+    figures = {it.name: it for it in _figures(projection, table, crevasse, depletion, lost)}
+    return Simulation(
+        depletion_age=projection.depletion_age,
+        success_probability=success,
+        standard_error=round(math.sqrt(success * (1 - success) / bench.paths), 6),
+        paths=bench.paths,
+        seed=bench.seed,
+        on=bench.facts.on,
+        law_version=bench.facts.law.law.version,
+        outlook=outlook,
+        verdict=_verdict(projection, outlook, figures, provisional, confidence),
+        figures=figures,
+        conditions=tuple(_conditions(projection)),
+        provisional=provisional,
+        years=years.rows(table),
+        bands=_bands(wealth, situation.own.age),
+        depletion=depletion,
+        crevasse=crevasse,
+        dependant_lost_age=None if lost is None else situation.own.age + lost,
+        findings=tuple(by_severity(list(findings.find(projection, figures, crevasse, confidence)))),
+        assumptions=_assumptions(projection),
+    )
+
+
+def _outlook(projection: Projection, confidence: float) -> Outlook:
+    if projection.depletion_age is not None and projection.success < confidence:
+        return Outlook.SHORT
+    return Outlook.SECURE if projection.success >= confidence else Outlook.UNCERTAIN
+
+
+def _bands(wealth: np.ndarray, age: int) -> Bands:
+    wealth.sort(axis=1)
+    alive = np.array([year.searchsorted(np.float32(DEAD)) for year in wealth])
+    alive = alive[alive >= max(_FEWEST_ALIVE * wealth.shape[1], 1)]
+    places = (alive - 1) * np.array(_PERCENTILES)[:, None] // 100
+    amounts = wealth[np.arange(len(alive)), places].astype(np.float64).clip(-wording.MOST_WON, wording.MOST_WON)
+    rounded = (np.rint(amounts / _BAND_STEP).astype(np.int64) * _BAND_STEP).tolist()
+    by_name = {f"p{percentile}": band for percentile, band in zip(_PERCENTILES, rounded, strict=True)}
+    return Bands(ages=tuple(range(age, age + len(alive))), **by_name)
+
+
+def _depletion(ends: Ends, age: int) -> Depletion | None:
+    failed = ~ends.lasts
+    if not failed.any():
+        return None
+    funded = np.sort(ends.years_funded[failed])
+    early, median, late = (age + int(funded[(len(funded) - 1) * percentile // 100]) for percentile in (10, 50, 90))
+    total = ends.total_shortfall.sum()
+    return Depletion(
+        early_age=early,
+        median_age=median,
+        late_age=late,
+        mean_shortfall=wording.won(total / len(funded)),
+        monthly_shortfall=wording.won(total / ends.years_short.sum() / 12),
+    )
+
+
+def _figures(
+    projection: Projection, table: years.Columns, crevasse: Crevasse | None, short: Depletion | None, lost: int | None
+) -> Iterator[Figure]:
+    source, situation = wording.simulated(projection), projection.situation
+    yield Figure.of("success_probability", projection.success, Unit.PROBABILITY, source)
+    yield Figure.of("final_wealth", int(table["wealth"][-1]), Unit.WON, source)
+    yield situation.choices.figure("plan_to_age")
+    if projection.depletion_age is not None:
+        yield Figure.of("depletion_age", projection.depletion_age, Unit.AGE, source)
+        end = projection.steady[-1]
+        monthly = wording.won(end["total_shortfall"] / end["years_short"] / 12)
+        yield Figure.of("monthly_shortfall", monthly, Unit.WON_PER_MONTH, source)
+    elif short:
+        yield Figure.of("monthly_shortfall", short.monthly_shortfall, Unit.WON_PER_MONTH, source)
+    if 0 < (retires := years.retirement_year(projection)) <= len(table["age"]):
+        yield Figure.of("wealth_at_retirement", int(table["wealth"][retires - 1]), Unit.WON, source)
+    if pension := int(table["national_pension"].max()):
+        yield Figure.of("monthly_pension", pension / 12, Unit.WON_PER_MONTH, source)
+    if crevasse:
+        yield Figure.of("crevasse_years", crevasse.until_age - crevasse.from_age, Unit.YEARS, source)
+        yield Figure.of("crevasse_gap", crevasse.total_gap, Unit.WON, source)
+    if lost is not None:
+        yield Figure.of("dependant_lost_age", situation.own.age + lost, Unit.AGE, source)
+
+
+def _range(projection: Projection) -> Range:
+    """The plan with the unknowns at their plausible worst and best."""
+    bench, situation = projection.bench, projection.situation
+    household, variants = bench.facts.household, [projection]
+    for side in (0, 1):
+        unknown = {f"{it.prefix}pension_monthly": it.pension_range[side] for it in situation.people if it.pension_range}
+        changes, facts = projection.changes.plus(**unknown), bench.facts
+        if not household.spouse_known and len(situation.people) == 1:
+            spouse = Member(
+                role=Role.SPOUSE,
+                birth_date=situation.own.member.born(household.as_of),
+                employment="none",
+                national_pension=NationalPension(expected_monthly=side * SPOUSE_PENSION),
+            )
+            facts = Facts(household.model_copy(update={"members": (situation.own.member, spouse)}), facts.law)
+            if side == 0 and situation.choices.stated("monthly_expense") is None:  # the files may show only one's own
+                changes = changes.plus(monthly_expense=round(situation["monthly_expense"] * COUPLE_TO_SINGLE_COST))
+        variants.append(Projection(replace(bench, facts=facts), changes))
+    odds = [variant.success for variant in variants]
+    ages = sorted((variant.depletion_age for variant in variants), key=lambda age: age or math.inf)
+    return Range(success_low=min(odds), success_high=max(odds), depletion_age_low=ages[0], depletion_age_high=ages[-1])
+
+
+def _verdict(
+    projection: Projection, outlook: Outlook, figures: dict[str, Figure], unknown: Range | None, confidence: float
+) -> Sentence:
+    span = wording.lifespan(projection)
+    if unknown:
+        source = Source.computed("provisional_range", *figures["success_probability"].source.inputs)
+        bounds = {
+            name: Figure.of(name, value, Unit.AGE if "age" in name else Unit.PROBABILITY, source)
+            for name, value in vars(unknown).items()
+            if value is not None
+        }
+        same_odds = bounds["success_low"].text == bounds["success_high"].text
+        kind = "between" if unknown.depletion_age_high else "from" if unknown.depletion_age_low else "lasts"
+        if kind == "between" and unknown.depletion_age_low == unknown.depletion_age_high:
+            kind = "at"
+        odds = say("verdict.odds.one" if same_odds else "verdict.odds.range", **bounds)
+        return say(f"verdict.provisional.{kind}", span=span, odds=odds, **bounds)
+
+    situation, when = projection.situation, {}
+    if (age := projection.depletion_age) is not None:
+        year, spouse = age - situation.own.age, situation.people[-1]
+        when["when"] = say("when.own", age=figures["depletion_age"])
+        if year > situation.last_years[0]:
+            spouse_age = Figure.of("spouse_age", int(spouse.ages[year]), Unit.AGE, figures["depletion_age"].source)
+            when["when"] = say("when.spouse", age=spouse_age)
+    key = "secure_by_life_table" if outlook is Outlook.SECURE and when else outlook
+    return say(f"verdict.{key}", span=span, confidence=wording.confidence(confidence), **figures, **when)
+
+
+def _conditions(projection: Projection) -> Iterator[Sentence]:
+    for field, value in projection.changes.stated().items():
+        stated = figure(field, value, Source.stated(f"changes.{field}"))
+        yield wording.stress(projection) if field == "stress" else wording.condition(stated)
+
+
+def _assumptions(projection: Projection) -> tuple[Assumption, ...]:
+    """Those with a question come first."""
+    situation = projection.situation
+    listed = sorted(situation.choices.assumptions(), key=lambda assumption: assumption.question is None)
+    return (*listed, *situation.facts.law.caveats(_parameters_used(projection)))
+
+
+def _parameters_used(projection: Projection) -> list[str]:
+    situation, law = projection.situation, projection.bench.facts.law
+    household, couple = situation.facts.household, len(situation.people) > 1
+    groups = ["home_pension."] * bool(situation.home_pension)
+    if household.plan.law:
+        groups += ["national_pension.", "basic_pension.", "tax.", "health.", "pension_account.", "severance."]
+    terms = projection.terms
+    rents = bool(household.monthly_rent) or any(it.kind == "lease_deposit" for it in situation.facts.estates)
+    in_play = {
+        "national_pension.survivor_suspended_years": couple,
+        "national_pension.spouse_supplement": couple,
+        "national_pension.occupational_survivor_share": couple
+        and (terms["own"]["occupational"].any() or terms["spouse"]["occupational"].any()),
+        "pension_account.severance_drawn_first": any(it.severance or it.dc_balance for it in situation.people),
+        "health.tenant_share": rents,
+        "health.rent_multiple": rents,
+        "health.continuation_years": any(it.earns for it in situation.people),
+        "home_pension.continues_to_spouse": couple,
+    }
+    return [name for name in law.law.names if name.startswith(tuple(groups)) and in_play.get(name, True)]

@@ -1,0 +1,93 @@
+"""The figures and phrases that several results share."""
+
+from collections.abc import Iterable
+
+from gotgan.figures import Figure, Phrasebook, Sentence, Source, Unit
+from gotgan.messages import Text
+from gotgan.retirement.changes import Changes, figure, label
+from gotgan.retirement.inputs import situation as defaults
+from gotgan.retirement.projection import Projection
+
+_book = Phrasebook(__file__)
+text = _book.text
+
+MOST_WON = 2**53  # what a JSON reader holds exactly
+_LARGEST_ACCOUNTS = 3
+_STRESSED_FIELDS = ("plan_to_age", "care_monthly", "care_years", "pension_cut")
+
+
+def say(key: str, /, **arguments: Figure | Sentence | Text) -> Sentence:
+    """Leaves out the figures that this wording has no place for."""
+    template = text(key).ko
+    return _book(
+        key, **{name: it for name, it in arguments.items() if f"{{{name}}}" in template or f"{{{name}:" in template}
+    )
+
+
+def won(amount: float) -> int:
+    return round(min(max(float(amount), -MOST_WON), MOST_WON))
+
+
+def simulated(projection: Projection) -> Source:
+    """Kept short, since every figure carries it. A year's breakdown holds the whole trail."""
+    facts, choices = projection.bench.facts, projection.situation.choices
+    members = (choices.row_of(member.role) for member in facts.members)
+    return Source.computed("simulation", Source.row("plan"), *members, *facts.account_rows()[:_LARGEST_ACCOUNTS])
+
+
+def success(projection: Projection) -> Figure:
+    return Figure.of("success_probability", projection.success, Unit.PROBABILITY, simulated(projection))
+
+
+def monthly(projection: Projection, name: str, amount: float) -> Figure:
+    return Figure.of(name, won(amount), Unit.WON_PER_MONTH, simulated(projection))
+
+
+def confidence(level: float) -> Figure:
+    source = Source.assumed("plan.confidence") if level == defaults.CONFIDENCE else Source.stated("confidence")
+    return Figure.of("confidence", level, Unit.PROBABILITY, source)
+
+
+def condition(value: Figure) -> Sentence:
+    return say("condition", label=label(value.name), value=value)
+
+
+def listed(values: Iterable[Figure]) -> Sentence:
+    return Sentence.join(", ", map(condition, values))
+
+
+def title(changes: Changes) -> Sentence:
+    return listed(figure(field, value, Source.computed("scenario")) for field, value in changes.stated().items())
+
+
+def lifespan(projection: Projection) -> Sentence:
+    situation = projection.situation
+    if situation["lifespan"] == "life_table":
+        return say("span.life_table")
+    if len(situation.people) > 1:
+        stated_death = situation["death_age"] or situation["spouse_death_age"]
+        return say("span.life_table" if stated_death else "span.couple", age=situation.choices.figure("plan_to_age"))
+    return say("span.single", age=situation.choices.figure("death_age" if situation["death_age"] else "plan_to_age"))
+
+
+def is_provisional(projection: Projection) -> bool:
+    situation = projection.situation
+    spouse_unknown = not situation.facts.household.spouse_known and len(situation.people) == 1
+    return spouse_unknown or any(person.pension_range for person in situation.people)
+
+
+def hedged(projection: Projection, statement: Sentence) -> Sentence:
+    return say("provisionally", statement=statement) if is_provisional(projection) else statement
+
+
+def stress(projection: Projection) -> Sentence:
+    choices, kind = projection.situation.choices, projection.changes.stress
+    source = Source.assumed(f"stress.{kind}")
+    used = {field: figure(field, choices.values.get(field, 0), source) for field in _STRESSED_FIELDS}
+    return say(
+        f"stress.{kind}",
+        crash=Figure.of("crash", defaults.CRASH, Unit.RATE, source),
+        extra=Figure.of("extra_inflation", defaults.HIGH_INFLATION_EXTRA, Unit.POINTS, source),
+        years=Figure.of("years_of_inflation", defaults.HIGH_INFLATION_YEARS, Unit.YEARS, source),
+        **used,
+    )
