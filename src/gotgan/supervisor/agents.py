@@ -1,33 +1,44 @@
 """The nodes that compute. An agent's exception fails its own child run and nothing else."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from functools import partial
 
+from gotgan.compliance import Compliance, Rewording
+from gotgan.compliance.results import ComplianceResult, Released, Verdict
 from gotgan.errors import BadInput
 from gotgan.evidence.claims import claims_of
+from gotgan.figures import Sentence
 from gotgan.health.diagnosis import Diagnosis
 from gotgan.health.graph import HealthGraph
 from gotgan.health.metrics import Snapshot
 from gotgan.household.tables import table_of
+from gotgan.retirement.chat.answers import reply_to
+from gotgan.retirement.chat.context import Context
 from gotgan.retirement.results import Simulation
 from gotgan.runs.model import RunStatus
 from gotgan.runs.service import Runs
-from gotgan.supervisor.model import Agent, ChildRun
+from gotgan.supervisor.baselines import Baselines
+from gotgan.supervisor.choosing import chosen_by
+from gotgan.supervisor.model import Agent, ChildRun, Mode, Results
 from gotgan.supervisor.routing import has_children, routing_for
 from gotgan.supervisor.state import FailedAgent, OrchestratorInput, SharedState
+from gotgan.supervisor.summary import summary_of
 from gotgan.telemetry import describe, log
 
-if TYPE_CHECKING:
-    from gotgan.retirement.planner import Planner
+_PURPOSES = {
+    Mode.CHAT: "An answer to a customer's question about their retirement plan.",
+    Mode.REPORT: "The opening summary of a household's financial report.",
+}
 
 
 class Agents:
-    def __init__(self, runs: Runs, health: HealthGraph, planner: Callable[[], "Planner"]) -> None:
-        """`planner` is called only by runs that plan, so that health alone never loads the kernel."""
+    def __init__(self, runs: Runs, health: HealthGraph, baselines: Baselines, compliance: Compliance) -> None:
+        """`baselines` is called only by runs that plan, so that health alone never loads the kernel."""
         self._runs = runs
         self._health = health
-        self._planner = planner
+        self._baselines = baselines
+        self._compliance = compliance
 
     def route(self, state: SharedState) -> SharedState:
         return {"routing": routing_for(state["event"].workflow, state["event"].mode)}
@@ -46,20 +57,71 @@ class Agents:
             ]
             return diagnosis
 
-        return self._as_child(Agent.HEALTH, state, diagnose)
+        done = self._as_child(Agent.HEALTH, state, diagnose)
+        return done if has_children(state["routing"]) else self._summarised(state, done)
 
     def build_orchestrator_input(self, state: SharedState) -> SharedState:
         health = state["analysis_results"].get(Agent.HEALTH)
         diagnosis = health if isinstance(health, Diagnosis) else None
         return {"orchestrator_input": OrchestratorInput(state["data_snapshot"], diagnosis)}
 
+    def build_retirement_context(self, state: SharedState) -> SharedState:
+        handed = state["orchestrator_input"]
+        try:
+            baseline = self._baselines(handed.snapshot.household, handed.snapshot.on)
+        except Exception as error:
+            return _failed(Agent.RETIREMENT, state, error)
+        return {"retirement_context": Context(baseline, state["event"].changes, handed.diagnosis)}
+
+    def retirement_chat(self, state: SharedState) -> SharedState:
+        if "retirement_context" not in state:
+            return {}
+        context, said = state["retirement_context"], SharedState()
+
+        def answer() -> Simulation:
+            reply = reply_to(state["event"].ask, context)
+            sentence, said["compliance_result"] = self._release(state, reply.sentence, reply.fixed)
+            said["chat"] = reply.chat(context.changes, sentence)
+            return context.simulation
+
+        done = self._as_child(Agent.RETIREMENT, state, answer)
+        return done if "agent_errors" in done else done | said
+
     def retirement_report(self, state: SharedState) -> SharedState:
-        event, household = state["event"], state["orchestrator_input"].snapshot.household
+        handed, model = state["orchestrator_input"], state["meta"].model
 
         def plan() -> Simulation:
-            return self._planner().study(household, event.on, event.paths, event.seed).report(event.changes)
+            study = self._baselines(handed.snapshot.household, handed.snapshot.on).study
+            return study.report(state["event"].changes, partial(chosen_by, model, handed.findings) if model else None)
 
-        return self._as_child(Agent.RETIREMENT, state, plan)
+        return self._summarised(state, self._as_child(Agent.RETIREMENT, state, plan))
+
+    def _summarised(self, state: SharedState, done: SharedState) -> SharedState:
+        """Adds the summary to the last agent's output. If that fails, the results stand without one."""
+        results = state["analysis_results"] | done.get("analysis_results", {})
+        if not results:
+            return done
+        try:
+            summary, checked = self._release(state, *summary_of(state["routing"], Results.model_validate(results)))
+        except Exception as error:
+            log.error("summary_failed", run_id=state["meta"].run_id, **describe(error))
+            return done | {"compliance_result": ComplianceResult(verdict=Verdict.NOT_PASS)}
+        return done | {"summary": summary, "compliance_result": checked}
+
+    def _release(self, state: SharedState, sentence: Sentence, fixed: Mapping[str, Sentence] | None) -> Released:
+        """The one way out for a run's words. A model rewords what is not `fixed`; None fixes all of it."""
+        meta, voice = state["meta"], state["event"].voice
+        if meta.model is None or voice is None or fixed is None:
+            return self._compliance.release(sentence)
+        rewording = Rewording(
+            model=meta.model,
+            language=voice.language,
+            run_id=meta.run_id,
+            customer_id=meta.version.customer_id,
+            fixed=fixed,
+            purpose=_PURPOSES[state["routing"].mode],
+        )
+        return self._compliance.release(sentence, rewording)
 
     def _as_child(self, agent: Agent, state: SharedState, compute: Callable[[], Diagnosis | Simulation]) -> SharedState:
         parent, version = state["meta"].run, state["meta"].version
@@ -75,9 +137,7 @@ class Agents:
             else:
                 result = compute()
         except Exception as error:
-            report = log.info if isinstance(error, BadInput) else log.error
-            report("agent_failed", agent=agent.value, run_id=parent.run_id, **describe(error))
-            return {"child_runs": children, "agent_errors": [FailedAgent(agent, error)]}
+            return _failed(agent, state, error) | {"child_runs": children}
         claims = claims_of(result.findings, version.customer_id, version.number, table_of)
         return {
             "analysis_results": {agent: result},
@@ -86,3 +146,9 @@ class Agents:
             "evidence_refs": list(claims.evidence_refs),
             "candidate_relations": list(claims.relations),
         }
+
+
+def _failed(agent: Agent, state: SharedState, error: Exception) -> SharedState:
+    report = log.info if isinstance(error, BadInput) else log.error
+    report("agent_failed", agent=agent.value, run_id=state["meta"].run_id, **describe(error))
+    return {"agent_errors": [FailedAgent(agent, error)]}

@@ -3,12 +3,17 @@
 import time
 from collections.abc import Sequence
 
+from gotgan.compliance.results import Verdict
 from gotgan.evidence.model import Claims
 from gotgan.evidence.service import OUTBOX_TOPIC, Evidence
 from gotgan.evidence.validator import InvalidEvidence, MissingRunId
 from gotgan.household.checks import warnings
+from gotgan.llm import Model
+from gotgan.retirement.chat.model import Chat
+from gotgan.retirement.chat.templates import after_failure
 from gotgan.runs.model import Failure, RunStatus
 from gotgan.runs.service import Runs
+from gotgan.runs.store import release_key
 from gotgan.supervisor.model import AgentError, ChildRun, Mode, ResponseMeta, Results, RunResponse
 from gotgan.supervisor.routing import has_children
 from gotgan.supervisor.state import SharedState
@@ -47,6 +52,7 @@ class Closing:
             household_version=meta.version.number,
             on=event.on,
             routing=state["routing"],
+            summary=state.get("summary"),
             analysis_results=Results.model_validate(results),
             rule_checks=claims.rule_checks,
             evidence_refs=claims.evidence_refs,
@@ -54,8 +60,10 @@ class Closing:
             agent_errors=tuple(AgentError(agent=agent, code=it.code, message=it.message) for agent, it in failures),
             assumptions=tuple(assumption for result in results.values() for assumption in result.assumptions),
             warnings=tuple(problem.text for problem in warnings(meta.version.household, event.on)),
+            compliance_result=state.get("compliance_result"),
             graph_status=state["graph_status"],
-            meta=ResponseMeta(trace_id=meta.run.new.trace_id, latency_ms=milliseconds_since(meta.started)),
+            chat=state.get("chat") or _failed_chat(state),
+            meta=response_meta(meta.run.new.trace_id, meta.started, meta.model),
         ).document()
         self._runs.finish(
             meta.run,
@@ -63,6 +71,7 @@ class Closing:
             response,
             error=failures[0][1] if failures and status is RunStatus.FAILED else None,
             follow_up={OUTBOX_TOPIC: claims} if state["graph_status"].deferred else None,
+            also=None if _fit_to_reuse(state) else lambda connection: release_key(connection, meta.run.new.key or ""),
         )
         return {"response": response}
 
@@ -81,8 +90,23 @@ class Closing:
         ]
 
 
-def milliseconds_since(started: float) -> float:
-    return round((time.perf_counter() - started) * 1000, 1)
+def response_meta(trace_id: str, started: float, model: Model | None, *, reused: bool = False) -> ResponseMeta:
+    latency_ms = round((time.perf_counter() - started) * 1000, 1)
+    return ResponseMeta(
+        trace_id=trace_id, latency_ms=latency_ms, model_calls=model.calls if model else 0, reused=reused
+    )
+
+
+def _failed_chat(state: SharedState) -> Chat | None:
+    if state["routing"].mode is not Mode.CHAT or not state["agent_errors"]:
+        return None
+    return after_failure(state["agent_errors"][-1].error).chat(state["event"].changes)
+
+
+def _fit_to_reuse(state: SharedState) -> bool:
+    """An outage of the model, or a check that failed, must not outlive the request that met it."""
+    checked = state.get("compliance_result")
+    return checked is not None and checked.verdict is Verdict.PASS and checked.model_failure is None
 
 
 def _status(completed: Sequence[bool]) -> RunStatus:

@@ -5,14 +5,18 @@ from enum import StrEnum
 
 from pydantic import Field
 
+from gotgan.compliance.results import ComplianceResult
 from gotgan.evidence.model import EvidenceRef, GraphStatus, RuleCheck
-from gotgan.figures import Assumption, Record
+from gotgan.figures import Assumption, Record, Sentence
 from gotgan.health.diagnosis import Diagnosis
-from gotgan.messages import Text
+from gotgan.messages import Language, Text
 from gotgan.retirement.changes import NO_CHANGES, Changes
+from gotgan.retirement.chat.model import Ask, Chat
 from gotgan.retirement.results import RetirementReport, Simulation
 from gotgan.runs.model import RunStatus
 from gotgan.validation import Day, Flag, Id, Input, Key
+
+MAX_MESSAGE = 1_000  # characters
 
 
 class Workflow(StrEnum):
@@ -39,8 +43,20 @@ class RunRequest(Input):
     mode: Mode = Mode.REPORT
     on: Day | None = Field(None, description="The evaluation date; the household's `as_of` by default")
     force: Flag = Field(False, description="Compute afresh even if the same run has completed")
-    changes: Changes = Field(NO_CHANGES, description="A what-if for the report to start from")
+    changes: Changes = Field(
+        NO_CHANGES, description="A what-if to start from. In a chat it replaces the conversation's scenario"
+    )
+    message: str | None = Field(None, max_length=MAX_MESSAGE, description="For a chat, as are the two ids")
+    session_id: Key | None = Field(None, description="Names the conversation")
+    message_id: Key | None = Field(None, description="Sending the same id again returns the stored reply")
     trace_id: Key | None = None
+
+
+class Voice(Record):
+    """The models that a run may use, and the one language that they word. Code alone writes both languages."""
+
+    language: Language
+    models: tuple[str, ...]
 
 
 class RunInput(Record):
@@ -54,6 +70,8 @@ class RunInput(Record):
     law: str | None
     paths: int
     seed: int
+    ask: Ask = Ask()
+    voice: Voice | None = None
 
 
 class Routing(Record):
@@ -91,21 +109,31 @@ class ResponseMeta(Record):
     reused: bool = Field(False, description="The stored result of an earlier, identical run")
 
 
-class RunResponse(Record):
-    run_id: int
+class SupervisorResponse(Record):
+    run_id: int | None = Field(None, description="Null for a chat turn that needed no run, or could not start one")
     status: RunStatus
     customer_id: int
+    household_version: int | None = None
+    on: date | None = None
+    routing: Routing
+    summary: Sentence | None = Field(None, description="The whole report in a few sentences; null in a chat")
+    analysis_results: Results = Results()
+    rule_checks: tuple[RuleCheck, ...] = Field((), description="Fired rules only")
+    evidence_refs: tuple[EvidenceRef, ...] = ()
+    child_runs: tuple[ChildRun, ...] = ()
+    agent_errors: tuple[AgentError, ...] = ()
+    assumptions: tuple[Assumption, ...] = ()
+    warnings: tuple[Text, ...] = Field((), description="Implausible values, and old data")
+    compliance_result: ComplianceResult | None = Field(None, description="On `summary`, or on the chat's reply")
+    graph_status: GraphStatus | None = None
+    chat: Chat | None = None
+    meta: ResponseMeta
+
+
+class RunResponse(SupervisorResponse):
+    """The response of a request that had a run."""
+
+    run_id: int
     household_version: int
     on: date
-    routing: Routing
-    analysis_results: Results
-    rule_checks: tuple[RuleCheck, ...] = Field(description="Fired rules only")
-    evidence_refs: tuple[EvidenceRef, ...]
-    child_runs: tuple[ChildRun, ...]
-    agent_errors: tuple[AgentError, ...]
-    assumptions: tuple[Assumption, ...]
-    warnings: tuple[Text, ...] = Field(description="Implausible values, and old data")
-    compliance_result: None = None
     graph_status: GraphStatus
-    chat: None = None
-    meta: ResponseMeta

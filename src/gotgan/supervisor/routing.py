@@ -28,5 +28,5 @@ def after_health(state: SharedState) -> Literal["build_orchestrator_input", "per
     return "build_orchestrator_input" if Agent.RETIREMENT in state["routing"].agents else "persist_graph"
 
 
-def by_mode(state: SharedState) -> Literal["retirement_report"]:
-    return "retirement_report"
+def by_mode(state: SharedState) -> Literal["build_retirement_context", "retirement_report"]:
+    return "build_retirement_context" if state["routing"].mode is Mode.CHAT else "retirement_report"

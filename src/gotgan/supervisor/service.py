@@ -2,79 +2,116 @@
 
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from gotgan.errors import BadInput, TooLittleData
+from gotgan.errors import BadInput, Problem, TooLittleData
 from gotgan.health.policy import HealthPolicy
 from gotgan.household.ledger import Version
 from gotgan.household.service import Households
+from gotgan.llm import Gateway, Model
+from gotgan.messages import Catalog, Language, Text
+from gotgan.retirement.chat.model import Ask
 from gotgan.runs.model import NewRun, Run, RunStatus, reuse_key
 from gotgan.runs.parameters import ParameterArchive
 from gotgan.runs.service import Runs
-from gotgan.supervisor.closing import milliseconds_since
+from gotgan.supervisor.baselines import PATHS, SEED, Baselines
+from gotgan.supervisor.closing import response_meta
 from gotgan.supervisor.graph import SupervisorGraph
-from gotgan.supervisor.model import RunInput, RunRequest, Workflow
+from gotgan.supervisor.model import RunInput, RunRequest, Voice, Workflow
 from gotgan.supervisor.state import FailedAgent, Meta
 from gotgan.telemetry import log, traced
 
 if TYPE_CHECKING:
     from gotgan.retirement.planner import Planner
 
-PATHS = 10_000
-SEED = 2026
+_text = Catalog(__file__)
 
 
+@dataclass(frozen=True)
+class Occasion:
+    """What the caller has settled before the run: a chat turn has read the household and used the model already."""
+
+    version: Version
+    language: Language
+    model: Model | None
+    started: float
+    ask: Ask = field(default_factory=Ask)
+
+
+class Ended(NamedTuple):
+    response: dict[str, Any]
+    failed: list[FailedAgent]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Supervisor:
-    def __init__(
-        self,
-        graph: SupervisorGraph,
-        households: Households,
-        runs: Runs,
-        archive: ParameterArchive,
-        policy: HealthPolicy,
-        planner: Callable[[], "Planner"],
-    ) -> None:
-        self._graph = graph
-        self._households = households
-        self._runs = runs
-        self._archive = archive
-        self._policy = policy
-        self._planner = planner
+    graph: SupervisorGraph
+    households: Households
+    runs: Runs
+    archive: ParameterArchive
+    policy: HealthPolicy
+    planner: Callable[[], "Planner"]
+    baselines: Baselines
+    gateway: Gateway
 
-    def run(self, request: RunRequest) -> dict[str, Any]:
-        """The document of a `RunResponse`, exactly as it is stored."""
+    def run(self, request: RunRequest, language: Language = Language.KO) -> dict[str, Any]:
+        """The document of a `RunResponse`, exactly as it is stored. A model, if there is one, words `language`."""
         started = time.perf_counter()
+        if request.message is not None:
+            raise BadInput(Problem(_text("request.only_in_chat"), Text.verbatim("message")))
+        version = self.households.get(request.customer_id)
+        self.refuse_impossible(request, version)
+        response, failed = self.execute(request, Occasion(version, language, self.gateway.open(), started))
+        if response["status"] == RunStatus.FAILED:
+            _refuse_if_the_input_is_at_fault(failed)
+        return response
+
+    def refuse_impossible(self, request: RunRequest, version: Version) -> None:
+        """Raises `BadInput` for changes that cannot apply to this household, such as retiring in the past."""
+        if request.workflow_type is Workflow.FINANCIAL_HEALTH or not request.changes.stated():
+            return
+        problems = []
+        with suppress(TooLittleData):  # the household is at fault, and the run will say so
+            study = self.baselines(version.household, request.on or version.household.as_of).study
+            problems = study.problems(request.changes)
+        if problems:
+            raise BadInput(problems)
+
+    def execute(self, request: RunRequest, occasion: Occasion) -> Ended:
+        version, model = occasion.version, occasion.model
         with traced(request.trace_id) as trace_id:
-            version = self._households.get(request.customer_id)
-            event = self._resolve(request, version)
+            event = self._resolve(request, occasion)
             stored_input = event.document()
             key = reuse_key(version.customer_id, version.number, stored_input)
             new = NewRun(event.workflow.value, stored_input, trace_id, version.customer_id, version.number, key=key)
-            with self._runs.start_or_reuse(new, force=request.force) as run:
+            with self.runs.start_or_reuse(new, force=request.force) as run:
                 if isinstance(run, Run):
-                    meta = {"trace_id": trace_id, "latency_ms": milliseconds_since(started), "model_calls": 0}
-                    return (run.result or {}) | {"meta": meta | {"reused": True}}
-                state = self._graph.invoke({"meta": Meta(run, version, started), "event": event})
+                    meta = response_meta(trace_id, occasion.started, model, reused=True)
+                    return Ended((run.result or {}) | {"meta": meta.document()}, [])
+                state = self.graph.invoke({"meta": Meta(run, version, occasion.started, model), "event": event})
             response: dict[str, Any] = state["response"]
             log.info("run_ended", run_id=run.run_id, status=response["status"], ms=response["meta"]["latency_ms"])
-        if response["status"] == RunStatus.FAILED:
-            _refuse_if_the_input_is_at_fault(state["agent_errors"])
-        return response
+        return Ended(response, state["agent_errors"])
 
-    def _resolve(self, request: RunRequest, version: Version) -> RunInput:
-        self._archive.keep(self._policy.version, self._policy.document)
-        law = None if request.workflow_type is Workflow.FINANCIAL_HEALTH else self._planner().law
+    def _resolve(self, request: RunRequest, occasion: Occasion) -> RunInput:
+        self.archive.keep(self.policy.version, self.policy.document)
+        law = None if request.workflow_type is Workflow.FINANCIAL_HEALTH else self.planner().law
         if law:
-            self._archive.keep(law.version, law.document)
+            self.archive.keep(law.version, law.document)
+        models = tuple(self.gateway.models.values())
         return RunInput(
             workflow=request.workflow_type,
             mode=request.mode,
-            on=request.on or version.household.as_of,
+            on=request.on or occasion.version.household.as_of,
             changes=request.changes,
-            health_policy=self._policy.version,
+            health_policy=self.policy.version,
             law=law.version if law else None,
             paths=PATHS,
             seed=SEED,
+            ask=occasion.ask,
+            voice=Voice(language=occasion.language, models=models) if occasion.model else None,
         )
 
 

@@ -5,11 +5,16 @@ import time
 from dataclasses import dataclass, field
 from typing import Annotated, Any, TypedDict
 
+from gotgan.compliance.results import ComplianceResult
 from gotgan.evidence.finding import Finding
 from gotgan.evidence.model import EvidenceRef, GraphStatus, Relation, RuleCheck
+from gotgan.figures import Sentence
 from gotgan.health.diagnosis import Diagnosis
 from gotgan.health.metrics import Snapshot
 from gotgan.household.ledger import Version
+from gotgan.llm import Model
+from gotgan.retirement.chat.context import Context
+from gotgan.retirement.chat.model import Chat
 from gotgan.retirement.results import Simulation
 from gotgan.runs.service import OpenRun
 from gotgan.supervisor.model import Agent, ChildRun, Routing, RunInput
@@ -20,6 +25,7 @@ class Meta:
     run: OpenRun  # the parent, or the only run where health runs alone
     version: Version
     started: float = field(default_factory=time.perf_counter)
+    model: Model | None = None  # holds the run's budget of calls
 
     @property
     def run_id(self) -> int:
@@ -50,11 +56,15 @@ class SharedState(TypedDict, total=False):
     routing: Routing
     data_snapshot: Snapshot
     orchestrator_input: OrchestratorInput
+    retirement_context: Context
     analysis_results: Annotated[dict[Agent, Diagnosis | Simulation], operator.or_]
     evidence_refs: Annotated[list[EvidenceRef], operator.add]
     rule_checks: Annotated[list[RuleCheck], operator.add]
     candidate_relations: Annotated[list[Relation], operator.add]
     child_runs: Annotated[list[ChildRun], operator.add]
     agent_errors: Annotated[list[FailedAgent], operator.add]
+    summary: Sentence
+    chat: Chat
+    compliance_result: ComplianceResult
     graph_status: GraphStatus
     response: dict[str, Any]

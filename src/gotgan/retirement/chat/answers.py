@@ -1,0 +1,68 @@
+"""Code's whole reply to a turn that has a run. It is a pure function of the ask and the context, so it replays."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gotgan.figures import Sentence
+from gotgan.retirement.chat import corrections, reasons, what_if
+from gotgan.retirement.chat.context import Context
+from gotgan.retirement.chat.model import Ask, Reply
+from gotgan.retirement.chat.suggestions import next_questions
+from gotgan.retirement.chat.understanding.model import Act, Why
+from gotgan.retirement.chat.wording import lines, listed, prose, say
+from gotgan.retirement.results import Answer, Outcome, Outlook
+
+_MOST_LEVERS = 4
+
+
+class _Body(NamedTuple):
+    sentence: Sentence
+    conclusion: Sentence | None = None  # stays code's while a model rewords the rest; without one, nothing is reworded
+    answer: Answer | None = None
+
+
+def reply_to(ask: Ask, context: Context) -> Reply:
+    body = _body(ask, context)
+    saved = corrections.saved(ask.saved) if ask.saved else None
+    notes = prose(*(Sentence(text=note) for note in ask.notes))
+    fixed = {"verdict": body.conclusion, "saved": saved}
+    return Reply(
+        sentence=lines(saved, body.sentence, notes),
+        suggestions=next_questions(ask, context, body.answer),
+        answer=body.answer,
+        fixed={name: part for name, part in fixed.items() if part} if body.conclusion else None,
+    )
+
+
+def _body(ask: Ask, context: Context) -> _Body:
+    study, changes = context.baseline.study, context.changes
+    applied = what_if.conditions(context) if changes.stated() else None
+    if ask.act is Act.EXPLAIN_WHY:
+        return _Body(lines(reasons.explain(ask.why or Why(), context), applied))
+    if ask.act is Act.SHOW_LEVERS:
+        helpful = [it for it in study.levers(changes) if it.monthly_gain > 0][:_MOST_LEVERS]
+        return _Body(lines(_overview("levers", helpful, context), applied))
+    if ask.act is Act.SHOW_STRESSES:
+        return _Body(lines(_overview("stresses", study.stresses(changes), context), applied))
+    if ask.act is Act.SHOW_STRATEGY:
+        strategy = study.strategy(changes, ask.confidence)
+        with_home = strategy.with_home_pension.statement if strategy.with_home_pension else None
+        return _Body(lines(strategy.best.statement, with_home, _provisional(context), applied))
+    if ask.question:
+        answer = study.solve(ask.question, changes, ask.confidence)
+        return _Body(
+            lines(prose(answer.statement, what_if.as_it_stands(context, answer)), applied), answer.statement, answer
+        )
+    verdict = context.simulation.verdict
+    parts = (verdict, what_if.comparison(context), what_if.conditions(context), *what_if.caveats(context))
+    return _Body(lines(*parts), verdict)
+
+
+def _overview(name: str, outcomes: Sequence[Outcome], context: Context) -> Sentence:
+    if not outcomes:
+        return say("overview.nothing_helps")
+    return lines(say(f"overview.{name}"), listed(it.statement for it in outcomes), _provisional(context))
+
+
+def _provisional(context: Context) -> Sentence | None:
+    return say("overview.provisional") if context.simulation.outlook is Outlook.PROVISIONAL else None

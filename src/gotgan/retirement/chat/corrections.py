@@ -1,0 +1,56 @@
+"""A fact that the user corrects: offered first, and written into the household only after a yes."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from gotgan.figures import Figure, Sentence, Source
+from gotgan.household.model import Household
+from gotgan.retirement.changes import WHAT_IFS, Changes, figure, label
+from gotgan.retirement.chat import suggestions
+from gotgan.retirement.chat.model import Reply, Status
+from gotgan.retirement.chat.understanding.model import Intent
+from gotgan.retirement.chat.wording import prose, say
+from gotgan.validation import parse
+
+
+def corrected(household: Household, correction: Changes) -> Household:
+    """Raises `BadInput` if the result would not be a valid household."""
+    document = household.model_dump()
+    owners = {member["role"]: member for member in document["members"] or ()} | {"plan": document["plan"]}
+    for field, value in correction.stated().items():
+        owner, *sections, name = (WHAT_IFS[field].place or "").split(".")
+        part: dict[str, Any] = owners[owner]
+        for section in sections:
+            part[section] = part.get(section) or {}
+            part = part[section]
+        part[name] = value
+    return parse(Household, document)
+
+
+def offer(correction: Changes, held: Mapping[str, Figure], *, again: bool = False) -> Reply:
+    """`held` is what the plan now uses. `again`: the household changed between the last offer and its yes."""
+    asked = say("correction.offer", changes=_described(correction, held))
+    return Reply(
+        status=Status.CLARIFICATION_NEEDED,
+        sentence=prose(say("correction.changed_meanwhile") if again else None, asked),
+        suggestions=suggestions.save_or_not(),
+    )
+
+
+def saved(correction: Changes) -> Sentence:
+    return say("correction.saved", changes=_described(correction, {}))
+
+
+def dropped() -> Reply:
+    return Reply(intent=Intent.CHITCHAT, sentence=say("correction.dropped"), suggestions=suggestions.openers())
+
+
+def _described(correction: Changes, held: Mapping[str, Figure]) -> Sentence:
+    parts = []
+    for field, value in correction.stated().items():
+        new, old = figure(field, value, Source.stated("message")), held.get(field)
+        if old and old.text != new.text:
+            parts.append(say("correction.from_to", label=label(field), old=old, new=new))
+        else:
+            parts.append(say("term", label=label(field), value=new))
+    return Sentence.join(", ", parts)

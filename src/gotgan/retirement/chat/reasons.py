@@ -1,0 +1,166 @@
+"""Answers "why?": a finding by the rows that fired it, a figure by its parts and the articles behind them."""
+
+from collections.abc import Iterable, Iterator
+
+from gotgan.evidence.finding import Area, Finding
+from gotgan.figures import Figure, Sentence, Source, Unit
+from gotgan.household.model import Household
+from gotgan.retirement.chat.context import Context
+from gotgan.retirement.chat.understanding.model import Why
+from gotgan.retirement.chat.wording import lines, listed, prose, quoted, say
+from gotgan.retirement.results import Line, Simulation, YearRow
+
+_YEAR_LINES = {
+    "tax": "tax",
+    "health_premium": "health_premium",
+    "national_pension": "national_pension",
+    "basic_pension": "basic_pension",
+    "spending": "outgoings",
+}
+_RULES = {
+    "dependant": ("RT_DEPENDANT_LOST",),
+    "crevasse": ("RT_INCOME_GAP",),
+    "idle_money": ("RT_IDLE_CHECKING", "RT_MATURED_DEPOSIT", "FH_DEPOSIT_EXPIRING_SOON"),
+    "debt": ("RT_DEBT_IN_RETIREMENT", "RT_BORROWING_AHEAD"),
+}
+_NAMED_SECTIONS = ("accounts", "properties", "loans", "insurance")
+_MOST_FINDINGS, _MOST_ROWS, _MOST_ARTICLES = 2, 3, 3
+
+
+def explain(why: Why, context: Context) -> Sentence:
+    simulation, subject = context.simulation, why.subject
+    if why.age is not None and why.age not in (row.age for row in simulation.years):
+        return say("why.no_such_year", first=_age(simulation.years[0].age), last=_age(simulation.years[-1].age))
+    if subject in _YEAR_LINES:
+        return _line_of_a_year(subject, why.age, context)
+    if subject == "score":
+        return _score(context)
+    if subject in _RULES or subject in list(Area):
+        return _findings(subject, context)
+    if subject == "success_probability" and why.age is None:
+        return lines(_odds(simulation), _flows(_typical_year(simulation), context))
+    if why.age is not None:
+        return _flows(why.age, context)
+    return lines(_course(context), simulation.verdict)
+
+
+def _odds(simulation: Simulation) -> Sentence:
+    success = simulation.figures["success_probability"]
+    paths = Figure.of("paths", simulation.paths, Unit.NUMBER, Source.assumed("paths"))
+    counted = say("why.odds", paths=paths, success=success)
+    if not (short := simulation.depletion):
+        return counted
+    age = Figure.of("median_depletion_age", short.median_age, Unit.AGE, success.source)
+    gap = Figure.of("monthly_shortfall", short.monthly_shortfall, Unit.WON_PER_MONTH, success.source)
+    return prose(counted, say("why.odds_failing", age=age, gap=gap))
+
+
+def _course(context: Context) -> Sentence:
+    """From what there is at retirement, through any years without a pension, to what is drawn in a usual year."""
+    simulation = context.simulation
+    figures, crevasse = simulation.figures, simulation.crevasse
+    start = say("why.start", wealth=figures["wealth_at_retirement"]) if "wealth_at_retirement" in figures else None
+    gap = say("why.crevasse", years=figures["crevasse_years"], gap=figures["crevasse_gap"]) if crevasse else None
+    return prose(start, gap, _flows(_typical_year(simulation), context))
+
+
+def _flows(age: int, context: Context) -> Sentence:
+    year = _year(age, context)
+    income, costs = year["income"].figure, [year[name].figure for name in ("outgoings", "tax", "health_premium")]
+    balance = int(income.value) - sum(int(it.value) for it in costs)
+    source = Source.computed("yearly_balance", *(Source.computed(it.name) for it in (income, *costs)))
+    difference = Figure.of("yearly_balance", abs(balance), Unit.WON_PER_YEAR, source)
+    ending = "spare" if balance >= 0 else "unmet" if "shortfall" in year else "drawn"
+    return prose(
+        say("why.flows", age=_age(age), income=income, spending=costs[0], tax=costs[1], premium=costs[2]),
+        say(f"why.flows_{ending}", difference=difference),
+        say("why.year_end", wealth=year["wealth"].figure),
+    )
+
+
+def _line_of_a_year(subject: str, age: int | None, context: Context) -> Sentence:
+    simulation = context.simulation
+    if age is None:
+        age = _typical_year(simulation)
+        paid_in = [row.age for row in simulation.years if getattr(row, subject)]
+        age = min(paid_in, key=lambda it: (it < (age or 0), abs(it - (age or 0))), default=age)
+    year = context.baseline.study.explain_year(age, context.changes)
+    found = [it for it in _walk(year.lines) if it.figure.name == _YEAR_LINES[subject]]
+    if not found:
+        return say("why.nothing_that_year", age=_age(age))
+    opened = (lines(_headline(age, it), listed(map(_part, it.parts))) for it in found)
+    methods = dict.fromkeys(it.figure.source.note for it in _walk(found) if it.figure.source.note)
+    how = (say("why.method", method=method) for method in list(methods)[:1])
+    return lines(*opened, *how, _articles(found, context))
+
+
+def _headline(age: int, line: Line) -> Sentence:
+    return say("why.line", age=_age(age), label=line.label, value=line.figure)
+
+
+def _part(line: Line) -> Sentence:
+    whole = say("part", label=line.label, value=line.figure)
+    return say("part_with", whole=whole, parts=Sentence.join(", ", map(_part, line.parts))) if line.parts else whole
+
+
+def _articles(found: list[Line], context: Context) -> Sentence | None:
+    parameters = context.baseline.law.parameters
+    sources = (source for line in _walk(found) for source in line.figure.source.inputs)
+    articles = {parameters[it.ref].source: it for it in sources if it.ref in parameters}
+    named = [quoted("article", article, source) for article, source in articles.items()][:_MOST_ARTICLES]
+    return say("basis.law", articles=Sentence.join(", ", (say("plain", it=it) for it in named))) if named else None
+
+
+def _score(context: Context) -> Sentence:
+    if not (diagnosis := context.diagnosis):
+        return say("why.not_diagnosed")
+    areas = (
+        say("why.area", title=it.title, score=it.figure, most=Figure.of("most", it.max, Unit.SCORE, it.figure.source))
+        for it in diagnosis.areas.values()
+        if it.figure
+    )
+    return lines(diagnosis.summary, listed(areas), *(it.problem for it in diagnosis.findings[:_MOST_FINDINGS]))
+
+
+def _findings(subject: str, context: Context) -> Sentence:
+    fired = [it for it in context.findings if it.rule_code in _RULES.get(subject, ()) or it.area == subject]
+    if fired:
+        return lines(*(_finding(it, context.baseline.household) for it in fired[:_MOST_FINDINGS]))
+    if subject not in list(Area):
+        return say(f"why.none.{subject}")
+    # Unknown is not the same as fine.
+    assessed = context.diagnosis and context.diagnosis.areas[Area(subject)].score is not None
+    return say("why.none.area" if assessed else "why.not_diagnosed")
+
+
+def _finding(finding: Finding, household: Household) -> Sentence:
+    rows = dict.fromkeys(row for source in finding.evidence for row in source.rows() if row[0] in _NAMED_SECTIONS)
+    names = [
+        say("plain", it=quoted("row", getattr(household, section)[position].name, Source.row(section, position)))
+        for section, position in list(rows)[:_MOST_ROWS]
+    ]
+    basis = say("basis.rows", rows=Sentence.join(", ", names)) if names else None
+    return lines(prose(finding.problem, finding.remedy), basis)
+
+
+def _typical_year(simulation: Simulation) -> int:
+    """A whole year of retirement with the pensions running, and the money not yet gone if there is such a year."""
+
+    def unusual(row: YearRow) -> tuple[bool, ...]:
+        return bool(row.earnings), bool(row.shortfall), not row.national_pension, bool(row.one_off)
+
+    return min(simulation.years[1:] or simulation.years, key=unusual).age
+
+
+def _year(age: int, context: Context) -> dict[str, Line]:
+    return {it.figure.name: it for it in context.baseline.study.explain_year(age, context.changes).lines}
+
+
+def _walk(found: Iterable[Line]) -> Iterator[Line]:
+    for line in found:
+        yield line
+        yield from _walk(line.parts)
+
+
+def _age(age: int) -> Figure:
+    return Figure.of("age", age, Unit.AGE, Source.computed("simulation"))
