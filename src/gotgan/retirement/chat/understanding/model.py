@@ -126,6 +126,7 @@ class Conversation(Record):
     question: Question | None = None
     confidence: float | None = None
     held: Changes | None = Field(None, description="The scenario so far understood, while a question back is open")
+    open_quantity: str | None = Field(None, description="The words of a quantity that was asked about")
     correction: Changes | None = Field(None, description="Offered in the last turn")
     guess: Changes | None = Field(None, description="A model's reading, offered in the last turn")
 

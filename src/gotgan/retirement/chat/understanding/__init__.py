@@ -1,0 +1,45 @@
+"""Reads a message about retirement: lexicon, then tokens and clauses, then attachment, then edits to the scenario."""
+
+from gotgan.llm import Model
+from gotgan.retirement.chat.understanding.assisted import second_reading
+from gotgan.retirement.chat.understanding.follow_ups import with_the_open_quantity
+from gotgan.retirement.chat.understanding.model import (
+    Act,
+    Applied,
+    AskBack,
+    Baseline,
+    Conversation,
+    Ground,
+    Intent,
+    Reason,
+    SetAside,
+    SmallTalk,
+    Understanding,
+    Why,
+)
+from gotgan.retirement.chat.understanding.reader import Reader
+
+__all__ = [
+    "Act",
+    "Applied",
+    "AskBack",
+    "Baseline",
+    "Conversation",
+    "Ground",
+    "Intent",
+    "Reason",
+    "SetAside",
+    "SmallTalk",
+    "Understanding",
+    "Why",
+    "understand",
+]
+
+
+def understand(
+    message: str, baseline: Baseline, conversation: Conversation, model: Model | None = None
+) -> Understanding:
+    """Pure when there is no model. A model is asked once, and only when code is unsure."""
+    reader = Reader(with_the_open_quantity(message, conversation), baseline, conversation)
+    by_code = reader.read()
+    return (second_reading(reader, model) if model and by_code.unsure else None) or by_code

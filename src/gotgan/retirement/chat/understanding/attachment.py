@@ -1,0 +1,209 @@
+"""Which what-if field each quantity belongs to.
+
+A quantity may go with any topic that takes its measure. Nearer is cheaper, a clause boundary is dear, and the
+cheapest choice for the whole message wins, so that "63세 은퇴 65세 연금" pairs off as a person would read it.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from enum import StrEnum
+from itertools import product
+
+from gotgan.language import Kind, Quantity
+from gotgan.retirement.chat.understanding.lexicon import Cue, Topic, lexicon
+from gotgan.retirement.chat.understanding.model import Conversation
+from gotgan.retirement.chat.understanding.relevance import is_someone_elses
+from gotgan.retirement.chat.understanding.tokens import Message, Token, until_a_quantity
+
+MAX_CONDITIONS = 8
+MAN = 10_000
+# A field that means nothing without another.
+ANCHORS = {"lump_sum_age": "lump_sum", "post_retirement_until_age": "post_retirement_income"}
+
+_CLAUSE, _SHARED, _CROSSED, _WEAK, _DEPENDENT, _WRONG_SIDE, _FOCUS, _GUESS, _NEVER = 10, 5, 4, 3, 2, 1.5, 8, 9, 100
+_OPTIONS = 3
+_SUM_FROM, _MONTHLY_BELOW, _ONE_OFF_FROM = 1_000 * MAN, 500 * MAN, 100 * MAN
+_YOUNGEST, _OLDEST, _LATE_LIFE = 20, 250, 80
+
+
+class Measure(StrEnum):
+    """Named as the attributes of a `Topic`."""
+
+    AGE = "age"
+    MONTHLY = "monthly"
+    SUM = "sum"
+    RATE = "rate"
+    YEARS = "years"
+
+
+@dataclass(frozen=True)
+class Attachment:
+    token: Token
+    field: str
+    measure: Measure
+    topic: Topic
+    word: Token | None = None  # that names the topic; None in a follow-up
+    cost: float = 0
+
+    @property
+    def quantity(self) -> Quantity:
+        assert self.token.quantity
+        return self.token.quantity
+
+
+def attach(tokens: Sequence[Token], message: Message, conversation: Conversation) -> list[Attachment]:
+    """A token that nothing takes is left out."""
+    options = [sorted(_options(token, tokens, message, conversation), key=lambda it: it.cost) for token in tokens]
+    choices = product(*(found[:_OPTIONS] for found in options if found))
+    standing = conversation.held or conversation.changes
+    best = min(choices, key=lambda choice: _total(choice, set(standing.stated())))
+    fields = {it.field for it in best} | set(standing.stated()) | {it.field for it in conversation.focus}
+    anchored = [it for it in best if ANCHORS.get(it.field, it.field) in fields]
+    return anchored + list(_shared(anchored, message))
+
+
+def won(quantity: Quantity) -> Decimal:
+    """A bare amount is in 만원: 생활비 280."""
+    bare = quantity.kind is Kind.NUMBER and abs(quantity.value) < 10 * MAN
+    return quantity.value * MAN if bare else quantity.value
+
+
+def period_of(token: Token) -> Cue | None:
+    periods = {Cue.MONTHLY, Cue.YEARLY, Cue.OTHER_PERIOD, Cue.ONCE}
+    leading = [it for it in token.before if not it.quantity or it.quantity.kind not in (Kind.MONEY, Kind.NUMBER)]
+    leading = [it for it, near in zip(token.before, leading, strict=False) if it is near]
+    named = [it for it in (*leading, *until_a_quantity(token.after)) if it.cues & periods]
+    return next(iter(min(named, key=token.distance).cues & periods)) if named else None
+
+
+def measures_of(token: Token, topic: Topic) -> Iterator[Measure]:
+    """What the quantity could measure for this topic, likeliest first."""
+    assert token.quantity
+    kind, size = token.quantity.kind, abs(token.quantity.value)
+    is_age = _YOUNGEST <= size <= _OLDEST and size == int(size) and period_of(token) is not Cue.MONTHLY
+    if kind in (Kind.YEARS, Kind.MONTHS) and topic.years and not token.has(Cue.FROM_NOW):
+        yield Measure.YEARS
+    if kind in (Kind.AGE, Kind.CALENDAR_YEAR, Kind.YEARS, Kind.MONTHS, Kind.DECADE):
+        yield Measure.AGE
+    if (
+        kind is Kind.NUMBER
+        and is_age
+        and (not topic.sign or _reads_as_an_age(token))
+        and not (topic.monthly and size > 110)
+    ):
+        yield Measure.AGE
+    if kind in (Kind.MONEY, Kind.FOREIGN_MONEY) or (kind is Kind.NUMBER and not _reads_as_an_age(token)):
+        yield from _money_measures(token, topic)
+    if kind in (Kind.PERCENT, Kind.POINTS, Kind.MULTIPLE) or (kind is Kind.NUMBER and size < _YOUNGEST):
+        yield Measure.RATE
+    if kind in (Kind.PERCENT, Kind.MULTIPLE):
+        yield Measure.SUM if topic.one_off else Measure.MONTHLY
+    if kind is Kind.NUMBER and size < _YOUNGEST and not topic.sign:
+        yield Measure.AGE  # "two more years"
+
+
+def _reads_as_an_age(token: Token) -> bool:
+    """60에, 63부터, at 67; but 70까지 may be either."""
+    assert token.quantity
+    return _YOUNGEST <= token.quantity.value <= 110 and token.has(Cue.SINCE, Cue.AT)
+
+
+def _money_measures(token: Token, topic: Topic) -> Iterator[Measure]:
+    assert token.quantity
+    amount, period = abs(won(token.quantity)), period_of(token)
+    nouns = [it for it in token.clause.tokens if it.topic and not it.is_verb and (it.topic.sum or it.topic.monthly)]
+    named = min(nouns, key=token.distance).topic if nouns else topic
+    assert named
+    if period is Cue.ONCE or (period is None and amount >= (_ONE_OFF_FROM if named.one_off else _SUM_FROM)):
+        yield Measure.SUM
+    elif period or not (named.one_off or (topic.weak and topic.sum and amount >= _MONTHLY_BELOW)):
+        yield Measure.MONTHLY
+
+
+def _taken_by(token: Token, topic: Topic, word: Token | None, cost: float) -> Iterator[Attachment]:
+    for measure in measures_of(token, topic):
+        if field := getattr(topic, measure):
+            yield Attachment(token, field, measure, topic, word, cost + _DEPENDENT * (field in ANCHORS))
+            return
+
+
+def _options(token: Token, live: Sequence[Token], message: Message, conversation: Conversation) -> Iterator[Attachment]:
+    assert token.quantity
+    topics = lexicon().topics
+    for word in message.tokens:
+        if word.topic:
+            yield from _taken_by(token, word.topic, word, _cost(token, word, live, message))
+    if token.has(Cue.MINUS):
+        yield from _taken_by(token, topics["return"], None, 0)
+    if (
+        token.has(Cue.UNTIL)
+        and token.quantity.kind in (Kind.AGE, Kind.NUMBER)
+        and _LATE_LIFE <= token.quantity.value <= 125
+    ):
+        yield Attachment(token, "plan_to_age", Measure.AGE, topics["life"], cost=_WEAK + _DEPENDENT + 1)
+    if any(it.has(Cue.THRIFT) for it in token.after):
+        yield from _taken_by(token, topics["expense"], None, _WEAK)
+    if token.has(Cue.SINCE) and any(it.about("receive") for it in token.after):
+        yield from _taken_by(token, topics["pension"], None, _GUESS)
+    if message.is_bare:
+        for rank, focus in enumerate(reversed(conversation.focus)):
+            for option in _taken_by(token, topic_of(focus.field), None, _FOCUS + rank / 10):
+                theirs = focus.field.startswith("spouse_") and not message.has(Cue.SELF)
+                yield replace(option, field=f"spouse_{option.field}") if theirs else option
+
+
+def topic_of(field: str) -> Topic:
+    own = field.removeprefix("spouse_").replace("death_age", "plan_to_age").replace("severance", "lump_sum")
+    takers = [it for it in lexicon().topics.values() if own in (it.age, it.monthly, it.sum, it.rate, it.years, it.flag)]
+    return min(takers, key=lambda it: (it.main_field != ANCHORS.get(own, own), it.weak, it.sign != 0))
+
+
+def _cost(token: Token, word: Token, live: Sequence[Token], message: Message) -> float:
+    assert word.topic
+    follows = word.span.start > token.span.start
+    boundaries = abs(word.clause.number - token.clause.number)
+    crossed = sum(it in live and any(_taken_by(it, word.topic, word, 0)) for it in message.between(token, word))
+    cost = _CLAUSE * boundaries + _CROSSED * crossed + min(token.distance(word), 30) / 10 + _WEAK * word.topic.weak
+    if follows != (word.is_verb and message.korean):
+        cost += _WRONG_SIDE
+    if boundaries and (word.topic.weak or (is_someone_elses(word, message) and not word.topic.one_off)):
+        cost += _CLAUSE
+    if word.about("severance") and token.quantity and token.quantity.kind is Kind.AGE:
+        cost += _CLAUSE  # it is paid on retiring, so an age beside it is more likely the retirement's
+    if word.about("confidence", "care", "home_pension", "stocks") and boundaries:
+        cost += _NEVER
+    return cost
+
+
+def _total(choice: Sequence[Attachment], standing: set[str]) -> float:
+    fields = {it.field for it in choice} | standing
+    words = [it.word for it in choice if it.word and it.field not in ANCHORS]
+    adrift = sum(ANCHORS.get(it.field, it.field) not in fields for it in choice)
+    return sum(it.cost for it in choice) + _SHARED * (len(words) - len(set(words))) + _NEVER * adrift
+
+
+def _shared(attached: Sequence[Attachment], message: Message) -> Iterator[Attachment]:
+    """One quantity for two topics: "은퇴랑 연금 둘 다 1년씩", "62세에 은퇴하고 바로 연금"."""
+    fields = {it.field for it in attached}
+    for one in attached:
+        for word in message.tokens:
+            if not one.word or not word.topic or word.topic.sign or word.topic.weak or word is one.word:
+                continue
+            field = getattr(word.topic, one.measure)
+            if field and field not in fields and _are_joined(one.word, word, message):
+                fields.add(field)
+                yield replace(one, field=field, topic=word.topic, word=word)
+
+
+def _are_joined(named: Token, other: Token, message: Message) -> bool:
+    first, last = sorted((named, other), key=lambda it: it.span)
+    link = message.text[first.span.end : last.span.start]
+    if lexicon().sign("conjunction", link) and (link.strip() or named.clause.has(Cue.BOTH)):
+        listed = "하고" not in link or named.clause.has(Cue.BOTH)  # 은퇴하고 연금 is "retire, and the pension"
+        return listed and (not first.is_verb or not message.korean)
+    if other.clause.has(Cue.NEGATED, Cue.KEEP, Cue.UNDO) or abs(other.clause.number - named.clause.number) > 1:
+        return False
+    if other.clause is named.clause:
+        return other.clause.has(Cue.BOTH)
+    return other is last and other.clause.has(Cue.THEN, Cue.BOTH) and not any(it.quantity for it in other.clause.tokens)

@@ -1,0 +1,203 @@
+"""All that a message does to the scenario. Each quantity ends as an edit, is set aside, or raises a doubt."""
+
+from dataclasses import replace
+from decimal import Decimal
+from typing import Any
+
+from gotgan.language import Kind, Span
+from gotgan.retirement.changes import WHAT_IFS
+from gotgan.retirement.chat.understanding.attachment import ANCHORS, MAX_CONDITIONS, Attachment, Measure, attach
+from gotgan.retirement.chat.understanding.edits import Doubt, Edit, Setting, edit_for
+from gotgan.retirement.chat.understanding.follow_ups import standing_changes
+from gotgan.retirement.chat.understanding.lexicon import Cue, Ending, Topic, lexicon
+from gotgan.retirement.chat.understanding.model import Baseline, Conversation, Ground, Reason
+from gotgan.retirement.chat.understanding.ownership import fields_for, refined
+from gotgan.retirement.chat.understanding.relevance import ground_for, is_a_holding
+from gotgan.retirement.chat.understanding.tokens import Message, Token, until_a_quantity
+from gotgan.retirement.chat.understanding.wordless import choices, wordless_edit
+
+_SIZES_A_STRESS = {"care_monthly", "care_years", "care_age", "inflation_rate", "return_rate", "lump_sum", "pension_cut"}
+
+
+class Conditions:
+    def __init__(self, message: Message, baseline: Baseline, conversation: Conversation) -> None:
+        self.message, self.baseline, self.conversation = message, baseline, conversation
+        self.edits: dict[str, Edit] = {}
+        self.doubts: list[Doubt] = []
+        self.set_aside = {token: ground for token in message.numbers if (ground := ground_for(token, message))}
+        self.unattached: list[Token] = []
+        self.attached: list[Attachment] = []
+        self.standing = standing_changes(message, conversation)
+        self.stress = lexicon().first("stress", message.text)
+        self._read_quantities()
+        self._read_words()
+
+    @property
+    def scenario(self) -> dict[str, Any]:
+        """The fields that now differ from the baseline."""
+        values = self.standing | {field: edit.value for field, edit in self.edits.items() if field in WHAT_IFS}
+        differing = {name: it for name, it in values.items() if it is not None and it != self.baseline.values.get(name)}
+        anchors = ANCHORS | {"housing_pension_age": "housing_pension"}
+        in_force = {**self.baseline.values, **differing}
+        return {name: it for name, it in differing.items() if name not in anchors or in_force.get(anchors[name])}
+
+    def _read_quantities(self) -> None:
+        message = self.message
+        if message.has(Cue.ADOPT) and len(self.set_aside) == len(message.numbers):
+            borrowed = (Ground.SOMEONE_ELSE, Ground.PAST)  # "친구는 60에 은퇴했다는데 나도 그러면?"
+            self.set_aside = {token: ground for token, ground in self.set_aside.items() if ground not in borrowed}
+        live = [token for token in message.numbers if token not in self.set_aside]
+        if len(live) > MAX_CONDITIONS:
+            self.doubts.append(Doubt(Reason.TOO_MUCH))
+            return
+        holdings = [token for token in live if is_a_holding(token, message) and not _is_a_time(token)]
+        self.doubts += [Doubt(Reason.UNSUPPORTED) for _ in holdings]
+        live = [token for token in live if token not in holdings]
+        found = [it for it in attach(live, message, self.conversation) if not self._is_only_scenery(it)]
+        self.attached = [it for one in found for it in refined(one, message, self.baseline)]
+        for token in live:
+            if token not in self.set_aside and not any(it.token is token for it in self.attached):
+                self._leave(token)
+        for attached in sorted(self.attached, key=lambda it: it.measure is Measure.YEARS):
+            try:
+                self.place(attached)
+            except Doubt as doubt:
+                self._doubt(attached, doubt)
+
+    def _is_only_scenery(self, attached: Attachment) -> bool:
+        """당장 and 올해 date nothing but a retirement or a pension; a topic in another sentence is too far to trust."""
+        just_now = attached.quantity.kind is Kind.YEARS and attached.quantity.value == 0
+        astray = attached.word is not None and attached.word.clause is not attached.token.clause
+        if just_now and (astray or attached.topic.name not in ("retire", "pension")):
+            return True
+        return (
+            astray
+            and attached.token.clause.narrates
+            and attached.measure is Measure.AGE
+            and attached.field not in ANCHORS
+        )
+
+    def _leave(self, token: Token) -> None:
+        assert token.quantity
+        retires = (self.baseline.values.get("retirement_age"), self.baseline.age)
+        changes_nothing = (
+            token.quantity.value in retires if token.quantity.kind is Kind.AGE else token.quantity.value == 0
+        )
+        if self.stress and not self.attached:
+            self.set_aside[token] = Ground.FIXED_STRESS
+        elif _is_a_time(token) and (changes_nothing or token.clause.narrates):
+            self.set_aside[token] = Ground.BACKGROUND
+        else:
+            self.unattached.append(token)
+
+    def place(self, attached: Attachment, direction: int | None = None) -> None:
+        """`direction` is for where the words give none; by default it is carried on from before."""
+        field, token = attached.field, attached.token
+        if field.startswith("spouse_") and self.baseline.spouse_age is None:
+            raise Doubt(Reason.NO_SPOUSE)
+        _refuse_what_cannot_be_read(attached, self.message)
+        earlier = self.edits.get(field)
+        setting = self._setting(attached, earlier)
+        edit = edit_for(attached, setting if direction is None else replace(setting, carried=direction))
+        if earlier and earlier.value != edit.value:
+            edit = self._settle(earlier, edit, attached)
+        self.edits[edit.field] = edit
+        if edit.field == "lump_sum" and attached.word and not attached.topic.weak and "lump_sum_age" not in self.edits:
+            self.standing.pop("lump_sum_age", None)  # another sum, not the last one resized
+        if field == "housing_pension_age":
+            self.edits["housing_pension"] = Edit("housing_pension", True, token)
+
+    def _doubt(self, attached: Attachment, doubt: Doubt) -> None:
+        """A quantity that a later one replaces need not make sense: "생활비 20 아니 30 줄이면"."""
+        later = [it for it in self.attached if it.field == attached.field and it.token.span > attached.token.span]
+        if later and self._replaces(attached.token, later[0].token):
+            self.set_aside[attached.token] = Ground.WITHDRAWN
+        else:
+            self.doubts.append(doubt)
+
+    def _setting(self, attached: Attachment, earlier: Edit | None) -> Setting:
+        field, message = attached.field, self.message
+        scenario = {**self.baseline.values, **self.scenario}
+        goes_on = message.has(Cue.FURTHER) or (attached.token.clause.has(Cue.MORE) and not message.has(Cue.AFRESH))
+        start = ({**self.baseline.values, **self.standing} if goes_on else self.baseline.values).get(field)
+        if earlier and earlier.token.has(Cue.ORIGIN):
+            start = earlier.value
+        carried = earlier.direction if earlier else 0
+        asked = self.conversation.held is not None
+        if not earlier and (asked or not attached.word or attached.topic.weak or attached.measure is Measure.AGE):
+            carried = next((it.direction for it in self.conversation.focus if it.field == field), 0)
+        return Setting(message, self.baseline, scenario, None if start is None else Decimal(str(start)), carried)
+
+    def _settle(self, earlier: Edit, edit: Edit, attached: Attachment) -> Edit:
+        """Two values for one field."""
+        if edit.field == "lump_sum" and not any(
+            it.has(Cue.RETRACT) for it in self.message.between(earlier.token, edit.token)
+        ):
+            own_words = {it.word for it in self.attached if it.field == "lump_sum"}
+            dated = any(it.field == "lump_sum_age" for it in self.attached)
+            if len(own_words) < 2 or dated or earlier.token.clause.ending is not Ending.AND:
+                raise Doubt(Reason.TOO_MUCH, edit.field)
+            return replace(edit, value=earlier.value + edit.value)
+        if earlier.token.has(Cue.ORIGIN) and not (edit.direction or edit.token.has(Cue.TO)):
+            raise Doubt(Reason.AMBIGUOUS, edit.field)
+        restates_the_plan = earlier.value == self.baseline.values.get(edit.field) and earlier.token.clause.narrates
+        if not self._replaces(earlier.token, edit.token) and not restates_the_plan:
+            if edit.token.has(Cue.COMPARED) or (attached.token.clause.narrates and not earlier.token.clause.narrates):
+                self.set_aside[edit.token] = Ground.BACKGROUND
+                return earlier
+            raise Doubt(Reason.CONTRADICTORY, edit.field)
+        self.set_aside[earlier.token] = Ground.WITHDRAWN
+        return edit
+
+    def _replaces(self, earlier: Token, later: Token) -> bool:
+        clauses = self.message.clauses[earlier.clause.number : later.clause.number]
+        retracted = any(it.has(Cue.RETRACT, Cue.UNDO, Cue.INSTEAD) for it in self.message.between(earlier, later))
+        return retracted or earlier.has(Cue.ORIGIN, Cue.COMPARED) or any(it.ending is Ending.BUT for it in clauses)
+
+    def _read_words(self) -> None:
+        message = self.message
+        chosen = dict(choices(message))
+        if self.stress and not any(it.field in _SIZES_A_STRESS for it in self.attached):
+            chosen["stress"] = self.stress
+        spoken_for = {it for token in self.set_aside for it in token.clause.tokens}
+        for word in message.tokens:
+            if word.topic and (word.topic.flag or not (chosen or word in spoken_for)):
+                self._read_word(word, word.topic)
+        whole = Token(Span(0, len(message.text)))
+        whole.clause = message.clauses[-1]
+        lifted = message.has(Cue.UNDO, Cue.NEGATED) and "stress" in self.standing
+        self.edits |= {field: Edit(field, None if lifted else value, whole) for field, value in chosen.items()}
+
+    def _read_word(self, word: Token, topic: Topic) -> None:
+        has_amounts = any(it.measure in (Measure.MONTHLY, Measure.SUM) for it in self.attached)
+        for field in fields_for(topic.main_field, word, self.message, self.baseline):
+            if any(it.word is word or it.field == field for it in self.attached):
+                continue
+            try:
+                if edit := wordless_edit(word, field, self.message, self.baseline, has_amounts):
+                    self.edits[edit.field] = edit
+            except Doubt as doubt:
+                self.doubts.append(doubt)
+
+
+def _is_a_time(token: Token) -> bool:
+    assert token.quantity
+    return token.quantity.kind in (Kind.AGE, Kind.YEARS, Kind.MONTHS, Kind.CALENDAR_YEAR, Kind.DECADE)
+
+
+def _refuse_what_cannot_be_read(attached: Attachment, message: Message) -> None:
+    token, clause = attached.token, attached.token.clause
+    denials = until_a_quantity(token.after if message.korean else token.before)
+    if any(it.has(Cue.NEGATED) for it in denials) and not any(it.topic and it.topic.flag for it in clause.tokens):
+        raise Doubt(Reason.AMBIGUOUS, attached.field)
+    if (
+        attached.measure is Measure.MONTHLY
+        and attached.topic.weak
+        and any(it.about("home_pension") for it in token.before)
+    ):
+        raise Doubt(Reason.UNSUPPORTED)  # its amount comes from the house's value
+    if attached.quantity.kind is Kind.YEARS and token.has(Cue.FROM_NOW):
+        previous = message.tokens[: message.tokens.index(token)][-1:]
+        spends = any(it.topic and it.topic.sum for it in token.after)
+        if spends and previous and previous[0].about("retire") and previous[0].clause.ending is not Ending.STOP:
+            raise Doubt(Reason.AMBIGUOUS, "lump_sum_age")  # five years from now, or from retiring?

@@ -1,0 +1,57 @@
+"""What a message keeps of the conversation. Conditions add up unless it says otherwise."""
+
+from typing import Any
+
+from gotgan.retirement.chat.understanding.lexicon import Cue
+from gotgan.retirement.chat.understanding.model import Conversation
+from gotgan.retirement.chat.understanding.tokens import Message, Token, until_a_quantity
+
+_NEAR = 8  # characters
+
+
+def standing_changes(message: Message, conversation: Conversation) -> dict[str, Any]:
+    """The scenario that this message's own conditions go on top of."""
+    takes_back_the_last = _takes_back_the_last(message)
+    if message.has(Cue.RESET) or (_undoes(message) and not takes_back_the_last):
+        return {}
+    answers = message.is_bare or bool(message.numbers)
+    values = (conversation.held if answers and conversation.held else conversation.changes).stated()
+    last = {focus.field for focus in conversation.focus} if takes_back_the_last else set()
+    return {field: value for field, value in values.items() if field not in last}
+
+
+def only_takes_back(message: Message, conversation: Conversation) -> bool:
+    """원래대로, 그거 말고, 안 하면?"""
+    if message.has(Cue.RESET):
+        return not message.sign("elsewhere")
+    has_something = bool(conversation.focus or conversation.changes.stated())
+    undoes = _undoes(message) and (message.is_bare or has_something)
+    return undoes or (has_something and message.is_bare and _takes_back_the_last(message))
+
+
+def with_the_open_quantity(typed: str, conversation: Conversation) -> Message:
+    """ "은퇴 5년" was asked about, and "늦추는 거요" completes it."""
+    message = Message(typed)
+    if conversation.open_quantity and message.tokens and message.is_bare and not message.numbers:
+        names_it = any(it.topic or it.has(Cue.UP, Cue.DOWN, Cue.LATER, Cue.EARLIER) for it in message.tokens)
+        return Message(f"{conversation.open_quantity} {typed}") if names_it else message
+    return message
+
+
+def _takes_back_the_last(message: Message) -> bool:
+    denies = message.is_bare and all(it.has(Cue.NEGATED, Cue.AFRESH, Cue.OPPOSITE) for it in message.tokens)
+    undoes_it = message.has(Cue.LATEST) and message.has(Cue.UNDO)
+    return (
+        message.has(Cue.INSTEAD) or undoes_it or (denies and message.has(Cue.NEGATED) and message.clauses[0].supposed)
+    )
+
+
+def _undoes(message: Message) -> bool:
+    return any(it.has(Cue.UNDO) and not it.has(Cue.DOWN) and not _has_an_object(it) for it in message.tokens)
+
+
+def _has_an_object(undo: Token) -> bool:
+    """In 생활비는 원래대로 one thing is undone; in 원래대로 하고 저축만 두 배로, everything."""
+    following = [] if any(it.quantity for it in undo.after) else list(until_a_quantity(undo.after))
+    named = [*undo.before, *(it for it in following if undo.distance(it) < _NEAR)]
+    return any(it.topic and not it.topic.weak for it in named)

@@ -1,0 +1,46 @@
+"""Whose field a quantity sets, and which of two alike: income or spending, retiring or working on afterwards."""
+
+from dataclasses import replace
+
+from gotgan.language import Kind
+from gotgan.retirement.changes import WHAT_IFS
+from gotgan.retirement.chat.understanding.attachment import Attachment, Measure
+from gotgan.retirement.chat.understanding.edits import flow_of
+from gotgan.retirement.chat.understanding.lexicon import Cue, Mood
+from gotgan.retirement.chat.understanding.model import Baseline
+from gotgan.retirement.chat.understanding.relevance import subject_of
+from gotgan.retirement.chat.understanding.tokens import Message, Token
+
+
+def refined(attached: Attachment, message: Message, baseline: Baseline) -> list[Attachment]:
+    field, topic = attached.field, attached.topic
+    if attached.measure is Measure.MONTHLY and topic.sign and attached.word and field != "care_monthly":
+        field = "post_retirement_income" if flow_of(attached) > 0 else "monthly_expense"
+    elif topic.name == "severance" and field == "lump_sum" and baseline.values.get("severance"):
+        field = "severance" if flow_of(attached) > 0 else field  # the household has one: do not count it twice
+    elif topic.name == "work" and attached.word and _works_after_retiring(attached.word, message):
+        field = "post_retirement_until_age"
+        attached = replace(attached, measure=Measure.YEARS) if attached.quantity.kind is Kind.YEARS else attached
+    return [replace(attached, field=it) for it in fields_for(field, attached.token, message, baseline)]
+
+
+def fields_for(field: str, token: Token, message: Message, baseline: Baseline) -> list[str]:
+    """One's own, the spouse's or both. Money needs no owner where there is no spouse on file."""
+    subject, married = subject_of(token, message), baseline.spouse_age is not None
+    if not subject:
+        return [field]
+    if subject.has(Cue.SELF):
+        dies_first = field == "plan_to_age" and married and token.clause.has(Cue.EARLIER)
+        return ["death_age" if dies_first else field.removeprefix("spouse_")]
+    theirs = "spouse_death_age" if field == "plan_to_age" else f"spouse_{field}"
+    if theirs not in WHAT_IFS or not (married or field.endswith("_age")):
+        return [field]
+    if subject.has(Cue.COUPLE):
+        return [field, theirs] if married and field != "plan_to_age" else [field]
+    return [theirs] if subject.has(Cue.SPOUSE) and Mood.TOLD not in token.clause.moods else [field]
+
+
+def _works_after_retiring(word: Token, message: Message) -> bool:
+    leading = message.tokens[: message.tokens.index(word)]
+    has_retired = any(it.about("retire") and it.clause is not word.clause for it in leading)
+    return has_retired and any(it.about("earn", "income") for it in message.tokens)

@@ -1,0 +1,89 @@
+"""Conditions that come without a quantity: 주택연금 들면, 저축 안 하면, 상속은 빼고, and the vague 생활비 줄이면."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+
+from gotgan.retirement.chat.understanding.edits import Doubt, Edit, direction_among
+from gotgan.retirement.chat.understanding.lexicon import Cue, Ending, Mood, lexicon
+from gotgan.retirement.chat.understanding.limits import allowed_ages
+from gotgan.retirement.chat.understanding.model import Baseline, Reason
+from gotgan.retirement.chat.understanding.relevance import is_past, is_someone_elses
+from gotgan.retirement.chat.understanding.tokens import Message, Token
+
+_WHEN_THERE_IS_NONE = {
+    "monthly_saving": ("monthly_saving", 0),
+    "post_retirement_income": ("post_retirement_income", 0),
+    "lump_sum": ("lump_sum", 0),
+    "return_rate": ("return_rate", 0.0),
+    "inflation_rate": ("inflation_rate", 0.0),
+    "pension_start_age": ("pension_cut", 1.0),
+}
+
+
+def wordless_edit(word: Token, field: str, message: Message, baseline: Baseline, has_amounts: bool) -> Edit | None:
+    """For a topic that no quantity went to. Raises `Doubt` where a change is wanted and its size is not given."""
+    topic, clause = word.topic, word.clause
+    assert topic
+    if is_past(word) or is_someone_elses(word, message):
+        return None
+    if not topic.flag and any(_qualifies(word, it, message) for it in clause.tokens):
+        return None
+    near = list(_phrase(word, message))
+    said = {cue for token in near for cue in token.cues}
+    dropped = Cue.UNDO in said or (clause.ending is Ending.WITHDRAWN and Cue.KEEP not in said)
+    if topic.flag:
+        return None if Cue.KEEP in said else Edit(field, not (dropped or Cue.NEGATED in said), word)
+    if topic.weak or Cue.KEEP in said or topic.name == "confidence":
+        return None
+    direction = direction_among(near, field.endswith("_age"), message.korean) or int(Cue.MORE in said)
+    if dropped or (Cue.NEGATED in said and direction):
+        return Edit(field, None, word)
+    if clause.narrates:
+        return None
+    if Cue.NEGATED in said:
+        return _none_of_it(word, field, message)
+    if Cue.EXTREME in said and direction and topic.name == "pension" and (ages := allowed_ages(field, baseline)):
+        return Edit(field, ages[-1 if direction > 0 else 0], word)
+    wanted = clause.supposed or Mood.WISH in clause.moods or message.has(Cue.ADOPT)
+    needs_an_amount = (topic.sign or topic.one_off or topic.name == "saving") and topic.name not in ("spend", "salary")
+    if direction or Cue.VARY in said or (needs_an_amount and wanted and not has_amounts):
+        raise Doubt(Reason.NO_AMOUNT, field, topic.sign if topic.one_off else direction)
+    return None
+
+
+def choices(message: Message) -> Iterator[tuple[str, str]]:
+    """The fields that take a word, with the word chosen."""
+    for key in lexicon().matching("choice", message.text):
+        field, value = key.split()
+        yield field, value
+
+
+def _qualifies(word: Token, other: Token, message: Message) -> bool:
+    """It only describes its neighbour: 은퇴 생활비, 2% 손실. An English clause is about its quantity throughout."""
+    if other.quantity:
+        return other.has(Cue.MINUS) or not message.korean
+    return other.topic is not None and not other.is_verb and 0 <= other.span.start - word.span.end <= 1
+
+
+def _phrase(word: Token, message: Message) -> Iterator[Token]:
+    """The cues that speak of this word, up to the next thing that the clause is about."""
+    for side in (word.after, word.before):
+        cues = list(takewhile(lambda it: not it.quantity and (not it.topic or it.is_verb), side))
+        reaches_the_start = side is not word.after and len(cues) == len(side)
+        if not message.korean or word.is_verb or reaches_the_start or cues[:1] == word.after[:1]:
+            yield from cues
+
+
+def _none_of_it(word: Token, field: str, message: Message) -> Edit | None:
+    clause = word.clause
+    if not (clause.supposed or Mood.WISH in clause.moods or clause.ending is Ending.AND or message.is_bare):
+        return None
+    if field == "retirement_age":
+        raise Doubt(Reason.NO_AMOUNT, field)
+    own = field.removeprefix("spouse_")
+    if own not in _WHEN_THERE_IS_NONE or word.about("spend"):
+        return None
+    changed, value = _WHEN_THERE_IS_NONE[own]
+    if changed != own and (field != own or clause.ending is Ending.AND and message.numbers):
+        raise Doubt(Reason.AMBIGUOUS, field)
+    return Edit(field if changed == own else changed, value, word)
