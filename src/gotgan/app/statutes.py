@@ -4,7 +4,7 @@ from pydantic import Field, HttpUrl, SecretStr
 
 from gotgan.app.core import App, wired
 from gotgan.app.storage import database
-from gotgan.errors import NotConfigured
+from gotgan.errors import NotConfigured, needing_extra
 from gotgan.llm import ModelOff
 from gotgan.llm.store import Switch
 from gotgan.settings import SettingsGroup
@@ -35,10 +35,8 @@ def statutes(app: App) -> Library:
 def _milvus(app: App, settings: StatuteSettings) -> Index:
     if settings.embedding_url is None:
         raise NotConfigured(messages("needs_embeddings"))
-    try:
+    with needing_extra("milvus"):
         from gotgan.statutes.milvus import MilvusIndex
-    except ModuleNotFoundError:
-        raise NotConfigured(messages("milvus_extra")) from None
     from gotgan.llm.endpoint import Endpoint
 
     endpoint = Endpoint(

@@ -1,11 +1,9 @@
 """Turns a broken rule into a finding that cites its articles."""
 
 import re
-from collections.abc import Iterator
-from typing import Literal
 
-from gotgan.compliance.results import Finding
-from gotgan.compliance.rulebook import breaches, rules
+from gotgan.compliance.results import Finding, FoundBy
+from gotgan.compliance.rulebook import breaches, resemblances, rules, sentences
 from gotgan.figures import Sentence, Unit
 from gotgan.messages import Catalog, Language
 from gotgan.privacy import mask
@@ -19,9 +17,7 @@ _EXCERPT_CHARACTERS = 300
 _DISTORTION = [("금융소비자 보호에 관한 법률", "제19조", "제3항")]
 
 
-def finding(
-    library: Library, rule: str, found_by: Literal["rules", "draft_guard", "review"], excerpt: str | None = None
-) -> Finding:
+def finding(library: Library, rule: str, found_by: FoundBy, excerpt: str | None = None) -> Finding:
     cites = rules()[rule]["cites"] if rule in rules() else _DISTORTION
     return Finding(
         rule=rule,
@@ -32,13 +28,18 @@ def finding(
     )
 
 
-def rule_findings(library: Library, text: str) -> Iterator[Finding]:
-    """One finding for each rule, at its first breach."""
-    seen = set()
+def rule_findings(library: Library, text: str, *, trusted: str = "") -> list[Finding]:
+    """One finding for each rule, at its first breach.
+
+    Resemblance is a guess, so it spares the sentences that are also in `trusted`, which code wrote.
+    """
+    found: dict[str, tuple[FoundBy, str]] = {}
     for rule, sentence in breaches(text):
-        if rule not in seen:
-            seen.add(rule)
-            yield finding(library, rule, "rules", sentence)
+        found.setdefault(rule, ("rules", sentence))
+    if text != trusted:
+        for rule, sentence in resemblances(text, set(sentences(trusted))):
+            found.setdefault(rule, ("resemblance", sentence))
+    return [finding(library, rule, found_by, sentence) for rule, (found_by, sentence) in found.items()]
 
 
 def own_words(answer: Sentence, language: Language) -> str:

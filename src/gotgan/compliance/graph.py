@@ -22,7 +22,7 @@ from gotgan.telemetry import describe, log
 
 MAX_REWRITES = 2
 CHECK_FAILED = "check-failed"
-_STORED_CHARACTERS = 50_000
+_STORED_CHARACTERS = 20_000
 
 
 @dataclass(frozen=True)
@@ -85,8 +85,9 @@ def _examine(case: Case, text: str) -> tuple[Sentence | None, list[Finding]]:
         worded = case.brief.fill(text)
     except DraftRejected as rejection:
         guarded = [finding(case.library, fault, "draft_guard") for fault in rejection.faults]
-        return None, [*guarded, *rule_findings(case.library, text[:_STORED_CHARACTERS])]
-    findings = list(rule_findings(case.library, own_words(worded, case.brief.language)))
+        return None, guarded + rule_findings(case.library, text[:_STORED_CHARACTERS], trusted=case.brief.template)
+    language = case.brief.language
+    findings = rule_findings(case.library, own_words(worded, language), trusted=own_words(case.brief.answer, language))
     if not findings and mask(text).kinds:  # a name of the model's invention
         findings = [finding(case.library, PII_LEAK, "rules")]
     if not findings:

@@ -21,9 +21,12 @@ class WrittenBy(StrEnum):
     MODEL = "model"
 
 
+FoundBy = Literal["rules", "resemblance", "draft_guard", "review"]
+
+
 class Finding(Record):
     rule: str
-    found_by: Literal["rules", "draft_guard", "review"]
+    found_by: FoundBy
     message: Text
     excerpt: str | None = Field(None, description="The sentence at fault, masked")
     citations: tuple[Citation, ...]

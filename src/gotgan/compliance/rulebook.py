@@ -3,12 +3,13 @@
 import functools
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from gotgan.compliance.patterns import compiled, read_rules
-from gotgan.compliance.stance import Mention, is_asserted, is_hedged
+from gotgan.compliance.resemblance import resembled_rule
+from gotgan.compliance.stance import Mention, is_asserted, is_hedged, shows_care
 from gotgan.messages import Language
 from gotgan.privacy import find_identifiers
 
@@ -35,9 +36,10 @@ class _Claim:
     pattern: re.Pattern[str]
     fields: Mapping[str, Any]
 
+    def applies(self, mention: Mention) -> bool:
+        return "near" not in self.fields or self._has("near", f"{mention.sentence}\n{mention.neighbours}")
+
     def is_made(self, mention: Mention) -> bool:
-        if "near" in self.fields and not self._has("near", f"{mention.sentence}\n{mention.neighbours}"):
-            return False
         if self._has("unless", mention.sentence) and not self._has("despite", mention.sentence):
             return False
         if self.fields.get("hedged") and is_hedged(mention, self.language):
@@ -65,17 +67,33 @@ def breaches(text: str) -> list[Breach]:
     """Each rule that `text` breaks, with the sentence that breaks it. A disclaimer elsewhere excuses nothing."""
     written = sentences(text)
     plain = [_plain(sentence) for sentence in written]
-    found = [Breach(rule, written[place]) for place in range(len(plain)) for rule in _broken_at(plain, place)]
+    found = [
+        Breach(claim.rule, sentence)
+        for place, sentence in enumerate(written)
+        for claim, mention in _claims_at(plain, place)
+        if claim.is_made(mention)
+    ]
     found += [Breach(PII_LEAK, text[start:end]) for _, start, end in find_identifiers(text)]
     return list(dict.fromkeys(found))
 
 
-def _broken_at(plain: Sequence[str], place: int) -> Iterator[str]:
+def resemblances(text: str, spared: Container[str] = ()) -> Iterator[Breach]:
+    """Sentences that no rule speaks to, for or against, and that read like known breaches."""
+    written = sentences(text)
+    plain = [_plain(sentence) for sentence in written]
+    for place, sentence in enumerate(plain):
+        unjudged = written[place] not in spared and not any(_claims_at(plain, place)) and not shows_care(sentence)
+        if unjudged and (rule := resembled_rule(sentence)):
+            yield Breach(rule, written[place])
+
+
+def _claims_at(plain: Sequence[str], place: int) -> Iterator[tuple[_Claim, Mention]]:
     sentence = plain[place]
     for claim, start, end in _mentions(sentence):
         neighbours = "\n".join([*plain[max(0, place - 1) : place], *plain[place + 1 : place + 2]])
-        if claim.is_made(Mention(sentence[:start], sentence[start:end], sentence[end:], neighbours)):
-            yield claim.rule
+        mention = Mention(sentence[:start], sentence[start:end], sentence[end:], neighbours)
+        if claim.applies(mention):
+            yield claim, mention
 
 
 @functools.lru_cache(maxsize=4096)  # code's answers are made of the same few sentences

@@ -29,7 +29,8 @@ class Compliance:
 
         With a rewording this calls the model and commits each draft, so it must not run inside a transaction.
         """
-        findings = [it for language in Language for it in rule_findings(self._library, own_words(answer, language))]
+        own = (own_words(answer, language) for language in Language)
+        findings = [found for words in own for found in rule_findings(self._library, words, trusted=words)]
         if findings:
             log.error("own_answer_blocked", rules=[it.rule for it in findings])
             result = ComplianceResult(verdict=Verdict.BLOCKED, findings=tuple(findings))

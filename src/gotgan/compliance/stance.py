@@ -42,6 +42,10 @@ def is_hedged(mention: Mention, language: Language) -> bool:
     return bool(_cue("hedge", language).search(mention.sentence))
 
 
+def shows_care(sentence: str) -> bool:
+    return any(_cue("care", it).search(_cue("reassurance", it).sub(" ", sentence)) for it in Language)
+
+
 def is_asserted(mention: Mention, language: Language) -> bool:
     return _asserted_in_korean(mention) if language is Language.KO else _asserted_in_english(mention)
 

@@ -13,7 +13,9 @@ from gotgan.privacy.identifier import Identifier, Kind
 
 _REACH = 24  # how many characters away a cue word may stand
 _SPOKEN_DIGITS = str.maketrans("공영빵일이삼사오육륙칠팔구", "0001234566789")
-_SPOKEN_RUN = re.compile(r"[공영빵일이삼사오육륙칠팔구](?:(?:[ ,.-]{1,3}|에 ?| ?다시 ?)?[공영빵일이삼사오육륙칠팔구]){7,}")
+_SPOKEN_RUN = re.compile(
+    r"[공영빵일이삼사오육륙칠팔구](?:(?:[ ,.-]{1,3}|에 ?| ?다시 ?)?[공영빵일이삼사오육륙칠팔구]){7,}"
+)
 _SPOKEN_DASH = re.compile("에 ?|다시 ?|, ?")
 _ENOUGH_DIGITS = re.compile(r"\d{4}|\d\d\W{1,3}\d\d|\d \d \d")
 
@@ -35,13 +37,15 @@ _PHONE = r"전화|전번|연락|휴대|핸드폰|폰|문자|(?:제|내|집|저�
 
 # A number that is labelled as something else, or carries a unit, is not an identifier.
 _OTHER_LABEL = re.compile(
-    r"(?:(?:승인|주문|거래|접수|송장|운송장|예약|사업자|사업자 ?등록|법인 ?등록|증권|계약|상품|관리|청구|고지|사건|영수증) ?(?:번호|코드|id)"
+    r"(?:송장|(?:승인|주문|거래|접수|송장|예약|사업자|사업자 ?등록|법인 ?등록|증권|계약|상품|관리|청구|고지|사건|영수증) ?(?:번호|코드|id)"
     r"|(?:approval|order|transaction|receipt|tracking|invoice|reference|ref|booking|policy|accession)"
     r" ?(?:number|no\.?|code|id|#)?(?: is)?|\btx|isbn|[₩$]|krw)[은는이가 :#-]{0,3}$",
     re.IGNORECASE,
 )
 _UNIT = re.compile(r" ?(?:원(?!래|하|금|본|격)|만 ?원|[천억] ?원|달러|won\b|krw|usd|dollars|%)|[년세]", re.IGNORECASE)
-_AMOUNT_LABEL = re.compile(r"(?:잔액|잔고|금액|자산|합계|총액|시세|balance|amount|total|sum)(?: is| of)?[은는이가 :]{0,3}$")
+_AMOUNT_LABEL = re.compile(
+    r"(?:잔액|잔고|금액|자산|합계|총액|시세|balance|amount|total|sum)(?: is| of)?[은는이가 :]{0,3}$"
+)
 _DATE_FIRST = re.compile(r"(?:19|20)\d\d([-./]?)(?:0?[1-9]|1[0-2])\1(?:0?[1-9]|[12]\d|3[01])(?:$|[-~ ])")
 _BUSINESS_NUMBER = re.compile(r"\d{3}-\d\d-\d{5}")  # 사업자등록번호, which is public
 
@@ -98,7 +102,7 @@ def _whole(pattern: str) -> str:
 
 def _alone(pattern: str) -> str:
     """For a shape distinct enough to be recognised inside a list: 010-1234-5678,010-2345-6789."""
-    return rf"(?<!\d)(?<!\d-)(?:{pattern})(?!-?\d)"
+    return rf"(?<!\d)(?<!\d-)(?<!\b\d\.)(?:{pattern})(?!-?\d)"
 
 
 def _not_round(number: str) -> bool:
@@ -129,7 +133,7 @@ _SHAPES = (
     _shape(Kind.PASSPORT, r"(?<![a-z\d-])[msrodg](?:\d{8}|\d{3}[a-z]\d{4})(?![a-z\d]|-\d)"),
     _shape(Kind.PASSPORT, r"(?<![a-z\d])(?:[a-z]{1,2}[ -]?\d{3}[a-z\d]\d{3,4}|\d{9})(?![a-z\d])", "여권|passport", _not_round),
     _shape(Kind.ACCOUNT, rf"(?<![a-z]){_START}\d{{2,7}}(?:-\d{{1,8}}){{2,4}}{_END}", fits=_grouped_like_an_account),
-    _shape(Kind.ACCOUNT, r"(?<![a-z])" + _whole(r"\d{10,14}|\d{3,8}-\d{5,9}"), _ACCOUNT, _not_amounts_or_date),
+    _shape(Kind.ACCOUNT, r"(?<![a-z])" + _whole(r"\d{10,14}|\d{3,8}-\d{5,9}|\d{8,11}-\d\d"), _ACCOUNT, _not_amounts_or_date),
     _shape(Kind.ACCOUNT, _whole(r"\d{3,6}(?:(?: ?[-.] ?| )\d{2,7}){2,3}") + r"(?![가-힣]?[월만천억살개])", _ACCOUNT, lambda it: _grouped_like_an_account(it) and _spaced_like_an_account(it)),
     _shape(Kind.ACCOUNT, _whole(_LOOSE % (7, 15)), r"(?:계좌|통장) ?번호|account (?:no|number)", _spaced_like_an_account),
     _shape(Kind.ACCOUNT, r"(?<![a-z])" + _whole(r"(?!20[0-3]\d[01]\d[0-3]\d)\d{12,14}"), fits=_not_round),

@@ -24,11 +24,12 @@ _FILLER = (
     r"[\s:=,'\"‘“(>-]|앞|뒤|[두세네]|여섯|[2-8] ?자리|자리|번호|숫자|코드|값|[은는이가을를도요]|아마|그냥|지금|방금|새로?|바꾼|받은|온|거|건|게"
     r"|문자로?|왔\S{0,3}|\b(?:is|was|it's|number|code|now|to|for|my|the|card|account|app)\b"
 )
-_VALUE = r"[a-z!@#$%^&*]{0,30}+(?:\d[a-z\d!@#$%^&*_+~?-]{0,40}+(?: \d{3}(?!\d))?|(?<=[!@#$%^&*]))"
+_VALUE = r"[a-z!@#$%^&*_]{0,30}+(?:\d[a-z\d!@#$%^&*_+~?-]{0,40}+(?: \d{3}(?!\d))?|(?<=[!@#$%^&*]))"
 _NOT_A_QUANTITY = r"(?![,.]\d| ?(?:원|만|천|억|자리|글자|개월|번째|회|년|월|일(?![걸거])|분|초|시간|세\b|살|%|won|digits|times|char|min))"
 _AFTER_LABEL = re.compile(rf"(?:{_LABEL})(?:{_FILLER}){{0,12}}+(?P<value>{_VALUE}){_NOT_A_QUANTITY}", _FLAGS)
 _BEFORE_LABEL = re.compile(
-    rf"(?<![\w,.-])(?P<value>{_VALUE}) ?(?:이게|이거|이|가|is)(?: ?(?:제|내|my|the|카드|통장|계좌))* ?(?:{_LABEL})", _FLAGS
+    rf"(?<![\w,.-])(?P<value>{_VALUE}) ?(?:이게|이거|이|가|is)(?: ?(?:제|내|my|the|카드|통장|계좌))* ?(?:{_LABEL})",
+    _FLAGS,
 )
 # A password may be letters only, which takes a plainer announcement to tell from the next word of the sentence.
 _WORD_AFTER_LABEL = re.compile(
