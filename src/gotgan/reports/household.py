@@ -42,6 +42,8 @@ def _overview(run: RunResponse) -> Iterator[Block]:
         yield Paragraph(health.summary.text, strong=True)
     if plan := run.analysis_results.retirement_simulation:
         yield Paragraph(plan.verdict.text, strong=True)
+    if run.summary and run.compliance_result and run.compliance_result.written_by == "model":
+        yield Paragraph(run.summary.text)
     if questions := tuple(dict.fromkeys(it.question for it in run.assumptions if it.question)):
         yield Items(_text("heading.questions"), questions)
 

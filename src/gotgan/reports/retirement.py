@@ -29,7 +29,8 @@ def retirement_blocks(plan: RetirementReport, every_year: bool) -> Iterator[Bloc
         ("scenarios", plan.scenarios.outcomes),
         ("stresses", plan.stresses),
     ):
-        if outcomes:
+        # Until the pension and the spouse are known, only the ranking of the levers is worth reading.
+        if outcomes and (heading == "levers" or not plan.provisional):
             yield _outcomes(_text(f"heading.{heading}"), plan, outcomes)
     if plan.scenarios.failed:
         failed = (_text("not_assessed", title=it.title.text, supply=it.cause) for it in plan.scenarios.failed)
