@@ -1,5 +1,6 @@
 """Runs a batch's shards on this machine's cores."""
 
+import gc
 import multiprocessing
 import os
 import threading
@@ -12,6 +13,8 @@ from gotgan.errors import GotganError
 from gotgan.messages import Catalog
 
 _text = Catalog(__file__)
+
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000  # a shard holds many objects and no cycles
 
 Work = Callable[[Shard], None]
 
@@ -40,6 +43,8 @@ def _start_worker(make_work: Callable[[], Work]) -> None:
     global _work
     threading.Thread(target=_end_with_parent, daemon=True).start()
     _work = make_work()
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def _end_with_parent() -> None:

@@ -32,7 +32,8 @@ class Document(sa.TypeDecorator[Any]):
     cache_ok = True
 
     def process_bind_param(self, value: Any, dialect: sa.Dialect) -> str | None:
-        return None if value is None else to_json(value).decode()
+        """Bytes are JSON already: a caller may encode before it takes the write lock."""
+        return None if value is None else (value if isinstance(value, bytes) else to_json(value)).decode()
 
     def process_result_value(self, value: str | None, dialect: sa.Dialect) -> Any:
         return None if value is None else from_json(value)

@@ -4,6 +4,7 @@ from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 from enum import StrEnum
 from fractions import Fraction
+from functools import lru_cache
 
 from gotgan.messages import Catalog, Text
 
@@ -41,6 +42,7 @@ class Unit(StrEnum):
     WORDS = "words"  # a name, a citation or a quotation, which may hold digits of its own
 
 
+@lru_cache(maxsize=1024, typed=True)  # ages, scores and legal values recur in every run
 def display(value: Value, unit: Unit) -> Text:
     if isinstance(value, Text):
         return value

@@ -5,6 +5,7 @@ from datetime import date
 from decimal import Decimal
 from enum import StrEnum
 from fractions import Fraction
+from operator import not_
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -22,10 +23,6 @@ class Record(BaseModel):
         return self.model_dump(mode="json")
 
 
-def _empty(value: object) -> bool:
-    return not value
-
-
 class SourceKind(StrEnum):
     ROW = "row"  # of the household version that the run names
     PARAMETER = "parameter"  # a dated legal value, a published statistic or a threshold
@@ -37,15 +34,15 @@ class SourceKind(StrEnum):
 
 class Source(Record):
     kind: SourceKind
-    ref: str = Field(description="`accounts/2`, a parameter's name, a filing's number, or the name of a calculation")
-    note: Text | None = Field(None, exclude_if=_empty, description="The citation, or the method in a few words")
-    url: str | None = Field(None, exclude_if=_empty)
-    inputs: tuple["Source", ...] = Field((), exclude_if=_empty)
+    ref: str = Field(description="`accounts/0,2`, a parameter's name, a filing's number, or the name of a calculation")
+    note: Text | None = Field(None, exclude_if=not_, description="The citation, or the method in a few words")
+    url: str | None = Field(None, exclude_if=not_)
+    inputs: tuple["Source", ...] = Field((), exclude_if=not_)
 
     @classmethod
-    def row(cls, table: str, position: int = 0) -> Self:
-        """`table` is a section of the household, `transactions`, `plan`, or `household` for the version itself."""
-        return cls(kind=SourceKind.ROW, ref=f"{table}/{position}")
+    def row(cls, table: str, *positions: int) -> Self:
+        """One or more rows of a section of the household; or its `plan`, or `household` for the version itself."""
+        return cls(kind=SourceKind.ROW, ref=f"{table}/{','.join(map(str, positions)) or 0}")
 
     @classmethod
     def parameter(cls, name: str, citation: Text) -> Self:
@@ -70,8 +67,8 @@ class Source(Record):
     def rows(self) -> Iterator[tuple[str, int]]:
         """The (table, position) of each household row that this rests on."""
         if self.kind is SourceKind.ROW:
-            table, position = self.ref.split("/")
-            yield table, int(position)
+            table, positions = self.ref.split("/")
+            yield from ((table, int(position)) for position in positions.split(","))
         for source in self.inputs:
             yield from source.rows()
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from decimal import Context, Decimal
+from functools import cached_property
 
 from gotgan.figures import Figure, Phrasebook, Source, Unit
 
@@ -12,14 +13,14 @@ UNBOUNDED = Decimal("Infinity")
 _MEANS_ARE_EXACT_TO = Context(prec=20)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Measure:
     name: str
     value: Decimal
     unit: Unit
     source: Source
 
-    @property
+    @cached_property
     def figure(self) -> Figure:
         return Figure.of(self.name, self.value, self.unit, self.source)
 

@@ -7,9 +7,9 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import TypeVar
 
-from gotgan.figures import Source
+from gotgan.figures import Source, Unit
 from gotgan.health.measure import Measure, say
-from gotgan.health.policy import HealthPolicy, SurveyRow
+from gotgan.health.policy import HealthPolicy, MeanAndMedian, ObservedQuartiles, SurveyRow
 
 _UPPER_QUARTILE_OF_NORMAL = Decimal("0.67449")
 
@@ -36,37 +36,40 @@ class Peers:
 def peers_of(own: Measure | None, age: int | None, year: int, policy: HealthPolicy) -> Peers | None:
     if own is None or age is None:
         return None
-    row: SurveyRow | None
-    if age >= min(row.from_age for row in policy.klosa):
-        row = observed = _row(policy.klosa, own.name, age)
-        quartiles = (observed.p25, observed.p50, observed.p75) if observed else None
-        survey = "klosa"
-    else:
-        row = summary = _row(policy.household_finance, own.name, age)
-        quartiles = _lognormal_quartiles(summary.mean, summary.median) if summary else None
-        survey = "household_finance"
-    if row is None or quartiles is None:
+    estimated = age < policy.klosa_from_age
+    row = _row(policy.household_finance, own.name, age) if estimated else _row(policy.klosa, own.name, age)
+    if row is None:
         return None
-    years = [since for since in policy.inflation if row.price_year and row.price_year < since <= year]
-    prices = math.prod((1 + policy.inflation[since] for since in years), start=Decimal(1))
+    rises = tuple((since, rate) for since, rate in policy.inflation.items() if (row.price_year or year) < since <= year)
+    return Peers(own, *_quartiles(row, rises, own.unit), estimated)
+
+
+@lru_cache(maxsize=256)
+def _quartiles(
+    row: ObservedQuartiles | MeanAndMedian, price_rises: tuple[tuple[int, Decimal], ...], unit: Unit
+) -> tuple[Measure, Measure, Measure]:
+    if isinstance(row, ObservedQuartiles):
+        survey, values = "klosa", (row.p25, row.p50, row.p75)
+    else:
+        survey, values = "household_finance", _lognormal_quartiles(row.mean, row.median)
+    prices = math.prod((1 + rate for _, rate in price_rises), start=Decimal(1))
     group = say.text(f"survey.{survey}", youngest=row.from_age, oldest=row.to_age)
     if row.price_year:
-        group = say.text("survey.at_prices", survey=group, year=max(years, default=row.price_year))
+        group = say.text("survey.at_prices", survey=group, year=max(dict(price_rises), default=row.price_year))
 
     def quartile(name: str, value: Decimal) -> Measure:
         note = say.text("survey.estimated", survey=group) if survey != "klosa" and name != "median" else group
-        source = Source.parameter(f"peers.{survey}.{own.name}.{name}", note)
-        return Measure(f"peer_{own.name}_{name}", value * prices, own.unit, source)
+        source = Source.parameter(f"peers.{survey}.{row.measure}.{name}", note)
+        return Measure(f"peer_{row.measure}_{name}", value * prices, unit, source)
 
-    p25, median, p75 = map(quartile, ("p25", "median", "p75"), quartiles)
-    return Peers(own, p25, median, p75, estimated=survey != "klosa")
+    p25, median, p75 = map(quartile, ("p25", "median", "p75"), values)
+    return p25, median, p75
 
 
 def _row(rows: Sequence[R], measure: str, age: int) -> R | None:
     return next((row for row in rows if row.measure == measure and row.from_age <= age <= row.to_age), None)
 
 
-@lru_cache
 def _lognormal_quartiles(mean: Decimal, median: Decimal) -> tuple[Decimal, Decimal, Decimal]:
     """The survey publishes no quartiles by age. A lognormal has mean ÷ median = exp(σ² ÷ 2), which fixes them."""
     spread = (_UPPER_QUARTILE_OF_NORMAL * (2 * (mean / median).ln()).sqrt()).exp()

@@ -82,6 +82,10 @@ class HealthPolicy(Record):
         return "health-" + hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:16]
 
     @cached_property
+    def klosa_from_age(self) -> int:
+        return min((row.from_age for row in self.klosa), default=0)
+
+    @cached_property
     def limits(self) -> dict[str, Measure]:
         return {
             name: Measure(name, it.value, it.unit, Source.parameter(f"health.{name}", say.text(f"basis.{it.basis}")))

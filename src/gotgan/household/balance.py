@@ -59,7 +59,10 @@ def _total(household: Household, name: str, *sections: str, only: set[int] | Non
     stated_as_none = getattr(household, sections[0]) is not None and all(place[0] == "insurance" for place in values)
     if not known and not stated_as_none:
         return None
-    rows = [Source.row(*place) for place in known] or [Source.row("household")]
+    cited = {section: [position for table, position in known if table == section] for section in sections}
+    rows = [Source.row(section, *positions) for section, positions in cited.items() if positions] or [
+        Source.row("household")
+    ]
     return Amount(Decimal(sum(known.values())), Source.computed(name, *rows, method=_text("method.sum")))
 
 

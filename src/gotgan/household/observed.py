@@ -38,13 +38,12 @@ class Observed:
 def observe(household: Household) -> Observed:
     complete = [(position, flow) for position, flow in enumerate(household.cashflow or ()) if flow.complete]
     months = tuple(sorted(complete, key=lambda entry: entry[1].month)[-WINDOW_MONTHS:])
-    rows = {position: Source.row("cashflow", position) for position, _ in months}
 
     def mean(field: str) -> Amount | None:
         known = {position: value for position, flow in months if (value := getattr(flow, field)) is not None}
         if not known:
             return None
-        source = Source.computed(f"mean_{field}", *(rows[position] for position in known), method=_text("method.mean"))
+        source = Source.computed(f"mean_{field}", Source.row("cashflow", *known), method=_text("method.mean"))
         return Amount(Decimal(sum(known.values())) / len(known), source)
 
     spending, paid_on_loans = mean("spending"), mean("debt_service")
@@ -81,6 +80,6 @@ def _stated(household: Household, section: Literal["loans", "insurance"]) -> Amo
         return None
     if None in payments.values():
         return None
-    rows = [Source.row(section, position) for position in payments] or [Source.row("household")]
+    rows = Source.row(section, *payments) if payments else Source.row("household")
     total = sum(payment or 0 for payment in payments.values())
-    return Amount(Decimal(total), Source.computed(f"{section}_payments", *rows, method=_text("method.sum")))
+    return Amount(Decimal(total), Source.computed(f"{section}_payments", rows, method=_text("method.sum")))

@@ -26,11 +26,10 @@ class Catalog:
         template = self.templates[key]
         if not arguments:
             return template
-        texts = {name: it if isinstance(it, Text) else Text.verbatim(str(it)) for name, it in arguments.items()}
-        return Text(
-            template.ko.format_map({name: Word(text.ko) for name, text in texts.items()}),
-            template.en.format_map({name: text.en for name, text in texts.items()}),
-        )
+        korean, english = {}, {}
+        for name, it in arguments.items():
+            korean[name], english[name] = (Word(it.ko), it.en) if isinstance(it, Text) else (Word(it), str(it))
+        return Text(template.ko.format_map(korean), template.en.format_map(english))
 
 
 def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Text]]:

@@ -57,13 +57,22 @@ def explain_figures(run: Run, rows: Rows | None, named: str = "") -> Branch:
 
 def explain_source(source: Source, rows: Rows | None) -> Branch:
     if source.kind is SourceKind.ROW and rows:
-        return _row(rows, *next(source.rows()))
+        cited = _cited_rows(source, rows)
+        return cited[0] if len(cited) == 1 else Branch(text=_text("source.rows"), children=tuple(cited))
     text = _text(f"source.{source.kind}", ref=source.ref)
     return Branch(
         text=_text("source.with_note", source=text, note=source.note) if source.note else text,
         url=source.url,
-        children=tuple(explain_source(operand, rows) for operand in source.inputs),
+        children=tuple(branch for operand in source.inputs for branch in _operand(operand, rows)),
     )
+
+
+def _operand(source: Source, rows: Rows | None) -> list[Branch]:
+    return _cited_rows(source, rows) if source.kind is SourceKind.ROW and rows else [explain_source(source, rows)]
+
+
+def _cited_rows(source: Source, rows: Rows) -> list[Branch]:
+    return [_row(rows, *row) for row in source.rows()]
 
 
 def _row(rows: Rows, section: str, position: int, *, with_transactions: bool = False) -> Branch:
