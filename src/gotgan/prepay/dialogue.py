@@ -11,7 +11,8 @@ from gotgan.prepay.budget import best_within
 from gotgan.prepay.charges import Charges
 from gotgan.prepay.memory import Memory, Proposal, Standing
 from gotgan.prepay.reading.names import Rows
-from gotgan.prepay.reading.request import Request, Wish
+from gotgan.prepay.reading.request import Request
+from gotgan.prepay.reading.wishes import Wish
 from gotgan.prepay.selection import NONE, Doubt, Scene, Why, select
 from gotgan.prepay.wire import Selection, Status, Ui
 from gotgan.prepay.wording import say

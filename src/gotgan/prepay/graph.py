@@ -42,7 +42,7 @@ def build(gateway: Gateway, proposal_life: timedelta) -> Callable[[TurnState], T
 
     def understand(state: TurnState) -> TurnState:
         dialogue, charges = state["dialogue"], state["dialogue"].charges
-        proposed = dialogue.memory.proposal is not None
+        proposed = charges.totals(dialogue.shown) if dialogue.memory.proposal and dialogue.shown else None
         return {
             "understood": read(state["request"].message or "", charges.transactions, charges.today, proposed=proposed)
         }

@@ -30,11 +30,11 @@ class Memory(Record):
     customer_ref: str | None = None
     statement: Statement | None = None
     received_at: datetime | None = None
-    shown: list[str] = []  # the proposal's transactions, or else the candidates last listed
+    shown: Sequence[str] = ()  # the proposal's transactions, or else the candidates last listed
     proposal: Proposal | None = None
-    facets: list[str] = []
-    earlier: list[str] = []
-    paid: list[str] = []
+    facets: Sequence[str] = ()
+    earlier: Sequence[str] = ()
+    paid: Sequence[str] = ()
     just_paid: bool = False
 
     def but(self, **changes: Any) -> Self:

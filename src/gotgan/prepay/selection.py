@@ -68,6 +68,8 @@ class _Selector:
                 self._add(step)
             else:
                 self._set(step)
+        if self._chosen is None and self._scope and len(self._scope) > 1 and not plan.everything:
+            raise Doubt(Why.WHICH, _said(plan.steps[-1].conditions), self._scope)  # 쿠팡 중에, and nothing after it
         rows = self._chosen if self._chosen is not None else self._scope or self._everything()
         if not rows:
             raise Doubt(Why.EMPTIED)
@@ -129,8 +131,9 @@ class _Selector:
             rows = self._find(step, ground, scene.rows)
         except Doubt as doubt:
             nothing_to_exclude = not any(phrase.named for phrase in step.phrases) and doubt.why is Why.NO_MATCH
-            if not (replaced or nothing_to_exclude):
+            if not (nothing_to_exclude or (replaced and step.instead)):
                 raise
+            self._unchecked += [doubt.said] if doubt.why is Why.UNREAD else []
             rows = NONE
         if base is None and not afresh and (not rows & ground or rows >= ground):
             if plan.everything:
@@ -173,7 +176,8 @@ class _Selector:
         scene = self._scene
         if not (listed := scene.shown or scene.earlier):
             counts = [it.number for it in phrase.conditions if isinstance(it, Count)]
-            if counts != [len(scene.rows)]:
+            latest_few = any(isinstance(it, Places) and it.numbers[:2] == (-1, -2) for it in phrase.conditions)
+            if counts != [len(scene.rows)] and not latest_few:
                 raise Doubt(Why.NO_LIST, _said(phrase.conditions))
         return listed or scene.rows
 
@@ -227,6 +231,8 @@ def _merged(phrase: Phrase) -> list[Condition]:
             merged.append(condition)
         elif {last.facet, condition.facet} == NAMING and last.rows and condition.rows and at not in phrase.heads:
             merged[-1] = replace(last, rows=last.rows | condition.rows)
+        elif last.facet is condition.facet is Facet.KIND and last.rows and at in phrase.heads:
+            merged.append(Unread(condition.said))  # 백화점에서 산 옷
         elif {last.facet, condition.facet} == NAMING:  # 쿠팡에서 산 노트북: what was bought is not in the data
             merchant, kind = (last, condition) if last.facet is Facet.MERCHANT else (condition, last)
             merged[-1:] = [merchant, Unread(kind.said)]
@@ -275,11 +281,8 @@ def _scope_and_exception(step: Step, scene: Scene, *, afresh: bool, everything: 
         if not afresh and wide & narrow & scene.shown:
             continue
         if first.conditions[cut:]:
-            describes = (
-                (exception.named
-                and not narrow <= wide
-                and narrow & wide)
-                or (scope.named and everything and not narrow <= wide)
+            describes = (exception.named and not narrow <= wide and narrow & wide) or (
+                scope.named and everything and not narrow <= wide
             )
             separate = {_sort(it) for it in scope.filters} == {
                 _sort(it) for it in exception.filters

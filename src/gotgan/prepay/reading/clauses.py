@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from gotgan.prepay.reading.lexicon import PARTICLES, Role, roles
 from gotgan.prepay.reading.senses import FINAL, REASON, VERBS
@@ -25,14 +26,21 @@ class _Clause:
         return any(it.role is wanted if isinstance(wanted, Role) else it.role in wanted for it in self.tokens)
 
     @property
+    def names(self) -> list[Token]:
+        return [token for token in self.tokens if token.role is Role.NAME]
+
+    @property
     def is_story(self) -> bool:
-        if self.has(_OPERATORS) or (self.has(VERBS) and self.has(_CONDITIONS | {Role.ALL})):
+        # 할부로 해서 tells a story, and 할부로 하고 싶은데 asks for something.
+        causal = self.gives_reason and not self.tokens[-1].word.rstrip("요").endswith(("데", "면"))
+        asks = self.has(VERBS - {Role.DO} if causal else VERBS) and self.has(_CONDITIONS | {Role.ALL})
+        if asks or self.has(_OPERATORS):
             return False
         if self.gives_reason:
             return True
         told = self.has(roles("action income")) or (FINAL.search(self.tokens[-1].word) and self.has(Role.SPEND))
         rambles = sum(token.role is Role.UNKNOWN and token.text.isascii() for token in self.tokens) > 1
-        return bool(told or rambles) and not self.has(VERBS | roles("to_only all show")) and not self._ends_in_noun
+        return bool(told or rambles) and not self.has(VERBS | roles("to_only show question")) and not self._ends_in_noun
 
     @property
     def _ends_in_noun(self) -> bool:
@@ -53,15 +61,24 @@ def request_of(tokens: Sequence[Token]) -> list[Token]:
     stories = [clause for clause in clauses if clause not in asking and clause.names_charges]
     if not stories:
         return request.tokens
-    story = ([clause for clause in stories if clause.has(Role.NAME)] or stories)[-1]
+    # The last that names something in the data, or else the last that names anything.
+    story = max(reversed(stories), key=lambda it: [bool(name.value.rows) for name in it.names[-1:]])
     link = _link(story, request)
     if link is None:
         return request.tokens
     set_aside = _OPINIONS | {Role.TO_ONLY, Role.BANKING} | ({Role.UNKNOWN} if request.has(Role.ALL) else set())
-    told = [token for token in story.tokens if token.role not in set_aside]
+    told = [token for token in _subject(story.tokens) if token.role not in set_aside]
     # Whatever the story names comes where the request first acts on something.
     rest = [token for token in request.tokens if token.role not in (Role.THAT, Role.AMONG, Role.AMONG_BEFORE)]
     return [*told, recast(told[-1], link), *rest]
+
+
+def _subject(tokens: list[Token]) -> list[Token]:
+    """In 스벅은 회사에서 내주니까, what follows 은 is only a remark."""
+    topics = (
+        at for at, (one, other) in enumerate(pairwise(tokens)) if (one.role, other.role) == (Role.NAME, Role.TOPIC)
+    )
+    return tokens[: next(topics, len(tokens)) + 1]
 
 
 def _link(story: _Clause, request: _Clause) -> Role | None:
@@ -70,14 +87,15 @@ def _link(story: _Clause, request: _Clause) -> Role | None:
     if request.has(Role.REST):
         return Role.EXCLUDE  # 스벅은 냈으니까 나머지
     if not request.has(_CONDITIONS) or any(
-        one.role is Role.THAT and other.role in (Role.TO_AND, Role.AND, Role.TO_ALSO)
-        for one, other in zip(tokens, tokens[1:], strict=False)
+        one.role is Role.THAT and other.role in (Role.TO_AND, Role.AND, Role.TO_ALSO) for one, other in pairwise(tokens)
     ):
+        return Role.FILLER
+    if tokens[0].role is Role.EXCLUDE:
         return Role.FILLER
     if request.has(Role.TO_ALSO):
         return Role.TO_ALSO
     narrower = Role.NAME if story.has(Role.NAME) else _FILTERS
-    refers_back = request.has(roles("among among_before that") | _REMOVALS)
+    refers_back = request.has(roles("among among_before that") | _REMOVALS) or story.has(_BOUNDS)
     return Role.AMONG if refers_back or not request.has(narrower) else None
 
 
@@ -86,7 +104,8 @@ def _clauses(tokens: Sequence[Token]) -> Iterator[_Clause]:
     because = False
     for at, token in enumerate(tokens):
         last_in_word = at + 1 == len(tokens) or not tokens[at + 1].glued
-        inflected = last_in_word and token.role not in _NOUNS and not _is_case_particle(token, current)
+        asked = tokens[at + 1 : at + 2] and tokens[at + 1].text == "?"
+        inflected = last_in_word and not asked and token.role not in _NOUNS and not _is_case_particle(token, current)
         reason = inflected and bool(REASON.search(token.word))
         if token.role not in (Role.STOP, Role.SO):
             current.append(token)

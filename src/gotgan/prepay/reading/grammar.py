@@ -41,6 +41,7 @@ class Phrase:
 class Step:
     move: Move = Move.SET
     phrases: list[Phrase] = field(default_factory=list)  # any of them
+    instead: bool = False  # 말고: what follows takes its place
     joined: bool = False  # to the step before, by "and"
 
     @property
@@ -79,6 +80,7 @@ _OPENING = {
     Role.ONLY_BEFORE: Move.ONLY,
     Role.AMONG_BEFORE: Move.AMONG,
 }
+_CONTENT = roles("filler action banking income fee thing")
 _PAUSES = roles("stop but all rest")
 _BARE_NOUNS = ("결제", "결재", "선결제", "내", "payment", "payments")
 
@@ -99,6 +101,7 @@ class _Parser:
     def __init__(self) -> None:
         self._plan = Plan()
         self._step = Step()
+        self._skipped = ""
         self._paused = self._joining = self._correcting = self._opened = self._rest_pending = False
 
     def condition(self, condition: Condition) -> None:
@@ -115,10 +118,19 @@ class _Parser:
         role, plan, step = token.role, self._plan, self._step
         phrase = step.phrases[-1] if step.phrases else None
         plan.also |= role in (Role.TO_ALSO, Role.ADD, Role.ADD_BEFORE)
+        if role is Role.EXCLUDE and self._skipped and not (phrase or plan.steps or self._rest_pending):
+            self.condition(Unread(self._skipped))  # something is to be left out, and it was not understood
+        if role in _CONTENT:
+            self._skipped = token.text
         if role in _CLOSING:
             self._close_as(_CLOSING[role], token)
         elif role in _OPENING:
             self._open(_OPENING[role])
+            self._step.instead = role is Role.INSTEAD_BEFORE
+        elif token.text == "," and step.move is Move.AMONG:
+            self._close()
+        elif token.text in ("그리고", "그리구", "and") and not (phrase or plan.steps):
+            step.move = Move.ADD  # 네, 그리고 다이소
         elif role in (Role.AND, Role.TO_AND):
             self._joining = True
         elif role in (Role.TO_ONLY, Role.TO_ALSO) and phrase:
@@ -145,6 +157,11 @@ class _Parser:
         return self._plan
 
     def _pause(self, token: Token) -> None:
+        if token.role is Role.REST or (token.role is Role.ALL and self._paused and self._joining):
+            if self._opened and self._step.move is Move.REMOVE and not self._step.phrases:
+                self._plan.steps.append(Step(Move.REMOVE))  # and drop the rest
+                return
+            self._close()
         self._plan.everything |= token.role in (Role.ALL, Role.REST)
         self._plan.rest |= token.role is Role.REST
         self._rest_pending |= token.role in (Role.ALL, Role.REST) and not self._step.phrases
@@ -158,13 +175,21 @@ class _Parser:
         meant = any(not isinstance(it, Shown | Unread) for it in step.conditions)
         if move is Move.REFUSE and not meant and not (self._rest_pending and plan.steps):
             plan.called_off, self._step = True, Step()
+        elif move is Move.AMONG and token.text.isascii():
+            plan.steps.insert(0, Step(Move.AMONG, [Phrase([Shown(token.text)])]))  # of those
+        elif token.text.startswith("아닌") and len(step.phrases) == 1 and step.conditions[1:]:
+            negated = step.phrases[0].conditions.pop()  # 5만 원 넘고 할부 아닌 거
+            self._close()
+            plan.steps.append(Step(move, [Phrase([negated])]))
         elif step.phrases:
-            step.move = move
+            step.move, step.instead = move, token.role in (Role.INSTEAD, Role.CANCEL)
             self._close()
         elif move is Move.AMONG and self._rest_pending:
             plan.anew = True  # 전체에서
         elif move is Move.AMONG and not plan.steps:
             plan.steps.append(Step(Move.AMONG, [Phrase([Shown(token.text)])]))
+        elif move is Move.KEEP and not plan.steps and plan.anew:
+            plan.called_off = True  # 그냥 두세요
         elif move is Move.ADD and not plan.steps:
             step.move = Move.ADD
         elif self._rest_pending and move in (Move.REMOVE, Move.REFUSE):
@@ -177,9 +202,6 @@ class _Parser:
             self._close()
         if not (self._opened and move is Move.ONLY):
             self._step.move, self._opened = move, True
-        if move is Move.AMONG:
-            self._step.phrases.append(Phrase([Shown("")]))
-            self._joining = False
 
     def _is_last_word_of_english(self) -> bool:
         """ "Starbucks only" is one step, but "Starbucks, only last week's" is two."""
@@ -187,9 +209,9 @@ class _Parser:
 
     def _close(self, *, joined: bool = False) -> None:
         step = self._step
-        if step.move is Move.AMONG and len(step.conditions) > 1 and step.conditions[0] == Shown(""):
-            del step.phrases[0].conditions[0]  # "out of" named its own scope
-            step.phrases = [phrase for phrase in step.phrases if phrase.conditions]
+        last = step.conditions[-1] if step.phrases else None
+        if isinstance(last, Count) and last.number == len(step.phrases) > 1 and step.phrases[-1].filters:
+            step.phrases[-1].conditions.pop()  # 쿠팡이랑 이마트 둘 다 counts the names
         if step.phrases:
             self._plan.steps.append(step)
         self._step = Step(joined=joined)

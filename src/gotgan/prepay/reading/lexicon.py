@@ -123,6 +123,7 @@ class Role(StrEnum):
     FILLER = auto()
 
 
+@cache
 def roles(names: str) -> frozenset[Role]:
     return frozenset(map(Role, names.split()))
 
@@ -130,7 +131,7 @@ def roles(names: str) -> frozenset[Role]:
 PARTICLES = roles("to_and to_only to_also topic source particle")
 # These take any run of endings.
 CONJUGATED = roles(
-    "prepay pay do show spend add exclude keep anew undo cancel wait not_after yes over at_most benefit advise budget"
+    "prepay pay do show spend add exclude keep anew undo cancel wait yes over at_most benefit advise budget"
     " banking unrelated greeting question how_much income"
 )
 
@@ -139,12 +140,19 @@ CONJUGATED = roles(
 class Lexicon:
     words: dict[str, list[Role]] = field(default_factory=dict)
     endings: frozenset[str] = frozenset()
+    respellings: dict[str, str] = field(default_factory=dict)
+    initials: dict[str, str] = field(default_factory=dict)
     brands: dict[str, str] = field(default_factory=dict)  # any of a merchant's names, to its first
     brand_kinds: dict[str, str] = field(default_factory=dict)
     kind_words: dict[str, str] = field(default_factory=dict)
     kind_items: dict[str, str] = field(default_factory=dict)
     signs: dict[str, str] = field(default_factory=dict)
     wider: dict[str, str] = field(default_factory=dict)
+
+    def respelt(self, text: str) -> str:
+        for pattern, standard in self.respellings.items():
+            text = re.sub(pattern, standard, text)
+        return text
 
     def widening(self, kind: str) -> list[str]:
         """A kind, then each that holds it: dentist, clinic, medical."""
@@ -167,7 +175,7 @@ def forms(entries: str) -> Iterator[str]:
 @cache
 def lexicon() -> Lexicon:
     listed = load("words.toml")
-    made = Lexicon(endings=frozenset(listed["endings"]))
+    made = Lexicon(endings=frozenset(listed["endings"]), respellings=listed["respellings"], initials=listed["initials"])
     for role, entries in listed["roles"].items():
         for word in forms(entries):
             made.words.setdefault(word, []).append(Role(role))

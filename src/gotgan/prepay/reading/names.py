@@ -5,13 +5,13 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from gotgan.language import normalise
-from gotgan.prepay.reading.lexicon import lexicon
+from gotgan.prepay.reading.lexicon import Role, lexicon, roles
 from gotgan.prepay.statement import Transaction
 
 Rows = frozenset[int]  # positions in the list of transactions
@@ -19,6 +19,8 @@ Rows = frozenset[int]  # positions in the list of transactions
 _COMPANY_FORM = re.compile(r"\((?:주|유|사|재)\)|주식회사|유한회사|\b(?:inc|ltd|co|corp)\b\.?")
 _LABEL_PARTS = re.compile(r"[/·,&()|>]")
 _BRANCH = re.compile(r"\(?.+점\)?|\(.+\)")
+_SOUND_ALIKE = str.maketrans("\u1162\u1164\u116b\u1170", "\u1166\u1168\u116c\u116c")  # ㅐ ㅒ ㅙ ㅞ as ㅔ ㅖ ㅚ ㅚ
+_OFTEN_MISSPELT = roles("instalment lump_sum prepay")
 _LETTERS_FOR_ONE_SLIP, _LETTERS_FOR_TWO = 5, 10  # a Korean syllable is two or three letters
 
 
@@ -32,6 +34,7 @@ class Named:
 @dataclass(frozen=True, slots=True)
 class _Merchant:
     name: str  # without spaces
+    spoken: str  # with its initials in Hangul
     brand: str | None
     kind: str | None
 
@@ -56,7 +59,8 @@ def _merchant(written: str) -> _Merchant:
     signs = [sign for sign in known.signs if sign in name and (len(sign) > 1 or name.endswith(sign))]
     # 치과의원 is a dentist and 동물병원 a vet: the longest sign wins, and then the narrowest kind.
     sign = max(signs, key=lambda it: (len(it), len(known.widening(known.signs[it]))), default=None)
-    return _Merchant(name, brand, known.brand_kinds[brand] if brand else known.signs.get(sign or ""))
+    spoken = known.initials.get(name[:2], name[:2]) + name[2:]
+    return _Merchant(name, spoken, brand, known.brand_kinds[brand] if brand else known.signs.get(sign or ""))
 
 
 def _is_branch(alias: str, rest: str) -> bool:
@@ -72,7 +76,16 @@ def _label(written: str) -> tuple[str, tuple[str, ...]]:
 
 
 def _letters(word: str) -> str:
-    return unicodedata.normalize("NFD", word)
+    return unicodedata.normalize("NFD", word).translate(_SOUND_ALIKE)
+
+
+@cache
+def _terms() -> dict[str, str]:
+    return {
+        word: _letters(word)
+        for word, parts in lexicon().words.items()
+        if parts[0] in _OFTEN_MISSPELT and (len(word) > 2 or parts[0] is Role.INSTALMENT)
+    }
 
 
 class Names:
@@ -86,7 +99,7 @@ class Names:
             self._by_name[merchant.name].add(row)
             for word in (label, *parts):
                 self._by_label[word].add(row)
-        self._every_name = "\n".join([*self._by_name, *self._by_label])
+        self._every_name = "\n".join({*self._by_name, *self._by_label, *(it.spoken for it in self._merchants)})
         self.longest = max(map(len, [*self._by_name, *self._by_label]), default=0)
 
     def whole(self, word: str) -> Named | None:
@@ -110,22 +123,24 @@ class Names:
 
     def part(self, word: str) -> Named | None:
         """Part of a merchant's name: 밝은치과, 강남점."""
-        rows = frozenset(row for row, merchant in enumerate(self._merchants) if word in merchant.name)
+        rows = frozenset(row for row, it in enumerate(self._merchants) if word in it.name or word in it.spoken)
         merchants = {self._merchants[row].brand or self._merchants[row].name for row in rows}
         return Named(rows, merchant=True, ambiguous=len(merchants) > 1) if rows else None
 
-    def misspelt(self, word: str) -> Named | None:
+    def misspelt(self, word: str) -> Named | Role | None:
         letters = _letters(word)
         slips = (len(letters) >= _LETTERS_FOR_ONE_SLIP) + (len(letters) >= _LETTERS_FOR_TWO)
-        near = process.extract(letters, self._spellings, scorer=OSA.distance, score_cutoff=slips) if slips else []
-        found = {self.whole(name) for _, distance, name in near if distance == near[0][1]}
+        near = process.extract(letters, self._spellings, scorer=OSA.distance, score_cutoff=slips)
+        found = {self.whole(name) or self._known.words[name][0] for _, distance, name in near if distance == near[0][1]}
         return found.pop() if len(found) == 1 else None
 
     @cached_property
     def _spellings(self) -> dict[str, str]:
         present = {merchant.brand for merchant in self._merchants}
         aliases = [alias for alias, brand in self._known.brands.items() if brand in present]
-        return {name: _letters(name) for name in (*self._by_name, *self._by_label, *aliases)}
+        kinds = {kind for it in self._merchants if it.kind for kind in self._known.widening(it.kind)}
+        of_kinds = [word for word, kind in self._known.kind_words.items() if kind in kinds and len(word) > 2]
+        return {name: _letters(name) for name in (*self._by_name, *self._by_label, *aliases, *of_kinds)} | _terms()
 
     def _is_whole_label(self, word: str) -> bool:
         return any(self._labels[row][0] == word for row in self._by_label[word])

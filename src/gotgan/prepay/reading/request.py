@@ -1,36 +1,26 @@
 """Reads one message: what the customer wants done, and with which transactions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
-from enum import Enum, auto
 
 from gotgan.language import Kind, normalise
 from gotgan.prepay.reading.clauses import request_of
-from gotgan.prepay.reading.conditions import Count, Filter, Places, Rank, Unread
 from gotgan.prepay.reading.consent import consent_in
-from gotgan.prepay.reading.grammar import Move, Plan, plan_of
-from gotgan.prepay.reading.lexicon import PARTICLES, Role, roles
+from gotgan.prepay.reading.grammar import Phrase, Plan, plan_of
+from gotgan.prepay.reading.lexicon import PARTICLES, Role, lexicon, roles
 from gotgan.prepay.reading.names import Names
 from gotgan.prepay.reading.numbers import won
 from gotgan.prepay.reading.senses import settled
 from gotgan.prepay.reading.terms import terms
-from gotgan.prepay.reading.tokens import Token, tokenise
+from gotgan.prepay.reading.tokens import Token, recast, tokenise
+from gotgan.prepay.reading.wishes import Judge, Wish
 from gotgan.prepay.statement import Transaction
+from gotgan.prepay.wire import Totals
 
-
-class Wish(Enum):
-    AGREE = auto()  # an unconditional yes
-    SELECT = auto()
-    SAVE_MOST = auto()
-    UNDO = auto()
-    CANCEL = auto()
-    PONDER = auto()  # a question about the proposal, hesitation, or a yes with strings attached
-    LIST = auto()
-    UNSAID = auto()  # wants to prepay, without saying what
-    BANKING = auto()
-    UNRELATED = auto()
-    GREETING = auto()
+_BOUNDS = roles("at_least over under at_least_before over_before under_before")
+_NAMING = roles("name period quantity both all thing instalment lump_sum")
+_SMALLEST_BARE_BUDGET = 10  # in 만 원; a smaller bare number is a count
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,109 +32,55 @@ class Request:
     guessed: bool = False  # the wish rests on words that code does not know
 
 
-_PAYING = roles("prepay pay")
-_ABOUT_CHARGES = _PAYING | roles(
-    "thing spend instalment lump_sum exclude instead add to_only to_also among only_before exclude_before add_before"
-    " keep cancel quantity largest smallest"
-)
-_ABOUT_FEES = roles("fee benefit advise")
-_BOUNDS = roles("at_least over under at_least_before over_before under_before through")
-_RESTATING = PARTICLES - {Role.TO_ALSO} | roles("name period quantity both all thing instalment lump_sum")
-
-
-def read(message: str, transactions: Sequence[Transaction], today: date, *, proposed: bool) -> Request:
-    text = normalise(message).text.strip()
-    if consent_in(text):
+def read(message: str, transactions: Sequence[Transaction], today: date, *, proposed: Totals | None) -> Request:
+    if consent_in(message):
         return Request(Wish.AGREE)
+    text = lexicon().respelt(normalise(message).text.strip())
     tokens = settled(tokenise(text, Names(transactions), today))
-    said = {token.role for token in tokens}
-    budget = _budget(tokens, said)
-    asking = request_of([token for token in tokens if token is not budget])
-    plan = plan_of(terms(asking, transactions, today))
-    wish = _wish(plan, said, asking, proposed=proposed, budgeted=budget is not None)
-    if wish is Wish.SAVE_MOST:  # the words around such a question are no conditions
-        plan.steps = [step for step in plan.steps if any(phrase.filters for phrase in step.phrases)]
-        for phrase in (phrase for step in plan.steps for phrase in step.phrases):
-            phrase.conditions = [it for it in phrase.conditions if isinstance(it, Filter)]
-    guessed = (
-        wish in (Wish.UNRELATED, Wish.UNSAID) and bool(said & roles("unknown action")) and Role.UNRELATED not in said
-    )
-    return Request(wish, plan, budget and won(budget.value), proposed and _agrees_around(text, tokens), guessed)
+    agrees = proposed is not None and _agrees_around(text, tokens)
+    if proposed:  # from the list, now that there is one
+        tokens = [recast(it, Role.EXCLUDE_BEFORE) if it.text == "get rid of" else it for it in tokens]
+    if proposed and len(proposed.tx_ids) > 1:  # 네, 132,800원 결제해 주세요 repeats the total
+        totals = (proposed.total_amount, proposed.payable_amount)
+        tokens = [it for it in tokens if not (it.role is Role.QUANTITY and it.value.value in totals)]
+    budget = _budget(tokens)
+    request = request_of([token for token in tokens if token is not budget])
+    plan = plan_of(terms(request, transactions, today))
+    judge = Judge(plan, tokens, request, proposed=proposed is not None)
+    wish = judge.wish(budgeted=budget is not None)
+    if wish is Wish.SAVE_MOST:
+        return Request(wish, _filters_only(plan), budget and won(budget.value))
+    if agrees and wish is Wish.PONDER and not plan.steps:
+        return Request(Wish.AGREE)
+    return Request(wish, plan, None, agrees, judge.guessed and wish in (Wish.UNRELATED, Wish.UNSAID))
 
 
-def _wish(plan: Plan, said: set[Role], asking: Sequence[Token], *, proposed: bool, budgeted: bool) -> Wish:
-    conditions = [condition for step in plan.steps for condition in step.conditions]
-    chooses = any(isinstance(it, Filter | Rank | Places | Count) for it in conditions)
-    unread = any(isinstance(it, Unread) for it in conditions)
-    asked = {token.role for token in asking}
-    about_proposal = proposed and bool(said & (_PAYING | _ABOUT_FEES | roles("that yes wait")))
-    doubts = bool(said & roles("question wait"))
-
-    if Role.BANKING in (asked if chooses else said) and not (Role.PREPAY in said and (chooses or plan.everything)):
-        if not budgeted and not (plan.called_off and proposed):
-            return Wish.PONDER if about_proposal and doubts and not chooses else Wish.BANKING
-    if Role.UNRELATED in asked and not said & _PAYING:
-        return Wish.UNRELATED
-    if budgeted:
-        return Wish.SAVE_MOST
-    if Role.UNDO in said and not chooses:
-        return Wish.UNDO
-    if plan.only_refuses and not proposed:  # 쿠팡 결제 취소해줘 is about the purchase
-        return Wish.BANKING if any(token.text.startswith("취소") for token in asking) else Wish.CANCEL
-    if plan.called_off and not chooses:
-        return Wish.PONDER if doubts or (Role.YES in said and said & _PAYING) else Wish.CANCEL
-    if not said & _ABOUT_CHARGES and not about_proposal and not plan.everything and not said & _ABOUT_FEES:
-        strange = sum(token.role is Role.UNKNOWN for token in asking)
-        if Role.ACTION in asked or (strange and Role.QUESTION in said) or strange > 1 + chooses:
-            return Wish.UNRELATED
-    if chooses and Role.HOW_MUCH in asked and not (proposed or said & (_ABOUT_FEES | roles("prepay name instalment"))):
-        return Wish.BANKING  # 이번 달 얼마 썼어?
-    if said & roles("benefit advise") and not proposed and not any(isinstance(it, Filter | Rank) for it in conditions):
-        return Wish.SAVE_MOST if said & (_PAYING | {Role.FEE, Role.THING}) or not unread else Wish.UNRELATED
-    if Role.ADVISE in said and not unread and said & _PAYING:
-        return Wish.SAVE_MOST
-    if chooses or (plan.everything and not (proposed and doubts)):
-        return Wish.SELECT
-    return _wish_without_conditions(plan, said, proposed=proposed, unread=unread)
-
-
-def _wish_without_conditions(plan: Plan, said: set[Role], *, proposed: bool, unread: bool) -> Wish:
-    doubts = bool(said & roles("question wait how_much"))
-    changes = any(step.move is not Move.SET for step in plan.steps)
-    if Role.NO in said and not (plan.steps or doubts or said & (_PAYING | roles("do anew yes show"))):
-        return Wish.CANCEL
-    if proposed and not changes and (doubts or not unread or said & roles("yes fee")):
-        return Wish.PONDER
-    if plan.steps and (changes or not doubts) and not (Role.GREETING in said and not said & _PAYING):
-        return Wish.SELECT
-    if Role.SHOW in said or (Role.THING in said and doubts):
-        return Wish.LIST
-    return Wish.GREETING if Role.GREETING in said and not said & _PAYING else Wish.UNSAID
-
-
-def _budget(tokens: Sequence[Token], said: set[Role]) -> Token | None:
+def _budget(tokens: Sequence[Token]) -> Token | None:
     """The sum in 50만 원으로 뭘 갚는 게 이득이야, or in 30만 원어치."""
+    said = {token.role for token in tokens}
     sums = [it for it in tokens if it.role is Role.QUANTITY and it.value.kind in (Kind.MONEY, Kind.NUMBER)]
-    if len(sums) != 1 or said & _BOUNDS or "짜리" in sums[0].word:
-        return None
-    if sums[0].value.kind is Kind.NUMBER and sums[0].value.value < 10:
+    if len(sums) != 1 or said & _BOUNDS or "짜리" in sums[0].word or sums[0].value.value < _SMALLEST_BARE_BUDGET:
         return None
     means = sums[0].word.endswith(("으로", "있는데", "있어")) and not said & roles("name thing spend")
-    advice = said & roles("benefit advise") or (Role.QUESTION in said and said & _PAYING and Role.NAME not in said)
-    return sums[0] if Role.BUDGET in said or advice or means else None
+    open_question = Role.QUESTION in said and said & roles("prepay pay") and Role.NAME not in said
+    return sums[0] if said & roles("budget benefit advise") or open_question or means else None
+
+
+def _filters_only(plan: Plan) -> Plan:
+    """Around 뭘 갚는 게 제일 이득이야, only a filter narrows the candidates: the arithmetic does the ranking."""
+    steps = [replace(step, phrases=[Phrase([*it.filters]) for it in step.phrases if it.filters]) for step in plan.steps]
+    return replace(plan, steps=[step for step in steps if step.phrases], everything=True, anew=True)
 
 
 def _agrees_around(text: str, tokens: Sequence[Token]) -> bool:
     """Whether the message is a yes once the words that only name transactions are taken out."""
-    naming = [token for token in tokens if token.role in _RESTATING - PARTICLES]
+    naming = [token for token in tokens if token.role in _NAMING]
     letters = list(text)
-    for before, token in zip([None, *tokens], tokens, strict=False):
-        follows = token.role in _RESTATING and before is not None and letters[before.end - 1] == " "
-        if token in naming or follows:
+    for token in tokens:
+        its_particle = token.role in PARTICLES - {Role.TO_ALSO} and token.glued and letters[token.start - 1] == " "
+        if token.role in _NAMING or its_particle:
             letters[token.start : token.end] = " " * (token.end - token.start)
-    parts = consent_in("".join(letters).strip())
-    counted = all(
-        it.role in (Role.BOTH, Role.ALL, Role.THING) or (it.role is Role.QUANTITY and it.value.kind is Kind.COUNT)
-        for it in naming
-    )
-    return "yes" in parts or ("go" in parts and counted and any(it.role in (Role.BOTH, Role.QUANTITY) for it in naming))
+    parts = consent_in("".join(letters))
+    counts = [it for it in naming if it.role is Role.BOTH or (it.role is Role.QUANTITY and it.value.kind is Kind.COUNT)]
+    only_counts = bool(counts) and all(it in counts or it.role in (Role.ALL, Role.THING) for it in naming)
+    return "yes" in parts or ("go" in parts and only_counts)

@@ -22,7 +22,7 @@ _TESTS: dict[Role, tuple[Facet, Callable[[Transaction], object]]] = {
     Role.WEEKDAYS: (Facet.DATE, lambda it: it.date.weekday() < _SATURDAY),
 }
 # A number or a bound that no reader took is a condition that was not understood.
-_UNREAD = roles("unknown unknowable person")
+_UNREAD = roles("unknown unknowable person unrelated")
 _UNUSABLE = roles("quantity future apiece over under over_before under_before")
 _MAKES_TODAY_A_DATE = roles("spend thing among to_and and exclude instead")
 
@@ -62,7 +62,10 @@ def _term(tokens: Sequence[Token], at: int, transactions: Sequence[Transaction],
         return where(facet, test)
     if token.role is Role.THAT:
         return Shown(token.text)
-    pays_with = token.role is Role.BANKING and token.word.endswith("로")  # 포인트로
+    # 포인트로, 할인 받은 거
+    pays_with = token.role is Role.BANKING and (
+        token.word.endswith("로") or Role.THING in [it.role for it in tokens[at : at + 4]]
+    )
     if token.role in _UNREAD or token.role in _UNUSABLE or pays_with:
         return Unread(token.text, renames=token.role not in _UNREAD)
     return token

@@ -17,11 +17,13 @@ from gotgan.prepay.reading.names import Names
 # A longer word beats two shorter ones, and a known word any unknown stretch. Of readings of the same
 # stretch, the grammar's own words come first: a merchant called 취소 cannot take that word over.
 _PARTICLE, _NUMBER, _WORD, _IN_DATA, _KNOWN_NAME, _SUBJECT = 0.5, 0.9, 1.0, 1.02, 1.03, 1.04
-_PART_OF_NAME, _MISSPELT, _UNKNOWN = 1.6, 2.2, 2.5
+_NUMBER_IN_A_WORD, _PART_OF_NAME, _MISSPELT, _UNKNOWN = 1.2, 1.6, 2.2, 2.5
 _PER_ENDING, _PER_SPACE, _PER_UNKNOWN_LETTER, _STRAY_PARTICLE = 0.05, 0.1, 0.6, 1.0
 _LONGEST_WORD = 24
 _SUBJECTS = roles("unknowable person income banking unrelated greeting filler")
 _FOLLOWS_A_NOUN = PARTICLES | roles("thing exclude among pay do")
+_MAY_BE_GLUED = roles("thing all among spend prepay pay do exclude add not not_after under over roughly most no yes")
+_UNMISTAKABLE = "갚빼"
 _STOPS = ".!;…"
 
 
@@ -77,7 +79,11 @@ class _Lattice:
         for role, found in ((Role.PERIOD, days), (Role.QUANTITY, quantities(text))):
             for it in found:
                 inside = [index[place] for place in range(*it.span) if place in index]
-                self._add(_Edge(inside[0], inside[-1] + 1, role, _NUMBER - (role is Role.PERIOD) / 100, it))
+                # The 한 건 of 결제한 건 is no count.
+                cost = (
+                    _NUMBER if inside[0] in self._word_starts or letters[inside[0]].isdecimal() else _NUMBER_IN_A_WORD
+                )
+                self._add(_Edge(inside[0], inside[-1] + 1, role, cost - (role is Role.PERIOD) / 100, it))
         for start in range(len(letters)):
             if self._may_cut(start):
                 for edge in (*self._words(start), *self._unknown(start)):
@@ -100,8 +106,9 @@ class _Lattice:
         added = False
         for start in {self._word_start(edge.start) for edge in path if edge.role is Role.UNKNOWN}:
             for end in range(start + 2, min(self._word_end(start), start + _LONGEST_WORD) + 1):
-                if self._may_cut(end) and (named := self._names.misspelt(self._letters[start:end])):
-                    self._add(_Edge(start, end, Role.NAME, _MISSPELT, named, slight=True))
+                if self._may_cut(end) and (meant := self._names.misspelt(self._letters[start:end])):
+                    role, named = (meant, None) if isinstance(meant, Role) else (Role.NAME, meant)
+                    self._add(_Edge(start, end, role, _MISSPELT, named, slight=True))
                     added = True
         return added
 
@@ -136,16 +143,18 @@ class _Lattice:
             if not self._may_cut(end):
                 continue
             spaces = _PER_SPACE * (self._places[end - 1] - self._places[start] + 1 - len(word))
-            slight = len(word) == 1 and word.isalpha()
+            slight = len(word) == 1 and word.isalpha() and word not in _UNMISTAKABLE
             for role in known.words.get(word, ()):
                 if role in PARTICLES:
-                    stray = _STRAY_PARTICLE * (opens_word and word[0] != "'")
+                    stray = _STRAY_PARTICLE * ((opens_word and word[0] != "'") + 3 * bool(spaces))
                     yield _Edge(start, end, role, _PARTICLE + stray + spaces, slight=slight)
+                    continue
+                if slight and not opens_word and role not in _MAY_BE_GLUED:
                     continue
                 edge = _Edge(start, end, role, (_SUBJECT if role in _SUBJECTS else _WORD) + spaces, slight=slight)
                 yield edge
                 yield from self._conjugations(edge) if role in CONJUGATED else ()
-            if spaces and not opens_word:
+            if spaces and (not opens_word or (len(word) == 2 and end not in self._word_starts)):
                 continue
             if named := self._names.whole(word):
                 cost = _IN_DATA if self._names.in_data(word) else _KNOWN_NAME

@@ -1,0 +1,129 @@
+"""What a message is for, judged by the parts that its words play."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+
+from gotgan.prepay.reading.conditions import Count, Facet, Filter, Places, Rank, Unread
+from gotgan.prepay.reading.grammar import Move, Plan
+from gotgan.prepay.reading.lexicon import Role, roles
+from gotgan.prepay.reading.tokens import Token
+
+
+class Wish(Enum):
+    AGREE = auto()  # an unconditional yes; `consent` alone finds it
+    SELECT = auto()
+    SAVE_MOST = auto()
+    UNDO = auto()
+    CANCEL = auto()
+    PONDER = auto()  # a question about the proposal, hesitation, or a yes with strings attached
+    LIST = auto()
+    UNSAID = auto()  # wants to prepay, without saying what
+    BANKING = auto()
+    UNRELATED = auto()
+    GREETING = auto()
+
+
+_PAYING = "prepay pay"
+_FEES = "fee benefit advise"
+_EDITING = "exclude instead add to_only among only_before exclude_before add_before keep cancel"
+_CHARGES = f"{_PAYING} {_EDITING} thing spend instalment lump_sum largest smallest most all rest"
+
+
+class Judge:
+    def __init__(self, plan: Plan, tokens: Sequence[Token], request: Sequence[Token], *, proposed: bool) -> None:
+        """`request` is the part of `tokens` that is not story."""
+        self._plan, self._request, self._proposed = plan, request, proposed
+        self._said = {token.role for token in tokens}
+        self._asked = {token.role for token in request}
+        self._conditions = [condition for step in plan.steps for condition in step.conditions]
+        self._chooses = self._has(Filter, Rank, Places, Count)
+        self._doubts = self._says("question wait")
+
+    def wish(self, *, budgeted: bool) -> Wish:
+        if budgeted and not self._says("unrelated"):
+            return Wish.SAVE_MOST
+        return self._elsewhere() or self._withdrawal() or self._advice() or self._selection() or self._nothing_chosen()
+
+    @property
+    def guessed(self) -> bool:
+        return self._says("unknown action") and not self._says("unrelated")
+
+    def _elsewhere(self) -> Wish | None:
+        """Other business, or another subject."""
+        plan, chooses = self._plan, self._chooses
+        about_proposal = self._proposed and self._says(f"{_PAYING} {_FEES} that yes wait")
+        prepays = self._says("prepay") and (chooses or plan.everything)
+        banking = Role.BANKING in (self._asked if chooses or plan.everything else self._said)
+        if banking and not prepays and not (plan.called_off and self._proposed):
+            in_passing = self._doubts or Role.BANKING not in self._asked
+            return Wish.PONDER if about_proposal and in_passing and not chooses else Wish.BANKING
+        charges = self._says(_PAYING) or (self._says("spend") and self._says("thing"))
+        if Role.UNRELATED in self._asked and not charges and not plan.called_off:
+            return Wish.UNRELATED
+        if not self._proposed and not self._says("prepay") and self._is_about_the_account():
+            return Wish.BANKING
+        refers = self._says("that quantity to_also") and chooses and not self._has(Unread)
+        if self._says(f"{_CHARGES} {_FEES}") or about_proposal or refers:
+            return None
+        strange = sum(token.role is Role.UNKNOWN for token in self._request)
+        foreign = Role.ACTION in self._asked or strange > 1 + chooses or (strange and self._says("question show wait"))
+        return Wish.UNRELATED if foreign and (strange or chooses or not self._says("show question no")) else None
+
+    def _is_about_the_account(self) -> bool:
+        """이번 달 얼마 썼어, 12개월로 바꿔 줘, 쿠팡 결제 취소해 줘."""
+        words = [token.text for token in self._request]
+        facets = {it.facet for it in self._conditions if isinstance(it, Filter)}
+        totals = Role.HOW_MUCH in self._asked and facets == {Facet.DATE} and not self._says(_FEES)
+        converts = (
+            Facet.TERM in facets and len(facets) > 1 and any(it.startswith(("바꿔", "바꾸", "변경")) for it in words)
+        )
+        return totals or converts or (self._plan.only_refuses and any(it.startswith("취소") for it in words))
+
+    def _withdrawal(self) -> Wish | None:
+        plan = self._plan
+        if plan.only_refuses and not self._proposed:
+            return Wish.CANCEL
+        if self._chooses:
+            return None
+        if plan.called_off:
+            last = [token.role for token in self._request if token.role in roles("cancel wait question")][-1:]
+            goes_on = self._says("yes") and self._says(_PAYING) and not self._says("no")
+            return Wish.PONDER if last not in ([Role.CANCEL], []) or goes_on else Wish.CANCEL
+        if self._says("undo"):
+            return Wish.UNDO
+        plain_no = self._says("no") and not (plan.steps or self._doubts or plan.everything)
+        return Wish.CANCEL if plain_no and not self._says(f"{_PAYING} do anew show") else None
+
+    def _advice(self) -> Wish | None:
+        if self._says("benefit advise") and not self._proposed and not self._has(Filter, Rank):
+            return Wish.SAVE_MOST if self._says(f"{_PAYING} fee thing") or not self._has(Unread) else Wish.UNRELATED
+        return Wish.SAVE_MOST if self._says("advise") and self._says(_PAYING) and not self._has(Unread) else None
+
+    def _selection(self) -> Wish | None:
+        edits = self._says(f"{_EDITING} to_also do anew")
+        asks_about_it = self._says("question") and any(
+            it.text[0] in "왜몇뭐언w" for it in self._request if it.role is Role.QUESTION
+        )
+        if self._proposed and asks_about_it and not edits:
+            return Wish.PONDER  # 이케아는 왜 들어갔어?
+        return (
+            Wish.SELECT if self._chooses or (self._plan.everything and not (self._proposed and self._doubts)) else None
+        )
+
+    def _nothing_chosen(self) -> Wish:
+        doubts = self._says("question wait how_much")
+        changes = any(step.move is not Move.SET for step in self._plan.steps)
+        greets = self._says("greeting") and not self._says(_PAYING)
+        if self._proposed and not changes and (doubts or not self._has(Unread) or self._says("yes fee")):
+            return Wish.PONDER
+        if self._plan.steps and (changes or not doubts) and not greets:
+            return Wish.SELECT
+        if self._says("show") or (self._says("thing") and doubts):
+            return Wish.LIST
+        return Wish.GREETING if greets else Wish.UNSAID
+
+    def _says(self, any_of: str) -> bool:
+        return not self._said.isdisjoint(roles(any_of))
+
+    def _has(self, *kinds: type) -> bool:
+        return any(isinstance(condition, kinds) for condition in self._conditions)
