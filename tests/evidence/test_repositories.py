@@ -1,6 +1,5 @@
 """One suite for the evidence graph on SQLite, MySQL and Neo4j, and what happens when Neo4j is down."""
 
-import time
 from concurrent.futures import ThreadPoolExecutor
 from unittest import mock
 
@@ -25,7 +24,7 @@ from gotgan.supervisor.model import RunRequest
 from tests.support.faults import failing_write, recording
 from tests.support.graph_server import neo4j, neo4j_server  # noqa: F401
 from tests.support.households import TROUBLED, household
-from tests.support.servers import free_port
+from tests.support.servers import free_port, wait_until
 
 FINDINGS = diagnose(Snapshot(1, household(**TROUBLED), household().as_of), HealthPolicy.load()).findings
 
@@ -135,9 +134,7 @@ def test_an_outage_leaves_the_write_in_the_outbox_until_the_server_returns(tmp_p
             assert len(evidence(app).paths(in_sql)) == 4
         finally:
             neo4j.start()
-        give_up = time.monotonic() + 60
-        while not outbox(app).drain() and time.monotonic() < give_up:
-            time.sleep(0.5)
+        wait_until(outbox(app).drain)
         assert len(evidence(app).paths(run["run_id"])) == 4
     cypher = "MATCH (:Customer)-[:TRIGGERED]->(rule:RiskRule)-[:EVIDENCED_BY]->(:Evidence) RETURN count(DISTINCT rule)"
     assert neo4j.query(cypher) == [[3]]

@@ -16,6 +16,7 @@ from gotgan.runs.model import NewRun, Run, RunStatus
 from gotgan.runs.replay import compare
 from gotgan.runs.service import LeaseLost, Runs
 from tests.support.faults import InjectedFault, count_rows, failing_write
+from tests.support.servers import wait_until
 
 KEYED = NewRun("TEST", {"x": 1}, "trace", key="k")
 
@@ -99,10 +100,8 @@ def test_a_live_holder_renews_its_lease(app):
             with database(app).read() as connection:
                 return store.claim_on(connection, "k").lease_until
 
-        first, give_up = lease(), time.monotonic() + 30
-        while lease() == first and time.monotonic() < give_up:
-            time.sleep(0.05)
-        assert lease() > first
+        first = lease()
+        assert wait_until(lambda: lease() > first)
     heartbeat.stop()
 
 

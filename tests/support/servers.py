@@ -24,6 +24,15 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def wait_until(condition, seconds=120):
+    """The condition's first true value. The limit only keeps a broken test from hanging."""
+    give_up = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < give_up, "the condition never came true"
+        time.sleep(0.05)
+    return value
+
+
 def environment(home, **settings):
     inherited = {key: value for key, value in os.environ.items() if not key.startswith("GOTGAN_")}
     return inherited | {f"GOTGAN_{key.upper()}": str(value) for key, value in {"home": home, **settings}.items()}
