@@ -14,6 +14,7 @@ from gotgan.access.model import Credential
 from gotgan.audit import store as audit
 from gotgan.compliance import store as drafts
 from gotgan.customers.directory import Customer, Directory
+from gotgan.customers.scrubbing import scrub
 from gotgan.db import Database, utc_now
 from gotgan.errors import BadInput, NotFound
 from gotgan.evidence.model import Path
@@ -25,6 +26,7 @@ from gotgan.household.model import Household
 from gotgan.household.service import Households
 from gotgan.household.tables import customers
 from gotgan.messages import Catalog
+from gotgan.prepay import store as confirmations
 from gotgan.runs import store as run_store
 from gotgan.runs.artifacts import Artifacts
 from gotgan.runs.model import Run
@@ -97,7 +99,7 @@ class Dossiers:
         customer = self.directory.get(names[0]) if isinstance(names[0], int) else None
         with self.database.read() as connection:
             trail = audit.trail(connection, names)
-            paid: list[dict[str, Any]] = []  # PREPAY_EXPORT
+            paid = [it for name in names if isinstance(name, str) for it in confirmations.export(connection, name)]
         conversations = [it for name in names for it in self.turns.export(name)]
         if not (customer or conversations or paid or trail):
             raise NotFound(wording("nothing_held"))
@@ -114,7 +116,7 @@ class Dossiers:
             for name in names:
                 self._erase_rows(connection, name)
         self._erase_outside(names)  # whatever a request in flight wrote meanwhile
-        _empty_the_log(self.database)
+        scrub(self.database)
         log.info("customer_erased", customer_id=names[0] if isinstance(names[0], int) else None)
 
     def _erase_outside(self, names: list[Who]) -> None:
@@ -125,7 +127,7 @@ class Dossiers:
 
     def _erase_rows(self, connection: sa.Connection, name: Who) -> None:
         if isinstance(name, str):
-            # PREPAY_ERASE
+            confirmations.erase(connection, name)
             audit.erase(connection, name)
             return
         # Locked first, so that no run can start between the deletion of their runs and of their row.
@@ -160,10 +162,3 @@ class Dossiers:
             for it in made
         ]
         return ExportedRun(**dict(run), evidence_paths=self.evidence.paths(run.run_id) or [], files=files)
-
-
-def _empty_the_log(database: Database) -> None:
-    """SQLite zeroes what it deletes, but the old pages stay in its write-ahead log until that is emptied."""
-    if database.is_sqlite:
-        with database.read() as connection:
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
