@@ -1,5 +1,6 @@
 """What `import` and `advise` share: reading paths, asking for passwords, and showing what was read."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -24,6 +25,8 @@ CustomerOption = Annotated[int | None, typer.Option("--customer", help="Add the 
 PasswordOption = Annotated[str | None, typer.Option("--password", help="Of locked files. Asked for if left out.")]
 
 _PASSWORD_TRIES = 3
+# An import makes a million objects and no cycles. At the default of 700, collecting takes a fifth of its time.
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
 
 
 def import_paths(
@@ -37,6 +40,7 @@ def import_paths(
     from gotgan.importers.uploads import PasswordNeeded
 
     uploads = read_paths([*paths, *(spouse or ())])
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     asked: list[str] = []
     while True:
         try:
@@ -80,7 +84,7 @@ def print_report(report: "ImportReport", brief: bool = False) -> None:
         show(_headline(file), style=None if brief else "bold")
         for line in () if brief else _details(file):
             show(line, "  ")
-    if not brief:
+    if not brief and (report.notes or report.warnings):
         console.print()
         for note in report.notes:
             show(note, "- ")
@@ -111,6 +115,8 @@ def _details(file: "FileReport") -> list[Text]:
     lines = []
     if file.money_in_won is not None and file.money_out_won is not None:
         lines.append(_text("money", money_in=_won(file.money_in_won), money_out=_won(file.money_out_won)))
+    if file.holdings_read:
+        lines.append(_text("holdings", count=file.holdings_read))
     lines += [_text("checked", check=check) for check in file.checks]
     return lines + [_text("skipped_rows", reason=it.reason, count=it.count, rows=it.rows) for it in file.skipped]
 
@@ -123,7 +129,7 @@ def _totals(report: "ImportReport") -> list[Text]:
 
     # A card's statement shows no income, which is not to say that there is none.
     lines = [_text("flows", income=known(report.income_won or None), spending=known(report.spending_won or None))]
-    if report.income_won or report.spending_won:
+    if report.unsorted_share:
         lines.append(_text("unsorted", share=display(report.unsorted_share, Unit.RATE)))
     return [*lines, _text("net_worth", amount=known(report.net_worth_won))]
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import BaseModel
 from ruamel.yaml import YAML, events
@@ -19,6 +19,7 @@ from gotgan.validation import MAX_WON, place_of
 
 _text = Catalog(__file__)
 
+T = TypeVar("T")
 Path = tuple[str | int, ...]
 
 _BLANKS = ("", "~", "null", "none", "?", "모름")
@@ -38,7 +39,7 @@ class TypedDocument:
     def __init__(self, text: str, model: type[BaseModel]) -> None:
         limits.check(len(text.encode()), limits.MAX_DOCUMENT_BYTES, "document_bytes")
         self.lines: dict[str, int] = {}
-        self.problems: list[Problem] = []
+        self._problems: list[Problem] = []
         self._schema = _schema_of(model)
         if text.lstrip().startswith("{"):
             text = text.replace("\t", " ")  # JSON may be indented with tabs, and YAML may not
@@ -48,14 +49,24 @@ class TypedDocument:
             nodes = (event for event in self._events if isinstance(event, events.NodeEvent))
             self.data = self._value(first, self._schema, ()) if (first := next(nodes, None)) else None
             if another := next(nodes, None):
-                self.problems.append(Problem(_text("document.second"), _line(another)))
+                self._problems.append(Problem(_text("document.second"), _line(another)))
         except YAMLError as error:
             mark = (error.problem_mark or error.context_mark) if isinstance(error, MarkedYAMLError) else None
             where = _text("place.line", line=mark.line + 1) if mark else None
             cause = "tab" if "\\t" in str(getattr(error, "problem", "")) else "syntax"
             raise BadInput(Problem(_text(f"document.{cause}"), where)) from None
 
-    def located(self, problems: Iterable[Problem]) -> list[Problem]:
+    def validated(self, validate: Callable[[Any], T]) -> T:
+        """Raises the model's problems together with those of the text."""
+        try:
+            valid = validate(self.data)
+        except BadInput as error:
+            raise BadInput([*self._problems, *self._located(error.problems)]) from None
+        if self._problems:
+            raise BadInput(self._problems)
+        return valid
+
+    def _located(self, problems: Iterable[Problem]) -> list[Problem]:
         """Each problem with the line of its field, or of the nearest thing around it, in the file's order."""
         found = []
         for problem in problems:
@@ -71,7 +82,9 @@ class TypedDocument:
         limits.check(len(path), limits.MAX_DOCUMENT_DEPTH, "depth")
         schema = self._resolved(schema)
         if isinstance(event, events.ScalarEvent):
-            return _scalar(_characters(event.value), schema, path)
+            text = _characters(event.value)
+            quoted_name = event.style and text and "maxLength" in schema  # which may well be "null"
+            return text if quoted_name else _scalar(text, schema, path)
         if isinstance(event, events.MappingStartEvent):
             return self._mapping(schema, path)
         if isinstance(event, events.SequenceStartEvent):
@@ -92,9 +105,9 @@ class TypedDocument:
             part = schema.get("properties", {}).get(key) or schema.get("additionalProperties") or {}
             value = self._value(next(self._events), part, (*path, key))
             if re.fullmatch(r"\d{3}\D{0,3}", key):  # the rest of 3,000,000 between { and }
-                self.problems.append(Problem(_text("document.comma"), _line(event)))
+                self._problems.append(Problem(_text("document.comma"), _line(event)))
             elif key in seen:
-                self.problems.append(Problem(_text("document.twice", field=key[:60]), _line(event)))
+                self._problems.append(Problem(_text("document.twice", field=key[:60]), _line(event)))
             else:
                 seen.add(key)
                 self.lines[place_of((*path, key))] = event.start_mark.line + 1

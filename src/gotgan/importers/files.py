@@ -2,9 +2,11 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from datetime import date
+from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from gotgan.errors import BadInput, Problem, TooLarge
@@ -28,6 +30,7 @@ _text = Catalog(__file__)
 _RULES_FILE = re.compile(r"^(layouts|rules) *:", re.MULTILINE)
 _HOUSEHOLD_FILE = re.compile(rf"\A\s*\{{|^({'|'.join(Household.model_fields)}) *:", re.MULTILINE | re.IGNORECASE)
 _DOCUMENT_NAME = re.compile(r"\.(ya?ml|json)$", re.IGNORECASE)
+_REASONS_SHOWN = 3
 _SNIFFED = 20_000  # characters
 
 
@@ -48,17 +51,13 @@ class File(NamedTuple):
         return bool(_DOCUMENT_NAME.search(self.document.name) or _HOUSEHOLD_FILE.search(self.text[:_SNIFFED]))
 
 
-@dataclass
 class Files:
-    """The distinct files of one import."""
+    """The distinct files of one import, opened."""
 
-    files: list[File] = field(default_factory=list)
-    repeated: int = 0
-    problems: list[Problem] = field(default_factory=list)
-    _extensions: Extensions = field(default_factory=Extensions)
-    _rows: int = 0
-
-    def open(self, uploads: Sequence[tuple[Upload, Role]], password: str | None) -> None:
+    def __init__(self, uploads: Sequence[tuple[Upload, Role]], password: str | None) -> None:
+        self.repeated = 0
+        self._problems: list[Problem] = []
+        self._rows = 0
         limits.check(len(uploads), limits.MAX_FILES, "files")
         limits.check(sum(len(upload.content) for upload, _ in uploads), limits.MAX_TOTAL_BYTES, "total_bytes")
         unpacker = containers.Unpacker(password)
@@ -80,30 +79,35 @@ class Files:
             for file in opened.values()
             if file not in rules
         ]
-        if not self.files and not self.problems:
-            self.problems.append(Problem(_text("file.none")))
+        if not self.files and not self._problems:
+            self._problems.append(Problem(_text("file.none")))
 
-    def read_exports(self, files: Sequence[File]) -> Iterator[tuple[File, list[Reading]]]:
+    def read(self, skipping: Container[str], earlier: Sequence[Reading], today: date) -> dict[File, list[Reading]]:
+        """Exports come first, since a household file may lean on them for its date and ages."""
+        read = {}
         finder, sorter = TableFinder(self._extensions.layouts), Sorter(self._extensions)
-        for file in files:
+        for file in (file for file in self.files if not file.is_stated and file.digest not in skipping):
             with self._collecting(file.document.name):
-                if file.is_mydata:
-                    readings = read_mydata(file.text or "", sorter)
-                else:
-                    readings = self._read_sheets(file, finder, sorter)
-                if not any(reading.entries or reading.payouts or any(reading.facts.values()) for reading in readings):
-                    reasons = [reason for reading in readings for reason in (*reading.warnings, *reading.skipped)]
-                    raise BadInput(Problem(cause) for cause in (_text("file.nothing_read"), *reasons[:3]))
-                yield file, readings
+                read[file] = _of(file, self._read_export(file, finder, sorter))
+        others = [*earlier, *chain.from_iterable(read.values())]
+        has_others = others or self._problems
+        as_of = max((reading.as_of for reading in others if reading.as_of), default=today) if has_others else None
+        for file in (file for file in self.files if file.is_stated):
+            with self._collecting(file.document.name):
+                read[file] = _of(file, [read_household(file.text or "", Known.of(others, file.owner, as_of))])
+        people = {(it.owner, name) for it in others if it.layout == "banksalad" for name in it.holders if name}
+        if len(people) > len({owner for owner, _ in people}):
+            self._problems.append(Problem(_text("file.two_people")))
+        if self._problems:
+            raise BadInput(self._problems)
+        return read
 
-    def read_stated(self, file: File, known: Known) -> list[Reading]:
-        with self._collecting(file.document.name):
-            return [read_household(file.text or "", known)]
-        return []
-
-    def refuse_if_wrong(self) -> None:
-        if self.problems:
-            raise BadInput(self.problems)
+    def _read_export(self, file: File, finder: TableFinder, sorter: Sorter) -> list[Reading]:
+        readings = read_mydata(file.text or "", sorter) if file.is_mydata else self._read_sheets(file, finder, sorter)
+        if not any(reading.entries or reading.payouts or any(reading.facts.values()) for reading in readings):
+            reasons = [reason for reading in readings for reason in (*reading.warnings, *reading.skipped)]
+            raise BadInput(Problem(cause) for cause in (_text("file.nothing_read"), *reasons[:_REASONS_SHOWN]))
+        return readings
 
     def _read_sheets(self, file: File, finder: TableFinder, sorter: Sorter) -> list[Reading]:
         document = file.document
@@ -136,14 +140,7 @@ class Files:
 
     def _read_rules(self, file: File) -> Extensions | None:
         with self._collecting(file.document.name):
-            document = TypedDocument(file.text or "", Extensions)
-            try:
-                extensions = parse(Extensions, document.data)
-            except BadInput as error:
-                raise BadInput([*document.problems, *document.located(error.problems)]) from None
-            if document.problems:
-                raise BadInput(document.problems)
-            return extensions
+            return TypedDocument(file.text or "", Extensions).validated(partial(parse, Extensions))
         return None
 
     @contextmanager
@@ -155,7 +152,13 @@ class Files:
         except TooLarge as error:
             raise TooLarge(problem.in_file(file) for problem in error.problems) from None
         except BadInput as error:
-            self.problems += [problem.in_file(file) for problem in error.problems]
+            self._problems += [problem.in_file(file) for problem in error.problems]
+
+
+def _of(file: File, readings: list[Reading]) -> list[Reading]:
+    for reading in readings:
+        reading.owner, reading.digest = file.owner, file.digest
+    return readings
 
 
 def _no_table(finder: TableFinder, sheets: Sequence[Sheet]) -> Problem:

@@ -34,7 +34,8 @@ class FileReport(Record):
     digest: str
     layout: str
     owner: Role
-    rows_read: int
+    rows_read: int = Field(description="Transactions; in a file without any, its other rows")
+    holdings_read: int = Field(0, description="Accounts, properties, loans and policies")
     rows_skipped: int
     rows_merged: int = Field(0, description="Of those read, the rows that another file also has")
     money_in_won: int | None = Field(None, description="For bank statements")
@@ -43,6 +44,10 @@ class FileReport(Record):
     checks: tuple[Text, ...] = Field((), description="The file's own balances and totals, where they held")
     warnings: tuple[Text, ...] = ()
     parts: tuple[Part, ...] = ()
+
+    @property
+    def is_stated(self) -> bool:
+        return any(part.kind is Kind.STATED for part in self.parts)
 
 
 class ImportReport(Record):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 from ruamel.yaml import YAML
@@ -64,7 +64,7 @@ class Extensions(Input):
     rules: Annotated[tuple[Rule, ...], Field(max_length=500)] = ()
 
     @classmethod
-    def joined(cls, parts: Sequence["Extensions"]) -> Self:
+    def joined(cls, parts: Sequence["Extensions"]) -> "Extensions":
         return cls.model_construct(
             layouts=tuple(layout for part in parts for layout in part.layouts),
             rules=tuple(rule for part in parts for rule in part.rules),

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import Any
 
-from ruamel.yaml import YAML
+from ruamel.yaml import YAML, CommentedMap
 
 from gotgan.household.ledger import Transaction
 from gotgan.household.model import Household, Role
-from gotgan.importers.reading import CATEGORY_SEPARATOR, Fields
+from gotgan.importers.reading import CATEGORY_SEPARATOR, SECTIONS, Fields
 from gotgan.messages import Catalog, Language
 from gotgan.rendering.spreadsheet import to_csv
 
@@ -26,7 +26,7 @@ _ROW_FIELDS = {
     "properties": ("market_value", "official_value"),
     "accounts": ("balance",),
 }
-_HINT_COLUMN = 36
+_HINT_COLUMN, _LONGEST_LINE = 36, 1_000
 _TRANSACTION_COLUMNS = (
     "date",
     "time",
@@ -44,13 +44,15 @@ _TRANSACTION_COLUMNS = (
 
 def household_file(household: Household) -> str:
     """Imports to the same household."""
+    fields = household.model_dump(mode="json", exclude_defaults=True)
+    if not household.members:
+        fields["spouse_known"] = False  # without which a file has to list its members
+    for row in (row for section in SECTIONS for row in fields.get(section, ()) if "origin" in row):
+        row["origin"] = origin = CommentedMap(row.pop("origin"))  # last, and on one line
+        origin.fa.set_flow_style()
     yaml, text = YAML(), io.StringIO()
-    yaml.width = 1_000
-    yaml.dump(
-        household.model_dump(mode="json", exclude_defaults=True)
-        | {"spouse_known": bool(household.members) and household.spouse_known},
-        text,
-    )
+    yaml.width = _LONGEST_LINE
+    yaml.dump(fields, text)
     return text.getvalue()
 
 

@@ -34,9 +34,8 @@ class Overlaps:
     same_account: dict[Stream, Stream] = field(default_factory=dict)
 
 
-def drop_duplicates(readings: Sequence[Reading]) -> Overlaps:
+def drop_duplicates(readings: Sequence[Reading], overlaps: Overlaps) -> None:
     """The version of a row that stays is a 가계부's, which knows its category, and otherwise the latest file's."""
-    overlaps = Overlaps()
     ranked = sorted((reading for reading in readings if reading.entries), key=_rank, reverse=True)
     for position, reading in enumerate(ranked):
         rivals = [
@@ -46,7 +45,6 @@ def drop_duplicates(readings: Sequence[Reading]) -> Overlaps:
         ]
         if rivals:
             _Comparison(reading, rivals, overlaps).drop()
-    return overlaps
 
 
 def _rank(reading: Reading) -> tuple[bool, date, bool, int, str, str]:
@@ -145,7 +143,7 @@ class _Comparison:
         self.twins[entry] = stream[0]
 
     def _linked(self, votes: Counter[tuple[str, Stream]]) -> set[tuple[str, Stream]]:
-        """Two accounts are one if, on the days that both cover, half the rows of the shorter list are in the other."""
+        """Two accounts are one if, on the days that both cover, most rows of the shorter list are in the other."""
         told = set(votes)
         for entry in self._unmatched():
             candidates = list(self._candidates(entry))
@@ -153,14 +151,19 @@ class _Comparison:
             told |= {
                 (entry.account, stream) for twin, stream in candidates if alike(entry.description, twin.description)
             }
-        linked = set()
+        linked, matched = set(), Counter(account for account, _ in votes.elements())
         for (account, stream), count in votes.most_common():
             shared = _overlap(self.reading, stream[0]) or Period(date.min, date.max)
-            sizes = (
+            mine, theirs = (
                 bisect_right(days, shared.last) - bisect_left(days, shared.first)
                 for days in (self.days[self.reading, account], self.days[stream])
             )
-            if count * 2 >= min(sizes) and (count >= _ENOUGH_COINCIDENCES or (account, stream) in told):
+            # A few coincidences must also read alike and, between two full statements, leave little unexplained.
+            both_full = self.reading.kind is stream[0].kind is not Kind.LEDGER
+            explained = not both_full or 2 * matched[account] > max(mine, theirs)
+            if 2 * count > min(mine, theirs) and (
+                count >= _ENOUGH_COINCIDENCES or (explained and (account, stream) in told)
+            ):
                 linked.add((account, stream))
                 self.overlaps.same_account.setdefault((self.reading, account), stream)
         return linked

@@ -54,6 +54,13 @@ def _is_whole(reading: Reading) -> bool:
     return reading.kind is Kind.STATED or (reading.layout == "banksalad" and reading.kind is Kind.FACTS)
 
 
+def _continues(earlier: Reading, later: Reading) -> bool:
+    closing = {row.get("balance") for row in earlier.facts.get("accounts") or ()}
+    first_day = min((entry.day for entry in later.entries), default=None)
+    opening = {it.balance - it.amount for it in later.entries if it.day == first_day and it.balance is not None}
+    return bool(closing & opening - {0})
+
+
 class Holdings:
     def __init__(self, readings: Sequence[Reading], overlaps: Overlaps) -> None:
         self._readings = newest_first(readings)
@@ -114,8 +121,10 @@ class Holdings:
             return one.account_number != other.account_number
         if any({reading, twin} == {one, other} for (reading, _), (twin, _) in self._same_account.items()):
             return False
+        if _continues(one, other) or _continues(other, one):
+            return False
         pairs = ((one, other.period), (other, one.period))
-        return any(period.first < entry.day < period.last for reading, period in pairs for entry in reading.entries)
+        return any(period.holds(entry.day) for reading, period in pairs for entry in reading.entries)
 
     @staticmethod
     def _identical(row: _Row, other: _Row) -> bool:

@@ -42,8 +42,9 @@ def merge(readings: Sequence[Reading], today: date) -> Merged:
     readings = sorted(readings, key=lambda reading: (reading.digest, reading.file, reading.sheet or ""))
     for reading in (reading for reading in readings if not reading.stored):
         _adopt(reading)
-    overlaps = drop_duplicates(readings)
+    overlaps = Overlaps()
     drop_known_instalments(readings, overlaps)
+    drop_duplicates(readings, overlaps)
     own_transfers = settle_flows(readings)
     bills = settle_bills(readings)
     notes, warnings = list(_ledger_notes(overlaps, own_transfers, bills)), []
@@ -70,10 +71,16 @@ def merge(readings: Sequence[Reading], today: date) -> Merged:
         warnings.append(_text("much_unsorted", share=display(unsorted_share, Unit.PROBABILITY)))
     if partial := [month.month for month in household.cashflow or () if not month.complete]:
         notes.append(_text("partial_months", months=", ".join(partial)))
-    return Merged(household, overlaps, unsorted_share, notes + holdings.notes, warnings + holdings.warnings)
+    return Merged(
+        household,
+        overlaps,
+        unsorted_share,
+        notes + holdings.notes,
+        warnings + holdings.warnings + _implausible(household),
+    )
 
 
-def implausible(household: Household) -> list[Text]:
+def _implausible(household: Household) -> list[Text]:
     """The household's own warnings, each with the file and row that it concerns."""
     data = household.model_dump()
     # The checks take a month with an origin for a sum of rows, and spare it.

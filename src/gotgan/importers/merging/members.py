@@ -37,6 +37,7 @@ def add_payouts(reading: Reading, as_of: date, inflation: float) -> Text:
             pension["expected_monthly"] += monthly
             if payout.start_age in _NATIONAL_START_AGES:
                 pension["start_age"] = payout.start_age
+            member["origin"] = member["origin"] | {"row": payout.row}
         else:
             stream = {"name": payout.name, "kind": payout.kind, "monthly": monthly, "start_age": payout.start_age}
             stream |= {"end_age": payout.end_age, "origin": member["origin"] | {"row": payout.row}}
@@ -51,6 +52,8 @@ def merge_members(readings: Sequence[Reading], as_of: date) -> dict[Role, Fields
             role = Role(member["role"])
             merged = members[role] = filled(members.get(role, {}), member)
             if reading.kind is not Kind.STATED and reading.payouts:
+                if "national_pension" in member and not any(_states(it, role) for it in readings):
+                    merged["origin"] = member["origin"]  # the pension is what evidence will be asked about
                 stated = list(merged.get("other_pensions") or ())
                 names = {squeezed(stream["name"]) for stream in stated}
                 extra = [it for it in member.get("other_pensions", ()) if squeezed(it["name"]) not in names]
@@ -65,6 +68,10 @@ def merge_members(readings: Sequence[Reading], as_of: date) -> dict[Role, Fields
         if member.get("birth_date"):
             member.pop("age", None)
     return members
+
+
+def _states(reading: Reading, role: Role) -> bool:
+    return reading.kind is Kind.STATED and any(it["role"] == role for it in reading.facts.get("members") or ())
 
 
 def count_pensions_once(member: Fields, household: Fields, stated_files: set[str]) -> list[Text]:

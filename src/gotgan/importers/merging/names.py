@@ -65,14 +65,16 @@ class Scrubber:
             to_spouse = self._holders[holder[0]] is not reading.owner and holder[0] == entry.description
             if entry.purpose is Purpose.UNSORTED or (to_spouse and entry.purpose in (Purpose.LIVING, Purpose.INCOME)):
                 entry.purpose = Purpose.TRANSFER
-        elif entry.purpose in (Purpose.UNSORTED, Purpose.TRANSFER):
+        elif entry.purpose in (Purpose.UNSORTED, Purpose.TRANSFER) or _bare_name(entry):
             entry.description = _PERSON.sub(r"\1*\2", entry.description)
-        elif person := _PERSON.fullmatch(entry.description):
-            if "카드" not in entry.account + entry.category:  # on a card it is a shop, such as 이마트
-                entry.description = f"{person[1]}*{person[2]}"
 
     def _scrubbed(self, text: str) -> str:
         return _without_numbers(self._holder.sub(lambda name: _label(self._holders[name[0]]), text))
+
+
+def _bare_name(entry: Entry) -> bool:
+    """Paid by card, three such syllables are a shop, like 이마트."""
+    return len(entry.description) == 3 and "카드" not in entry.account + entry.category
 
 
 def _label(role: Role) -> str:

@@ -46,7 +46,7 @@ def settle_flows(readings: Sequence[Reading]) -> list[Entry]:
             legs = [_Leg(*leg) for leg in islice(bucket.items(), _CANDIDATES)]
             legs = [leg for leg in legs if _two_accounts(out, leg) and belong_together(out, leg)]
             if legs:
-                arrival = min(legs, key=lambda leg: seconds_apart(out.entry, leg.entry) or 0).entry  # noqa: B023
+                arrival = min(legs, key=lambda leg: seconds_apart(out.entry, leg.entry) or 0).entry
                 del bucket[arrival]
                 paired.add(out.entry)
                 rescued += [out.entry] if out.entry.flow is Flow.LIVING else []

@@ -85,6 +85,8 @@ class _Overview:
         homes = [row for row in self.reading.facts["properties"] if row["kind"] == "real_estate"]
         if homes := [row for row in homes if not _NOT_A_HOME.search(row["name"])]:
             max(homes, key=lambda row: row.get("market_value", 0))["kind"] = "home"
+        for section in ("properties", "insurance"):  # the app lists only those that its user entered or linked
+            self.reading.facts[section] = self.reading.facts[section] or None
 
     def _records(self, section: str, marker: str, side: int = 0) -> Iterator[tuple[int, dict[str, Any]]]:
         """The rows under the header that holds `marker`. Where it stands twice, `side` picks one of the two tables."""
@@ -118,7 +120,6 @@ class _Overview:
             group = squeezed(item["항목"]) or group  # written only on a group's first row
             name, amount = plain(item.get("상품명", "")), self._number(row, item, "금액")
             if name or amount:
-                self.reading.rows_read += 1
                 yield row, group, name or group, None if amount is None else self.whole(amount)
 
     def _policies(self) -> None:
@@ -126,7 +127,6 @@ class _Overview:
             if _ENDED.search(plain(policy.get("계약상태", ""))):
                 self.reading.skipped[message("skip.ended")].append(row)
             elif name := plain(policy["보험명"]):
-                self.reading.rows_read += 1
                 self.reading.add("insurance", row, name=name)
 
     def _loans(self) -> None:
@@ -150,7 +150,6 @@ class _Overview:
         for row, group, name, amount in self._items(side=0):
             if amount and amount < 0:
                 if listed := _take(debts, name, "balance", -amount):
-                    reading.rows_read -= 1
                     reading.skipped[message("skip.overdraft_twice")].append(row)
                 (listed or self._loan(row, name, -amount))["kind"] = "overdraft"
             elif group == "보험자산":

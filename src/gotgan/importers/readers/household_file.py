@@ -1,11 +1,13 @@
 """The household file: what a person states, alone or beside the exports whose gaps it fills."""
 
+from collections.abc import Sequence
 from datetime import date
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any, NamedTuple, Self
 
 from gotgan.errors import BadInput, Problem
 from gotgan.household.checks import parse_household
-from gotgan.household.model import Household
+from gotgan.household.model import Household, Role, age_on
 from gotgan.importers.documents import TypedDocument
 from gotgan.importers.reading import SECTIONS, Fields, Kind, Reading
 from gotgan.importers.wording import message
@@ -16,6 +18,16 @@ class Known(NamedTuple):
 
     as_of: date | None
     ages: dict[str, int]  # by the role that the member has in this file
+
+    @classmethod
+    def of(cls, readings: Sequence[Reading], speaker: Role, as_of: date | None) -> Self:
+        ages: dict[str, int] = {}
+        for reading in readings:
+            for member in reading.facts.get("members", ()):
+                role = member["role"] if reading.stored else reading.owner
+                age = age_on(member["birth_date"], as_of) if as_of and "birth_date" in member else member["age"]
+                ages[Role.SELF if role == speaker else Role.SPOUSE] = age
+        return cls(as_of, ages)
 
 
 def read_household(text: str, known: Known) -> Reading:
@@ -29,12 +41,7 @@ def read_household(text: str, known: Known) -> Reading:
     lines = _drop_blank_members(data, document)
     borrowed = _borrow_ages(data, known.ages)
     alone = known.as_of is None and data.get("spouse_known") is not False
-    try:
-        household = parse_household(data, members_required=alone)
-    except BadInput as error:
-        raise BadInput([*document.problems, *document.located(error.problems)]) from None
-    if document.problems:
-        raise BadInput(document.problems)
+    household = document.validated(partial(parse_household, members_required=alone))
 
     reading = Reading("household", Kind.STATED, as_of=household.as_of if stated_day else None)
     reading.facts = household.model_dump(exclude_unset=True, exclude={"as_of"})

@@ -174,13 +174,13 @@ class _TableReader:
         return Entry(day, at, amount, purpose, description, category, account, row, "", self._won(cells, "balance"))
 
     def _ledger_row(self, row: int, cells: Cells, day: date, at: time | None) -> Entry:
-        if (verdict := self.verdict(cells)) is None and "money_out" not in self.first:
+        if (stated := self.verdict(cells)) is None and "money_out" not in self.first:
             raise _Unreadable(self.first.get("direction", self.first["date"]), message("cell.type"))
         amount = self._amount(cells)
         if self.unsigned and self.direction(cells) < 0:
             amount = -amount
         description, category = self.description(cells), self.category(cells)
-        verdict = verdict or ("income" if amount > 0 else "spending")
+        verdict: Verdict = stated or ("income" if amount > 0 else "spending")
         purpose = self.purpose(Kind.LEDGER, verdict, amount > 0, category, description)
         account = self.account(cells) or self.own_name
         return Entry(day, at, amount, purpose, description, category, account, row, verdict=verdict)

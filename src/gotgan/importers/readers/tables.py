@@ -120,7 +120,7 @@ class TableFinder:
         return None
 
     def _columns(self, names: list[str], layout: Layout | None) -> dict[str, list[int]] | None:
-        own = {role: list(map(column_name, aliases)) for role, aliases in layout.columns.items()} if layout else {}
+        own = {str(role): list(map(column_name, names)) for role, names in layout.columns.items()} if layout else {}
         columns = {
             role: found
             for role, aliases in {**self._usual, **own}.items()

@@ -42,7 +42,6 @@ class _Holdings:
         items = self.bundle.items(path, list_name)
         for number, item in {item.text(id_field) + item.text("seqno"): item for item in items}.items():
             name = item.text(name_field) or message("name.account").ko
-            self.reading.rows_read += 1
             if not item.flag("is_consent", default=True):
                 self.reading.warnings.append(message("mydata.no_consent", name=name))
             yield number, name, item
@@ -137,6 +136,5 @@ class _Holdings:
             for loan in loans:
                 name = loan.text("loan_name") or message(f"name.{path}").ko
                 if balance := self.total(name, [loan], field):
-                    self.reading.rows_read += 1
                     terms = {"rate": loan.rate("int_rate"), "maturity": loan.day("exp_date")}
                     self.reading.add("loans", loan.call, name=name, kind="card", balance=balance, **terms)
