@@ -184,6 +184,9 @@ class _Selector:
     def _picked(self, rows: Rows, conditions: Sequence[Condition]) -> Rows:
         count = next((it for it in reversed(conditions) if isinstance(it, Count)), None)
         bounded = any(isinstance(it, Filter) and it.facet is Facet.AMOUNT for it in conditions)
+        match conditions:
+            case [*rest, Rank(count=None | 1) as rank, Places(numbers=(1, *_) as numbers)]:  # 큰 걸로 위에서 세 개
+                conditions = [*rest, replace(rank, count=len(numbers))]
         for at, condition in enumerate(conditions):
             if isinstance(condition, Rank) and not (bounded and condition.count is None and not count):
                 rows, count = _ranked(rows, condition, count), None
@@ -191,7 +194,7 @@ class _Selector:
                 # 2번 쿠팡 counts in the list shown, and 쿠팡 두 번째 among that merchant's.
                 named_after = any(isinstance(it, Filter) for it in conditions[at + 1 :]) and self._scene.shown
                 rows = (rows & _at(self._scene.shown, condition) if named_after else NONE) or _at(rows, condition)
-        if count and count.number != len(rows) and not (count.number is None and bounded):
+        if count and count.number != len(rows) and not (count.number is None and (bounded or self._plan.everything)):
             raise Doubt(Why.WHICH, count.said, rows)
         return rows
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from gotgan.language import Kind
 from gotgan.prepay.reading.lexicon import PARTICLES, Role, roles
 from gotgan.prepay.reading.senses import FINAL, REASON, VERBS
 from gotgan.prepay.reading.tokens import Token, recast
@@ -11,6 +12,7 @@ from gotgan.prepay.reading.tokens import Token, recast
 _FILTERS = roles("name period weekends weekdays instalment lump_sum interest_free with_interest")
 _CONDITIONS = _FILTERS | roles("quantity largest smallest latest earliest most large small recent old head tail")
 _BOUNDS = roles("at_least over at_most under over_before under_before")
+_MEASURES = (Kind.MONEY, Kind.NUMBER, Kind.MONTHS)
 _REMOVALS = roles("exclude exclude_before instead instead_before")
 _OPERATORS = _REMOVALS | roles("add add_before keep keep_before only_before cancel undo")
 _OPINIONS = roles("large small recent old long short some")
@@ -24,6 +26,9 @@ class _Clause:
 
     def has(self, wanted: frozenset[Role] | Role) -> bool:
         return any(it.role is wanted if isinstance(wanted, Role) else it.role in wanted for it in self.tokens)
+
+    def starts_with(self, role: Role) -> bool:
+        return bool(self.tokens) and self.tokens[0].role is role
 
     @property
     def names(self) -> list[Token]:
@@ -43,22 +48,49 @@ class _Clause:
         return bool(told or rambles) and not self.has(VERBS | roles("to_only show question")) and not self._ends_in_noun
 
     @property
+    def is_whole_request(self) -> bool:
+        return self.has(VERBS) and self.has(_CONDITIONS | {Role.ALL}) and not self.gives_reason
+
+    @property
+    def amends(self) -> bool:
+        """Whether, beside a whole request, this still bears on the selection."""
+        marked = self.has(roles("to_only to_also thing among")) and not self.has(Role.ACTION)
+        return (
+            self.has(_OPERATORS | {Role.NO})
+            or marked
+            or self._ends_in_noun
+            or (
+                self.has(VERBS)
+                and self.has(roles("name unknown"))
+                and not self.has(Role.ACTION)
+                and not self.gives_reason
+            )
+            or (self.has(VERBS) and self.has(Role.NAME))
+        )
+
+    @property
     def _ends_in_noun(self) -> bool:
         last = next((it for it in reversed(self.tokens) if it.role not in PARTICLES), self.tokens[-1])
         return last.role in _NOUNS and not last.text.isascii()
 
     @property
     def names_charges(self) -> bool:
+        bounded = self.has(_BOUNDS) and any(
+            it.role is Role.QUANTITY and it.value.kind in _MEASURES for it in self.tokens
+        )
         dated = self.has(_FILTERS | {Role.QUANTITY}) and self.has(roles("spend thing")) and not self.has(Role.INCOME)
-        return dated or self.has(_FILTERS - {Role.PERIOD} | _BOUNDS)
+        return dated or bounded or self.has(_FILTERS - {Role.PERIOD})
 
 
 def request_of(tokens: Sequence[Token]) -> list[Token]:
     """The tokens that say what to select, with a STOP after each clause."""
     clauses = list(_clauses(tokens))
-    asking = [clause for clause in clauses if not clause.is_story] or clauses
+    anchored = any(clause.is_whole_request for clause in clauses)
+    asking = [it for it in clauses if not it.is_story and (not anchored or it.is_whole_request or it.amends)] or clauses
     request = _Clause([it for clause in asking for it in (*clause.tokens, recast(clause.tokens[-1], Role.STOP))], False)
-    stories = [clause for clause in clauses if clause not in asking and clause.names_charges]
+    # 이번 주 들어서 쓴 것: the request has the thing, and the story only its date.
+    dangling = request.starts_with(Role.SPEND)
+    stories = [it for it in clauses if it not in asking and (it.names_charges or (dangling and it.has(Role.PERIOD)))]
     if not stories:
         return request.tokens
     # The last that names something in the data, or else the last that names anything.
@@ -86,17 +118,23 @@ def _link(story: _Clause, request: _Clause) -> Role | None:
     tokens = request.tokens
     if request.has(Role.REST):
         return Role.EXCLUDE  # 스벅은 냈으니까 나머지
-    if not request.has(_CONDITIONS) or any(
-        one.role is Role.THAT and other.role in (Role.TO_AND, Role.AND, Role.TO_ALSO) for one, other in pairwise(tokens)
+    if (
+        request.starts_with(Role.SPEND)
+        or not request.has(_CONDITIONS)
+        or any(
+            one.role is Role.THAT and other.role in (Role.TO_AND, Role.AND, Role.TO_ALSO)
+            for one, other in pairwise(tokens)
+        )
     ):
         return Role.FILLER
-    if tokens[0].role is Role.EXCLUDE:
+    if request.starts_with(Role.EXCLUDE):
         return Role.FILLER
     if request.has(Role.TO_ALSO):
         return Role.TO_ALSO
     narrower = Role.NAME if story.has(Role.NAME) else _FILTERS
     refers_back = request.has(roles("among among_before that") | _REMOVALS) or story.has(_BOUNDS)
-    return Role.AMONG if refers_back or not request.has(narrower) else None
+    leads_in = story.has(roles("spend thing")) and story.tokens[-1].word.rstrip("요").endswith(("데", "잖아", "거든"))
+    return Role.AMONG if refers_back or (leads_in and not request.has(narrower)) else None
 
 
 def _clauses(tokens: Sequence[Token]) -> Iterator[_Clause]:

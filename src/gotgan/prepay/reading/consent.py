@@ -1,6 +1,7 @@
 """The confirmation guard's reader. It knows a closed list of words, and a message with any other is no yes."""
 
 import re
+from collections import defaultdict
 from functools import cache
 from itertools import accumulate
 
@@ -9,36 +10,42 @@ from gotgan.prepay.reading.lexicon import forms, load
 
 _LONGEST_WORD = 20
 _TRAILS_OFF = re.compile(r"\W*\w{1,3}\s?\.{2,}\W*")  # 네...
+_ONLY_ALONE = ("고", "어", "자", "이", "그", "혀")  # inside a word these are endings
+_NOTHING: frozenset[str] = frozenset()
 
 
 @cache
-def _vocabulary() -> tuple[dict[str, set[str]], str]:
-    listed = load("consent.toml")
-    marks = listed.pop("marks")
-    words: dict[str, set[str]] = {}
-    for part, entries in listed.items():
-        for word in forms(entries):
-            words.setdefault(word, set()).add(part)
-    return words, marks
+def _listed() -> dict[str, frozenset[str]]:
+    return {
+        part: frozenset(entries if part == "marks" else forms(entries))
+        for part, entries in load("consent.toml").items()
+    }
 
 
 def consent_in(message: str) -> frozenset[str]:
     """Which of `yes` and `go` a message says, if it is an unconditional yes; otherwise neither."""
-    words, marks = _vocabulary()
-    text = normalise(message).text
-    spaced = text.translate(dict.fromkeys(map(ord, marks), " "))
-    letters = spaced.replace(" ", "")
-    cuts = {0, *accumulate(map(len, spaced.split()))}
-    # The parts of speech by which each stretch from the start can be read.
-    readings: dict[int, set[frozenset[str]]] = {0: {frozenset()}}
-    for start in range(len(letters)):
-        for end in range(start + 1, min(start + _LONGEST_WORD, len(letters)) + 1) if start in readings else ():
+    listed, text = _listed(), normalise(message).text
+    words = "".join(" " if letter in listed["marks"] else letter for letter in text).split()
+    letters = "".join(words)
+    if _TRAILS_OFF.fullmatch(text) or any(trap in letters for trap in listed["traps"]):
+        return _NOTHING
+    pays = any(word in letters for word in listed["paying"])
+    said = [parts & {"yes", "go"} if pays or "beside_paying" not in parts else _NOTHING for parts in _readings(words)]
+    # 수고하세요 holds a 하세요, but can be read without it: a yes is one however it is read.
+    return max(said, key=len) if said and all(said) else _NOTHING
+
+
+def _readings(words: list[str]) -> set[frozenset[str]]:
+    """For each way of cutting all the letters into as few listed words as can be, the parts that it uses."""
+    listed, letters = _listed(), "".join(words)
+    cuts = {0, *accumulate(map(len, words))}
+    reached: dict[int, set[tuple[int, frozenset[str]]]] = defaultdict(set, {0: {(0, _NOTHING)}})
+    for start in range(len(letters) + 1):
+        fewest = min((count for count, _ in reached[start]), default=0)
+        readings = {parts for count, parts in reached[start] if count == fewest}
+        for end in range(start + 1, min(start + _LONGEST_WORD, len(letters)) + 1) if readings else ():
             word = letters[start:end]
-            alone = start in cuts and end in cuts
-            # 그래 with 요 is a word, but 하 with 고 is not, and nor is "y" with "es".
-            if word in words and (alone or not (word.isascii() or word in ("고", "어", "자"))):
-                reached = {parts | {part} for parts in readings[start] for part in words[word]}
-                readings.setdefault(end, set()).update(reached)
-    whole = [] if _TRAILS_OFF.fullmatch(text) else readings.get(len(letters), set())
-    said = [parts & {"yes", "go"} for parts in whole if "go" in parts or "beside_go" not in parts]
-    return max(said, key=len, default=frozenset())
+            if {start, end} <= cuts or not (word.isascii() or word in _ONLY_ALONE):
+                for part in ("yes", "go", "beside", "beside_paying"):
+                    reached[end].update((fewest + 1, parts | {part}) for parts in readings if word in listed[part])
+    return readings

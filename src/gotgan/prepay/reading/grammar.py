@@ -153,7 +153,13 @@ class _Parser:
         # "Of those" and 그중에 narrow what comes after them, wherever English puts them.
         if steps[1:] and steps[-1].move is Move.AMONG:
             steps.insert(0, steps.pop())
-        self._plan.steps = [step for step in steps if step.phrases]
+        # A closing 그거 or 그것만 only points back at what the message has just named.
+        echoes = [
+            it
+            for it in steps[1:]
+            if it.move in (Move.SET, Move.ONLY) and all(isinstance(c, Shown) for c in it.conditions) and not it.joined
+        ]
+        self._plan.steps = [step for step in steps if step.phrases and step not in echoes]
         return self._plan
 
     def _pause(self, token: Token) -> None:
@@ -188,8 +194,6 @@ class _Parser:
             plan.anew = True  # 전체에서
         elif move is Move.AMONG and not plan.steps:
             plan.steps.append(Step(Move.AMONG, [Phrase([Shown(token.text)])]))
-        elif move is Move.KEEP and not plan.steps and plan.anew:
-            plan.called_off = True  # 그냥 두세요
         elif move is Move.ADD and not plan.steps:
             step.move = Move.ADD
         elif self._rest_pending and move in (Move.REMOVE, Move.REFUSE):

@@ -145,8 +145,10 @@ class Numbers:
         """The words of a ranking come in any order: 제일 큰 거 두 개, 두 번째로 비싼, top 3, two biggest."""
         taken: list[Token] = []
         at = end = start
-        while self._role(at) in _ORDERS.keys() | {Role.MOST, Role.FEE} or (
-            not any(it.role is Role.QUANTITY for it in taken) and self._is_small_number(at)
+        while (
+            self._role(at) in _ORDERS.keys() | {Role.MOST, Role.FEE}
+            or (taken and self._role(at) is Role.HEAD and taken[-1].text.startswith("순"))
+            or (not any(it.role is Role.QUANTITY for it in taken) and self._is_small_number(at))
         ):
             taken.append(self._tokens[at])
             end, at = at + 1, self._skip(at + 1, _BETWEEN_RANK_WORDS)

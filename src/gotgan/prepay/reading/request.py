@@ -61,7 +61,7 @@ def _budget(tokens: Sequence[Token]) -> Token | None:
     sums = [it for it in tokens if it.role is Role.QUANTITY and it.value.kind in (Kind.MONEY, Kind.NUMBER)]
     if len(sums) != 1 or said & _BOUNDS or "짜리" in sums[0].word or sums[0].value.value < _SMALLEST_BARE_BUDGET:
         return None
-    means = sums[0].word.endswith(("으로", "있는데", "있어")) and not said & roles("name thing spend")
+    means = sums[0].word.endswith(("으로", "있는데", "있어")) and not said & roles("name thing spend banking action")
     open_question = Role.QUESTION in said and said & roles("prepay pay") and Role.NAME not in said
     return sums[0] if said & roles("budget benefit advise") or open_question or means else None
 

@@ -14,11 +14,11 @@ VERBS = roles("prepay pay do")
 # A verb or an adjective that the lexicon lacks is known by its ending.
 REASON = re.compile(
     r"(?:[는은인던한운큰픈싼건]데|[아어여해와워라가파빠나봐져려돼써커내쳐겨]서|니까|니깐|으니|[하되오가이더]니|길래|거든|잖아|다가|때문에|땜에|김에|전에|위해|의미로|기념으로|겸|느라고?"
-    r"|려고|도록|(?:[가-힣]{2}|[하있없많싶좋했크])지만|[으하되오가이나다라리내]면|[가-힣]라)[요여]?$"
+    r"|려고|도록|(?:[가-힣]{2}|[하있없많싶좋했크])지만|[가-힣]면|[가-힣]라)[요여]?$"
 )
 FINAL = re.compile(
     r"(?:[어아해세네게래까데에죠구고지나가줘돼워려와봐져파빠대라서군걸][요용여]|니다|십시오"
-    r"|[가-힣][어아해줘봐워져돼파빠죠냐]|[었았했겠있없많싶좋렵같였됐][가-힣]|[는한된온간]다|[을할볼줄릴][게까래께])$"
+    r"|[가-힣][어아해줘봐워져돼파빠죠냐]|[었았했겠있없많싶좋렵같였됐][가-힣]|[는한된온간]다|[을할볼줄릴][게까래께]|[는인한]가|[가-힣][니디])$"
 )
 _OTHER_ENDING = re.compile(r"(?:[가-힣][고게히며]|[가-힣]{2}[구지든자려다네])$")
 
@@ -56,8 +56,9 @@ def _without_negations(tokens: list[Token]) -> list[Token]:
         last = kept[-1] if kept else None
         forbids = token.role is Role.NOT_AFTER or token.text.startswith("말")
         if last and last.role is Role.NOT and token.role in _NEGATED:
-            # 안 해도 돼 grants a choice, and 안 나가게 is a purpose: neither refuses.
             kept[-1] = recast(token, _NEGATED[token.role])
+        elif last and last.role is Role.NOT and token.role is Role.UNKNOWN and at + 1 == len(tokens):
+            kept[-1] = recast(token, Role.CANCEL)  # 안 헐래
         elif last and forbids and last.role in _NEGATED and last.text.endswith(("지", "지는", "진")):
             kept[-1] = recast(last, _NEGATED[last.role])
         elif last and last.role is Role.NOT_BEFORE and token.role in _NEGATED_BEFORE:
@@ -105,6 +106,8 @@ def _sense(token: Token, before: list[Token], after: list[Token]) -> Role:
         case Role.TO_ONLY | Role.TO_ALSO if last and last.role in (Role.FILLER, Role.INCOME, Role.FEE, Role.CANCEL):
             return Role.PARTICLE
         case Role.NAME if token.text == "약" and next_role is Role.QUANTITY:
+            return Role.ROUGHLY
+        case Role.SPEND if token.text == "한" and not token.glued and next_role is Role.QUANTITY:
             return Role.ROUGHLY
         case Role.FUTURE | Role.INCOME | Role.PERIOD if _puts_off(token, following):
             return Role.CANCEL

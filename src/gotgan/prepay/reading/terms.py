@@ -53,6 +53,10 @@ def _term(tokens: Sequence[Token], at: int, transactions: Sequence[Transaction],
         return Filter(Facet.MERCHANT if named.merchant else Facet.KIND, named.rows, token.text, named.ambiguous)
     if token.role is Role.PERIOD:
         dated = where(Facet.DATE, lambda it: it.date in token.value)
+        if token.text.endswith(("전", "전에")) and not any(
+            it.role in (Role.SPEND, Role.THING) for it in tokens[at : at + 4]
+        ):
+            return replace(dated, dispensable=True)  # 25일 전에 낼게 is a deadline
         return _today(dated, tokens, at) if token.value.first == token.value.last == today else dated
     if token.role in _TESTS:
         facet, test = _TESTS[token.role]

@@ -146,6 +146,8 @@ class _Lattice:
             slight = len(word) == 1 and word.isalpha() and word not in _UNMISTAKABLE
             for role in known.words.get(word, ()):
                 if role in PARTICLES:
+                    if opens_word and slight and end not in self._word_starts:
+                        continue
                     stray = _STRAY_PARTICLE * ((opens_word and word[0] != "'") + 3 * bool(spaces))
                     yield _Edge(start, end, role, _PARTICLE + stray + spaces, slight=slight)
                     continue

@@ -26,13 +26,13 @@ class Wish(Enum):
 _PAYING = "prepay pay"
 _FEES = "fee benefit advise"
 _EDITING = "exclude instead add to_only among only_before exclude_before add_before keep cancel"
-_CHARGES = f"{_PAYING} {_EDITING} thing spend instalment lump_sum largest smallest most all rest"
+_CHARGES = f"{_PAYING} {_EDITING} thing spend instalment lump_sum largest smallest most"
 
 
 class Judge:
     def __init__(self, plan: Plan, tokens: Sequence[Token], request: Sequence[Token], *, proposed: bool) -> None:
         """`request` is the part of `tokens` that is not story."""
-        self._plan, self._request, self._proposed = plan, request, proposed
+        self._plan, self._tokens, self._request, self._proposed = plan, tokens, request, proposed
         self._said = {token.role for token in tokens}
         self._asked = {token.role for token in request}
         self._conditions = [condition for step in plan.steps for condition in step.conditions]
@@ -51,11 +51,12 @@ class Judge:
     def _elsewhere(self) -> Wish | None:
         """Other business, or another subject."""
         plan, chooses = self._plan, self._chooses
-        about_proposal = self._proposed and self._says(f"{_PAYING} {_FEES} that yes wait")
+        conditional = any(token.word.endswith("면") for token in self._tokens) and self._says("do")
+        about_proposal = self._proposed and (conditional or self._says(f"{_PAYING} {_FEES} that yes wait"))
         prepays = self._says("prepay") and (chooses or plan.everything)
         banking = Role.BANKING in (self._asked if chooses or plan.everything else self._said)
         if banking and not prepays and not (plan.called_off and self._proposed):
-            in_passing = self._doubts or Role.BANKING not in self._asked
+            in_passing = self._doubts or Role.BANKING not in self._asked or self._says("pay yes")
             return Wish.PONDER if about_proposal and in_passing and not chooses else Wish.BANKING
         charges = self._says(_PAYING) or (self._says("spend") and self._says("thing"))
         if Role.UNRELATED in self._asked and not charges and not plan.called_off:
@@ -63,9 +64,21 @@ class Judge:
         if not self._proposed and not self._says("prepay") and self._is_about_the_account():
             return Wish.BANKING
         refers = self._says("that quantity to_also") and chooses and not self._has(Unread)
-        if self._says(f"{_CHARGES} {_FEES}") or about_proposal or refers:
-            return None
         strange = sum(token.role is Role.UNKNOWN for token in self._request)
+        mutters = self._proposed and not (strange or chooses)  # 영 안 내키네요
+        pays = self._says(f"{_PAYING} thing instalment lump_sum fee")
+        asks_for_tips = self._says("advise") and chooses
+        only_dated = not any(isinstance(it, Filter) and it.facet is not Facet.DATE for it in self._conditions)
+        if not pays and not self._proposed and (asks_for_tips or (only_dated and strange + self._says("question") > 1)):
+            return Wish.UNRELATED
+        if (
+            self._says(f"{_CHARGES} {_FEES}")
+            or (plan.everything and strange < 2)
+            or about_proposal
+            or refers
+            or mutters
+        ):
+            return None
         foreign = Role.ACTION in self._asked or strange > 1 + chooses or (strange and self._says("question show wait"))
         return Wish.UNRELATED if foreign and (strange or chooses or not self._says("show question no")) else None
 
@@ -89,10 +102,12 @@ class Judge:
             last = [token.role for token in self._request if token.role in roles("cancel wait question")][-1:]
             goes_on = self._says("yes") and self._says(_PAYING) and not self._says("no")
             return Wish.PONDER if last not in ([Role.CANCEL], []) or goes_on else Wish.CANCEL
+        if self._says("keep") and not plan.steps:
+            return Wish.CANCEL  # 냅둬요
         if self._says("undo"):
             return Wish.UNDO
         plain_no = self._says("no") and not (plan.steps or self._doubts or plan.everything)
-        return Wish.CANCEL if plain_no and not self._says(f"{_PAYING} do anew show") else None
+        return Wish.CANCEL if plain_no and not self._says(f"{_PAYING} do show") else None
 
     def _advice(self) -> Wish | None:
         if self._says("benefit advise") and not self._proposed and not self._has(Filter, Rank):
