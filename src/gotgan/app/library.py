@@ -1,0 +1,128 @@
+"""Gotgan as a library. Each method imports its feature, so a calculator does not wait for LangGraph."""
+
+import json
+import os
+import uuid
+from collections.abc import Mapping, Sequence
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from gotgan.app.clock import today
+from gotgan.app.core import App
+from gotgan.figures import Record
+from gotgan.messages import Language, localize
+from gotgan.validation import parse
+
+if TYPE_CHECKING:
+    from gotgan.retirement.changes import Changes
+    from gotgan.retirement.planner import Study
+
+Document = dict[str, Any]
+_File = str | os.PathLike[str]
+
+
+class Gotgan:
+    """Arguments and results are the JSON documents of the HTTP API. Bad input raises `gotgan.BadInput`."""
+
+    def __init__(self, language: str = "ko", **settings: Any) -> None:
+        """Settings are the GOTGAN_* variables in lower case, and override them: `Gotgan(home="data")`."""
+        self._app, self._language = App(**settings), Language(language)
+
+    def import_files(
+        self, *files: _File, spouse: Sequence[_File] = (), customer_id: int | None = None, password: str | None = None
+    ) -> Document:
+        """Stores the household in these files, and reports what was read."""
+        from gotgan.app.importers import importer
+        from gotgan.importers.uploads import Upload
+
+        own, others = ([Upload(os.fspath(path), Path(path).read_bytes()) for path in it] for it in (files, spouse))
+        return self._say(importer(self._app).run(own, spouse=others, customer_id=customer_id, password=password).report)
+
+    def add_customer(self, household: Mapping[str, Any]) -> int:
+        from gotgan.app.storage import households
+        from gotgan.household.checks import parse_household
+
+        return households(self._app).create(parse_household(dict(household))).customer_id
+
+    def diagnose(self, customer_id: int, *, on: date | None = None) -> Document:
+        """A stored run of financial health alone."""
+        return self._run("FINANCIAL_HEALTH", customer_id, on)
+
+    def advise(self, customer_id: int, *, on: date | None = None) -> Document:
+        """A stored run of financial health and the retirement report."""
+        return self._run("FULL_DIAGNOSIS", customer_id, on)
+
+    def chat(self, customer_id: int, message: str, *, session_id: str | None = None) -> Document:
+        """One turn. Turns with the same `session_id` follow on from each other."""
+        from gotgan.app.chat import chat
+        from gotgan.supervisor.model import RunRequest
+
+        turn = {"message": message, "session_id": session_id or uuid.uuid4().hex, "message_id": uuid.uuid4().hex}
+        request = {"workflow_type": "RETIREMENT_SIMULATION", "mode": "CHAT", "customer_id": customer_id} | turn
+        reply: Document = json.loads(chat(self._app).say(parse(RunRequest, request), language=self._language))
+        return reply
+
+    def simulate(self, customer_id: int, **changes: Any) -> Document:
+        """A what-if, such as `retirement_age=63`. This and the next two store nothing."""
+        study, asked = self._study(customer_id, changes)
+        return self._say(study.simulate(asked))
+
+    def solve(self, customer_id: int, question: str, *, confidence: float | None = None, **changes: Any) -> Document:
+        """`max_spending`, `earliest_retirement`, `required_saving` or `best_pension_age`."""
+        from gotgan.retirement.results import Question
+
+        study, asked = self._study(customer_id, changes)
+        return self._say(study.solve(Question(question), asked, confidence))
+
+    def best_strategy(self, customer_id: int, *, confidence: float | None = None, **changes: Any) -> Document:
+        study, asked = self._study(customer_id, changes)
+        return self._say(study.strategy(asked, confidence))
+
+    def calculate(self, name: str, **fields: Any) -> Document:
+        from gotgan.app.law import law
+        from gotgan.law.calculators import calculate
+
+        return self._say(calculate(law(self._app), name, fields, today()))
+
+    def statements(self, company: str, *, quarters: int = 12, as_of: date | None = None) -> Document:
+        from gotgan.app.research import filings
+
+        return self._say(filings(self._app).statements(company, quarters, as_of).document())
+
+    def explain(self, run_id: int, *, figure: str | None = None) -> Document:
+        from gotgan.app.explanations import explain
+
+        return self._say(explain(self._app, run_id, figure))
+
+    def replay(self, run_id: int) -> Document:
+        from gotgan.app.replay import replay
+
+        return self._say(replay(self._app, run_id))
+
+    def close(self) -> None:
+        self._app.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _run(self, workflow: str, customer_id: int, on: date | None) -> Document:
+        from gotgan.app.supervisor import supervisor
+        from gotgan.supervisor.model import RunRequest
+
+        request = parse(RunRequest, {"workflow_type": workflow, "customer_id": customer_id, "on": on})
+        return self._say(supervisor(self._app).run(request, self._language))
+
+    def _study(self, customer_id: int, changes: Document) -> "tuple[Study, Changes]":
+        from gotgan.app.retirement import planner
+        from gotgan.app.storage import households
+        from gotgan.retirement.changes import Changes
+
+        return planner(self._app).study(households(self._app).get(customer_id).household), parse(Changes, changes)
+
+    def _say(self, result: Record | Document) -> Document:
+        document: Document = localize(result.document() if isinstance(result, Record) else result, self._language)
+        return document

@@ -1,0 +1,10 @@
+from gotgan.cli import terminal
+
+
+def command() -> None:
+    """Offer Gotgan's tools to an assistant, over MCP on standard input and output."""
+    from gotgan.app.library import Gotgan
+    from gotgan.mcp.server import create_server
+
+    with Gotgan(terminal.language()) as gotgan:
+        create_server(gotgan, terminal.language()).run()

@@ -1,0 +1,1 @@
+"""Gotgan's tools for any assistant, over the Model Context Protocol."""
