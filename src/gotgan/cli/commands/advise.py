@@ -7,7 +7,7 @@ import typer
 
 from gotgan.cli import terminal
 from gotgan.cli.importing import CustomerOption, PasswordOption, SpouseOption
-from gotgan.errors import BadInput, Problem
+from gotgan.errors import BadInput
 from gotgan.messages import Catalog, Text
 
 _text = Catalog(terminal.__file__, "advice.toml")
@@ -29,7 +29,7 @@ def command(
     from gotgan.app.storage import households
     from gotgan.app.supervisor import supervisor
     from gotgan.cli.drawing import draw_report
-    from gotgan.cli.importing import import_paths, print_report
+    from gotgan.cli.importing import import_paths, print_report, write_file
     from gotgan.importers.uploads import EXAMPLE
     from gotgan.importers.writing import prefilled_file
     from gotgan.reports.household import household_report
@@ -47,7 +47,7 @@ def command(
         if imported and not as_json:
             print_report(imported.report, brief=True)
         if prefill:
-            _write_new(prefill, prefilled_file(version.household, terminal.language()))
+            write_file(prefill, prefilled_file(version.household, terminal.language()).encode())
         request = {"workflow_type": Workflow.FULL_DIAGNOSIS, "customer_id": version.customer_id, "on": on}
         document = supervisor(app).run(parse(RunRequest, request | {"force": force}), terminal.language())
     if as_json:
@@ -61,18 +61,6 @@ def command(
         draw_report([*report, Section(_text("next"), (Items(None, tuple(steps)),))])
     if document["status"] == "FAILED":
         raise typer.Exit(1)
-
-
-def _write_new(path: Path, content: str) -> None:
-    """Never over an existing file, which may hold answers that somebody typed."""
-    try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(content)
-    except OSError as error:
-        cause = (
-            _text("exists") if isinstance(error, FileExistsError) else _text("unwritable", reason=error.strerror or "")
-        )
-        raise BadInput(Problem(cause, file=str(path))) from None
 
 
 def _how_to_fill_gaps(customer_id: int, form: Path | None) -> Text:

@@ -1,0 +1,59 @@
+import json
+
+from gotgan.app.storage import households
+from gotgan.app.supervisor import supervisor
+from gotgan.cli import terminal
+from gotgan.cli.drawing import draw_report
+from gotgan.messages import Language
+from gotgan.reports.household import household_report
+from gotgan.reports.rows import Rows
+from gotgan.supervisor.model import RunRequest, RunResponse
+from tests.support.households import document, household, loan
+from tests.support.needs import shared
+
+
+def test_an_export_alone_is_provisional_and_the_prefilled_file_settles_it(gotgan, tmp_path):
+    export = shared("formats/banksalad.xlsx")
+    first = gotgan("advise", export, "--prefill", "집.yaml")
+    assert (first.returncode, "8억 4,816만 원" in first.stdout, "아직 결론을 낼 수 없습니다" in first.stdout) == (
+        0,
+        True,
+        True,
+    )
+    assert "뱅샐현황 › 36행" in first.stdout
+    assert "gotgan advise '집.yaml' --customer 1" in first.stdout
+
+    form = tmp_path / "집.yaml"
+    assert gotgan("advise", export, "--prefill", form).returncode == 2  # it may hold answers by now
+    members = [{"role": "self", "birth_date": "1968-03-15", "national_pension": {"expected_monthly": 1_620_000}}]
+    form.write_text(json.dumps({"as_of": "2026-06-30", "members": members}))
+    run = json.loads(gotgan("advise", form, "--customer", 1, "--json").stdout)
+    assert run["analysis_results"]["retirement_simulation"]["provisional"] is None
+    assert run["analysis_results"]["financial_health"]["net_worth"] == 848_160_941
+
+    assert gotgan("replay", 1).returncode == 0
+    assert "국민연금법" in gotgan("explain", run["run_id"], "--age", 70).stdout
+
+
+def test_bad_input_exits_2_with_every_problem_and_stores_nothing(gotgan, tmp_path, app):
+    (tmp_path / "집.json").write_text(json.dumps(document(loans=[loan(rate=4.1, balance=-1)]), indent=1))
+    done = gotgan("advise", "집.json", "--lang", "en", "--json")
+    assert (done.returncode, done.stdout, done.stderr.count("집.json")) == (2, "", 2)
+    assert "write 0.041" in done.stderr
+    assert households(app).create(household()).customer_id == 1
+
+
+def test_a_failed_agent_is_named_first_and_a_name_stays_text(app, capsys, monkeypatch):
+    nameless = household(members=None, loans=[loan(name="[red]\x1b[2J대출", rate=0.15)])
+    customer = households(app).create(nameless).customer_id
+    run = RunResponse.model_validate(
+        supervisor(app).run(RunRequest(workflow_type="FULL_DIAGNOSIS", customer_id=customer))
+    )
+    monkeypatch.setattr(terminal, "_language", Language.EN)
+    draw_report(household_report(run, Rows(nameless)))
+
+    shown = capsys.readouterr().out
+    assert (
+        shown.index("Retirement could not be projected") < shown.index("members") < shown.index("Your financial health")
+    )
+    assert "[red][2J대출" in shown
