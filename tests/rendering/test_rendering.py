@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 from gotgan.figures import Figure, Source, Unit
 from gotgan.messages import Language, Text
 from gotgan.rendering.charts import line_series, to_svg
+from gotgan.rendering.easel import Easel
 from gotgan.rendering.spreadsheet import to_csv
 from gotgan.rendering.templates import html_templates, markdown_templates
 
@@ -64,3 +65,14 @@ def test_two_charts_in_one_page_share_no_id():
     first, second = (set(re.findall(r' id="(.+?)"', chart([name], Text.verbatim(name)))) for name in "ab")
     assert first
     assert not first & second
+
+
+def test_drawing_goes_on_after_a_bad_chart_and_after_its_process_dies():
+    easel = Easel()
+    first = easel.open()
+    first.kill()
+    first.wait()
+    with pytest.raises(ValueError, match="Invalid specification"):
+        easel.draw("{}")
+    assert "still here" in easel.draw('{"mark": "point", "title": "still here"}')
+    easel.close()

@@ -132,12 +132,17 @@ def korean_report(year, quarter, base):
 KOREAN_BUSINESS = (
     "당사는 가정용 전자 제품과 그 부품을 만들어 국내외에 판매하고 있으며, R&D 조직은 수원과 대전 두 곳에 두고 있습니다."
 )
-KOREAN_RISK = "당사는 수출 비중이 높아 환율이 크게 움직이면 매출과 이익이 달라질 수 있으며, 이를 줄이려고 통화별 자산과 부채를 맞추고 있습니다."
+KOREAN_RISK = (
+    "당사는 수출 비중이 높아 환율이 크게 움직이면 매출과 이익이 달라질 수 있으며, "
+    "이를 줄이려고 통화별 자산과 부채를 맞추고 있습니다."
+)
 DART_DOCUMENT = f"""<?xml version="1.0" encoding="utf-8"?><DOCUMENT><BODY>
-<SECTION-1><TITLE>II. 사업의 내용</TITLE><P>{KOREAN_BUSINESS}</P><TABLE><TR><TD><P>{"표 안의 글입니다. " * 9}</P></TD></TR></TABLE>
+<SECTION-1><TITLE>II. 사업의 내용</TITLE><P>{KOREAN_BUSINESS}</P>
+<TABLE><TR><TD><P>{"표 안의 글입니다. " * 9}</P></TD></TR></TABLE>
 <SECTION-2><TITLE>5. 위험관리 및 파생거래</TITLE><P><주의></P><P>{KOREAN_RISK}</P></SECTION-2></SECTION-1>
 <SECTION-1><TITLE>IV. 이사의 경영진단 및 분석의견</TITLE>
-<P>당기 매출은 새 냉장고가 잘 팔리고 해외 판매망이 넓어진 덕분에 전기보다 증가하였으며, 영업이익률은 전기와 같은 수준을 지켰습니다.</P>
+<P>당기 매출은 새 냉장고가 잘 팔리고 해외 판매망이 넓어진 덕분에
+전기보다 증가하였으며, 영업이익률은 전기와 같은 수준을 지켰습니다.</P>
 </SECTION-1></BODY></DOCUMENT>""".encode()
 
 
@@ -170,9 +175,8 @@ def yahoo_chart(rows, splits=()):
 
 def naver_chart(rows):
     items = "".join(f'<item data="{day:%Y%m%d}|0|0|0|{close:.0f}|1" />' for day, close in rows)
-    return f'<?xml version="1.0" encoding="EUC-KR" ?><protocol><chartdata name="종목">{items}</chartdata></protocol>'.encode(
-        "euc-kr"
-    )
+    chart = f'<protocol><chartdata name="종목">{items}</chartdata></protocol>'
+    return f'<?xml version="1.0" encoding="EUC-KR" ?>{chart}'.encode("euc-kr")
 
 
 def rss(titles):
@@ -224,7 +228,9 @@ class Invented:
                 "rcept_no": receipt(year, 4),
                 "rcept_dt": receipt(year, 4)[:8],
             }
-            return encoded({"status": "000", "total_page": 2, "list": [row]})
+            return encoded(
+                {"status": "000", "total_page": 2, "list": [row | {"corp_name": _KR[query["corp_code"]][0]}]}
+            )
         if not 2023 <= year <= 2025 or query.get("fs_div") == "OFS":
             return None
         if name == "stockTotqySttus.json":
@@ -234,7 +240,7 @@ class Invented:
                 "stlm_dt": f"{year}-12-31",
                 "rcept_no": receipt(year, 4),
             }
-            return encoded({"status": "000", "list": [row]})
+            return encoded({"status": "000", "list": [row | {"corp_name": _KR[query["corp_code"]][0]}]})
         return encoded({"status": "000", "list": korean_report(year, quarter, _KR[query["corp_code"]][2])})
 
     def yahoo(self, symbol):

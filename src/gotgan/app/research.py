@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import date, datetime
+from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any
 from zoneinfo import ZoneInfo
 
@@ -73,7 +74,7 @@ def research(app: App) -> "Research":
 
     concurrency = app.settings(ResearchSettings).research_concurrency
     publisher = Publisher(gateway(app), compliance(app))
-    service = Research(_sources(app), runs(app), artifacts(app), publisher, concurrency=concurrency, today=today)
+    service = Research(sources(app), runs(app), artifacts(app), publisher, concurrency=concurrency, today=today)
     app.on_close(service.close)
     return service
 
@@ -82,7 +83,8 @@ def recompute(app: App, run: "Run") -> dict[str, Any]:
     return research(app).recompute(run)
 
 
-def _sources(app: App) -> "Sources":
+@wired
+def sources(app: App) -> "Sources":
     from gotgan.research.branches import Sources
     from gotgan.research.sources.news import Feed, NewsFeeds
     from gotgan.research.sources.prices import NaverChart, PriceFeeds, Yahoo
@@ -109,9 +111,12 @@ def _remote(
     return Remote(name, _client(app), _cache(app), patience, rate, headers or {}, query or {})
 
 
+_certificates = cache(httpx.create_ssl_context)
+
+
 @wired
 def _client(app: App) -> httpx.Client:
-    client = httpx.Client()
+    client = httpx.Client(verify=_certificates())
     app.on_close(client.close)
     return client
 

@@ -10,6 +10,9 @@ from typing import Any
 from markupsafe import Markup
 
 from gotgan.messages import Language, Text
+from gotgan.rendering.easel import Easel
+
+_easel = Easel()
 
 INK, MUTED, GRID = "#1f2933", "#52606d", "#e1e5ea"
 # Told apart under the common kinds of colour blindness, and each at least 3:1 against white.
@@ -26,6 +29,7 @@ _LABELS = {
     "titleFontWeight": "normal",
 }
 THEME: dict[str, Any] = {
+    "aria": False,
     "font": FONT,
     "background": "white",
     "padding": 12,
@@ -43,6 +47,11 @@ THEME: dict[str, Any] = {
     "text": {"fontSize": 15, "color": INK},
     "range": {"category": list(COLORS), "symbol": list(SHAPES)},
 }  # fmt: skip
+
+
+def warm_up() -> None:
+    """Starts loading the chart engine on another core, which saves the first chart most of a second."""
+    _easel.open()
 
 
 def line_series(field: str, names: Sequence[Text | str]) -> dict[str, Any]:
@@ -63,16 +72,16 @@ def to_svg(spec: Mapping[str, Any], description: Text, language: Language) -> Ma
     def plain(value: object) -> str:
         return value[language] if isinstance(value, Text) else str(value)
 
-    drawing = _draw(json.dumps(spec, default=plain, ensure_ascii=False))
+    drawing = _draw(
+        json.dumps({**spec, "config": {**THEME, **spec.get("config", {})}}, default=plain, ensure_ascii=False)
+    )
     label = Markup('<svg role="img" aria-label="{}" style="max-width:100%;height:auto" ').format(description[language])
     return label + Markup(drawing.removeprefix("<svg "))
 
 
 @lru_cache(maxsize=64)
 def _draw(spec: str) -> str:
-    import vl_convert
-
-    drawing = vl_convert.vegalite_to_svg(spec, config={**THEME, "aria": False}, allowed_base_urls=[])
+    drawing = _easel.draw(spec)
     # Vega numbers clip paths and gradients from 1 in every chart, and they would collide in one page.
     prefix = "c" + hashlib.sha256(spec.encode()).hexdigest()[:8]
     return re.sub(r'( id="|="url\(#)(?=clip|gradient)', rf"\g<1>{prefix}", drawing)

@@ -1,8 +1,9 @@
 """A report's branches: what each one fetches. What it makes of that is in `analysis`, and touches no source."""
 
+import threading
 import tomllib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cache, partial
 from pathlib import Path
@@ -61,12 +62,14 @@ def _peer_table() -> dict[Market, dict[str, list[str]]]:
     return tomllib.loads(Path(__file__).with_name("peers.toml").read_text(encoding="utf-8"))  # type: ignore[return-value]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Assignment:
     sources: Sources
     request: ResearchRequest
     company: Company
     as_of: date
+    _statements: Statements | None = None
+    _reading: threading.Lock = field(default_factory=threading.Lock)
 
     def suggested_peers(self) -> list[str]:
         code = self.sources.regulators.of(self.company.market).industry(self.company)
@@ -87,8 +90,12 @@ class Assignment:
         for number, peer in enumerate(peers, 1):
             yield Branch(f"news-{number}", "market", _text("branch.news", company=peer), partial(self._news, peer))
 
-    def _statements(self, company: Company | str) -> Statements:
-        return self.sources.regulators.statements(company, as_of=self.request.as_of)
+    def _own_statements(self) -> Statements:
+        """Read once, so that every branch sees the same."""
+        with self._reading:
+            if self._statements is None:
+                self._statements = self.sources.regulators.statements(self.company, as_of=self.request.as_of)
+            return self._statements
 
     def _own(self, prices: tuple[Price, ...]) -> Prices:
         return Prices(origin=_text("own_prices"), days=prices).known_by(self.as_of)
@@ -99,7 +106,7 @@ class Assignment:
         )
 
     def _financials(self) -> Financials:
-        return Financials(statements=self._statements(self.company), as_of=self.as_of)
+        return Financials(statements=self._own_statements(), as_of=self.as_of)
 
     def _price_record(self) -> PriceRecord:
         currency = "USD" if self.company.market == "US" else "KRW"
@@ -112,7 +119,7 @@ class Assignment:
         return AgainstIndex(prices=prices, index=index, company=self.company.name, index_name=name)
 
     def _valuation(self) -> Valuation:
-        prices, statements = self._prices(), self._statements(self.company)
+        prices, statements = self._prices(), self._own_statements()
         counts = self.sources.regulators.of(self.company.market).share_counts(self.company, self.as_of)
         return Valuation(prices=prices, statements=statements, counts=tuple(counts), as_of=self.as_of)
 
@@ -120,8 +127,8 @@ class Assignment:
         other = self.sources.regulators.find(peer)
         if other.id == self.company.id:
             raise NoData(_text("own_peer", company=peer))
-        suggested = not self.request.peers
-        return Comparison(own=self._statements(self.company), peer=self._statements(other), suggested=suggested)
+        theirs = self.sources.regulators.statements(other, as_of=self.request.as_of)
+        return Comparison(own=self._own_statements(), peer=theirs, suggested=not self.request.peers)
 
     def _narrative(self) -> Narrative:
         regulator = self.sources.regulators.of(self.company.market)

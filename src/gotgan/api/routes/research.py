@@ -1,6 +1,6 @@
 """Company statements and reports."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Path, Query, Response
 
@@ -13,6 +13,7 @@ from gotgan.validation import Day
 
 router = APIRouter(prefix="/api", tags=["research"])
 
+_FILE: dict[int | str, dict[str, Any]] = {200: {"content": {"*/*": {"schema": {"type": "string", "format": "binary"}}}}}
 _INERT = {
     "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'",
     "X-Content-Type-Options": "nosniff",
@@ -45,7 +46,7 @@ def read_research(context: Context, run_id: int) -> Response:
     return context.reply(research(context.app).status(run_id))
 
 
-@router.get("/research/{run_id}/files/{name}", response_class=Response, responses=problems(404))
+@router.get("/research/{run_id}/files/{name}", response_class=Response, responses=_FILE | problems(404))
 def read_research_file(context: Context, run_id: int, name: str) -> Response:
     """One of the run's `files`."""
     file = research(context.app).file(run_id, name)

@@ -1,3 +1,4 @@
+import gc
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -22,6 +23,10 @@ def command(
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Write a company report in which every number links to a filing."""
+    gc.disable()  # the process is short, and searching its imports and parsed filings for cycles takes a fifth of it
+    from gotgan.rendering.charts import warm_up
+
+    warm_up()
     from gotgan.app.research import research
     from gotgan.research.request import ResearchRequest
     from gotgan.research.sources.price_file import read_prices

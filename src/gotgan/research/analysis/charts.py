@@ -21,7 +21,7 @@ def lines(
         for name, points in series.items()
         for day, value in points[:: -1 - len(points) // _MOST_POINTS]
     ]
-    ticks = {"format": "%Y.%m", "formatType": "utc", "tickCount": 6}
+    ticks = {"format": "%Y.%m", "tickCount": {"interval": "month", "step": 6}}
     encoding = {
         "x": {"field": "day", "type": "temporal", "title": None, "axis": ticks, "scale": {"type": "utc"}},
         "y": {"field": "value", "type": "quantitative", "title": unit, "scale": {"zero": not daily}},

@@ -11,7 +11,7 @@ _MONEY = {"USD": Unit.USD, "KRW": Unit.WON}
 
 
 def cite(filing: Filing) -> Source:
-    return Source.filing(filing.number, filing.url, filing.title)
+    return Source.filing(filing.number, filing.url, Text.verbatim(f"{filing.company} {filing.title.en}"))
 
 
 def origins(source: Source) -> Iterator[Source]:

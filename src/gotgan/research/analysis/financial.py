@@ -55,7 +55,7 @@ def measures(over: Over) -> list[StatementOperation]:
             Ratio(ratio=ratio)
             for ratio in ("debt_to_equity", "liabilities_to_assets", "current_ratio", "interest_cover")
         ),
-    ]  # type: ignore[arg-type]
+    ]
 
 
 def history(operation: StatementOperation, statements: Statements, factor: float = 100) -> list[tuple[date, float]]:
@@ -91,7 +91,7 @@ def _change(statements: Statements, growth: Growth, amount: Figure) -> Sentence:
 
 def _details(statements: Statements) -> Iterator[Sentence]:
     over = span_of(statements)
-    candidates = {
+    candidates: dict[str, dict[str, StatementOperation]] = {
         "margin": {
             "now": Margin(item="operating_income", over=over),
             "before": Margin(item="operating_income", over=over, quarters_ago=4),
@@ -102,8 +102,8 @@ def _details(statements: Statements) -> Iterator[Sentence]:
         "assets": {"assets": Amount(item="total_assets", over=over), "share": Ratio(ratio="liabilities_to_assets")},
     }
     for key, operations in candidates.items():
-        figures = {name: figure for name, it in operations.items() if (figure := it.run(statements))}  # type: ignore[attr-defined]
-        if figures.keys() == operations.keys():  # type: ignore[attr-defined]
+        figures = {name: figure for name, it in operations.items() if (figure := it.run(statements))}
+        if figures.keys() == operations.keys():
             yield _say(f"financial.{key}", **figures)
 
 
@@ -124,7 +124,7 @@ def _charts(statements: Statements) -> Iterator[Chart]:
 
 
 def _ratio_table(statements: Statements) -> Table:
-    periods = statements.periods[:-9:-1]
+    periods = statements.periods[:-7:-1]
     rows = (
         row
         for measure in measures(span_of(statements))
@@ -154,7 +154,7 @@ def _statement_tables(statements: Statements) -> Iterator[Table]:
             title=_text("financial.statement", title=title, unit=scale.unit),
             columns=tuple(map(_heading, periods)),
             rows=tuple(Row(title=item.title, cells=tuple(cell(item, it) for it in periods)) for item in items),
-            note=scale.legend if items[0].statement == "cash_flow" else None,
+            note=_text("financial.legend") if items[0].statement == "income" else None,
         )
 
 

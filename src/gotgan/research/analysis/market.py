@@ -41,7 +41,7 @@ class Comparison(Record):
         columns = (
             _text("peer.column", company=it.company, period=last.label, end=str(last.period_end)) for it, last in sides
         )
-        remarks = (*self.peer.notices, *breach_lines(self.peer))
+        remarks = (*self.peer.notices, *breach_lines(self.peer, last=4))
         return Section(
             title=_text("peer.title", company=self.peer.company),
             details=tuple(self._details(sides, over)),

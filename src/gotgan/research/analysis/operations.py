@@ -53,7 +53,7 @@ class _OnItem(_OnStatements):
         return item
 
     def _amount(self, statements: Statements, **changes: Any) -> Figure | None:
-        arguments = {"item": self.item, "quarters_ago": self.quarters_ago, "over": self.over} | changes
+        arguments: dict[str, Any] = {"item": self.item, "quarters_ago": self.quarters_ago, "over": self.over} | changes
         return Amount.model_construct(**arguments).run(statements)
 
     def _title(self, key: str) -> Text:

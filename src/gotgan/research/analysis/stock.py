@@ -125,7 +125,7 @@ class AgainstIndex(Record):
 
 
 class Valuation(Record):
-    """From market value and whole-company totals. Per-share figures are never used: splits restate them only in part."""
+    """From market value and whole-company totals, never from per-share figures: splits restate those only in part."""
 
     prices: Prices
     statements: Statements

@@ -1,5 +1,6 @@
 """What a model adds to a report that is already complete. It chooses from code's menus, and words code's summary."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -7,7 +8,8 @@ from pydantic import BaseModel, Field
 
 from gotgan.compliance.wording import Wording
 from gotgan.figures import Phrasebook, Sentence
-from gotgan.llm import Brief, Model, Role
+from gotgan.llm import BadReply, Brief, Model, Role
+from gotgan.llm.faults import PLACEHOLDER
 from gotgan.research.analysis.figures import words
 from gotgan.research.analysis.operations import StatementOperation
 from gotgan.research.analysis.price_operations import PriceOperation
@@ -27,10 +29,20 @@ _CHOOSE_OPERATIONS = (
     "them, from the operations in the schema. Do not ask for a figure that is already given."
 )
 _WRITE = (
-    "You write the opening summary of a company report for private investors, many of them over 55. Rewrite `summary` "
+    "You write the opening summary of a company report for private investors, many of them over 55. Rewrite `original` "
     "as one plain, flowing paragraph in its own language. Keep every {placeholder} exactly once and in the same order, "
     "in a sentence with the same direction and period. Write no number of your own, no forecast, and no advice to buy, "
     "sell or hold. `objections` lists what was wrong with your last draft."
+)
+# Lawful in general advice, so the compliance rules let these pass. A summary of filed results needs none of them.
+_CALL_TO_TRADE = re.compile(
+    r"\b(?:buy(?:ing)?|sell(?:ing)?|hold(?:ing)?|purchas\w+|accumulat\w+|invest(?:ing)?|avoid|recommend\w*|should"
+    r"|worth|consider\w*|target|bargain|cheap|expensive|attractive|opportunit\w+|(?:under|over)(?:valued|weight)"
+    r"|bullish|bearish)\b"
+    r"|매[수도입집각력]|추천|권[합해장유고]|보유|비중|목표 ?주?가|[저고]평가|유망|기회|적기|처분|[손익]절"
+    r"|(?<![가-힣])(?:사|파|담으|담)(?:세요|십시오|시[는면길기]|는 |[야도] |면 |두|기 )|팔[아고자]|살 (?:만|때)"
+    r"|투자(?:[하할해]|를| 가치)|좋겠|바람직|[싸쌉]",
+    re.IGNORECASE,
 )
 
 
@@ -79,8 +91,11 @@ class Editor:
         return self.model.ask(Calculations, _CHOOSE_OPERATIONS, {"given": given})
 
     def write(self, brief: Brief, objections: Sequence[str]) -> str:
-        content = {"summary": brief.template, "objections": objections}
-        return self.model.ask(Wording, _WRITE, content, role=Role.STRONG, max_tokens=900).text
+        content = {"original": brief.template, "objections": objections}
+        draft = self.model.ask(Wording, _WRITE, content, role=Role.STRONG, max_tokens=900).text
+        if _CALL_TO_TRADE.search(PLACEHOLDER.sub(" ", draft)):
+            raise BadReply("call to trade")
+        return draft
 
 
 def _best_first(group: Quotations, numbers: Sequence[int]) -> Quotations:

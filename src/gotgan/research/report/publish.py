@@ -21,7 +21,9 @@ from gotgan.research.report.links import Links
 from gotgan.research.request import BranchStatus
 from gotgan.research.result import ResearchResult, figures_of
 from gotgan.research.shelf import Shelf, Shelved
+from gotgan.research.sources.prices import Prices
 from gotgan.research.statements.layout import statements_csv
+from gotgan.research.statements.model import Statements
 
 _say = Phrasebook(__file__)
 _text = _say.text
@@ -32,8 +34,8 @@ _MODEL_CALLS, _MODEL_TOKENS = 20, 60_000
 @dataclass
 class _Draft:
     sections: dict[str, Section]
-    financials: Financials | None
-    price_record: PriceRecord | None
+    statements: Statements | None
+    prices: Prices | None
     summary: Sentence | None = None
     asked_for: Calculations = field(default_factory=Calculations)
     compliance: ComplianceResult | None = None
@@ -55,8 +57,8 @@ class Publisher:
         )
         draft = _Draft(
             dict(sections),
-            financials if isinstance(financials, Financials) else None,
-            prices if isinstance(prices, PriceRecord) else None,
+            financials.statements if isinstance(financials, Financials) else None,
+            prices.prices if isinstance(prices, PriceRecord) else None,
         )
         model = self.gateway.open(calls=_MODEL_CALLS, tokens=_MODEL_TOKENS) if sections else None
         if model:
@@ -84,22 +86,22 @@ class Publisher:
         )
 
     def _summarise(self, draft: _Draft, model: Model | None, assignment: Assignment, run_id: int) -> None:
-        statements, prices = (
-            draft.financials and draft.financials.statements,
-            draft.price_record and draft.price_record.prices,
-        )
         headlines = [sentence for section in draft.sections.values() for sentence in section.headlines]
         if not headlines:
             return
-        rewording = model and Rewording(
-            model=model,
-            language=assignment.request.language,
-            run_id=run_id,
-            customer_id=None,
-            purpose="The opening summary of a report on a listed company. It gives no buy or sell call.",
-            writer=Editor(model).write,
+        rewording = (
+            None
+            if model is None
+            else Rewording(
+                model=model,
+                language=assignment.request.language,
+                run_id=run_id,
+                customer_id=None,
+                purpose="The opening summary of a report on a listed company. It gives no buy or sell call.",
+                writer=Editor(model).write,
+            )
         )
-        answer = Sentence.join(" ", [*headlines, *draft.asked_for.answers(statements, prices)])
+        answer = Sentence.join(" ", [*headlines, *draft.asked_for.answers(draft.statements, draft.prices)])
         released = self.compliance.release(answer, rewording)
         draft.summary, draft.compliance = released.sentence, released.result
 
@@ -143,6 +145,6 @@ def _render(
         name: environment.get_template(f"{name}.jinja").render(content, links=Links(language)).encode()
         for name, environment in environments.items()
     }
-    if draft.financials:
-        files["statements.csv"] = statements_csv(draft.financials.statements, language)
+    if draft.statements:
+        files["statements.csv"] = statements_csv(draft.statements, language)
     return files

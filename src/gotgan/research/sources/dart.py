@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 from zipfile import ZipFile
 
@@ -52,7 +52,7 @@ class Dart:
         code, name = re.sub(r"^A(?=\d{6}$)|\.K[SQ]$", "", typed.upper()), names.plain(typed)
         matches = [row for row in rows if code in (row["stock_code"], row["corp_code"])]
         matches = matches or [row for row in rows if name and names.plain(row["corp_name"]) == name]
-        matches = matches or [row for row in rows if name and names.plain(row.get("corp_eng_name", "")) == name]
+        matches = matches or [row for row in rows if name and names.plain(row["corp_eng_name"]) == name]
         if not matches:
             raise names.unknown(typed, self.remote.name, (_company(row) for row in rows if row["stock_code"]))
         return _company(max(matches, key=lambda row: (bool(row["stock_code"]), row["modify_date"])))
@@ -140,9 +140,11 @@ class Dart:
         return self.remote.failure(kind, key, status=f"{int(status):03}")
 
 
+@lru_cache(maxsize=1)
 def _register(body: bytes) -> list[dict[str, str]]:
     root = etree.fromstring(body, etree.XMLParser(resolve_entities=False))
-    return [{"stock_code": ""} | {cell.tag: (cell.text or "").strip() for cell in row} for row in root.iter("list")]
+    fields = ("corp_code", "corp_name", "corp_eng_name", "stock_code", "modify_date")
+    return [{name: row.findtext(name, "").strip() for name in fields} for row in root.iter("list")]
 
 
 def _company(row: dict[str, str]) -> Company:
@@ -157,6 +159,7 @@ def _listing(document: Any) -> tuple[list[ListedFiling], int]:
     filings = [
         ListedFiling(
             number=row["rcept_no"],
+            company=row["corp_name"],
             form=match[1],
             filed=date.fromisoformat(row["rcept_dt"]),
             url=receipt_url(row["rcept_no"]),
@@ -175,7 +178,13 @@ def _share_counts(document: Any) -> list[ShareCount]:
         ShareCount(
             shares=int(row["distb_stock_co"].replace(",", "")),
             counted_on=row["stlm_dt"],
-            filing=Filing(number=number, form="사업보고서", filed=receipt_date(number), url=receipt_url(number)),
+            filing=Filing(
+                number=number,
+                company=row["corp_name"],
+                form="사업보고서",
+                filed=receipt_date(number),
+                url=receipt_url(number),
+            ),
         )
         for row in document["list"]
         if "".join(row["se"].split()) == "합계" and row["distb_stock_co"].strip("-0 ") and (number := row["rcept_no"])

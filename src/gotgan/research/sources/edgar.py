@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from gotgan.research.sources import names
@@ -43,11 +44,12 @@ class Edgar:
         return found
 
     def statements(self, company: Company, quarters: int, as_of: date | None) -> Statements:
-        return assemble(self._facts(company, lambda facts: read_companyfacts(facts, as_of)), quarters, as_of)
+        name = company.name if company.symbol else None  # the ticker list spells names better
+        return assemble(self._facts(company, lambda facts: read_companyfacts(facts, as_of, name)), quarters, as_of)
 
     def share_counts(self, company: Company, as_of: date) -> list[ShareCount]:
         """Every count on file, also after `as_of`: the later ones reveal a split."""
-        return self._facts(company, lambda facts: list(_share_counts(int(company.id), facts["facts"])))
+        return self._facts(company, lambda facts: list(_share_counts(company, facts["facts"])))
 
     def industry(self, company: Company) -> str:
         return self._submissions(f"CIK{company.id}.json", lambda profile: str(profile["sic"]))
@@ -82,6 +84,7 @@ class Edgar:
         return self.remote.get(url, lambda body: read(json.loads(body)), fresh_for=6 * HOUR)
 
 
+@lru_cache(maxsize=1)
 def _listed(body: bytes) -> list[Company]:
     return [
         Company(market="US", id=f"{int(row['cik_str']):010}", symbol=row["ticker"], name=row["title"])
@@ -95,6 +98,7 @@ def _filings(company: Company, page: Mapping[str, list[str]], as_of: date) -> li
     return [
         ListedFiling(
             number=number,
+            company=company.name,
             form=form,
             filed=date.fromisoformat(filed),
             url=filing_url(int(company.id), number),
@@ -107,10 +111,10 @@ def _filings(company: Company, page: Mapping[str, list[str]], as_of: date) -> li
     ]
 
 
-def _share_counts(cik: int, facts: Mapping[str, Any]) -> Iterator[ShareCount]:
+def _share_counts(company: Company, facts: Mapping[str, Any]) -> Iterator[ShareCount]:
     for taxonomy, tag in _SHARE_TAGS:
         for row in facts.get(taxonomy, {}).get(tag, {"units": {}})["units"].get("shares", ()):
             if row["form"] in PERIODIC_FORMS and row["val"] > 0:
-                number = row["accn"]
-                filing = Filing(number=number, form=row["form"], filed=row["filed"], url=filing_url(cik, number))
+                url = filing_url(int(company.id), row["accn"])
+                filing = Filing(number=row["accn"], company=company.name, form=row["form"], filed=row["filed"], url=url)
                 yield ShareCount(shares=round(row["val"]), counted_on=row["end"], filing=filing)

@@ -27,11 +27,11 @@ def filing_url(cik: int, accession: str) -> str:
     return f"https://www.sec.gov/Archives/edgar/data/{cik}/{accession.replace('-', '')}/{accession}-index.html"
 
 
-def read_companyfacts(document: Document, as_of: date | None) -> Book:
+def read_companyfacts(document: Document, as_of: date | None, name: str | None = None) -> Book:
     """Holds only what had been filed by `as_of`."""
     cutoff = str(as_of or date.max)
     taxonomy, currency = _reporting(document["facts"], cutoff)
-    book = Book(str(document["entityName"]), currency)
+    book = Book(name or str(document["entityName"]), currency)
     units = {"money": currency, "per_share": f"{currency}/shares", "shares": "shares"}
     concepts = document["facts"].get(taxonomy, {})
     for item in ITEMS.values():
@@ -72,7 +72,9 @@ def _line(book: Book, cik: int, tag: str, rows: list[Document]) -> Line:
             continue
         if number not in book.filings:
             url = filing_url(cik, number)
-            book.filings[number] = Filing(number=number, form=row["form"], filed=row["filed"], url=url)
+            book.filings[number] = Filing(
+                number=number, company=book.company, form=row["form"], filed=row["filed"], url=url
+            )
         value, span = row["val"], Span(end, quarters)
         fact = Fact(int(value) if value == int(value) else float(value), tag, span, number, book.filings[number].filed)
         line.setdefault(span, []).append(fact)
@@ -89,13 +91,10 @@ def _calendar(book: Book) -> dict[Slot, date]:
     """Numbers each quarter by its distance from the previous year end. The month cannot tell, in 52/53-week years."""
     facts = list(_dating_facts(book))
     year_ends = {fact.span.end for fact in facts if fact.span.quarters == 4}
-    # Cash flows always run from the start of the year, so they date a year whose annual report is not on file.
-    openings = {
-        span.end - timedelta(span.quarters * _QUARTER_DAYS)
-        for line in book.lines["operating_cash_flow"]
-        for span in line
-        if span.quarters < 4
-    }
+    # Year-to-date figures date a year whose annual report is not on file. Cash flows are always year to date.
+    cumulative = {fact.span for fact in facts if fact.span.quarters > 1}
+    cumulative.update(span for line in book.lines["operating_cash_flow"] for span in line if span.quarters == 1)
+    openings = {span.end - timedelta(span.quarters * _QUARTER_DAYS) for span in cumulative}
     calendar: dict[Slot, date] = {}
     # Where a filer mistyped a date, the one used most is written last and stays.
     for end, _ in reversed(Counter(fact.span.end for fact in facts).most_common()):

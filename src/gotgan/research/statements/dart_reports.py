@@ -126,7 +126,9 @@ def _enter_year(book: Book, year: int, known: Mapping[Slot, Report], corrected: 
         flows = later if restated else own
         for report in filter(None, (own, flows)):
             url, form = receipt_url(report.receipt), _FORMS[report.quarter]
-            book.filings[report.receipt] = Filing(number=report.receipt, form=form, filed=report.filed, url=url)
+            book.filings[report.receipt] = Filing(
+                number=report.receipt, company=book.company, form=form, filed=report.filed, url=url
+            )
             book.calendar[slot], book.bases[slot] = end, report.basis
         for item in ITEMS.values():
             if source := own if item.statement == "balance" else flows:

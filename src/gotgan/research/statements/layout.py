@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gotgan.messages import Catalog, Language, Text
 from gotgan.rendering.spreadsheet import to_csv
 from gotgan.research.statements.items import SHOWN, Item, Statement
-from gotgan.research.statements.model import Operand, Statements, Value
+from gotgan.research.statements.model import MAX_QUARTERS, Operand, Statements, Value
 
 _text = Catalog(__file__)
 
@@ -42,9 +42,9 @@ class Scale:
         return Text.verbatim(f"{scaled:z,.{self._places}f}")
 
 
-def breach_lines(statements: Statements) -> Iterator[Text]:
+def breach_lines(statements: Statements, last: int = MAX_QUARTERS) -> Iterator[Text]:
     """One restated cost runs down the whole income statement, so a year's failed sums share a line."""
-    for period in statements.periods:
+    for period in statements.periods[-last:]:
         found = [breach for breach in statements.breaches if breach.period_end == period.period_end]
         yield from (breach.message for breach in found if breach.check != "sum")
         gaps = [

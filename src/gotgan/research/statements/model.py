@@ -25,6 +25,7 @@ class State(StrEnum):
 
 class Filing(Record):
     number: str = Field(description="SEC's accession number or DART's receipt number")
+    company: str
     form: str
     filed: date
     url: str

@@ -1,0 +1,117 @@
+from datetime import date
+
+import pytest
+
+from gotgan.research.statements.assemble import assemble
+from gotgan.research.statements.dart_reports import Report, read_reports
+from tests.support.market_files import dart_row, receipt
+
+NO_ID = "-표준계정코드 미사용-"
+
+
+def report(year, quarter, *rows, basis="consolidated", number=None, term=1):
+    stamp = {"rcept_no": number or receipt(year, quarter), "thstrm_nm": f"제 {term} 기"}
+    return Report.read(year, quarter, basis, [row | stamp for row in rows])
+
+
+def revenue(**amounts):
+    return dart_row("CIS", "ifrs-full_Revenue", "매출액", **amounts)
+
+
+def read(*reports, closing_month=12, as_of=None):
+    return assemble(read_reports("회사", closing_month, reports, as_of), 12, as_of)
+
+
+def values(statements, item="revenue"):
+    return [quarter.items[item].value for quarter in statements.quarters]
+
+
+def test_the_same_column_is_three_months_of_income_but_cash_flow_to_date():
+    def cash(amount):
+        return dart_row("CF", "ifrs-full_CashFlowsFromUsedInOperatingActivities", "영업활동", thstrm=amount)
+
+    statements = read(
+        report(2024, 2, revenue(thstrm=20, thstrm_add=30), cash(7)),
+        report(2024, 3, revenue(thstrm=30, thstrm_add=60), cash(9)),
+        report(2024, 4, revenue(thstrm=100, thstrm_add=""), cash(-1)),
+    )
+    assert values(statements) == [20, 30, 40]
+    assert values(statements, "operating_cash_flow") == [None, 2, -10]
+    assert statements.quarters[-1].items["revenue"].filings == (receipt(2024, 4), receipt(2024, 3))
+
+
+@pytest.mark.parametrize(
+    ("rows", "item", "value"),
+    [
+        ([("CF", "ifrs-full_ProfitLoss", "분기순이익", 1),
+          ("CIS", "ifrs-full_ProfitLoss", "분기순이익", 2)], "net_income", 2),
+        ([("CIS", NO_ID, "Ⅰ. 영업수익", 5)], "revenue", 5),
+        ([("IS", NO_ID, "영업이익(손실)", -5)], "operating_income", -5),
+        ([("CIS", "ifrs_Revenue", "수익", "1,200")], "revenue", 1200),
+        ([("CIS", "ifrs-full_Revenue", "매출액", "")], "revenue", None),
+        ([("CF", NO_ID, "유형자산의 취득", -8)], "capex", 8),
+        ([("CIS", "ifrs-full_ComprehensiveIncomeAttributableToOwnersOfParent", "지배기업 소유주지분", 9),
+          ("CIS", NO_ID, "지배기업 소유주지분", 4)], "net_income", 4),
+        ([("CIS", "ifrs-full_ProfitLoss", "순이익", 9), ("BS", NO_ID, "비지배지분", 3)], "net_income", None),
+        ([("BS", NO_ID, "단기차입금", 1), ("BS", NO_ID, "사채", 2), ("BS", NO_ID, "사채할인발행차금", 50)], "debt", 3),
+        ([("CIS", "ifrs-full_ProfitLossBeforeTax", "세전", 10), ("CIS", "ifrs-full_ProfitLoss", "순이익", 7),
+          ("CIS", NO_ID, "법인세비용", -3)], "income_tax", 3),
+        ([("CIS", "ifrs-full_ProfitLossBeforeTax", "세전", 10), ("CIS", "ifrs-full_ProfitLoss", "순이익", 13),
+          ("CIS", NO_ID, "법인세비용", -3)], "income_tax", -3),
+    ],
+)  # fmt: skip
+def test_rows_are_matched_by_statement_id_and_name(rows, item, value):
+    assert values(read(report(2024, 1, *(dart_row(*row[:3], thstrm=row[3]) for row in rows))), item) == [value]
+
+
+def test_separate_statements_are_never_subtracted_from_consolidated_ones():
+    statements = read(
+        report(2024, 3, revenue(thstrm=30, thstrm_add=60), basis="separate"), report(2024, 4, revenue(thstrm=100))
+    )
+    assert [(it.basis, it.items["revenue"].value) for it in statements.quarters] == [
+        ("separate", 30),
+        ("consolidated", None),
+    ]
+    assert "different bases" in statements.notices[0].en
+
+
+@pytest.mark.parametrize(
+    ("closing_month", "interim_year", "ends"),
+    [
+        (3, 2024, ["2024-12-31", "2025-03-31"]),
+        pytest.param(6, 2025, ["2025-03-31", "2025-06-30"], id="filed under the year it ends in"),
+        pytest.param(6, 2024, ["2025-03-31", "2025-06-30"], id="filed under the year it began in"),
+    ],
+)
+def test_reports_of_one_fiscal_year_are_paired_by_its_term(closing_month, interim_year, ends):
+    statements = read(
+        report(interim_year, 3, revenue(thstrm=30, thstrm_add=60), term=71, number="20250214000001"),
+        report(2025, 4, revenue(thstrm=100), term=71, number="20250620000001"),
+        closing_month=closing_month,
+    )
+    assert [(it.fiscal_year, str(it.period_end)) for it in statements.quarters] == [(2025, end) for end in ends]
+    assert values(statements) == [30, 40]
+
+
+NINE_MONTHS = report(2023, 3, revenue(thstrm=30, thstrm_add=60))
+CORRECTED_YEAR = report(2023, 4, revenue(thstrm=80), number="20250601000001")
+
+
+def test_a_year_with_a_late_correction_is_read_from_the_next_years_comparatives():
+    later = [
+        report(2024, quarter, revenue(thstrm=1, thstrm_add=quarter, frmtrm_q=15, frmtrm_add=15 * quarter))
+        for quarter in (1, 2, 3)
+    ]
+    statements = read(NINE_MONTHS, CORRECTED_YEAR, *later, report(2024, 4, revenue(thstrm=4, frmtrm=80)))
+    assert values(statements)[:4] == [15, 15, 15, 35]
+    assert "comparative" in statements.notices[0].en
+
+
+def test_without_comparatives_the_mixed_vintages_are_pointed_out():
+    assert "effect of the correction" in read(NINE_MONTHS, CORRECTED_YEAR).notices[0].en
+
+
+def test_as_of_drops_a_later_correction_and_says_what_dart_cannot_offer():
+    statements = read(NINE_MONTHS, CORRECTED_YEAR, as_of=date(2024, 12, 31))
+    assert values(statements) == [30]
+    assert "Q4 FY2023 survives only as a correction" in statements.notices[1].en
