@@ -3,7 +3,7 @@
 Embedding the statutes on a CPU takes some minutes, so the vectors are kept between runs.
 """
 
-import dbm
+import dbm.dumb
 import hashlib
 import json
 import sys
@@ -43,25 +43,30 @@ def report(name, **settings):
             print(f" (target {TARGET:.0%}: {met})")
 
 
-def remembering(embedder):
+def remembering(embedder, kept):
     def embed(request):
-        with dbm.open(str(TOOLS / "models/embeddings"), "c") as kept:
-            keys = [hashlib.sha256(text.encode()).digest() for text in request.body["input"]]
-            for key, text in zip(keys, request.body["input"], strict=True):
-                if key not in kept:
-                    kept[key] = embedder.embed(text).tobytes()
-            return [np.frombuffer(kept[key], np.float32).tolist() for key in keys]
+        keys = [hashlib.sha256(text.encode()).digest() for text in request.body["input"]]
+        for key, text in zip(keys, request.body["input"], strict=True):
+            if key not in kept:
+                kept[key] = embedder.embed(text).tobytes()
+        return [np.frombuffer(kept[key], np.float32).tolist() for key in keys]
 
-    (TOOLS / "models").mkdir(parents=True, exist_ok=True)
     return embed
 
 
 def main():
     report("BM25")
-    if "--milvus" in sys.argv:
-        with tempfile.TemporaryDirectory() as folder, Milvus(Path(folder)) as milvus, ScriptedModel() as server:
-            server.script("embeddings", remembering(Embedder()))
-            report("Milvus hybrid", milvus_url=milvus.url, embedding_url=server.url, embedding_timeout_seconds=600)
+    if "--milvus" not in sys.argv:
+        return
+    (TOOLS / "models").mkdir(parents=True, exist_ok=True)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Milvus(Path(folder)) as milvus,
+        ScriptedModel() as server,
+        dbm.dumb.open(str(TOOLS / "models/embeddings")) as kept,
+    ):
+        server.script("embeddings", remembering(Embedder(), kept))
+        report("Milvus hybrid", milvus_url=milvus.url, embedding_url=server.url, embedding_timeout_seconds=600)
 
 
 if __name__ == "__main__":

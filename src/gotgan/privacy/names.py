@@ -22,7 +22,7 @@ _INTRODUCTIONS = re.compile(
 )
 # Ordinary words that begin like a name: their last syllable is a suffix, an ending or a particle.
 _NOT_A_NAME = re.compile(
-    r".*(?:[자직금들은는을를의도에고면서게히요한된할던든께과와로만인세살년월째쯤좀다까며데해]|사원|무원|장|생|모|객|부|사|가|중|후|전|때|혼|득|험)"
+    r".*(?:[자직금들은는을를의도에고면서게히요한된할던든께과와로만인세살년월째쯤좀다까며데해]|사원|무원|형|적|파|업|자리|장|생|모|객|부|사|가|중|후|전|때|혼|득|험)"
     r"|이름|이거|이것|이제|오늘|한국|서울|조금|정말|신용|신청"
 )
 _LIKELY_NAME = re.compile(

@@ -3,12 +3,13 @@
 import hashlib
 import logging
 import threading
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import grpc
-from pymilvus import AnnSearchRequest, DataType, Function, FunctionType, MilvusClient, MilvusException, WeightedRanker
+from pymilvus import DataType, Function, FunctionType, MilvusClient, MilvusException
 
 from gotgan.errors import Unavailable
 from gotgan.messages import Catalog
@@ -22,6 +23,9 @@ _text = Catalog(__file__)
 logging.getLogger("pymilvus").setLevel(logging.CRITICAL)
 
 SEARCH_SECONDS, WRITE_SECONDS = 3, 120
+MEANING_WEIGHT = 0.25  # beside 1 for the terms; see benchmarks/statutes.py
+# A connection of its own, or a new one would inherit the long back-off of the one that failed.
+_CONNECTION = {"dedicated": True, "grpc_options": {"grpc.use_local_subchannel_pool": 1}}
 _BATCH = 32
 _EMBEDDED_CHARACTERS = 500
 _MOST_TERMS = 8000  # of seven bytes each, within the 65,535 that a field holds
@@ -54,16 +58,11 @@ class MilvusIndex:
                 if not all(self._holds(client, law) for law in laws):
                     raise Unavailable(_text("milvus_behind"))
                 self._verified = laws
-            by_terms = AnnSearchRequest(
-                [" ".join(question_terms(question))], "sparse", {"metric_type": "BM25"}, limit, expr=_of(laws)
-            )
-            by_meaning = AnnSearchRequest(
-                self._embed([question]), "dense", {"metric_type": "COSINE"}, limit, expr=_of(laws)
-            )
-            [hits] = client.hybrid_search(
-                self._collection, [by_terms, by_meaning], WeightedRanker(0.8, 0.2), limit, timeout=SEARCH_SECONDS
-            )
-            return [hit["id"] for hit in hits]
+            by_terms = self._search(client, laws, "sparse", " ".join(question_terms(question)), limit)
+            by_meaning = self._search(client, laws, "dense", self._embed([question])[0], limit)
+        scores = Counter(_from_nought_to_one(by_terms))
+        scores.update({id_: MEANING_WEIGHT * score for id_, score in _from_nought_to_one(by_meaning).items()})
+        return [id_ for id_, _ in scores.most_common(limit)]
 
     def close(self) -> None:
         with self._connecting:
@@ -76,13 +75,20 @@ class MilvusIndex:
         try:
             with self._connecting:
                 client = self._client = self._client or MilvusClient(
-                    self._url, token=self._token, timeout=SEARCH_SECONDS
+                    self._url, token=self._token, timeout=SEARCH_SECONDS, **_CONNECTION
                 )
             yield client
-        except (MilvusException, grpc.RpcError) as error:
+        except (MilvusException, grpc.RpcError, ValueError) as error:  # the last, if another thread closed the channel
             log.warning("milvus_unavailable", **describe(error))
             self._verified = None
+            self.close()
             raise Unavailable(_text("milvus_down")) from None
+
+    def _search(self, client: Any, laws: Sequence[Law], field: str, query: object, limit: int) -> dict[str, float]:
+        if not query:
+            return {}
+        [hits] = client.search(self._collection, [query], _of(laws), limit, anns_field=field, timeout=SEARCH_SECONDS)
+        return {hit["id"]: hit["distance"] for hit in hits}
 
     def _holds(self, client: Any, law: Law) -> bool:
         if not client.has_collection(self._collection, timeout=SEARCH_SECONDS):
@@ -122,6 +128,14 @@ class MilvusIndex:
         client.create_collection(
             self._collection, schema=schema, index_params=indexes, consistency_level="Strong", timeout=WRITE_SECONDS
         )
+
+
+def _from_nought_to_one(best_first: dict[str, float]) -> dict[str, Any]:
+    """Milvus's own fusion flattens BM25's scores, which are the better guide; and Milvus Lite negates them."""
+    scores = list(best_first.values())
+    if not scores or scores[0] == scores[-1]:
+        return dict.fromkeys(best_first, 1.0)
+    return {id_: (score - scores[-1]) / (scores[0] - scores[-1]) for id_, score in best_first.items()}
 
 
 def _of(laws: Sequence[Law]) -> str:
