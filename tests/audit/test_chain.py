@@ -116,7 +116,7 @@ def test_an_auditor_can_recompute_a_link_from_the_documented_formula(app):
         salt, content = connection.execute(sa.text("SELECT salt, content FROM audit_chains, audit_replies")).one()
         [record] = trail(connection, ["card-7"])
     digest = hmac.new(f"{salt}ref:card-7".encode(), content.encode(), "sha256").hexdigest()
-    fields = f"{'0' * 64} 1 1 reply None {record.at:%Y-%m-%dT%H:%M:%S.%f}+00:00 {digest}"
+    fields = f"{'0' * 64} 1 1 reply None {record.at:%Y-%m-%d %H:%M:%S.%f} {digest}"
     assert record.hash == hashlib.sha256(fields.encode()).hexdigest()
     assert record.reply["reply"] == "자금은 충분합니다"
 
@@ -166,3 +166,5 @@ def test_the_command_and_the_route_show_an_altered_diagnosis(app, command, tmp_p
     anchor.write_bytes(b"\n\xff\xfe")
     refused = command("audit", "verify", "--against", anchor, "--lang", "en")
     assert refused.exit_code == 2 and "anchor.txt: line 2" in refused.stderr
+    anchor.write_text("")
+    assert command("audit", "verify", "--against", anchor).exit_code == 2

@@ -101,7 +101,7 @@ def test_an_export_holds_something_from_every_store_and_nothing_of_anyone_else(a
     client = signed_in(app)
     customer = fill(app, client, GONE)
     fill(app, client, KEPT)
-    reply = client.get(f"/api/customers/{customer}/export", headers=bearer(new_token(app, customer)))
+    reply = client.get(f"/api/customers/{customer}/export")
     dossier = reply.json()
     assert KEPT not in reply.text and all(dossier.values())
     assert [len(it["transactions"]) for it in dossier["households"]] == [0, 1]

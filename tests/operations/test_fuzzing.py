@@ -12,6 +12,12 @@ from tests.support.markets import Markets
 from tests.support.servers import gotgan_server
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 4))
+PHASES = "coverage,fuzzing" if "FUZZ_EXAMPLES" in os.environ else "fuzzing"
+ENVIRONMENT = {
+    "NO_PROXY": "*",
+    "PYTHONPATH": str(Path(__file__).parents[2]),
+    "SCHEMATHESIS_HOOKS": "tests.operations.fuzzing_hooks",
+}
 
 # Real ids, so that requests get past the first 404. Erasure is given a customer of its own.
 CONFIGURATION = """
@@ -36,8 +42,8 @@ def test_no_request_gets_a_server_error(app, tmp_path):
         command += ["--header", f"Authorization: {authorization}", "--wait-for-schema=120", "--request-timeout=120"]
         command += ["--checks=not_a_server_error,status_code_conformance,content_type_conformance"]
         command += [f"--max-examples={EXAMPLES}", "--seed=2026", "--generation-database=none", "--no-shrink"]
-        command += ["--phases=fuzzing", "--suppress-health-check=all", "--warnings=off", "--max-redirects=0"]
-        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, env=os.environ | {"NO_PROXY": "*"})
+        command += [f"--phases={PHASES}", "--suppress-health-check=all", "--warnings=off", "--max-redirects=0"]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, env=os.environ | ENVIRONMENT)
     crashes = [line for line in server.log.read_text().splitlines() if "request_failed" in line]
     assert done.returncode == 0 and not crashes, "\n".join([done.stdout, done.stderr, *crashes])
     print(done.stdout[-600:])

@@ -41,6 +41,7 @@ def test_only_production_refuses_to_start_without_its_graph_server(app, command,
         url = f"bolt://127.0.0.1:{deaf.getsockname()[1]}"
         assert command("serve", neo4j_url=url, environment="production").exit_code == 1
         assert not started
+        assert command("doctor", neo4j_url=url, environment="production").exit_code == 1
         assert command("serve", neo4j_url=url).exit_code == 0
 
 

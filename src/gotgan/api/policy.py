@@ -82,7 +82,7 @@ POLICY = {
     "PUT /api/customers/{customer_id}": Rule(ADVISERS | TOKEN, _CUSTOMER),
     "DELETE /api/customers/{customer_id}": Rule(BACKEND),
     "PUT /api/customers/{customer_id}/label": Rule(ADVISERS),
-    "GET /api/customers/{customer_id}/export": Rule(BACKEND | AUDITORS | TOKEN, _CUSTOMER),
+    "GET /api/customers/{customer_id}/export": Rule(BACKEND | AUDITORS),
     "GET /api/customers/{customer_id}/audit": Rule(AUDITORS),
     "POST /api/customers/{customer_id}/tokens": Rule(BACKEND),
     "PUT /api/customers/by-external-id/{key}": Rule(BACKEND),

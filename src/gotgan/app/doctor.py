@@ -30,7 +30,8 @@ def examine(app: App) -> Report:
     if first.status is State.DOWN:
         return first
     own = [Probe("law", partial(_law, app), State.DOWN), Probe("access", partial(_access, app), State.DOWN)]
-    return Prober(basics + own + dependencies(app), patience_seconds=_PATIENCE_SECONDS).report()
+    servers = dependencies(app, without_graph=State.DOWN if in_production(app) else State.DEGRADED)
+    return Prober(basics + own + servers, patience_seconds=_PATIENCE_SECONDS).report()
 
 
 def setting_names() -> set[str]:

@@ -20,11 +20,11 @@ def readiness(app: App) -> Prober:
     return Prober(dependencies(app), patience_seconds=_PATIENCE_SECONDS)
 
 
-def dependencies(app: App) -> list[Probe]:
+def dependencies(app: App, *, without_graph: State = State.DEGRADED) -> list[Probe]:
     return [
         Probe("database", partial(_database, app), State.DOWN),
         Probe("conversations", partial(_conversations, app), State.DOWN),
-        Probe("evidence", partial(_evidence, app), State.DEGRADED),
+        Probe("evidence", partial(_evidence, app), without_graph),
         Probe("statutes", partial(_statutes, app), State.DEGRADED),
         Probe("model", partial(_model, app), State.DEGRADED),
         Probe("outbox", partial(_outbox, app), State.DEGRADED),

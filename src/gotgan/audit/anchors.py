@@ -36,11 +36,16 @@ def current_anchors(database: Database) -> Iterator[Anchor]:
 
 
 def read_anchors(lines: Iterable[str], file: str) -> Iterator[Anchor]:
+    """An empty file is refused, since it would check nothing and pass."""
+    found = None
     for number, line in enumerate(map(str.strip, lines), 1):
-        if found := _LINE.fullmatch(line):
-            yield Anchor(int(found[1]), int(found[2]), found[3])
-        elif line:
+        if not line:
+            continue
+        if not (found := _LINE.fullmatch(line)):
             raise BadInput(Problem(_text("bad_anchor"), _text("place.line", number=number), file))
+        yield Anchor(int(found[1]), int(found[2]), found[3])
+    if not found:
+        raise BadInput(Problem(_text("no_anchors"), file=file))
 
 
 def broken_anchors(database: Database, anchors: Iterable[Anchor]) -> Iterator[Fault]:

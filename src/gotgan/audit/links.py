@@ -2,13 +2,13 @@
 
 import hashlib
 import hmac
-from datetime import datetime
 from enum import StrEnum
 
 # A number is Gotgan's customer id; a string is the caller's own reference.
 Subject = int | str
 
 GENESIS = "0" * 64
+TIME_FORMAT = "%Y-%m-%d %H:%M:%S.%f"  # as both databases print it, so that verifying parses nothing
 
 
 class Kind(StrEnum):
@@ -30,6 +30,6 @@ def salted_digest(salt: str, subject: str, content: bytes) -> str:
     return hmac.digest(f"{salt}{subject}".encode(), content, "sha256").hex()
 
 
-def link(previous: str, chain_id: int, position: int, kind: str, run_id: int | None, at: datetime, digest: str) -> str:
-    fields = f"{previous} {chain_id} {position} {kind} {run_id} {at.isoformat(timespec='microseconds')} {digest}"
+def link(previous: str, chain_id: int, position: int, kind: str, run_id: int | None, at: str, digest: str) -> str:
+    fields = f"{previous} {chain_id} {position} {kind} {run_id} {at} {digest}"
     return hashlib.sha256(fields.encode()).hexdigest()

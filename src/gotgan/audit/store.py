@@ -11,7 +11,7 @@ from pydantic import Field
 from pydantic_core import from_json
 from sqlalchemy.dialects import mysql, sqlite
 
-from gotgan.audit.links import GENESIS, Kind, Subject, link, salted_digest, subject_key
+from gotgan.audit.links import GENESIS, TIME_FORMAT, Kind, Subject, link, salted_digest, subject_key
 from gotgan.audit.tables import chains, records, replies
 from gotgan.db import utc_now
 from gotgan.figures import Record
@@ -55,11 +55,12 @@ def append(connection: sa.Connection, entries: Sequence[Entry]) -> None:
     for entry in entries:
         key = subject_key(entry.subject)
         end = moved[key]
-        place = {"chain_id": end["chain"], "position": end["length"] + 1}
+        end["length"] += 1
+        place = {"chain_id": end["chain"], "position": end["length"]}
         digest = salted_digest(heads[key].salt, key, entry.content)
-        record = place | {"kind": entry.kind.value, "run_id": entry.run_id, "at": now, "digest": digest}
-        end.update(length=place["position"], head=link(end["head"], **record))
-        new_records.append(record | {"hash": end["head"]})
+        record: dict[str, Any] = place | {"kind": entry.kind.value, "run_id": entry.run_id, "digest": digest}
+        end["head"] = link(end["head"], at=now.strftime(TIME_FORMAT), **record)
+        new_records.append(record | {"at": now, "hash": end["head"]})
         if entry.kind is Kind.REPLY:
             new_replies.append(place | {"content": entry.content.decode()})
     connection.execute(_INSERT_RECORD, new_records)

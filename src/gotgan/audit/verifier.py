@@ -20,7 +20,10 @@ _FAULTS_LISTED = 1000
 
 _run = stored_runs.c
 _WITH_CONTENT = (
-    sa.select(records, replies.c.content, _run.customer_id, _run.household_version, _run.input, _run.result)
+    sa.select(*records.c["chain_id", "position", "kind", "run_id", "digest", "hash"])
+    .add_columns(sa.cast(records.c.at, sa.String).label("at"), replies.c.content)
+    .add_columns(*_run["customer_id", "household_version", "input", "result"])
+    .select_from(records)
     .outerjoin(replies, sa.and_(replies.c.chain_id == records.c.chain_id, replies.c.position == records.c.position))
     .outerjoin(stored_runs, _run.run_id == records.c.run_id)
     .order_by(*records.primary_key)

@@ -11,7 +11,8 @@ command = typer.Typer(help="The hash chain of what each customer was shown.")
 def verify(
     customer: Annotated[int | None, typer.Option(help="Only this customer.")] = None,
     against: Annotated[
-        typer.FileText | None, typer.Option(errors="replace", help="A file written earlier by `audit anchor`.")
+        typer.FileText | None,
+        typer.Option(encoding="utf-8-sig", errors="replace", help="A file written earlier by `audit anchor`."),
     ] = None,
     as_json: terminal.JsonFlag = False,
 ) -> None:
