@@ -1,6 +1,5 @@
 """The law in use: what ships, and the operator's newer values."""
 
-from datetime import date, datetime, timedelta, timezone
 from pathlib import Path
 
 from pydantic import Field
@@ -17,8 +16,3 @@ class LawSettings(SettingsGroup):
 @wired
 def law(app: App) -> Law:
     return Law.load(app.settings(LawSettings).law_overlay)
-
-
-def today() -> date:
-    """The law changes at midnight in Korea."""
-    return datetime.now(timezone(timedelta(hours=9))).date()

@@ -187,7 +187,10 @@ def _fits(value: Any, example: Any, unit: str) -> bool:
         return type(value) in ((int,) if whole else (int, float)) and 0 <= value <= highest
     if not isinstance(value, list) or not value or not all(_fits(row, example[0], unit) for row in value):
         return False
-    return value == sorted(value) if isinstance(example[0], list) else len(value) == len(example)
+    if not isinstance(example[0], list):
+        return len(value) == len(example)
+    columns = zip(zip(*value, strict=True), zip(*example, strict=True), strict=True)
+    return value == sorted(value) and all(max(new) <= 1 or max(old) > 1 for new, old in columns)  # rates stay rates
 
 
 def _exact(value: Any) -> Any:

@@ -9,7 +9,7 @@ _PRICE_STEP = 100_000_000  # the table is quoted for each 1억 of market value
 
 
 def monthly_payment(law: InForce, younger_age: int, market_value: int) -> int:
-    """Flat for life in nominal terms. Past either end of the table, its nearest two ages set the trend downward only."""
+    """Flat for life in nominal terms. Ages under the table's follow its slope; ages over it get its last row."""
     table = law["home_pension.payments"]
     age = min(younger_age, table[-1][0])
     below = row_from(table[:-1], age)

@@ -17,5 +17,5 @@ def life_expectancy(law: InForce, age: int, sex: str) -> float:
 def mortality_ahead(law: InForce, age: int, sex: str) -> list[float]:
     """The chance of dying in each year from now, allowing for the fall in mortality that is projected."""
     *ages, last = law.floats[f"life_table.{sex}"]
-    kept = 1 - law.floats["life_table.yearly_improvement"]
+    kept = 1 - law.floats[f"life_table.{sex}_improvement"]
     return [dying * kept ** (law.day.year - TABLE_YEAR + year) for year, dying in enumerate(ages[age:])] + [last]

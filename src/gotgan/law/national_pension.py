@@ -75,7 +75,7 @@ def survivor_pension(law: InForce, earned: Entitlement, drawn: float) -> float:
     """유족연금: a share of the basic amount, and never more than the pension that the deceased drew."""
     full_record = law["national_pension.full_months"]
     basic_amount = earned.monthly * full_record / min(max(earned.months, 1), full_record)
-    return min(basic_amount * row_from(law["national_pension.survivor_share"], earned.months)[1], drawn)  # type: ignore[no-any-return]
+    return min(basic_amount * row_from(law["national_pension.survivor_share"], earned.months)[1], drawn)
 
 
 def with_survivor_pension(own: float, survivor: float, overlap_share: float) -> tuple[float, float]:

@@ -11,7 +11,7 @@ def limit_share(law: InForce, pension_year: int) -> float:
     if pension_year < 1:
         return 0
     years_left = law["pension_account.limit_years"] + 1 - pension_year
-    return min(law["pension_account.limit_multiple"] / years_left, 1) if years_left > 0 else 1  # type: ignore[no-any-return]
+    return min(law["pension_account.limit_multiple"] / years_left, 1) if years_left > 0 else 1
 
 
 def head_start(law: InForce, opened: date) -> int:

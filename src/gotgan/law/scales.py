@@ -1,5 +1,6 @@
 """The two shapes of table that the law uses."""
 
+from fractions import Fraction
 from typing import Any
 
 Scale = tuple[tuple[float, float], ...]  # (from, marginal rate), ascending
@@ -7,12 +8,13 @@ Scale = tuple[tuple[float, float], ...]  # (from, marginal rate), ascending
 
 def tiered(amount: float, scale: Scale) -> float:
     """Each slice of `amount` times the rate of its tier."""
-    total = rate_below = 0 * scale[0][0]
+    total = at_zero = rate_below = 0 * scale[0][0]
     for tier in range(len(scale)):
         start, rate = scale[tier]
-        total += max(amount - start, 0) * (rate - rate_below)
+        total += max(amount, start) * (rate - rate_below)
+        at_zero += start * (rate - rate_below)  # kept apart, so that the kernel works it out once for all paths
         rate_below = rate
-    return total
+    return total - at_zero
 
 
 def row_from(table: tuple[tuple[Any, ...], ...], key: float) -> tuple[Any, ...]:
@@ -25,6 +27,6 @@ def row_above(table: tuple[tuple[Any, ...], ...], key: float) -> tuple[Any, ...]
     return next((row for row in reversed(table) if row[0] < key), table[0])
 
 
-def floor10(won: float) -> int:
+def floor10(won: float | Fraction) -> int:
     """Public bodies drop amounts under ten won."""
     return int(won // 10 * 10)

@@ -60,7 +60,7 @@ def _members(projection: Projection) -> list[Source]:
 def _running_out(projection: Projection, figures: dict[str, Figure], confidence: float) -> Iterator[Finding]:
     if projection.success >= confidence:
         return
-    facts, provisional = projection.bench.facts, wording.is_provisional(projection)
+    facts, provisional = projection.bench.facts, wording.missing(projection)
     spending = projection.situation.choices.source("monthly_expense")
     spending_rows = [Source.row(*row) for row in spending.rows()] or [Source.row("plan")]
     evidence = [*spending_rows[-1:], *facts.account_rows(), *_members(projection), *facts.loans.rows()]
@@ -81,7 +81,7 @@ def _income_gap(projection: Projection, figures: dict[str, Figure], crevasse: Cr
     problem: Arguments = {
         "start": Figure.of("crevasse_from_age", crevasse.from_age, Unit.AGE, source),
         "years": figures["crevasse_years"],
-        "monthly": Figure.of("crevasse_monthly_gap", crevasse.monthly_gap, Unit.WON_PER_MONTH, source),
+        "monthly": Figure.of("crevasse_monthly_gap", wording.about(crevasse.monthly_gap), Unit.WON_PER_MONTH, source),
         "funded": Figure.of("crevasse_funded", crevasse.funded_probability, Unit.PROBABILITY, source),
     }
     severity = Severity.INFO if crevasse.funded_probability >= 0.99 else Severity.WARN
@@ -121,7 +121,10 @@ def _working_on_a_pension(projection: Projection) -> Iterator[Finding]:
             blocked.append(_finding("early_pension_blocked", Severity.WARN, [row], problem, remedy))
         paid = projection.terms[part]["pension"][person.year_at(max(starts, person.normal_age)) :]
         if len(paid) and (lost := paid.max() - paid.min()) > 12:
-            problem = {"whose": whose, "cut": Figure.of("earnings_cut", lost / 12, Unit.WON_PER_MONTH, source)}
+            problem = {
+                "whose": whose,
+                "cut": Figure.of("earnings_cut", wording.about(lost / 12), Unit.WON_PER_MONTH, source),
+            }
             remedy = {"rise": law.figure("national_pension.deferral_rise")}
             cut.append(_finding("earnings_cut", Severity.INFO, [row], problem, remedy))
     yield from (*blocked[:1], *cut[:1])
@@ -135,7 +138,9 @@ def _debts(projection: Projection) -> Iterator[Finding]:
     if 0 < retires < len(path) and (owed := facts.loans.balances[retires] / path["prices"][retires]) >= LEAST_IDLE_WON:
         problem: Arguments = {
             "owed": Figure.of("debt_at_retirement", owed, Unit.WON, source),
-            "payment": Figure.of("loan_payment", path["loan_payments"][retires] / 12, Unit.WON_PER_MONTH, source),
+            "payment": Figure.of(
+                "loan_payment", wording.about(path["loan_payments"][retires] / 12), Unit.WON_PER_MONTH, source
+            ),
         }
         yield _finding("debt_in_retirement", Severity.INFO, evidence, problem, {})
     borrowed = -path["savings"] * projection.terms["may_borrow"][: len(path)]
@@ -162,7 +167,7 @@ def _forgone_interest(amount: float, earning: float, source: Source) -> Argument
     rate = markets.RETURNS.deposits
     return {
         "rate": Figure.of("deposit_rate", rate, Unit.RATE, Source.assumed("deposit_rate")),
-        "interest": Figure.of("forgone_interest", amount * (rate - earning), Unit.WON_PER_YEAR, source),
+        "interest": Figure.of("forgone_interest", wording.about(amount * (rate - earning)), Unit.WON_PER_YEAR, source),
     }
 
 
@@ -218,7 +223,7 @@ def _unexplained_surplus(projection: Projection) -> Iterator[Finding]:
     rows = [Source.row("cashflow", place) for place, _ in reversed(seen.months)]
     problem: Arguments = {
         "saving": situation.choices.figure("monthly_saving"),
-        "gap": Figure.of("unexplained", abs(gap), Unit.WON_PER_MONTH, Source.computed("surplus", *rows)),
+        "gap": Figure.of("unexplained", wording.about(abs(gap)), Unit.WON_PER_MONTH, Source.computed("surplus", *rows)),
     }
     rule, severity = ("unexplained_surplus", Severity.INFO) if gap > 0 else ("saving_overstated", Severity.WARN)
     yield _finding(rule, severity, rows, problem, {})

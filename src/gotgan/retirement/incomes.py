@@ -19,6 +19,12 @@ TAXABLE_RENT_SHARE = 0.5
 _NO_LIMIT = 1e30
 _LONGEST = 256  # more than any age, or count of years
 
+# Exact arithmetic is slow, and a search asks the same of it hundreds of times.
+_severance_tax = lru_cache(256)(tax.severance_tax)
+_timing_factor = lru_cache(256)(national_pension.timing_factor)
+_survivor_pension = lru_cache(256)(national_pension.survivor_pension)
+_net_wage = lru_cache(256)(tax.net_wage)
+
 
 def lay_out(situation: Situation, terms: Terms, opening: Any, prices: np.ndarray) -> None:
     facts, people = situation.facts, situation.people
@@ -40,7 +46,7 @@ def net_monthly_pay(law: InForce, person: Person) -> float:
     """As the earnings test sees it. Pay that is unknown is taken to be just enough to bar an early pension."""
     if person.gross is None:
         return law.floats["national_pension.a_value"] + 1  # type: ignore[no-any-return]
-    return person.gross if person.member.employment == "self_employed" else tax.net_wage(law, person.gross * 12) / 12
+    return person.gross if person.member.employment == "self_employed" else _net_wage(law, person.gross * 12) / 12
 
 
 def start_age(situation: Situation, person: Person) -> int:
@@ -49,7 +55,7 @@ def start_age(situation: Situation, person: Person) -> int:
     if situation.facts.household.plan.law and age >= person.age:
         if person.earns and national_pension.in_gainful_work(law, net_monthly_pay(law, person)):
             age = max(age, min(person.retirement_age, person.normal_age))
-        later_pay = tax.net_wage(law, person.later_income * 12) / 12
+        later_pay = _net_wage(law, person.later_income * 12) / 12
         if age >= person.retirement_age and national_pension.in_gainful_work(law, later_pay):
             age = max(age, min(person.later_until_age, person.normal_age))
     return age
@@ -58,7 +64,7 @@ def start_age(situation: Situation, person: Person) -> int:
 def pension_drawn(situation: Situation, person: Person, age: int | None = None) -> float:
     """A month, when started at `age` or as planned."""
     months_late = 12 * ((age or start_age(situation, person)) - person.normal_age)
-    return person.pension.monthly * float(national_pension.timing_factor(situation.facts.law, months_late))
+    return person.pension.monthly * float(_timing_factor(situation.facts.law, months_late))
 
 
 def _work(situation: Situation, person: Person, terms: Terms, mine: Terms) -> None:
@@ -69,9 +75,11 @@ def _work(situation: Situation, person: Person, terms: Terms, mine: Terms) -> No
     career["business" if self_employed else "wage"] = 12 * (person.gross or law["national_pension.a_value"])
     career["taxed_pay"] = 12 * net_monthly_pay(law, person)
     later["earnings"] = later["wage"] = 12 * person.later_income
-    later["taxed_pay"] = tax.net_wage(law, 12 * person.later_income)
+    later["taxed_pay"] = _net_wage(law, 12 * person.later_income)
     mine["draws"][retires:] = 1
-    if person.earns and person.gross and not self_employed:  # 임의계속가입
+    if self_employed:  # the whole household's regional premium is already coming out of this pay
+        terms["premium_cap"][:retires] = 0
+    elif person.earns and person.gross:  # 임의계속가입
         kept = terms["premium_cap"][retires : retires + law["health.continuation_years"]]
         np.minimum(kept, person.gross * law.floats["health.rate"] * law.floats["health.employee_share"], out=kept)
 
@@ -120,7 +128,7 @@ def _pension_account(
     deferred = person.dc_balance + mine["deposit"].sum()
     tax_rate = 0.0
     if taxed and (total := (deferred + person.severance) * prices[min(retires, years - 1)]):
-        tax_rate = sum(tax.severance_tax(law, round(total), person.service_years)) / total
+        tax_rate = sum(_severance_tax(law, round(total), person.service_years)) / total
     if situation[f"{person.prefix}severance_as"] == "pension":
         mine["deposit"][retires : retires + 1] += person.severance
     else:
@@ -128,11 +136,13 @@ def _pension_account(
         terms["severance_tax"][retires : retires + 1] += person.severance * tax_rate
     mine["deposit_tax"] = mine["deposit"] * tax_rate
     opening["account"] = facts.pension_accounts[person.member.role]
-    opening["severance"], opening["deferred_tax"] = person.dc_balance, person.dc_balance * tax_rate
+    opening["severance_fixed"], opening["deferred_tax_fixed"] = person.dc_balance, person.dc_balance * tax_rate
     if not taxed:
         mine["limit_share"] = 1
         return
 
+    if opening["account"] > person.dc_balance:
+        situation.choices.assume("accounts", "pension_accounts")
     ages, (limit_shares, rates, severance_shares) = person.ages[:years], _account_tables(law)
     first_age, head_start = law["pension_account.access_age"], 0
     accounts = facts.held_by(person.member.role, PENSION_KINDS)
@@ -179,7 +189,7 @@ def _entitlements(situation: Situation, terms: Terms, prices: np.ndarray) -> Non
         mine["supplement"] = law["national_pension.spouse_supplement"] * ((mine["pension"] > 0) & (public == 0))
 
         drawn = pension_drawn(situation, other)
-        survivor = float(national_pension.survivor_pension(law, other.pension, drawn)) * (1 - situation["pension_cut"])
+        survivor = float(_survivor_pension(law, other.pension, drawn)) * (1 - situation["pension_cut"])
         young = person.ages[:years] < person.normal_age - law["national_pension.survivor_suspended_years"]
         mine["survivor"] = 12 * survivor * ~(young & (mine["taxed_pay"] > 12 * law["national_pension.a_value"]))
         share = law.floats["national_pension.occupational_survivor_share"]

@@ -15,7 +15,9 @@ from gotgan.law.tax import TaxRules
 from gotgan.retirement import schedule
 from gotgan.retirement.changes import Changes
 from gotgan.retirement.engine import markets
+from gotgan.retirement.engine.kernel import Kernel
 from gotgan.retirement.engine.layout import BLOCK, LANES, STATE, STATE_FIELDS, Rules
+from gotgan.retirement.engine.paths import BUCKETS
 from gotgan.retirement.inputs.facts import Facts
 from gotgan.retirement.inputs.situation import resolve
 
@@ -31,7 +33,7 @@ class Bench:
     facts: Facts
     paths: int
     seed: int
-    kernel: Callable[[], Callable[..., None]]
+    kernel: Callable[[], Kernel]
     _lives: dict[int, np.ndarray] = field(default_factory=dict)
 
     @cached_property
@@ -95,6 +97,15 @@ class Projection:
         paths = bench.every_path if chosen is None else chosen
         return self._live(self.years, surprises, self._last_years, paths, monthly_expense, wealth, ledger)
 
+    def wealth_percentiles(self, shares: tuple[float, ...]) -> np.ndarray:
+        """[share, year], among the paths on which someone is alive. The same run gives `ends`."""
+        wealth, found = np.empty((self.years, self.bench.paths), np.float32), np.empty((len(shares), self.years))
+        self.ends = self.run(wealth=wealth)
+        buckets = np.zeros(BUCKETS, np.int32), np.empty(BUCKETS, np.float32)
+        return found[
+            :, : self.bench.kernel().percentiles(wealth, wealth.view(np.int32), np.array(shares), *buckets, found)
+        ]
+
     @cached_property
     def ends(self) -> Ends:
         return self.run()
@@ -133,7 +144,7 @@ class Projection:
         fields = _aligned_scratch()
         opening, block = self._opening.view(np.float64), fields.reshape(-1).view(BLOCK)
         inputs = (self.terms[:years], self._rules, opening, surprises, last_years, chosen, spending)
-        self.bench.kernel()(*inputs, block, fields, ends, wealth, ledger)
+        self.bench.kernel().live_paths(*inputs, block, fields, ends, wealth, ledger)
         return Ends(*ends)
 
 

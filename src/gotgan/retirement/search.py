@@ -13,6 +13,7 @@ Lasts = Callable[[int, np.ndarray | None], np.ndarray]  # (value, paths or all) 
 
 WON_STEP, MOST_STEPS = 10_000, 100_000
 _PILOT_PATHS = 256
+_HALVINGS = 11
 
 
 class Boundary(NamedTuple):
@@ -74,7 +75,7 @@ def most_spending(projection: Projection, confidence: float) -> Boundary:
 def mean_limit(projection: Projection, paths: np.ndarray, highest: float) -> float:
     """The mean, over these paths, of the most that each could spend a month."""
     lowest, width = np.zeros(len(paths)), highest
-    for _ in range(12):
+    for _ in range(_HALVINGS):
         width /= 2
         lowest += width * projection.run(paths, lowest + width).lasts
     return float(lowest.mean())

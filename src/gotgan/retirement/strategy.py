@@ -24,6 +24,8 @@ Space = dict[str, Sequence[Any]]
 CLAIM_FIELDS = ("pension_start_age", "spouse_pension_start_age")
 LATEST_HOME_PENSION_AGE = 85
 _FINALISTS = 3
+_REACH = 2  # values either side that are tried again, once a field has been swept
+_HEADROOM = 5_000_000  # won a month: more than any home pension pays
 _WORTH_A_CHANGE = 1_000  # won a month
 
 
@@ -63,6 +65,7 @@ class Search:
     def __init__(self, base: Projection, confidence: float) -> None:
         self.base, self.confidence = base, confidence
         self.searched = 0
+        self._swept: set[str] = set()
         self._finalists = {base.changes: base}
         self._centre_on({})
 
@@ -91,7 +94,7 @@ class Search:
     def _centre_on(self, choice: Choice) -> None:
         self._centre = choice
         self._paths = most_spending(self.projection(choice), self.confidence).deciding_paths
-        self._highest = 3 * self.sustained(choice) + 500 * WON_STEP
+        self._highest = 2 * self.sustained(choice) + _HEADROOM
         self._scores: dict[frozenset[Any], tuple[float, Choice]] = {}
 
     def _score(self, choice: Choice) -> float:
@@ -111,9 +114,17 @@ class Search:
         while True:
             before = choice
             for field, values in space.items():
-                choice = max([choice, *(choice | {field: value} for value in values)], key=self._score)
+                tried = self._worth_trying(field, values, choice.get(field, self.base.situation[field]))
+                choice = max([choice, *(choice | {field: value} for value in tried)], key=self._score)
             if choice is before:
                 return {field: value for field, value in choice.items() if value != self.base.situation[field]}
+
+    def _worth_trying(self, field: str, values: Sequence[Any], present: Any) -> Sequence[Any]:
+        if field in self._swept and present in values:
+            place = values.index(present)
+            return values[max(place - _REACH, 0) : place + _REACH + 1]
+        self._swept.add(field)
+        return values
 
     def _grid(self, claims: Space, choice: Choice) -> ClaimGrid:
         level = self.sustained(choice) - self._score(choice)

@@ -11,7 +11,6 @@ from gotgan.figures import Assumption, Figure, Sentence, Source, Unit
 from gotgan.household.model import Member, NationalPension, Role
 from gotgan.retirement import findings, wording, years
 from gotgan.retirement.changes import figure
-from gotgan.retirement.engine.paths import DEAD
 from gotgan.retirement.inputs.facts import Facts
 from gotgan.retirement.projection import Ends, Projection
 from gotgan.retirement.results import Bands, Crevasse, Depletion, Outlook, Range, Simulation
@@ -19,18 +18,16 @@ from gotgan.retirement.wording import say
 
 _PERCENTILES = (10, 25, 50, 75, 90)
 _BAND_STEP = 10_000
-_FEWEST_ALIVE = 0.01
 COUPLE_TO_SINGLE_COST = 1.55  # 국민노후보장패널 2023: adequate living cost, 2,969,000 against 1,921,000
 SPOUSE_PENSION = 700_000
 
 
 def summarise(projection: Projection, confidence: float) -> Simulation:
     bench, situation = projection.bench, projection.situation
-    wealth = np.empty((projection.years, bench.paths), np.float32)
-    projection.ends = projection.run(wealth=wealth)
+    bands = _bands(projection)
     success, table = projection.success, years.columns(projection)
     depletion, crevasse = _depletion(projection.ends, situation.own.age), years.crevasse(projection, table)
-    provisional = _range(projection) if wording.is_provisional(projection) else None
+    provisional = _range(projection) if wording.missing(projection) else None
     outlook = Outlook.PROVISIONAL if provisional else _outlook(projection, confidence)
     lost = years.dependant_lost_year(projection)
     figures = {it.name: it for it in _figures(projection, table, crevasse, depletion, lost)}
@@ -48,7 +45,7 @@ def summarise(projection: Projection, confidence: float) -> Simulation:
         conditions=tuple(_conditions(projection)),
         provisional=provisional,
         years=years.rows(table),
-        bands=_bands(wealth, situation.own.age),
+        bands=bands,
         depletion=depletion,
         crevasse=crevasse,
         dependant_lost_age=None if lost is None else situation.own.age + lost,
@@ -63,15 +60,14 @@ def _outlook(projection: Projection, confidence: float) -> Outlook:
     return Outlook.SECURE if projection.success >= confidence else Outlook.UNCERTAIN
 
 
-def _bands(wealth: np.ndarray, age: int) -> Bands:
-    wealth.sort(axis=1)
-    alive = np.array([year.searchsorted(np.float32(DEAD)) for year in wealth])
-    alive = alive[alive >= max(_FEWEST_ALIVE * wealth.shape[1], 1)]
-    places = (alive - 1) * np.array(_PERCENTILES)[:, None] // 100
-    amounts = wealth[np.arange(len(alive)), places].astype(np.float64).clip(-wording.MOST_WON, wording.MOST_WON)
-    rounded = (np.rint(amounts / _BAND_STEP).astype(np.int64) * _BAND_STEP).tolist()
-    by_name = {f"p{percentile}": band for percentile, band in zip(_PERCENTILES, rounded, strict=True)}
-    return Bands(ages=tuple(range(age, age + len(alive))), **by_name)
+def _bands(projection: Projection) -> Bands:
+    amounts = projection.wealth_percentiles(tuple(percentile / 100 for percentile in _PERCENTILES))
+    steps = np.rint(amounts.clip(-wording.MOST_WON, wording.MOST_WON) / _BAND_STEP).astype(np.int64)
+    bands = {
+        f"p{percentile}": band for percentile, band in zip(_PERCENTILES, (steps * _BAND_STEP).tolist(), strict=True)
+    }
+    age = projection.situation.own.age
+    return Bands(ages=tuple(range(age, age + amounts.shape[1])), **bands)
 
 
 def _depletion(ends: Ends, age: int) -> Depletion | None:
@@ -100,10 +96,10 @@ def _figures(
     if projection.depletion_age is not None:
         yield Figure.of("depletion_age", projection.depletion_age, Unit.AGE, source)
         end = projection.steady[-1]
-        monthly = wording.won(end["total_shortfall"] / end["years_short"] / 12)
+        monthly = wording.about(end["total_shortfall"] / end["years_short"] / 12)
         yield Figure.of("monthly_shortfall", monthly, Unit.WON_PER_MONTH, source)
     elif short:
-        yield Figure.of("monthly_shortfall", short.monthly_shortfall, Unit.WON_PER_MONTH, source)
+        yield Figure.of("monthly_shortfall", wording.about(short.monthly_shortfall), Unit.WON_PER_MONTH, source)
     if 0 < (retires := years.retirement_year(projection)) <= len(table["age"]):
         yield Figure.of("wealth_at_retirement", int(table["wealth"][retires - 1]), Unit.WON, source)
     if pension := int(table["national_pension"].max()):
@@ -122,7 +118,7 @@ def _range(projection: Projection) -> Range:
     for side in (0, 1):
         unknown = {f"{it.prefix}pension_monthly": it.pension_range[side] for it in situation.people if it.pension_range}
         changes, facts = projection.changes.plus(**unknown), bench.facts
-        if not household.spouse_known and len(situation.people) == 1:
+        if facts.spouse_unknown:
             spouse = Member(
                 role=Role.SPOUSE,
                 birth_date=situation.own.member.born(household.as_of),
@@ -154,7 +150,8 @@ def _verdict(
         if kind == "between" and unknown.depletion_age_low == unknown.depletion_age_high:
             kind = "at"
         odds = say("verdict.odds.one" if same_odds else "verdict.odds.range", **bounds)
-        return say(f"verdict.provisional.{kind}", span=span, odds=odds, **bounds)
+        missing = wording.text(f"missing.{wording.missing(projection)}")
+        return say(f"verdict.provisional.{kind}", missing=missing, span=span, odds=odds, **bounds)
 
     situation, when = projection.situation, {}
     if (age := projection.depletion_age) is not None:

@@ -28,6 +28,11 @@ def won(amount: float) -> int:
     return round(min(max(float(amount), -MOST_WON), MOST_WON))
 
 
+def about(amount: float) -> int:
+    """A projected amount, without digits that it cannot vouch for."""
+    return round(won(amount), -4 if abs(amount) >= 100_000 else -3 if abs(amount) >= 1_000 else 0)
+
+
 def simulated(projection: Projection) -> Source:
     """Kept short, since every figure carries it. A year's breakdown holds the whole trail."""
     facts, choices = projection.bench.facts, projection.situation.choices
@@ -40,7 +45,7 @@ def success(projection: Projection) -> Figure:
 
 
 def monthly(projection: Projection, name: str, amount: float) -> Figure:
-    return Figure.of(name, won(amount), Unit.WON_PER_MONTH, simulated(projection))
+    return Figure.of(name, about(amount), Unit.WON_PER_MONTH, simulated(projection))
 
 
 def confidence(level: float) -> Figure:
@@ -70,14 +75,16 @@ def lifespan(projection: Projection) -> Sentence:
     return say("span.single", age=situation.choices.figure("death_age" if situation["death_age"] else "plan_to_age"))
 
 
-def is_provisional(projection: Projection) -> bool:
-    situation = projection.situation
-    spouse_unknown = not situation.facts.household.spouse_known and len(situation.people) == 1
-    return spouse_unknown or any(person.pension_range for person in situation.people)
+def missing(projection: Projection) -> str | None:
+    """What is unknown, where that makes the answer provisional."""
+    pension = any(person.pension_range for person in projection.situation.people)
+    if projection.bench.facts.spouse_unknown:
+        return "both" if pension else "spouse"
+    return "pension" if pension else None
 
 
 def hedged(projection: Projection, statement: Sentence) -> Sentence:
-    return say("provisionally", statement=statement) if is_provisional(projection) else statement
+    return say("provisionally", statement=statement) if missing(projection) else statement
 
 
 def stress(projection: Projection) -> Sentence:

@@ -3,7 +3,8 @@
 from fastapi import APIRouter, Response
 
 from gotgan.api.context import Context
-from gotgan.app.law import law, today
+from gotgan.app.clock import today
+from gotgan.app.law import law
 from gotgan.law.calculators import CALCULATORS, Calculator, calculate
 
 router = APIRouter(prefix="/api/calculators", tags=["calculators"])

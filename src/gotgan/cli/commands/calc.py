@@ -22,7 +22,8 @@ def command(
 
     Give only the name to see which fields it needs.
     """
-    from gotgan.app.law import law, today
+    from gotgan.app.clock import today
+    from gotgan.app.law import law
     from gotgan.law.calculators import calculate
 
     with terminal.open_app() as app:

@@ -3,25 +3,35 @@
 import hashlib
 import inspect
 import os
+import sys
 import threading
 from collections.abc import Callable
+from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from gotgan.law import basic_pension, health, national_pension, scales, tax
 from gotgan.retirement.engine import layout, paths, steps
 
 _RULES = (scales, tax, basic_pension, health, national_pension)
 _BESIDE_THE_CODE = Path(__file__).with_name("__pycache__")
-# No reordering or fusing of arithmetic, so that a run replays to the won on another processor.
-_OPTIONS = {"error_model": "numpy", "fastmath": {"nnan", "ninf", "nsz"}}
+# No path holds a NaN or an infinity, and reordering arithmetic moves a result by far less than a won.
+_OPTIONS = {"error_model": "numpy", "fastmath": True}
+
+
+class Kernel(NamedTuple):
+    """The functions of `paths`, each compiled or read from disk on its first call."""
+
+    live_paths: Callable[..., None]
+    percentiles: Callable[..., int]
+
 
 _loading = threading.Lock()
-_loaded: list[Callable[..., None]] = []
+_loaded: list[Kernel] = []
 
 
-def load(spare_folder: Path | None = None, on_compile: Callable[[], object] = lambda: None) -> Callable[..., None]:
-    """`paths.live_paths`, compiled on its first call. It is cached in `spare_folder` if the install is read-only."""
+def load(spare_folder: Path | None = None, on_compile: Callable[[], object] = lambda: None) -> Kernel:
+    """The compiled code is kept in `spare_folder` if the install is read-only."""
     with _loading:
         if not _loaded:
             folder = cache_folder(spare_folder)
@@ -35,16 +45,16 @@ def cache_folder(spare_folder: Path | None) -> Path:
     """Named after every file that the kernel is made from, since Numba itself notices edits to only one."""
     files = [inspect.getfile(module) for module in (*_RULES, layout, steps, paths)] + [__file__]
     digest = hashlib.sha256(b"".join(Path(file).read_bytes() for file in files)).hexdigest()[:16]
-    name = f"kernel-{digest}"
+    name = f"kernel-{sys.implementation.cache_tag}-numba{version('numba')}-{digest}"
     writable = os.access(_BESIDE_THE_CODE if _BESIDE_THE_CODE.exists() else _BESIDE_THE_CODE.parent, os.W_OK)
     return (_BESIDE_THE_CODE if writable or not spare_folder else spare_folder) / name
 
 
-def _compile(folder: Path) -> Any:
+def _compile(folder: Path) -> Kernel:
     import numba
     from numba.extending import register_jitable
 
-    helpers = {steps.insured_income, steps.low_tax_room}
+    helpers: set[object] = {steps.insured_income, steps.low_tax_room}
     for module in (*_RULES, steps):
         for _, function in inspect.getmembers(module, inspect.isfunction):
             if function.__module__ == module.__name__:
@@ -52,6 +62,7 @@ def _compile(folder: Path) -> Any:
                 register_jitable(forceinline=in_a_loop, **_OPTIONS)(function)
     usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
-        return numba.njit(cache=True, nogil=True, **_OPTIONS)(paths.live_paths)
+        compiled = numba.njit(cache=True, nogil=True, **_OPTIONS)
+        return Kernel(compiled(paths.live_paths), compiled(paths.percentiles))
     finally:
         numba.config.CACHE_DIR = usual

@@ -73,8 +73,8 @@ _HOUSEHOLD_TERMS = (
 _PERSON_STATE = (
     "last_year",
     "account",
-    "severance",  # the part of the account that is deferred severance
-    "deferred_tax",
+    "severance_fixed",  # the part of the account that is deferred severance
+    "deferred_tax_fixed",
     "alive",
     "national",  # one's own, with the supplement
     "survivor",
@@ -91,7 +91,6 @@ _PERSON_STATE = (
     "counted_income",  # a month
     "dependant",
     "limit",
-    "room",  # what can be drawn at the low rates
     "drawn",
     "income_tax",
     "early_tax",
@@ -101,10 +100,12 @@ _HOUSEHOLD_STATE = (
     "planned_spending",
     "savings",
     "prices",
+    "deflator",  # of the middle of the year
     "growth",
     "inflation",
     "home_pension",
-    "home_pension_debt",
+    "home_pension_fixed",
+    "home_debt_fixed",  # what the home pension has paid so far
     "anyone",
     "living_cost",
     "care",

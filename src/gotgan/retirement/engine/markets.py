@@ -1,4 +1,4 @@
-"""Asset classes, and the random draws. A draw depends only on the seed and the number of paths, so scenarios share it."""
+"""Asset classes, and the random draws, which depend only on the seed and the number of paths."""
 
 import csv
 import math
@@ -75,7 +75,7 @@ def _normals(years: int, paths: int, seed: int) -> NDArray[np.float32]:
 
 
 def _parametric(mix: Mix, normals: NDArray[np.float32]) -> NDArray[np.float32]:
-    """New inflation comes out of the real return. What persists of it is expected, and nominal returns make up for it."""
+    """New inflation comes out of the real return. What persists is expected, so nominal returns make up for it."""
     logs = np.empty_like(normals)
     growth, inflation = logs[..., 0], logs[..., 1]
     np.multiply(normals[..., 0], volatility_of(mix), out=growth)

@@ -18,7 +18,7 @@ _UNLIMITED = 1e30
 def pass_half_year(now: Record, year: Record) -> None:
     """Money moves in mid-year, between two halves of the year's return."""
     for i in range(LANES):
-        growth, deflate = now.growth[i], 1 / now.inflation[i]
+        growth = now.growth[i]
         owes = (now.savings[i] < 0) * year.may_borrow
         savings_gain = now.savings[i] * (growth + owes * (year.half_debt_growth - growth) - 1)
         now.gain[i] += savings_gain + (now.own.account[i] + now.spouse.account[i]) * (growth - 1)
@@ -27,12 +27,6 @@ def pass_half_year(now: Record, year: Record) -> None:
         now.spouse.account[i] *= growth
         now.wealth[i] = now.savings[i] + now.own.account[i] + now.spouse.account[i]
         now.prices[i] *= now.inflation[i]
-        now.home_pension[i] *= deflate
-        now.home_pension_debt[i] *= deflate
-        now.own.severance[i] *= deflate
-        now.own.deferred_tax[i] *= deflate
-        now.spouse.severance[i] *= deflate
-        now.spouse.deferred_tax[i] *= deflate
 
 
 def open_year(now: Record, year: Record, index: int) -> None:
@@ -45,16 +39,19 @@ def open_year(now: Record, year: Record, index: int) -> None:
         widowed = 1 - own.alive[i] * spouse.alive[i]
         now.living_cost[i] = anyone * now.planned_spending[i] * (1 - widowed * (1 - year.survivor_share))
         now.care[i] = own.alive[i] * year.care * (own.last_year[i] - index < year.care_window)
-        now.loan_payments[i] = anyone * year.loan_payments_fixed / now.prices[i]
+        prices = now.prices[i]
+        deflator = now.deflator[i] = 1 / prices
+        now.loan_payments[i] = anyone * year.loan_payments_fixed * deflator
         now.savings[i] += anyone * (year.one_off - year.severance_tax)
-        now.home_pension[i] = anyone * (now.home_pension[i] + year.home_pension_starts)
-        now.home_pension_debt[i] += now.home_pension[i] * year.length
+        now.home_pension_fixed[i] += year.home_pension_starts * prices
+        now.home_debt_fixed[i] += now.home_pension_fixed[i] * year.length
+        now.home_pension[i] = anyone * now.home_pension_fixed[i] * deflator
         own.account[i] += year.own.deposit
-        own.severance[i] += year.own.deposit
-        own.deferred_tax[i] += year.own.deposit_tax
+        own.severance_fixed[i] += year.own.deposit * prices
+        own.deferred_tax_fixed[i] += year.own.deposit_tax * prices
         spouse.account[i] += year.spouse.deposit
-        spouse.severance[i] += year.spouse.deposit
-        spouse.deferred_tax[i] += year.spouse.deposit_tax
+        spouse.severance_fixed[i] += year.spouse.deposit * prices
+        spouse.deferred_tax_fixed[i] += year.spouse.deposit_tax * prices
 
 
 def inherit(now: Record) -> None:
@@ -63,20 +60,20 @@ def inherit(now: Record) -> None:
     for i in range(LANES):
         to_own, to_spouse = own.alive[i] > spouse.alive[i], spouse.alive[i] > own.alive[i]
         account = spouse.account[i] * to_own - own.account[i] * to_spouse
-        severance = spouse.severance[i] * to_own - own.severance[i] * to_spouse
-        deferred_tax = spouse.deferred_tax[i] * to_own - own.deferred_tax[i] * to_spouse
+        severance = spouse.severance_fixed[i] * to_own - own.severance_fixed[i] * to_spouse
+        deferred_tax = spouse.deferred_tax_fixed[i] * to_own - own.deferred_tax_fixed[i] * to_spouse
         own.account[i] += account
-        own.severance[i] += severance
-        own.deferred_tax[i] += deferred_tax
+        own.severance_fixed[i] += severance
+        own.deferred_tax_fixed[i] += deferred_tax
         spouse.account[i] -= account
-        spouse.severance[i] -= severance
-        spouse.deferred_tax[i] -= deferred_tax
+        spouse.severance_fixed[i] -= severance
+        spouse.deferred_tax_fixed[i] -= deferred_tax
 
 
 def receive(now: Record, year: Record, me: Record, other: Record, mine: Record, theirs: Record, rules: Rules) -> None:
     """One person's income, and how the means test for 기초연금 sees it."""
     for i in range(LANES):
-        alive, deflator = me.alive[i], 1 / now.prices[i]
+        alive, deflator = me.alive[i], now.deflator[i]
         bereaved = alive * (1 - other.alive[i])
         own, survivor = with_survivor_pension(alive * mine.pension, bereaved * mine.survivor, rules.overlap_share)
         occupational, untaxed = alive * mine.occupational, alive * mine.untaxed_pension
@@ -104,8 +101,10 @@ def receive(now: Record, year: Record, me: Record, other: Record, mine: Record, 
 def claim_basic_pension(now: Record, year: Record, rules: Rules) -> None:
     own, spouse = now.own, now.spouse
     for i in range(LANES):
-        financial = now.savings[i] + own.account[i] + spouse.account[i]
-        debt = year.debt_fixed / now.prices[i] + now.home_pension_debt[i]
+        # An account that pays a pension counts as income or as property, whichever is more, and not as both.
+        capitalised = (own.drawn[i] + spouse.drawn[i]) / rules.basic.property_yield
+        financial = now.savings[i] + max(own.account[i] + spouse.account[i] - capitalised, 0)
+        debt = (year.debt_fixed + now.home_debt_fixed[i]) * now.deflator[i]
         from_property = basic_pension.property_income(rules.basic, year.property_above_allowance, financial, debt)
         income = now.recognised_income[i] = own.counted_income[i] + spouse.counted_income[i] + from_property
         recipients = own.alive[i] * year.own.basic_age + spouse.alive[i] * year.spouse.basic_age
@@ -113,9 +112,9 @@ def claim_basic_pension(now: Record, year: Record, rules: Rules) -> None:
         now.basic_pension[i] = 12 * basic_pension.household_amount(rules.basic, linked, recipients, adults, income)
 
 
-def insured_income(me: Record, mine: Record, i: int, prices: float, rules: Rules) -> tuple[float, float]:
+def insured_income(me: Record, mine: Record, i: int, now: Record, rules: Rules) -> tuple[float, float]:
     """What 건강보험 counts: (public pensions and wages, the rest). Its thresholds do not rise with prices."""
-    financial = health.counted_financial_income(rules.health, me.interest[i] * prices) / prices
+    financial = health.counted_financial_income(rules.health, me.interest[i] * now.prices[i]) * now.deflator[i]
     private = (me.private[i] + me.drawn[i]) * rules.health.private_pension_share
     pensions = me.national[i] + mine.occupational + mine.wage
     return me.alive[i] * pensions, me.alive[i] * (me.business[i] + financial + private)
@@ -126,8 +125,8 @@ def pay_health_premium(now: Record, year: Record, rules: Rules) -> None:
     own, spouse, law = now.own, now.spouse, rules.health
     for i in range(LANES):
         prices = now.prices[i]
-        own_half, own_full = insured_income(own, year.own, i, prices, rules)
-        spouse_half, spouse_full = insured_income(spouse, year.spouse, i, prices, rules)
+        own_half, own_full = insured_income(own, year.own, i, now, rules)
+        spouse_half, spouse_full = insured_income(spouse, year.spouse, i, now, rules)
         own_needs, spouse_needs = own.alive[i] * (1 - year.own.at_work), spouse.alive[i] * (1 - year.spouse.at_work)
         own_income, spouse_income = (own_half + own_full) * prices, (spouse_half + spouse_full) * prices
 
@@ -148,12 +147,11 @@ def pay_health_premium(now: Record, year: Record, rules: Rules) -> None:
         now.health_premium[i] = 12 * max(own_pays, spouse_pays) * (premium + health.care_premium(law, premium))
 
 
-def low_tax_room(me: Record, mine: Record, i: int, per_year: float, threshold: float) -> float:
+def low_tax_room(me: Record, mine: Record, i: int, per_year: float, deflator: float, threshold: float) -> float:
     """Severance, and then as much as stays under the private-pension threshold, within the yearly limit."""
     limit = me.limit[i] = me.account[i] * per_year * mine.limit_share
-    under_threshold = me.severance[i] * per_year + max(threshold - me.private[i], 0)
+    under_threshold = me.severance_fixed[i] * deflator * per_year + max(threshold * deflator - me.private[i], 0)
     room: float = min(limit, under_threshold) * mine.draws
-    me.room[i] = room
     return room
 
 
@@ -162,6 +160,7 @@ def withdraw(now: Record, year: Record, rules: Rules) -> None:
     own, spouse, per_year = now.own, now.spouse, 1 / year.length
     with_local = rules.apply * (1 + rules.tax.local_share)
     own_keeps, spouse_keeps = 1 - year.own.rate_for_age * with_local, 1 - year.spouse.rate_for_age * with_local
+    threshold = rules.tax.private_pension_threshold - 1  # a won under, whatever the rounding
     kept_above = 1 - rules.tax.early_withdrawal_rate * with_local
     for i in range(LANES):
         income = own.national[i] + own.survivor[i] + own.other_income[i] + own.earnings[i]
@@ -169,9 +168,8 @@ def withdraw(now: Record, year: Record, rules: Rules) -> None:
         costs = now.living_cost[i] + now.care[i] + now.loan_payments[i] + now.health_premium[i]
         need = now.need[i] = costs - income - now.basic_pension[i] - now.home_pension[i]
 
-        threshold = (rules.tax.private_pension_threshold - 1) / now.prices[i]  # a won under, whatever the rounding
-        own_room = low_tax_room(own, year.own, i, per_year, threshold)
-        spouse_room = low_tax_room(spouse, year.spouse, i, per_year, threshold)
+        own_room = low_tax_room(own, year.own, i, per_year, now.deflator[i], threshold)
+        spouse_room = low_tax_room(spouse, year.spouse, i, per_year, now.deflator[i], threshold)
         net_room = own_room * own_keeps + spouse_room * spouse_keeps
         savings = now.savings[i] * per_year
         wanted = need - min(savings, year.savings_first * _UNLIMITED) + year.draws_steadily * _UNLIMITED
@@ -190,22 +188,22 @@ def pay_tax(now: Record, year: Record, me: Record, other: Record, mine: Record, 
     law, per_year = rules.tax, 1 / year.length
     with_local = 1 + law.local_share
     for i in range(LANES):
-        drawn, prices = me.drawn[i], now.prices[i]
-        severance = min(drawn, me.severance[i] * per_year)
+        drawn, prices, deflator = me.drawn[i], now.prices[i], now.deflator[i]
+        severance = min(drawn, me.severance_fixed[i] * deflator * per_year)
         as_pension = min(drawn, me.limit[i])
         severance_as_pension = min(severance, as_pension)
         private = as_pension - severance_as_pension
-        deferred_rate = me.deferred_tax[i] / max(me.severance[i], 1)
+        deferred_rate = me.deferred_tax_fixed[i] / max(me.severance_fixed[i], 1)
         me.severance_tax[i] = deferred_rate * (severance - severance_as_pension * (1 - mine.severance_tax_share))
         me.early_tax[i] = (drawn - severance - private) * law.early_withdrawal_rate * with_local
-        me.severance[i] -= severance * year.length
-        me.deferred_tax[i] -= deferred_rate * severance * year.length
+        me.severance_fixed[i] -= severance * year.length * prices
+        me.deferred_tax_fixed[i] -= deferred_rate * severance * year.length * prices
 
         pay_base = mine.taxed_pay * prices - mine.allowance_fixed - other.alive[i] * mine.spouse_allowance_fixed
         public, financial = me.taxable_public[i] * prices, me.interest[i] * prices
         other_base = pay_base + me.net_rent[i] * prices
         due = tax.income_tax(law, public, (private + me.private[i]) * prices, mine.rate_for_age, financial, other_base)
-        me.income_tax[i] = me.alive[i] * (due - tax.on_the_scale(law, pay_base)) * with_local / prices
+        me.income_tax[i] = me.alive[i] * (due - tax.on_the_scale(law, pay_base)) * with_local * deflator
 
 
 def settle(now: Record, year: Record) -> None:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from gotgan.errors import Problem
 from gotgan.figures import Assumption, Figure, Phrasebook, Source, Unit
-from gotgan.household.model import Household, Role
+from gotgan.household.model import Household
 from gotgan.messages import Catalog, Text
 from gotgan.retirement.changes import WHAT_IFS, Changes, figure
 
@@ -32,12 +32,13 @@ class Choices:
         self.values: dict[str, Any] = {}
         self.problems: list[Problem] = []
         self._positions = {member.role.value: place for place, member in enumerate(household.members or ())}
+        self._starts = {"plan": household.plan} | {member.role.value: member for member in household.members or ()}
         self._bases: dict[str, Source] = {}
-        self._notes: list[_Note] = []
+        self._notes: dict[tuple[str, str], _Note] = {}
 
     def in_household(self, field: str) -> Any:
         start, *steps = (WHAT_IFS[field].place or "").split(".")
-        found: Any = self.household.plan if start == "plan" else self.household.member(Role(start)) if start else None
+        found: Any = self._starts.get(start)
         for step in steps:
             found = getattr(found, step, None)
         return found
@@ -56,12 +57,12 @@ class Choices:
             if basis:
                 self._bases[field] = basis
             if why:
-                self._notes.append(_Note(field, why, field.startswith("spouse_"), ask, {}))
+                self.assume(field, why, ask=ask)
         self.values[field] = value
         return value
 
     def assume(self, place: str, why: str, *, ask: bool = False, **quantities: Quantity) -> None:
-        self._notes.append(_Note(place, why, place.startswith("spouse."), ask, quantities))
+        self._notes[place, why] = _Note(place, why, place.startswith("spouse"), ask, quantities)
 
     def refuse(self, field: str, why: str, **arguments: Text | int) -> None:
         place = field if getattr(self.changes, field) is not None else self._path(WHAT_IFS[field].place or field)
@@ -82,7 +83,7 @@ class Choices:
         return figure(field, self.values[field], self.source(field))
 
     def assumptions(self) -> Iterator[Assumption]:
-        for note in self._notes:
+        for note in self._notes.values():
             is_field = note.place in WHAT_IFS
             place = self._path(WHAT_IFS[note.place].place or note.place if is_field else note.place)
             source = Source.assumed(place)

@@ -19,6 +19,7 @@ from gotgan.retirement.inputs.loans import LoanSchedule
 _text = Catalog(__file__, "problems.toml")
 
 MAX_YEARS = 122
+HOUSING = ("home", "real_estate")
 OFFICIAL_TO_MARKET = 0.69  # 공시가격 현실화율 of apartments
 _DEPOSITS = Mix(0, 0, 1)
 _USUAL_MIX = {
@@ -54,6 +55,7 @@ class Facts:
 
         self.household, self.law, self.on = household, law, law.day
         self.members = [own, *filter(None, [household.member(Role.SPOUSE)])]
+        self.spouse_unknown = not household.spouse_known and len(self.members) == 1
         born = own.born(household.as_of)
         next_birthday = born + relativedelta(years=age_on(born, self.on) + 1)
         self.first_months = min(max(round((next_birthday - self.on).days / 365.25 * 12), 1), 12)
@@ -111,9 +113,6 @@ class Facts:
     def _balance(self, role: Role, *, pension: bool) -> int:
         kinds = PENSION_KINDS if pension else frozenset(AccountKind) - PENSION_KINDS
         return sum(it.balance or 0 for it in self.held_by(role, kinds))
-
-
-HOUSING = ("home", "real_estate")
 
 
 def too_little(*places: str) -> TooLittleData:

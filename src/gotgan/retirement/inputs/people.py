@@ -66,6 +66,12 @@ def resolve_person(facts: Facts, member: Member, choices: Choices) -> Person:
         if facts.household.plan.law:
             choices.assume(f"{role}.gross_monthly_income", "gross", gross=(gross, Unit.WON_PER_MONTH))
 
+    if earns and facts.household.plan.law:
+        if gross is None:
+            choices.assume(f"{role}.gross_monthly_income", "gross_unknown")
+        if member.employment is None:
+            choices.assume(f"{role}.employment", "employee")
+
     later_income = choices.take(f"{prefix}post_retirement_income", 0)
     later_until = 0
     if later_income:
@@ -131,6 +137,9 @@ def _pension(
     last_insured_age = law["national_pension.contribution_age"]
     if (stated := choices.stated(field)) is not None:
         choices.take(field, 0)
+        if stated and len(facts.members) > 1 and record.insured_years is None and facts.household.plan.law:
+            full_record = (law["national_pension.full_months"] // 12, Unit.YEARS)
+            choices.assume("members", "insured_years", years=full_record)
         if stated and gross and retirement_age < last_insured_age:
             place = f"{member.role}.national_pension.expected_monthly"
             choices.assume(place, "pension_paid_to_end", age=(last_insured_age, Unit.AGE))

@@ -55,7 +55,7 @@ class Situation:
 def resolve(facts: Facts, changes: Changes) -> Situation:
     """What is impossible is left in `choices.problems`."""
     choices = Choices(facts.household, _under_stress(facts, changes))
-    if not facts.household.spouse_known and len(facts.members) == 1:
+    if facts.spouse_unknown:
         choices.assume("members", "spouse_unknown", ask=True)
     people = tuple(resolve_person(facts, member, choices) for member in facts.members)
     if len(people) == 1:
@@ -79,6 +79,8 @@ def resolve(facts: Facts, changes: Changes) -> Situation:
     choices.take("pension_cut", 0.0)
     has_accounts = any(facts.pension_accounts.values()) or any(it.severance for it in people)
     choices.take("withdrawal_order", "savings_first", "withdrawal_order" if has_accounts else None)
+    if facts.household.plan.confidence is None:
+        choices.assume("plan.confidence", "confidence", level=(CONFIDENCE, Unit.PROBABILITY))
     facts.note_gaps(choices)
     return situation
 

@@ -1,0 +1,140 @@
+"""The retirement engine beside its peers, each on one thread, timed in turn so that all see the same noise."""
+
+import argparse
+import itertools
+import os
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from gotgan.retirement.changes import Changes
+from gotgan.retirement.results import Question
+from tests.support.retirement import COUPLE, planner, study
+
+PEERS = ("manyfutures==0.2.0", "monteplan==0.6.0")
+PATHS, ROUNDS = 10_000, 9
+
+# Answers each name on its input with the processor seconds of one run: a couple from 58 to 100, or 480 months.
+PEER_PROGRAM = """
+import sys, time
+from datetime import date
+import numpy as np
+import manyfutures as mf
+import monteplan as mp
+from manyfutures.models import Adult, MortgageTerms, Position, StudentLoanTerms
+
+adults = mf.Profile(
+    first_adult=Adult(born=date(1968, 6, 1), life_series="men"), partner=Adult(born=1968, life_series="women"))
+household = mf.Household(
+    gross_income=110_000, working_years_spending=45_000, pension=25_000, child_birth_ages=(), daycare_days_per_week=0,
+    daycare_monthly_per_day=0, childcare_reimbursement_rate=0, after_school_monthly=0,
+    mortgage=MortgageTerms(rate=0.04, term=30, start=date(2004, 1, 1)),
+    student_loan=StudentLoanTerms(rate=0.03, repayment=0, repayment_day=1))
+position = Position(
+    portfolio=500_000, crypto=0, cash_buffer=50_000, home_value=500_000, mortgage_balance=50_000, student_loan=0)
+history = np.random.default_rng(1).normal(0.06, 0.15, 120)
+start = mf.Start(today=date(2026, 6, 1), position=position, returns=history, return_years=np.arange(1906, 2026))
+plan = mp.default_plan().model_copy(update=dict(current_age=58, retirement_age=61, income_end_age=61, end_age=98))
+runs = {
+    "manyfutures": lambda: mf.scenario.run(
+        mf.Scenario(retirement_age=61, n_sims=10_000), start,
+        household=household, profile=adults, assumptions=mf.Assumptions()),
+    "monteplan": lambda: mp.simulate(
+        plan, mp.default_market(), mp.default_policies().model_copy(update=dict(tax_model="us_federal")),
+        mp.default_sim_config().model_copy(update=dict(n_paths=10_000))),
+}
+for name in sys.stdin:
+    started = time.process_time()
+    runs[name.strip()]()
+    print(time.process_time() - started, flush=True)
+"""
+
+
+def seconds(work: Callable[[], object]) -> float:
+    started = time.process_time()
+    work()
+    return time.process_time() - started
+
+
+def median(work: Callable[[], object], rounds: int) -> float:
+    return statistics.median(seconds(work) for _ in range(rounds))
+
+
+def judge(figure: str, target: str, met: bool) -> bool:
+    print(f"{figure} (target {target}): {'met' if met else 'MISSED'}")
+    return met
+
+
+def install_peers(folder: Path) -> Path:
+    uv, python = Path(sys.executable).with_name("uv"), folder / "bin" / "python"
+    subprocess.run([uv, "venv", "--quiet", "--python", sys.executable, folder], check=True)
+    subprocess.run([uv, "pip", "install", "--quiet", "--python", python, *PEERS], check=True)
+    return python
+
+
+_amounts = itertools.count(3_300_000, 1_000)
+
+
+def simulate(paths: int = PATHS, seed: int = 1) -> None:
+    """A new what-if, from the household file to the worded result. Only the seed's draws are kept."""
+    study(COUPLE, paths, seed=seed).simulate(Changes(monthly_expense=next(_amounts)))
+
+
+def beside_peers(python: Path) -> bool:
+    one_thread = os.environ | dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([python, "-c", PEER_PROGRAM], env=one_thread, **pipes) as peer:
+
+        def peer_seconds(name: str) -> float:
+            print(name, file=peer.stdin, flush=True)
+            return float(peer.stdout.readline())
+
+        peer_seconds("manyfutures")
+        rounds = [(median(simulate, 5), peer_seconds("manyfutures")) for _ in range(ROUNDS)]
+        monteplan = peer_seconds("monteplan")
+    ours, theirs = map(statistics.median, zip(*rounds, strict=True))
+    seeds = itertools.count(100)
+    cold = median(lambda: simulate(seed=next(seeds)), 5)
+    print(f"gotgan, a couple from 58 to 100, all the law, {PATHS:,} paths: {ours * 1e3:.1f} ms")
+    print(f"The same with a new seed's draws: {cold * 1e3:.1f} ms")
+    print(f"{PEERS[0]}: {theirs * 1e3:.0f} ms\n{PEERS[1]}: {monteplan:.2f} s ({monteplan / ours:.0f}x)")
+    return judge(f"Faster than manyfutures: {theirs / ours:.1f}x", "10x, then toward 30x", theirs / ours >= 10)
+
+
+def answers() -> bool:
+    met = []
+    for question in (Question.MAX_SPENDING, Question.EARLIEST_RETIREMENT, Question.REQUIRED_SAVING):
+        cost = median(lambda asked=question: study(COUPLE, PATHS, seed=1).solve(asked), 3) / median(simulate, 5)
+        met.append(judge(f"Solving {question}: {cost:.1f} simulations", "10 at most", cost <= 10))
+    print(f"Searching both claim ages: {seconds(lambda: study(COUPLE, PATHS, seed=1).solve('best_pension_age')):.2f} s")
+    search = median(lambda: study(COUPLE, PATHS, seed=1).strategy(), 3)
+    met.append(judge(f"The whole strategy search: {search:.2f} s", "2 s at most", search <= 2))
+    print(f"The whole report: {seconds(lambda: study(COUPLE, PATHS, seed=1).report()):.2f} s")
+    return all(met)
+
+
+def scaling() -> bool:
+    simulate(10 * PATHS)
+    growth = median(lambda: simulate(10 * PATHS), 3) / median(simulate, 9)
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    linear = judge(f"Ten times the paths: {growth:.1f}x the time", "about 10x; 12x at most", growth <= 12)
+    return judge(f"Peak memory: {megabytes:.0f} MB", "500 MB at most", megabytes <= 500) and linear
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--peer-python", type=Path, help=f"A Python that already has {' and '.join(PEERS)}")
+    peer_python = parser.parse_args().peer_python
+    print(f"Loading the kernel, or compiling it: {seconds(planner().warm_up):.2f} s")
+    with tempfile.TemporaryDirectory() as scratch:
+        met = [beside_peers(peer_python or install_peers(Path(scratch, "peers"))), answers(), scaling()]
+    sys.exit(not all(met))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,192 @@
+"""Each rule against sums done by hand from the statute, and against the published tables."""
+
+import csv
+from datetime import date
+from fractions import Fraction
+
+import pytest
+
+from gotgan.law import Law, basic_pension, health, home_pension, life_table, national_pension, pension_account, tax
+from gotgan.law.calculators import calculate
+from gotgan.law.national_pension import Entitlement
+from tests.support.needs import shared
+
+LAW = Law.load()
+DAY = date(2026, 8, 1)
+NOW = LAW.on(DAY)
+TAX = NOW.rules("tax", tax.TaxRules)
+BASIC = NOW.rules("basic_pension", basic_pension.BasicPensionRules)
+HEALTH = NOW.rules("health", health.HealthRules)
+
+
+def ask(name, **fields):
+    return calculate(LAW, name, fields, DAY)
+
+
+def published(name):
+    with shared(f"korea/{name}.csv").open(encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def test_the_official_national_pension_table_is_matched_to_the_won():
+    rows = published("vectors-nps-old-age-2026")
+    got = [
+        ask("national-pension", monthly_income=int(it["b_value_krw"]), years=int(it["years_insured"]), first_year=2026)
+        for it in rows
+    ]
+    assert [reply.monthly_won for reply in got] == [int(it["monthly_pension_krw"]) for it in rows]
+
+
+def test_the_official_home_pension_table_is_matched_to_the_won():
+    rows = [it for it in published("home-pension-2026-03") if it["house_type"] == "general"]
+    got = [
+        home_pension.monthly_payment(NOW, int(it["age_of_younger_spouse"]), int(it["house_price_krw"])) for it in rows
+    ]
+    assert got == [int(it["monthly_payment_krw"]) for it in rows]
+
+
+def test_a_home_pension_between_two_listed_ages_lies_between_their_payments():
+    assert home_pension.monthly_payment(NOW, 67, 100_000_000) == 274_000  # 252,958 + 0.4 × 54,908
+    assert home_pension.monthly_payment(NOW, 90, 100_000_000) == 483_000
+
+
+def test_each_insured_year_earns_at_its_own_constant():
+    # 1994-98 at 2.4 with three quarters of B, 1999-2003 at 1.8.
+    by_hand = (60 * 2.4 * (3_193_511 + 1_500_000) + 60 * 1.8 * (3_193_511 + 2_000_000)) / 2880
+    earned = national_pension.entitlement(NOW, [(1994, 120, 2_000_000)])
+    assert earned.monthly == by_hand // 10 * 10
+    assert earned.taxable_share == 0.2
+    assert isinstance(earned.a_part, Fraction)
+
+
+def test_nine_years_earn_no_pension_and_income_is_held_to_the_ceiling():
+    assert national_pension.entitlement(NOW, [(2026, 119, 3_000_000)]).monthly == 0
+    assert ask("national-pension", monthly_income=20_000_000, years=40, first_year=2026).monthly_won == 2_103_450
+
+
+@pytest.mark.parametrize(("born", "age"), [(1952, 60), (1953, 61), (1960, 62), (1961, 63), (1968, 64), (1969, 65)])
+def test_the_normal_age_rises_with_the_year_of_birth(born, age):
+    assert national_pension.normal_age(NOW, born) == age
+
+
+def test_five_years_early_pays_70_percent_and_five_late_136():
+    assert national_pension.timing_factor(NOW, -60) == Fraction(70, 100)
+    assert national_pension.timing_factor(NOW, 60) == Fraction(136, 100)
+
+
+@pytest.mark.parametrize(
+    ("income", "cut"), [(5_193_510, 0), (5_193_511, 150_000), (6_693_511, 400_000), (20_000_000, 600_000)]
+)
+def test_the_earnings_test_starts_two_million_above_a_and_takes_at_most_half(income, cut):
+    assert national_pension.earnings_cut(NOW, 1_200_000, income) == cut
+
+
+def test_a_survivor_gets_a_share_of_the_basic_amount_and_the_better_of_two_choices():
+    assert national_pension.survivor_pension(NOW, Entitlement(1_000_000, 0, 300, 1), 1_360_000) == 600_000
+    assert national_pension.survivor_pension(NOW, Entitlement(600_000, 0, 180, 1), 600_000) == 400_000
+    assert national_pension.survivor_pension(NOW, Entitlement(400_000, 0, 120, 1), 280_000) == 280_000
+    assert national_pension.with_survivor_pension(300_000, 600_000, Fraction(3, 10)) == (0, 600_000)
+    assert national_pension.with_survivor_pension(500_000, 600_000, Fraction(3, 10)) == (500_000, 180_000)
+
+
+@pytest.mark.parametrize(
+    ("pension", "a_part", "due"),
+    [
+        (524_550, 400_000, 349_700),
+        (600_000, 450_000, 274_250),
+        (900_000, 300_000, 324_550),
+        (1_500_000, 900_000, 174_850),
+    ],
+)
+def test_a_large_national_pension_lowers_the_basic_pension_to_no_less_than_half(pension, a_part, due):
+    assert basic_pension.after_link(BASIC, pension, a_part) == due
+
+
+@pytest.mark.parametrize(
+    ("recipients", "adults", "income", "paid"),
+    [
+        (2, 2, 1_000_000, 559_520),
+        (1, 2, 3_000_000, 349_700),
+        (1, 1, 2_300_000, 170_000),
+        (1, 1, 2_470_000, 34_970),
+        (1, 1, 2_470_001, 0),
+        (2, 2, 3_950_000, 69_940),
+    ],
+)
+def test_the_couples_cut_and_the_income_reversal_cut(recipients, adults, income, paid):
+    assert basic_pension.household_amount(BASIC, 349_700 * recipients, recipients, adults, income) == paid
+
+
+def test_recognised_income_counts_wages_in_part_and_property_at_four_percent():
+    assert basic_pension.counted_income(BASIC, 2_160_000, 90_000, 300_000) == 700_000 + 50_000 + 300_000
+    assert basic_pension.property_income(BASIC, 165_000_000, 50_000_000, 45_000_000) == 500_000
+    assert basic_pension.property_income(BASIC, -135_000_000, 50_000_000, 0) == 100_000
+
+
+@pytest.mark.parametrize(
+    ("base", "due"), [(14_000_000, 840_000), (88_000_000, 15_360_000), (1_200_000_000, 474_060_000)]
+)
+def test_the_scale_gives_the_sums_printed_in_the_statute(base, due):
+    assert tax.on_the_scale(TAX, base) == due - 70_000
+
+
+def test_one_won_over_the_threshold_takes_all_of_a_private_pension_out_of_the_low_rate():
+    def due(private):
+        return tax.income_tax(TAX, 0, private, Fraction(5, 100), 0, 60_000_000) - tax.on_the_scale(TAX, 60_000_000)
+
+    assert due(15_000_000) == 750_000
+    assert due(15_000_001) == (15_000_001 - Fraction(64_000_001, 10)) * Fraction(24, 100)  # the scale beats 15%
+
+
+def test_someone_with_little_else_declares_a_private_pension_on_the_scale():
+    # 10M less 5.5M of pension deduction and 1.5M for oneself, at 6%, less the standard credit.
+    assert tax.income_tax(TAX, 0, 10_000_000, Fraction(5, 100), 0, -1_500_000) == 110_000
+
+
+def test_interest_over_twenty_million_is_taxed_the_dearer_way():
+    assert tax.comprehensive_tax(TAX, -1_500_000, 30_000_000) == 4_200_000
+    assert tax.comprehensive_tax(TAX, 88_000_000, 30_000_000) == 15_360_000 + 3_500_000 - 70_000 + 2_800_000
+
+
+def test_severance_tax_by_hand():
+    # 20 years deduct 40M; 60M × 12 / 20 = 36M, less 24.8M, at 6%, × 20 / 12.
+    reply = ask("severance-tax", amount=100_000_000, years=19.5)
+    assert (reply.income_tax_won, reply.total_won) == (1_120_000, 1_232_000)
+    assert ask("severance-tax", amount=30_000_000, years=20).total_won == 0
+
+
+def test_the_yearly_limit_on_a_pension_account():
+    assert pension_account.limit_share(NOW, 1) * 300_000_000 == 36_000_000
+    assert [pension_account.limit_share(NOW, year) for year in (0, 10, 11)] == [0, 1, 1]
+    assert [pension_account.head_start(NOW, date(2013, month, 1)) for month in (2, 3)] == [5, 0]
+
+
+def test_a_regional_premium_by_hand():
+    reply = ask("health-premium", public_pension=21_600_000, property_tax_base=220_000_000)
+    assert (reply.income_premium_won, reply.property_premium_won, reply.care_premium_won) == (64_710, 103_630, 22_120)
+    assert ask("health-premium", public_pension=0, property_tax_base=100_000_000).total_won == 22_800
+    assert health.counted_financial_income(HEALTH, 10_000_000) == 0
+    assert health.counted_financial_income(HEALTH, 10_000_001) == 10_000_001
+
+
+def test_the_dependants_tests():
+    assert health.passes_income_test(HEALTH, 20_000_000, 0)
+    assert not health.passes_income_test(HEALTH, 20_000_001, 0)
+    assert not health.passes_income_test(HEALTH, 1, 1)
+    assert health.passes_property_test(HEALTH, 10_000_000, 900_000_000)
+    assert not health.passes_property_test(HEALTH, 10_000_001, 540_000_001)
+
+
+@pytest.mark.parametrize(("age", "sex", "years"), [(60, "male", 23.72), (60, "female", 28.39), (90, "male", 3.99)])
+def test_life_expectancy_is_the_published_one(age, sex, years):
+    assert ask("life-expectancy", age=age, sex=sex).years == pytest.approx(years, abs=0.03)
+
+
+@pytest.mark.parametrize(("sex", "projected"), [("male", 26.39), ("female", 30.42)])
+def test_the_fall_in_mortality_gives_the_life_expectancy_projected_for_2040(sex, projected):
+    in_2040 = LAW.on(date(2040, 1, 1))
+    alive, years = 1.0, 0.0
+    for age in range(60, 111):
+        dying = life_table.mortality_ahead(in_2040, age, sex)[0]
+        years, alive = years + alive * (1 - dying / 2), alive * (1 - dying)
+    assert years == pytest.approx(projected, abs=0.55)

@@ -1,0 +1,202 @@
+"""Each rule of law as a household meets it."""
+
+import pytest
+
+from gotgan.retirement.changes import Changes
+from tests.support.retirement import RENTER, WIDOW, account, fired, flat, home, household, member, study, year
+
+SAVED = [account("savings", 900_000_000)]
+
+
+def simulate(*members, changes=None, accounts=SAVED, plan=None, **sections):
+    data = household(*members, accounts=accounts, plan=flat(**plan or {}), **sections)
+    return study(data, paths=8).simulate(Changes(**changes or {}))
+
+
+def test_an_early_pension_waits_until_gainful_work_ends():
+    worker = member(57, pension=1_000_000, start_age=60, retirement_age=62, gross_monthly_income=6_000_000)
+    result = simulate(worker)
+    assert [year(result, age).national_pension for age in (61, 62)] == [0, 12 * 820_000]
+    assert "62" in fired(result)["RT_EARLY_PENSION_BLOCKED"].problem.text.en
+    assert year(simulate(worker | {"gross_monthly_income": 3_000_000}), 60).national_pension == 12 * 700_000
+
+
+def test_the_earnings_test_lasts_five_years_and_deferring_avoids_it():
+    owner = member(57, pension=1_000_000, retirement_age=75, employment="self_employed", gross_monthly_income=6_193_511)
+    result = simulate(owner)
+    assert [year(result, age).national_pension for age in (69, 70)] == [12 * 700_000, 12 * 1_000_000]
+    assert "RT_EARNINGS_CUT" in fired(result)
+    deferred = simulate(owner, changes={"pension_start_age": 70})
+    assert year(deferred, 70).national_pension == 12 * 1_360_000
+    assert "RT_EARNINGS_CUT" not in fired(deferred)
+
+
+def test_a_pension_from_a_record_grows_with_the_years_still_to_work():
+    record = {"history": [{"first_year": 2026, "months": 120, "monthly_income": 410_000}]}
+    worker = member(30, retirement_age=40, gross_monthly_income=410_000) | {"national_pension": record}
+    assert year(simulate(worker), 65).national_pension == 12 * 193_680  # cells of the official table
+    assert year(simulate(worker, changes={"retirement_age": 50}), 65).national_pension == 12 * 387_370
+
+
+def test_a_larger_pension_costs_dependant_status():
+    retiree = member(57, pension=1_500_000, retirement_age=57)
+    on_time = simulate(retiree, employed_relative=True)
+    assert (on_time.dependant_lost_age, year(on_time, 80).health_premium) == (None, 0)
+    deferred = simulate(retiree, employed_relative=True, changes={"pension_start_age": 68})
+    assert deferred.dependant_lost_age == 68  # 1.5M × 1.216 × 12 is over 20M
+    assert year(deferred, 68).health_premium == pytest.approx(1_824_000 * 6 * (0.0719 + 0.009448), abs=1)
+    assert [source.ref for source in fired(deferred)["RT_DEPENDANT_LOST"].evidence] == ["members/0"]
+
+
+def test_inflation_alone_carries_a_pension_over_the_limit_and_takes_the_spouse_with_it():
+    couple = member(66, pension=1_500_000, start_age=62), member(66, "spouse", pension=200_000, start_age=62)
+    result = simulate(*couple, employed_relative=True, plan={"inflation_rate": 0.02})
+    assert result.dependant_lost_age == 71  # 18M × 1.02 ** 5.5 > 20M
+    assert year(result, 71).health_premium == pytest.approx(1_700_000 * 6 * (0.0719 + 0.009448), abs=1)
+
+
+def test_a_working_spouse_covers_the_retired_one_and_a_leaver_keeps_the_employees_premium_for_three_years():
+    working = member(57, "spouse", retirement_age=60, gross_monthly_income=2_000_000)
+    result = simulate(member(57, retirement_age=57), working, properties=[home(900_000_000, 600_000_000)])
+    premiums = [year(result, age).health_premium for age in (59, 60, 62, 63)]
+    assert premiums[:3] == pytest.approx([0, *[1_000_000 * 12 * (0.0719 + 0.009448)] * 2], abs=1)
+    assert premiums[3] > premiums[2]
+
+
+def test_an_occupational_pension_bars_both_spouses_from_the_basic_pension_and_passes_to_the_survivor():
+    teacher = member(70, other_pensions=[{"name": "사학", "kind": "occupational", "monthly": 900_000, "start_age": 60}])
+    result = simulate(teacher, member(70, "spouse"), accounts=[], changes={"death_age": 80})
+    assert {row.basic_pension for row in result.years} == {0}
+    assert year(result, 80).other_income == 12 * 540_000
+
+
+def test_severance_taken_as_a_pension_pays_seven_tenths_of_the_tax():
+    leaver = member(55, retirement_age=56, severance={"amount": 100_000_000, "service_years": 9})
+    plan = {"monthly_expense": 900_000}  # within the yearly limit, and gone within ten years
+    taxes = {
+        way: sum(row.tax for row in simulate(leaver, accounts=[], plan=plan, changes={"severance_as": way}).years)
+        for way in ("lump_sum", "pension")
+    }
+    assert taxes == {"lump_sum": 4_262_500, "pension": pytest.approx(0.7 * 4_262_500, abs=10)}
+
+
+def test_severance_and_a_dc_account_grow_with_each_year_worked():
+    employee = member(55, retirement_age=60, gross_monthly_income=5_000_000, severance={"service_years": 15})
+    assert year(simulate(employee), 60).one_off == 20 * 5_000_000
+    stated = employee | {"severance": {"service_years": 15, "amount": 80_000_000}}
+    assert year(simulate(stated, changes={"retirement_age": 65}), 65).one_off == 100_000_000
+    assert year(simulate(employee, accounts=[account("dc", 50_000_000)]), 59).wealth == 75_000_000
+
+
+def test_a_pension_account_broken_before_55_pays_16_and_a_half_percent():
+    result = simulate(
+        member(53, retirement_age=53), accounts=[account("irp", 500_000_000)], plan={"monthly_expense": 800_000}
+    )
+    early, lawful = year(result, 54), year(result, 55)
+    assert early.tax / early.withdrawal == pytest.approx(0.165)
+    assert lawful.tax / lawful.withdrawal < 0.055
+
+
+def test_drawing_steadily_stays_under_the_threshold_and_within_the_yearly_limit():
+    def drawn(balance):
+        data = household(
+            member(55, retirement_age=55),
+            accounts=[*SAVED, account("pension_savings", balance)],
+            plan=flat(withdrawal_order="pension_steadily"),
+        )
+        withdrawal = next(line for line in study(data).explain_year(55).lines if line.figure.name == "withdrawal")
+        return withdrawal.parts[0].figure.value
+
+    assert (drawn(100_000_000), drawn(400_000_000)) == (12_000_000, 14_999_999)
+
+
+def test_each_earners_share_of_saving_and_costs_ends_with_their_work():
+    couple = (
+        member(57, retirement_age=58, gross_monthly_income=6_000_000),
+        member(57, "spouse", retirement_age=60, gross_monthly_income=2_000_000),
+    )
+    result = simulate(*couple, plan={"monthly_expense": 2_000_000, "monthly_saving": 1_000_000, "law": False})
+    flows = [year(result, age).saving - year(result, age).withdrawal for age in (57, 58, 60)]
+    assert flows == [12_000_000, 3_000_000 - 18_000_000, -24_000_000]
+
+
+def test_a_small_wage_beside_a_retired_spouse_does_not_cover_the_household():
+    couple = member(61, retirement_age=60), member(57, "spouse", retirement_age=60, gross_monthly_income=1_000_000)
+    result = simulate(*couple, plan={"monthly_expense": 3_000_000, "law": False})
+    assert year(result, 61).withdrawal == 12 * (3_000_000 - 850_000)
+
+
+def test_a_pension_already_being_paid_is_not_saved_twice():
+    worker = member(66, pension=1_000_000, start_age=62, retirement_age=70, gross_monthly_income=3_000_000)
+    assert year(simulate(worker, plan={"monthly_saving": 500_000, "law": False}), 66).saving == 6_000_000
+
+
+def test_a_payment_freed_before_retirement_is_saved_and_said_so():
+    loan = {"name": "대출", "kind": "credit", "balance": 12_000_000, "rate": 0, "monthly_payment": 1_000_000}
+    result = simulate(member(55, retirement_age=60), loans=[loan], plan={"monthly_saving": 100_000, "law": False})
+    assert [year(result, age).saving for age in (55, 56)] == [1_200_000, 13_200_000]
+    assert any("freed" in it.statement.text.en for it in result.assumptions)
+
+
+@pytest.mark.parametrize(
+    ("terms", "first", "second"),
+    [
+        ({"repayment": "bullet"}, 2_880_000, 26_880_000),
+        ({"repayment": "level_principal"}, 14_220_000, 12_780_000),
+        ({"monthly_payment": 240_000}, 2_880_000, 26_880_000),
+    ],
+)
+def test_ways_of_repaying(terms, first, second):
+    loan = {"name": "대출", "kind": "credit", "balance": 24_000_000, "rate": 0.12, "maturity": "2028-09-30"} | terms
+    result = simulate(member(70), loans=[loan])
+    assert [row.loan_payments for row in result.years[:3]] == [first, second, 0]
+
+
+def test_a_loan_falling_due_mid_career_is_borrowed_rather_than_the_end_of_the_plan():
+    result = study(RENTER).simulate()
+    assert year(result, 46).wealth < 0 < year(result, 59).wealth
+    assert result.depletion_age >= 60
+    assert fired(result)["RT_BORROWING_AHEAD"].evidence[0].ref == "loans/0"
+    assert result.bands.p50[1] == pytest.approx(year(result, 46).wealth, rel=0.05)
+
+
+def test_a_widows_house_is_not_spent_unless_she_says_so():
+    made = study(WIDOW)
+    assert made.simulate().depletion_age == 72
+    taken = made.simulate(Changes(housing_pension=True))
+    assert taken.depletion_age is None
+    assert year(taken, 72).home_pension == 12 * 1_348_000  # between the table's 70 and 75
+    assert year(taken, 82).home_pension == pytest.approx(12 * 1_348_000 / 1.02**10, abs=1)
+    assert made.strategy().with_home_pension.changes.housing_pension_age == 72
+
+
+def test_a_smaller_home_releases_money_lowers_the_premium_and_pays_a_smaller_home_pension():
+    changes = {"downsize_amount": 300_000_000, "downsize_age": 68, "housing_pension_age": 70}
+    result = simulate(member(66), properties=[home(800_000_000)], changes=changes)
+    assert year(result, 68).one_off == 300_000_000
+    assert year(result, 68).health_premium < year(result, 67).health_premium
+    assert year(result, 70).home_pension == 12 * 1_539_000
+
+
+def test_a_wedding_and_years_of_care():
+    plan = {"events": [{"amount": -50_000_000, "age": 68}], "plan_to_age": 90, "law": False, "care": {"years": 2}}
+    result = simulate(member(66), plan=plan)
+    assert [row.age for row in result.years if row.withdrawal] == [68, 89, 90]
+    assert result.years[-1].wealth == 900_000_000 - 50_000_000 - 24 * 2_500_000
+    dated = simulate(member(66), plan=plan, changes={"care_age": 80})
+    assert [row.age for row in dated.years if row.spending] == [80, 81]
+
+
+def test_the_plan_runs_until_the_younger_spouse_has_lived_it_out():
+    result = simulate(member(70), member(66, "spouse"), plan={"plan_to_age": 90, "monthly_expense": 1_000_000})
+    assert [(row.age, row.spending) for row in result.years[-5::4]] == [(90, 12_000_000), (94, 8_400_000)]
+
+
+def test_the_years_before_the_first_pension_are_reported_on_their_own():
+    retiree = member(57, pension=1_000_000, retirement_age=60)
+    plan = {"monthly_expense": 2_000_000, "law": False}
+    crevasse = simulate(retiree, plan=plan).crevasse
+    assert (crevasse.from_age, crevasse.until_age, crevasse.total_gap) == (60, 65, 120_000_000)
+    poor = simulate(retiree, plan=plan, accounts=[account("savings", 100_000_000)])
+    assert (poor.crevasse.funded_probability, fired(poor)["RT_INCOME_GAP"].severity) == (0, "WARN")
+    assert simulate(retiree, plan=plan, changes={"retirement_age": 65}).crevasse is None
