@@ -4,7 +4,7 @@ import pytest
 
 from gotgan.app.importers import importer
 from gotgan.importers.uploads import PasswordNeeded
-from tests.support.statements import banksalad, encrypted, locked_zip, typical_export
+from tests.support.statements import as_csv, banksalad, encrypted, ledger_rows, locked_zip, typical_export
 
 EXPORT = typical_export()
 SALARY = ("2026-03-25 07:00:00", "수입", "급여", "회사", 3_000_000, "월급통장")
@@ -114,5 +114,12 @@ def test_a_locked_export_needs_its_password_and_is_then_the_same_file(load, lock
     assert load(locked, password="봄날77").report.customer_id == load(EXPORT).report.customer_id
 
 
-def test_two_peoples_exports_are_not_taken_for_one_persons(refusal):
-    assert "--spouse" in refusal(EXPORT, banksalad(SALARY, person=("오세찬", "남", 63), name="other.xlsx"))
+def test_two_peoples_exports_are_not_taken_for_one_persons(load, refusal):
+    assert "--spouse" in refusal(EXPORT, banksalad(SALARY, person=("오세린", "여", 63)))
+    stored = load(EXPORT).report.customer_id
+    assert "--spouse" in refusal(banksalad(SALARY, person=("오세찬", "남", 63)), customer_id=stored)
+
+
+def test_a_ledger_saved_without_its_overview_says_what_is_missing(load):
+    report = load(as_csv(ledger_rows(SALARY))).report
+    assert (report.net_worth_won, "no 뱅샐현황 sheet" in report.warnings[0].en) == (None, True)

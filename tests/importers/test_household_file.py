@@ -21,7 +21,7 @@ CLEAN = {
     "insurance": [{"name": "1004", "covers": ["cancer", "care"]}],
     "properties": [],
     "cashflow": [{"month": "2026-05", "income": 5_000_000, "spending": 3_000_000}],
-    "plan": {"monthly_expense": 3_000_000, "law": False},
+    "plan": {"monthly_expense": 3_000_000, "law": False, "home_pension": {}},
 }
 TYPED = """# 우리 집
 As Of: 2026년 6월 30일
@@ -42,7 +42,7 @@ cashflow:
   - month: 2026.5
     income: 5,000,000
     spending: 300만원
-plan: {monthly-expense: "₩3,000,000", law: 아니오}
+plan: {monthly-expense: "₩3,000,000", law: 아니오, home_pension: {}}
 """
 SELF = "as_of: 2026-04-30\nmembers: [{role: self, birth_date: 1965-01-20}]\n"
 
@@ -165,9 +165,16 @@ def test_beside_an_export_a_file_needs_neither_date_nor_age(load):
     assert household.spouse_known
 
 
+def test_beside_an_export_a_file_may_tell_of_the_spouse_alone(load):
+    members = load(EXPORT, as_text("members: [{role: spouse, birth_date: 15/03/1963}]")).version.household.members
+    assert [(it.age, it.birth_date) for it in members] == [(61, None), (None, date(1963, 3, 15))]
+
+
 def test_stated_values_win_also_under_a_shorter_name(load):
     stated = """properties: [{name: 우리 집, kind: home, market_value: 6억원}]
-accounts: [{name: IRP, kind: irp, balance: 4100만원}, {name: 다른 은행 적금, kind: installment_savings, balance: 100만원}]
+accounts:
+  - {name: IRP, kind: irp, balance: 4100만원}
+  - {name: 다른 은행 적금, kind: installment_savings, balance: 100만원}
 cashflow: [{month: 2026-03, income: 4100000, spending: 2000000}]"""
     report = load(EXPORT, as_text(stated)).report
     assert (report.income_won, report.net_worth_won) == (8_100_000, 502_500_001 + 100_000_000 + 1_000_000 + 1_000_000)
@@ -189,7 +196,8 @@ def test_an_edited_file_replaces_what_it_said_before(load):
 def test_in_a_spouses_household_file_self_is_the_spouse(load):
     theirs = (
         SELF
-        + "accounts: [{name: 예금, kind: savings, balance: 9}]\ncashflow: [{month: 2026-04, income: 1000000, spending: 300000}]"
+        + "accounts: [{name: 예금, kind: savings, balance: 9}]\n"
+        + "cashflow: [{month: 2026-04, income: 1000000, spending: 300000}]"
     )
     imported = load(EXPORT, spouse=[as_text(theirs)])
     household = imported.version.household

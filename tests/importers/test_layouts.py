@@ -12,27 +12,40 @@ MOVES = [
     ("2026-05-26 12:30:15", "체크카드", "똠얌식당", -31_000, 2_869_000),
     ("2026-05-28 09:00:00", "자동이체", "누리생명", -88_000, 2_781_000),
 ]
-# A header's cells, each followed by what stands under it.
+# The layout, its header's row, how it is saved, its header, and what stands under each name.
 BANKS = [
-    ("kb-bank", 5, as_csv, "거래일시=moment|적요=kind|보낸분/받는분=party|송금메모=|출금액=out|입금액=into|잔액=balance|거래점=|구분="),
-    ("kb-bank", 7, as_xls, "No=number|거래일시=moment|보낸분/받는분=party|출금액(원)=out|입금액(원)=into|잔액(원)=balance|내 통장 표시=|적요=kind|처리점=|구분="),
-    ("shinhan-bank", 7, as_xlsx, "거래일자=day|거래시간=time|적요=kind|출금(원)=out|입금(원)=into|내용=party|잔액(원)=balance|거래점="),
-    ("shinhan-bank", 1, as_xlsx, "No=number|전체선택=|거래일시=moment|적요=kind|입금액=into|출금액=out|내용=party|잔액=balance|거래점명=|입금인코드=|메모="),
-    ("woori-bank", 4, as_xls, "No.=number|거래일시=moment|적요=kind|기재내용=party|지급(원)=out|입금(원)=into|거래후 잔액(원)=balance"),
-    ("woori-bank", 1, as_csv, "거래일시=moment|적요=kind|기재내용=party|찾으신금액=out|맡기신금액=into|거래후잔액=balance|취급기관="),
-    ("hana-bank", 6, as_xls, "거래일시=moment|구분=kind|적요=party|출금액=out|입금액=into|잔액=balance|거래점="),
-    ("hana-bank", 2, as_xlsx, "거래일시=moment|적요=kind|의뢰인/수취인=party|입금=into|출금=out|거래후잔액=balance|구분=|거래점=|거래특이사항="),
-    ("nh-bank", 8, as_xls, "순번=number|거래일시=moment|출금금액=out|입금금액=into|거래후잔액=balance|거래내용=kind|거래기록사항=party|거래점=|거래메모="),
-    ("nh-bank", 12, as_xlsx, "구분=number|거래일자=day|출금금액(원)=out|입금금액(원)=into|거래 후 잔액(원)=balance|거래내용=kind|거래기록사항=party|거래점=|거래시간=time|이체메모="),
-    ("kakao-bank", 11, as_xlsx, "=|거래일시=moment|구분=way|거래금액=signed|거래 후 잔액=balance|거래구분=kind|내용=party|메모="),
-    ("toss-bank", 9, as_xlsx, "=|거래 일시=moment|적요=party|거래 유형=kind|거래 기관=|계좌번호=|거래 금액=signed|거래 후 잔액=balance|메모="),
-    ("bank", 3, as_html, "일자=day|거래처=party|입출금구분=way|금액=unsigned|잔고=balance|적요=kind"),
+    ("kb-bank", 5, as_csv, "거래일시|적요|보낸분/받는분|송금메모|출금액|입금액|잔액|거래점|구분",
+     "moment kind party - out into balance"),
+    ("kb-bank", 7, as_xls, "No|거래일시|보낸분/받는분|출금액(원)|입금액(원)|잔액(원)|내 통장 표시|적요|처리점|구분",
+     "number moment party out into balance - kind"),
+    ("shinhan-bank", 7, as_xlsx, "거래일자|거래시간|적요|출금(원)|입금(원)|내용|잔액(원)|거래점",
+     "day time kind out into party balance"),
+    ("shinhan-bank", 1, as_xlsx, "No|전체선택|거래일시|적요|입금액|출금액|내용|잔액|거래점명|입금인코드|메모",
+     "number - moment kind into out party balance"),
+    ("woori-bank", 4, as_xls, "No.|거래일시|적요|기재내용|지급(원)|입금(원)|거래후 잔액(원)",
+     "number moment kind party out into balance"),
+    ("woori-bank", 1, as_csv, "거래일시|적요|기재내용|찾으신금액|맡기신금액|거래후잔액|취급기관",
+     "moment kind party out into balance"),
+    ("hana-bank", 6, as_xls, "거래일시|구분|적요|출금액|입금액|잔액|거래점",
+     "moment kind party out into balance"),
+    ("hana-bank", 2, as_xlsx, "거래일시|적요|의뢰인/수취인|입금|출금|거래후잔액|구분|거래점|거래특이사항",
+     "moment kind party into out balance"),
+    ("nh-bank", 8, as_xls, "순번|거래일시|출금금액|입금금액|거래후잔액|거래내용|거래기록사항|거래점|거래메모",
+     "number moment out into balance kind party"),
+    ("nh-bank", 12, as_xlsx, "거래일자|출금금액(원)|입금금액(원)|거래 후 잔액(원)|거래내용|거래기록사항|거래시간",
+     "day out into balance kind party time"),
+    ("kakao-bank", 11, as_xlsx, "|거래일시|구분|거래금액|거래 후 잔액|거래구분|내용|메모",
+     "- moment way signed balance kind party"),
+    ("toss-bank", 9, as_xlsx, "|거래 일시|적요|거래 유형|거래 기관|계좌번호|거래 금액|거래 후 잔액|메모",
+     "- moment party kind - - signed balance"),
+    ("bank", 3, as_html, "일자|거래처|입출금구분|금액|잔고|적요",
+     "day party way unsigned balance kind"),
 ]  # fmt: skip
 
 
-def statement(header_row, columns):
-    names, fields = zip(*(column.split("=") for column in columns.split("|")), strict=True)
-    rows = [["거래내역조회"], *[[]] * header_row][: header_row - 1] + [names]
+def statement(header_row, header, fields):
+    titles = [["거래내역조회"], *[[]] * header_row]
+    rows = [*titles[: header_row - 1], header.split("|")]
     for number, (moment, kind, party, amount, balance) in enumerate(reversed(MOVES), 1):
         values = {
             "number": number,
@@ -43,14 +56,14 @@ def statement(header_row, columns):
             "party": party,
         }
         values |= {"out": f"{max(-amount, 0):,}", "into": f"{max(amount, 0):,}", "signed": f"{amount:,}"}
-        values |= {"unsigned": abs(amount), "way": "입금" if amount > 0 else "출금", "balance": f"{balance:,}", "": ""}
-        rows.append([values[field] for field in fields])
+        values |= {"unsigned": abs(amount), "way": "입금" if amount > 0 else "출금", "balance": f"{balance:,}", "-": ""}
+        rows.append([values[field] for field in fields.split()])
     return rows
 
 
-@pytest.mark.parametrize(("layout", "header_row", "save", "columns"), BANKS, ids=[bank[0] for bank in BANKS])
-def test_a_banks_statement(load, rows_of, layout, header_row, save, columns):
-    imported = load(save(statement(header_row, columns)))
+@pytest.mark.parametrize(("layout", "header_row", "save", "header", "fields"), BANKS, ids=[bank[0] for bank in BANKS])
+def test_a_banks_statement(load, rows_of, layout, header_row, save, header, fields):
+    imported = load(save(statement(header_row, header, fields)))
     file = imported.report.files[0]
     assert (file.layout, file.rows_read, file.money_in_won, file.money_out_won) == (layout, 3, 2_500_000, 119_000)
     assert (imported.report.net_worth_won, imported.report.warnings) == (2_781_000, ())
@@ -212,7 +225,8 @@ def test_a_share_of_a_purchase_that_a_usage_list_has_in_full_is_not_added(load):
 
 
 def test_an_html_bill_with_a_two_level_header(load):
-    page = """<table><tr><th rowspan=2>이용일자<th rowspan=2>이용가맹점<th rowspan=2>이용금액<th colspan=2>이번달 납부금액
+    page = """<table><tr><th rowspan=2>이용일자<th rowspan=2>이용가맹점<th rowspan=2>이용금액
+    <th colspan=2>이번달 납부금액
     <tr><th>원금<th>수수료<tr><td>26.05.02<td>안경점<td>120,000<td>120,000<td>0</table>"""
     assert spent(load, as_text(page, "bill.xls"), "card") == 120_000
 

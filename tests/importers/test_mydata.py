@@ -38,9 +38,18 @@ LAST_PAGE = transactions(("20260525", "03", 3_000_000, 3_000_000, "급여"), req
 def test_balances_from_strings_or_numbers_and_unknown_ones_stay_unknown(load):
     imported = load(
         bundle(
-            accounts(("1", "예금", "1002", True), ("2", "숨긴 통장", "1001", "false"), ("3", "고장", "1001", "true"), ("4", "집 대출", "3220", "true")),
+            accounts(
+                ("1", "예금", "1002", True),
+                ("2", "숨긴 통장", "1001", "false"),
+                ("3", "고장", "1001", "true"),
+                ("4", "집 대출", "3220", "true"),
+            ),
             call("bank/accounts/deposit/basic", {"account_num": "1"}, exp_date="20270105"),
-            call("bank/accounts/deposit/detail", {"account_num": "1"}, detail_list=[{"balance_amt": "20000000.000", "offered_rate": 3.1}]),
+            call(
+                "bank/accounts/deposit/detail",
+                {"account_num": "1"},
+                detail_list=[{"balance_amt": "20000000.000", "offered_rate": 3.1}],
+            ),
             call("bank/accounts/deposit/detail", {"account_num": "3"}, code="50001"),
             call("bank/accounts/loan/basic", {"account_num": "4"}, last_offered_rate="3.90000", exp_date="99991231"),
             call("bank/accounts/loan/detail", {"account_num": "4"}, balance_amt=5_000_000),
@@ -49,14 +58,21 @@ def test_balances_from_strings_or_numbers_and_unknown_ones_stay_unknown(load):
             call("bank/irps/detail", {"account_num": "5"}, irp_list=[{"eval_amt": "7000000"}]),
             call("invest/accounts", account_list=[{"account_num": "6", "account_name": "위탁", "account_type": "102"}]),
             call("invest/accounts/basic", {"account_num": "6"}, withholdings_amt="500", credit_loan_amt="100000"),
-            call("invest/accounts/products", {"account_num": "6"}, prod_list=[{"prod_name": "주식", "eval_amt": "900000.6"}, {"prod_name": "미국", "eval_amt": 50, "currency_code": "USD"}]),
+            call(
+                "invest/accounts/products",
+                {"account_num": "6"},
+                prod_list=[
+                    {"prod_name": "주식", "eval_amt": "900000.6"},
+                    {"prod_name": "미국", "eval_amt": 50, "currency_code": "USD"},
+                ],
+            ),
             call("insu/insurances", insu_list=[{"insu_num": "7", "prod_name": "종신", "insu_status": "02"}]),
             call("insu/insurances/basic", {"insu_num": "7"}, face_amt=100_000_000),
             call("insu/insurances/payment", {"insu_num": "7"}, pay_cycle="3M", pay_amt=300_000),
             call("card/cards/payment", pay_list=[{"pay_amt": 800_000}]),
             call("card/loans/long-term", long_term_list=[{"balance_amt": "2000000", "int_rate": "13.5"}]),
         )
-    )  # fmt: skip
+    )
     household = imported.version.household
     assert imported.report.net_worth_won == 20_000_000 + 7_000_000 + 900_501 - 5_000_000 - 100_000 - 2_000_000
     assert [it.name for it in household.accounts if it.balance is None] == ["숨긴 통장", "고장", "미국"]
@@ -101,11 +117,13 @@ def test_approvals_with_their_cancellations_and_corrections(load):
         }
 
     domestic = [
-        approval("1", "01", 10_000), approval("1", "02", 10_000, trans_dtime="20260506090000"),
+        approval("1", "01", 10_000),
+        approval("1", "02", 10_000, trans_dtime="20260506090000"),
         approval("2", "02", 20_000),
-        approval("3", "01", 40_000), approval("3", "03", 40_000, modified_amt=35_000),
+        approval("3", "01", 40_000),
+        approval("3", "03", 40_000, modified_amt=35_000),
         approval("4", "04", 1_500),
-    ]  # fmt: skip
+    ]
     abroad = [approval("5", "01", 10, currency_code="USD", krw_amt=14_000), approval("6", "01", 7, currency_code="EUR")]
     calls = (
         call(f"card/cards/c1/approval-{where}", approved_list=rows)

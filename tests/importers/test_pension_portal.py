@@ -1,12 +1,14 @@
 from datetime import date
 
+import pytest
+
 from tests.support.statements import as_text, as_xlsx, typical_export
 
 AGES = range(55, 91)
 NO_INFLATION = as_text("as_of: 2026-06-30\nplan: {inflation_rate: 0}")
 
 
-def portal(total=None, unit="단위 : 천원"):
+def portal(total=None, unit="단위 : 천원", step=1):
     products = [
         (
             ["3", "본인", "\u3000국민연금\u3000", "노령연금", "2029년 02월"],
@@ -22,10 +24,10 @@ def portal(total=None, unit="단위 : 천원"):
     rows = [[*labels, *(yearly.get(age, 0) for age in AGES)] for labels, yearly in products]
     sums = [total or sum(row[column] for row in rows) for column in range(5, 5 + len(AGES))]
     header = ["", "연령", "", "", "", *(f"{age}세" for age in AGES), "소 계"]
-    return as_xlsx(
-        {"통합연금포탈_예시연금액": [["", unit, "1965년01월"], header, *rows, ["", "합계", "", "", "", *sums]]},
-        "portal.xlsx",
-    )
+    table = [
+        [*row, *[""] * (len(header) - len(row))][::step] for row in (header, *rows, ["", "합계", "", "", "", *sums])
+    ]
+    return as_xlsx({"통합연금포탈_예시연금액": [["", unit, "1965년01월"], *table]}, "portal.xlsx")
 
 
 def streams(imported):
@@ -34,8 +36,9 @@ def streams(imported):
     ]
 
 
-def test_yearly_thousands_become_monthly_won_despite_partial_years(load):
-    imported = load(portal(), NO_INFLATION)
+@pytest.mark.parametrize("step", [1, -1], ids=["as exported", "columns reversed"])
+def test_yearly_thousands_become_monthly_won_despite_partial_years(load, step):
+    imported = load(portal(step=step), NO_INFLATION)
     member = imported.version.household.members[0]
     assert (member.birth_date, member.origin.row) == (date(1965, 1, 15), 3)
     assert (member.national_pension.expected_monthly, member.national_pension.start_age) == (1_000_000, 64)
@@ -51,7 +54,8 @@ def test_amounts_come_to_todays_won_and_a_known_balance_replaces_its_payout(load
 
 def test_a_stated_pension_wins(load):
     stated = as_text(
-        "as_of: 2026-06-30\nmembers: [{role: self, birth_date: 1965-01-03, national_pension: {expected_monthly: 900000}}]"
+        "as_of: 2026-06-30\n"
+        "members: [{role: self, birth_date: 1965-01-03, national_pension: {expected_monthly: 900000}}]"
     )
     member = load(portal(), stated).version.household.members[0]
     assert (member.birth_date.day, member.national_pension.expected_monthly, member.national_pension.start_age) == (

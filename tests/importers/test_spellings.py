@@ -31,18 +31,38 @@ def test_encodings_and_separators(read, encoding, delimiter):
 @pytest.mark.parametrize(
     "days",
     [
-        ("2026.06.05 13:20:11", "2026.06.25 00:00:00"), ("2026/6/5", "2026/6/25"), ("20260605", "20260625"),
-        ("26.06.05", "26.06.25"), ("2026년 06월 05일", "2026년 6월 25일 (목)"), ("46178", "46198.5"),
-        ("2026. 6. 5. 오후 1:20", "2026. 6. 25."), ("05/06/2026", "25/06/2026"), ("6/5/26", "6/25/26"),
-        ("Jun 5, 2026", "25-Jun-2026"), ("2026-06-05T13:20:11+09:00", "20260625132011"), ("06.05", "2026-06-25"),
+        ("2026.06.05 13:20:11", "2026.06.25 00:00:00"),
+        ("2026/6/5", "2026/6/25"),
+        ("20260605", "20260625"),
+        ("26.06.05", "26.06.25"),
+        ("2026년 06월 05일", "2026년 6월 25일 (목)"),
+        ("46178", "46198.5"),
+        ("2026. 6. 5. 오후 1:20", "2026. 6. 25."),
+        ("05/06/2026", "25/06/2026"),
+        ("6/5/26", "6/25/26"),
+        ("Jun 5, 2026", "25-Jun-2026"),
+        ("2026-06-05T13:20:11+09:00", "20260625132011"),
+        ("06.05", "2026-06-25"),
     ],
-)  # fmt: skip
+)
 def test_dates(read, days):
     assert read(as_csv([HEADER, *([day, *row[1:]] for day, row in zip(days, ROWS, strict=True))])) == RIGHT
 
 
 @pytest.mark.parametrize(
-    "amount", ["-1234", "-1,234원", "(1,234)", "1,234-", "−1 234", "-₩1,234.00", "△1,234", "-1.234,00", "－１，２３４"]
+    "amount",
+    [
+        "-1234",
+        "-1,234원",
+        "(1,234)",
+        "1,234-",
+        "−1 234",
+        "-₩1,234.00",
+        "△1,234",
+        "-1.234E+03",
+        "-1.234,00",
+        "－１，２３４",
+    ],
 )
 def test_amounts(read, amount):
     rows = [["거래일자", "내용", "거래금액", "잔액"], [*ROWS[0][:2], amount, 0], [*ROWS[1][:2], "+50,000", 50_000]]
@@ -61,7 +81,10 @@ def test_statements_in_a_zip_with_a_macs_clutter(read):
 @pytest.mark.parametrize(
     ("rows", "cause"),
     [
-        ([HEADER, ["05/06/2026", "가", "1", ""], ["07/06/2026", "나", "1", ""]], "05/06/2026 may have the day or the month first"),
+        (
+            [HEADER, ["05/06/2026", "가", "1", ""], ["07/06/2026", "나", "1", ""]],
+            "05/06/2026 may have the day or the month first",
+        ),
         ([HEADER, ["2026-06-05", "가", "1.234", ""]], "row 2, 출금액: the dot in 1.234"),
         ([HEADER, ["2026-06-05", "가", "12,34,5", ""]], "row 2, 출금액: is not an amount"),
         ([HEADER, *ROWS, ["2026-02-30", "가", "100", ""]], "row 4, 거래일자: is not a date"),
@@ -69,10 +92,13 @@ def test_statements_in_a_zip_with_a_macs_clutter(read):
         ([HEADER, ["2026-06-05", "가", "1", "234", "0"]], "row 2: has more cells than the header"),
         ([["거래일자", "내용", "출금액(천원)", "입금액(천원)"], *ROWS], "row 1: looks like a header"),
         ([["날짜", "내용", "금액"], ["2026-06-05", "가", 100]], "does not tell money in from money out"),
-        ([["날짜", "내용", "금액", "잔액"], ["2026-06-05", "가", 100, 900], ["2026-06-06", "나", 50, 850]], "all amounts are positive"),
+        (
+            [["날짜", "내용", "금액", "잔액"], ["2026-06-05", "가", 100, 900], ["2026-06-06", "나", 50, 850]],
+            "all amounts are positive",
+        ),
         ([HEADER], "has no transaction or balance"),
     ],
-)  # fmt: skip
+)
 def test_what_is_unclear_is_refused_with_its_place(refusal, rows, cause):
     assert cause in refusal(as_csv(rows))
 
@@ -141,6 +167,7 @@ def bomb():
         (bomb, "unpacks to more than the limit of 300 MB"),
         (lambda: [zipped(zipped(zipped(as_csv([HEADER, *ROWS]))))], "nested more than 2 deep"),
         (lambda: [as_text("a\n" * (limits.MAX_ROWS + 1), "long.csv")], "500,000 rows"),
+        (lambda: [as_text("a," * (limits.MAX_CELLS + 1), "wide.csv")], "10,000,000 cells"),
         (lambda: [as_csv([HEADER, *ROWS])] * (limits.MAX_FILES + 1), "at most 200 files"),
         (lambda: [Upload("big.csv", bytes(limits.MEGABYTE))] * 101, "100 MB in all"),
         (lambda: [as_text("members: " + "[" * 5_000)], "16 levels"),
@@ -150,6 +177,12 @@ def bomb():
 def test_input_past_a_limit_is_refused(load, make, cause):
     with pytest.raises(TooLarge, match=cause):
         load(*make())
+
+
+@pytest.mark.parametrize("word", ["배우자", "우리집", "주유소", "이마트", "원리금"])
+def test_a_word_that_only_starts_like_a_name_stays(load, rows_of, word):
+    (row,) = rows_of(load(bank(("2026-06-01", word, -10), name=f"{word}.csv")))
+    assert (row.description, row.file) == (word, f"{word}.csv")
 
 
 def test_names_and_numbers_are_not_stored(app, load):

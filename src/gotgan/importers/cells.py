@@ -6,6 +6,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Decimal
+from functools import lru_cache
 from typing import Any
 
 from dateutil import parser as english_dates
@@ -56,6 +57,8 @@ def number(cell: Any) -> Decimal | None:
         return None
     elif match := _AMOUNT.fullmatch(text):
         value = _digits(match["digits"]) * (1 if match["before"] in ("", "+") and not match["after"] else -1)
+    elif re.fullmatch(r"-?\d(\.\d{1,15})?e\+?0?\d", text):  # with a larger exponent, a spreadsheet has dropped digits
+        value = Decimal(text)
     else:
         raise Foreign(_text("cell.foreign")) if _FOREIGN.search(text) else Refusal(_text("cell.amount"))
     if not value.is_finite() or abs(value) > MAX_WON:
@@ -191,6 +194,7 @@ def _in_best_order(spellings: dict[date | str, tuple[str, ...]]) -> dict[date | 
     return min(whole, key=lambda days: (max(days.values()) - min(days.values())).days // 731)
 
 
+@lru_cache(10_000)
 def day_of(cell: Any) -> date | None:
     """A lone date, such as a maturity. None for a blank, and for the 9999-12-31 that means no end."""
     spelling, _ = split_moment(cell)

@@ -8,6 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
@@ -30,6 +31,7 @@ _WIDE_CELL = re.compile(rb'<c r="([A-Z]{2,3})\d+"[^>/]*>')
 _ZIP_CLUTTER = re.compile(r"(^|/)(__MACOSX/|\.DS_Store$|Thumbs\.db$|desktop\.ini$)|/$")
 _ZIP_LOCKED, _ZIP_UTF8_NAMES = 0x1, 0x800
 _MAX_SPAN = 100
+_STRAY_NULS = 0.002  # as a share of the characters; more means binary data
 
 
 class Sheet(NamedTuple):
@@ -37,7 +39,7 @@ class Sheet(NamedTuple):
     rows: Sequence[Cells]  # from row 1, blank rows included
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Document:
     """One file, out of any ZIP and unlocked."""
 
@@ -45,7 +47,7 @@ class Document:
     upload: str  # the file that it came in
     content: bytes
 
-    @property
+    @cached_property
     def digest(self) -> str:
         return hashlib.sha256(self.content).hexdigest()
 
@@ -143,7 +145,7 @@ def text_of(document: Document) -> str:
         if document.content.startswith(start):
             raise _refused(kind, document.name)
     decoded = from_bytes(document.content, cp_isolation=["utf_8", "utf_16", "cp949"], threshold=1).best()
-    if decoded is None or "\0" in (text := str(decoded)):
+    if decoded is None or (text := str(decoded)).count("\0") > len(text) * _STRAY_NULS:
         raise _refused("not_text", document.name)
     if not text.strip():
         raise _refused("empty", document.name)
@@ -191,7 +193,9 @@ def text_sheet(text: str, file: str) -> Sheet:
     limits.check(max(text.count("\n"), text.count("\r")), limits.MAX_ROWS, "rows", file)
     # csv.Sniffer is misled by title rows and by the commas inside amounts.
     sample = re.sub(r'"[^"]*"|(?<=\d),(?=\d)', "", text[:20_000])
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=max(",\t;|", key=sample.count), skipinitialspace=True)
+    delimiter = max(",\t;|", key=sample.count)
+    limits.check(text.count(delimiter), limits.MAX_CELLS, "cells", file)
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
     try:
         return Sheet(None, list(reader))
     except csv.Error:

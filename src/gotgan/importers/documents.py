@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
+from datetime import date
 from functools import cache
 from typing import Any, TypeVar
 
@@ -13,6 +14,7 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from gotgan.errors import BadInput, Problem
 from gotgan.importers import limits
+from gotgan.importers.cells import day_of, plain
 from gotgan.language import read_day, read_month, read_rate, read_whole, read_won
 from gotgan.messages import Catalog, Text
 from gotgan.validation import MAX_WON, place_of
@@ -95,7 +97,7 @@ class TypedDocument:
             return items
         raise BadInput(Problem(_text("document.alias"), _line(event)))
 
-    def _mapping(self, schema: dict[str, Any], path: Path) -> dict[str, Any]:
+    def _mapping(self, schema: dict[str, Any], path: Path) -> dict[str, Any] | None:
         fields: dict[str, Any] = {}
         seen = set()
         while not isinstance(event := next(self._events), events.MappingEndEvent):
@@ -111,9 +113,9 @@ class TypedDocument:
             else:
                 seen.add(key)
                 self.lines[place_of((*path, key))] = event.start_mark.line + 1
-                if value not in (None, {}) or not part or key in schema.get("required", ()):
+                if value is not None or not part or key in schema.get("required", ()):
                     fields[key] = value
-        return fields
+        return None if seen and not fields else fields  # a group left blank is unknown, but `{}` asks for its defaults
 
     def _resolved(self, schema: dict[str, Any]) -> dict[str, Any]:
         if "anyOf" in schema:
@@ -136,7 +138,12 @@ def _characters(value: str) -> str:
 
 
 def _word(text: str) -> str:
-    return re.sub(r"[\s-]+", "_", text.lower())
+    return re.sub(r"[\s-]+", "_", plain(text).lower())
+
+
+def _day(text: str) -> date | None:
+    # Two digits of a year could be a birth in 1968 or a maturity in 2068.
+    return read_day(text) or (day_of(text) if re.search(r"(?<!\d)\d{4}$", text) else None)
 
 
 def _scalar(text: str, schema: dict[str, Any], path: Path) -> Any:
@@ -161,7 +168,7 @@ def _scalar(text: str, schema: dict[str, Any], path: Path) -> Any:
         if kind == "integer" and re.fullmatch(r"\d+\.\d+", text):
             return text
     elif schema.get("format") == "date":
-        read = read_day
+        read = _day
     elif path[-1:] == ("month",):
         read = read_month
     value = read(text)

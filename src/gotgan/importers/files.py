@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
@@ -95,8 +96,7 @@ class Files:
         for file in (file for file in self.files if file.is_stated):
             with self._collecting(file.document.name):
                 read[file] = _of(file, [read_household(file.text or "", Known.of(others, file.owner, as_of))])
-        people = {(it.owner, name) for it in others if it.layout == "banksalad" for name in it.holders if name}
-        if len(people) > len({owner for owner, _ in people}):
+        if _two_people(others):
             self._problems.append(Problem(_text("file.two_people")))
         if self._problems:
             raise BadInput(self._problems)
@@ -131,6 +131,8 @@ class Files:
                 unread.append(sheet)
         ledger = next((reading for reading in readings if reading.layout == "banksalad"), None)
         readings += [banksalad.read_overview(sheet, ledger) for sheet in overviews]
+        if ledger and not overviews:
+            ledger.warnings.append(_text("banksalad.no_overview"))
         if not readings:
             raise BadInput(_no_table(finder, sheets))
         for sheet in unread:
@@ -159,6 +161,16 @@ def _of(file: File, readings: list[Reading]) -> list[Reading]:
     for reading in readings:
         reading.owner, reading.digest = file.owner, file.digest
     return readings
+
+
+def _two_people(readings: Sequence[Reading]) -> bool:
+    """A later export replaces an earlier one's balances, so a spouse's must not pass for one. No name is stored."""
+    traits: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+    for reading in (reading for reading in readings if reading.stored or reading.layout == "banksalad"):
+        traits[reading.owner, "name"] |= reading.holders - {""}
+        for member in (member for member in reading.facts.get("members", ()) if "sex" in member):
+            traits[member["role"] if reading.stored else reading.owner, "sex"].add(member["sex"])
+    return any(len(values) > 1 for values in traits.values())
 
 
 def _no_table(finder: TableFinder, sheets: Sequence[Sheet]) -> Problem:

@@ -13,8 +13,7 @@ from gotgan.privacy import mask
 
 _text = Catalog(__file__)
 
-_SURNAME = "[김이박최정강조윤장임한오서신권황안송류유전홍고문양손배백허남심노하곽성차주우구민진엄채원천방]"
-_PERSON = re.compile(rf"(?<![가-힣])({_SURNAME})[가-힣]([가-힣])(?![가-힣])")
+_THREE_SYLLABLES = re.compile(r"(?<![가-힣])[가-힣]{3}(?<![점소트료비집당])(?![가-힣])")
 _HONOURED = re.compile(r"([가-힣]{2,4})님")
 _MAY_IDENTIFY = re.compile(r"@|\d(?:[\W_]{0,3}\d){5}|\*\*")
 _DAY_OR_NUMBER = re.compile(r"(?<![\d*])(20\d\d-?[01]\d-?[0-3]\d)(?![\d*]|-\d{2,7}(?![\d-]))|[\d*](?:-?[\d*]){5,}")
@@ -36,11 +35,11 @@ class Scrubber:
             name: reading.owner for reading in readings for name in sorted(reading.holders) if len(name) > 1
         }
         self._holder = re.compile("|".join(map(re.escape, sorted(self._holders, key=len, reverse=True))) or "(?!)")
-        self._words = cache(self._scrubbed)
+        self._words, self._starred = cache(self._scrubbed), cache(_starred)
 
     def file_name(self, name: str, taken: set[str]) -> str:
         base = self._scrubbed(plain(PurePosixPath(name.replace("\\", "/")).name))
-        base = _PERSON.sub(r"\1*\2", _HONOURED.sub("○○님", base))[-_LONGEST_FILE_NAME:] or "file"
+        base = _starred(_HONOURED.sub("○○님", base))[-_LONGEST_FILE_NAME:] or "file"
         candidates = (base if copy == 1 else f"{base} ({copy})" for copy in range(1, len(taken) + 2))
         return next(candidate for candidate in candidates if candidate not in taken)
 
@@ -66,14 +65,21 @@ class Scrubber:
             if entry.purpose is Purpose.UNSORTED or (to_spouse and entry.purpose in (Purpose.LIVING, Purpose.INCOME)):
                 entry.purpose = Purpose.TRANSFER
         elif entry.purpose in (Purpose.UNSORTED, Purpose.TRANSFER) or _bare_name(entry):
-            entry.description = _PERSON.sub(r"\1*\2", entry.description)
+            entry.description = self._starred(entry.description)
 
     def _scrubbed(self, text: str) -> str:
         return _without_numbers(self._holder.sub(lambda name: _label(self._holders[name[0]]), text))
 
 
+def _starred(text: str) -> str:
+    """홍길동 becomes 홍*동. The masker knows a name from a word only where it is addressed as one."""
+    return _THREE_SYLLABLES.sub(
+        lambda word: f"{word[0][0]}*{word[0][2]}" if mask(f"{word[0]} 님").kinds else word[0], text
+    )
+
+
 def _bare_name(entry: Entry) -> bool:
-    """Paid by card, three such syllables are a shop, like 이마트."""
+    """Paid by card, it is a shop."""
     return len(entry.description) == 3 and "카드" not in entry.account + entry.category
 
 

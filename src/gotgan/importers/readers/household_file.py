@@ -45,6 +45,8 @@ def read_household(text: str, known: Known) -> Reading:
 
     reading = Reading("household", Kind.STATED, as_of=household.as_of if stated_day else None)
     reading.facts = household.model_dump(exclude_unset=True, exclude={"as_of"})
+    if household.members:
+        reading.facts["members"] = reading.facts["members"][: len(lines)]
     for section in SECTIONS:
         for position, row in enumerate(reading.facts.get(section) or ()):
             line = lines[position] if section == "members" else document.lines[f"{section}[{position}]"]
@@ -72,8 +74,12 @@ def _drop_blank_members(data: Fields, document: TypedDocument) -> list[int]:
 
 def _borrow_ages(data: Fields, ages: dict[str, int]) -> set[str]:
     members: Any = data.get("members")
+    if not isinstance(members, list):
+        return set()
+    if Role.SELF in ages and [isinstance(it, dict) and it.get("role") for it in members] == [Role.SPOUSE]:
+        members.append({"role": Role.SELF})  # only so that a file about the spouse alone is valid
     borrowed = set()
-    for member in members if isinstance(members, list) else ():
+    for member in members:
         ageless = isinstance(member, dict) and not {"age", "birth_date"} & member.keys()
         if ageless and (role := str(member.get("role"))) in ages:
             member["age"] = ages[role]

@@ -22,6 +22,7 @@ _KINDS = (
 )
 _HEADER_WITHIN_ROWS = 30
 _MID_MONTH = 15
+_CODES = {"3": "national", "2": "retirement", "1": "private"}  # in a hidden column
 
 
 def _header(sheet: Sheet) -> tuple[int, dict[int, int]] | None:
@@ -60,6 +61,8 @@ def read_portal(sheet: Sheet) -> Reading:
         else:
             in_won = {age: amount * _UNITS[unit[1]] for age, amount in yearly.items()}
             reading.payouts.append(_payout(row, labels, in_won, int(born[1]), last_age=max(ages)))
+    if not reading.payouts:
+        raise BadInput(message("portal.empty"))
     reading.rows_read = len(reading.payouts)
     if stated_total == total:
         reading.checks.append(message("portal.total_agrees"))
@@ -69,8 +72,10 @@ def read_portal(sheet: Sheet) -> Reading:
 
 
 def _rows(sheet: Sheet, header_row: int, ages: dict[int, int]) -> Iterator[tuple[int, list[str], dict[int, Decimal]]]:
+    header = sheet.rows[header_row - 1]
+    amounts = {*ages.values(), *(column for column, cell in enumerate(header) if squeezed(cell) == "소계")}
     for row, cells in enumerate(sheet.rows[header_row:], header_row + 1):
-        labels = [text for cell in cells[: min(ages.values())] if (text := plain(cell))]
+        labels = [text for column, cell in enumerate(cells) if column not in amounts and (text := plain(cell))]
         if len(labels) > 1 or "합계" in map(squeezed, labels):
             yield (
                 row,
@@ -88,11 +93,10 @@ def _at(sheet: Sheet, row: int, cells: Cells, column: int) -> Decimal | None:
 
 def _payout(row: int, labels: list[str], yearly: dict[int, Decimal], birth_year: int, last_age: int) -> Payout:
     start = next((found for label in labels if (found := _MONTH.match(squeezed(label)))), None)
-    names = [label for label in labels if not _MONTH.match(squeezed(label)) and label not in ("1", "2", "3", "본인")]
+    names = [label for label in labels if not _MONTH.match(squeezed(label)) and label not in (*_CODES, "본인")]
     words = "".join(map(squeezed, names))
-    kind = next(
-        (kind for kind, pattern in _KINDS if re.search(pattern, words)), "retirement" if "2" in labels else "private"
-    )
+    coded = next((kind for code, kind in _CODES.items() if code in labels), "private")
+    kind = next((kind for kind, pattern in _KINDS if re.search(pattern, words)), coded)
     first, last = min(yearly), max(yearly)
     # An age is the calendar year in which it is reached, so the first and the last year may be partial.
     start_month = int(start[2]) if start and start[2] and int(start[1]) == birth_year + first else 1

@@ -30,6 +30,7 @@ _VERDICTS: dict[str, Verdict] = {
     "이체": "transfer",
     "입금": "income",
     "출금": "spending",
+    "차액": "transfer",
 }
 _LONGEST_TEXT = 200
 
@@ -59,7 +60,7 @@ class _TableReader:
         self.status = self._texts(lambda texts: "\n".join(map(squeezed, texts)), "status")
         self.direction = self._texts(_direction, "direction")
         self.verdict = self._texts(_verdict, "direction")
-        self.in_won = self._texts(lambda texts: all(text.lower() in _WON for text in texts), "currency")
+        self.in_won = self._texts(lambda texts: all(text.lower().strip(".") in _WON for text in texts), "currency")
         self.own_name = _account_name(table, file, self.kind)
         self.card = self._texts(lambda texts: cards.card_name(next(iter(texts), ""), self.own_name), "account")
 

@@ -19,7 +19,9 @@ _DAY = r"(?<!\d)(?:\d{4}\s*[-./년]\s*\d\d?\s*[-./월]\s*\d\d?|20\d{6})(?!\d)"
 _PERIOD = re.compile(rf"({_DAY})[\s.일]*(?:[\d:]{{5,8}}\s*)?(?:[~∼〜_-]|부터)\s*({_DAY})")
 _MONTH = re.compile(r"(?<!\d)(20\d\d)\s*[-./년]?\s*(1[0-2]|0?[1-9])(?:\d\d)?(?!\d)")
 _LONGEST_NAME = 40
-_TITLE_ROWS = 40  # kept for their facts; any number may stand above the header
+_WIDEST = 200  # columns searched for names
+_TITLE_ROWS = 40  # kept for their facts
+_HEADER_WITHIN_ROWS = 1_000
 
 
 def column_name(cell: Any) -> str:
@@ -87,8 +89,10 @@ class TableFinder:
                     date_column = table.columns["date"][0]
             elif table:
                 table.rows.append((number, cells))
+            elif number > _HEADER_WITHIN_ROWS:
+                return
             elif len(titles) < _TITLE_ROWS:
-                titles.append([text for cell in cells if (text := plain(cell)[:200])])
+                titles.append([text for cell in cells[:_WIDEST] if (text := plain(cell)[:200])])
         if table:
             yield table
 
@@ -131,7 +135,10 @@ class TableFinder:
 
 
 def _names(cells: Cells) -> list[str]:
-    return [column_name(cell) if type(cell) is str and 0 < len(cell.strip()) <= _LONGEST_NAME else "" for cell in cells]
+    return [
+        column_name(cell) if type(cell) is str and 0 < len(cell.strip()) <= _LONGEST_NAME else ""
+        for cell in cells[:_WIDEST]
+    ]
 
 
 def _kind(columns: dict[str, list[int]], names: list[str]) -> Literal["bank", "card", "ledger"] | None:
