@@ -114,3 +114,11 @@ def test_a_split_after_the_share_count_moves_it_onto_the_prices_basis():
 def test_valuation_is_withheld_where_a_split_is_evident_but_not_listed():
     with pytest.raises(NoData, match="one split basis"):
         valuation(None, 10**7)
+
+
+def test_a_price_is_never_set_against_results_that_came_after_it():
+    filing = Filing(number="1", company="ACME", form="10-K", filed=LAST_DAY, url="https://example.com")
+    count = ShareCount(shares=10**6, counted_on=LAST_DAY, filing=filing)
+    a_quarter_later = company(first_end=date(2023, 7, 15))  # its last quarter ends in April
+    material = Valuation(prices=prices([1, 740]), statements=a_quarter_later, counts=[count], as_of=date(2026, 6, 1))
+    assert {it.name: it.value for it in material.analyse().figures()}["price_to_sales"] == 1  # 170 + ... + 200

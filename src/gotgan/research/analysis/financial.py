@@ -11,7 +11,7 @@ from gotgan.research.analysis.operations import Amount, Growth, Margin, Over, Ra
 from gotgan.research.analysis.section import Cell, Chart, Row, Section, Table
 from gotgan.research.statements.items import SHOWN, Item
 from gotgan.research.statements.layout import Scale, breach_lines, groups
-from gotgan.research.statements.model import Period, Statements
+from gotgan.research.statements.model import Period, State, Statements
 
 _say = Phrasebook(__file__)
 _text = _say.text
@@ -99,6 +99,11 @@ def _details(statements: Statements) -> Iterator[Sentence]:
         "cash": {"flow": Amount(item="operating_cash_flow", over="year"), "share": Ratio(ratio="cash_conversion")},
         "free_cash": {"capex": Amount(item="capex", over="year"), "free": Amount(item="free_cash_flow", over="year")},
         "leverage": {"debt": Amount(item="debt", over=over), "share": Ratio(ratio="debt_to_equity")},
+        "return_on_assets": {"rate": Ratio(ratio="return_on_assets")},
+        "payout": {
+            "dividends": Amount(item="dividends", over="year"),
+            "buybacks": Amount(item="buybacks", over="year"),
+        },
         "assets": {"assets": Amount(item="total_assets", over=over), "share": Ratio(ratio="liabilities_to_assets")},
     }
     for key, operations in candidates.items():
@@ -108,17 +113,17 @@ def _details(statements: Statements) -> Iterator[Sentence]:
 
 
 def _charts(statements: Statements) -> Iterator[Chart]:
-    scale, over = Scale(statements), span_of(statements)
+    scale, over = Scale(statements, coarse=True), span_of(statements)
 
     def amounts(*items: str) -> dict[Text, list[tuple[date, float]]]:
         series = {SHOWN[it].title: history(Amount(item=it, over=over), statements, 1 / scale.divisor) for it in items}
         return {title: points for title, points in series.items() if points}
 
     if earnings := amounts("revenue", "operating_income", "net_income"):
-        yield charts.bars(_text("financial.chart.earnings", items=Text.join(", ", earnings)), scale.unit, earnings)
+        yield charts.bars(_text("financial.chart.trend", items=Text.join(", ", earnings)), scale.unit, earnings)
     margins = (Margin(item=item, over=over) for item in ("gross_profit", "operating_income", "net_income"))
     if shares := {margin.title: points for margin in margins if len(points := history(margin, statements)) > 1}:
-        yield charts.lines(_text("financial.chart.margins"), Text.verbatim("%"), shares)
+        yield charts.lines(_text("financial.chart.trend", items=Text.join(", ", shares)), Text.verbatim("%"), shares)
     if not statements.financial and (cash := amounts("operating_cash_flow", "capex", "free_cash_flow")):
         yield charts.bars(_text("financial.chart.cash"), scale.unit, cash)
 
@@ -150,11 +155,19 @@ def _statement_tables(statements: Statements) -> Iterator[Table]:
         return Figure(name=item.name, value=value.value, unit=Unit.NUMBER, text=shown, source=source)
 
     for title, items in groups():
+        idle = [item for item in items if periods[0].items[item.name].state is State.NOT_APPLICABLE]
+        notes = [_text("financial.legend")] if items[0].statement == "income" else []
+        if idle:
+            notes.append(_text("financial.not_applicable", items=Text.join(", ", (item.title for item in idle))))
         yield Table(
             title=_text("financial.statement", title=title, unit=scale.unit),
             columns=tuple(map(_heading, periods)),
-            rows=tuple(Row(title=item.title, cells=tuple(cell(item, it) for it in periods)) for item in items),
-            note=_text("financial.legend") if items[0].statement == "income" else None,
+            rows=tuple(
+                Row(title=item.title, cells=tuple(cell(item, it) for it in periods))
+                for item in items
+                if item not in idle
+            ),
+            note=Text.join(" ", notes) if notes else None,
         )
 
 

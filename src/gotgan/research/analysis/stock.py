@@ -10,7 +10,7 @@ from gotgan.messages import Text
 from gotgan.research.analysis import charts
 from gotgan.research.analysis.figures import cite, computed, money, number, unsigned, words
 from gotgan.research.analysis.financial import row_of
-from gotgan.research.analysis.operations import Amount, quotient
+from gotgan.research.analysis.operations import Amount, at, quotient
 from gotgan.research.analysis.price_operations import (
     Drawdown,
     PriceReturn,
@@ -136,7 +136,9 @@ class Valuation(Record):
         statements, last = self.statements, self.prices.days[-1]
         if statements.years:
             raise NoData(_text("valuation.foreign"))
-        if abs((last.date - statements.periods[-1].period_end).days) > _STALE_FILING_DAYS:
+        # Where the prices stop early, later results would be set against a price that could not have known them.
+        period = next((period for period in reversed(statements.periods) if period.period_end <= last.date), None)
+        if not period or (last.date - period.period_end).days > _STALE_FILING_DAYS:
             raise NoData(_text("valuation.apart"))
         close, shares = _close(self.prices, statements.currency), self._shares()
         source = computed(
@@ -146,19 +148,24 @@ class Valuation(Record):
         day = Figure.of("last_day", last.date, Unit.DATE, close.source)
         details = [_say("valuation.value", day=day, value=value, shares=shares)]
         for name, item in _MULTIPLES.items():
-            base = Amount(item=item, over="year").run(statements)
+            base = at(Amount(item=item, over="year"), statements, period)
             if multiple := quotient(name, _text(f"valuation.name.{name}"), Unit.MULTIPLE, value, base):
                 details.append(_say(f"valuation.{name}", multiple=multiple))
             elif base and item == "net_income":
                 details.append(_say("valuation.loss"))
         basis = _text("valuation.splits_unknown" if self.prices.splits is None else "valuation.splits_known")
-        return Section(title=_text("valuation.title"), details=tuple(details), notes=(basis,))
+        return Section(
+            title=_text("valuation.title"),
+            details=tuple(details),
+            notes=(_text("valuation.period", period=period.label), basis),
+        )
 
     def _shares(self) -> Figure:
         """The last count known by the as-of date, on today's split basis, which is the basis of every close."""
-        known = [count for count in self.counts if count.filing.filed <= self.as_of]
+        priced = self.prices.days[-1].date
+        known = [count for count in self.counts if count.filing.filed <= self.as_of and count.counted_on <= priced]
         count = max(known, key=lambda count: count.counted_on, default=None)
-        if not count or (self.as_of - count.counted_on).days > _STALE_FILING_DAYS:
+        if not count or (priced - count.counted_on).days > _STALE_FILING_DAYS:
             raise NoData(_text("valuation.no_count"))
         newest = max(self.counts, key=lambda count: count.counted_on)
         if (

@@ -33,6 +33,8 @@ class NewsFeeds:
 
     def of(self, company: Company, as_of: date) -> list[Headline]:
         """Newest first. The feeds hold recent items only, so a past date may leave none."""
+        if company.market == "US" and not company.symbol:
+            return []  # the feed is by ticker
         if company.market == "US" and (feed := self.yahoo):
             items = feed.remote.get(feed.url, _rss, fresh_for=HOUR, s=company.symbol, region="US", lang="en-US")
         elif company.market == "KR" and (feed := self.naver):

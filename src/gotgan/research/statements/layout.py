@@ -9,7 +9,9 @@ from gotgan.research.statements.model import MAX_QUARTERS, Operand, Statements, 
 
 _text = Catalog(__file__)
 
-_SCALES = {"KRW": (10**8, "hundred_million")}
+_SCALES = {"KRW": ((10**8, "hundred_million"), (10**12, "trillion"))}
+_USUAL_SCALES = ((10**6, "million"), (10**9, "billion"))
+_LARGE_COMPANY = 50  # with assets over this many of the larger unit, a chart's axis uses it
 _SMALL_COMPANY = 1_000  # with assets under this many units, whole units would hide the figures
 
 
@@ -22,11 +24,12 @@ def groups() -> Iterator[tuple[Text, list[Item]]]:
 class Scale:
     """The unit in which one company's tables are shown."""
 
-    def __init__(self, statements: Statements) -> None:
-        self.divisor, key = _SCALES.get(statements.currency, (10**6, "million"))
+    def __init__(self, statements: Statements, *, coarse: bool = False) -> None:
+        assets = max(period.items["total_assets"].value or 0 for period in statements.periods)
+        usual, large = _SCALES.get(statements.currency, _USUAL_SCALES)
+        self.divisor, key = large if coarse and assets > _LARGE_COMPANY * large[0] else usual
         currency = f"currency.{statements.currency}"
         self.unit = _text(f"scale.{key}", currency=_text(currency) if currency in _text else statements.currency)
-        assets = max(period.items["total_assets"].value or 0 for period in statements.periods)
         self._places = 1 if assets < _SMALL_COMPANY * self.divisor else 0
 
     @property
