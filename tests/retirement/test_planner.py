@@ -10,7 +10,7 @@ from gotgan.errors import BadInput, TooLarge, TooLittleData
 from gotgan.figures import Sentence
 from gotgan.household.checks import parse_household
 from gotgan.law import Law
-from gotgan.retirement import scenarios
+from gotgan.retirement.answers import scenarios
 from gotgan.retirement.changes import WHAT_IFS, Changes, Stress, label
 from gotgan.retirement.engine import kernel
 from gotgan.retirement.planner import Planner

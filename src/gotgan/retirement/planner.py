@@ -1,6 +1,7 @@
 """The way in. A study is one household on one day and one set of draws; every answer is pure in those and the law."""
 
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -12,11 +13,13 @@ from gotgan.household.model import Household, Member, Role, age_on
 from gotgan.household.plan import Plan
 from gotgan.law import Law
 from gotgan.messages import Catalog, Text
-from gotgan.retirement import breakdown, scenarios, solvers, summary, wording
+from gotgan.retirement.answers import scenarios, solvers
+from gotgan.retirement.answers.strategy import search_strategy
 from gotgan.retirement.changes import NO_CHANGES, Changes
 from gotgan.retirement.engine import kernel
 from gotgan.retirement.inputs.facts import Facts
 from gotgan.retirement.inputs.situation import CONFIDENCE, resolve
+from gotgan.retirement.narration import breakdown, summary, wording
 from gotgan.retirement.projection import Bench
 from gotgan.retirement.results import (
     Answer,
@@ -29,7 +32,6 @@ from gotgan.retirement.results import (
     Strategy,
     YearBreakdown,
 )
-from gotgan.retirement.strategy import search_strategy
 
 _text = Catalog(__file__)
 
@@ -116,16 +118,19 @@ class Study:
         questions = [Question.MAX_SPENDING]
         if self._bench.project(changes).situation.own.earns:
             questions += [Question.EARLIEST_RETIREMENT, Question.REQUIRED_SAVING]
-        answers = tuple(self.solve(question, changes) for question in questions)
-        strategy, levers, menu = self.strategy(changes), self.levers(changes), self.menu(simulation, changes)
-        chosen = choose(simulation, menu) if choose else None
-        comparison = self.compare(chosen or menu[:SCENARIOS_IN_A_REPORT], changes)
+        with ThreadPoolExecutor(1) as beside:  # the kernel lets go of the GIL
+            strategy = beside.submit(self.strategy, changes)
+            answers = tuple(self.solve(question, changes) for question in questions)
+            levers, menu = self.levers(changes), self.menu(simulation, changes)
+            chosen = choose(simulation, menu) if choose else None
+            comparison = self.compare(chosen or menu[:SCENARIOS_IN_A_REPORT], changes)
+            stresses = self.stresses(changes)
         return RetirementReport(
             **vars(_with_remedy(simulation, answers)),
             answers=answers,
-            strategy=strategy,
+            strategy=strategy.result(),
             levers=levers,
-            stresses=self.stresses(changes),
+            stresses=stresses,
             scenarios=comparison.model_copy(update={"chosen_by": "model"}) if chosen else comparison,
         )
 

@@ -12,12 +12,12 @@ from gotgan.law import InForce, life_table
 from gotgan.law.basic_pension import BasicPensionRules
 from gotgan.law.health import HealthRules
 from gotgan.law.tax import TaxRules
-from gotgan.retirement import schedule
 from gotgan.retirement.changes import Changes
 from gotgan.retirement.engine import markets
 from gotgan.retirement.engine.kernel import Kernel
 from gotgan.retirement.engine.layout import BLOCK, LANES, STATE, STATE_FIELDS, Rules
 from gotgan.retirement.engine.paths import BUCKETS
+from gotgan.retirement.inputs import schedule
 from gotgan.retirement.inputs.facts import Facts
 from gotgan.retirement.inputs.situation import resolve
 
@@ -81,7 +81,7 @@ class Projection:
         self.years = int(self._last_years.max()) + 1
         self.terms, self._opening = schedule.lay_out(situation, max(self.years, situation.years))
         self._rules = _rules(bench.facts.law, bench.facts.household.plan.law, len(situation.people) > 1)
-        self.solved: dict[float, Any] = {}  # the most spending, by confidence
+        self.spending_limits: dict[float, tuple[int, np.ndarray]] = {}  # what `answers.search` has found so far
 
     def run(
         self,

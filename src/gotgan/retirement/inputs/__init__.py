@@ -1,1 +1,1 @@
-"""From a household and its changes to plain values, with every default noted as an assumption."""
+"""From a household and its changes to the kernel's inputs, with every default noted as an assumption."""

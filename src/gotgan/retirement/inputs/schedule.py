@@ -8,10 +8,10 @@ import numpy as np
 from gotgan.figures import Unit
 from gotgan.household.model import Role
 from gotgan.law import InForce, health
-from gotgan.retirement import incomes
 from gotgan.retirement.changes import Stress
 from gotgan.retirement.engine import markets
 from gotgan.retirement.engine.layout import STATE, TERMS
+from gotgan.retirement.inputs import incomes
 from gotgan.retirement.inputs import situation as defaults
 from gotgan.retirement.inputs.facts import HOUSING, Estate
 from gotgan.retirement.inputs.situation import Situation

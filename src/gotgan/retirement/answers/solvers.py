@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 
 from gotgan.figures import Figure
-from gotgan.retirement import wording
+from gotgan.retirement.answers.search import MOST_STEPS, WON_STEP, Boundary, confirm, estimate, most_spending
+from gotgan.retirement.answers.strategy import CLAIM_FIELDS, Search, space_of
 from gotgan.retirement.changes import figure
 from gotgan.retirement.inputs.situation import resolve
+from gotgan.retirement.narration import wording
 from gotgan.retirement.projection import Projection
 from gotgan.retirement.results import Answer, Question
-from gotgan.retirement.search import MOST_STEPS, WON_STEP, Boundary, boundary, most_spending
-from gotgan.retirement.strategy import CLAIM_FIELDS, Search, space_of
 
 LATEST_SOLVED_RETIREMENT_AGE = 80
 
@@ -32,7 +32,7 @@ def _search(base: Projection, confidence: float, field: str, safest: int, beyond
     def lasts(value: int, paths: np.ndarray | None) -> np.ndarray:
         return Projection(base.bench, base.changes.plus(**{field: value * step})).run(paths).lasts
 
-    found = boundary(lasts, safest, beyond, base.bench.every_path, confidence)
+    found = confirm(lasts, estimate(lasts, safest, beyond, base.bench.every_path, confidence).value, safest, confidence)
     return found._replace(value=found.value and found.value * step)
 
 
@@ -109,14 +109,14 @@ def _best_pension_age(asked: Projection, confidence: float) -> Answer:
         return _unanswered(question, base, confidence, "no_claim_to_choose")
     search = Search(base, confidence)
     choice, _ = search.best(space, {})
-    best = search.projection(choice)
+    best, spending = search.projection(choice), search.confirmed(choice)
     ages: dict[str, Any] = {field: best.situation[field] for field in space}
     figures = [figure(field, age, wording.simulated(best)) for field, age in ages.items()]
     statement = wording.say(
         f"answer.{question}.{'found' if choice else 'as_planned'}",
         ages=wording.listed(figures),
-        gain=wording.monthly(best, "monthly_gain", search.sustained(choice) - search.sustained({})),
-        spending=wording.monthly(best, "max_spending", search.sustained(choice)),
+        gain=wording.monthly(best, "monthly_gain", spending - search.confirmed({})),
+        spending=wording.monthly(best, "max_spending", spending),
         confidence=wording.confidence(confidence),
         lifespan=wording.lifespan(best),
     )

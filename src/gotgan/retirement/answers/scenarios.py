@@ -5,14 +5,14 @@ from typing import Any
 
 from gotgan.errors import GotganError
 from gotgan.figures import Figure, Source, Unit
-from gotgan.retirement import wording
+from gotgan.retirement.answers.search import WON_STEP, spending_estimate
 from gotgan.retirement.changes import NO_CHANGES, Stress
 from gotgan.retirement.inputs import situation as defaults
 from gotgan.retirement.inputs.people import WORK_UNTIL_AGE
 from gotgan.retirement.inputs.situation import resolve
+from gotgan.retirement.narration import wording
 from gotgan.retirement.projection import Projection
 from gotgan.retirement.results import Comparison, FailedScenario, Outcome, Scenario, Simulation
-from gotgan.retirement.search import WON_STEP, most_spending
 from gotgan.telemetry import describe, log
 
 Candidates = dict[str, dict[str, Any]]
@@ -124,7 +124,7 @@ def compare(base: Projection, scenarios: Iterable[Scenario], confidence: float) 
 def _outcome(base: Projection, scenario: Scenario, confidence: float) -> Outcome:
     changed = base.bench.project(base.changes.plus(**scenario.changes.stated()))
     turned = changed.ends.lasts.astype(float) - base.ends.lasts
-    before, after = (most_spending(it, confidence).value or 0 for it in (base, changed))
+    before, after = (spending_estimate(it, confidence).value for it in (base, changed))
     gain = after - changed.situation["monthly_expense"] - (before - base.situation["monthly_expense"])
     statement = wording.say(
         "outcome.more" if gain > 0 else "outcome.less" if gain < 0 else "outcome.same",

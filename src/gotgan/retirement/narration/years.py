@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from gotgan.retirement.narration.wording import MOST_WON
 from gotgan.retirement.projection import Projection
 from gotgan.retirement.results import Crevasse, YearRow
-from gotgan.retirement.wording import MOST_WON
 
 Columns = dict[str, np.ndarray]
 

@@ -8,9 +8,10 @@ from gotgan.evidence.finding import Area, Finding, Severity
 from gotgan.figures import Figure, Phrasebook, Sentence, Source, Unit
 from gotgan.household.model import AccountKind
 from gotgan.messages import Text
-from gotgan.retirement import incomes, schedule, wording, years
 from gotgan.retirement.engine import markets
+from gotgan.retirement.inputs import incomes, schedule
 from gotgan.retirement.inputs.facts import Facts
+from gotgan.retirement.narration import wording, years
 from gotgan.retirement.projection import Projection
 from gotgan.retirement.results import Crevasse
 

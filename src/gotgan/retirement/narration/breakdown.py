@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from gotgan.errors import BadInput, Problem
 from gotgan.figures import Figure, Source, Unit
 from gotgan.messages import Catalog, Text
-from gotgan.retirement import incomes, wording, years
+from gotgan.retirement.inputs import incomes
 from gotgan.retirement.inputs.people import Person
+from gotgan.retirement.narration import wording, years
 from gotgan.retirement.projection import Projection
 from gotgan.retirement.results import Line, YearBreakdown
 

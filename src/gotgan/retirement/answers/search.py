@@ -16,35 +16,40 @@ _PILOT_PATHS = 256
 _HALVINGS = 11
 
 
-class Boundary(NamedTuple):
-    value: int | None  # the last that reaches the confidence; None if not even the safest does
-    success: float
+class Estimate(NamedTuple):
+    value: int
     deciding_paths: np.ndarray  # a block of those that turn nearest to the value
 
 
-def boundary(lasts: Lasts, safest: int, beyond: int, paths: np.ndarray, confidence: float) -> Boundary:
-    """Searches the whole numbers from `safest` up to, but without, `beyond`."""
-    toward_safety = 1 if safest > beyond else -1
+class Boundary(NamedTuple):
+    value: int | None  # the last that reaches the confidence; None if not even the safest does
+    success: float
+
+
+def estimate(lasts: Lasts, safest: int, beyond: int, paths: np.ndarray, confidence: float) -> Estimate:
+    """Searches the whole numbers from `safest` up to, but without, `beyond`. Exact if no path turns twice."""
     hints: list[int] = []
     if len(paths) > 4 * _PILOT_PATHS and abs(safest - beyond) > LANES:
-        guess, _ = _narrow(lasts, safest, beyond, paths[:_PILOT_PATHS], confidence)
-        margin = toward_safety * (guess // 12 + 1)
+        guess = _narrow(lasts, safest, beyond, paths[:_PILOT_PATHS], confidence).value
+        margin = (guess // 12 + 1) * (1 if safest > beyond else -1)
         hints = [guess - margin, guess + margin, guess - 4 * margin, guess + 4 * margin]
-    value, deciding = _narrow(lasts, safest, beyond, paths, confidence, hints)
+    return _narrow(lasts, safest, beyond, paths, confidence, hints)
 
-    # The law's cliffs can make a path turn twice, so the answer is checked on every path.
-    step = toward_safety
+
+def confirm(lasts: Lasts, value: int, safest: int, confidence: float) -> Boundary:
+    """The law's cliffs can make a path turn twice, so an answer is checked on every path, and eased if need be."""
+    step = 1 if safest > value else -1
     while (success := float(lasts(value, None).mean())) < confidence:
         if value == safest:
-            return Boundary(None, success, deciding)
+            return Boundary(None, success)
         value = safest if abs(step) > abs(safest - value) else value + step
         step *= 2
-    return Boundary(value, success, deciding)
+    return Boundary(value, success)
 
 
 def _narrow(
     lasts: Lasts, safe: int, unsafe: int, undecided: np.ndarray, confidence: float, hints: Iterable[int] = ()
-) -> tuple[int, np.ndarray]:
+) -> Estimate:
     """Bisects. A path that fails at a safe value fails past it, and one that lasts at an unsafe value lasts before."""
     needed = math.ceil(confidence * len(undecided) - 1e-9)
     deciding, hints = undecided, iter(hints)
@@ -56,20 +61,26 @@ def _narrow(
         else:
             unsafe, undecided, needed = value, undecided[~lasting], needed - count
         deciding = undecided if len(undecided) >= LANES else deciding
-    return safe, deciding[:LANES]
+    return Estimate(safe, deciding[:LANES])
+
+
+def _lasts_spending(projection: Projection) -> Lasts:
+    return lambda steps, paths: projection.run(paths, steps * WON_STEP).lasts
+
+
+def spending_estimate(projection: Projection, confidence: float) -> Estimate:
+    """In won a month. Good for comparing plans."""
+    if confidence not in projection.spending_limits:
+        found = estimate(_lasts_spending(projection), 0, MOST_STEPS + 1, projection.bench.every_path, confidence)
+        projection.spending_limits[confidence] = found.value * WON_STEP, found.deciding_paths
+    return Estimate(*projection.spending_limits[confidence])
 
 
 def most_spending(projection: Projection, confidence: float) -> Boundary:
-    """In won a month."""
-    if confidence not in projection.solved:
-
-        def lasts(steps: int, paths: np.ndarray | None) -> np.ndarray:
-            return projection.run(paths, steps * WON_STEP).lasts
-
-        found = boundary(lasts, 0, MOST_STEPS + 1, projection.bench.every_path, confidence)
-        projection.solved[confidence] = found._replace(value=found.value and found.value * WON_STEP)
-    solved: Boundary = projection.solved[confidence]
-    return solved
+    """In won a month, and sure to reach the confidence."""
+    steps = spending_estimate(projection, confidence).value // WON_STEP
+    found = confirm(_lasts_spending(projection), steps, 0, confidence)
+    return found._replace(value=found.value and found.value * WON_STEP)
 
 
 def mean_limit(projection: Projection, paths: np.ndarray, highest: float) -> float:

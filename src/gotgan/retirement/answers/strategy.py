@@ -11,12 +11,13 @@ from typing import Any, get_args
 
 from gotgan.errors import BadInput
 from gotgan.household.plan import WithdrawalOrder
-from gotgan.retirement import incomes, wording
+from gotgan.retirement.answers.search import WON_STEP, mean_limit, most_spending, spending_estimate
 from gotgan.retirement.changes import NO_CHANGES, Changes
+from gotgan.retirement.inputs import incomes
 from gotgan.retirement.inputs.situation import earliest_home_pension_age, resolve
+from gotgan.retirement.narration import wording
 from gotgan.retirement.projection import Projection
 from gotgan.retirement.results import ClaimGrid, Option, Strategy
-from gotgan.retirement.search import WON_STEP, mean_limit, most_spending
 
 Choice = dict[str, Any]
 Space = dict[str, Sequence[Any]]
@@ -65,6 +66,7 @@ class Search:
     def __init__(self, base: Projection, confidence: float) -> None:
         self.base, self.confidence = base, confidence
         self.searched = 0
+        self._confirmed: dict[Projection, int] = {}
         self._swept: set[str] = set()
         self._finalists = {base.changes: base}
         self._centre_on({})
@@ -80,7 +82,8 @@ class Search:
         self._climb(space, choice)
         ranked = sorted(self._scores.values(), key=lambda scored: -scored[0])
         finalists = [start, self._centre, *(choice for _, choice in ranked[:_FINALISTS])]
-        return max(finalists, key=lambda it: (self.sustained(it), -len(it))), grid
+        winner = max(finalists, key=lambda it: (self.sustained(it), -len(it)))
+        return winner if self.confirmed(winner) > self.confirmed(start) else start, grid
 
     def projection(self, choice: Choice) -> Projection:
         changes = self.base.changes.plus(**choice)
@@ -89,11 +92,17 @@ class Search:
         return self._finalists[changes]
 
     def sustained(self, choice: Choice) -> int:
-        return most_spending(self.projection(choice), self.confidence).value or 0
+        return spending_estimate(self.projection(choice), self.confidence).value
+
+    def confirmed(self, choice: Choice) -> int:
+        projection = self.projection(choice)
+        if projection not in self._confirmed:
+            self._confirmed[projection] = most_spending(projection, self.confidence).value or 0
+        return self._confirmed[projection]
 
     def _centre_on(self, choice: Choice) -> None:
         self._centre = choice
-        self._paths = most_spending(self.projection(choice), self.confidence).deciding_paths
+        self._paths = spending_estimate(self.projection(choice), self.confidence).deciding_paths
         self._highest = 2 * self.sustained(choice) + _HEADROOM
         self._scores: dict[frozenset[Any], tuple[float, Choice]] = {}
 
@@ -150,7 +159,7 @@ def search_strategy(base: Projection, confidence: float) -> Strategy:
     with_home = None
     if home_ages:
         found, _ = search.best({"housing_pension_age": home_ages, **space}, best, pairs=False)
-        if "housing_pension_age" in found and search.sustained(found) > search.sustained(best):
+        if "housing_pension_age" in found and search.confirmed(found) > search.confirmed(best):
             with_home = _option(search, found, "strategy.with_home")
     return Strategy(
         confidence=confidence,
@@ -163,8 +172,8 @@ def search_strategy(base: Projection, confidence: float) -> Strategy:
 
 
 def _option(search: Search, choice: Choice, key: str) -> Option:
-    projection, spending = search.projection(choice), search.sustained(choice)
-    gain, changes = spending - search.sustained({}), NO_CHANGES.plus(**choice)
+    projection, spending = search.projection(choice), search.confirmed(choice)
+    gain, changes = spending - search.confirmed({}), NO_CHANGES.plus(**choice)
     if "housing_pension_age" in choice:
         changes = changes.plus(housing_pension=True)
     return Option(

@@ -1,0 +1,1 @@
+"""What to do: solved values, the best strategy, levers, stresses and scenarios."""
