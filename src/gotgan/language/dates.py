@@ -40,12 +40,13 @@ _STEPS_BACK = {"지지난": 2, "저저번": 2, "전전": 2, "이번": 0, "요번
 _WEEKDAYS = ("월mon", "화tue", "수wed", "목thu", "금fri", "토sat", "일sun")
 _WEEKDAY = r"(?P<weekday>[월화수목금토일](?=요일|욜)(?:요일|욜)|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day)"
 _MONTH_NAMES = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_KOREAN_MONTHS = (*"일이삼사오유칠팔구시", "십일", "십이")
 _MONTH_NAME = (
     r"\b(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may(?! [iw]e?\b)|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b"
 )
 _MONTH = (
-    r"(?:(?:(?P<year>\d{4})년 ?)?(?<!\d)(?P<month>\d{1,2}) ?월(?:달)?"
+    r"(?:(?:(?P<year>\d{4})년 ?)?(?P<month>(?<!\d)\d{1,2}|(?<![가-힣])(?:십[일이]|[일이삼사오유칠팔구시])(?=월)) ?월달?"
     rf"|{_WHICH} ?(?:달|month\b)|(?P<named>전월|당월|이달))"
 )
 _PART = (
@@ -92,7 +93,7 @@ def _calendar(found: re.Match[str], today: date) -> _Days:
     parts = found.groupdict()
     day = int(parts.get("day") or 0)
     if month := parts.get("month"):
-        number = int(month) if month.isdecimal() else _MONTH_NAMES.index(month[:3]) + 1
+        number = int(month) if month.isdecimal() else (_MONTH_NAMES + _KOREAN_MONTHS).index(month[:3]) % 12 + 1
         first = date(int(parts.get("year") or today.year - (number > today.month)), number, 1)
     else:
         back = _steps_back(found) + (parts["named"] == "전월") if "which" in parts else day > today.day
@@ -149,6 +150,7 @@ _FORMS: tuple[tuple[str, _Reader], ...] = (
     (_MONTH + _PART, _calendar),
     (r"(?<!\d)(?P<year>\d{4})[-./] ?(?P<month>\d{1,2})[-./] ?(?P<day>\d{1,2})(?!\d)", _calendar),
     (r"(?<![\d./])(?P<month>\d{1,2})/(?P<day>\d{1,2})(?![\d/])일?", _calendar),
+    (r"(?<![\d./])(?P<month>\d{1,2})\.(?P<day>\d{1,2})(?:일|(?=에|부터|까지|자|꺼|거| ?~))", _calendar),
     (rf"{_MONTH_NAME}(?:\.? (?P<day>\d{{1,2}})(?:st|nd|rd|th)?\b(?!,\d))?(?:,? (?P<year>20\d\d)\b)?", _calendar),
     (rf"(?<!\d)(?P<day>\d{{1,2}})(?:st|nd|rd|th)? (?:of )?{_MONTH_NAME}", _calendar),
     (rf"(?:(?<=on the )|(?<=since the )|(?<=from the )|(?<=after the )|(?<=before the )){_NTH}", _calendar),

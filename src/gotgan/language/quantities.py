@@ -29,12 +29,13 @@ _START = re.compile(
 )
 _TOO_LONG = re.compile(rf"\d{{{MAX_DIGITS + 1},}}")
 _PREFIX = re.compile(
-    r"(?:(?P<minus>(?<![\da-z%년월일세살원만-])-|마이너스 ?|\bminus |\bnegative )|(?P<plus>\+ ?|플러스 ?))?"
+    r"(?:(?P<minus>(?<![\da-z%년월일세살원만-])-|마이너스 ?|\bminus |\bnegative )|(?P<plus>\+ ?|(?<![가-힣])플러스 ?))?"
     r"(?:(?P<won>₩ ?|\bkrw ?)|(?P<foreign>[$€£¥] ?|\busd ?)|(?P<age>\baged? (?:of )?))?$"
 )
 _LONGEST_PREFIX = 16
 _WORD_END = re.compile(
-    r"(?![가-힣])|[이은는을를에엔도만씩쯤요면인임짜넘밖까부선대더]|으?로|정도|가량|가지고|[쓰써쓸쓴벌받모줄늘들나]|[하해했]"
+    r"(?![가-힣])|[이은는을를에엔도만씩쯤요면인임짜넘밖까부선대더]"
+    r"|으?로|정도|가량|가지고|[쓰써쓸쓴벌받모줄늘들나]|[하해했]"
 )
 _AFTER_FINAL_I = re.compile(r"에(?!요)|부터|까지|로")  # 육십이에 is 62; 육십이면 is 60
 _ORDINARY_WORDS = re.compile(r"(?:[일이사오구]만|만[일이사오]|천[사일구]|백[일사구]|.?조.?)$")
@@ -129,6 +130,8 @@ def _bare(text: str, start: int, numeral: Numeral, glued: bool) -> Quantity | No
         return None
     if numeral.large:
         return Quantity(Kind.MONEY, numeral.value + numeral.elided * 9_999, span)
+    if 1900 <= numeral.value <= 2200 and numeral.end - start == 4 and text.endswith(("in ", "until "), 0, start):
+        return Quantity(Kind.CALENDAR_YEAR, numeral.value, span)
     counts = numeral.script is Script.NATIVE and numeral.value < 20
     return Quantity(Kind.COUNT if counts else Kind.NUMBER, numeral.value, span)
 

@@ -65,16 +65,17 @@ UNITS = (
     _unit(Kind.MONTHS, r"달(?![러라려])", _NATIVE),
     _unit(Kind.WEEKS, rf"주일|(?:weeks?|wks?){_END}", _SINO, _ENGLISH),
     _unit(Kind.WEEKS, r"(?<! )주(?![택식유세면고])|주(?![가-힣])", _NATIVE),
-    _unit(Kind.DAYS, rf"(?<! )일(?![찍하해시때])|days?{_END}", _ENGLISH),
+    _unit(Kind.DAYS, rf"(?<! )일(?![찍하해시때텐까]| 때| ?경우| ?[거것])|days?{_END}", _ENGLISH),
     _unit(Kind.CALENDAR_MONTH, r"(?<! )월"),
     _unit(Kind.CLOCK, rf"시간|(?:hours?|minutes?|mins?|o'clock|am|pm){_END}", _NATIVE, _ENGLISH),
     _unit(Kind.CLOCK, r"(?<! )(?:분|초(?!과)|시(?!작))"),
     _unit(Kind.DECADE, r"(?<=[0십])대(?!로|신)|(?<=0)'?s\b", _SINO),
-    _unit(Kind.ORDINAL, rf"번 ?째|번쨰|째|(?<=\d)(?:번|st{_END}|nd{_END}|rd{_END}|th{_END})", _NATIVE),
+    _unit(Kind.ORDINAL, rf"번 ?째|번쨰|째|(?<=\d)(?:번(?![다대데])|st{_END}|nd{_END}|rd{_END}|th{_END})", _NATIVE),
     _unit(Kind.MULTIPLE, rf"배(?![우달민송당])|곱절|(?:times|x|fold){_END}", _NATIVE, _ENGLISH),
     _unit(
         Kind.COUNT,
-        r"개(?!인)|건(?![강보데가지])|가지(?!고)|명(?![퇴예])|번|채|군데|곳|(?<=\d)[회평층등화인차호]",
+        r"개(?!인)|건(?![강보데가지])|가지(?!고)|명(?![퇴예])|번(?![다대데])|채(?![우워권])|군데|곳"
+        r"|(?<=\d)(?:[회평층등화차호]|인(?=분| ?가[구족]))",
         _NATIVE,
     ),
 )
@@ -90,6 +91,7 @@ WORDS = (
     *_words(Kind.AGE, {"환갑|회갑|육순": "60", "진갑": "61", "칠순|고희": "70", "팔순": "80", "구순": "90"}),
     *_words(Kind.POINTS, {r"\bhalf a (?:percent(?:age)? )?point\b": "0.5", r"\ba (?:percentage|full) point\b": "1"}),
     *_words(Kind.PERCENT, {r"\bhalf a percent\b": "0.5"}),
+    *_words(Kind.PERCENT, {rf"(?<!\d){tenths}할(?![부인])": f"{tenths}0" for tenths in range(1, 10)}),
     *_words(Kind.YEARS, {r"반 ?년|\bhalf a year\b": "0.5", r"\ba year and a half\b": "1.5", r"\ba decade\b": "10"}),
     *_words(Kind.DAYS, {"하루": "1", "이틀": "2", "사흘": "3", "나흘": "4", "닷새": "5", "열흘": "10", "보름": "15"}),
     *_words(
@@ -97,6 +99,8 @@ WORDS = (
         {
             r"반의 ?반|\ba quarter\b": "0.25",
             r"\b(?:a|one)[ -]third\b": "0.3333333333",
+            r"\ba fifth\b": "0.2",
+            r"\ba tenth\b": "0.1",
             r"\btwo[ -]thirds\b": "0.6666666667",
             r"절반|반 ?토막|반값|(?<![가-힣])반(?=[만은을이도밖쯤 ]|정도|$)|(?<![일기후초중전동])반(?=으로|만 )"
             r"|\bhalf\b(?! a [mb]illion)|\bhalv(?:e[sd]?|ing)\b": "0.5",

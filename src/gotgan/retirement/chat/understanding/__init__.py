@@ -2,7 +2,7 @@
 
 from gotgan.llm import Model
 from gotgan.retirement.chat.understanding.assisted import second_reading
-from gotgan.retirement.chat.understanding.follow_ups import with_the_open_quantity
+from gotgan.retirement.chat.understanding.follow_ups import in_context
 from gotgan.retirement.chat.understanding.model import (
     Act,
     Applied,
@@ -40,6 +40,6 @@ def understand(
     message: str, baseline: Baseline, conversation: Conversation, model: Model | None = None
 ) -> Understanding:
     """Pure when there is no model. A model is asked once, and only when code is unsure."""
-    reader = Reader(with_the_open_quantity(message, conversation), baseline, conversation)
+    reader = Reader(in_context(message, conversation), baseline, conversation)
     by_code = reader.read()
     return (second_reading(reader, model) if model and by_code.unsure else None) or by_code

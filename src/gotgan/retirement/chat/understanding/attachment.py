@@ -11,7 +11,7 @@ from enum import StrEnum
 from itertools import product
 
 from gotgan.language import Kind, Quantity
-from gotgan.retirement.chat.understanding.lexicon import Cue, Topic, lexicon
+from gotgan.retirement.chat.understanding.lexicon import Cue, Ending, Topic, lexicon
 from gotgan.retirement.chat.understanding.model import Conversation
 from gotgan.retirement.chat.understanding.relevance import is_someone_elses
 from gotgan.retirement.chat.understanding.tokens import Message, Token, until_a_quantity
@@ -22,9 +22,10 @@ MAN = 10_000
 ANCHORS = {"lump_sum_age": "lump_sum", "post_retirement_until_age": "post_retirement_income"}
 
 _CLAUSE, _SHARED, _CROSSED, _WEAK, _DEPENDENT, _WRONG_SIDE, _FOCUS, _GUESS, _NEVER = 10, 5, 4, 3, 2, 1.5, 8, 9, 100
-_OPTIONS = 3
+_OPTIONS, _FURTHEST = 3, 3
 _SUM_FROM, _MONTHLY_BELOW, _ONE_OFF_FROM = 1_000 * MAN, 500 * MAN, 100 * MAN
-_YOUNGEST, _OLDEST, _LATE_LIFE = 20, 250, 80
+_A_LIVING_FROM = 150 * MAN
+_YOUNGEST, _MID_LIFE, _LATE_LIFE, _LONGEST_LIFE, _OLDEST = 20, 55, 80, 125, 250
 
 
 class Measure(StrEnum):
@@ -81,7 +82,8 @@ def measures_of(token: Token, topic: Topic) -> Iterator[Measure]:
     """What the quantity could measure for this topic, likeliest first."""
     assert token.quantity
     kind, size = token.quantity.kind, abs(token.quantity.value)
-    is_age = _YOUNGEST <= size <= _OLDEST and size == int(size) and period_of(token) is not Cue.MONTHLY
+    is_age = _YOUNGEST <= size <= _OLDEST and size == int(size)
+    is_age = is_age and (token.has(Cue.AT, Cue.SINCE) or period_of(token) is not Cue.MONTHLY)
     if kind in (Kind.YEARS, Kind.MONTHS) and topic.years and not token.has(Cue.FROM_NOW):
         yield Measure.YEARS
     if kind in (Kind.AGE, Kind.CALENDAR_YEAR, Kind.YEARS, Kind.MONTHS, Kind.DECADE):
@@ -97,7 +99,7 @@ def measures_of(token: Token, topic: Topic) -> Iterator[Measure]:
         yield from _money_measures(token, topic)
     if kind in (Kind.PERCENT, Kind.POINTS, Kind.MULTIPLE) or (kind is Kind.NUMBER and size < _YOUNGEST):
         yield Measure.RATE
-    if kind in (Kind.PERCENT, Kind.MULTIPLE):
+    if kind in (Kind.PERCENT, Kind.MULTIPLE) and not (topic.weak and topic.sign):
         yield Measure.SUM if topic.one_off else Measure.MONTHLY
     if kind is Kind.NUMBER and size < _YOUNGEST and not topic.sign:
         yield Measure.AGE  # "two more years"
@@ -123,7 +125,9 @@ def _money_measures(token: Token, topic: Topic) -> Iterator[Measure]:
 
 def _taken_by(token: Token, topic: Topic, word: Token | None, cost: float) -> Iterator[Attachment]:
     for measure in measures_of(token, topic):
-        if field := getattr(topic, measure):
+        field = getattr(topic, measure)
+        is_a_start = field == "post_retirement_until_age" and measure is Measure.AGE and not token.has(Cue.UNTIL)
+        if field and not is_a_start:
             yield Attachment(token, field, measure, topic, word, cost + _DEPENDENT * (field in ANCHORS))
             return
 
@@ -132,31 +136,76 @@ def _options(token: Token, live: Sequence[Token], message: Message, conversation
     assert token.quantity
     topics = lexicon().topics
     for word in message.tokens:
-        if word.topic:
+        if word.topic and _is_in_reach(token, word, message):
             yield from _taken_by(token, word.topic, word, _cost(token, word, live, message))
     if token.has(Cue.MINUS):
         yield from _taken_by(token, topics["return"], None, 0)
-    if (
-        token.has(Cue.UNTIL)
-        and token.quantity.kind in (Kind.AGE, Kind.NUMBER)
-        and _LATE_LIFE <= token.quantity.value <= 125
-    ):
-        yield Attachment(token, "plan_to_age", Measure.AGE, topics["life"], cost=_WEAK + _DEPENDENT + 1)
+    if token.quantity.kind in (Kind.AGE, Kind.NUMBER):
+        yield from _ages_that_explain_themselves(token, token.quantity.value, message)
     if any(it.has(Cue.THRIFT) for it in token.after):
         yield from _taken_by(token, topics["expense"], None, _WEAK)
+    if _is_a_months_living(token, message):
+        yield from _taken_by(token, topics["expense"], None, _GUESS)
     if token.has(Cue.SINCE) and any(it.about("receive") for it in token.after):
         yield from _taken_by(token, topics["pension"], None, _GUESS)
-    if message.is_bare:
+    if _names_no_new_subject(token, message):
         for rank, focus in enumerate(reversed(conversation.focus)):
             for option in _taken_by(token, topic_of(focus.field), None, _FOCUS + rank / 10):
                 theirs = focus.field.startswith("spouse_") and not message.has(Cue.SELF)
                 yield replace(option, field=f"spouse_{option.field}") if theirs else option
 
 
+def _ages_that_explain_themselves(token: Token, age: Decimal, message: Message) -> Iterator[Attachment]:
+    """100세까지 is how long the money must last, and 68세까지 how long one works."""
+    topics = lexicon().topics
+    stands_alone = (
+        token.has(Cue.AT) and not any(it.topic and it.topic.one_off for it in message.tokens) and age > _LATE_LIFE
+    )
+    if _LATE_LIFE <= age <= _LONGEST_LIFE and (token.has(Cue.UNTIL) or stands_alone):
+        yield Attachment(token, "plan_to_age", Measure.AGE, topics["life"], cost=_WEAK + _DEPENDENT + 1)
+    elif _MID_LIFE <= age < _LATE_LIFE and token.has(Cue.UNTIL) and message.unknown_before(token.span.start) <= 12:
+        if not any(it.topic for it in token.clause.tokens) and (
+            message.has(Cue.SELF) or message.sign("verdict") or message.sign("subject")
+        ):
+            yield Attachment(token, "retirement_age", Measure.AGE, topics["retire"], cost=_GUESS)
+
+
+def _is_a_months_living(token: Token, message: Message) -> bool:
+    """60세 은퇴, 월 200; 저희는 한 달 220이면 돼요. No verb says what else it might be."""
+    assert token.quantity
+    in_context = any(it.about("retire") for it in message.tokens) or (token.has(Cue.ALONE) and not message.is_bare)
+    has_no_verb = token.has(Cue.ALONE) or message.is_bare
+    return in_context and has_no_verb and period_of(token) is Cue.MONTHLY and won(token.quantity) >= _A_LIVING_FROM
+
+
+def _names_no_new_subject(token: Token, message: Message) -> bool:
+    goes_on = token.clause.supposed or message.has(Cue.AFRESH, Cue.FURTHER, Cue.RETRACT, Cue.VARY, Cue.OPPOSITE)
+    return message.is_bare or (goes_on and token.has(Cue.ALONE) and message.unknown_before(token.span.start) <= 2)
+
+
 def topic_of(field: str) -> Topic:
     own = field.removeprefix("spouse_").replace("death_age", "plan_to_age").replace("severance", "lump_sum")
     takers = [it for it in lexicon().topics.values() if own in (it.age, it.monthly, it.sum, it.rate, it.years, it.flag)]
-    return min(takers, key=lambda it: (it.main_field != ANCHORS.get(own, own), it.weak, it.sign != 0))
+    takes_nothing = Topic(field)  # a choice, such as a stress
+    return min(
+        takers, key=lambda it: (it.main_field != ANCHORS.get(own, own), it.weak, it.sign != 0), default=takes_nothing
+    )
+
+
+def _is_in_reach(token: Token, word: Token, message: Message) -> bool:
+    """Across clauses a word is a weaker clue, and for some words none at all."""
+    assert word.topic
+    boundaries = token.clause.number - word.clause.number
+    if boundaries == 0:
+        return True
+    if word.about("confidence", "care", "home_pension", "stocks", "investment"):
+        return False
+    has_its_own = any(it.quantity for it in word.clause.tokens)
+    if boundaries > 0 and word.about("retire") and word.clause.ending is Ending.AND and not has_its_own:
+        return False  # 은퇴하고, 은퇴 후: what follows comes after retiring
+    if word.topic.weak:
+        return abs(boundaries) <= (2 if has_its_own else 1)
+    return abs(boundaries) <= _FURTHEST or (has_its_own and boundaries > 0)
 
 
 def _cost(token: Token, word: Token, live: Sequence[Token], message: Message) -> float:
@@ -165,14 +214,13 @@ def _cost(token: Token, word: Token, live: Sequence[Token], message: Message) ->
     boundaries = abs(word.clause.number - token.clause.number)
     crossed = sum(it in live and any(_taken_by(it, word.topic, word, 0)) for it in message.between(token, word))
     cost = _CLAUSE * boundaries + _CROSSED * crossed + min(token.distance(word), 30) / 10 + _WEAK * word.topic.weak
-    if follows != (word.is_verb and message.korean):
+    is_compound = word.about("confidence") and token.distance(word) <= 1  # 95% 확률로
+    if follows != (word.is_verb and message.korean) and not is_compound:
         cost += _WRONG_SIDE
     if boundaries and (word.topic.weak or (is_someone_elses(word, message) and not word.topic.one_off)):
         cost += _CLAUSE
     if word.about("severance") and token.quantity and token.quantity.kind is Kind.AGE:
         cost += _CLAUSE  # it is paid on retiring, so an age beside it is more likely the retirement's
-    if word.about("confidence", "care", "home_pension", "stocks") and boundaries:
-        cost += _NEVER
     return cost
 
 

@@ -12,19 +12,20 @@ from gotgan.retirement.chat.understanding.follow_ups import standing_changes
 from gotgan.retirement.chat.understanding.lexicon import Cue, Ending, Topic, lexicon
 from gotgan.retirement.chat.understanding.model import Baseline, Conversation, Ground, Reason
 from gotgan.retirement.chat.understanding.ownership import fields_for, refined
-from gotgan.retirement.chat.understanding.relevance import ground_for, is_a_holding
+from gotgan.retirement.chat.understanding.relevance import could_be_a_condition, is_a_holding, to_set_aside
 from gotgan.retirement.chat.understanding.tokens import Message, Token, until_a_quantity
 from gotgan.retirement.chat.understanding.wordless import choices, wordless_edit
 
-_SIZES_A_STRESS = {"care_monthly", "care_years", "care_age", "inflation_rate", "return_rate", "lump_sum", "pension_cut"}
+_SIZES_A_STRESS = {"inflation_rate", "return_rate", "lump_sum", "pension_cut"}
 
 
 class Conditions:
     def __init__(self, message: Message, baseline: Baseline, conversation: Conversation) -> None:
         self.message, self.baseline, self.conversation = message, baseline, conversation
         self.edits: dict[str, Edit] = {}
+        self.used: list[Edit] = []  # with those that a later one repeats or adds to
         self.doubts: list[Doubt] = []
-        self.set_aside = {token: ground for token in message.numbers if (ground := ground_for(token, message))}
+        self.set_aside = to_set_aside(message)
         self.unattached: list[Token] = []
         self.attached: list[Attachment] = []
         self.standing = standing_changes(message, conversation)
@@ -43,9 +44,6 @@ class Conditions:
 
     def _read_quantities(self) -> None:
         message = self.message
-        if message.has(Cue.ADOPT) and len(self.set_aside) == len(message.numbers):
-            borrowed = (Ground.SOMEONE_ELSE, Ground.PAST)  # "친구는 60에 은퇴했다는데 나도 그러면?"
-            self.set_aside = {token: ground for token, ground in self.set_aside.items() if ground not in borrowed}
         live = [token for token in message.numbers if token not in self.set_aside]
         if len(live) > MAX_CONDITIONS:
             self.doubts.append(Doubt(Reason.TOO_MUCH))
@@ -66,9 +64,17 @@ class Conditions:
 
     def _is_only_scenery(self, attached: Attachment) -> bool:
         """당장 and 올해 date nothing but a retirement or a pension; a topic in another sentence is too far to trust."""
+        if self.stress and attached.topic.name == "investment":
+            return True
         just_now = attached.quantity.kind is Kind.YEARS and attached.quantity.value == 0
         astray = attached.word is not None and attached.word.clause is not attached.token.clause
-        if just_now and (astray or attached.topic.name not in ("retire", "pension")):
+        astray = astray and not attached.token.clause.has(Cue.LATER, Cue.EARLIER, Cue.MORE)
+        is_a_long_while = attached.quantity.kind is Kind.YEARS and attached.quantity.value >= 10
+        if astray and is_a_long_while and not attached.token.has(Cue.FROM_NOW) and not attached.token.clause.supposed:
+            self.set_aside[attached.token] = Ground.BACKGROUND
+            return True
+        is_implied = attached.token.is_implied and attached.field not in ANCHORS and len(self.message.numbers) > 1
+        if (astray and is_implied) or just_now and (astray or attached.topic.name not in ("retire", "pension")):
             return True
         return (
             astray
@@ -79,13 +85,21 @@ class Conditions:
 
     def _leave(self, token: Token) -> None:
         assert token.quantity
-        retires = (self.baseline.values.get("retirement_age"), self.baseline.age)
+        is_the_horizon = token.quantity.value == self.baseline.values.get("plan_to_age")
+        retires = (self.baseline.values.get("retirement_age", self.baseline.age), self.baseline.age)
         changes_nothing = (
-            token.quantity.value in retires if token.quantity.kind is Kind.AGE else token.quantity.value == 0
+            token.quantity.value in retires
+            if token.quantity.kind is Kind.AGE
+            else token.quantity.value in (0, retires[0] - retires[1] if token.has(Cue.LASTING) else 0)
         )
         if self.stress and not self.attached:
             self.set_aside[token] = Ground.FIXED_STRESS
-        elif _is_a_time(token) and (changes_nothing or token.clause.narrates):
+        elif _is_a_time(token) and (
+            changes_nothing
+            or is_the_horizon
+            or token.clause.narrates
+            or (token.is_implied and len(self.message.numbers) > 1)
+        ):
             self.set_aside[token] = Ground.BACKGROUND
         else:
             self.unattached.append(token)
@@ -102,6 +116,7 @@ class Conditions:
         if earlier and earlier.value != edit.value:
             edit = self._settle(earlier, edit, attached)
         self.edits[edit.field] = edit
+        self.used.append(edit)
         if edit.field == "lump_sum" and attached.word and not attached.topic.weak and "lump_sum_age" not in self.edits:
             self.standing.pop("lump_sum_age", None)  # another sum, not the last one resized
         if field == "housing_pension_age":
@@ -157,9 +172,10 @@ class Conditions:
     def _read_words(self) -> None:
         message = self.message
         chosen = dict(choices(message))
-        if self.stress and not any(it.field in _SIZES_A_STRESS for it in self.attached):
+        names_a_cost = any(word.about("care") for it in self.attached for word in it.token.clause.tokens)
+        if self.stress and not names_a_cost and not any(it.field in _SIZES_A_STRESS for it in self.attached):
             chosen["stress"] = self.stress
-        spoken_for = {it for token in self.set_aside for it in token.clause.tokens}
+        spoken_for = {it for token in self.set_aside if could_be_a_condition(token) for it in token.clause.tokens}
         for word in message.tokens:
             if word.topic and (word.topic.flag or not (chosen or word in spoken_for)):
                 self._read_word(word, word.topic)
@@ -171,7 +187,8 @@ class Conditions:
     def _read_word(self, word: Token, topic: Topic) -> None:
         has_amounts = any(it.measure in (Measure.MONTHLY, Measure.SUM) for it in self.attached)
         for field in fields_for(topic.main_field, word, self.message, self.baseline):
-            if any(it.word is word or it.field == field for it in self.attached):
+            pays_for_it = topic.sign and any(it.token.clause is word.clause and it.topic.sign for it in self.attached)
+            if pays_for_it or any(it.word is word or it.field == field for it in self.attached):
                 continue
             try:
                 if edit := wordless_edit(word, field, self.message, self.baseline, has_amounts):

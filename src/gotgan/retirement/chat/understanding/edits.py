@@ -71,6 +71,8 @@ def edit_for(attached: Attachment, setting: Setting) -> Edit:
     direction = stated_direction(attached.token, setting.message, in_time, setting.carried)
     if attached.quantity.doubtful or attached.quantity.kind is Kind.DECADE:
         raise Doubt(Reason.AMBIGUOUS, attached.field, direction)
+    if attached.quantity.value < 0 < direction and attached.measure is Measure.MONTHLY:
+        raise Doubt(Reason.CONTRADICTORY, attached.field)
     return _READERS[attached.measure](attached, setting, direction)
 
 
@@ -97,8 +99,11 @@ def _time(attached: Attachment, setting: Setting, direction: int) -> Edit:
     if attached.measure is Measure.YEARS:
         retires = setting.scenario[field.replace("post_retirement_until", "retirement")]
         return Edit(field, retires + int(number), token)
+    said = token.before if len(setting.message.numbers) > 1 else setting.message.tokens
     shifts = token.clause.has(Cue.LATER, Cue.EARLIER)
-    counted_from_now = token.has(Cue.FROM_NOW) or (not shifts and any(it.has(Cue.FROM_NOW) for it in token.before))
+    if shifts and token.has(Cue.FROM_NOW) and number and direction and field != "lump_sum_age":
+        raise Doubt(Reason.AMBIGUOUS, field)  # 2년 뒤에 늦게: from now, or from the plan?
+    counted_from_now = token.has(Cue.FROM_NOW) or (not shifts and any(it.has(Cue.FROM_NOW) for it in said))
     if counted_from_now or (not direction and not setting.carried and attached.topic.name == "work"):
         return Edit(field, now + int(number), token)
     direction = direction or _carried(attached, setting) or _direction_nearby(attached, setting.message)
@@ -143,7 +148,7 @@ def _monthly(attached: Attachment, setting: Setting, direction: int) -> Edit:
     amount /= 12 if period_of(token) is Cue.YEARLY else 1
     is_the_total = token.has(Cue.TO) and not any(it.has(Cue.MORE) for it in token.after[:1] if not direction < 0)
     if field == "monthly_expense" and not direction:
-        if _is_one_item(attached):
+        if _is_one_item(attached, setting, amount):
             direction, is_the_total = 1, False
         elif amount * 2 < start and not is_the_total:
             direction = _carried(attached, setting)
@@ -156,18 +161,25 @@ def _monthly(attached: Attachment, setting: Setting, direction: int) -> Edit:
     return Edit(field, round(start + direction * amount), token, direction)
 
 
-def _is_one_item(attached: Attachment) -> bool:
+def _is_one_item(attached: Attachment, setting: Setting, amount: Decimal) -> bool:
     """병원비 월 50 comes on top of the living cost."""
     tokens = attached.token.clause.tokens
-    itemised = attached.topic.name in ("pay", "give") or any(it.about("cost", "income") for it in tokens)
-    return itemised and not any(it.about("expense") for it in tokens)
+    if any(it.about("expense") for it in tokens):
+        return False
+    itemised = any(it.about("cost", "income", "give") for it in tokens)
+    if amount * 2 < (setting.start or 0):
+        return itemised or attached.topic.name == "pay"
+    may_name_an_item = attached.topic.name == "pay" and setting.message.unknown_before(attached.token.span.start) > 2
+    if (itemised and attached.topic.name != "spend") or may_name_an_item:
+        raise Doubt(Reason.AMBIGUOUS, attached.field)
+    return False
 
 
 def _unfinished_step(attached: Attachment, setting: Setting, amount: Decimal) -> int:
     """In "저축을 늘려서 30만원쯤", thirty cannot be the total."""
-    word = attached.word
-    way = direction_among(word.clause.tokens, False, True) if word and word.clause is not attached.token.clause else 0
-    return way if way > 0 and amount < (setting.start or 0) else 0
+    elsewhere = [it.clause for it in setting.message.tokens if it.topic is attached.topic]
+    grows = any(it.has(Cue.UP, Cue.MORE) and it is not attached.token.clause for it in elsewhere)
+    return int(grows and amount < (setting.start or 0))
 
 
 def _sum(attached: Attachment, setting: Setting, direction: int) -> Edit:
@@ -180,7 +192,7 @@ def _sum(attached: Attachment, setting: Setting, direction: int) -> Edit:
     sign = flow_of(attached) or setting.carried or (standing > 0) - (standing < 0)
     if attached.quantity.signed:
         sign = 1 if attached.quantity.value > 0 else -1
-    if not sign:
+    if not sign or (sign > 0 and attached.topic.name == "cost" and not attached.quantity.signed):
         raise Doubt(Reason.NO_DIRECTION, field)
     amount = sign * round(abs(won(attached.quantity)))
     if standing and setting.start == standing and direction and not token.has(Cue.TO):
@@ -197,13 +209,11 @@ def flow_in(token: Token) -> int:
     if token.has(Cue.MINUS):
         return -1
     near = (*until_a_quantity(token.after), *token.before)
-    verb = next((it.topic for it in near if it.is_verb and it.topic and it.topic.sign), None)
-    is_given_by_another = any(it.has(Cue.SOMEONE_ELSE) for it in token.before) and not any(
-        it.about("cost") for it in near
-    )
-    if verb and verb.name == "give" and is_given_by_another:
-        return 1
-    return verb.sign if verb else 0
+    verb = next((it for it in near if it.is_verb and it.topic and it.topic.sign), None)
+    if not verb or not verb.topic:
+        return 0
+    given_by_another = verb.about("give") and any(it.has(Cue.SOMEONE_ELSE) for it in verb.before)
+    return 1 if given_by_another and not any(it.about("cost") for it in near) else verb.topic.sign
 
 
 def _rate(attached: Attachment, setting: Setting, direction: int) -> Edit:
@@ -218,7 +228,9 @@ def _rate(attached: Attachment, setting: Setting, direction: int) -> Edit:
     if quantity.kind is not Kind.POINTS:
         if token.has(Cue.MINUS):
             return Edit(field, _fraction(-abs(percent)), token)
-        if not direction and abs(percent) <= 2:
+        if any(it.has(Cue.MORE) and it.has(Cue.ADOPT) for it in token.after) and not token.clause.has(Cue.UP, Cue.DOWN):
+            direction = 0  # 물가 3% 추가 adds a condition, not three points
+        elif not direction and abs(percent) <= 2:
             direction = _carried(attached, setting)
         if not direction or percent < 0 or token.has(Cue.TO) or _is_the_pace(attached, direction):
             return Edit(field, _fraction(percent), token)

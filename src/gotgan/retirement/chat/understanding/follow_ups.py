@@ -1,11 +1,14 @@
 """What a message keeps of the conversation. Conditions add up unless it says otherwise."""
 
+from dataclasses import replace
 from typing import Any
 
+from gotgan.language import Kind
 from gotgan.retirement.chat.understanding.lexicon import Cue
 from gotgan.retirement.chat.understanding.model import Conversation
 from gotgan.retirement.chat.understanding.tokens import Message, Token, until_a_quantity
 
+_LARGEST_BARE_PERCENT = 50
 _NEAR = 8  # characters
 
 
@@ -22,20 +25,27 @@ def standing_changes(message: Message, conversation: Conversation) -> dict[str, 
 
 def only_takes_back(message: Message, conversation: Conversation) -> bool:
     """원래대로, 그거 말고, 안 하면?"""
-    if message.has(Cue.RESET):
-        return not message.sign("elsewhere")
     has_something = bool(conversation.focus or conversation.changes.stated())
-    undoes = _undoes(message) and (message.is_bare or has_something)
+    undoes = (message.has(Cue.RESET) or _undoes(message)) and (message.is_bare or has_something)
     return undoes or (has_something and message.is_bare and _takes_back_the_last(message))
 
 
-def with_the_open_quantity(typed: str, conversation: Conversation) -> Message:
+def in_context(typed: str, conversation: Conversation) -> Message:
     """ "은퇴 5년" was asked about, and "늦추는 거요" completes it."""
     message = Message(typed)
+    _lend_the_last_unit(message, conversation)
     if conversation.open_quantity and message.tokens and message.is_bare and not message.numbers:
         names_it = any(it.topic or it.has(Cue.UP, Cue.DOWN, Cue.LATER, Cue.EARLIER) for it in message.tokens)
         return Message(f"{conversation.open_quantity} {typed}") if names_it else message
     return message
+
+
+def _lend_the_last_unit(message: Message, conversation: Conversation) -> None:
+    unit = conversation.focus[-1].unit if conversation.focus else None
+    if unit in (Kind.PERCENT, Kind.POINTS) and not any(it.topic and not it.is_verb for it in message.tokens):
+        for token in message.numbers:
+            if token.quantity and token.quantity.kind is Kind.NUMBER and token.quantity.value <= _LARGEST_BARE_PERCENT:
+                token.quantity = replace(token.quantity, kind=unit)
 
 
 def _takes_back_the_last(message: Message) -> bool:

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from gotgan.errors import Problem
 from gotgan.figures import Record, Sentence
-from gotgan.language import Span
+from gotgan.language import Kind, Span
 from gotgan.messages import Language, Text
 from gotgan.retirement.changes import NO_CHANGES, Changes
 from gotgan.retirement.results import Question
@@ -118,6 +118,7 @@ class Focus(Record):
 
     field: str
     direction: int = 0
+    unit: Kind | None = Field(None, description="After 10% 줄이면, a bare 20 is a percentage too")
 
 
 class Conversation(Record):

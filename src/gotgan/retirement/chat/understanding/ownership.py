@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from gotgan.language import Kind
 from gotgan.retirement.changes import WHAT_IFS
-from gotgan.retirement.chat.understanding.attachment import Attachment, Measure
+from gotgan.retirement.chat.understanding.attachment import Attachment, Measure, measures_of
 from gotgan.retirement.chat.understanding.edits import flow_of
 from gotgan.retirement.chat.understanding.lexicon import Cue, Mood
 from gotgan.retirement.chat.understanding.model import Baseline
@@ -16,6 +16,8 @@ def refined(attached: Attachment, message: Message, baseline: Baseline) -> list[
     field, topic = attached.field, attached.topic
     if attached.measure is Measure.MONTHLY and topic.sign and attached.word and field != "care_monthly":
         field = "post_retirement_income" if flow_of(attached) > 0 else "monthly_expense"
+    elif field == "care_age" and any(Measure.SUM in measures_of(it, topic) for it in message.numbers):
+        field = "lump_sum_age"
     elif topic.name == "severance" and field == "lump_sum" and baseline.values.get("severance"):
         field = "severance" if flow_of(attached) > 0 else field  # the household has one: do not count it twice
     elif topic.name == "work" and attached.word and _works_after_retiring(attached.word, message):

@@ -21,7 +21,7 @@ from gotgan.retirement.chat.understanding.model import (
     Why,
 )
 from gotgan.retirement.chat.understanding.questions import ask_about, note_on
-from gotgan.retirement.chat.understanding.tokens import Message
+from gotgan.retirement.chat.understanding.tokens import Message, Token
 from gotgan.retirement.results import Question
 
 _SOUGHT = {
@@ -75,7 +75,7 @@ class Reader:
         message, words = self.message, lexicon()
         if any(edit.token.quantity and edit.token.clause.supposed for edit in self.conditions.edits.values()):
             return None
-        if message.sign("why"):
+        if message.sign("why") and not message.has(Cue.ADOPT):
             subject = words.first("why", message.text)
             if (subject and not message.sign("elsewhere")) or message.sign("refers_back"):
                 ages = (it.quantity.value for it in message.numbers if it.quantity and it.quantity.kind is Kind.AGE)
@@ -95,13 +95,18 @@ class Reader:
         foreign = self.message.sign("elsewhere")
         if not foreign or (self.message.sign("verdict") and not self.message.sign("decoy")):
             return None
+        if self.conditions.stress and any(it.supposed for it in self.message.clauses) and self.message.sign("subject"):
+            return None
         for edit in self.conditions.edits.values():
             clause = edit.token.clause
             if foreign.end() <= clause.span.start or (
                 clause.supposed and edit.field == "lump_sum" and foreign.end() < clause.span.end
             ):
                 return None
-        if lexicon().first("question", self.message.text) and self.message.has(Cue.SELF):
+        asked = lexicon().first("question", self.message.text)
+        if asked and (
+            self.message.has(Cue.SELF) or self.message.unknown_before(foreign.start()) <= 2 < foreign.start()
+        ):
             return None
         return self.result(Act.DECLINE, unsure=bool(self.conditions.edits))
 
@@ -122,10 +127,35 @@ class Reader:
     def _scenario(self) -> Understanding | None:
         message, conditions = self.message, self.conditions
         question = self._question()
+        if (
+            conditions.attached
+            and all(it.topic.sign for it in conditions.attached)
+            and not question
+            and not self._speaks_of_the_plan()
+        ):
+            # Money comes and goes in talk of anything.
+            is_named = any(not it.topic.weak for it in conditions.attached)
+            return self._ask(Doubt(Reason.UNCLEAR)) if is_named else self.result(Act.DECLINE, unsure=True)
+        if self._only_mentions_a_topic(question):
+            return None
         speaks_of_it = conditions.edits or conditions.doubts or question or lexicon().first("overview", message.text)
         if speaks_of_it or only_takes_back(message, self.conversation) or self._asks_for_a_verdict():
             return self.outcome(question)
         return None
+
+    def _speaks_of_the_plan(self) -> bool:
+        message = self.message
+        supposes = any(it.supposed for it in message.clauses) or message.has(Cue.ADOPT)
+        signs = any(map(message.sign, ("subject", "verdict", "appraisal", "compute")))
+        return supposes or signs or not message.sign("asks")
+
+    def _only_mentions_a_topic(self, question: Question | None) -> bool:
+        """손주 돌잔치 축의금은 얼마 해야 돼?"""
+        message, conditions = self.message, self.conditions
+        is_vague = conditions.doubts and all(it.reason is Reason.NO_AMOUNT for it in conditions.doubts)
+        supposes = any(it.supposed for it in message.clauses) or message.has(Cue.ADOPT)
+        has_more = question or conditions.edits or supposes or message.sign("verdict") or message.sign("appraisal")
+        return bool(is_vague) and not has_more and bool(message.sign("asks"))
 
     def outcome(self, question: Question | None) -> Understanding:
         """The scenario that the conditions give, or the first doubt about them."""
@@ -175,6 +205,8 @@ class Reader:
             return False  # "이민 가면 노후 괜찮을까" supposes something that code cannot read
         if lexicon().first("small_talk", message.text) not in (None, "greeting") and not message.sign("enquires"):
             return False  # 덕분에 노후 걱정 덜었어요
+        if message.sign("seeks"):
+            return False  # it wants some value found, and code cannot tell which
         own = not any(ground is Ground.SOMEONE_ELSE for ground in self.conditions.set_aside.values()) or message.has(
             Cue.SELF
         )
@@ -194,7 +226,7 @@ class Reader:
             and self.conversation.focus
         ):
             return self._ask(Doubt(Reason.NO_AMOUNT, self.conversation.focus[-1].field, direction))
-        if message.is_bare and conditions.unattached:
+        if conditions.unattached and (message.is_bare or self._continues(conditions.unattached[0])):
             return self._ask(Doubt(Reason.NO_SUBJECT))
         supposes = any(it.supposed or Mood.WISH in it.moods for it in message.clauses)
         opens_with_it = any(it.span.start == 0 for it in message.tokens)  # and not with somebody's name
@@ -203,9 +235,13 @@ class Reader:
             on_the_subject and (message.is_bare or message.has(Cue.SELF) or (supposes and opens_with_it))
         ):
             return self._ask(Doubt(Reason.NO_SUBJECT if conditions.unattached else Reason.UNCLEAR))
-        if message.is_bare and (direction or any(it.ending is Ending.IF for it in message.clauses)):
+        hints_at_a_change = direction or message.has(Cue.LATEST) or any(it.supposed for it in message.clauses)
+        if message.sign("compute") or (message.is_bare and hints_at_a_change):
             return self._ask(Doubt(Reason.UNCLEAR))
         return self.result(Act.DECLINE, unsure=True)
+
+    def _continues(self, token: Token) -> bool:
+        return token.clause.supposed and token.has(Cue.ALONE) and self.message.unknown_before(token.span.start) <= 2
 
     def _ask(self, doubt: Doubt, question: Question | None = None) -> Understanding:
         """What was understood is held, so that a bare "2년이요" completes it."""
@@ -222,11 +258,16 @@ class Reader:
         edits = [it for it in self.conditions.edits.values() if it.field in WHAT_IFS and it.value is not None]
         if not edits and self.conditions.scenario:
             return self.conversation.focus
-        return tuple(Focus(field=it.field, direction=it.direction) for it in edits)
+        return tuple(
+            Focus(field=it.field, direction=it.direction, unit=it.token.quantity and it.token.quantity.kind)
+            for it in edits
+        )
 
     def _trace(self) -> dict[str, Any]:
         applied = []
-        for edit in self.conditions.edits.values():
+        for edit in dict.fromkeys([*self.conditions.used, *self.conditions.edits.values()]):
+            if edit.token in self.conditions.set_aside:
+                continue
             span, words = self.message.as_typed(edit.token.span)
             applied.append(Applied(field=edit.field, span=span, words=words))
         set_aside = [note_on(token, ground, self.message) for token, ground in self.conditions.set_aside.items()]

@@ -11,10 +11,28 @@ _HANDED_OVER = ("receive", "pay", "give")
 _PERSONAL = ("retire", "work", "pension", "life", "live", "expense", "saving", "salary")
 
 
-def ground_for(token: Token, message: Message) -> Ground | None:
-    """Why the quantity in `token` is to be set aside, if it is."""
-    assert token.quantity
-    if token.quantity.kind in _NEVER_A_CONDITION or token.has(Cue.ELAPSED):
+def to_set_aside(message: Message) -> dict[Token, Ground]:
+    grounds = {token: ground for token in message.numbers if (ground := _ground_for(token, message))}
+    if len(grounds) < len(message.numbers) or any(it.topic and it.topic.flag for it in message.tokens):
+        return grounds
+    return {token: ground for token, ground in grounds.items() if not _is_adopted(token, ground, message)}
+
+
+def _is_adopted(token: Token, ground: Ground, message: Message) -> bool:
+    """With no other condition in sight: "친구는 60에 은퇴했다는데 나도 그러면?", "명퇴금 2억 준다는데 괜찮을까?"."""
+    if message.has(Cue.ADOPT):
+        return ground in (Ground.SOMEONE_ELSE, Ground.PAST)
+    subject = subject_of(token, message)
+    is_about_nobody = ground is Ground.SOMEONE_ELSE and not (subject and subject.has(Cue.SOMEONE_ELSE))
+    return is_about_nobody and any(map(message.sign, ("verdict", "appraisal", "compute")))
+
+
+def could_be_a_condition(token: Token) -> bool:
+    return token.quantity is not None and token.quantity.kind not in _NEVER_A_CONDITION
+
+
+def _ground_for(token: Token, message: Message) -> Ground | None:
+    if not could_be_a_condition(token) or token.has(Cue.ELAPSED):
         return Ground.BACKGROUND
     if _is_withdrawn(token, message):
         return Ground.WITHDRAWN
@@ -45,9 +63,11 @@ def is_someone_elses(token: Token, message: Message) -> bool:
         return False
     if not subject or not subject.has(Cue.SOMEONE_ELSE):
         return Mood.HEARSAY in clause.moods and not clause.supposed
+    if any(it.about("pension", "home_pension", "salary") for it in token.before):
+        return True
     if any(it.about(*_PERSONAL) for it in clause.tokens) and not any(it.about(*_HANDED_OVER) for it in token.after):
         return subject.clause is clause or not clause.supposed
-    if token.quantity and token.quantity.kind in (Kind.AGE, Kind.DECADE):
+    if token.quantity and (token.quantity.kind in (Kind.AGE, Kind.DECADE) or token.has(Cue.AT)):
         return subject.clause is clause
     # What a relative gives or needs is the household's money.
     moves_money = any(it.topic and (it.topic.one_off or it.about(*_HANDED_OVER)) for it in clause.tokens)
@@ -67,7 +87,9 @@ def is_a_holding(token: Token, message: Message) -> bool:
             leading = message.tokens[: message.tokens.index(earlier)]
             return not any(it.about("income", "retire") for it in leading) or Mood.PRESENT in token.clause.moods
         if earlier.has(Cue.HOLDING):
-            return not any(it.about(*_HANDED_OVER, "spend", "windfall", "return", "saving") for it in token.after)
+            return not any(
+                it.about(*_HANDED_OVER, "investment", "spend", "windfall", "return", "saving") for it in token.after
+            )
         if earlier.topic:
             return False
     following = next((it for it in until_a_quantity(token.after) if it.topic or it.has(Cue.HOLDING)), None)
@@ -91,7 +113,12 @@ def _describes_the_present(token: Token, message: Message) -> bool:
     if token.has(Cue.OWNED) or is_a_holding(token, message):
         return token.has(Cue.OWNED) or not clause.supposed or clause.ending is Ending.AND
     topics = [it for it in clause.tokens if it.topic]
-    if token.quantity.kind in (Kind.AGE, Kind.NUMBER, Kind.DECADE, Kind.YEARS) and token.has(Cue.STATED):
+    is_ones_age = token.has(Cue.STATED) and not token.has(Cue.UNTIL, Cue.SINCE, Cue.AT, Cue.TO)
+    if (
+        token.quantity.kind in (Kind.AGE, Kind.NUMBER, Kind.DECADE, Kind.YEARS)
+        and is_ones_age
+        and token.quantity.value < 100
+    ):
         return not any(it.topic for it in token.before) and (len(message.numbers) > 1 or not message.is_bare)
     if token.quantity.kind is Kind.DECADE and not topics:
         return True

@@ -42,6 +42,7 @@ class Token:
     topic: Topic | None = None
     is_verb: bool = False
     quantity: Quantity | None = None
+    is_implied: bool = False  # a quantity without a numeral: 내년
     clause: Clause = field(init=False, repr=False)
 
     def has(self, *cues: Cue) -> bool:
@@ -96,13 +97,17 @@ class Message:
     @cached_property
     def is_bare(self) -> bool:
         """Next to nothing is said beyond the words that were recognised."""
+        return self.unknown_before(len(self.text)) <= 1
+
+    def unknown_before(self, end: int) -> int:
+        """How many Korean syllables and English words mean nothing to the lexicon."""
         rest = list(self.text)
         for token in self.tokens:
             rest[token.span.start : token.span.end] = " " * (token.span.end - token.span.start)
-        unknown = "".join(rest)
+        unknown = "".join(rest[:end])
         for pattern in lexicon().tables["signs"]["filler"]:
             unknown = pattern.sub(" ", unknown)
-        return len(re.findall("[가-힣]|[a-z]+", unknown)) <= 1
+        return len(re.findall("[가-힣]|[a-z]+", unknown))
 
 
 def until_a_quantity(tokens: Iterable[Token]) -> Iterator[Token]:
@@ -133,7 +138,7 @@ def _tokens(text: str) -> list[Token]:
 
 def _word(entry: Entry, span: Span) -> Token:
     implied = None if entry.years is None else Quantity(Kind.YEARS, Decimal(entry.years), span)
-    return Token(span, entry.cues, entry.topic, entry.is_verb, implied)
+    return Token(span, entry.cues, entry.topic, entry.is_verb, implied, implied is not None)
 
 
 def _marks(text: str, span: Span) -> set[Cue]:
@@ -180,9 +185,11 @@ def _clauses(text: str, tokens: list[Token]) -> list[Clause]:
 
 
 def _spread_supposition(clauses: list[Clause]) -> None:
-    """In "A하고 B하면" and in "if A and B", both are supposed."""
+    """In "A하고 B하면" and in "if A and B", both are supposed; in "A하고 B한다던데" both are hearsay."""
     joined = [(one, other) for one, other in pairwise(clauses) if one.ending is Ending.AND and not one.closes_sentence]
     for one, other in reversed(joined):
+        if Mood.HEARSAY in other.moods and not other.has(Cue.SOMEONE_ELSE):
+            one.moods |= {Mood.HEARSAY}
         one.supposed |= other.ending is Ending.IF or (other.supposed and Mood.SUPPOSED not in other.moods)
     for one, other in joined:
         other.supposed |= one.supposed

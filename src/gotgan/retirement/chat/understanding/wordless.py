@@ -7,7 +7,7 @@ from gotgan.retirement.chat.understanding.edits import Doubt, Edit, direction_am
 from gotgan.retirement.chat.understanding.lexicon import Cue, Ending, Mood, lexicon
 from gotgan.retirement.chat.understanding.limits import allowed_ages
 from gotgan.retirement.chat.understanding.model import Baseline, Reason
-from gotgan.retirement.chat.understanding.relevance import is_past, is_someone_elses
+from gotgan.retirement.chat.understanding.relevance import could_be_a_condition, is_past, is_someone_elses
 from gotgan.retirement.chat.understanding.tokens import Message, Token
 
 _WHEN_THERE_IS_NONE = {
@@ -31,6 +31,14 @@ def wordless_edit(word: Token, field: str, message: Message, baseline: Baseline,
     near = list(_phrase(word, message))
     said = {cue for token in near for cue in token.cues}
     dropped = Cue.UNDO in said or (clause.ending is Ending.WITHDRAWN and Cue.KEEP not in said)
+    if (
+        topic.flag
+        and Cue.NEGATED in said
+        and message.has(Cue.ADOPT)
+        and not message.numbers
+        and len(message.clauses) > 1
+    ):
+        raise Doubt(Reason.AMBIGUOUS, field)  # 안 받는 것보다 낫겠죠? 받는 걸로
     if topic.flag:
         return None if Cue.KEEP in said else Edit(field, not (dropped or Cue.NEGATED in said), word)
     if topic.weak or Cue.KEEP in said or topic.name == "confidence":
@@ -38,13 +46,14 @@ def wordless_edit(word: Token, field: str, message: Message, baseline: Baseline,
     direction = direction_among(near, field.endswith("_age"), message.korean) or int(Cue.MORE in said)
     if dropped or (Cue.NEGATED in said and direction):
         return Edit(field, None, word)
+    if Cue.EXTREME in said and direction and topic.name == "pension" and (ages := allowed_ages(field, baseline)):
+        return Edit(field, ages[-1 if direction > 0 else 0], word)
     if clause.narrates:
         return None
     if Cue.NEGATED in said:
         return _none_of_it(word, field, message)
-    if Cue.EXTREME in said and direction and topic.name == "pension" and (ages := allowed_ages(field, baseline)):
-        return Edit(field, ages[-1 if direction > 0 else 0], word)
-    wanted = clause.supposed or Mood.WISH in clause.moods or message.has(Cue.ADOPT)
+    is_a_wish = Mood.WISH in clause.moods and not message.numbers and (message.korean or not message.sign("verdict"))
+    wanted = clause.supposed or is_a_wish or message.has(Cue.ADOPT)
     needs_an_amount = (topic.sign or topic.one_off or topic.name == "saving") and topic.name not in ("spend", "salary")
     if direction or Cue.VARY in said or (needs_an_amount and wanted and not has_amounts):
         raise Doubt(Reason.NO_AMOUNT, field, topic.sign if topic.one_off else direction)
@@ -60,25 +69,27 @@ def choices(message: Message) -> Iterator[tuple[str, str]]:
 
 def _qualifies(word: Token, other: Token, message: Message) -> bool:
     """It only describes its neighbour: 은퇴 생활비, 2% 손실. An English clause is about its quantity throughout."""
-    if other.quantity:
+    if could_be_a_condition(other):
         return other.has(Cue.MINUS) or not message.korean
     return other.topic is not None and not other.is_verb and 0 <= other.span.start - word.span.end <= 1
 
 
 def _phrase(word: Token, message: Message) -> Iterator[Token]:
     """The cues that speak of this word, up to the next thing that the clause is about."""
-    for side in (word.after, word.before):
-        cues = list(takewhile(lambda it: not it.quantity and (not it.topic or it.is_verb), side))
-        reaches_the_start = side is not word.after and len(cues) == len(side)
-        if not message.korean or word.is_verb or reaches_the_start or cues[:1] == word.after[:1]:
-            yield from cues
+    after, before = (
+        list(takewhile(lambda it: not it.quantity and (not it.topic or it.is_verb), side))
+        for side in (word.after, word.before)
+    )
+    yield from after
+    # Only an adverb speaks of a Korean noun from in front: 일찍 은퇴.
+    yield from (it for it in before if not message.korean or word.is_verb or word.distance(it) <= 2)
 
 
 def _none_of_it(word: Token, field: str, message: Message) -> Edit | None:
     clause = word.clause
     if not (clause.supposed or Mood.WISH in clause.moods or clause.ending is Ending.AND or message.is_bare):
         return None
-    if field == "retirement_age":
+    if field == "retirement_age" and not message.numbers:
         raise Doubt(Reason.NO_AMOUNT, field)
     own = field.removeprefix("spouse_")
     if own not in _WHEN_THERE_IS_NONE or word.about("spend"):

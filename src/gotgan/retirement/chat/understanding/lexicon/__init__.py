@@ -53,6 +53,7 @@ class Cue(StrEnum):
     BY = auto()
     AT = auto()
     APIECE = auto()
+    ALONE = auto()  # no noun follows it
     COMPARED = auto()
     UNTIL = auto()
     SINCE = auto()
@@ -173,11 +174,13 @@ def _compile(source: str, suffix: str) -> re.Pattern[str]:
     open_groups: list[str] = []
 
     def loosened(syntax: re.Match[str]) -> str:
-        """A space is optional, except in a character class or a look-around."""
+        """A space is optional, except in a character class, in a look-behind, or as a whole alternative."""
         if syntax[0].startswith("("):
             open_groups.append(syntax[0])
         elif syntax[0] == ")":
             open_groups.pop()
-        return " ?" if syntax[0] == " " and set(open_groups) <= {"("} else syntax[0]
+        looks_ahead = any(it != "(" for it in open_groups)
+        is_needed = any("<" in it for it in open_groups) or (looks_ahead and source[syntax.end()] in "|)")
+        return " ?" if syntax[0] == " " and not is_needed else syntax[0]
 
     return re.compile(f"(?:{_SYNTAX.sub(loosened, source)}){suffix}")

@@ -1,0 +1,130 @@
+"""What the labelled sets leave out: the spouse, the further fields, stresses, and what is set aside or asked."""
+
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchmarks.understanding import play
+from gotgan.language import normalise, quantities
+from gotgan.retirement.chat.understanding import Act, Ground, Reason
+
+
+@pytest.mark.parametrize(
+    ("said", "changes"),
+    [
+        ("아내가 58세에 은퇴하면", {"spouse_retirement_age": 58}),
+        ("와이프가 2년 더 일하면", {"spouse_retirement_age": 62}),
+        ("집사람이 3년 뒤에 그만두면", {"spouse_retirement_age": 58}),
+        ("what if my wife retires at 63", {"spouse_retirement_age": 63}),
+        ("나는 62세, 아내는 57세에 은퇴하면", {"retirement_age": 62, "spouse_retirement_age": 57}),
+        ("부부 둘 다 연금 2년 늦추면", {"pension_start_age": 67, "spouse_pension_start_age": 67}),
+        ("아내가 은퇴하고 알바로 월 80 벌면", {"spouse_post_retirement_income": 800_000}),
+        ("아내가 80세에 죽으면", {"spouse_death_age": 80}),
+        ("내가 먼저 78세에 죽으면", {"death_age": 78}),
+        ("아내가 아파서 61세에 은퇴하면", {"retirement_age": 61}),
+        ("아내가 저보고 62세에 은퇴하라는데 괜찮을까요", {"retirement_age": 62}),
+        ("아내가 58세에 은퇴하면 > 63세는?", {"spouse_retirement_age": 63}),
+        ("퇴직금이 1억5천이면", {"severance": 150_000_000}),
+        ("퇴직금을 연금으로 받으면", {"severance_as": "pension"}),
+        ("연금계좌부터 쓰면", {"withdrawal_order": "pension_first"}),
+        ("70세에 주택연금 들면", {"housing_pension": True, "housing_pension_age": 70}),
+        ("은퇴 후 72세까지 월 100 벌면", {"post_retirement_income": 1_000_000, "post_retirement_until_age": 72}),
+        ("은퇴하고 5년 동안 월 100 벌면", {"post_retirement_income": 1_000_000, "post_retirement_until_age": 70}),
+        ("85세부터 간병비 월 250씩 4년 들면", {"care_monthly": 2_500_000, "care_age": 85, "care_years": 4}),
+        ("주식 비중을 60%로 하면", {"stock_share": 0.6}),
+        ("국민연금이 20% 깎이면", {"pension_cut": 0.2}),
+        ("국민연금을 못 받으면", {"pension_cut": 1.0}),
+        ("국민연금이 월 120이면", {"pension_monthly": 1_200_000}),
+        ("상속 2억 받고 딸 결혼에 5천 보태면", {"lump_sum": 150_000_000}),
+        ("은퇴하자마자 주가가 폭락하면?", {"stress": "crash"}),
+        ("62세에 은퇴했는데 금융위기가 오면", {"stress": "crash"}),
+        ("치매 걸리면 어떡하지", {"stress": "long_care"}),
+        ("국민연금 고갈되면", {"stress": "benefit_cut"}),
+        ("what if the market crashes > 폭락은 빼고", {}),
+        ("62세 은퇴하고 생활비 좀 줄이면 > 고마워 > 30만원", {"retirement_age": 62, "monthly_expense": 2_700_000}),
+        ("250이면? > 생활비요", {"monthly_expense": 2_500_000}),
+        ("목돈 5천 > 나가는 돈이에요", {"lump_sum": -50_000_000}),
+    ],
+)
+def test_reads_a_couples_what_if(couple, said, changes):
+    understood = play(said.split(" > "), couple)
+    assert (understood.act, understood.changes.stated()) == (Act.SIMULATE, changes)
+
+
+@pytest.mark.parametrize("said", ["95% 확률로 얼마까지 쓸 수 있어?", "얼마까지 써도 돼? > 성공 확률 95%로"])
+def test_a_question_takes_a_confidence(single, said):
+    understood = play(said.split(" > "), single)
+    assert (understood.question, understood.confidence, understood.changes.stated()) == ("max_spending", 0.95, {})
+
+
+@pytest.mark.parametrize(
+    ("said", "act"),
+    [("스트레스 테스트 해줘", Act.SHOW_STRESSES), ("뭘 바꾸면 제일 좋아져?", Act.SHOW_LEVERS), ("어느 계좌부터 써야 해?", Act.SHOW_STRATEGY)],
+)  # fmt: skip
+def test_asks_for_an_overview(single, said, act):
+    assert play([said], single).act is act
+
+
+@pytest.mark.parametrize(
+    ("said", "words", "ground"),
+    [
+        ("언니는 ５８세에 은퇴했다던데 난 63세에 은퇴할래", "５８세", Ground.SOMEONE_ELSE),
+        ("예전엔 8% 벌었는데 수익률 3%로", "8%", Ground.PAST),
+        ("월급이 500인데 저축 150 하면", "500", Ground.BACKGROUND),
+        ("생활비 220 아니 260", "220", Ground.WITHDRAWN),
+        ("주식이 40% 폭락하면", "40%", Ground.FIXED_STRESS),
+    ],
+)
+def test_says_what_it_set_aside(single, said, words, ground):
+    assert [(it.words, it.span.of(said), it.ground) for it in play([said], single).set_aside] == [
+        (words, words, ground)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("said", "reason"),
+    [
+        ("저축을 좀 늘리면", Reason.NO_AMOUNT),
+        ("연금 2년", Reason.NO_DIRECTION),
+        ("62세에 은퇴하고 거시기 7%면", Reason.NO_SUBJECT),
+        ("은퇴를 두세 해 미루면", Reason.AMBIGUOUS),
+        ("수익률 5%에 수익률 2%면", Reason.CONTRADICTORY),
+        ("연금 72세부터", Reason.IMPOSSIBLE),
+        ("은퇴 1년 반 늦추면", Reason.PART_OF_A_YEAR),
+        ("save $500 a month", Reason.FOREIGN_MONEY),
+        ("남편이 63세에 은퇴하면", Reason.NO_SPOUSE),
+        ("집값이 30% 오르면", Reason.UNSUPPORTED),
+        ("62세에 상속 1억 받고 70세에 수술비 3천 나가면", Reason.CONTRADICTORY),
+        ("생활비 " + "200 " * 9, Reason.TOO_MUCH),
+    ],
+)
+def test_asks_back_and_leaves_the_scenario_alone(single, said, reason):
+    understood = play(["물가 3%면", said], single) if reason is not Reason.NO_SUBJECT else play([said], single)
+    assert understood.ask_back.reason is reason
+    assert understood.changes.stated().keys() <= {"inflation_rate"}
+
+
+def test_an_impossible_age_is_answered_with_the_possible_ones(single):
+    sentence = play(["연금 72세부터"], single).ask_back.sentence
+    assert [figure.value for figure in sentence.figures] == [60, 70]
+    assert re.findall(r"\d+", sentence.text.ko) == ["60", "70"]
+
+
+PIECES = """은퇴 연금 생활비 저축 수익률 물가 상속 수술비 알바 간병비 주택연금 아내가 친구는 주식비중 확률 퇴직금
+3년 62세 250 1억 5% 2%p 반으로 0 -3 2~3년 내년 9999999조 2031년 60대 $5 늦추면 줄이고 더 말고 아니 월 까지 에서 으로
+받으면 나가면 일하면 살면 안하면 원래대로 거기서 얼마나모아야 왜 네 ? , retire spend by to not""".split()  # noqa: SIM905
+messages = st.lists(st.sampled_from(PIECES), max_size=7).map(" ".join)
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.lists(messages | st.text(max_size=12), min_size=1, max_size=2))
+def test_any_scenario_is_possible_and_accounts_for_every_quantity(couple, said):
+    understood = play(said, couple)
+    assert not couple.problems(understood.changes)
+    if understood.act is Act.SIMULATE and quantities(plain := normalise(said[-1]).text):
+        accounted = [it.span for it in (*understood.applied, *understood.set_aside)]
+        for quantity in quantities(plain):
+            span = normalise(said[-1]).original(quantity.span)
+            assert any(span.overlaps(it) for it in accounted), span.of(said[-1])
