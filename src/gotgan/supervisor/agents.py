@@ -18,7 +18,7 @@ from gotgan.retirement.chat.context import Context
 from gotgan.retirement.results import Simulation
 from gotgan.runs.model import RunStatus
 from gotgan.runs.service import Runs
-from gotgan.supervisor.baselines import Baselines
+from gotgan.supervisor.baselines import Baselines, kept_a_while
 from gotgan.supervisor.choosing import chosen_by
 from gotgan.supervisor.model import Agent, ChildRun, Mode, Results
 from gotgan.supervisor.routing import has_children, routing_for
@@ -39,6 +39,7 @@ class Agents:
         self._health = health
         self._baselines = baselines
         self._compliance = compliance
+        self._diagnose_for_a_chat = kept_a_while(self._diagnose)  # no what-if changes it
 
     def route(self, state: SharedState) -> SharedState:
         return {"routing": routing_for(state["event"].workflow, state["event"].mode)}
@@ -49,15 +50,8 @@ class Agents:
         return {"data_snapshot": Snapshot(version.customer_id, version.household, state["event"].on)}
 
     def financial_health(self, state: SharedState) -> SharedState:
-        snapshot = state["data_snapshot"]
-
-        def diagnose() -> Diagnosis:
-            diagnosis: Diagnosis = self._health.invoke({"customer_id": snapshot.customer_id, "snapshot": snapshot})[
-                "diagnosis"
-            ]
-            return diagnosis
-
-        done = self._as_child(Agent.HEALTH, state, diagnose)
+        diagnose = self._diagnose_for_a_chat if state["routing"].mode is Mode.CHAT else self._diagnose
+        done = self._as_child(Agent.HEALTH, state, partial(diagnose, state["data_snapshot"]))
         return done if has_children(state["routing"]) else self._summarised(state, done)
 
     def build_orchestrator_input(self, state: SharedState) -> SharedState:
@@ -95,6 +89,12 @@ class Agents:
             return study.report(state["event"].changes, partial(chosen_by, model, handed.findings) if model else None)
 
         return self._summarised(state, self._as_child(Agent.RETIREMENT, state, plan))
+
+    def _diagnose(self, snapshot: Snapshot) -> Diagnosis:
+        diagnosis: Diagnosis = self._health.invoke({"customer_id": snapshot.customer_id, "snapshot": snapshot})[
+            "diagnosis"
+        ]
+        return diagnosis
 
     def _summarised(self, state: SharedState, done: SharedState) -> SharedState:
         """Adds the summary to the last agent's output. If that fails, the results stand without one."""

@@ -1,9 +1,9 @@
-"""The baselines of the households that are being talked about."""
+"""What stays the same from turn to turn, kept for the households that are being talked about."""
 
 import threading
 from collections.abc import Callable
 from datetime import date
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
 from cachetools import TTLCache, cached
 
@@ -18,13 +18,18 @@ SEED = 2026
 
 _KEPT, _KEPT_SECONDS = 128, 600
 
+P = ParamSpec("P")
+T = TypeVar("T")
 Baselines = Callable[[Household, date], CurrentPlan]
 
 
-def recent_baselines(planner: Callable[[], "Planner"]) -> Baselines:
-    """Keyed by the household's content, so no change to a customer can leave a stale one in use."""
+def kept_a_while(compute: Callable[P, T]) -> Callable[P, T]:
+    """For a pure function of a household's content, so that no change to a customer can leave a stale value in use."""
+    return cached(TTLCache(_KEPT, _KEPT_SECONDS), lock=threading.Lock())(compute)
 
-    @cached(TTLCache(_KEPT, _KEPT_SECONDS), lock=threading.Lock())
+
+def recent_baselines(planner: Callable[[], "Planner"]) -> Baselines:
+    @kept_a_while
     def baseline(household: Household, on: date) -> CurrentPlan:
         return CurrentPlan(household, planner().law, planner().study(household, on, PATHS, SEED))
 

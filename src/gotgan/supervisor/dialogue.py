@@ -12,7 +12,7 @@ from gotgan.figures import Figure, Record
 from gotgan.household.ledger import Version
 from gotgan.llm import Model
 from gotgan.messages import Language
-from gotgan.retirement.changes import Changes
+from gotgan.retirement.changes import NO_CHANGES, Changes
 from gotgan.retirement.chat import corrections, suggestions, templates, terms
 from gotgan.retirement.chat.context import CurrentPlan
 from gotgan.retirement.chat.model import Ask, Chat, Reply, Status
@@ -51,12 +51,14 @@ class Exchange:
     def language(self) -> Language:
         return self.asked_for or self.memory.language or Language.KO
 
-    def recall(self, memory: Memory) -> None:
+    def conversation(self, baseline: Baseline) -> Conversation:
         """A scenario in the request, such as one set with sliders, takes the place of a different remembered one."""
-        changes = self.request.changes
-        if "changes" in self.request.model_fields_set and changes != memory.conversation.changes:
-            memory = memory.model_copy(update={"conversation": Conversation(changes=changes)})
-        self.memory = memory
+        remembered = self.memory.conversation
+        if "changes" not in self.request.model_fields_set:
+            return remembered
+        stated = self.request.changes.stated()
+        sent = NO_CHANGES.plus(**{name: it for name, it in stated.items() if it != baseline.values.get(name)})
+        return remembered if sent == remembered.changes else Conversation(changes=sent)
 
     def hear(self, language: Language | None) -> None:
         in_passing = language is Language.EN and len(self.message.split()) < _WORDS_TO_SWITCH_TO_ENGLISH
@@ -96,14 +98,17 @@ class Dialogue:
         on = exchange.request.on or version.household.as_of
         exchange.model = self.supervisor.gateway.open()
         plan = self._plan(version, on)
-        heard = understand(exchange.message, _baseline(plan, on), exchange.memory.conversation, model=exchange.model)
+        baseline = _baseline(plan, on)
+        heard = understand(exchange.message, baseline, exchange.conversation(baseline), model=exchange.model)
         exchange.hear(heard.language)
         if heard.act is Act.SAVE_CORRECTION and heard.correction:
             return self._save(exchange, version, heard, heard.correction, on)
+        if heard.act is Act.OFFER_CORRECTION and heard.correction:
+            corrections.corrected(version.household, heard.correction)  # what cannot be saved is not offered
+            return self._reply(exchange, version, heard.conversation, corrections.offer(heard.correction, _held(plan)))
         if reply := self._without_simulating(exchange, heard, plan, on):
             return self._reply(exchange, version, heard.conversation, reply)
-        notes = tuple(dict.fromkeys(it.note for it in heard.set_aside))
-        ask = Ask(act=heard.act, question=heard.question, confidence=heard.confidence, why=heard.why, notes=notes)
+        ask = Ask(**{name: getattr(heard, name) for name in ("act", "question", "confidence", "why", "set_aside")})
         return self._run(exchange, version, heard.conversation, ask)
 
     def _plan(self, version: Version, on: date) -> CurrentPlan | TooLittleData:
@@ -124,8 +129,6 @@ class Dialogue:
             return templates.small_talk(heard.small_talk, with_model=exchange.model is not None)
         if heard.act is Act.EXPLAIN_TERM and heard.term:
             return terms.explain(heard.term, self.supervisor.planner().law.on(on), self.library)
-        if heard.act is Act.OFFER_CORRECTION and heard.correction:
-            return corrections.offer(heard.correction, _held(plan))
         if isinstance(plan, TooLittleData):
             return templates.after_failure(plan)
         if heard.ask_back:

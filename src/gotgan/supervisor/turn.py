@@ -51,7 +51,7 @@ class RetirementChat:
         version = self.supervisor.households.get(exchange.request.customer_id)
         self.supervisor.refuse_impossible(exchange.request, version)
         try:
-            exchange.recall(Memory.model_validate(state))
+            exchange.memory = Memory.model_validate(state)
             response, memory, error = self.dialogue.respond(exchange, version)
         except Exception as fault:
             return _failed(exchange, fault, "dialogue")

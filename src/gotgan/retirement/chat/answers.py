@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gotgan.figures import Sentence
+from gotgan.figures import Sentence, Source
 from gotgan.retirement.chat import corrections, reasons, what_if
 from gotgan.retirement.chat.context import Context
 from gotgan.retirement.chat.model import Ask, Reply
 from gotgan.retirement.chat.suggestions import next_questions
-from gotgan.retirement.chat.understanding.model import Act, Why
-from gotgan.retirement.chat.wording import lines, listed, prose, say
+from gotgan.retirement.chat.understanding.model import Act, SetAside, Why
+from gotgan.retirement.chat.wording import lines, listed, prose, quoted, say
 from gotgan.retirement.results import Answer, Outcome, Outlook
 
 _MOST_LEVERS = 4
@@ -24,10 +24,9 @@ class _Body(NamedTuple):
 def reply_to(ask: Ask, context: Context) -> Reply:
     body = _body(ask, context)
     saved = corrections.saved(ask.saved) if ask.saved else None
-    notes = prose(*(Sentence(text=note) for note in ask.notes))
     fixed = {"verdict": body.conclusion, "saved": saved}
     return Reply(
-        sentence=lines(saved, body.sentence, notes),
+        sentence=lines(saved, body.sentence, *map(_set_aside, ask.set_aside)),
         suggestions=next_questions(ask, context, body.answer),
         answer=body.answer,
         fixed={name: part for name, part in fixed.items() if part} if body.conclusion else None,
@@ -38,7 +37,8 @@ def _body(ask: Ask, context: Context) -> _Body:
     study, changes = context.baseline.study, context.changes
     applied = what_if.conditions(context) if changes.stated() else None
     if ask.act is Act.EXPLAIN_WHY:
-        return _Body(lines(reasons.explain(ask.why or Why(), context), applied))
+        why = ask.why or Why()
+        return _Body(lines(reasons.explain(why, context), applied if reasons.follows_the_scenario(why) else None))
     if ask.act is Act.SHOW_LEVERS:
         helpful = [it for it in study.levers(changes) if it.monthly_gain > 0][:_MOST_LEVERS]
         return _Body(lines(_overview("levers", helpful, context), applied))
@@ -56,6 +56,10 @@ def _body(ask: Ask, context: Context) -> _Body:
     verdict = context.simulation.verdict
     parts = (verdict, what_if.comparison(context), what_if.conditions(context), *what_if.caveats(context))
     return _Body(lines(*parts), verdict)
+
+
+def _set_aside(quantity: SetAside) -> Sentence:
+    return say("set_aside", words=quoted("set_aside", quantity.words, Source.stated("message")), note=quantity.note)
 
 
 def _overview(name: str, outcomes: Sequence[Outcome], context: Context) -> Sentence:

@@ -1,6 +1,6 @@
 """What a reply is made from: the plan as it stands, the scenario beside it, and the health diagnosis."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -22,10 +22,10 @@ class CurrentPlan:
     household: Household
     law: Law
     study: "Study"
+    values: dict[str, Any] = field(init=False)
 
-    @cached_property
-    def values(self) -> dict[str, Any]:
-        return self.study.values()
+    def __post_init__(self) -> None:
+        self.values = self.study.values()  # raises `TooLittleData` now, rather than halfway through a reply
 
     @cached_property
     def simulation(self) -> Simulation:

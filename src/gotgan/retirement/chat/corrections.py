@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from gotgan.errors import BadInput
 from gotgan.figures import Figure, Sentence, Source
 from gotgan.household.model import Household
 from gotgan.retirement.changes import WHAT_IFS, Changes, figure, label
@@ -19,6 +20,8 @@ def corrected(household: Household, correction: Changes) -> Household:
     owners = {member["role"]: member for member in document["members"] or ()} | {"plan": document["plan"]}
     for field, value in correction.stated().items():
         owner, *sections, name = (WHAT_IFS[field].place or "").split(".")
+        if owner not in owners:
+            raise BadInput(say.text("correction.no_such_member"))
         part: dict[str, Any] = owners[owner]
         for section in sections:
             part[section] = part.get(section) or {}

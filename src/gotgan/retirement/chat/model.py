@@ -7,7 +7,7 @@ from pydantic import Field
 from gotgan.figures import Figure, Record, Sentence
 from gotgan.messages import Text
 from gotgan.retirement.changes import Changes
-from gotgan.retirement.chat.understanding.model import Act, Intent, Why
+from gotgan.retirement.chat.understanding.model import Act, Intent, SetAside, Why
 from gotgan.retirement.results import Answer, Question
 
 
@@ -26,7 +26,7 @@ class Ask(Record):
     confidence: float | None = None
     why: Why | None = None
     saved: Changes | None = Field(None, description="The correction that this turn has just saved")
-    notes: tuple[Text, ...] = Field((), description="Why a quantity in the message was set aside")
+    set_aside: tuple[SetAside, ...] = Field((), description="Quantities in the masked message that were not used")
 
 
 class Chat(Record):

@@ -41,7 +41,12 @@ def explain(why: Why, context: Context) -> Sentence:
         return lines(_odds(simulation), _flows(_typical_year(simulation), context))
     if why.age is not None:
         return _flows(why.age, context)
-    return lines(_course(context), simulation.verdict)
+    return lines(simulation.verdict, _course(context))
+
+
+def follows_the_scenario(why: Why) -> bool:
+    """Health is diagnosed as it is today, whatever the what-if."""
+    return why.subject not in ("score", Area.LIQUIDITY, Area.CASHFLOW, Area.INSURANCE)
 
 
 def _odds(simulation: Simulation) -> Sentence:
@@ -147,7 +152,7 @@ def _typical_year(simulation: Simulation) -> int:
     """A whole year of retirement with the pensions running, and the money not yet gone if there is such a year."""
 
     def unusual(row: YearRow) -> tuple[bool, ...]:
-        return bool(row.earnings), bool(row.shortfall), not row.national_pension, bool(row.one_off)
+        return bool(row.earnings), bool(row.shortfall), not row.national_pension, bool(row.one_off or row.loan_payments)
 
     return min(simulation.years[1:] or simulation.years, key=unusual).age
 

@@ -1,0 +1,66 @@
+"""A new what-if over HTTP, with 10,000 paths and everything stored, against one simulation and the empty graph."""
+
+import http.client
+import json
+import statistics
+import tempfile
+from collections.abc import Callable
+
+from benchmarks.floor import empty_graph, milliseconds
+from gotgan.law import Law
+from gotgan.retirement.changes import Changes
+from gotgan.retirement.planner import Planner
+from tests.support import households
+from tests.support.servers import gotgan_server
+
+WARM_UP, ROUNDS = 10, 150
+GRAPHS_ALLOWED = 12
+HOUSEHOLD = households.document(insurance=[])  # fires rules, so that there is evidence to store
+
+
+def poster(port: int) -> Callable[[str, dict], bytes]:
+    connection = http.client.HTTPConnection("127.0.0.1", port)
+
+    def post(route: str, body: dict) -> bytes:
+        connection.request("POST", route, json.dumps(body).encode(), {"Content-Type": "application/json"})
+        return connection.getresponse().read()
+
+    return post
+
+
+def measure() -> dict[str, list[float]]:
+    """The three take turns, so that whatever else the machine is doing weighs on each alike."""
+    study, graph = Planner(Law.load()).study(households.household(insurance=[])), empty_graph()
+    timings: dict[str, list[float]] = {"graph": [], "simulation": [], "turn": []}
+    replies = []
+    with tempfile.TemporaryDirectory() as home, gotgan_server(home) as server:
+        post = poster(server.port)
+        customer_id = json.loads(post("/api/customers", HOUSEHOLD))["customer_id"]
+        chat = {"workflow_type": "RETIREMENT_SIMULATION", "mode": "CHAT", "customer_id": customer_id, "session_id": "s"}
+        amounts = range(240, 240 + WARM_UP + ROUNDS)
+        for man in amounts:
+            turn = chat | {"message_id": str(man), "message": f"생활비를 {man}만원으로 하면 자금이 충분할까?"}
+            changes = Changes(monthly_expense=man * 10_000)
+            graph()  # the first call after other work finds the processor's caches cold, and would flatter the ratio
+            timings["graph"].append(milliseconds(graph))
+            timings["simulation"].append(milliseconds(lambda changes=changes: study.simulate(changes)))
+            timings["turn"].append(milliseconds(lambda turn=turn: replies.append(post("/agents/supervisor/run", turn))))
+    for man, reply in zip(amounts, map(json.loads, replies), strict=True):
+        assert reply["status"] == "COMPLETED" and not reply["meta"]["reused"] and reply["evidence_refs"]
+        assert reply["chat"]["changes"] == {"monthly_expense": man * 10_000}
+        assert reply["analysis_results"]["retirement_simulation"]["paths"] == 10_000
+    return {name: times[WARM_UP:] for name, times in timings.items()}
+
+
+def main() -> None:
+    timings = measure()
+    graph, simulation, turn = (statistics.median(timings[name]) for name in ("graph", "simulation", "turn"))
+    allowed = simulation + GRAPHS_ALLOWED * graph
+    print(f"Medians of {ROUNDS}: empty graph {graph:.1f} ms, one simulation {simulation:.1f} ms")
+    print(f"A new what-if over HTTP: {turn:.1f} ms (p95 {statistics.quantiles(timings['turn'], n=20)[-1]:.1f} ms)")
+    print(f"That is one simulation plus {(turn - simulation) / graph:.1f} empty graphs")
+    print(f"Target: at most {GRAPHS_ALLOWED} ({allowed:.1f} ms): {'met' if turn <= allowed else 'MISSED'}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,286 @@
+"""What the chat says with no model. Every reply that `Talk` returns has been checked for a digit with no figure."""
+
+import tomllib
+from datetime import date
+from pathlib import Path
+
+import pytest
+
+from gotgan.app.compliance import compliance
+from gotgan.app.replay import replay
+from gotgan.app.retirement import planner
+from gotgan.app.statutes import statutes
+from gotgan.app.storage import households
+from gotgan.messages import Language, localize
+from gotgan.retirement.changes import Changes
+from gotgan.retirement.chat import terms, understanding
+from gotgan.supervisor import baselines
+from tests.support.households import SOUND, TROUBLED, member
+from tests.support.talk import Talk, untraced
+
+REQUESTS = tomllib.loads(Path(understanding.__file__).with_name("lexicon").joinpath("requests.toml").read_text("utf-8"))
+SPOUSE = member(role="spouse", birth_date="1969-11-20", sex="male", national_pension={"expected_monthly": 900_000})
+KINDS_OF_HOUSEHOLD = {
+    "stretched": {},
+    "comfortable": {"plan": SOUND["plan"] | {"monthly_expense": 1_400_000}},
+    "couple in debt": TROUBLED | {"members": [member(), SPOUSE]},
+    "retired": {
+        "members": [
+            member(
+                birth_date="1955-02-11",
+                retirement_age=60,
+                gross_monthly_income=None,
+                national_pension={"expected_monthly": 900_000},
+            )
+        ]
+    },
+    "pension unknown": {"members": [member(national_pension=None)], "cashflow": None, "loans": None},
+}
+
+
+@pytest.fixture
+def talk(shared_app):
+    return Talk(shared_app)
+
+
+def study_of(talk):
+    return planner(talk.app).study(households(talk.app).get(talk.customer_id).household, paths=baselines.PATHS)
+
+
+def figures(response):
+    return {figure["name"]: figure["value"] for figure in response["chat"]["figures"]}
+
+
+@pytest.mark.parametrize(
+    ("message", "language", "condition", "direction"),
+    [
+        ("은퇴를 4년 늦추면 괜찮을까요?", Language.KO, "은퇴 나이 67세", "높아집니다"),
+        ("What if I retire four years later?", Language.EN, "retirement age 67", "rises"),
+    ],
+)
+def test_a_what_if_opens_with_the_verdict_compares_and_restates(talk, message, language, condition, direction):
+    before, after = (study_of(talk).simulate(it) for it in (Changes(), Changes(retirement_age=67)))
+
+    response = talk(message)
+
+    said = response["chat"]
+    assert (said["intent"], said["status"], said["changes"]) == ("SIMULATE", "answered", {"retirement_age": 67})
+    assert said["reply"].startswith(after.verdict.text[language])
+    assert condition in said["reply"]
+    assert direction in said["reply"]
+    assert figures(response)["baseline_success_probability"] == before.success_probability
+    assert figures(response)["success_probability"] == after.success_probability > before.success_probability
+    assert response["compliance_result"]["verdict"] == "PASS"
+
+
+def test_a_worse_scenario_says_how_much_sooner_the_money_runs_out(talk):
+    before, after = (study_of(talk).simulate(it) for it in (Changes(), Changes(monthly_expense=4_000_000)))
+
+    reply = talk.reply("생활비를 400만원으로 하면?")
+
+    assert f"({before.depletion_age}세)보다 {before.depletion_age - after.depletion_age}년 먼저" in reply
+
+
+def test_a_value_that_code_chose_is_said_and_is_not_a_change(talk):
+    response = talk("주택연금을 받으면?")
+
+    assert response["chat"]["changes"] == {"housing_pension": True}
+    assert "주택연금은 63세에 가입하는 것으로" in response["chat"]["reply"]
+
+
+def test_a_quantity_that_was_set_aside_is_named(talk):
+    assert "‘55세’" in talk.reply("친구는 55세에 은퇴했는데 나는 65세에 은퇴하면?")
+
+
+def test_follow_ups_build_on_the_scenario_across_small_talk_until_it_is_reset(talk):
+    talk("은퇴를 2년 늦추면?")
+
+    assert talk("고마워요")["chat"]["changes"] == {"retirement_age": 65}
+    assert talk("거기에 생활비도 280만원으로 하면?")["chat"]["changes"] == {
+        "retirement_age": 65,
+        "monthly_expense": 2_800_000,
+    }
+    assert talk("원래대로")["chat"]["changes"] == {}
+
+
+def test_a_turn_can_start_from_a_scenario_set_elsewhere(talk):
+    talk("저축을 200만원으로 하면?")
+
+    sliders = {"retirement_age": 66, "monthly_expense": 3_200_000}  # the second is where the plan has it
+    assert talk("거기서 1년 더 늦게 은퇴하면?", changes=sliders)["chat"]["changes"] == {"retirement_age": 67}
+    assert talk("안녕하세요", changes={})["chat"]["changes"] == {}
+
+
+def test_a_solvers_answer_reaches_its_confidence_when_its_suggestion_is_sent(talk):
+    solved = talk("한 달에 얼마까지 써도 돼?")["chat"]
+    tried = talk(solved["suggestions"][0])
+
+    assert (solved["question"], solved["changes"]) == ("max_spending", {})
+    assert solved["answer"]["value"]["text"] in solved["reply"]
+    assert tried["chat"]["changes"] == {"monthly_expense": solved["answer"]["value"]["value"]}
+    assert tried["analysis_results"]["retirement_simulation"]["success_probability"] >= 0.85
+
+
+def test_the_spouse_and_a_stress_are_simulated(shared_app):
+    talk = Talk(shared_app, **KINDS_OF_HOUSEHOLD["couple in debt"])
+
+    assert "배우자 은퇴 나이 60세" in talk.reply("아내가 60세에 은퇴하면?")
+    assert "폭락" in talk.reply("거기에 주식이 폭락하면?")
+
+
+def test_why_a_figure_gives_its_year_and_its_article(talk):
+    response = talk("70세 건보료는 왜 그렇게 나와?")
+
+    year = next(it for it in response["analysis_results"]["retirement_simulation"]["years"] if it["age"] == 70)
+    assert figures(response)["health_premium"] == year["health_premium"] > 0
+    assert "국민건강보험법" in response["chat"]["reply"]
+
+
+def test_why_the_money_runs_out_adds_up(talk):
+    shown = figures(talk("왜 돈이 바닥나?"))
+
+    assert shown["outgoings"] == 12 * 3_200_000
+    assert shown["yearly_balance"] == shown["outgoings"] + shown["tax"] + shown["health_premium"] - shown["income"]
+
+
+def test_why_a_finding_names_the_row_that_fired_it(shared_app):
+    response = Talk(shared_app, **TROUBLED)("대출이 왜 문제야?")
+
+    assert {"kind": "row", "ref": "loans/0"} in [it["source"] for it in response["chat"]["figures"]]
+    assert "근거가 된 항목: 카드론" in response["chat"]["reply"]
+
+
+def test_what_is_unknown_is_not_called_fine(shared_app):
+    assert "진단하지 못했습니다" in Talk(shared_app, insurance=None).reply("보험은 왜 그래?")
+    assert "문제가 없습니다" in Talk(shared_app, insurance=SOUND["insurance"]).reply("보험은 왜 그래?")
+
+
+@pytest.mark.parametrize("term", REQUESTS["term"])
+def test_every_term_that_is_understood_has_an_explanation(shared_app, term):
+    sentence = terms.explain(term, planner(shared_app).law.on(date(2026, 9, 30)), statutes(shared_app)).sentence
+
+    assert compliance(shared_app).release(sentence).result.verdict == "PASS"
+    for language in Language:
+        shown = localize(sentence.document(), language)
+        assert untraced(shown["text"], shown["figures"]) == []
+
+
+def test_a_term_quotes_its_own_law_and_no_other(app, tmp_path):
+    def load(law, article):
+        file = tmp_path / "law.md"
+        file.write_text(f"---\n제목: {law}\n시행일자: 2026-01-01\n---\n# {law}\n\n##### {article}\n", "utf-8")
+        statutes(app).add([file])
+
+    talk = Talk(app)
+    load("시험용법", "제1조 (피부양자)\n\n피부양자에 관한 엉뚱한 조문이다.")
+    assert "엉뚱한" not in talk.reply("피부양자가 뭐야?")
+
+    load("국민건강보험법", "제5조 (적용 대상 등)\n\n피부양자는 직장가입자에게 주로 생계를 의존하는 사람이다.")
+    response = talk("피부양자가 뭐야?")
+    assert response["run_id"] is None
+    assert figures(response)["health.dependant_income_limit"] == 20_000_000
+    assert "국민건강보험법 제5조" in response["chat"]["reply"]
+    assert "생계를 의존하는" in response["chat"]["reply"]
+
+
+@pytest.mark.parametrize(
+    ("message", "intent", "status"),
+    [
+        ("안녕하세요", "CHITCHAT", "answered"),
+        ("오늘 날씨 어때?", "UNRELATED", "fallback"),
+        ("생활비를 줄이면?", "SIMULATE", "clarification_needed"),
+        ("국민연금을 80세부터 받으면?", "SIMULATE", "clarification_needed"),
+    ],
+)
+def test_what_needs_no_simulation_has_no_run(talk, message, intent, status):
+    response = talk(message)
+
+    assert (response["chat"]["intent"], response["chat"]["status"]) == (intent, status)
+    assert (response["run_id"], response["analysis_results"]) == (None, {})
+    assert response["chat"]["suggestions"]
+
+
+def test_too_little_data_is_named_and_can_be_supplied_in_the_chat(shared_app):
+    talk = Talk(shared_app, plan=None, cashflow=None)
+
+    assert talk("안녕하세요")["chat"]["status"] == "answered"
+    asked = talk("은퇴를 2년 늦추면?")["chat"]
+    assert (asked["status"], "은퇴 후 월 생활비" in asked["reply"]) == ("clarification_needed", True)
+    talk("생활비를 250만원으로 저장해줘")
+    assert talk("네")["chat"]["status"] == "answered"
+
+
+def test_a_correction_that_cannot_be_saved_is_not_offered(shared_app):
+    talk = Talk(shared_app, members=None)
+
+    assert "저장할 수 없습니다" in talk.reply("내 국민연금은 162만원이야")
+    talk("네")
+    assert households(shared_app).get(talk.customer_id).number == 1
+
+
+def test_the_reply_follows_the_persons_language_unless_one_is_asked_for(talk):
+    assert "Hello" in talk.reply("Hello there, good morning")
+    assert "다행" in talk.reply("고맙습니다")
+    assert "물어보세요" in talk.reply("ok")
+    assert "Hello" in talk.reply("안녕하세요", Language.EN)
+
+
+@pytest.mark.parametrize("language", Language)
+def test_every_suggestion_is_understood_as_what_it_says(talk, language):
+    expected = {
+        "이대로 괜찮을까?": [{"retirement_age": 65}, {}, {}],
+        "생활비를 바꾸면?": [{"monthly_expense": 2_900_000}, {"monthly_expense": 3_500_000}],
+        "62세에 은퇴하면?": [{"retirement_age": 62, "monthly_expense": 2_900_000}, *[{"retirement_age": 62}] * 2, {}],
+    }
+    for opening, scenarios in expected.items():
+        suggestions = Talk(talk.app, talk.customer_id)(opening, language)["chat"]["suggestions"]
+        for suggestion, scenario in zip(suggestions, scenarios, strict=True):
+            again = Talk(talk.app, talk.customer_id)
+            again(opening, language)
+            said = again(suggestion, language)["chat"]
+            assert (said["status"], said["changes"]) == ("answered", scenario), suggestion
+
+
+@pytest.mark.parametrize("kind", KINDS_OF_HOUSEHOLD)
+def test_any_household_gets_a_lawful_traced_answer_in_both_languages(shared_app, kind):
+    talk = Talk(shared_app, **KINDS_OF_HOUSEHOLD[kind])
+    why = (
+        f"{it} 왜 그래?"
+        for it in (
+            "확률이",
+            "세금은",
+            "연금은",
+            "기초연금은",
+            "생활비가",
+            "피부양자는",
+            "크레바스가",
+            "점수가",
+            "비상금은",
+        )
+    )
+    for message in (
+        "이대로 괜찮을까?",
+        "왜?",
+        *why,
+        "30세에는 왜 부족해?",
+        "언제 은퇴할 수 있어?",
+        "생활비 200으로 하면?",
+    ):
+        korean, english = talk(message, Language.KO), talk(message, Language.EN)
+
+        assert (korean["chat"]["status"], korean["compliance_result"]["verdict"]) == ("answered", "PASS"), message
+        assert figures(korean) == figures(english)
+
+
+@pytest.mark.parametrize(
+    "message", ["뭘 바꾸면 좋을까?", "최악의 경우는?", "저축을 얼마나 해야 해?", "세금은 왜 그래?"]
+)
+def test_a_chat_run_replays_after_the_household_has_changed(talk, message):
+    response = talk(message)
+    talk("내 국민연금은 150만원이야")
+    assert talk("네")["household_version"] == 2
+
+    replayed = replay(talk.app, response["run_id"])
+
+    assert response["chat"]["status"] == "answered"
+    assert (replayed.equal, replayed.differences) == (True, [])
