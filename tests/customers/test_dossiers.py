@@ -3,6 +3,7 @@
 import base64
 import json
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -184,3 +185,22 @@ def test_the_commands_export_and_ask_before_erasing(app, command, naming):
     assert command("customers", "erase", *naming, stdin="y\n").exit_code == 0
     assert command("customers", "export", *naming).exit_code == 2
     assert command("customers", "erase", "--yes").exit_code == 2
+
+
+def test_erasure_during_a_burst_of_runs_leaves_nothing_and_breaks_no_request(app_on_each_database):
+    app = app_on_each_database
+    client, customer = client_of(app), new_customer(app)
+    run = {"workflow_type": "FINANCIAL_HEALTH", "customer_id": customer, "force": True}
+
+    def ask(turn):
+        if turn != 8:
+            return client.post("/agents/supervisor/run", json=run).status_code
+        # MySQL may pick the erasure as a deadlock's victim, which is a 503 to try again.
+        tries = (client.delete(f"/api/customers/{customer}").status_code for _ in range(5))
+        return next(status for status in tries if status != 503)
+
+    with ThreadPoolExecutor(4) as pool:
+        statuses = set(pool.map(ask, range(16)))
+    assert {200, 204} <= statuses <= {200, 204, 404, 409, 503}
+    assert {name for name, rows in every_row(app).items() if rows} == {"audit_chains", "audit_records"}
+    assert verify(database(app)).intact

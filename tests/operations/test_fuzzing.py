@@ -1,6 +1,7 @@
 """Schemathesis against a real `gotgan serve`, whose outside sources are all a mock on loopback."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -44,6 +45,6 @@ def test_no_request_gets_a_server_error(app, tmp_path):
         command += [f"--max-examples={EXAMPLES}", "--seed=2026", "--generation-database=none", "--no-shrink"]
         command += [f"--phases={PHASES}", "--suppress-health-check=all", "--warnings=off", "--max-redirects=0"]
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, env=os.environ | ENVIRONMENT)
-    crashes = [line for line in server.log.read_text().splitlines() if "request_failed" in line]
+    crashes = [line for line in server.log.read_text().splitlines() if re.search("request_(failed|overtaken)", line)]
     assert done.returncode == 0 and not crashes, "\n".join([done.stdout, done.stderr, *crashes])
     print(done.stdout[-600:])

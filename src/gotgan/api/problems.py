@@ -7,12 +7,14 @@ from typing import Any
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, Field
+from sqlalchemy.exc import IntegrityError
 from starlette.exceptions import HTTPException
 
 from gotgan.access.model import RateLimited, Unauthenticated
 from gotgan.api.context import language_of
-from gotgan.errors import BadInput, GotganError
+from gotgan.errors import BadInput, Conflict, GotganError
 from gotgan.messages import Catalog
+from gotgan.telemetry import describe, log
 from gotgan.validation import causes, problem_from
 
 _text = Catalog(__file__)
@@ -88,6 +90,12 @@ def install(api: FastAPI) -> None:
         key = f"status.{error.status_code}"
         detail = _text(key)[language_of(request)] if key in _text else error.detail
         return _respond(error.status_code, "about:blank", detail, [], error.headers)
+
+    @api.exception_handler(IntegrityError)
+    async def _overtaken(request: Request, error: IntegrityError) -> Response:
+        # Such as a run that starts just as its customer is erased.
+        log.error("request_overtaken", **describe(error))
+        return problem_response(request, Conflict(_text("overtaken")))
 
     @api.exception_handler(Exception)
     async def _unexpected(request: Request, error: Exception) -> Response:
