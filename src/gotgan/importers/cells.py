@@ -94,6 +94,8 @@ def won(cell: Any) -> int | None:
 
 def clock(cell: Any) -> time | None:
     """None where the cell tells no time. Midnight is what a spreadsheet puts on a bare date."""
+    if type(cell) is time and not cell.microsecond:
+        return None if cell == time.min else cell
     found = None
     with suppress(ValueError, OverflowError):
         if isinstance(cell, time):
@@ -104,6 +106,8 @@ def clock(cell: Any) -> time | None:
             found = (_EXCEL_EPOCH + cell).time()
         elif isinstance(cell, float) and not cell.is_integer():
             found = (_EXCEL_EPOCH + timedelta(seconds=round(cell % 1 * 86_400))).time()
+        elif re.fullmatch(r"\d\d:\d\d(:\d\d)?", text := str(cell)):
+            found = time.fromisoformat(text)
         elif match := _TIME.search(text := plain(cell)):
             hour, half = int(match["hour"]), (match["half"] or match["latin"] or "").lower()
             hour = hour % 12 + (12 if half in ("오후", "pm") else 0) if half else hour
@@ -112,7 +116,7 @@ def clock(cell: Any) -> time | None:
             found = time.fromisoformat(text.zfill(6))
     if found and found.microsecond:
         found = found.replace(microsecond=0)
-    return None if found == time() else found
+    return None if found == time.min else found
 
 
 def split_moment(cell: Any) -> tuple[date | str, time | None]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from operator import attrgetter
 
 from gotgan.household.ledger import Transaction
 from gotgan.household.model import Household, Role
@@ -17,10 +18,10 @@ def transactions_of(readings: Sequence[Reading]) -> list[Transaction]:
             entry.day, entry.at, entry.amount, entry.flow, entry.description, category(entry.purpose, entry.category),
             entry.account, reading.owner, reading.file, reading.sheet, entry.row,
         )
-        for reading in readings
-        for entry in reading.entries
+        for reading in sorted(readings, key=lambda reading: (reading.file, reading.sheet or ""))
+        for entry in sorted(reading.entries, key=attrgetter("row"))
     ]  # fmt: skip
-    rows.sort(key=lambda row: (row.day, row.file, row.sheet or "", row.row))
+    rows.sort(key=attrgetter("day"))
     return rows
 
 

@@ -39,12 +39,12 @@ def set_period(reading: Reading, stated: Period | None) -> None:
 
 
 def check_totals(
-    reading: Reading, totals: Sequence[tuple[int, Cells]], rows: Sequence[Sequence[Any]], columns: Mapping[str, int]
+    reading: Reading, totals: Sequence[tuple[int, Cells]], rows: Sequence[Cells], columns: Mapping[str, int]
 ) -> None:
     """Of several total rows, one has to be the whole table's, or all together have to add up to it."""
     for column in (columns[role] for role in MONEY_ROLES if role in columns and totals):
-        stated = [abs(amount) for _, cells in totals if (amount := _lenient(cells[column]))]
-        as_written = abs(sum(_lenient(row[1][column]) for row in rows))
+        stated = [abs(amount) for _, cells in totals if (amount := lenient(cells[column]))]
+        as_written = abs(sum(lenient(cells[column]) for cells in rows))
         net = abs(sum(entry.amount for entry in reading.entries))
         if {as_written, net} & {*stated, sum(stated)} and stated:
             reading.checks.append(message("check.total", total=display(stated[-1], Unit.WON_EXACT)))
@@ -53,7 +53,8 @@ def check_totals(
             reading.warnings.append(message("warn.total", row=totals[-1][0], **amounts))
 
 
-def _lenient(cell: Any) -> int:
+def lenient(cell: Any) -> int:
+    """Zero for what is no amount. The row's own reading reports it."""
     with suppress(Refusal):
         return won(cell) or 0
     return 0

@@ -1,0 +1,91 @@
+"""Reads a row's cells by their role."""
+
+import re
+from functools import cache
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+from gotgan.importers.cells import Foreign, plain, squeezed, won
+from gotgan.importers.containers import Cells
+from gotgan.importers.reading import CATEGORY_SEPARATOR, Verdict
+from gotgan.importers.wording import message
+from gotgan.messages import Text
+from gotgan.validation import Refusal
+
+_WORD_ROLES = ("merchant", "description", "category", "account", "status", "direction", "currency")
+_WON = ("krw", "원", "₩", "원화")
+_OUT = re.compile(r"^(지급|인출|지출|out|debit|withdrawal|expense)$|입금취소$|출금$")
+_IN = re.compile(r"^(수입|in|credit|deposit|income)$|출금취소$|입금$")
+_VERDICTS: dict[str, Verdict] = {
+    "수입": "income", "입금": "income", "지출": "spending", "출금": "spending", "이체": "transfer", "차액": "transfer",
+}  # fmt: skip
+_LONGEST_TEXT = 200
+
+
+class Unreadable(Exception):
+    def __init__(self, role: str, cause: Text) -> None:
+        self.role, self.cause = role, cause
+
+
+class Words(NamedTuple):
+    """What a row says apart from its numbers."""
+
+    description: str
+    category: str
+    account: str
+    status: str  # one line for each status column
+    direction: int  # 1 for money in, -1 for money out, 0 if untold
+    verdict: Verdict | None
+    in_won: bool
+
+
+class Columns:
+    def __init__(self, by_role: dict[str, list[int]]) -> None:
+        self.first = {role: columns[0] for role, columns in by_role.items()}
+        self.two_sided = "money_in" in by_role and "money_out" in by_role
+        self._worded = [(role, column) for role in _WORD_ROLES for column in by_role.get(role, ())]
+        # Rows repeat their words, so each distinct set is read once. The padding keeps the pick a tuple.
+        self._pick = itemgetter(*(column for _, column in self._worded), *[0] * max(2 - len(self._worded), 0))
+        self._once, self._plain = cache(self._read_words), cache(plain)
+
+    def words(self, cells: Cells) -> Words:
+        return self._once(self._pick(cells))
+
+    def _read_words(self, picked: tuple[Any, ...]) -> Words:
+        texts: dict[str, list[str]] = {role: [] for role in _WORD_ROLES}
+        for (role, _), cell in zip(self._worded, picked, strict=False):
+            if text := self._plain(cell):
+                texts[role].append(text[:_LONGEST_TEXT])
+        ways = [text.lower().replace(" ", "") for text in texts["direction"]]
+        return Words(
+            description=next(iter(texts["merchant"] + texts["description"]), ""),
+            category=CATEGORY_SEPARATOR.join(dict.fromkeys(texts["category"])),
+            account=next(iter(texts["account"]), ""),
+            status="\n".join(map(squeezed, texts["status"])),
+            direction=next((-1 if out else 1 for way in ways if (out := _OUT.search(way)) or _IN.search(way)), 0),
+            verdict=next((_VERDICTS[way[:2]] for way in ways if way[:2] in _VERDICTS), None),
+            in_won=all(text.lower().strip(".") in _WON for text in texts["currency"]),
+        )
+
+    def text(self, cells: Cells, role: str) -> str:
+        return plain(cells[self.first[role]]) if role in self.first else ""
+
+    def won(self, cells: Cells, role: str) -> int | None:
+        """None for a blank, or where the table has no such column."""
+        try:
+            return won(cells[self.first[role]]) if role in self.first else None
+        except Foreign:
+            raise
+        except Refusal as refusal:
+            raise Unreadable(role, refusal.cause) from None
+
+    def amount(self, cells: Cells) -> int:
+        """As written or, where money in and out have a column each, their difference."""
+        if not self.two_sided:
+            if (amount := self.won(cells, "amount")) is None:
+                raise Unreadable("amount", message("cell.no_amount"))
+            return amount
+        money_in, money_out = self.won(cells, "money_in"), self.won(cells, "money_out")
+        if money_in is None and money_out is None:
+            raise Unreadable("money_out", message("cell.no_amount"))
+        return (money_in or 0) - (money_out or 0)
