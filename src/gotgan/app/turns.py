@@ -6,10 +6,9 @@ from gotgan.app.audit import reply_witness
 from gotgan.app.core import App, wired
 from gotgan.app.runs import heartbeat
 from gotgan.app.storage import database
-from gotgan.errors import NotConfigured
+from gotgan.errors import needing_extra
 from gotgan.settings import SettingsGroup
 from gotgan.turns import Turns, TurnStore
-from gotgan.turns.service import REDIS_MISSING
 from gotgan.turns.sql import SqlTurnStore
 
 _SLOWEST_TURN_SECONDS = 60
@@ -28,10 +27,8 @@ def turn_store(app: App) -> TurnStore:
     times = {"lease_seconds": heartbeat(app).lease_seconds, "idle_seconds": settings.conversation_idle_seconds}
     if settings.redis_url is None:
         return SqlTurnStore(database(app), **times)
-    try:
+    with needing_extra("redis"):
         from gotgan.turns.redis import RedisTurnStore
-    except ModuleNotFoundError:
-        raise NotConfigured(REDIS_MISSING) from None
     store = RedisTurnStore(settings.redis_url.get_secret_value(), **times)
     app.on_close(store.close)
     return store

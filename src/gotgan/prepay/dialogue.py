@@ -11,7 +11,7 @@ from gotgan.prepay.budget import best_within
 from gotgan.prepay.charges import Charges
 from gotgan.prepay.memory import Memory, Proposal, Standing
 from gotgan.prepay.reading.names import Rows
-from gotgan.prepay.reading.request import Request
+from gotgan.prepay.reading.request import Request, read
 from gotgan.prepay.reading.wishes import Wish
 from gotgan.prepay.selection import NONE, Doubt, Scene, Why, select
 from gotgan.prepay.wire import Selection, Status, Ui
@@ -43,6 +43,10 @@ class Dialogue:
         proposal = self.memory.proposal
         if proposal and proposal.terms != self.charges.terms(self.shown):
             self.memory = self.memory.standing(Standing.VOID)
+
+    def read(self, message: str) -> Request:
+        proposed = self.charges.totals(self.shown) if self.memory.proposal and self.shown else None
+        return read(message, self.charges.transactions, self.charges.today, proposed=proposed)
 
     def press(self, proposal_id: str) -> Answer:
         proposal = self.memory.proposal

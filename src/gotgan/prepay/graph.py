@@ -11,7 +11,7 @@ from gotgan.llm import Gateway, ModelError, ModelOff
 from gotgan.prepay import consult
 from gotgan.prepay.dialogue import Answer, Dialogue
 from gotgan.prepay.memory import Memory, Standing
-from gotgan.prepay.reading.request import Request, read
+from gotgan.prepay.reading.request import Request
 from gotgan.prepay.statement import Statement, admit
 from gotgan.prepay.wire import PrepayRequest, Status
 from gotgan.prepay.wording import quotation, say
@@ -41,11 +41,7 @@ def build(gateway: Gateway, proposal_life: timedelta) -> Callable[[TurnState], T
         return {"dialogue": Dialogue(memory, memory.charges(now), now, proposal_life)}
 
     def understand(state: TurnState) -> TurnState:
-        dialogue, charges = state["dialogue"], state["dialogue"].charges
-        proposed = charges.totals(dialogue.shown) if dialogue.memory.proposal and dialogue.shown else None
-        return {
-            "understood": read(state["request"].message or "", charges.transactions, charges.today, proposed=proposed)
-        }
+        return {"understood": state["dialogue"].read(state["request"].message or "")}
 
     def decide(state: TurnState) -> TurnState:
         dialogue, button = state["dialogue"], state["request"].confirm

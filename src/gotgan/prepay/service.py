@@ -160,13 +160,13 @@ def recompute(run: Run) -> dict[str, Any]:
 def _cut_off(call: _Call, memory: Memory, confirmed: list[Confirmation]) -> Confirmation | None:
     """The confirmation whose reply never left: this is its message again, or another yes to the same proposal."""
     request, proposal = call.request, memory.proposal
+    agrees = confirmed and proposal and (request.confirm == proposal.proposal_id or consent_in(request.message or ""))
     for confirmation in confirmed:
         if confirmation.message_id == request.message_id:
             call.turn.must_repeat(confirmation.fingerprint)
             return confirmation
-        if proposal and confirmation.confirmation_id == _confirmation_id(proposal.proposal_id):
-            if request.confirm == proposal.proposal_id or consent_in(request.message or ""):
-                return confirmation
+        if agrees and proposal and confirmation.confirmation_id == _confirmation_id(proposal.proposal_id):
+            return confirmation
     return None
 
 

@@ -21,8 +21,6 @@ _text = Catalog(__file__)
 
 State = dict[str, Any]
 
-REDIS_MISSING = _text("redis_extra")
-
 _POLL_SECONDS = 0.025  # how soon a turn notices that another process has finished
 
 

@@ -37,9 +37,13 @@ class _Clause:
     @property
     def is_story(self) -> bool:
         # 할부로 해서 tells a story, and 할부로 하고 싶은데 asks for something.
-        causal = self.gives_reason and not self.tokens[-1].word.rstrip("요").endswith(("데", "면"))
+        causal = self.gives_reason and not self.tokens[-1].word.rstrip("요").endswith(("데", "면", "려고"))
         asks = self.has(VERBS - {Role.DO} if causal else VERBS) and self.has(_CONDITIONS | {Role.ALL})
-        if asks or self.has(_OPERATORS):
+        # 아들이 보태 줘서 adds nothing to a selection.
+        edits = self.has(_OPERATORS) and not (
+            self.has(roles("person income banking")) and self.gives_reason and not self.has(_FILTERS)
+        )
+        if asks or edits:
             return False
         if self.gives_reason:
             return True
@@ -49,7 +53,11 @@ class _Clause:
 
     @property
     def is_whole_request(self) -> bool:
-        return self.has(VERBS) and self.has(_CONDITIONS | {Role.ALL}) and not self.gives_reason
+        return (
+            self.has(VERBS)
+            and self.has(_CONDITIONS | {Role.ALL})
+            and not self.tokens[-1].word.endswith(("면", "서", "까"))
+        )
 
     @property
     def amends(self) -> bool:

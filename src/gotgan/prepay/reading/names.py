@@ -113,6 +113,8 @@ class Names:
             return Named(self._of_brand(known.brands[word]) or self._starting(word), merchant=True)
         if kind := known.kind_words.get(word) or known.kind_items.get(word):
             return Named(self._of_kind(kind, word), merchant=False)
+        if word in known.signs and len(word) > 1:  # 안과
+            return Named(frozenset(row for row, it in enumerate(self._merchants) if word in it.name), merchant=False)
         return None
 
     def mentions(self, letters: str) -> bool:

@@ -63,7 +63,12 @@ def _budget(tokens: Sequence[Token]) -> Token | None:
         return None
     means = sums[0].word.endswith(("으로", "있는데", "있어")) and not said & roles("name thing spend banking action")
     open_question = Role.QUESTION in said and said & roles("prepay pay") and Role.NAME not in said
-    return sums[0] if said & roles("budget benefit advise") or open_question or means else None
+    at = tokens.index(sums[0])
+    # Beside a choice already made, 여유가 생겨서 is only a reason.
+    chosen = said & roles("name period instalment all")
+    near = [it for it in tokens[max(at - 2, 0) : at + 3] if not it.text.startswith("여")] if chosen else tokens
+    marked = any(token.role is Role.BUDGET for token in near)
+    return sums[0] if marked or said & roles("benefit advise") or open_question or means else None
 
 
 def _filters_only(plan: Plan) -> Plan:

@@ -13,12 +13,12 @@ VERBS = roles("prepay pay do")
 
 # A verb or an adjective that the lexicon lacks is known by its ending.
 REASON = re.compile(
-    r"(?:[는은인던한운큰픈싼건]데|[아어여해와워라가파빠나봐져려돼써커내쳐겨]서|니까|니깐|으니|[하되오가이더]니|길래|거든|잖아|다가|때문에|땜에|김에|전에|위해|의미로|기념으로|겸|느라고?"
+    r"(?:[는은인던한운큰픈싼건]데|[아어여해와워라가파빠나봐져려돼써커내쳐겨]서|니까|니깐|으니|[하되오가이더]니|길래|거든|잖아|다가|때문에|땜에|김에|바람에|덕분에|탓에|통에|전에|위해|의미로|기념으로|겸|느라고?"
     r"|려고|도록|(?:[가-힣]{2}|[하있없많싶좋했크])지만|[가-힣]면|[가-힣]라)[요여]?$"
 )
 FINAL = re.compile(
     r"(?:[어아해세네게래까데에죠구고지나가줘돼워려와봐져파빠대라서군걸][요용여]|니다|십시오"
-    r"|[가-힣][어아해줘봐워져돼파빠죠냐]|[었았했겠있없많싶좋렵같였됐][가-힣]|[는한된온간]다|[을할볼줄릴][게까래께]|[는인한]가|[가-힣][니디])$"
+    r"|[가-힣][어아해줘봐워져돼파빠죠냐]|[었았했겠있없많싶좋렵같였됐][^은는을던]|[는한된온간]다|[을할볼줄릴][게까래께]|[는인한]가|[가-힣][니디])$"
 )
 _OTHER_ENDING = re.compile(r"(?:[가-힣][고게히며]|[가-힣]{2}[구지든자려다네])$")
 
@@ -95,6 +95,15 @@ def _sense(token: Token, before: list[Token], after: list[Token]) -> Role:
             it.text for it in before
         ]:
             return Role.CANCEL
+        case Role.NOT if after and after[0].glued and after[0].role is Role.TO_AND:
+            return Role.UNKNOWN
+        case Role.ADD_BEFORE if (
+            not token.text.isascii()
+            and previous
+            and previous.role in _CONDITIONS | {Role.THING}
+            and next_role not in _CONDITIONS
+        ):
+            return Role.FILLER if next_role in (Role.EXCLUDE, Role.CANCEL) else Role.ADD  # 2번 또 지워
         case Role.NOT_AFTER:
             return Role.ACTION
         case Role.UNKNOWN:

@@ -19,6 +19,7 @@ from gotgan.prepay.reading.names import Names
 _PARTICLE, _NUMBER, _WORD, _IN_DATA, _KNOWN_NAME, _SUBJECT = 0.5, 0.9, 1.0, 1.02, 1.03, 1.04
 _NUMBER_IN_A_WORD, _PART_OF_NAME, _MISSPELT, _UNKNOWN = 1.2, 1.6, 2.2, 2.5
 _PER_ENDING, _PER_SPACE, _PER_UNKNOWN_LETTER, _STRAY_PARTICLE = 0.05, 0.1, 0.6, 1.0
+_FRAGMENT = 0.3  # one syllable, read as the start of a longer word
 _LONGEST_WORD = 24
 _SUBJECTS = roles("unknowable person income banking unrelated greeting filler")
 _FOLLOWS_A_NOUN = PARTICLES | roles("thing exclude among pay do")
@@ -50,7 +51,7 @@ class _Edge(NamedTuple):
 @cache
 def _beginnings() -> frozenset[str]:
     known = lexicon()
-    words = (*known.words, *known.brands, *known.kind_words, *known.kind_items)
+    words = (*known.words, *known.brands, *known.kind_words, *known.kind_items, *known.signs)
     return frozenset(word[:length] for word in words for length in range(1, len(word) + 1))
 
 
@@ -153,7 +154,9 @@ class _Lattice:
                     continue
                 if slight and not opens_word and role not in _MAY_BE_GLUED:
                     continue
-                edge = _Edge(start, end, role, (_SUBJECT if role in _SUBJECTS else _WORD) + spaces, slight=slight)
+                cost = (_SUBJECT if role in _SUBJECTS else _WORD) + spaces
+                cost += _FRAGMENT * (slight and opens_word and end not in self._word_starts and role not in CONJUGATED)
+                edge = _Edge(start, end, role, cost, slight=slight)
                 yield edge
                 yield from self._conjugations(edge) if role in CONJUGATED else ()
             if spaces and (not opens_word or (len(word) == 2 and end not in self._word_starts)):

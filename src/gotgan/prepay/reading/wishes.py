@@ -79,7 +79,17 @@ class Judge:
             or mutters
         ):
             return None
-        foreign = Role.ACTION in self._asked or strange > 1 + chooses or (strange and self._says("question show wait"))
+        open_question = (
+            chooses
+            and not self._proposed
+            and any(it.text[0] in "왜뭐뭘무언어" for it in self._request if it.role is Role.QUESTION)
+        )
+        foreign = (
+            open_question
+            or Role.ACTION in self._asked
+            or strange > 1 + chooses
+            or (strange and self._says("question show wait"))
+        )
         return Wish.UNRELATED if foreign and (strange or chooses or not self._says("show question no")) else None
 
     def _is_about_the_account(self) -> bool:

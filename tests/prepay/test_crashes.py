@@ -1,0 +1,136 @@
+"""A confirmation is cut off between its own commit and its turn's, on every store."""
+
+import json
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from gotgan.app import App
+from gotgan.app.runs import runs
+from gotgan.app.turns import turn_store
+from gotgan.errors import Unavailable
+from gotgan.messages import Text
+from gotgan.prepay.service import PrepayAgent
+from gotgan.turns import MessageReused
+from tests.support.prepay import Caller, example, outcome
+from tests.support.redis import Redis
+from tests.support.servers import environment
+
+_KILLED_BEFORE_THE_TURN_COMMITS = """
+import json, os, signal, sys
+from gotgan.app import App
+from gotgan.app.prepay import prepay
+from gotgan.app.turns import turn_store
+from gotgan.prepay.wire import PrepayRequest
+
+def die(claim, reply, state):
+    sys.stdout.buffer.write(reply.body)
+    sys.stdout.flush()
+    os.kill(os.getpid(), signal.SIGKILL)
+
+app = App()
+turn_store(app).commit = die
+prepay(app).chat(PrepayRequest(**json.loads(sys.argv[1])))
+"""
+
+
+@pytest.fixture(params=["sql", "redis"])
+def settings(request, tmp_path, database_url):
+    settings = {"home": tmp_path / "home", "database_url": database_url, "run_lease_seconds": 1}
+    if request.param == "sql":
+        yield settings
+    else:
+        with Redis(tmp_path) as server:
+            yield settings | {"redis_url": server.new_url()}
+
+
+def payments(app):
+    return [runs(app).get(run.run_id).result["selection"]["tx_ids"] for run in runs(app).page().items]
+
+
+def cut_off(app, caller, request, monkeypatch):
+    """The reply that the caller would have had."""
+    lost = []
+
+    def down(claim, reply, state):
+        lost.append(reply.body)
+        raise Unavailable(Text.verbatim("down"))
+
+    with monkeypatch.context() as patched:
+        patched.setattr(turn_store(app), "commit", down)
+        assert json.loads(caller.send(request))["status"] == "failed"
+    return lost[0]
+
+
+def test_a_process_killed_mid_confirmation_pays_once_and_the_retry_gets_its_reply(settings):
+    with App(**settings) as app:
+        caller = Caller(app)
+        caller.say("스벅")
+        yes = caller.request("네")
+        command = [sys.executable, "-c", _KILLED_BEFORE_THE_TURN_COMMITS, json.dumps(yes)]
+        killed = subprocess.run(command, env=environment(**settings), stdout=subprocess.PIPE)
+        assert (killed.returncode, json.loads(killed.stdout)["status"]) == (-signal.SIGKILL, "pay_confirmed")
+        with ThreadPoolExecutor(4) as pool:
+            assert set(pool.map(caller.send, [yes] * 4)) == {killed.stdout}
+        assert outcome(caller.say("네")) == ("clarification_needed", None)
+        assert payments(app) == [["A05", "A08"]]
+
+
+@pytest.mark.parametrize(
+    ("meanwhile", "status"), [("응 결제해", "pay_confirmed"), ("취소", "fallback"), ("스벅", "clarification_needed")]
+)
+def test_whatever_is_said_before_the_retry(app, monkeypatch, meanwhile, status):
+    caller = Caller(app)
+    caller.say("스벅")
+    yes = caller.request("네")
+    lost = cut_off(app, caller, yes, monkeypatch)
+    reply = caller.say(meanwhile, example(A05={"amount": 1}))
+    assert reply["status"] == status
+    assert reply["confirmation_id"] in (None, json.loads(lost)["confirmation_id"])
+    assert caller.send(yes) == lost
+    assert len(payments(app)) == 1
+
+
+def test_redis_forgetting_everything_neither_loses_nor_doubles_a_payment(tmp_path, database_url):
+    with Redis(tmp_path) as redis, App(home=tmp_path, database_url=database_url, redis_url=redis.new_url()) as app:
+        caller = Caller(app)
+        caller.say("스벅")
+        yes = caller.request("네")
+        confirmed = caller.send(yes)
+        redis.kill()
+        assert json.loads(caller.send(yes))["status"] == "failed"
+        redis.start()
+        with pytest.raises(MessageReused):
+            caller.send(yes | {"message": "쿠팡"})
+        assert caller.send(yes) == confirmed
+        assert outcome(caller.say("카페", example())) == ("select_proposed", ["A13"])
+        assert len(payments(app)) == 1
+
+
+def test_a_turn_that_stalled_and_lost_its_lease_cannot_pay_as_well(app, monkeypatch):
+    caller, confirm, store = Caller(app), PrepayAgent._confirm, turn_store(app)
+    caller.say("스벅")
+    claims, claim = [], store.claim
+    monkeypatch.setattr(store, "claim", lambda new, seen: claims.append(new) or claim(new, seen))
+
+    def stalled(*arguments):
+        monkeypatch.setattr(PrepayAgent, "_confirm", confirm)
+        store.release(claims[0])
+        caller.say("카페 전부")
+        caller.say("네")
+        return confirm(*arguments)
+
+    monkeypatch.setattr(PrepayAgent, "_confirm", stalled)
+    assert caller.say("네")["status"] == "failed"
+    assert payments(app) == [["A05", "A08", "A13"]]
+
+
+def test_of_racing_yeses_one_pays(settings):
+    with App(**settings) as one, App(**settings) as other, ThreadPoolExecutor(8) as pool:
+        callers = [Caller(one), Caller(other)]
+        callers[0].say("스벅")
+        replies = pool.map(lambda n: callers[n % 2].say("네", message_id=f"yes{n}"), range(8))
+        assert [reply["status"] for reply in replies].count("pay_confirmed") == len(payments(one)) == 1
