@@ -1,0 +1,1 @@
+"""What-ifs that somebody saved under a name, to compare later."""
