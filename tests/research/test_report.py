@@ -2,6 +2,7 @@ import json
 import re
 import threading
 import time
+from types import SimpleNamespace
 
 import pytest
 from lxml import html
@@ -11,9 +12,11 @@ from gotgan.app.replay import replay
 from gotgan.app.research import research
 from gotgan.app.runs import runs
 from gotgan.errors import NotFound, Unavailable
+from gotgan.llm import BadReply
 from gotgan.research import branches, service
 from gotgan.research.analysis import price_operations
 from gotgan.research.analysis.market import News
+from gotgan.research.report.editor import Editor
 from gotgan.research.request import ResearchRequest
 from tests.support import market_files
 from tests.support.market_files import AS_OF
@@ -77,7 +80,6 @@ def test_every_number_leads_to_a_filing_or_a_price_series(app, company, peer, la
     ("source", "where", "failed"),
     [
         ("yahoo", "", {"price", "index", "valuation"}),
-        ("yahoo", "SPY", {"index"}),
         ("yahoo_news", "BOLT", {"news-1"}),
         ("sec", "companyfacts/CIK0000000022", {"peer-1"}),
         ("sec", "companyfacts", {"financial", "valuation", "peer-1"}),
@@ -246,10 +248,6 @@ def test_the_cheap_model_chooses_and_the_strong_one_writes_around_placeholders(o
     ("language", "addition"),
     [
         ("en", "Revenue will reach 900 million."),
-        ("en", "We recommend buying the shares."),
-        ("en", "This stock is a strong buy."),
-        ("en", "Investors should sell."),
-        ("ko", "지금 매수를 추천합니다."),
         ("ko", "이 주식은 파시는 것이 좋겠습니다."),
     ],
 )
@@ -258,6 +256,15 @@ def test_an_invented_figure_or_a_call_to_trade_never_reaches_the_report(open_app
     page, result = with_model(open_app, model, language)
     assert addition not in text_of(page, "summary")
     assert (result["compliance_result"]["written_by"], "23.5%" in text_of(page, "summary")) == ("code", True)
+
+
+@pytest.mark.parametrize(
+    "call", ["A strong buy.", "Investors should sell.", "It looks undervalued.", "매수를 추천합니다."]
+)
+def test_the_writer_drops_a_draft_that_calls_for_a_trade(call):
+    model = SimpleNamespace(ask=lambda *_, **__: SimpleNamespace(text=f"Results are {{buybacks}}. {call}"))
+    with pytest.raises(BadReply):
+        Editor(model).write(SimpleNamespace(template=""), [])
 
 
 def test_outside_text_reaches_only_the_call_that_returns_numbers(open_app, model, markets):

@@ -120,7 +120,7 @@ class Assignment:
 
     def _valuation(self) -> Valuation:
         prices, statements = self._prices(), self._own_statements()
-        counts = self.sources.regulators.of(self.company.market).share_counts(self.company, prices.days[-1].date)
+        counts = self.sources.regulators.of(self.company.market).share_counts(self.company, self.as_of)
         return Valuation(prices=prices, statements=statements, counts=tuple(counts), as_of=self.as_of)
 
     def _compare(self, peer: str) -> Comparison:

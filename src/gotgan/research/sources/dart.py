@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import lru_cache, partial
+from itertools import islice
 from typing import Any, TypeVar
 from zipfile import ZipFile
 
@@ -72,9 +73,8 @@ class Dart:
         return assemble(read_reports(company.name, closing_month, reports, as_of), quarters, as_of)
 
     def share_counts(self, company: Company, as_of: date) -> list[ShareCount]:
-        """The last count filed by `as_of`, and the newest of all, which reveals a split since."""
-        known = (count for count in self._counts(company, as_of.year) if count.filing.filed <= as_of)
-        return list(filter(None, (next(known, None), next(self._counts(company, self.today().year), None))))
+        """The annual reports' counts up to `as_of`, and the newest of all, which reveals a split since."""
+        return [*self._counts(company, as_of.year), *islice(self._counts(company, self.today().year), 1)]
 
     def industry(self, company: Company) -> str:
         return self._profile(company, lambda profile: str(profile["induty_code"]))

@@ -26,6 +26,8 @@ _COLUMNS = {
 }
 _DATE = re.compile(r"(\d{4})(?:\D{1,2}(\d\d?)\D{1,2}(\d\d?)|(\d\d)(\d\d))(?!\d)")
 _PRICE = re.compile(r"[$₩]? ?((?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d+)?) ?원?")
+_THOUSANDS_POINT = re.compile(r"(?<![\d.])[1-9]\d{0,2}\.\d{3}(?![\d.])")  # where semicolons part the cells
+_TOTALS = ("total", "sum", "average", "합계", "총계", "평균")
 _NO_PRICE = ("", "-", "null", "nan", "n/a")
 _SPLIT_RATIO = 1.9  # a day's move this large is a split that the file has not adjusted for
 _PROBLEMS_SHOWN = 10
@@ -74,6 +76,8 @@ def _rows(text: str, file: str) -> Iterator[tuple[int, list[str], list[str]]]:
         for position, (_, header) in enumerate(rows[:20]):
             columns = [_column(cell) for cell in header]
             if {"date", "close"} <= set(columns):
+                if delimiter == ";" and (dotted := _THOUSANDS_POINT.search(text)):
+                    raise BadInput(Problem(_text("file.dotted", cell=dotted[0]), file=file))
                 return ((line, columns, cells) for line, cells in rows[position + 1 :] if any(cells))
     raise BadInput(Problem(_text("file.no_header"), file=file))
 
@@ -87,7 +91,7 @@ def _price(columns: list[str], cells: list[str]) -> Price | None:
     if any(cells[len(columns) :]):
         raise Refusal(_text("file.cells"))
     row = dict.fromkeys(_COLUMNS, "") | dict(zip(columns, cells, strict=False))
-    if row["close"].lower() in _NO_PRICE:  # a day not yet closed, or a note under the table
+    if row["close"].lower() in _NO_PRICE or row["date"].lower() in _TOTALS:  # a day not yet closed, or a footer
         return None
     close = _number(row["close"])
     adjusted = None if row["adjusted"].lower() in _NO_PRICE else _number(row["adjusted"])

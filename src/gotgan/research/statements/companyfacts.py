@@ -31,7 +31,7 @@ def read_companyfacts(document: Document, as_of: date | None, name: str | None =
     """Holds only what had been filed by `as_of`."""
     cutoff = str(as_of or date.max)
     taxonomy, currency = _reporting(document["facts"], cutoff)
-    book = Book(name or str(document["entityName"]), currency)
+    book = Book(str(name or document["entityName"] or f"CIK {document['cik']}").strip(), currency)
     units = {"money": currency, "per_share": f"{currency}/shares", "shares": "shares"}
     concepts = document["facts"].get(taxonomy, {})
     for item in ITEMS.values():
