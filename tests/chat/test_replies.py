@@ -121,6 +121,17 @@ def test_a_solvers_answer_reaches_its_confidence_when_its_suggestion_is_sent(tal
     assert tried["analysis_results"]["retirement_simulation"]["success_probability"] >= 0.85
 
 
+def test_why_after_a_solver_explains_the_plan_with_its_answer_put_in(shared_app):
+    talk = Talk(shared_app, loans=[])
+    most = talk("한 달에 얼마까지 써도 돼?")["chat"]["answer"]["value"]["value"]
+
+    response = talk("왜?")
+
+    assert (response["chat"]["changes"], response["chat"]["question"]) == ({}, None)
+    assert figures(response)["outgoings"] == 12 * most
+    assert figures(response)["success_probability"] >= 0.85
+
+
 def test_the_spouse_and_a_stress_are_simulated(shared_app):
     talk = Talk(shared_app, **KINDS_OF_HOUSEHOLD["couple in debt"])
 
@@ -129,7 +140,7 @@ def test_the_spouse_and_a_stress_are_simulated(shared_app):
 
 
 def test_why_a_figure_gives_its_year_and_its_article(talk):
-    response = talk("70세 건보료는 왜 그렇게 나와?")
+    response = talk("70세 건보료는 왜 그래?")
 
     year = next(it for it in response["analysis_results"]["retirement_simulation"]["years"] if it["age"] == 70)
     assert figures(response)["health_premium"] == year["health_premium"] > 0

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Annotated, Any, Literal
+from types import GenericAlias
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, create_model
+from pydantic import ConfigDict, Field, create_model
 
 from gotgan.evidence.finding import Finding
 from gotgan.llm import Model, ModelError, Role
@@ -50,8 +51,7 @@ def chosen_before(compared: Comparison, menu: Sequence[Scenario]) -> list[Scenar
 def _calls_to(keys: tuple[str, ...]) -> Any:
     """The schema of a reply in which only this menu's items can be named."""
     closed = ConfigDict(extra="forbid")
-    call: type[BaseModel] = create_model(
-        "Call", __config__=closed, tool=(Literal["compare_scenario"], ...), scenario=(Literal[keys], ...)
-    )
-    calls = Annotated[list[call], Field(min_length=1, max_length=MAX_CALLS)]  # type: ignore[valid-type]
-    return create_model("ScenarioCalls", __config__=closed, calls=(calls, ...))
+    arguments: dict[str, Any] = {"tool": (Literal["compare_scenario"], ...), "scenario": (Literal[keys], ...)}
+    call = create_model("Call", __config__=closed, **arguments)
+    calls: Any = (GenericAlias(list, call), Field(min_length=1, max_length=MAX_CALLS))
+    return create_model("ScenarioCalls", __config__=closed, calls=calls)

@@ -16,7 +16,7 @@ from gotgan.retirement.changes import NO_CHANGES, Changes
 from gotgan.retirement.chat import corrections, suggestions, templates, terms
 from gotgan.retirement.chat.context import CurrentPlan
 from gotgan.retirement.chat.model import Ask, Chat, Reply, Status
-from gotgan.retirement.chat.understanding import Act, Baseline, Conversation, Understanding, understand
+from gotgan.retirement.chat.understanding import Act, Baseline, Conversation, Understanding, Why, understand
 from gotgan.retirement.chat.wording import lines
 from gotgan.runs.model import RunStatus
 from gotgan.statutes import Library
@@ -108,8 +108,7 @@ class Dialogue:
             return self._reply(exchange, version, heard.conversation, corrections.offer(heard.correction, _held(plan)))
         if reply := self._without_simulating(exchange, heard, plan, on):
             return self._reply(exchange, version, heard.conversation, reply)
-        ask = Ask(**{name: getattr(heard, name) for name in ("act", "question", "confidence", "why", "set_aside")})
-        return self._run(exchange, version, heard.conversation, ask)
+        return self._run(exchange, version, heard.conversation, _ask(heard))
 
     def _plan(self, version: Version, on: date) -> CurrentPlan | TooLittleData:
         """Too little data stops a simulation, but not a greeting, a definition or the correction that supplies it."""
@@ -166,6 +165,17 @@ class Dialogue:
         response, failed = self.supervisor.execute(request, occasion)
         error = next((it.error for it in failed if it.agent is Agent.RETIREMENT), None)
         return Responded(response, exchange.remembering(conversation, version), error)
+
+
+def _ask(heard: Understanding) -> Ask:
+    solving = heard.conversation if heard.why == Why() else heard  # a bare "why?" may be about the last solver's answer
+    return Ask(
+        act=heard.act,
+        question=solving.question,
+        confidence=solving.confidence,
+        why=heard.why,
+        set_aside=heard.set_aside,
+    )
 
 
 def _baseline(plan: CurrentPlan | TooLittleData, on: date) -> Baseline:

@@ -1,6 +1,7 @@
 """Code's whole reply to a turn that has a run. It is a pure function of the ask and the context, so it replays."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from gotgan.figures import Sentence, Source
@@ -38,6 +39,8 @@ def _body(ask: Ask, context: Context) -> _Body:
     applied = what_if.conditions(context) if changes.stated() else None
     if ask.act is Act.EXPLAIN_WHY:
         why = ask.why or Why()
+        if ask.question and why == Why():
+            return _Body(lines(_why_that_answer(study.solve(ask.question, changes, ask.confidence), context), applied))
         return _Body(lines(reasons.explain(why, context), applied if reasons.follows_the_scenario(why) else None))
     if ask.act is Act.SHOW_LEVERS:
         helpful = [it for it in study.levers(changes) if it.monthly_gain > 0][:_MOST_LEVERS]
@@ -56,6 +59,11 @@ def _body(ask: Ask, context: Context) -> _Body:
     verdict = context.simulation.verdict
     parts = (verdict, what_if.comparison(context), what_if.conditions(context), *what_if.caveats(context))
     return _Body(lines(*parts), verdict)
+
+
+def _why_that_answer(answer: Answer, context: Context) -> Sentence:
+    solved = replace(context, changes=answer.changes)
+    return lines(answer.statement, reasons.explain(Why(subject="success_probability"), solved))
 
 
 def _set_aside(quantity: SetAside) -> Sentence:

@@ -39,8 +39,8 @@ def examples(field: str | None, plan: CurrentPlan, changes: Changes) -> tuple[Te
 
 
 def next_questions(ask: Ask, context: Context, answer: Answer | None) -> tuple[Text, ...]:
-    just_asked = f"ask.{ask.question or ask.act}"
-    worth_asking = (_text(key) for key in _questions(context) if key != just_asked)
+    just_asked = (f"ask.{ask.question}", f"ask.{ask.act}")
+    worth_asking = (_text(key) for key in _questions(context) if key not in just_asked)
     ideas = [*_what_ifs(context, answer), *worth_asking][:_MOST]
     return (*ideas, _text("ask.reset")) if context.changes.stated() else tuple(ideas)
 
