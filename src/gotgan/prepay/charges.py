@@ -16,6 +16,7 @@ class Charges:
     def __init__(self, transactions: Iterable[Transaction], today: date, paid: Collection[str] = ()) -> None:
         self.transactions = sorted(transactions, key=lambda it: (it.date, it.tx_id))
         self.today = today
+        self._quoted: dict[int, Quote] = {}
         self._row_of = {transaction.tx_id: row for row, transaction in enumerate(self.transactions)}
         self.all: Rows = frozenset(range(len(self.transactions)))
         self.paid = self.rows(paid)
@@ -32,7 +33,8 @@ class Charges:
         return [transaction.tx_id for transaction in self.listed(rows)]
 
     def quotes(self, rows: Rows) -> dict[int, Quote]:
-        return {row: quote(self.transactions[row], self.today) for row in sorted(rows)}
+        self._quoted |= {row: quote(self.transactions[row], self.today) for row in rows.difference(self._quoted)}
+        return {row: self._quoted[row] for row in sorted(rows)}
 
     def totals(self, rows: Rows) -> Totals:
         quotes = self.quotes(rows).values()

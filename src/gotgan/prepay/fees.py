@@ -5,11 +5,13 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
-from fractions import Fraction
+from decimal import Decimal
 
 from dateutil.relativedelta import relativedelta
 
 from gotgan.prepay.statement import Transaction
+
+_YEAR = 365 * 366
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,11 +22,12 @@ class Quote:
 
 def fee(principal: int, annual_rate: float, start: date, end: date) -> int:
     """Principal × rate × days ÷ 365, or 366 for the days of a leap year. Fractions of a won are dropped."""
-    years = Fraction(0)
+    elapsed = 0  # in parts of a year of which both lengths of day are a whole number
     for year in range(start.year, end.year + 1):
         days = (min(end, date(year + 1, 1, 1)) - max(start, date(year, 1, 1))).days
-        years += Fraction(max(days, 0), 365 + calendar.isleap(year))
-    return int(principal * Fraction(str(annual_rate)) * years)
+        elapsed += max(days, 0) * _YEAR // (365 + calendar.isleap(year))
+    numerator, denominator = Decimal(str(annual_rate)).as_integer_ratio()
+    return principal * numerator * elapsed // (denominator * _YEAR)
 
 
 def quote(transaction: Transaction, today: date) -> Quote:
@@ -57,4 +60,6 @@ def _due_dates(transaction: Transaction, last: date) -> Iterator[date]:
     # A due day of the 31st shows as the 28th in February, so the later of the two known days is the real one.
     at_month_end = first.day == calendar.monthrange(first.year, first.month)[1]
     day = max(first.day, last.day) if at_month_end and transaction.last_due_date else first.day
-    return (first + relativedelta(months=months, day=day) for months in itertools.count())
+    for months in itertools.count(first.year * 12 + first.month - 1):
+        year, month = months // 12, months % 12 + 1
+        yield date(year, month, min(day, calendar.monthrange(year, month)[1]))

@@ -43,7 +43,7 @@ class _Clause:
         edits = self.has(_OPERATORS) and not (
             self.has(roles("person income banking")) and self.gives_reason and not self.has(_FILTERS)
         )
-        if asks or edits:
+        if asks or edits or (self.has(Role.ALL) and all(it.role in (Role.ALL, Role.FILLER) for it in self.tokens)):
             return False
         if self.gives_reason:
             return True
@@ -53,28 +53,22 @@ class _Clause:
 
     @property
     def is_whole_request(self) -> bool:
-        return (
-            self.has(VERBS)
-            and self.has(_CONDITIONS | {Role.ALL})
-            and not self.tokens[-1].word.endswith(("면", "서", "까"))
-        )
+        chooses = self.has(_FILTERS | _BOUNDS | roles("all largest smallest most latest earliest"))
+        return self.has(VERBS) and chooses and not self.tokens[-1].word.rstrip("요").endswith(("면", "서", "니까"))
 
     @property
     def amends(self) -> bool:
         """Whether, beside a whole request, this still bears on the selection."""
         marked = self.has(roles("to_only to_also thing among")) and not self.has(Role.ACTION)
-        return (
-            self.has(_OPERATORS | {Role.NO})
-            or marked
-            or self._ends_in_noun
-            or (
-                self.has(VERBS)
-                and self.has(roles("name unknown"))
-                and not self.has(Role.ACTION)
-                and not self.gives_reason
-            )
-            or (self.has(VERBS) and self.has(Role.NAME))
-        )
+        acts = self.has(_OPERATORS | {Role.NO}) or (self.has(VERBS) and self.has(Role.NAME))
+        return acts or marked or self._ends_in_noun or self.marks_a_condition
+
+    @property
+    def marks_a_condition(self) -> bool:
+        """김밥나라 갚을게요, or 2번은 빼고: a condition, though no filter that code knows."""
+        if self.has(roles("person income")) or self.gives_reason:
+            return False
+        return self.has(_REMOVALS) or (self.has(VERBS) and self.has(Role.UNKNOWN) and not self.has(Role.ACTION))
 
     @property
     def _ends_in_noun(self) -> bool:
@@ -93,8 +87,7 @@ class _Clause:
 def request_of(tokens: Sequence[Token]) -> list[Token]:
     """The tokens that say what to select, with a STOP after each clause."""
     clauses = list(_clauses(tokens))
-    anchored = any(clause.is_whole_request for clause in clauses)
-    asking = [it for it in clauses if not it.is_story and (not anchored or it.is_whole_request or it.amends)] or clauses
+    asking = _asking(clauses) or clauses
     request = _Clause([it for clause in asking for it in (*clause.tokens, recast(clause.tokens[-1], Role.STOP))], False)
     # 이번 주 들어서 쓴 것: the request has the thing, and the story only its date.
     dangling = request.starts_with(Role.SPEND)
@@ -111,6 +104,15 @@ def request_of(tokens: Sequence[Token]) -> list[Token]:
     # Whatever the story names comes where the request first acts on something.
     rest = [token for token in request.tokens if token.role not in (Role.THAT, Role.AMONG, Role.AMONG_BEFORE)]
     return [*told, recast(told[-1], link), *rest]
+
+
+def _asking(clauses: list[_Clause]) -> list[_Clause]:
+    """Beside a clause that is a whole request by itself, another needs a reason to count, most of all before it."""
+    anchor = next((at for at, it in enumerate(clauses) if it.is_whole_request), None)
+    if anchor is None:
+        return [clause for clause in clauses if not clause.is_story]
+    before = [it for it in clauses[:anchor] if it.has(_FILTERS | roles("that all no")) or it.marks_a_condition]
+    return [it for it in (*before, *clauses[anchor:]) if it.is_whole_request or (it.amends and not it.is_story)]
 
 
 def _subject(tokens: list[Token]) -> list[Token]:

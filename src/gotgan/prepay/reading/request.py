@@ -7,7 +7,7 @@ from datetime import date
 from gotgan.language import Kind, normalise
 from gotgan.prepay.reading.clauses import request_of
 from gotgan.prepay.reading.consent import consent_in
-from gotgan.prepay.reading.grammar import Phrase, Plan, plan_of
+from gotgan.prepay.reading.grammar import Move, Phrase, Plan, plan_of
 from gotgan.prepay.reading.lexicon import PARTICLES, Role, lexicon, roles
 from gotgan.prepay.reading.names import Names
 from gotgan.prepay.reading.numbers import won
@@ -38,8 +38,8 @@ def read(message: str, transactions: Sequence[Transaction], today: date, *, prop
     text = lexicon().respelt(normalise(message).text.strip())
     tokens = settled(tokenise(text, Names(transactions), today))
     agrees = proposed is not None and _agrees_around(text, tokens)
-    if proposed:  # from the list, now that there is one
-        tokens = [recast(it, Role.EXCLUDE_BEFORE) if it.text == "get rid of" else it for it in tokens]
+    if proposed:
+        tokens = [_in_a_list(token) for token in tokens]
     if proposed and len(proposed.tx_ids) > 1:  # 네, 132,800원 결제해 주세요 repeats the total
         totals = (proposed.total_amount, proposed.payable_amount)
         tokens = [it for it in tokens if not (it.role is Role.QUANTITY and it.value.value in totals)]
@@ -53,6 +53,13 @@ def read(message: str, transactions: Sequence[Transaction], today: date, *, prop
     if agrees and wish is Wish.PONDER and not plan.steps:
         return Request(Wish.AGREE)
     return Request(wish, plan, None, agrees, judge.guessed and wish in (Wish.UNRELATED, Wish.UNSAID))
+
+
+def _in_a_list(token: Token) -> Token:
+    """To get rid of a charge is to pay it, until there is a list to take it off."""
+    if token.text == "get rid of":
+        return recast(token, Role.EXCLUDE_BEFORE)
+    return recast(token, Role.EXCLUDE) if token.text.startswith("없애") else token
 
 
 def _budget(tokens: Sequence[Token]) -> Token | None:
@@ -73,7 +80,12 @@ def _budget(tokens: Sequence[Token]) -> Token | None:
 
 def _filters_only(plan: Plan) -> Plan:
     """Around 뭘 갚는 게 제일 이득이야, only a filter narrows the candidates: the arithmetic does the ranking."""
-    steps = [replace(step, phrases=[Phrase([*it.filters]) for it in step.phrases if it.filters]) for step in plan.steps]
+    steps = [
+        replace(step, phrases=[Phrase([*it.filters]) for it in step.phrases if it.filters])
+        if step.move is Move.SET
+        else step
+        for step in plan.steps
+    ]
     return replace(plan, steps=[step for step in steps if step.phrases], everything=True, anew=True)
 
 

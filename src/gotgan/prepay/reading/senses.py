@@ -22,6 +22,8 @@ FINAL = re.compile(
 )
 _OTHER_ENDING = re.compile(r"(?:[가-힣][고게히며]|[가-힣]{2}[구지든자려다네])$")
 
+_PAST = re.compile(r"[았었했냈](?!으면|음)|[준한]다[고던]")  # but 갚았으면 해요 is a wish
+
 _NEGATED = {
     **dict.fromkeys(VERBS, Role.CANCEL),
     Role.EXCLUDE: Role.ADD,
@@ -104,6 +106,8 @@ def _sense(token: Token, before: list[Token], after: list[Token]) -> Role:
             and next_role not in _CONDITIONS
         ):
             return Role.FILLER if next_role in (Role.EXCLUDE, Role.CANCEL) else Role.ADD  # 2번 또 지워
+        case Role.PREPAY | Role.PAY if _PAST.search(token.word):
+            return Role.SPEND
         case Role.NOT_AFTER:
             return Role.ACTION
         case Role.UNKNOWN:

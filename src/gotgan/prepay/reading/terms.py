@@ -86,7 +86,7 @@ def _today(dated: Filter, tokens: Sequence[Token], at: int) -> Term:
         return dated if possessive or told or len(tokens) <= 3 else replace(dated, dispensable=True)
     if following in _MAKES_TODAY_A_DATE or (before and before[-1].role in (Role.TO_AND, Role.AND)):
         return dated
-    if following in (Role.NAME, Role.INSTALMENT, Role.QUANTITY):
+    if following in (Role.NAME, Role.INSTALMENT, Role.QUANTITY, Role.UNKNOWABLE, Role.UNKNOWN):
         return replace(dated, dispensable=not any(token.role is Role.SPEND for token in after))
     alone = not before and following in (Role.STOP, Role.TO_ONLY, Role.TO_ALSO)
     return dated if alone else replace(tokens[at], role=Role.FILLER)

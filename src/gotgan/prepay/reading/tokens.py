@@ -152,6 +152,8 @@ class _Lattice:
                     stray = _STRAY_PARTICLE * ((opens_word and word[0] != "'") + 3 * bool(spaces))
                     yield _Edge(start, end, role, _PARTICLE + stray + spaces, slight=slight)
                     continue
+                if spaces and not opens_word and len(word) == 2 and end not in self._word_starts:
+                    continue
                 if slight and not opens_word and role not in _MAY_BE_GLUED:
                     continue
                 cost = (_SUBJECT if role in _SUBJECTS else _WORD) + spaces

@@ -23,10 +23,11 @@ class Wish(Enum):
     GREETING = auto()
 
 
+_OPEN_QUESTIONS = ("왜", "몇", "뭐", "뭘", "무", "언제", "어디", "어떻", "why", "where", "when", "how")
 _PAYING = "prepay pay"
 _FEES = "fee benefit advise"
 _EDITING = "exclude instead add to_only among only_before exclude_before add_before keep cancel"
-_CHARGES = f"{_PAYING} {_EDITING} thing spend instalment lump_sum largest smallest most"
+_CHARGES = f"{_PAYING} {_EDITING} {_FEES} thing spend instalment lump_sum largest smallest most"
 
 
 class Judge:
@@ -38,59 +39,68 @@ class Judge:
         self._conditions = [condition for step in plan.steps for condition in step.conditions]
         self._chooses = self._has(Filter, Rank, Places, Count)
         self._doubts = self._says("question wait")
+        self._strange = sum(token.role is Role.UNKNOWN for token in request)
+        self._open_question = any(it.role is Role.QUESTION and it.text.startswith(_OPEN_QUESTIONS) for it in request)
 
     def wish(self, *, budgeted: bool) -> Wish:
         if budgeted and not self._says("unrelated"):
             return Wish.SAVE_MOST
-        return self._elsewhere() or self._withdrawal() or self._advice() or self._selection() or self._nothing_chosen()
+        if business := self._other_business():
+            return business
+        if self._is_unrelated():
+            return Wish.UNRELATED
+        return self._withdrawal() or self._advice() or self._selection() or self._nothing_chosen()
 
     @property
     def guessed(self) -> bool:
         return self._says("unknown action") and not self._says("unrelated")
 
-    def _elsewhere(self) -> Wish | None:
-        """Other business, or another subject."""
-        plan, chooses = self._plan, self._chooses
-        conditional = any(token.word.endswith("면") for token in self._tokens) and self._says("do")
-        about_proposal = self._proposed and (conditional or self._says(f"{_PAYING} {_FEES} that yes wait"))
-        prepays = self._says("prepay") and (chooses or plan.everything)
-        banking = Role.BANKING in (self._asked if chooses or plan.everything else self._said)
-        if banking and not prepays and not (plan.called_off and self._proposed):
-            in_passing = self._doubts or Role.BANKING not in self._asked or self._says("pay yes")
-            return Wish.PONDER if about_proposal and in_passing and not chooses else Wish.BANKING
-        charges = self._says(_PAYING) or (self._says("spend") and self._says("thing"))
-        if Role.UNRELATED in self._asked and not charges and not plan.called_off:
-            return Wish.UNRELATED
-        if not self._proposed and not self._says("prepay") and self._is_about_the_account():
-            return Wish.BANKING
-        refers = self._says("that quantity to_also") and chooses and not self._has(Unread)
-        strange = sum(token.role is Role.UNKNOWN for token in self._request)
-        mutters = self._proposed and not (strange or chooses)  # 영 안 내키네요
-        pays = self._says(f"{_PAYING} thing instalment lump_sum fee")
-        asks_for_tips = self._says("advise") and chooses
-        only_dated = not any(isinstance(it, Filter) and it.facet is not Facet.DATE for it in self._conditions)
-        if not pays and not self._proposed and (asks_for_tips or (only_dated and strange + self._says("question") > 1)):
-            return Wish.UNRELATED
-        if (
-            self._says(f"{_CHARGES} {_FEES}")
-            or (plan.everything and strange < 2)
-            or about_proposal
-            or refers
-            or mutters
-        ):
+    def _other_business(self) -> Wish | None:
+        plan = self._plan
+        chooses = self._chooses or plan.everything
+        if Role.BANKING not in (self._asked if chooses else self._said):
+            about_account = not self._proposed and not self._says("prepay") and self._is_about_the_account()
+            return Wish.BANKING if about_account else None
+        if (chooses and self._says("prepay")) or (self._proposed and (plan.called_off or self._says("keep"))):
             return None
-        open_question = (
-            chooses
-            and not self._proposed
-            and any(it.text[0] in "왜뭐뭘무언어" for it in self._request if it.role is Role.QUESTION)
-        )
-        foreign = (
-            open_question
-            or Role.ACTION in self._asked
-            or strange > 1 + chooses
-            or (strange and self._says("question show wait"))
-        )
-        return Wish.UNRELATED if foreign and (strange or chooses or not self._says("show question no")) else None
+        in_passing = self._doubts or Role.BANKING not in self._asked or self._says("pay yes")
+        return Wish.PONDER if self._is_about_the_proposal() and in_passing and not self._chooses else Wish.BANKING
+
+    def _is_unrelated(self) -> bool:
+        """A merchant or a date turns up in any talk, so it takes some word about charges to outweigh unknown ones."""
+        if self._says(_PAYING) or self._plan.called_off or (self._says("spend") and self._says("thing")):
+            return False
+        if Role.UNRELATED in self._asked:
+            return True
+        if not self._proposed and self._asks_about_the_world():
+            return True
+        strange, chooses = self._strange, self._chooses
+        refers = self._says("that quantity to_also") and chooses and not self._has(Unread)
+        mutters = self._proposed and not (strange or chooses)  # 영 내키지 않네요
+        if self._says(_CHARGES) or (self._plan.everything and strange < 2):
+            return False
+        if refers or mutters or self._is_about_the_proposal():
+            return False
+        if strange:
+            return Role.ACTION in self._asked or strange > 1 + chooses or self._says("question show wait")
+        if chooses:
+            return Role.ACTION in self._asked or (self._open_question and not self._proposed)
+        return Role.ACTION in self._asked and not self._says("show question no")
+
+    def _asks_about_the_world(self) -> bool:
+        """기름값 왜 이렇게 올라, 좋은 치과 추천해 줘, 어제 누가 골 넣었어?"""
+        if self._says("instalment lump_sum fee"):
+            return False
+        wonders = (self._open_question or self._says("how_much")) and (self._strange or self._says("action"))
+        if wonders and not self._says(f"{_FEES} {_EDITING}"):
+            return True
+        only_dated = all(it.facet is Facet.DATE for it in self._conditions if isinstance(it, Filter))
+        wants_tips = self._says("advise") and self._chooses
+        return not self._says("thing") and (wants_tips or (only_dated and self._strange + self._says("question") > 1))
+
+    def _is_about_the_proposal(self) -> bool:
+        conditional = self._says("do") and any(token.word.endswith("면") for token in self._tokens)
+        return self._proposed and (conditional or self._says(f"{_PAYING} {_FEES} that yes wait"))
 
     def _is_about_the_account(self) -> bool:
         """이번 달 얼마 썼어, 12개월로 바꿔 줘, 쿠팡 결제 취소해 줘."""
@@ -126,10 +136,7 @@ class Judge:
 
     def _selection(self) -> Wish | None:
         edits = self._says(f"{_EDITING} to_also do anew")
-        asks_about_it = self._says("question") and any(
-            it.text[0] in "왜몇뭐언w" for it in self._request if it.role is Role.QUESTION
-        )
-        if self._proposed and asks_about_it and not edits:
+        if self._proposed and self._open_question and not edits:
             return Wish.PONDER  # 이케아는 왜 들어갔어?
         return (
             Wish.SELECT if self._chooses or (self._plan.everything and not (self._proposed and self._doubts)) else None
