@@ -3,7 +3,7 @@ from datetime import date
 
 import pytest
 
-from tests.support.statements import as_text
+from tests.support.statements import as_text, bank
 
 
 def call(path, request=None, code="00000", **response):
@@ -98,6 +98,15 @@ def test_pages_are_joined_and_one_fetched_twice_counts_once(load):
     imported = load(bundle(CHECKING, FIRST_PAGE, LAST_PAGE, FIRST_PAGE))
     month = imported.version.household.cashflow[0]
     assert (month.income, month.spending, month.complete, imported.report.warnings) == (3_000_000, 30_000, True, ())
+
+
+def test_a_later_statement_of_an_account_in_the_bundle_only_updates_its_balance(load):
+    listed = call("bank/accounts", account_list=[{"account_num": "1", "seqno": "1", "prod_name": "월급통장"}])
+    detail = call("bank/accounts/deposit/detail", {"account_num": "1"}, balance_amt=2_970_000)
+    later = bank(("2026-05-26 12:00", "관리비", -30_000), ("2026-06-10 12:00", "관리비", -20_000), opening=3_000_000)
+    imported = load(bundle(listed, detail, FIRST_PAGE, LAST_PAGE), later)
+    assert [(it.name, it.balance) for it in imported.version.household.accounts] == [("월급통장", 2_950_000)]
+    assert imported.report.spending_won == 50_000
 
 
 def test_a_missing_page_is_reported_and_its_month_is_not_whole(load):

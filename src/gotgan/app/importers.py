@@ -1,5 +1,6 @@
 """Reading people's files."""
 
+from gotgan.app.clock import today
 from gotgan.app.core import App, wired
 from gotgan.app.storage import households
 from gotgan.importers.service import Importer
@@ -7,4 +8,4 @@ from gotgan.importers.service import Importer
 
 @wired
 def importer(app: App) -> Importer:
-    return Importer(households(app))
+    return Importer(households(app), today)

@@ -66,7 +66,7 @@ class Unpacker:
     def documents(self, upload: Upload) -> list[Document]:
         try:
             found = list(self._open(upload, upload.name, upload.content, depth=0))
-        except (zipfile.BadZipFile, zlib.error, EOFError):
+        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError):
             raise _refused("damaged", upload.name) from None
         if not found:
             raise _refused("empty", upload.name)

@@ -29,7 +29,7 @@ class Imported(NamedTuple):
 
 
 class Importer:
-    def __init__(self, households: Households, today: Callable[[], date] = date.today) -> None:
+    def __init__(self, households: Households, today: Callable[[], date]) -> None:
         """`today` dates a household whose files carry no date."""
         self._households = households
         self._today = today

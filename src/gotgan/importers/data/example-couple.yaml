@@ -9,7 +9,7 @@ members:
     birth_date: 1968-02-11
     sex: male
     employment: employee
-    retirement_age: 61
+    retirement_age: 62
     gross_monthly_income: 640만원
     national_pension: {expected_monthly: 158만원, start_age: 64, insured_years: 30}
     severance: {amount: 1억 1000만원, service_years: 15, taken_as: pension}
@@ -71,6 +71,6 @@ cashflow:
   - {month: 2026-06, income: 6950000, spending: 5700000, medical: 104000, saving: 900000}
 
 plan:
-  monthly_expense: 300만원
+  monthly_expense: 290만원
   monthly_saving: 90만원
   plan_to_age: 95

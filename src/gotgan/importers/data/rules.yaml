@@ -4,14 +4,14 @@
 rules:
   - {purpose: card_bill, money: out, words: [카드대금, 카드결제대금, 카드이용대금, 카드값]}
   - {purpose: top_up, words: [결제/충전, 충전$, 페이충전, 머니충전, 페이머니, 토스머니]}
-  - {purpose: living, words: [자동차보험, 동물병원, 건강보험$, 건강보험료, 국민건강, 건보료]}
+  - {purpose: living, money: out, words: [자동차보험, 동물병원, 건강보험$, 건강보험료, 국민건강, 건보료]}
   - {purpose: income, money: in, words: [급여, 월급, 상여, 성과급, 수당, 이자, 배당, 보험금, 환급, 캐시백, 국민연금, 기초연금,
                                          공무원연금, 사학연금, 군인연금, 주택연금, 월세, 임대료]}
   - {purpose: transfer, money: in, words: [대출, 카드론, 현금서비스, 보증금]}
   - {purpose: transfer, words: [내계좌, 본인계좌, 중도상환$, 중도상환원금]}
   - {purpose: debt_service, money: out, words: [대출, 원리금, 카드론, 주담대, 보금자리론, 캐피탈, 할부수수료, 이자$]}
-  - {purpose: medical, words: [의료/건강, 의료비, 병원, 의원, 약국, 치과, 내과, 외과, 안과, 피부과, 이비인후과, 산부인과,
-                               소아과, 의료원, 보건소, 건강검진, 검진센터, 요양원]}
+  - {purpose: medical, money: out, words: [의료/건강, 의료비, 병원, 의원, 약국, 치과, 내과, 외과, 안과, 피부과, 이비인후과,
+                                           산부인과, 소아과, 의료원, 보건소, 건강검진, 검진센터, 요양원]}
   - {purpose: saving, words: [적금, 정기예금, 예금신규, 예금해지, 예금만기, 청약, 저축, 투자, 증권, 펀드, 연금보험, 퇴직연금,
                               irp, isa, cma, 세이프박스, 저금통, 모으기]}
   - {purpose: premium, money: out, words: [보험, 생명$, 화재$, 손보, 해상$, 라이프$, 삼성생명, 한화생명, 교보생명, 삼성화재, 현대해상,

@@ -84,13 +84,12 @@ class Holdings:
         return [row.fields for row in kept] if told else None
 
     def _named(self, row: Fields, reading: Reading) -> Fields:
-        """A statement's account goes by the name that a 가계부 has for it."""
-        twin = self._same_account.get((reading, row["name"]))
-        return (
-            row | {"name": twin[1]}
-            if twin and reading.kind is Kind.BANK and twin[0].kind is not Kind.CARD
-            else dict(row)
-        )
+        """A statement's account goes by the name that a 가계부 or 마이데이터 has for it, or else a later statement."""
+        own = reading, row["name"]
+        twins = [theirs for theirs, kept in self._same_account.items() if kept == own and theirs[0].layout == "mydata"]
+        twins += [self._same_account[own]] if own in self._same_account else []
+        names = [name for twin, name in twins if reading.kind is Kind.BANK and twin.kind is not Kind.CARD]
+        return row | {"name": next(iter(names), row["name"])}
 
     def _absorbed(self, row: _Row, kept: list[_Row], same: Callable[[_Row, _Row], bool]) -> bool:
         for other in kept:

@@ -25,7 +25,7 @@ _text = Catalog(__file__)
 
 _OTHER = {Role.SELF: Role.SPOUSE, Role.SPOUSE: Role.SELF}
 _AMOUNTS = ("income", "spending", "medical", "premiums", "debt_service", "saving")
-_MUCH_UNSORTED = 0.2
+_MUCH_UNSORTED = 0.05
 
 
 @dataclass(frozen=True)

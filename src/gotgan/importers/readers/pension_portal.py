@@ -86,7 +86,10 @@ def _rows(sheet: Sheet, header_row: int, ages: dict[int, int]) -> Iterator[tuple
 
 def _at(sheet: Sheet, row: int, cells: Cells, column: int) -> Decimal | None:
     try:
-        return number(cells[column]) if column < len(cells) else None
+        amount = number(cells[column]) if column < len(cells) else None
+        if amount and amount < 0:
+            raise Refusal(message("cell.amount"))
+        return amount
     except Refusal as refusal:
         raise BadInput(Problem(refusal.cause, place(sheet.name, row))) from None
 

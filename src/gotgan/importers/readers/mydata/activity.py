@@ -18,7 +18,7 @@ _CANCELLED, _CORRECTED = "02", "03"
 
 def read_activity(bundle: Bundle, sorter: Sorter) -> Iterator[Reading]:
     accounts = bundle.items("bank/accounts", "account_list")
-    names = {item.text("account_num") + item.text("seqno"): item.text("prod_name") for item in accounts}
+    names = {bundle.asset(item, "account_num"): item.text("prod_name") for item in accounts}
     for index, number in enumerate(bundle.assets(_TRANSACTIONS), 1):
         reading = Reading("mydata", Kind.BANK, f"bank {index}")
         _read_account(reading, bundle.items(_TRANSACTIONS, "trans_list", number), names.get(number), sorter)

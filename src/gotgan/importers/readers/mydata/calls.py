@@ -102,6 +102,7 @@ class Bundle:
                 self._calls[name, asset + request.text("seqno")].append((request, response))
         if not self._calls and not report.warnings:
             raise BadInput(message("mydata.no_calls"))
+        self._assets = {asset for _, asset in self._calls}
         self._check_pages()
 
     def _check_pages(self) -> None:
@@ -116,6 +117,13 @@ class Bundle:
     def responses(self, name: str, asset: str = "") -> list[Item]:
         self._read.add((name, asset))
         return [response for _, response in self._calls.get((name, asset), ())]
+
+    def asset(self, listed: Item, id_field: str) -> str:
+        """Accounts may share a number and differ in `seqno`, which requests for the others leave out."""
+        in_full = listed.text(id_field) + listed.text("seqno")
+        return (
+            listed.text(id_field) if in_full not in self._assets and listed.text(id_field) in self._assets else in_full
+        )
 
     def assets(self, name: str) -> list[str]:
         return [asset for called, asset in self._calls if called == name]

@@ -40,7 +40,7 @@ class _Holdings:
 
     def listed(self, path: str, list_name: str, id_field: str, name_field: str) -> Iterator[tuple[str, str, Item]]:
         items = self.bundle.items(path, list_name)
-        for number, item in {item.text(id_field) + item.text("seqno"): item for item in items}.items():
+        for number, item in {self.bundle.asset(item, id_field): item for item in items}.items():
             name = item.text(name_field) or message("name.account").ko
             if not item.flag("is_consent", default=True):
                 self.reading.warnings.append(message("mydata.no_consent", name=name))
