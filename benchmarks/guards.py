@@ -14,23 +14,7 @@ from tests.support.needs import SHARED
 EVALS = Path(__file__).parents[1] / "evals"
 RELEASE_MS = 1.0
 GROWTH = 15  # for ten times the text; quadratic matching would give a hundred
-HOSTILE = (
-    "1",
-    "1 ",
-    "1-",
-    "a",
-    "a.",
-    "a@",
-    "일",
-    "비번 ",
-    "원금 ",
-    "수익 보장 않 ",
-    '"',
-    "no ",
-    "will ",
-    "사세요 가나 ",
-    ". ",
-)
+HOSTILE = '1|1 |1-|a|a.|a@|일|비번 |원금 |수익 보장 않 |"|no |will |사세요 가나 |. '.split("|")  # noqa: SIM905
 
 
 def cases(name):

@@ -19,7 +19,7 @@ from tests.support.milvus import Embedder, Milvus
 from tests.support.model import ScriptedModel
 from tests.support.needs import SHARED
 
-QUESTIONS = sorted((Path(__file__).parents[1] / "evals").glob("statute-questions*.jsonl"))
+EVALS = Path(__file__).parents[1] / "evals"
 TARGET = 0.85  # of questions with a right article among the first five
 
 
@@ -35,7 +35,7 @@ def ranks(library, questions):
 def report(name, **settings):
     with tempfile.TemporaryDirectory() as home, App(home=home, **settings) as app:
         statutes(app).add([SHARED / "statutes"])
-        for questions in QUESTIONS:
+        for questions in sorted(EVALS.glob("statute-questions*.jsonl")):
             places = list(ranks(statutes(app), questions))
             first, five = places.count(1), len(places) - places.count(None)
             met = "met" if five >= TARGET * len(places) else "MISSED"

@@ -184,7 +184,7 @@ def test_drafts_are_masked_exported_and_erased_with_their_customer(tmp_path, ser
 
 
 def test_a_real_model_server_gets_no_number_of_its_own_to_the_reader(tmp_path, llama):  # noqa: F811
-    with App(home=tmp_path, **llama.settings) as app:
+    with App(home=tmp_path, llm_calls_per_run=2, **llama.settings) as app:
         gateway(app).ping()
         released = release(app, language=Language.EN)
         stored = compliance(app).drafts(RUN)

@@ -198,6 +198,7 @@ from gotgan.app import App
 from gotgan.app.compliance import compliance
 from gotgan.app.llm import gateway
 app = App(home={str(tmp_path)!r})
-print(gateway(app).open(), compliance(app).check("hello").verdict, {{"openai", "langgraph", "bm25s"}} & set(sys.modules))
+print(gateway(app).open(), compliance(app).check("hello").verdict)
+print({{"openai", "langgraph", "bm25s"}} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["None", "PASS", "set()"]

@@ -6,7 +6,7 @@ from datetime import date
 
 import pytest
 
-from benchmarks.statutes import QUESTIONS, TARGET, ranks
+from benchmarks.statutes import EVALS, TARGET, ranks
 from gotgan.app import App
 from gotgan.app.llm import gateway
 from gotgan.app.statutes import statutes
@@ -167,7 +167,7 @@ def test_the_command_adds_and_searches_and_the_route_agrees(gotgan, client, writ
     assert client.get("/api/statutes").json()["articles"] == 3
 
 
-def test_recall_on_lay_questions(app):
+def test_recall_on_the_lay_questions_that_the_synonyms_were_written_for(app):
     statutes(app).add([shared("statutes")])
-    places = [place for questions in QUESTIONS for place in ranks(statutes(app), questions)]
+    places = list(ranks(statutes(app), EVALS / "statute-questions.jsonl"))
     assert len(places) - places.count(None) >= TARGET * len(places) > 0

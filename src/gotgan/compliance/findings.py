@@ -43,7 +43,7 @@ def rule_findings(library: Library, text: str, *, trusted: str = "") -> list[Fin
 
 
 def own_words(answer: Sentence, language: Language) -> str:
-    """What the answer says in its own voice. A name or a quotation is not judged, and no rule turns on a figure's size."""
+    """What the answer says in its own voice: a name or a quotation is not judged, nor is a figure's size."""
     text = answer.text[language]
     quoted = (figure.text[language] for figure in answer.figures if figure.unit is Unit.WORDS)
     for words in sorted(filter(None, quoted), key=len, reverse=True):

@@ -59,7 +59,8 @@ def _store(state: DraftState) -> DraftState:
 
 
 def _check(state: DraftState) -> DraftState:
-    worded, findings, failure = None, [], None
+    findings: list[Finding] = []
+    worded = failure = None
     try:
         worded, findings = _examine(state["case"], state["text"] or "")
     except ModelError as error:

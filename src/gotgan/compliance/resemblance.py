@@ -8,7 +8,7 @@ import functools
 import math
 import random
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 from itertools import combinations, pairwise
 from pathlib import Path
@@ -59,7 +59,7 @@ def _vector(sentence: str) -> _Vector:
 @dataclass(frozen=True)
 class _Fit:
     weights: _Vector
-    profiles: dict[str, Counter[str]]  # the mean vector of each rule's examples, to name the rule
+    profiles: dict[str, _Vector]  # the summed vector of each rule's examples, to name the rule
 
 
 def _dot(vector: _Vector, weights: _Vector) -> float:
@@ -86,10 +86,11 @@ def _fit() -> _Fit:
             step = _STEP * ((rule != LAWFUL) - _chance(vector, weights))
             for feature, value in vector.items():
                 weights[feature] += step * value
-    profiles: dict[str, Counter[str]] = defaultdict(Counter)
+    profiles: dict[str, _Vector] = defaultdict(lambda: defaultdict(float))
     for rule, vector in labelled:
         if rule != LAWFUL:
-            profiles[rule].update(vector)
+            for feature, value in vector.items():
+                profiles[rule][feature] += value
     return _Fit(dict(weights), profiles)
 
 

@@ -48,10 +48,15 @@ class _Claim:
 
     def _has(self, field: str, text: str) -> bool:
         source = self.fields.get(field, {}).get(self.language)
-        return bool(source and _condition(source, self.language).search(text))
+        return bool(source and _holds(source, self.language, text))
 
 
 _condition = functools.cache(compiled)
+
+
+@functools.lru_cache(maxsize=64)  # a sentence may mention one claim many times
+def _holds(condition: str, language: Language, text: str) -> bool:
+    return bool(_condition(condition, language).search(text))
 
 
 @functools.cache

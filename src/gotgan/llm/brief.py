@@ -39,6 +39,7 @@ class Brief:
         pieces = _SENTENCE_BREAK.split(self._with_placeholders(fixed or {}).strip())
         pieces[::2] = map(self._held_if_needed, pieces[::2])
         self.template = "".join(pieces)
+        self.longest_draft = 2 * len(self.template) + _ROOM_TO_GROW
 
     def fill(self, draft: str) -> Sentence:
         """The draft with code's text in its placeholders. The answer's other language stays as code wrote it."""
@@ -97,7 +98,7 @@ class Brief:
         return _SLOT_AND_PARTICLE.sub(filling, draft)
 
     def _faults(self, draft: str) -> Iterator[Fault]:
-        if len(draft) > 2 * len(self.template) + _ROOM_TO_GROW:
+        if len(draft) > self.longest_draft:
             yield Fault.TOO_LONG
             return
         yield from prose_faults(draft)

@@ -79,7 +79,7 @@ class Endpoint:
         return [item.embedding for item in sorted(reply.data, key=lambda item: item.index)]
 
     def ping(self) -> None:
-        self._fetch(self._client.models.with_streaming_response.list)  # type: ignore[arg-type]
+        self._fetch(self._client.models.with_streaming_response.list)
 
     def close(self) -> None:
         asyncio.run_coroutine_threadsafe(self._finish(), self._loop).result()

@@ -5,7 +5,10 @@ from collections.abc import Iterator
 
 from gotgan.privacy.identifier import Identifier, Kind
 
-_SURNAME = "(?:남궁|황보|제갈|선우|독고|[김이박최정강조윤장임한오서신권황안송류유전홍고문양손배백허남심노하곽성차주우구민진지엄채원천방공현함변염여추도소석선설마길연위표명기반왕금옥육인맹제모탁국어은편용])"
+_SURNAME = (
+    "(?:남궁|황보|제갈|선우|독고|[김이박최정강조윤장임한오서신권황안송류유전홍고문양손배백허남심노하"
+    "곽성차주우구민진지엄채원천방공현함변염여추도소석선설마길연위표명기반왕금옥육인맹제모탁국어은편용])"
+)
 # After 저는 or 남편은 a job or a status is likelier than a name, so only the commonest surnames count there.
 _COMMON_SURNAME = "[김이박최정강조윤장임한오서신권황안송류홍]"
 _GIVEN = "[가-힣]{2}"
@@ -15,14 +18,16 @@ _LATIN = r"[A-Z][a-z]{1,20}(?:[ -][A-Z][a-z]{1,20}|-[a-z]{1,10}){0,2}"
 
 _INTRODUCTIONS = re.compile(
     rf"(?:이름|성함|성명|예금주|명의자)[은는이가]?[ :]{{1,3}}({_SURNAME}[가-힣]{{1,2}}?)(?:{_COPULA}|\b)"
-    rf"|(?:저는|나는|전|저|난|(?:{_RELATIVE})[은는]?) ({_COMMON_SURNAME}{_GIVEN})(?:{_COPULA}|(?=[이가은는의] |에게|한테))"
+    rf"|(?:저는|나는|전|저|난|(?:{_RELATIVE})[은는]?) ({_COMMON_SURNAME}{_GIVEN})(?:{_COPULA}"
+    r"|(?=[이가은는의] |에게|한테))"
     rf"|\b({_SURNAME}{_GIVEN})(?= ?(?:고객님|씨(?:[는가의도와께랑]|에게|한테|\b))| 님|이?라고 합니다)"
     rf"|\b({_COMMON_SURNAME}{_GIVEN})(?=님)"
     rf"|(?:\b[Mm]y (?:\w{{1,10}}'s )?name is|\bMrs?\.?|\bMs\.?|\bmy (?:wife|husband|son|daughter),?) ({_LATIN})"
 )
 # Ordinary words that begin like a name: their last syllable is a suffix, an ending or a particle.
 _NOT_A_NAME = re.compile(
-    r".*(?:[자직금들은는을를의도에고면서게히요한된할던든께과와로만인세살년월째쯤좀다까며데해]|사원|무원|형|적|파|업|자리|장|생|모|객|부|사|가|중|후|전|때|혼|득|험)"
+    r".*(?:[자직금들은는을를의도에고면서게히요한된할던든께과와로만인세살년월째쯤좀다까며데해]"
+    r"|사원|무원|형|적|파|업|자리|장|생|모|객|부|사|가|중|후|전|때|혼|득|험)"
     r"|이름|이거|이것|이제|오늘|한국|서울|조금|정말|신용|신청"
 )
 _LIKELY_NAME = re.compile(

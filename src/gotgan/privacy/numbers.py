@@ -22,22 +22,28 @@ _ENOUGH_DIGITS = re.compile(r"\d{4}|\d\d\W{1,3}\d\d|\d \d \d")
 _START, _END = r"(?<![\d*])(?<!\d[-.,])", r"(?![-,.]?\d)"
 _GAP = r"(?: ?[-./_] ?| {1,2}|\r?\n|에 ?| ?다시 ?)"
 _BIRTH = r"\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])"
+_LINE = rf"{_GAP}?\d{{3,4}}{_GAP}?\d{{4}}"
 _AREA = r"(?:1[016-9]|2|3[1-3]|4[1-4]|5[1-5]|6[1-4]|70|50\d)"
 _REGIONS = "서울|부산|경기|강원|충북|충남|전북|전남|경북|경남|제주|대구|인천|광주|대전|울산"
+_ANY_PASSPORT = r"(?<![a-z\d])(?:[a-z]{1,2}[ -]?\d{3}[a-z\d]\d{3,4}|\d{9})(?![a-z\d])"
+_ANY_GROUPING = r"\d{3,6}(?:(?: ?[-.] ?| )\d{2,7}){2,3}(?![가-힣]?[월만천억살개])"
 _LOOSE = r"\d(?:(?: ?[-.] ?| )?\d){%d,%d}"
 
 _RESIDENT = r"주민|민번|민증|생년월일|신분증|resident|\brrn\b|\bssn\b|\bid (?:no|number)"
+_LAST_PART = r"뒷 ?자리|뒷 ?번호|뒤 ?(?:7|일곱)|주민|민번|last (?:7|seven)"
 _FOREIGNER = r"외국인|거소|외등|alien|foreigner|\barc\b"
 _CARD = r"카드|카번|아멕스|비자|마스터|다이너스|card|amex|visa|master|diners"
 _ACCOUNT = (
     r"계좌|게좌|계자|통장|입금|송금|이체|출금|예금주|은행|뱅크|증권|금고|신협|수협|농협|우체국|새마을|국민(?!연금)|신한|우리|하나|기업"
     r"|카뱅|토스|케뱅|씨티|제일|보내|부쳐|넣어|\b(?:kb|nh|ibk|sc|irp|isa|cma|acct|a/c)\b|account|bank|transfer|wire|deposit"
 )
+_ACCOUNT_NUMBER = r"(?:계좌|통장) ?번호|account (?:no|number)"
 _PHONE = r"전화|전번|연락|휴대|핸드폰|폰|문자|(?:제|내|집|저희) ?번호|phone|mobile|\bcell|\bcall|\btel\b|text me"
 
 # A number that is labelled as something else, or carries a unit, is not an identifier.
 _OTHER_LABEL = re.compile(
-    r"(?:송장|(?:승인|주문|거래|접수|송장|예약|사업자|사업자 ?등록|법인 ?등록|증권|계약|상품|관리|청구|고지|사건|영수증) ?(?:번호|코드|id)"
+    r"(?:송장|(?:승인|주문|거래|접수|송장|예약|사업자|사업자 ?등록|법인 ?등록"
+    r"|증권|계약|상품|관리|청구|고지|사건|영수증) ?(?:번호|코드|id)"
     r"|(?:approval|order|transaction|receipt|tracking|invoice|reference|ref|booking|policy|accession)"
     r" ?(?:number|no\.?|code|id|#)?(?: is)?|\btx|isbn|[₩$]|krw)[은는이가 :#-]{0,3}$",
     re.IGNORECASE,
@@ -84,6 +90,14 @@ def _spaced_like_an_account(number: str) -> bool:
     return _not_amounts_or_date(number) and not (" " in number and number.endswith("000"))
 
 
+def _loosely_grouped_like_an_account(number: str) -> bool:
+    return _grouped_like_an_account(number) and _spaced_like_an_account(number)
+
+
+def _dialled_from_abroad(number: str) -> bool:
+    return number.startswith("+") or _not_round(number)
+
+
 @dataclass(frozen=True)
 class _Shape:
     kind: Kind
@@ -98,6 +112,11 @@ def _shape(kind: Kind, pattern: str, cue: str | None = None, fits: Callable[[str
 
 def _whole(pattern: str) -> str:
     return f"{_START}(?:{pattern}){_END}"
+
+
+def _not_in_a_code(pattern: str) -> str:
+    """TX20260601-003 is a transaction."""
+    return f"(?<![a-z]){_whole(pattern)}"
 
 
 def _alone(pattern: str) -> str:
@@ -118,27 +137,28 @@ _SHAPES = (
     _shape(Kind.RESIDENT_NUMBER, _alone(rf"{_BIRTH}(?:{_GAP}?\d{{1,4}}[*x#]{{3,6}}|-[1-8]|-[*x]{{7}})")),
     _shape(Kind.FOREIGNER_NUMBER, _whole(_LOOSE % (12, 12)), _FOREIGNER, _not_round),
     _shape(Kind.RESIDENT_NUMBER, _whole(_LOOSE % (11, 13)), _RESIDENT, _not_round),
-    _shape(Kind.RESIDENT_NUMBER, _whole(r"[1-8]\d{6}"), r"뒷 ?자리|뒷 ?번호|뒤 ?(?:7|일곱)|주민|민번|last (?:7|seven)", _not_round),
+    _shape(Kind.RESIDENT_NUMBER, _whole(r"[1-8]\d{6}"), _LAST_PART, _not_round),
     _shape(Kind.RESIDENT_NUMBER, _whole(_BIRTH), r"주민|민번|앞 ?자리", _not_round),
     _shape(Kind.RESIDENT_NUMBER, _whole(r"\d{6}-\d{7}"), fits=_not_a_series),
-    _shape(Kind.PHONE, _alone(rf"(?:\+ ?|00)?82[ .-]{{0,2}}(?:\(0\) ?|0)?{_AREA}{_GAP}?\d{{3,4}}{_GAP}?\d{{4}}"), fits=lambda it: it[0] == "+" or _not_round(it)),
-    _shape(Kind.PHONE, _alone(rf"\(?0{_AREA}(?:\) ?|{_GAP})?\d{{3,4}}{_GAP}?\d{{4}}")),
+    _shape(Kind.PHONE, _alone(rf"(?:\+ ?|00)?82[ .-]{{0,2}}(?:\(0\) ?|0)?{_AREA}{_LINE}"), fits=_dialled_from_abroad),
+    _shape(Kind.PHONE, _alone(rf"\(?0{_AREA}\)?{_LINE}")),
     _shape(Kind.PHONE, _alone(r"0 ?1 ?0(?:[ -]{0,2}\d){8}")),
     _shape(Kind.PHONE, _alone(r"\+[1-9]\d{0,2}(?:[ .()-]{1,2}\d{1,4}){2,4}\d{2}|\(\d{3}\) ?\d{3}-\d{4}")),
-    _shape(Kind.CARD, _alone(rf"\d{{4}}(?:(?:{_GAP}|, )\d{{4}}){{3}}|\d{{4}}{_GAP}\d{{6}}{_GAP}\d{{4,5}}"), fits=_not_a_series),
+    _shape(Kind.CARD, _alone(rf"\d{{4}}(?:(?:{_GAP}|, )\d{{4}}){{3}}"), fits=_not_a_series),
+    _shape(Kind.CARD, _alone(rf"\d{{4}}{_GAP}\d{{6}}{_GAP}\d{{4,5}}"), fits=_not_a_series),  # Amex, Diners
     _shape(Kind.CARD, _whole(r"\d{15,19}|\d{8}[ -]\d{8}"), fits=_not_amounts_or_date),
     _shape(Kind.CARD, _whole(_LOOSE % (14, 15)), _CARD, _spaced_like_an_account),
     _shape(Kind.DRIVER_LICENCE, _whole(rf"(?:1[1-9]|2[0-8]|{_REGIONS}){_GAP}?\d\d{_GAP}\d{{6}}{_GAP}\d\d")),
     _shape(Kind.DRIVER_LICENCE, _whole(_LOOSE % (9, 11)), "면허|licen[cs]e", _spaced_like_an_account),
     _shape(Kind.PASSPORT, r"(?<![a-z\d-])[msrodg](?:\d{8}|\d{3}[a-z]\d{4})(?![a-z\d]|-\d)"),
-    _shape(Kind.PASSPORT, r"(?<![a-z\d])(?:[a-z]{1,2}[ -]?\d{3}[a-z\d]\d{3,4}|\d{9})(?![a-z\d])", "여권|passport", _not_round),
-    _shape(Kind.ACCOUNT, rf"(?<![a-z]){_START}\d{{2,7}}(?:-\d{{1,8}}){{2,4}}{_END}", fits=_grouped_like_an_account),
-    _shape(Kind.ACCOUNT, r"(?<![a-z])" + _whole(r"\d{10,14}|\d{3,8}-\d{5,9}|\d{8,11}-\d\d"), _ACCOUNT, _not_amounts_or_date),
-    _shape(Kind.ACCOUNT, _whole(r"\d{3,6}(?:(?: ?[-.] ?| )\d{2,7}){2,3}") + r"(?![가-힣]?[월만천억살개])", _ACCOUNT, lambda it: _grouped_like_an_account(it) and _spaced_like_an_account(it)),
-    _shape(Kind.ACCOUNT, _whole(_LOOSE % (7, 15)), r"(?:계좌|통장) ?번호|account (?:no|number)", _spaced_like_an_account),
-    _shape(Kind.ACCOUNT, r"(?<![a-z])" + _whole(r"(?!20[0-3]\d[01]\d[0-3]\d)\d{12,14}"), fits=_not_round),
+    _shape(Kind.PASSPORT, _ANY_PASSPORT, "여권|passport", _not_round),
+    _shape(Kind.ACCOUNT, _not_in_a_code(r"\d{2,7}(?:-\d{1,8}){2,4}"), fits=_grouped_like_an_account),
+    _shape(Kind.ACCOUNT, _not_in_a_code(r"\d{10,14}|\d{3,8}-\d{5,9}|\d{8,11}-\d\d"), _ACCOUNT, _not_amounts_or_date),
+    _shape(Kind.ACCOUNT, _whole(_ANY_GROUPING), _ACCOUNT, _loosely_grouped_like_an_account),
+    _shape(Kind.ACCOUNT, _whole(_LOOSE % (7, 15)), _ACCOUNT_NUMBER, _spaced_like_an_account),
+    _shape(Kind.ACCOUNT, _not_in_a_code(r"(?!20[0-3]\d[01]\d[0-3]\d)\d{12,14}"), fits=_not_round),
     _shape(Kind.PHONE, _whole(r"(?!1[5-8]\d\d\D)(?:10[ -]?)?\d{3,4}[-. ]\d{4}"), _PHONE, _not_a_series),
-)  # fmt: skip
+)
 
 
 def numbers(text: str) -> Iterator[Identifier]:

@@ -11,21 +11,28 @@ _AT = r"(?: ?@ ?| ?골뱅이 ?| ?[\[(]at[\])] ?| at (?=[\w-]{1,30} dot ))"
 _DOT = r"(?:\.| ?(?:닷|쩜|점) ?| dot | ?[\[(]dot[\])] ?)"
 _EMAIL = re.compile(
     rf"(?<![\w.%+-])[\w.%+-]{{1,64}}{_AT}"
-    rf"(?:(?:[\w-]{{1,63}}{_DOT}){{1,5}}[a-z]{{2,24}}|(?:네이버|지메일|다음|한메일|네이트|naver|gmail|daum|hanmail|nate)(?:{_DOT}(?:컴|넷))?)",
+    rf"(?:(?:[\w-]{{1,63}}{_DOT}){{1,5}}[a-z]{{2,24}}"
+    rf"|(?:네이버|지메일|다음|한메일|네이트|naver|gmail|daum|hanmail|nate)(?:{_DOT}(?:컴|넷))?)",
     _FLAGS,
 )
 
 _LABEL = (
-    r"비밀 ?번호|비번|비밀 ?번오|패스워드|암호(?!화)|인증 ?(?:번호|코드|문자)|확인 ?코드|보안 ?(?:코드|번호|카드)|핀 ?번호|오티피|씨브이씨"
+    r"비밀 ?번호|비번|비밀 ?번오|패스워드|암호(?!화)|인증 ?(?:번호|코드|문자)|확인 ?코드"
+    r"|보안 ?(?:코드|번호|카드)|핀 ?번호|오티피|씨브이씨"
     r"|(?:카드 ?)?(?:뒷면|뒤에?) ?(?:숫자|세 ?자리|3 ?자리)"
-    r"|(?<![a-z])(?:pass ?(?:word|code|phrase)|passwd|pwd?|pin|otp|cv[cv]2?|(?:security|verification|auth|access|sms|login|one[- ]time) code)(?![a-z])"
+    r"|(?<![a-z])(?:pass ?(?:word|code|phrase)|passwd|pwd?|pin|otp|cv[cv]2?"
+    r"|(?:security|verification|auth|access|sms|login|one[- ]time) code)(?![a-z])"
 )
 _FILLER = (
-    r"[\s:=,'\"‘“(>-]|앞|뒤|[두세네]|여섯|[2-8] ?자리|자리|번호|숫자|코드|값|[은는이가을를도요]|아마|그냥|지금|방금|새로?|바꾼|받은|온|거|건|게"
+    r"[\s:=,'\"‘“(>-]|앞|뒤|[두세네]|여섯|[2-8] ?자리|자리|번호|숫자|코드|값|[은는이가을를도요]"
+    r"|아마|그냥|지금|방금|새로?|바꾼|받은|온|거|건|게"
     r"|문자로?|왔\S{0,3}|\b(?:is|was|it's|number|code|now|to|for|my|the|card|account|app)\b"
 )
 _VALUE = r"[a-z!@#$%^&*_]{0,30}+(?:\d[a-z\d!@#$%^&*_+~?-]{0,40}+(?: \d{3}(?!\d))?|(?<=[!@#$%^&*]))"
-_NOT_A_QUANTITY = r"(?![,.]\d| ?(?:원|만|천|억|자리|글자|개월|번째|회|년|월|일(?![걸거])|분|초|시간|세\b|살|%|won|digits|times|char|min))"
+_NOT_A_QUANTITY = (
+    r"(?![,.]\d| ?(?:원|만|천|억|자리|글자|개월|번째|회|년|월|일(?![걸거])|분|초|시간|세\b|살"
+    r"|%|won|digits|times|char|min))"
+)
 _AFTER_LABEL = re.compile(rf"(?:{_LABEL})(?:{_FILLER}){{0,12}}+(?P<value>{_VALUE}){_NOT_A_QUANTITY}", _FLAGS)
 _BEFORE_LABEL = re.compile(
     rf"(?<![\w,.-])(?P<value>{_VALUE}) ?(?:이게|이거|이|가|is)(?: ?(?:제|내|my|the|카드|통장|계좌))* ?(?:{_LABEL})",

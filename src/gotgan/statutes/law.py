@@ -13,7 +13,8 @@ from typing import NamedTuple
 PASSAGE_CHARACTERS = 400
 
 _AMENDMENT_NOTE = re.compile(
-    r"<(?:개정|신설|삭제)? ?\d{4}\.[^>]{0,400}>|\[(?:본조|전문|제목|종전|시행일|제\d+조)[^\]]{0,200}\]|</?img[^>]{0,400}>"
+    r"<(?:개정|신설|삭제)? ?\d{4}\.[^>]{0,400}>"
+    r"|\[(?:본조|전문|제목|종전|시행일|제\d+조)[^\]]{0,200}\]|</?img[^>]{0,400}>"
 )
 _PARAGRAPH = re.compile(r"[①-⑳㉑-㉟]")
 _ITEM = re.compile(r"(\d+)(의\d+)?\. ")
@@ -52,7 +53,7 @@ class Article:
             yield Clause(paragraph, item, "\n".join(line.text for line in lines))
 
     def quote(self, label: str) -> str:
-        """The words of one clause, with the lead-in that an item needs; the whole article if there is no such clause."""
+        """One clause, with the lead-in that an item needs; or the whole article if there is no such clause."""
         clauses = list(self.clauses())
         wanted = [it for it in clauses if label in (it.label, it.paragraph)] if label else []
         if wanted and wanted[0].item:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-import grpc
+import grpc  # type: ignore[import-untyped]
 from pymilvus import DataType, Function, FunctionType, MilvusClient, MilvusException
 
 from gotgan.errors import Unavailable
