@@ -1,4 +1,4 @@
-"""Scores the retirement chat's reading of labelled messages, with no model: python -m benchmarks.understanding [FILE...]
+"""Scores the retirement chat's reading of labelled messages: python -m benchmarks.understanding [FILE...]
 
 Asking back is a miss. Simulating something that the person did not ask for is a misread.
 """

@@ -54,8 +54,19 @@ def test_a_correction_is_offered_and_saved_on_a_yes(couple, said, correction):
 
 @pytest.mark.parametrize(
     "replies",
-    [["아니요"], ["네?"], ["네 근데 잠깐만요"], ["저장하지 마"], ["응 170으로"], ["고마워", "네"], ["네", "네"], ["yes but not now"], ["요"], ["어..."]],
-)  # fmt: skip
+    [
+        ["아니요"],
+        ["네?"],
+        ["네 근데 잠깐만요"],
+        ["저장하지 마"],
+        ["응 170으로"],
+        ["고마워", "네"],
+        ["네", "네"],
+        ["yes but not now"],
+        ["요"],
+        ["어..."],
+    ],
+)
 def test_nothing_but_a_plain_yes_in_the_next_turn_saves_it(single, replies):
     assert play(["내 국민연금은 162만원이야", *replies], single).act is not Act.SAVE_CORRECTION
 

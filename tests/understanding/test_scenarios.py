@@ -61,8 +61,12 @@ def test_a_question_takes_a_confidence(single, said):
 
 @pytest.mark.parametrize(
     ("said", "act"),
-    [("스트레스 테스트 해줘", Act.SHOW_STRESSES), ("뭘 바꾸면 제일 좋아져?", Act.SHOW_LEVERS), ("어느 계좌부터 써야 해?", Act.SHOW_STRATEGY)],
-)  # fmt: skip
+    [
+        ("스트레스 테스트 해줘", Act.SHOW_STRESSES),
+        ("뭘 바꾸면 제일 좋아져?", Act.SHOW_LEVERS),
+        ("어느 계좌부터 써야 해?", Act.SHOW_STRATEGY),
+    ],
+)
 def test_asks_for_an_overview(single, said, act):
     assert play([said], single).act is act
 

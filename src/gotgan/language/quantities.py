@@ -35,7 +35,7 @@ _PREFIX = re.compile(
 _LONGEST_PREFIX = 16
 _WORD_END = re.compile(
     r"(?![가-힣])|[이은는을를에엔도만씩쯤요면인임짜넘밖까부선대더]"
-    r"|으?로|정도|가량|가지고|[쓰써쓸쓴벌받모줄늘들나]|[하해했]"
+    r"|으?로|정도|가량|가지고|[쓰써쓸쓴벌받모줄늘들나하해했]"
 )
 _AFTER_FINAL_I = re.compile(r"에(?!요)|부터|까지|로")  # 육십이에 is 62; 육십이면 is 60
 _ORDINARY_WORDS = re.compile(r"(?:[일이사오구]만|만[일이사오]|천[사일구]|백[일사구]|.?조.?)$")
@@ -132,8 +132,9 @@ def _bare(text: str, start: int, numeral: Numeral, glued: bool) -> Quantity | No
         return Quantity(Kind.MONEY, numeral.value + numeral.elided * 9_999, span)
     if 1900 <= numeral.value <= 2200 and numeral.end - start == 4 and text.endswith(("in ", "until "), 0, start):
         return Quantity(Kind.CALENDAR_YEAR, numeral.value, span)
-    counts = numeral.script is Script.NATIVE and numeral.value < 20
-    return Quantity(Kind.COUNT if counts else Kind.NUMBER, numeral.value, span)
+    if numeral.script is Script.NATIVE:  # with no counter, 둘 is things and 예순둘 is years of age
+        return Quantity(Kind.COUNT if numeral.value < 20 else Kind.AGE, numeral.value, span)
+    return Quantity(Kind.NUMBER, numeral.value, span)
 
 
 def _is_a_number(word: str, text: str, numeral: Numeral, glued: bool) -> bool:

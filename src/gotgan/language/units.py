@@ -9,7 +9,7 @@ from gotgan.language.numerals import Script
 
 
 class Kind(StrEnum):
-    NUMBER = "number"  # no unit: 280, 3천, 예순둘
+    NUMBER = "number"  # no unit: 280, 3천
     MONEY = "money"  # in won
     FOREIGN_MONEY = "foreign_money"
     PERCENT = "percent"  # 4% is 4

@@ -7,35 +7,23 @@ cheapest choice for the whole message wins, so that "63세 은퇴 65세 연금" 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from enum import StrEnum
 from itertools import product
 
 from gotgan.language import Kind, Quantity
 from gotgan.retirement.chat.understanding.lexicon import Cue, Ending, Topic, lexicon
+from gotgan.retirement.chat.understanding.measures import LATE_LIFE, MAN, Measure, measures_of, period_of, won
 from gotgan.retirement.chat.understanding.model import Conversation
 from gotgan.retirement.chat.understanding.relevance import is_someone_elses
-from gotgan.retirement.chat.understanding.tokens import Message, Token, until_a_quantity
+from gotgan.retirement.chat.understanding.tokens import Message, Token
 
 MAX_CONDITIONS = 8
-MAN = 10_000
 # A field that means nothing without another.
 ANCHORS = {"lump_sum_age": "lump_sum", "post_retirement_until_age": "post_retirement_income"}
 
 _CLAUSE, _SHARED, _CROSSED, _WEAK, _DEPENDENT, _WRONG_SIDE, _FOCUS, _GUESS, _NEVER = 10, 5, 4, 3, 2, 1.5, 8, 9, 100
 _OPTIONS, _FURTHEST = 3, 3
-_SUM_FROM, _MONTHLY_BELOW, _ONE_OFF_FROM = 1_000 * MAN, 500 * MAN, 100 * MAN
 _A_LIVING_FROM = 150 * MAN
-_YOUNGEST, _MID_LIFE, _LATE_LIFE, _LONGEST_LIFE, _OLDEST = 20, 55, 80, 125, 250
-
-
-class Measure(StrEnum):
-    """Named as the attributes of a `Topic`."""
-
-    AGE = "age"
-    MONTHLY = "monthly"
-    SUM = "sum"
-    RATE = "rate"
-    YEARS = "years"
+_MID_LIFE, _LONGEST_LIFE = 55, 125
 
 
 @dataclass(frozen=True)
@@ -62,65 +50,6 @@ def attach(tokens: Sequence[Token], message: Message, conversation: Conversation
     fields = {it.field for it in best} | set(standing.stated()) | {it.field for it in conversation.focus}
     anchored = [it for it in best if ANCHORS.get(it.field, it.field) in fields]
     return anchored + list(_shared(anchored, message))
-
-
-def won(quantity: Quantity) -> Decimal:
-    """A bare amount is in 만원: 생활비 280."""
-    bare = quantity.kind is Kind.NUMBER and abs(quantity.value) < 10 * MAN
-    return quantity.value * MAN if bare else quantity.value
-
-
-def period_of(token: Token) -> Cue | None:
-    periods = {Cue.MONTHLY, Cue.YEARLY, Cue.OTHER_PERIOD, Cue.ONCE}
-    leading = [it for it in token.before if not it.quantity or it.quantity.kind not in (Kind.MONEY, Kind.NUMBER)]
-    leading = [it for it, near in zip(token.before, leading, strict=False) if it is near]
-    named = [it for it in (*leading, *until_a_quantity(token.after)) if it.cues & periods]
-    return next(iter(min(named, key=token.distance).cues & periods)) if named else None
-
-
-def measures_of(token: Token, topic: Topic) -> Iterator[Measure]:
-    """What the quantity could measure for this topic, likeliest first."""
-    assert token.quantity
-    kind, size = token.quantity.kind, abs(token.quantity.value)
-    is_age = _YOUNGEST <= size <= _OLDEST and size == int(size)
-    is_age = is_age and (token.has(Cue.AT, Cue.SINCE) or period_of(token) is not Cue.MONTHLY)
-    if kind in (Kind.YEARS, Kind.MONTHS) and topic.years and not token.has(Cue.FROM_NOW):
-        yield Measure.YEARS
-    if kind in (Kind.AGE, Kind.CALENDAR_YEAR, Kind.YEARS, Kind.MONTHS, Kind.DECADE):
-        yield Measure.AGE
-    if (
-        kind is Kind.NUMBER
-        and is_age
-        and (not topic.sign or _reads_as_an_age(token))
-        and not (topic.monthly and size > 110)
-    ):
-        yield Measure.AGE
-    if kind in (Kind.MONEY, Kind.FOREIGN_MONEY) or (kind is Kind.NUMBER and not _reads_as_an_age(token)):
-        yield from _money_measures(token, topic)
-    if kind in (Kind.PERCENT, Kind.POINTS, Kind.MULTIPLE) or (kind is Kind.NUMBER and size < _YOUNGEST):
-        yield Measure.RATE
-    if kind in (Kind.PERCENT, Kind.MULTIPLE) and not (topic.weak and topic.sign):
-        yield Measure.SUM if topic.one_off else Measure.MONTHLY
-    if kind is Kind.NUMBER and size < _YOUNGEST and not topic.sign:
-        yield Measure.AGE  # "two more years"
-
-
-def _reads_as_an_age(token: Token) -> bool:
-    """60에, 63부터, at 67; but 70까지 may be either."""
-    assert token.quantity
-    return _YOUNGEST <= token.quantity.value <= 110 and token.has(Cue.SINCE, Cue.AT)
-
-
-def _money_measures(token: Token, topic: Topic) -> Iterator[Measure]:
-    assert token.quantity
-    amount, period = abs(won(token.quantity)), period_of(token)
-    nouns = [it for it in token.clause.tokens if it.topic and not it.is_verb and (it.topic.sum or it.topic.monthly)]
-    named = min(nouns, key=token.distance).topic if nouns else topic
-    assert named
-    if period is Cue.ONCE or (period is None and amount >= (_ONE_OFF_FROM if named.one_off else _SUM_FROM)):
-        yield Measure.SUM
-    elif period or not (named.one_off or (topic.weak and topic.sum and amount >= _MONTHLY_BELOW)):
-        yield Measure.MONTHLY
 
 
 def _taken_by(token: Token, topic: Topic, word: Token | None, cost: float) -> Iterator[Attachment]:
@@ -158,16 +87,15 @@ def _options(token: Token, live: Sequence[Token], message: Message, conversation
 def _ages_that_explain_themselves(token: Token, age: Decimal, message: Message) -> Iterator[Attachment]:
     """100세까지 is how long the money must last, and 68세까지 how long one works."""
     topics = lexicon().topics
-    stands_alone = (
-        token.has(Cue.AT) and not any(it.topic and it.topic.one_off for it in message.tokens) and age > _LATE_LIFE
+    dates_nothing = (
+        token.has(Cue.AT) and age > LATE_LIFE and not any(it.topic and it.topic.one_off for it in message.tokens)
     )
-    if _LATE_LIFE <= age <= _LONGEST_LIFE and (token.has(Cue.UNTIL) or stands_alone):
+    if LATE_LIFE <= age <= _LONGEST_LIFE and (token.has(Cue.UNTIL) or dates_nothing):
         yield Attachment(token, "plan_to_age", Measure.AGE, topics["life"], cost=_WEAK + _DEPENDENT + 1)
-    elif _MID_LIFE <= age < _LATE_LIFE and token.has(Cue.UNTIL) and message.unknown_before(token.span.start) <= 12:
-        if not any(it.topic for it in token.clause.tokens) and (
-            message.has(Cue.SELF) or message.sign("verdict") or message.sign("subject")
-        ):
-            yield Attachment(token, "retirement_age", Measure.AGE, topics["retire"], cost=_GUESS)
+    is_ones_own = message.has(Cue.SELF) or message.sign("verdict") or message.sign("subject")
+    has_no_topic = not any(it.topic for it in token.clause.tokens)
+    if _MID_LIFE <= age < LATE_LIFE and token.has(Cue.UNTIL) and is_ones_own and has_no_topic:
+        yield Attachment(token, "retirement_age", Measure.AGE, topics["retire"], cost=_GUESS)
 
 
 def _is_a_months_living(token: Token, message: Message) -> bool:
@@ -203,6 +131,14 @@ def _is_in_reach(token: Token, word: Token, message: Message) -> bool:
     has_its_own = any(it.quantity for it in word.clause.tokens)
     if boundaries > 0 and word.about("retire") and word.clause.ending is Ending.AND and not has_its_own:
         return False  # 은퇴하고, 은퇴 후: what follows comes after retiring
+    if (
+        boundaries < 0
+        and has_its_own
+        and word.topic.sum
+        and token.quantity
+        and token.quantity.kind in (Kind.MONEY, Kind.NUMBER)
+    ):
+        return token.has(Cue.AT)  # that verb has a sum of its own
     if word.topic.weak:
         return abs(boundaries) <= (2 if has_its_own else 1)
     return abs(boundaries) <= _FURTHEST or (has_its_own and boundaries > 0)
@@ -219,6 +155,8 @@ def _cost(token: Token, word: Token, live: Sequence[Token], message: Message) ->
         cost += _WRONG_SIDE
     if boundaries and (word.topic.weak or (is_someone_elses(word, message) and not word.topic.one_off)):
         cost += _CLAUSE
+    if word.about("retire", "pension") and token.quantity and LATE_LIFE <= token.quantity.value <= _LONGEST_LIFE:
+        cost += _WEAK
     if word.about("severance") and token.quantity and token.quantity.kind is Kind.AGE:
         cost += _CLAUSE  # it is paid on retiring, so an age beside it is more likely the retirement's
     return cost
@@ -247,11 +185,10 @@ def _shared(attached: Sequence[Attachment], message: Message) -> Iterator[Attach
 def _are_joined(named: Token, other: Token, message: Message) -> bool:
     first, last = sorted((named, other), key=lambda it: it.span)
     link = message.text[first.span.end : last.span.start]
-    if lexicon().sign("conjunction", link) and (link.strip() or named.clause.has(Cue.BOTH)):
-        listed = "하고" not in link or named.clause.has(Cue.BOTH)  # 은퇴하고 연금 is "retire, and the pension"
-        return listed and (not first.is_verb or not message.korean)
+    if lexicon().sign("conjunction", link) and link.strip() not in ("", "하고"):  # 은퇴하고 is "retire, and"
+        return not first.is_verb or not message.korean
     if other.clause.has(Cue.NEGATED, Cue.KEEP, Cue.UNDO) or abs(other.clause.number - named.clause.number) > 1:
         return False
-    if other.clause is named.clause:
-        return other.clause.has(Cue.BOTH)
+    if other.clause is named.clause or named is last:
+        return named.clause.has(Cue.BOTH)
     return other is last and other.clause.has(Cue.THEN, Cue.BOTH) and not any(it.quantity for it in other.clause.tokens)

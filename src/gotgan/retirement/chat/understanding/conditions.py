@@ -6,17 +6,17 @@ from typing import Any
 
 from gotgan.language import Kind, Span
 from gotgan.retirement.changes import WHAT_IFS
-from gotgan.retirement.chat.understanding.attachment import ANCHORS, MAX_CONDITIONS, Attachment, Measure, attach
-from gotgan.retirement.chat.understanding.edits import Doubt, Edit, Setting, edit_for
+from gotgan.retirement.chat.understanding.attachment import ANCHORS, MAX_CONDITIONS, Attachment, attach
+from gotgan.retirement.chat.understanding.edits import Doubt, Edit, Setting, edit_for, runs_against_its_verb
 from gotgan.retirement.chat.understanding.follow_ups import standing_changes
-from gotgan.retirement.chat.understanding.lexicon import Cue, Ending, Topic, lexicon
+from gotgan.retirement.chat.understanding.lexicon import Cue, Ending, Topic
+from gotgan.retirement.chat.understanding.measures import Measure
 from gotgan.retirement.chat.understanding.model import Baseline, Conversation, Ground, Reason
 from gotgan.retirement.chat.understanding.ownership import fields_for, refined
 from gotgan.retirement.chat.understanding.relevance import could_be_a_condition, is_a_holding, to_set_aside
+from gotgan.retirement.chat.understanding.scenery import is_a_time, is_far_fetched, only_sets_the_scene
 from gotgan.retirement.chat.understanding.tokens import Message, Token, until_a_quantity
-from gotgan.retirement.chat.understanding.wordless import choices, wordless_edit
-
-_SIZES_A_STRESS = {"inflation_rate", "return_rate", "lump_sum", "pension_cut"}
+from gotgan.retirement.chat.understanding.wordless import choices, stress_in, wordless_edit
 
 
 class Conditions:
@@ -29,7 +29,7 @@ class Conditions:
         self.unattached: list[Token] = []
         self.attached: list[Attachment] = []
         self.standing = standing_changes(message, conversation)
-        self.stress = lexicon().first("stress", message.text)
+        self.stress = stress_in(message)
         self._read_quantities()
         self._read_words()
 
@@ -48,10 +48,10 @@ class Conditions:
         if len(live) > MAX_CONDITIONS:
             self.doubts.append(Doubt(Reason.TOO_MUCH))
             return
-        holdings = [token for token in live if is_a_holding(token, message) and not _is_a_time(token)]
+        holdings = [token for token in live if is_a_holding(token, message) and not is_a_time(token)]
         self.doubts += [Doubt(Reason.UNSUPPORTED) for _ in holdings]
         live = [token for token in live if token not in holdings]
-        found = [it for it in attach(live, message, self.conversation) if not self._is_only_scenery(it)]
+        found = [it for it in attach(live, message, self.conversation) if not is_far_fetched(it, message, self.stress)]
         self.attached = [it for one in found for it in refined(one, message, self.baseline)]
         for token in live:
             if token not in self.set_aside and not any(it.token is token for it in self.attached):
@@ -62,44 +62,10 @@ class Conditions:
             except Doubt as doubt:
                 self._doubt(attached, doubt)
 
-    def _is_only_scenery(self, attached: Attachment) -> bool:
-        """당장 and 올해 date nothing but a retirement or a pension; a topic in another sentence is too far to trust."""
-        if self.stress and attached.topic.name == "investment":
-            return True
-        just_now = attached.quantity.kind is Kind.YEARS and attached.quantity.value == 0
-        astray = attached.word is not None and attached.word.clause is not attached.token.clause
-        astray = astray and not attached.token.clause.has(Cue.LATER, Cue.EARLIER, Cue.MORE)
-        is_a_long_while = attached.quantity.kind is Kind.YEARS and attached.quantity.value >= 10
-        if astray and is_a_long_while and not attached.token.has(Cue.FROM_NOW) and not attached.token.clause.supposed:
-            self.set_aside[attached.token] = Ground.BACKGROUND
-            return True
-        is_implied = attached.token.is_implied and attached.field not in ANCHORS and len(self.message.numbers) > 1
-        if (astray and is_implied) or just_now and (astray or attached.topic.name not in ("retire", "pension")):
-            return True
-        return (
-            astray
-            and attached.token.clause.narrates
-            and attached.measure is Measure.AGE
-            and attached.field not in ANCHORS
-        )
-
     def _leave(self, token: Token) -> None:
-        assert token.quantity
-        is_the_horizon = token.quantity.value == self.baseline.values.get("plan_to_age")
-        retires = (self.baseline.values.get("retirement_age", self.baseline.age), self.baseline.age)
-        changes_nothing = (
-            token.quantity.value in retires
-            if token.quantity.kind is Kind.AGE
-            else token.quantity.value in (0, retires[0] - retires[1] if token.has(Cue.LASTING) else 0)
-        )
         if self.stress and not self.attached:
             self.set_aside[token] = Ground.FIXED_STRESS
-        elif _is_a_time(token) and (
-            changes_nothing
-            or is_the_horizon
-            or token.clause.narrates
-            or (token.is_implied and len(self.message.numbers) > 1)
-        ):
+        elif only_sets_the_scene(token, self.message, self.baseline):
             self.set_aside[token] = Ground.BACKGROUND
         else:
             self.unattached.append(token)
@@ -113,6 +79,8 @@ class Conditions:
         earlier = self.edits.get(field)
         setting = self._setting(attached, earlier)
         edit = edit_for(attached, setting if direction is None else replace(setting, carried=direction))
+        if not edit.direction and not self.set_aside and runs_against_its_verb(attached, edit, setting):
+            raise Doubt(Reason.CONTRADICTORY, field)
         if earlier and earlier.value != edit.value:
             edit = self._settle(earlier, edit, attached)
         self.edits[edit.field] = edit
@@ -172,34 +140,45 @@ class Conditions:
     def _read_words(self) -> None:
         message = self.message
         chosen = dict(choices(message))
-        names_a_cost = any(word.about("care") for it in self.attached for word in it.token.clause.tokens)
-        if self.stress and not names_a_cost and not any(it.field in _SIZES_A_STRESS for it in self.attached):
+        if self.stress and not any(map(_sizes_a_stress, self.attached)):
             chosen["stress"] = self.stress
         spoken_for = {it for token in self.set_aside if could_be_a_condition(token) for it in token.clause.tokens}
+        spoken_for |= {it.word for it in self.attached if it.word}
         for word in message.tokens:
             if word.topic and (word.topic.flag or not (chosen or word in spoken_for)):
-                self._read_word(word, word.topic)
+                for field in fields_for(word.topic.main_field, word, message, self.baseline):
+                    self._read_word(word, word.topic, field)
         whole = Token(Span(0, len(message.text)))
         whole.clause = message.clauses[-1]
         lifted = message.has(Cue.UNDO, Cue.NEGATED) and "stress" in self.standing
         self.edits |= {field: Edit(field, None if lifted else value, whole) for field, value in chosen.items()}
 
-    def _read_word(self, word: Token, topic: Topic) -> None:
+    def _read_word(self, word: Token, topic: Topic, field: str) -> None:
+        numbered = [it.token for it in self.attached if it.field == field]
+        goes_with_it = word.clause.ending is not Ending.WITHDRAWN
+        is_answered = any(it.span > word.span or (goes_with_it and it.clause is word.clause) for it in numbered)
+        if is_answered or (
+            topic.sign and any(it.token.clause is word.clause and it.topic.sign for it in self.attached)
+        ):
+            return
         has_amounts = any(it.measure in (Measure.MONTHLY, Measure.SUM) for it in self.attached)
-        for field in fields_for(topic.main_field, word, self.message, self.baseline):
-            pays_for_it = topic.sign and any(it.token.clause is word.clause and it.topic.sign for it in self.attached)
-            if pays_for_it or any(it.word is word or it.field == field for it in self.attached):
-                continue
-            try:
-                if edit := wordless_edit(word, field, self.message, self.baseline, has_amounts):
-                    self.edits[edit.field] = edit
-            except Doubt as doubt:
-                self.doubts.append(doubt)
+        try:
+            edit = wordless_edit(word, field, self.message, self.baseline, has_amounts)
+        except Doubt as doubt:
+            self.doubts += [] if numbered else [doubt]
+            return
+        earlier = self.edits.get(field)
+        if edit and earlier and edit.value not in (None, earlier.value) and not self._replaces(earlier.token, word):
+            self.doubts.append(Doubt(Reason.CONTRADICTORY, field))
+        elif edit:
+            self.edits[edit.field] = edit
+            self.set_aside |= dict.fromkeys(numbered, Ground.WITHDRAWN)  # 수익률 3%, 아 수익률 말고
 
 
-def _is_a_time(token: Token) -> bool:
-    assert token.quantity
-    return token.quantity.kind in (Kind.AGE, Kind.YEARS, Kind.MONTHS, Kind.CALENDAR_YEAR, Kind.DECADE)
+def _sizes_a_stress(attached: Attachment) -> bool:
+    """With a size of its own it is an ordinary what-if: 간병비 월 200, 폭락해서 5천 잃으면."""
+    sized = attached.field in ("inflation_rate", "return_rate", "lump_sum", "pension_cut")
+    return sized or any(it.about("care") for it in attached.token.clause.tokens)
 
 
 def _refuse_what_cannot_be_read(attached: Attachment, message: Message) -> None:

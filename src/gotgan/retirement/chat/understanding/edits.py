@@ -1,19 +1,18 @@
 """What an attached quantity does to its field: "to" against "by", % against %p, a month against a year."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
 from gotgan.language import Kind
-from gotgan.retirement.chat.understanding.attachment import MAN, Attachment, Measure, period_of, won
-from gotgan.retirement.chat.understanding.lexicon import Cue
+from gotgan.retirement.chat.understanding.attachment import Attachment
+from gotgan.retirement.chat.understanding.directions import direction_among, flow_of, stated_direction
+from gotgan.retirement.chat.understanding.lexicon import Cue, Ending
+from gotgan.retirement.chat.understanding.measures import MAN, YOUNGEST, Measure, period_of, won
 from gotgan.retirement.chat.understanding.model import Baseline, Reason
-from gotgan.retirement.chat.understanding.tokens import Message, Token, until_a_quantity
+from gotgan.retirement.chat.understanding.tokens import Message, Token
 
-_WAYS = {Cue.UP: 1, Cue.DOWN: -1}
-_WAYS_IN_TIME = _WAYS | {Cue.LATER: 1, Cue.EARLIER: -1}
-_YOUNGEST = 20
 _LARGEST_UNMARKED_STEP = 2.5  # "인플레 4% 오르면" may mean to or by
 _LARGEST_STEP = 6  # in points; "수익률 20% 떨어지면" may be relative, or a crash
 
@@ -42,27 +41,6 @@ class Setting:
     carried: int  # the way this field was last being moved
 
 
-def direction_among(tokens: Iterable[Token], in_time: bool, korean: bool) -> int:
-    """A Korean phrase ends on its verb (많이 줄이면), and an English one begins with it."""
-    ways = _WAYS_IN_TIME if in_time else _WAYS
-    found = [way for token in tokens for cue, way in ways.items() if cue in token.cues]
-    return found[-1 if korean else 0] if found else 0
-
-
-def stated_direction(token: Token, message: Message, in_time: bool, carried: int = 0) -> int:
-    """The way that the words around a quantity move it, or 0."""
-    assert token.quantity
-    after, before = list(until_a_quantity(token.after)), list(until_a_quantity(token.before))[::-1]
-    if message.korean and len(before) < len(token.before):
-        before = []  # those are the previous quantity's
-    sides = (after, before) if message.korean else (before + after,)
-    if way := next((way for side in sides if (way := direction_among(side, in_time, message.korean))), 0):
-        return way
-    if any(it.has(Cue.MORE) for it in (token, *before, *after)):
-        return carried if carried and not any(it.is_verb for it in token.clause.tokens) else 1
-    return (1 if token.quantity.value > 0 else -1) if token.quantity.signed else 0
-
-
 def edit_for(attached: Attachment, setting: Setting) -> Edit:
     """Raises `Doubt` where the words allow more than one value."""
     if attached.quantity.kind is Kind.FOREIGN_MONEY:
@@ -74,6 +52,17 @@ def edit_for(attached: Attachment, setting: Setting) -> Edit:
     if attached.quantity.value < 0 < direction and attached.measure is Measure.MONTHLY:
         raise Doubt(Reason.CONTRADICTORY, attached.field)
     return _READERS[attached.measure](attached, setting, direction)
+
+
+def runs_against_its_verb(attached: Attachment, edit: Edit, setting: Setting) -> bool:
+    """은퇴를 늦춰서 60세에, where the plan says 65."""
+    word = attached.word or next((it for it in setting.message.tokens if it.topic is attached.topic), None)
+    now = setting.scenario.get(edit.field)
+    if not word or word.clause is attached.token.clause or now is None or attached.measure is Measure.RATE:
+        return False
+    is_unnumbered = not any(it.quantity or it.has(Cue.NEGATED) for it in word.clause.tokens)
+    way = direction_among(word.clause.tokens, attached.measure is Measure.AGE, setting.message.korean)
+    return is_unnumbered and word.clause.ending is not Ending.WITHDRAWN and way * (edit.value - now) < 0
 
 
 def _carried(attached: Attachment, setting: Setting) -> int:
@@ -94,7 +83,7 @@ def _time(attached: Attachment, setting: Setting, direction: int) -> Edit:
         raise Doubt(Reason.PART_OF_A_YEAR, field, direction)
     if quantity.kind is Kind.CALENDAR_YEAR:
         return Edit(field, now + int(number) - baseline.year, token)
-    if field == "care_years" or (quantity.kind in (Kind.AGE, Kind.NUMBER) and number >= _YOUNGEST):
+    if field == "care_years" or (quantity.kind in (Kind.AGE, Kind.NUMBER) and number >= YOUNGEST):
         return Edit(field, int(quantity.value), token)
     if attached.measure is Measure.YEARS:
         retires = setting.scenario[field.replace("post_retirement_until", "retirement")]
@@ -169,7 +158,8 @@ def _is_one_item(attached: Attachment, setting: Setting, amount: Decimal) -> boo
     itemised = any(it.about("cost", "income", "give") for it in tokens)
     if amount * 2 < (setting.start or 0):
         return itemised or attached.topic.name == "pay"
-    may_name_an_item = attached.topic.name == "pay" and setting.message.unknown_before(attached.token.span.start) > 2
+    is_a_whole_living = amount * 4 > (setting.start or 0) * 3 and not itemised
+    may_name_an_item = attached.topic.name == "pay" and not is_a_whole_living and not setting.message.is_bare
     if (itemised and attached.topic.name != "spend") or may_name_an_item:
         raise Doubt(Reason.AMBIGUOUS, attached.field)
     return False
@@ -198,22 +188,6 @@ def _sum(attached: Attachment, setting: Setting, direction: int) -> Edit:
     if standing and setting.start == standing and direction and not token.has(Cue.TO):
         amount = standing + direction * amount
     return Edit(field, amount, token, sign)
-
-
-def flow_of(attached: Attachment) -> int:
-    """Which way the money goes. The verb knows better than the noun: 퇴직금을 아들에게 주면."""
-    return flow_in(attached.token) or attached.topic.sign
-
-
-def flow_in(token: Token) -> int:
-    if token.has(Cue.MINUS):
-        return -1
-    near = (*until_a_quantity(token.after), *token.before)
-    verb = next((it for it in near if it.is_verb and it.topic and it.topic.sign), None)
-    if not verb or not verb.topic:
-        return 0
-    given_by_another = verb.about("give") and any(it.has(Cue.SOMEONE_ELSE) for it in verb.before)
-    return 1 if given_by_another and not any(it.about("cost") for it in near) else verb.topic.sign
 
 
 def _rate(attached: Attachment, setting: Setting, direction: int) -> Edit:

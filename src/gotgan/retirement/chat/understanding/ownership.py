@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from gotgan.language import Kind
 from gotgan.retirement.changes import WHAT_IFS
-from gotgan.retirement.chat.understanding.attachment import Attachment, Measure, measures_of
-from gotgan.retirement.chat.understanding.edits import flow_of
+from gotgan.retirement.chat.understanding.attachment import Attachment
+from gotgan.retirement.chat.understanding.directions import flow_of
 from gotgan.retirement.chat.understanding.lexicon import Cue, Mood
+from gotgan.retirement.chat.understanding.measures import Measure, measures_of
 from gotgan.retirement.chat.understanding.model import Baseline
 from gotgan.retirement.chat.understanding.relevance import subject_of
 from gotgan.retirement.chat.understanding.tokens import Message, Token

@@ -5,9 +5,10 @@ from typing import Any
 from gotgan.language import Kind
 from gotgan.retirement.changes import WHAT_IFS, Changes
 from gotgan.retirement.chat.understanding.conditions import Conditions
-from gotgan.retirement.chat.understanding.edits import Doubt, direction_among
+from gotgan.retirement.chat.understanding.directions import direction_among
+from gotgan.retirement.chat.understanding.edits import Doubt
 from gotgan.retirement.chat.understanding.follow_ups import only_takes_back
-from gotgan.retirement.chat.understanding.lexicon import Cue, Ending, Mood, lexicon
+from gotgan.retirement.chat.understanding.lexicon import Cue, Mood, lexicon
 from gotgan.retirement.chat.understanding.limits import refused_field
 from gotgan.retirement.chat.understanding.model import (
     Act,
@@ -15,13 +16,13 @@ from gotgan.retirement.chat.understanding.model import (
     Baseline,
     Conversation,
     Focus,
-    Ground,
     Reason,
     Understanding,
     Why,
 )
 from gotgan.retirement.chat.understanding.questions import ask_about, note_on
 from gotgan.retirement.chat.understanding.tokens import Message, Token
+from gotgan.retirement.chat.understanding.verdicts import asks_for_a_verdict
 from gotgan.retirement.results import Question
 
 _SOUGHT = {
@@ -82,8 +83,7 @@ class Reader:
                 return self.result(Act.EXPLAIN_WHY, why=Why(subject=subject, age=next(map(int, ages), None)))
         asks_more = (
             message.numbers
-            or message.has(Cue.SELF)
-            and message.sign("verdict")
+            or (message.has(Cue.SELF) and message.sign("verdict"))
             or words.first("question", message.text)
         )
         if message.sign("define") and not asks_more and (term := words.first("term", message.text)):
@@ -139,7 +139,11 @@ class Reader:
         if self._only_mentions_a_topic(question):
             return None
         speaks_of_it = conditions.edits or conditions.doubts or question or lexicon().first("overview", message.text)
-        if speaks_of_it or only_takes_back(message, self.conversation) or self._asks_for_a_verdict():
+        if (
+            speaks_of_it
+            or only_takes_back(message, self.conversation)
+            or asks_for_a_verdict(message, conditions.set_aside.values())
+        ):
             return self.outcome(question)
         return None
 
@@ -189,29 +193,13 @@ class Reader:
         conditions = self.conditions
         settled = {field for field, edit in conditions.edits.items() if edit.token.quantity}
         settled -= {doubt.field for doubt in conditions.doubts}
-        asked = [Question(name) for name in lexicon().matching("question", self.message.text)]
+        asked = [Question(name) for name in lexicon().matching("question", self.message.own_text)]
         if any(it.field == "pension_start_age" and it.reason is Reason.CONTRADICTORY for it in conditions.doubts):
             asked += [Question.BEST_PENSION_AGE] if self.message.sign("weighs") else []
         follows_on = conditions.attached and all(not it.word or it.field == "confidence" for it in conditions.attached)
         if self.conversation.question and (follows_on or (self.conversation.held is not None and settled)):
             asked.append(self.conversation.question)
         return next((it for it in asked if _SOUGHT[it] not in settled), None)
-
-    def _asks_for_a_verdict(self) -> bool:
-        message = self.message
-        if any(
-            it.supposed and not it.tokens and not message.is_bare for it in message.clauses[:-1]
-        ) and not message.has(Cue.KEEP):
-            return False  # "이민 가면 노후 괜찮을까" supposes something that code cannot read
-        if lexicon().first("small_talk", message.text) not in (None, "greeting") and not message.sign("enquires"):
-            return False  # 덕분에 노후 걱정 덜었어요
-        if message.sign("seeks"):
-            return False  # it wants some value found, and code cannot tell which
-        own = not any(ground is Ground.SOMEONE_ELSE for ground in self.conditions.set_aside.values()) or message.has(
-            Cue.SELF
-        )
-        appraises = message.sign("appraisal") and message.sign("subject") and (message.has(Cue.SELF) or message.is_bare)
-        return own and bool(message.sign("verdict") or appraises)
 
     def _anything_else(self) -> Understanding:
         message, conditions = self.message, self.conditions

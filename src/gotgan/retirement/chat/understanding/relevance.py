@@ -50,7 +50,8 @@ def subject_of(token: Token, message: Message) -> Token | None:
         if clause.number == 0:
             return None
         clause = message.clauses[clause.number - 1]
-        runs_on = clause.ending is Ending.AND and (token.clause.supposed == clause.supposed)
+        is_one_story = clause.ending is Ending.BECAUSE and token.clause.narrates
+        runs_on = is_one_story or (clause.ending is Ending.AND and token.clause.supposed == clause.supposed)
         if not runs_on or clause.closes_sentence:
             return None
         earlier = clause.tokens[::-1]
@@ -70,7 +71,7 @@ def is_someone_elses(token: Token, message: Message) -> bool:
     if token.quantity and (token.quantity.kind in (Kind.AGE, Kind.DECADE) or token.has(Cue.AT)):
         return subject.clause is clause
     # What a relative gives or needs is the household's money.
-    moves_money = any(it.topic and (it.topic.one_off or it.about(*_HANDED_OVER)) for it in clause.tokens)
+    moves_money = any(it.topic and (it.topic.one_off or it.about("pay", "give")) for it in clause.tokens)
     return not (clause.supposed or (moves_money and Mood.HEARSAY not in clause.moods))
 
 

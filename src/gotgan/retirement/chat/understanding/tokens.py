@@ -95,6 +95,13 @@ class Message:
         return original, original.of(self.typed)
 
     @cached_property
+    def own_text(self) -> str:
+        """Without what is only hearsay: a fear or a question that is quoted is not being put."""
+        return " ".join(
+            it.span.of(self.text).strip() for it in self.clauses if it.supposed or Mood.HEARSAY not in it.moods
+        )
+
+    @cached_property
     def is_bare(self) -> bool:
         """Next to nothing is said beyond the words that were recognised."""
         return self.unknown_before(len(self.text)) <= 1

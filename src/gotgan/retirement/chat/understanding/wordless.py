@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
-from gotgan.retirement.chat.understanding.edits import Doubt, Edit, direction_among
+from gotgan.retirement.chat.understanding.directions import direction_among
+from gotgan.retirement.chat.understanding.edits import Doubt, Edit
 from gotgan.retirement.chat.understanding.lexicon import Cue, Ending, Mood, lexicon
 from gotgan.retirement.chat.understanding.limits import allowed_ages
 from gotgan.retirement.chat.understanding.model import Baseline, Reason
@@ -41,23 +42,36 @@ def wordless_edit(word: Token, field: str, message: Message, baseline: Baseline,
         raise Doubt(Reason.AMBIGUOUS, field)  # 안 받는 것보다 낫겠죠? 받는 걸로
     if topic.flag:
         return None if Cue.KEEP in said else Edit(field, not (dropped or Cue.NEGATED in said), word)
-    if topic.weak or Cue.KEEP in said or topic.name == "confidence":
+    lives_longer = topic.name == "live" and not message.numbers and clause.supposed
+    if (topic.weak and not lives_longer) or Cue.KEEP in said or topic.name == "confidence":
         return None
     direction = direction_among(near, field.endswith("_age"), message.korean) or int(Cue.MORE in said)
-    if dropped or (Cue.NEGATED in said and direction):
+    if dropped or (Cue.NEGATED in said and direction and topic.name != "prices"):
         return Edit(field, None, word)
     if Cue.EXTREME in said and direction and topic.name == "pension" and (ages := allowed_ages(field, baseline)):
         return Edit(field, ages[-1 if direction > 0 else 0], word)
-    if clause.narrates:
+    if clause.narrates and not (topic.one_off and message.has(Cue.ADOPT) and not message.numbers):
         return None
     if Cue.NEGATED in said:
         return _none_of_it(word, field, message)
     is_a_wish = Mood.WISH in clause.moods and not message.numbers and (message.korean or not message.sign("verdict"))
     wanted = clause.supposed or is_a_wish or message.has(Cue.ADOPT)
     needs_an_amount = (topic.sign or topic.one_off or topic.name == "saving") and topic.name not in ("spend", "salary")
+    if topic.name == "prices" and message.numbers and clause.ending is not Ending.IF:
+        return None  # everybody remarks that prices are rising
     if direction or Cue.VARY in said or (needs_an_amount and wanted and not has_amounts):
         raise Doubt(Reason.NO_AMOUNT, field, topic.sign if topic.one_off else direction)
     return None
+
+
+def stress_in(message: Message) -> str | None:
+    """Beside other conditions a stress must be supposed too: 폭락해서 속상한데 only gives a reason."""
+    said = [
+        it.span.of(message.text)
+        for it in message.clauses
+        if it.supposed or not message.numbers or it is message.clauses[-1]
+    ]
+    return lexicon().first("stress", "".join(said))
 
 
 def choices(message: Message) -> Iterator[tuple[str, str]]:
@@ -95,6 +109,6 @@ def _none_of_it(word: Token, field: str, message: Message) -> Edit | None:
     if own not in _WHEN_THERE_IS_NONE or word.about("spend"):
         return None
     changed, value = _WHEN_THERE_IS_NONE[own]
-    if changed != own and (field != own or clause.ending is Ending.AND and message.numbers):
+    if changed != own and (field != own or (clause.ending is Ending.AND and message.numbers)):
         raise Doubt(Reason.AMBIGUOUS, field)
     return Edit(field if changed == own else changed, value, word)
