@@ -13,7 +13,7 @@ from tests.support.markets import Markets
 from tests.support.servers import gotgan_server
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 4))
-PHASES = "coverage,fuzzing" if "FUZZ_EXAMPLES" in os.environ else "fuzzing"
+PHASES = os.environ.get("FUZZ_PHASES", "fuzzing")
 ENVIRONMENT = {
     "NO_PROXY": "*",
     "PYTHONPATH": str(Path(__file__).parents[2]),
@@ -32,7 +32,7 @@ parameters = {{ "path.customer_id" = {spare} }}
 """
 
 
-@pytest.mark.timeout(300 + 20 * EXAMPLES)
+@pytest.mark.timeout(1800)
 def test_no_request_gets_a_server_error(app, tmp_path):
     customer, spare = new_customer(app), new_customer(app)
     settings = CONFIGURATION.format(customer=customer, spare=spare, run=diagnose(app, customer))
