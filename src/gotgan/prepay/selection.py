@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
-from gotgan.prepay.reading.conditions import NAMING, Condition, Count, Facet, Filter, Places, Rank, Shown, Unread
+from gotgan.prepay.reading.conditions import Condition, Count, Facet, Filter, Places, Rank, Shown, Unread
 from gotgan.prepay.reading.grammar import Move, Phrase, Plan, Step
 from gotgan.prepay.reading.names import Rows
+from gotgan.prepay.reading.phrases import all_of, scope_and_exception, side_by_side, with_shared_conditions
 
 NONE: Rows = frozenset()
 
@@ -86,7 +87,7 @@ class _Selector:
         scene, chosen = self._scene, self._chosen
         ground = self._scope or scene.rows
         found = NONE
-        for phrase in _with_shared_conditions(step.phrases):
+        for phrase in with_shared_conditions(step.phrases):
             narrower = chosen if chosen else scene.shown if self._narrows(step, phrase) else NONE
             rows = self._resolve(phrase, narrower & ground, ground - self._removed, ground)
             if step.move is Move.ONLY and phrase.topical and phrase.conditions[1:] and rows <= scene.shown:
@@ -105,14 +106,14 @@ class _Selector:
         if self._scope is not None or (self._plan.everything and step.move is Move.SET):
             return False
         if not phrase.named and facets & scene.facets:  # another bound or date; within the list only if it cuts it
-            return step.move is Move.ONLY and not self._plan.anew and not scene.shown <= _all_of(phrase.filters)
+            return step.move is Move.ONLY and not self._plan.anew and not scene.shown <= all_of(phrase.filters)
         return step.move is Move.ONLY or not (phrase.named or self._plan.anew or len(scene.shown) == 1)
 
     def _add(self, step: Step) -> None:
         scene = self._scene
         base = self._chosen if self._chosen is not None else scene.shown if scene.proposed else NONE
         returning = scene.earlier - base if scene.shown < scene.earlier and self._plan.anew else NONE
-        for phrase in _with_shared_conditions(step.phrases):
+        for phrase in with_shared_conditions(step.phrases):
             ranked = any(isinstance(it, Rank | Count) for it in phrase.conditions)
             candidates = NONE if scene.proposed else scene.shown
             base |= self._resolve(
@@ -124,7 +125,9 @@ class _Selector:
         plan, scene = self._plan, self._scene
         base = self._chosen if self._chosen is not None else self._scope
         afresh = base is None and (not scene.shown or (plan.anew and plan.everything and not plan.rest))
-        if base is None and (split := _scope_and_exception(step, scene, afresh=afresh, everything=plan.everything)):
+        if base is None and (
+            split := scope_and_exception(step, NONE if afresh else scene.shown, everything=plan.everything)
+        ):
             base, step = self._find(split[0], scene.rows), split[1]
         ground = base if base is not None else scene.rows if afresh else scene.shown
         try:
@@ -144,14 +147,14 @@ class _Selector:
         self._chosen, self._removed = ground - rows, self._removed | rows
 
     def _find(self, step: Step, *grounds: Rows, counted: bool = True) -> Rows:
-        phrases = _with_shared_conditions(step.phrases)
+        phrases = with_shared_conditions(step.phrases)
         if not counted:  # 배민 두 개 중에: the number only describes the scope
             phrases = [replace(it, conditions=[c for c in it.conditions if not isinstance(c, Count)]) for it in phrases]
         return NONE.union(*(self._resolve(phrase, *grounds) for phrase in phrases))
 
     def _resolve(self, phrase: Phrase, *grounds: Rows) -> Rows:
         """The rows that the phrase picks from the first of `grounds` in which it finds any."""
-        conditions = _merged(phrase)
+        conditions = side_by_side(phrase)
         filters = [it for it in conditions if isinstance(it, Filter)]
         unread = [it for it in conditions if isinstance(it, Unread)]
         exact = phrase.named or any(it.facet is Facet.AMOUNT and len(it.rows) == 1 for it in filters)
@@ -162,7 +165,7 @@ class _Selector:
         elif any(isinstance(it, Shown) for it in conditions) and self._scene.shown:
             grounds = (self._scene.shown, *grounds)
         required = [it for it in filters if not it.dispensable] or filters
-        attempts = (_all_of(wanted, ground) for ground in grounds for wanted in (filters, required))
+        attempts = (all_of(wanted, ground) for ground in grounds for wanted in (filters, required))
         rows = next(filter(None, attempts), NONE)
         if not rows:
             raise Doubt(Why.NO_MATCH, _said(next(([it] for it in required if not it.rows), required)))
@@ -217,89 +220,6 @@ def _at(rows: Rows, places: Places) -> Rows:
     if not all(0 < abs(number) <= len(listed) for number in numbers):
         raise Doubt(Why.PAST_THE_END, places.said, rows)
     return frozenset(listed[number - (number > 0)] for number in numbers)
-
-
-def _all_of(filters: Sequence[Filter], ground: Rows | None = None) -> Rows:
-    return (filters[0].rows if ground is None else ground).intersection(*(it.rows for it in filters))
-
-
-def _merged(phrase: Phrase) -> list[Condition]:
-    """Side by side, conditions of one sort that exclude each other are a list: 스벅 쿠팡, 어제 그제."""
-    merged: list[Condition] = []
-    for at, condition in enumerate(phrase.conditions):
-        last = merged[-1] if merged else None
-        if isinstance(last, Places) and isinstance(condition, Places):
-            merged[-1] = Places(last.numbers + condition.numbers, f"{last.said} {condition.said}")
-        elif not (isinstance(last, Filter) and isinstance(condition, Filter)) or last.rows & condition.rows:
-            merged.append(condition)
-        elif {last.facet, condition.facet} == NAMING and last.rows and condition.rows and at not in phrase.heads:
-            merged[-1] = replace(last, rows=last.rows | condition.rows)
-        elif last.facet is condition.facet is Facet.KIND and last.rows and at in phrase.heads:
-            merged.append(Unread(condition.said))  # 백화점에서 산 옷
-        elif {last.facet, condition.facet} == NAMING:  # 쿠팡에서 산 노트북: what was bought is not in the data
-            merchant, kind = (last, condition) if last.facet is Facet.MERCHANT else (condition, last)
-            merged[-1:] = [merchant, Unread(kind.said)]
-        elif last.facet is condition.facet and ((last.rows and condition.rows) or last.facet is Facet.DATE):
-            merged[-1] = replace(last, rows=last.rows | condition.rows, dispensable=False)
-        else:
-            merged.append(condition)
-    return merged
-
-
-def _with_shared_conditions(phrases: Sequence[Phrase]) -> list[Phrase]:
-    """지난주 스벅이랑 쿠팡 dates both, unless that would leave one with nothing; 어제랑 그제 배민 names both."""
-    phrases = [phrase for phrase in phrases if phrase.conditions]
-    if len(phrases) < 2:
-        return list(phrases)
-    first, last = phrases[0], phrases[-1]
-    shared = []
-    for phrase in phrases:
-        own = {_sort(it) for it in phrase.filters}
-        extra: list[Filter] = []
-        if len(own) == 1 and len(phrase.filters) == len(phrase.conditions):
-            if phrase is not first and first.filters and {_sort(first.filters[-1])} == own:
-                extra = [it for it in first.filters if _sort(it) not in own and not it.dispensable]
-            elif phrase is not last and last.filters and {_sort(last.filters[0])} == own and not phrase.heads:
-                extra = [it for it in last.filters if _sort(it) not in own]
-        if extra and _all_of([*phrase.filters, *extra]):
-            phrase = replace(phrase, conditions=[*extra, *phrase.conditions])
-        shared.append(phrase)
-    dated = [
-        it for it in shared if (it.filters and _all_of(it.filters)) or {_sort(f) for f in it.filters} != {Facet.DATE}
-    ]
-    return dated or shared  # 어제랑 오늘, on a day with nothing yet
-
-
-def _scope_and_exception(step: Step, scene: Scene, *, afresh: bool, everything: bool) -> tuple[Step, Step] | None:
-    """카페 스벅 빼고 starts from the cafés, while 지난주 스벅 빼고 다 leaves out only last week's Starbucks."""
-    first, *others = step.phrases
-    for cut in range(1, len(first.conditions) + bool(others)):
-        scope, exception = (
-            Phrase(first.conditions[:cut]),
-            Phrase(first.conditions[cut:]) if first.conditions[cut:] else others[0],
-        )
-        if len(scope.filters) < cut or scope.filters[0].dispensable or not exception.filters:
-            continue
-        wide, narrow = _all_of(scope.filters), _all_of(exception.filters)
-        if not afresh and wide & narrow & scene.shown:
-            continue
-        if first.conditions[cut:]:
-            describes = (exception.named and not narrow <= wide and narrow & wide) or (
-                scope.named and everything and not narrow <= wide
-            )
-            separate = {_sort(it) for it in scope.filters} == {
-                _sort(it) for it in exception.filters
-            } and not narrow < wide
-            if separate or wide <= narrow or (describes and cut not in first.heads):
-                continue
-            return Step(Move.SET, [scope]), replace(step, phrases=[exception, *others])
-        if narrow < wide:
-            return Step(Move.SET, [scope]), replace(step, phrases=others)
-    return None
-
-
-def _sort(condition: Filter) -> object:
-    return NAMING if condition.facet in NAMING else condition.facet
 
 
 def _said(conditions: Sequence[Condition]) -> str:

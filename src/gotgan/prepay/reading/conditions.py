@@ -26,6 +26,11 @@ class Filter:
     ambiguous: bool = False
     dispensable: bool = False  # may not be a condition at all: the 오늘 of 오늘 쿠팡 갚을게
 
+    @property
+    def sort(self) -> Facet:
+        """A merchant and a kind of spending answer the same question."""
+        return Facet.MERCHANT if self.facet in NAMING else self.facet
+
 
 @dataclass(frozen=True, slots=True)
 class Rank:

@@ -208,7 +208,7 @@ class _Parser:
             self._step.move, self._opened = move, True
 
     def _is_last_word_of_english(self) -> bool:
-        """ "Starbucks only" is one step, but "Starbucks, only last week's" is two."""
+        """In English, a closing "only" belongs to its step; after a comma it opens another."""
         return not (self._joining or self._paused)
 
     def _close(self, *, joined: bool = False) -> None:
@@ -240,6 +240,4 @@ class _Parser:
 
 
 def _sort(condition: Condition) -> object:
-    if isinstance(condition, Filter):
-        return NAMING if condition.facet in NAMING else condition.facet
-    return type(condition)
+    return condition.sort if isinstance(condition, Filter) else type(condition)

@@ -100,9 +100,10 @@ class Names:
             for word in (label, *parts):
                 self._by_label[word].add(row)
         self._every_name = "\n".join({*self._by_name, *self._by_label, *(it.spoken for it in self._merchants)})
+        self.whole, self.part = cache(self._whole), cache(self._part)  # a message may repeat a word
         self.longest = max(map(len, [*self._by_name, *self._by_label]), default=0)
 
-    def whole(self, word: str) -> Named | None:
+    def _whole(self, word: str) -> Named | None:
         """A merchant or a category in the data, or one that the lexicon knows, whether or not it is in the data."""
         known = self._known
         if word in self._by_name:
@@ -123,7 +124,7 @@ class Names:
     def in_data(self, word: str) -> bool:
         return word in self._by_name or word in self._by_label
 
-    def part(self, word: str) -> Named | None:
+    def _part(self, word: str) -> Named | None:
         """Part of a merchant's name: 밝은치과, 강남점."""
         rows = frozenset(row for row, it in enumerate(self._merchants) if word in it.name or word in it.spoken)
         merchants = {self._merchants[row].brand or self._merchants[row].name for row in rows}

@@ -49,7 +49,7 @@ def read(message: str, transactions: Sequence[Transaction], today: date, *, prop
     judge = Judge(plan, tokens, request, proposed=proposed is not None)
     wish = judge.wish(budgeted=budget is not None)
     if wish is Wish.SAVE_MOST:
-        return Request(wish, _filters_only(plan), budget and won(budget.value))
+        return Request(wish, _filters_only(plan), won(budget.value) if budget else None)
     if agrees and wish is Wish.PONDER and not plan.steps:
         return Request(Wish.AGREE)
     return Request(wish, plan, None, agrees, judge.guessed and wish in (Wish.UNRELATED, Wish.UNSAID))
