@@ -43,7 +43,10 @@ class _Clause:
         edits = self.has(_OPERATORS) and not (
             self.has(roles("person income banking")) and self.gives_reason and not self.has(_FILTERS)
         )
-        if asks or edits or (self.has(Role.ALL) and all(it.role in (Role.ALL, Role.FILLER) for it in self.tokens)):
+        bare = self.has(roles("all period")) and all(
+            it.role in roles("all period filler") for it in self.tokens
+        )  # 3월 들어서
+        if asks or edits or bare:
             return False
         if self.gives_reason:
             return True
@@ -142,9 +145,11 @@ def _link(story: _Clause, request: _Clause) -> Role | None:
     if request.has(Role.TO_ALSO):
         return Role.TO_ALSO
     narrower = Role.NAME if story.has(Role.NAME) else _FILTERS
-    refers_back = request.has(roles("among among_before that") | _REMOVALS) or story.has(_BOUNDS)
+    points_back = request.has(Role.THAT) and not request.has(Role.NAME)
+    refers_back = points_back or request.has(roles("among among_before") | _REMOVALS) or story.has(_BOUNDS)
     leads_in = story.has(roles("spend thing")) and story.tokens[-1].word.rstrip("요").endswith(("데", "잖아", "거든"))
-    return Role.AMONG if refers_back or (leads_in and not request.has(narrower)) else None
+    known = story.has(Role.NAME) or not story.has(roles("unknown unknowable"))
+    return Role.AMONG if refers_back or (leads_in and known and not request.has(narrower)) else None
 
 
 def _clauses(tokens: Sequence[Token]) -> Iterator[_Clause]:

@@ -10,7 +10,7 @@ from gotgan.prepay.reading.lexicon import forms, load
 
 _LONGEST_WORD = 20
 _TRAILS_OFF = re.compile(r"\W*\w{1,3}\s?\.{2,}\W*")  # 네...
-_ONLY_ALONE = ("고", "어", "자", "이", "그", "혀")  # inside a word these are endings
+_ONLY_ALONE = ("고", "어", "자", "이", "그", "혀", "내")  # inside a word these are endings
 _NOTHING: frozenset[str] = frozenset()
 
 

@@ -13,7 +13,7 @@ VERBS = roles("prepay pay do")
 
 # A verb or an adjective that the lexicon lacks is known by its ending.
 REASON = re.compile(
-    r"(?:[는은인던한운큰픈싼건]데|[아어여해와워라가파빠나봐져려돼써커내쳐겨]서|니까|니깐|으니|[하되오가이더]니|길래|거든|잖아|다가|때문에|땜에|김에|바람에|덕분에|탓에|통에|전에|위해|의미로|기념으로|겸|느라고?"
+    r"(?:[는은인던한운큰픈싼건]데|[아어여해와워라가파빠나봐져려돼써커내쳐겨]서|니까|니깐|으니|[하되오가이더]니|길래|거든|잖아|다가|때문에|땜에|김에|까봐|바람에|덕분에|탓에|통에|전에|위해|의미로|기념으로|겸|느라고?"
     r"|려고|도록|(?:[가-힣]{2}|[하있없많싶좋했크])지만|[가-힣]면|[가-힣]라)[요여]?$"
 )
 FINAL = re.compile(
@@ -108,6 +108,22 @@ def _sense(token: Token, before: list[Token], after: list[Token]) -> Role:
             return Role.FILLER if next_role in (Role.EXCLUDE, Role.CANCEL) else Role.ADD  # 2번 또 지워
         case Role.PREPAY | Role.PAY if _PAST.search(token.word):
             return Role.SPEND
+        case Role.PAY if token.text == "내" and next_role in (
+            Role.FILLER,
+            Role.NAME,
+            Role.BANKING,
+            Role.UNKNOWN,
+            Role.INSTALMENT,
+        ):
+            return Role.FILLER  # my
+        case Role.WAIT if (
+            token.text.startswith("잠") and next_role is Role.NAME and any(it.role is Role.NAME for it in before)
+        ):
+            return Role.NO  # 올영, 아 잠깐 다이소
+        case Role.QUANTITY if token.value.kind is Kind.NUMBER and token.text.endswith("일"):
+            return Role.UNKNOWABLE  # 십일 is a day in words, not a place in the list
+        case Role.CANCEL if token.text.startswith("치워") and any(it.role in _CONDITIONS for it in before):
+            return Role.PREPAY
         case Role.NOT_AFTER:
             return Role.ACTION
         case Role.UNKNOWN:

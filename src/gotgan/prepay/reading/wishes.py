@@ -68,7 +68,7 @@ class Judge:
 
     def _is_unrelated(self) -> bool:
         """A merchant or a date turns up in any talk, so it takes some word about charges to outweigh unknown ones."""
-        if self._says(_PAYING) or self._plan.called_off or (self._says("spend") and self._says("thing")):
+        if self._says(_PAYING) or self._plan.called_off or (self._says("spend") and self._says("thing that")):
             return False
         if Role.UNRELATED in self._asked:
             return True
@@ -82,7 +82,12 @@ class Judge:
         if refers or mutters or self._is_about_the_proposal():
             return False
         if strange:
-            return Role.ACTION in self._asked or strange > 1 + chooses or self._says("question show wait")
+            steps, last = (
+                self._plan.steps,
+                self._conditions[-1] if chooses else None,
+            )  # CGV 상영 시간: the name only describes the unknown word
+            described = chooses and len(steps[-1].phrases) == 1 and isinstance(last, Unread) and not last.said.isascii()
+            return described or Role.ACTION in self._asked or strange > 1 + chooses or self._says("question show wait")
         if chooses:
             return Role.ACTION in self._asked or (self._open_question and not self._proposed)
         return Role.ACTION in self._asked and not self._says("show question no")
