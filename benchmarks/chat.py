@@ -31,6 +31,7 @@ def poster(port: int) -> Callable[[str, dict], bytes]:
 def measure() -> dict[str, list[float]]:
     """The three take turns, so that whatever else the machine is doing weighs on each alike."""
     study, graph = Planner(Law.load()).study(households.household(insurance=[])), empty_graph()
+    study.simulate()  # loading the kernel can outlast the connection's keep-alive
     timings: dict[str, list[float]] = {"graph": [], "simulation": [], "turn": []}
     replies = []
     with tempfile.TemporaryDirectory() as home, gotgan_server(home) as server:

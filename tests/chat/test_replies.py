@@ -147,6 +147,21 @@ def test_why_a_figure_gives_its_year_and_its_article(talk):
     assert "국민건강보험법" in response["chat"]["reply"]
 
 
+def test_why_there_is_no_basic_pension_gives_the_means_test_and_when_it_starts(talk):
+    response = talk("기초연금은 왜 없어?")
+
+    shown, years = figures(response), response["analysis_results"]["retirement_simulation"]["years"]
+    assert shown["basic_pension"] == 0
+    assert shown["recognised_income"] > shown["basic_pension.single_threshold"] == 2_470_000
+    assert f"{next(it['age'] for it in years if it['basic_pension'])}세부터는" in response["chat"]["reply"]
+
+
+def test_a_guess_is_not_shown_as_what_is_stored(shared_app):
+    reply = Talk(shared_app, **KINDS_OF_HOUSEHOLD["pension unknown"]).reply("내 국민연금은 162만원이야")
+
+    assert "저장할까요? 국민연금 월 예상액 162만 원." in reply
+
+
 def test_why_the_money_runs_out_adds_up(talk):
     shown = figures(talk("왜 돈이 바닥나?"))
 

@@ -41,7 +41,8 @@ def _body(ask: Ask, context: Context) -> _Body:
         why = ask.why or Why()
         if ask.question and why == Why():
             return _Body(lines(_why_that_answer(study.solve(ask.question, changes, ask.confidence), context), applied))
-        return _Body(lines(reasons.explain(why, context), applied if reasons.follows_the_scenario(why) else None))
+        footing = (_provisional(context), applied) if reasons.follows_the_scenario(why) else ()
+        return _Body(lines(reasons.explain(why, context), *footing))
     if ask.act is Act.SHOW_LEVERS:
         helpful = [it for it in study.levers(changes) if it.monthly_gain > 0][:_MOST_LEVERS]
         return _Body(lines(_overview("levers", helpful, context), applied))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from gotgan.errors import BadInput
-from gotgan.figures import Figure, Sentence, Source
+from gotgan.figures import Figure, Sentence, Source, SourceKind
 from gotgan.household.model import Household
 from gotgan.retirement.changes import WHAT_IFS, Changes, figure, label
 from gotgan.retirement.chat import suggestions
@@ -52,7 +52,7 @@ def _described(correction: Changes, held: Mapping[str, Figure]) -> Sentence:
     parts = []
     for field, value in correction.stated().items():
         new, old = figure(field, value, Source.stated("message")), held.get(field)
-        if old and old.text != new.text:
+        if old and old.source.kind is SourceKind.ROW and old.text != new.text:  # a guess is not what is stored
             parts.append(say("correction.from_to", label=label(field), old=old, new=new))
         else:
             parts.append(say("term", label=label(field), value=new))

@@ -84,19 +84,22 @@ def _flows(age: int, context: Context) -> Sentence:
 
 
 def _line_of_a_year(subject: str, age: int | None, context: Context) -> Sentence:
-    simulation = context.simulation
+    simulation, law = context.simulation, context.baseline.law.on(context.simulation.on)
     if age is None:
-        age = _typical_year(simulation)
-        paid_in = [row.age for row in simulation.years if getattr(row, subject)]
-        age = min(paid_in, key=lambda it: (it < (age or 0), abs(it - (age or 0))), default=age)
+        earliest = law["basic_pension.start_age"] if subject == "basic_pension" else 0
+        age = min(max(_typical_year(simulation), earliest), simulation.years[-1].age)
+    paid_from = next((row.age for row in simulation.years if row.age >= age and getattr(row, subject)), age)
+    later = say("why.paid_later", age=_age(paid_from)) if paid_from > age else None
     year = context.baseline.study.explain_year(age, context.changes)
     found = [it for it in _walk(year.lines) if it.figure.name == _YEAR_LINES[subject]]
     if not found:
-        return say("why.nothing_that_year", age=_age(age))
+        return prose(say("why.nothing_that_year", age=_age(age)), later)
     opened = (lines(_headline(age, it), listed(map(_part, it.parts))) for it in found)
     methods = dict.fromkeys(it.figure.source.note for it in _walk(found) if it.figure.source.note)
     how = (say("why.method", method=method) for method in list(methods)[:1])
-    return lines(*opened, *how, _articles(found, context))
+    threshold = law.figure(f"basic_pension.{'single' if year.spouse_age is None else 'couple'}_threshold")
+    means_test = say("why.means_test", threshold=threshold) if subject == "basic_pension" else None
+    return lines(*opened, means_test, later, *how, _articles(found, context))
 
 
 def _headline(age: int, line: Line) -> Sentence:
