@@ -69,6 +69,12 @@ def test_the_normal_age_rises_with_the_year_of_birth(born, age):
     assert national_pension.normal_age(NOW, born) == age
 
 
+def test_the_cap_at_ones_own_income_comes_after_the_timing_factor():
+    low_earner = {"monthly_income": 410_000, "years": 25, "first_year": 2026}  # 484,221 by the formula
+    paid = [ask("national-pension", **low_earner, months_late=months).monthly_won for months in (-60, 0, 60)]
+    assert paid == [338_950, 410_000, 410_000]
+
+
 def test_five_years_early_pays_70_percent_and_five_late_136():
     assert national_pension.timing_factor(NOW, -60) == Fraction(70, 100)
     assert national_pension.timing_factor(NOW, 60) == Fraction(136, 100)

@@ -21,6 +21,12 @@ def test_an_early_pension_waits_until_gainful_work_ends():
     assert year(simulate(worker | {"gross_monthly_income": 3_000_000}), 60).national_pension == 12 * 700_000
 
 
+def test_a_start_age_that_the_law_does_not_allow_is_moved_to_the_nearest_and_queried():
+    result = simulate(member(60, pension=1_000_000, start_age=70, retirement_age=60))  # born 1966: 59 to 69
+    assert [year(result, age).national_pension for age in (68, 69)] == [0, 12 * 1_360_000]
+    assert [it.field for it in result.assumptions if it.question] == ["members[0].national_pension.start_age"]
+
+
 def test_the_earnings_test_lasts_five_years_and_deferring_avoids_it():
     owner = member(57, pension=1_000_000, retirement_age=75, employment="self_employed", gross_monthly_income=6_193_511)
     result = simulate(owner)
@@ -71,8 +77,8 @@ def test_an_occupational_pension_bars_both_spouses_from_the_basic_pension_and_pa
 
 
 def test_severance_taken_as_a_pension_pays_seven_tenths_of_the_tax():
-    leaver = member(55, retirement_age=56, severance={"amount": 100_000_000, "service_years": 9})
-    plan = {"monthly_expense": 900_000}  # within the yearly limit, and gone within ten years
+    leaver = member(54, retirement_age=55, severance={"amount": 100_000_000, "service_years": 9})
+    plan = {"monthly_expense": 800_000}  # within the yearly limit, and gone within ten years
     taxes = {
         way: sum(row.tax for row in simulate(leaver, accounts=[], plan=plan, changes={"severance_as": way}).years)
         for way in ("lump_sum", "pension")

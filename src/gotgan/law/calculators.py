@@ -14,13 +14,14 @@ from gotgan.law import basic_pension, health, home_pension, life_table, national
 from gotgan.law.book import InForce, Law
 from gotgan.law.scales import floor10
 from gotgan.messages import Text
-from gotgan.validation import Age, Day, Input, Whole, Won, parse
+from gotgan.validation import Age, Day, Input, Key, Whole, Won, parse
 
 _say = Phrasebook(__file__)
 
 
 class Fields(Input):
     on: Day | None = Field(None, description="Selects the law; today if left out")
+    trace_id: Key | None = None
 
 
 class Reply(Record):
@@ -94,7 +95,7 @@ def _exactly(won: int) -> Any:
 
 def _national_pension(law: InForce, asked: NationalPensionFields) -> dict[str, float]:
     earned = national_pension.entitlement(law, [(asked.first_year, asked.years * 12, asked.monthly_income)])
-    return {"monthly_won": floor10(earned.monthly * national_pension.timing_factor(law, asked.months_late))}
+    return {"monthly_won": national_pension.old_age_pension(law, earned, asked.months_late)}
 
 
 def _severance_tax(law: InForce, asked: SeveranceFields) -> dict[str, float]:

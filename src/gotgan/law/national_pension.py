@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gotgan.law.book import InForce
 from gotgan.law.scales import floor10, row_from
@@ -13,6 +13,7 @@ class Entitlement(NamedTuple):
     a_part: float  # A급여, the redistributive part, which lowers 기초연금
     months: int
     taxable_share: float
+    capped: tuple[Any, Any] | None = None  # (by the formula, the cap), where the record is known
 
 
 def entitlement(law: InForce, periods: Iterable[tuple[int, int, int]]) -> Entitlement:
@@ -35,9 +36,9 @@ def entitlement(law: InForce, periods: Iterable[tuple[int, int, int]]) -> Entitl
         share = Fraction(months, full_record * 12)
         a_part += constant * a_value * share
         b_part += constant * weight * b_value * share
-    monthly = min(a_part + b_part, max(b_value, _mean_income(years[-5:])))
+    capped = a_part + b_part, max(b_value, _mean_income(years[-5:]))
     taxed = sum(months for year, months, _ in years if year >= law["national_pension.taxed_from_year"])
-    return Entitlement(floor10(monthly), a_part, insured, taxed / insured)
+    return Entitlement(floor10(min(capped)), a_part, insured, taxed / insured, capped)
 
 
 def _mean_income(years: list[tuple[int, int, int]]) -> Fraction:
@@ -57,6 +58,14 @@ def timing_factor(law: InForce, months_late: int) -> float:
     """조기노령연금 (negative months) and 연기연금."""
     step: float = law["national_pension.deferral_rise" if months_late > 0 else "national_pension.early_cut"]
     return 1 + step * months_late
+
+
+def old_age_pension(law: InForce, earned: Entitlement, months_late: int) -> float:
+    """The cap, which is the member's own income, applies after the timing factor."""
+    factor = timing_factor(law, months_late)
+    if earned.capped is None:
+        return float(earned.monthly * factor)
+    return floor10(min(earned.capped[0] * factor, earned.capped[1]))
 
 
 def in_gainful_work(law: InForce, net_monthly_income: float) -> bool:

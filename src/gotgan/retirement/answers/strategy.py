@@ -35,8 +35,7 @@ def space_of(base: Projection) -> Space:
     situation = base.situation
     space: Space = {}
     for person in situation.people:
-        planned = situation.choices.in_household(f"{person.prefix}pension_start_age") or person.normal_age
-        if person.pension.monthly and planned >= person.age:
+        if person.pension.monthly and person.planned_claim_age >= person.age:
             space[f"{person.prefix}pension_start_age"] = [
                 age
                 for age in person.claim_ages

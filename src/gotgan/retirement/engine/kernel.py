@@ -58,10 +58,8 @@ def _compile(folder: Path) -> Kernel:
     for module in (*_RULES, steps):
         for _, function in inspect.getmembers(module, inspect.isfunction):
             if function.__module__ == module.__name__:
-                # Every level of calls optimises all the code beneath it again, so `live_year` is spliced in.
-                inline = "always" if function is steps.live_year else "never"
                 in_a_loop = module is not steps or function in helpers
-                register_jitable(inline=inline, forceinline=in_a_loop, **_OPTIONS)(function)
+                register_jitable(forceinline=in_a_loop, **_OPTIONS)(function)
     usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
         compiled = numba.njit(cache=True, nogil=True, no_cfunc_wrapper=True, **_OPTIONS)

@@ -21,7 +21,7 @@ _LONGEST = 256  # more than any age, or count of years
 
 # Exact arithmetic is slow, and a search asks the same of it hundreds of times.
 _severance_tax = lru_cache(256)(tax.severance_tax)
-_timing_factor = lru_cache(256)(national_pension.timing_factor)
+_old_age_pension = lru_cache(256)(national_pension.old_age_pension)
 _survivor_pension = lru_cache(256)(national_pension.survivor_pension)
 _net_wage = lru_cache(256)(tax.net_wage)
 
@@ -64,7 +64,7 @@ def start_age(situation: Situation, person: Person) -> int:
 def pension_drawn(situation: Situation, person: Person, age: int | None = None) -> float:
     """A month, when started at `age` or as planned."""
     months_late = 12 * ((age or start_age(situation, person)) - person.normal_age)
-    return person.pension.monthly * float(_timing_factor(situation.facts.law, months_late))
+    return _old_age_pension(situation.facts.law, person.pension, months_late)
 
 
 def _work(situation: Situation, person: Person, terms: Terms, mine: Terms) -> None:
@@ -250,7 +250,6 @@ def _already_received(situation: Situation, terms: Terms) -> float:
     for person, part in zip(situation.people, PARTS, strict=False):
         first = terms[part][0]
         total += sum(first[name] for name in ("occupational", "untaxed_pension", "private", "private_fixed", "rent"))
-        planned = situation.choices.in_household(f"{person.prefix}pension_start_age") or person.normal_age
-        if planned <= person.age:
-            total += 12 * pension_drawn(situation, person, planned)
+        if person.planned_claim_age <= person.age:
+            total += 12 * pension_drawn(situation, person, person.planned_claim_age)
     return total

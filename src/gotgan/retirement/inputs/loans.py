@@ -39,7 +39,7 @@ class LoanSchedule:
         for place, loan in self._loans.items():
             rate, months = _terms(loan, self._on)
             name = (loan.name, Unit.WORDS)
-            if loan.balance is None and loan.monthly_payment is None:
+            if loan.balance is None and not loan.monthly_payment:
                 choices.assume(f"loans[{place}]", "loan_left_out", name=name)
             elif loan.rate is None or not (loan.monthly_payment or loan.maturity) or loan.balance is None:
                 schedule = list(zip(range(len(self.payments) * 12), _months(loan, self._on), strict=False))

@@ -37,6 +37,7 @@ class Person:
     pension_range: tuple[int, int] | None  # where the pension is unknown
     claim_ages: range
     normal_age: int
+    planned_claim_age: int  # before any change
     claim_age: int
     severance: float
     service_years: int  # at retirement
@@ -83,7 +84,7 @@ def resolve_person(facts: Facts, member: Member, choices: Choices) -> Person:
     pension, pension_range = _pension(facts, member, choices, prefix, gross if earns else None, retirement_age)
     claim_ages = national_pension.claim_ages(law, birth_year)
     normal_age = national_pension.normal_age(law, birth_year)
-    claim_age = _claim_age(choices, prefix, age, claim_ages, normal_age, listed=pension.monthly > 0)
+    planned_claim_age, claim_age = _claim_ages(choices, prefix, age, claim_ages, normal_age, listed=pension.monthly > 0)
     dc_balance = sum(it.balance or 0 for it in facts.held_by(member.role, frozenset({AccountKind.DC})))
     severance, service = _severance(member, choices, prefix, age, retirement_age, gross, earns, dc_balance)
     return Person(
@@ -100,6 +101,7 @@ def resolve_person(facts: Facts, member: Member, choices: Choices) -> Person:
         pension_range=pension_range,
         claim_ages=claim_ages,
         normal_age=normal_age,
+        planned_claim_age=planned_claim_age,
         claim_age=claim_age,
         severance=severance,
         service_years=service,
@@ -193,17 +195,25 @@ def _from_statement(law: InForce, monthly: int, years: int | None, birth_year: i
     return Entitlement(monthly, monthly * a_value / (a_value + b_value), months, taxed)
 
 
-def _claim_age(choices: Choices, prefix: str, age: int, allowed: range, normal_age: int, *, listed: bool) -> int:
+def _claim_ages(
+    choices: Choices, prefix: str, age: int, allowed: range, normal_age: int, *, listed: bool
+) -> tuple[int, int]:
+    """(as the household has it, after the changes)."""
     field = f"{prefix}pension_start_age"
-    claim_age = choices.take(field, normal_age, "claim_age" if listed else None)
-    planned = choices.in_household(field) or normal_age
-    if claim_age not in allowed:
-        choices.refuse(field, "claim_age", first=allowed[0], last=allowed[-1])
-    elif claim_age != planned and planned < age:
-        choices.refuse(field, "already_claimed")
-    elif claim_age != planned and claim_age < age:
-        choices.refuse(field, "in_the_past", age=age)
-    return claim_age
+    stated, changed = choices.in_household(field), getattr(choices.changes, field)
+    planned = min(max(stated or normal_age, allowed[0]), allowed[-1])
+    choices.take(field, normal_age, "claim_age" if listed else None)
+    if changed is None and stated not in (None, planned):
+        choices.values[field] = planned
+        choices.assume(field, "nearest_claim_age", ask=True)
+    elif changed not in (None, planned):
+        if changed not in allowed:
+            choices.refuse(field, "claim_age", first=allowed[0], last=allowed[-1])
+        elif stated and stated < age:
+            choices.refuse(field, "already_claimed")
+        elif changed < age:
+            choices.refuse(field, "in_the_past", age=age)
+    return planned, choices.values[field]
 
 
 def _severance(

@@ -5,6 +5,7 @@ from typing import Any
 
 from gotgan.figures import Source, Unit
 from gotgan.household.model import Role
+from gotgan.household.plan import Care
 from gotgan.law import home_pension
 from gotgan.retirement.changes import Changes, Stress
 from gotgan.retirement.engine import markets
@@ -93,7 +94,9 @@ def _under_stress(facts: Facts, changes: Changes) -> Changes:
             age = max(LONG_LIFE_AGE, max(planned, int(facts.ages[Role.SELF][0])) + LONG_LIFE_EXTRA_YEARS)
             return changes.plus(plan_to_age=min(age, 120), lifespan="fixed")
         case Stress.LONG_CARE:
-            cost, years = changes.care_monthly or LONG_CARE_MONTHLY, changes.care_years or LONG_CARE_YEARS
+            care = facts.household.plan.care or Care()
+            cost = changes.care_monthly or max(LONG_CARE_MONTHLY, care.monthly or 0)
+            years = changes.care_years or max(LONG_CARE_YEARS, care.years or 0)
             return changes.plus(care_monthly=cost, care_years=years)
         case Stress.BENEFIT_CUT:
             return changes.plus(pension_cut=changes.pension_cut or BENEFIT_CUT)
