@@ -34,7 +34,8 @@ def draw_tree(root: Branch) -> None:
 
 
 def _tree(branch: Branch) -> Tree:
-    tree = Tree(say(branch.text) + (f" {say(branch.url)}" if branch.url else ""))
+    asides = ((f"  {say(aside)}", "dim") for aside in (branch.where, branch.url) if aside)
+    tree = Tree(Styled.assemble(say(branch.text), *asides))
     tree.children = [_tree(child) for child in branch.children]
     return tree
 

@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from pydantic import Field
+
 from gotgan.evidence.finding import Finding
 from gotgan.evidence.model import Path
 from gotgan.figures import Figure, Record, Source, SourceKind
 from gotgan.messages import Catalog, Text
-from gotgan.reports.rows import Rows
+from gotgan.reports.rows import Rows, row_of
 from gotgan.runs.model import Run
 
 _text = Catalog(__file__)
@@ -15,6 +17,7 @@ _text = Catalog(__file__)
 
 class Branch(Record):
     text: Text
+    where: Text | None = Field(None, description="The place in the user's file, or the name of the source")
     url: str | None = None
     children: tuple["Branch", ...] = ()
 
@@ -26,8 +29,7 @@ def explain_findings(run: Run, paths: Sequence[Path], rows: Rows) -> Branch:
     cited: dict[str, list[Branch]] = {code: [] for code in findings}
     for path in paths:
         if path.rule_code in cited:
-            _, section, position, _ = path.nodes[-1].key.split("-")
-            cited[path.rule_code].append(_row(rows, section, int(position), with_transactions=True))
+            cited[path.rule_code].append(_row(rows, *row_of(path), with_transactions=True))
     branches = tuple(
         Branch(
             text=_text(
@@ -59,9 +61,10 @@ def explain_source(source: Source, rows: Rows | None) -> Branch:
     if source.kind is SourceKind.ROW and rows:
         cited = _cited_rows(source, rows)
         return cited[0] if len(cited) == 1 else Branch(text=_text("source.rows"), children=tuple(cited))
-    text = _text(f"source.{source.kind}", ref=source.ref)
+    name = _text(f"source.{source.kind}", ref=source.ref)
     return Branch(
-        text=_text("source.with_note", source=text, note=source.note) if source.note else text,
+        text=source.note or name,
+        where=name if source.note else None,
         url=source.url,
         children=tuple(branch for operand in source.inputs for branch in _operand(operand, rows)),
     )
@@ -77,7 +80,11 @@ def _cited_rows(source: Source, rows: Rows) -> list[Branch]:
 
 def _row(rows: Rows, section: str, position: int, *, with_transactions: bool = False) -> Branch:
     behind = rows.largest_transactions(position) if with_transactions and section == "cashflow" else ()
-    return Branch(text=rows.describe(section, position), children=tuple(Branch(text=text) for text in behind))
+    return Branch(
+        text=rows.contents(section, position),
+        where=rows.where(section, position),
+        children=tuple(Branch(text=text) for text in behind),
+    )
 
 
 def _title(run: Run) -> Text:

@@ -12,6 +12,10 @@ from gotgan.retirement.results import Line, Outcome, RetirementReport, YearBreak
 
 _text = Catalog(__file__)
 
+YEAR_COLUMNS = tuple(
+    _text(f"column.{name}")
+    for name in ("earnings", "pensions", "spending", "levies", "one_off", "withdrawal", "shortfall", "wealth")
+)
 _TOP_LEVERS = 4
 _EVERY_NTH_YEAR = 5
 # A year in which one of these starts or stops is always shown.
@@ -35,7 +39,7 @@ def retirement_blocks(plan: RetirementReport, every_year: bool) -> Iterator[Bloc
     if plan.scenarios.failed:
         failed = (_text("not_assessed", title=it.title.text, supply=it.cause) for it in plan.scenarios.failed)
         yield Items(_text("heading.failed_scenarios"), tuple(failed))
-    yield _years(plan, plan.years if every_year else _turning_years(plan.years))
+    yield _years(plan.years if every_year else turning_years(plan.years))
 
 
 def _outcomes(title: Text, plan: RetirementReport, outcomes: Sequence[Outcome]) -> Table:
@@ -48,7 +52,7 @@ def _outcomes(title: Text, plan: RetirementReport, outcomes: Sequence[Outcome]) 
     return Table(title, columns, (*rows, *(row(it.title.text, it, it.monthly_spending) for it in outcomes)))
 
 
-def _turning_years(years: Sequence[YearRow]) -> list[YearRow]:
+def turning_years(years: Sequence[YearRow]) -> list[YearRow]:
     return [years[0]] + [
         year
         for before, year in pairwise(years)
@@ -58,22 +62,26 @@ def _turning_years(years: Sequence[YearRow]) -> list[YearRow]:
     ]
 
 
-def _years(plan: RetirementReport, years: Sequence[YearRow]) -> Table:
-    poor_markets = dict(zip(plan.bands.ages, plan.bands.p10, strict=True))
+def year_cells(year: YearRow) -> tuple[Text, ...]:
+    """One for each of `YEAR_COLUMNS`."""
+    pensions = year.national_pension + year.basic_pension + year.home_pension + year.other_income
+    costs = (year.spending + year.loan_payments, year.tax + year.health_premium)
+    return tuple(
+        map(
+            in_table_units,
+            (year.earnings, pensions, *costs, year.one_off, year.withdrawal, year.shortfall, year.wealth),
+        )
+    )
 
-    def row(year: YearRow) -> tuple[Text, ...]:
-        pensions = year.national_pension + year.basic_pension + year.home_pension + year.other_income
-        costs = (year.spending + year.loan_payments, year.tax + year.health_premium)
-        amounts = (year.earnings, pensions, *costs, year.withdrawal, year.wealth, poor_markets.get(year.age))
-        return display(year.age, Unit.AGE), *map(_in_table_units, amounts)
 
-    names = ("age", "earnings", "pensions", "spending", "levies", "withdrawal", "wealth", "poor_wealth")
-    return Table(_text("heading.years"), tuple(_text(f"column.{name}") for name in names), tuple(map(row, years)))
+def _years(years: Sequence[YearRow]) -> Table:
+    rows = tuple((display(year.age, Unit.AGE), *year_cells(year)) for year in years)
+    return Table(_text("heading.years"), (_text("column.age"), *YEAR_COLUMNS), rows)
 
 
-def _in_table_units(won: int | None) -> Text:
+def in_table_units(won: int, places: int = 1) -> Text:
     """만 원 in Korean and millions in English, as the table's title says."""
-    return Text(f"{round(won / 10**4):,}", f"{won / 10**6:,.1f}") if won else Text.verbatim("" if won is None else "0")
+    return Text(f"{round(won / 10**4):,}", f"{won / 10**6:,.{places}f}") if won else Text.verbatim("0")
 
 
 def year_tree(year: YearBreakdown, rows: Rows | None) -> Branch:

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
+from gotgan.evidence.model import Path
 from gotgan.figures import Unit, display
 from gotgan.household.ledger import SPENDING_FLOWS, Transaction
-from gotgan.household.model import Household, Origin
+from gotgan.household.model import Household
 from gotgan.messages import Catalog, Text
 
 _text = Catalog(__file__)
@@ -46,18 +47,17 @@ class Rows:
             return _text(f"row.{row.role}")
         return display(row.month, Unit.MONTH) if section == "cashflow" else Text.verbatim(row.name)
 
-    def origin(self, section: str, position: int) -> Origin | None:
-        return None if section in ("plan", "household") else getattr(self._household, section)[position].origin
+    def contents(self, section: str, position: int) -> Text:
+        name, fields = self.name(section, position), Text.join(", ", self._fields(section, position))
+        return _text("row.described", name=name, fields=fields) if fields.en else name
+
+    def where(self, section: str, position: int) -> Text | None:
+        origin = None if section in ("plan", "household") else getattr(self._household, section)[position].origin
+        return _place(origin.file, origin.sheet, origin.row) if origin else None
 
     def describe(self, section: str, position: int) -> Text:
-        name, fields = self.name(section, position), Text.join(", ", self._fields(section, position))
-        described = _text("row.described", name=name, fields=fields) if fields.en else name
-        origin = self.origin(section, position)
-        return (
-            _text("row.with_place", row=described, place=place(origin.file, origin.sheet, origin.row))
-            if origin
-            else described
-        )
+        contents, where = self.contents(section, position), self.where(section, position)
+        return _text("row.with_place", row=contents, place=where) if where else contents
 
     def largest_transactions(self, position: int) -> list[Text]:
         """The largest payments of the month at that position in `cashflow`."""
@@ -69,7 +69,7 @@ class Rows:
                 day=display(it.day, Unit.DATE),
                 description=it.description,
                 amount=display(-it.amount, _WON),
-                place=place(it.file, it.sheet, it.row),
+                place=_place(it.file, it.sheet, it.row),
             )
             for it in heapq.nsmallest(_LARGEST, spent, key=lambda it: it.amount)
         ]
@@ -92,6 +92,12 @@ class Rows:
                 yield _text(f"field.{field}", value=display(value, unit))
 
 
-def place(file: str, sheet: str | None, row: int | None) -> Text:
+def row_of(path: Path) -> tuple[str, int]:
+    """The section and position of the row at a path's end, as its evidence id names them."""
+    _, section, position, _ = path.nodes[-1].key.split("-")
+    return section, int(position)
+
+
+def _place(file: str, sheet: str | None, row: int | None) -> Text:
     parts = [Text.verbatim(part) for part in (file, sheet) if part]
     return Text.join(" › ", [*parts, _text("row.number", row=row)] if row else parts)

@@ -21,6 +21,7 @@ def command(
     password: PasswordOption = None,
     on: Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="The evaluation date.")] = None,
     prefill: Annotated[Path | None, typer.Option(help="Write a household file here, with blanks to fill.")] = None,
+    html: Annotated[Path | None, typer.Option(help="Also write the report here, as one HTML file.")] = None,
     every_year: Annotated[bool, typer.Option("--every-year", help="Show each year, not only turning points.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Compute afresh even if the same run is stored.")] = False,
     as_json: terminal.JsonFlag = False,
@@ -50,16 +51,20 @@ def command(
             write_file(prefill, prefilled_file(version.household, terminal.language()).encode())
         request = {"workflow_type": Workflow.FULL_DIAGNOSIS, "customer_id": version.customer_id, "on": on}
         document = supervisor(app).run(parse(RunRequest, request | {"force": force}), terminal.language())
+        run = RunResponse.model_validate(document)
+        if html:
+            from gotgan.web.report import report_html
+
+            write_file(html, report_html(app, run, terminal.language()).encode(), force=True)
     if as_json:
         terminal.print_json(document)
     else:
-        run = RunResponse.model_validate(document)
         steps = [_text("chat", customer=run.customer_id), _text("explain", run=run.run_id)]
         if prefill or any(assumption.question for assumption in run.assumptions):
             steps.insert(0, _how_to_fill_gaps(run.customer_id, prefill))
         report = household_report(run, Rows(version.household), every_year=every_year)
         draw_report([*report, Section(_text("next"), (Items(None, tuple(steps)),))])
-    if document["status"] == "FAILED":
+    if run.status == "FAILED":
         raise typer.Exit(1)
 
 

@@ -1,0 +1,70 @@
+// What every page shares. Forms are sent by script, so that a refusal leaves what was typed in place.
+
+const headers = { "x-gotgan-fragment": "1", "x-csrf": document.querySelector("meta[name=csrf]").content };
+
+/** The server's answer as { ok, text }. `body` makes it a POST. */
+export async function ask(address, body, type) {
+  try {
+    const options = body ? { method: "POST", body } : {};
+    const response = await fetch(address, { ...options, headers: type ? { ...headers, "content-type": type } : headers });
+    if (response.status === 204) {
+      location.assign(response.headers.get("location"));
+      return await new Promise(() => {}); // the page is leaving
+    }
+    return { ok: response.ok, text: await response.text() };
+  } catch {
+    const offline = element("p", "problems", document.body.dataset.offline);
+    offline.role = "alert";
+    return { ok: false, text: offline.outerHTML };
+  }
+}
+
+export function element(tag, className, textContent) {
+  return Object.assign(document.createElement(tag), { className, textContent });
+}
+
+export async function whileBusy(region, work) {
+  region.ariaBusy = "true";
+  try {
+    return await work;
+  } finally {
+    region.ariaBusy = "false";
+  }
+}
+
+/** Calls `say(words)` for the chat form and for a suggestion; the form is emptied if that returns true. */
+export function listen(say) {
+  const form = document.querySelector("#chat");
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    if (form.ariaBusy !== "true" && (await whileBusy(form, say(form.message.value)))) form.reset();
+  });
+  document.querySelector("#talk").addEventListener("click", ({ target }) => {
+    if (!target.matches("[data-say]")) return;
+    form.message.value = target.textContent;
+    form.requestSubmit();
+  });
+}
+
+for (const form of document.querySelectorAll("form[method=post]:has([data-reply])")) {
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    if (form.ariaBusy === "true") return;
+    const { text } = await whileBusy(form, ask(form.action, new FormData(form)));
+    form.querySelector("[data-reply]").innerHTML = text;
+  });
+}
+
+for (const zone of document.querySelectorAll(".drop")) {
+  zone.addEventListener("dragover", (event) => event.preventDefault());
+  zone.addEventListener("drop", (event) => {
+    event.preventDefault();
+    zone.control.files = event.dataTransfer.files;
+  });
+}
+
+// Something still in progress names the address of its next state.
+for (let running; (running = document.querySelector("[data-again]")); ) {
+  await new Promise((wake) => setTimeout(wake, 600));
+  running.outerHTML = (await ask(running.dataset.again)).text;
+}

@@ -1,0 +1,53 @@
+"""What the health and retirement templates are given. The console and the one-file report share these."""
+
+from collections.abc import Callable
+from typing import Any
+
+from gotgan.app import App
+from gotgan.app.explanations import evidence_paths
+from gotgan.app.runs import runs
+from gotgan.figures import Source
+from gotgan.household.model import Household
+from gotgan.messages import Language
+from gotgan.reports.rows import Rows
+from gotgan.retirement.results import Outcome, Simulation
+from gotgan.supervisor.model import RunResponse
+from gotgan.web import charts
+from gotgan.web.render import text
+
+_MONTHS_SHOWN = 12
+
+
+def health_view(app: App, run: RunResponse, household: Household, language: Language) -> dict[str, Any]:
+    health = run.analysis_results.financial_health
+    months = sorted(enumerate(household.cashflow or ()), key=lambda entry: entry[1].month)[-_MONTHS_SHOWN:]
+    flows = [flow for _, flow in months]
+    paths = evidence_paths(app, runs(app).get(run.run_id))
+    return {
+        "health": health,
+        "months": months,
+        "cash_flow_chart": any(flow.complete for flow in flows) and charts.cash_flow(flows, language),
+        "graph": health
+        and health.findings
+        and paths
+        and charts.evidence_graph(paths, health.findings, Rows(household), language),
+    }
+
+
+def outlook_view(plan: Simulation, language: Language) -> dict[str, Any]:
+    return {
+        "plan": plan,
+        "fan_chart": charts.wealth_fan(plan, language),
+        "income_chart": charts.income_against_spending(plan, language),
+    }
+
+
+def outcome_source(plan: Simulation) -> Callable[[Outcome | None], Source]:
+    """A compared case is the plan's own simulation, with that case's changes."""
+    simulated = plan.figures["success_probability"].source
+
+    def source(outcome: Outcome | None) -> Source:
+        method = text("method.case", case=outcome.title.text) if outcome else text("method.search")
+        return Source.computed("comparison", simulated, method=method)
+
+    return source

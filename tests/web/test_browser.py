@@ -1,0 +1,112 @@
+"""The console as its users meet it: a real server, and a real browser."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import chromium, watched_page
+from tests.support.markets import Markets
+from tests.support.needs import shared
+from tests.support.servers import gotgan_server
+
+DESKTOP, PHONE = 1280, 390
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture(scope="module")
+def server(browser, tmp_path_factory):
+    with Markets() as markets, gotgan_server(tmp_path_factory.mktemp("console"), **markets.settings) as serving:
+        yield serving
+
+
+@pytest.fixture
+def page(browser, server):
+    with watched_page(browser, server.url, DESKTOP) as opened:
+        yield opened
+
+
+def test_from_an_export_through_a_what_if_to_the_source_of_a_number(page):
+    page.goto("/")
+    page.set_input_files("[name=files]", shared("formats/banksalad.xlsx"))
+    page.get_by_role("button", name="파일 읽기").first.click()
+    expect(page.locator("main")).to_contain_text("361행 읽음")
+
+    page.select_option("[name=has_spouse]", "no")
+    page.fill("[name='self.national_pension.expected_monthly']", "162만 원")
+    page.get_by_role("button", name="저장하고 은퇴 전망 보기").click()
+    expect(page.locator("#live .outlook")).not_to_contain_text("잠정")
+
+    page.fill("#chat input", "65세에 은퇴하면?")
+    page.keyboard.press("Enter")
+    expect(page.locator("[name=retirement_age]")).to_have_value("65")
+    page.locator("[name=retirement_age]").press("ArrowRight")
+    expect(page.locator("#live .chips")).to_have_text("은퇴 나이 66세")
+    page.fill("#chat input", "거기에 생활비도 200만원으로 하면?")
+    page.keyboard.press("Enter")
+    expect(page.locator("#live .chips li")).to_have_text(["은퇴 나이 66세", "은퇴 후 월 생활비 200만 원"])
+
+    page.locator(".turn").last.get_by_role("button", name="%").first.press("Enter")
+    expect(page.locator(".source:popover-open")).to_contain_text("banksalad.xlsx › 뱅샐현황 › 41행")
+    page.keyboard.press("Escape")
+    page.locator("#years summary").click()
+    page.locator("[data-year='70']").first.click()
+    expect(page.locator("#year")).to_contain_text("국민연금법")
+    page.keyboard.press("Escape")
+
+    expect(page.locator("#advice .best").first).to_be_visible()
+    page.get_by_text("이 조건 저장하기").click()
+    page.fill("[name=name]", "<b>늦게</b>")
+    page.keyboard.press("Enter")
+    expect(page.locator(".side-by-side thead th")).to_have_text(["지금 계획", "<b>늦게</b>"])
+
+
+def test_a_refused_form_names_the_field_and_keeps_what_was_typed(page):
+    page.goto("/console")
+    page.get_by_text("파일 없이 간단히 적기").click()
+    page.fill("[name='self.birth_date']", "1954.3.15")
+    page.fill("[name='home.market_value']", "많이")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("사는 집의 시세")
+    expect(page.locator("[name='self.birth_date']")).to_have_value("1954.3.15")
+    assert "422" in page.faults.pop()
+
+
+def test_a_prepayment_is_confirmed_once_however_often_it_is_resent(page):
+    page.goto("/demo")
+    page.get_by_role("button", name="할부만").click()
+    page.get_by_role("button", name="이대로 결제").click()
+    expect(page.locator("#response")).to_contain_text('"pay_confirmed"')
+    page.get_by_role("button", name="같은 요청 다시 보내기").click()
+    expect(page.locator("#resent")).to_have_text("응답이 한 글자도 다르지 않습니다.")
+    expect(page.locator(".confirmation")).to_have_count(1)
+
+
+def test_a_research_report_is_started_watched_and_read(page):
+    page.goto("/console/research")
+    page.fill("[name=company]", "ACME")
+    page.keyboard.press("Enter")
+    page.get_by_role("link", name="보고서 읽기").click()
+    expect(page.locator("h1")).to_contain_text("acme", ignore_case=True)
+    expect(page.locator("svg").first).to_be_visible()
+
+
+def test_on_a_phone_and_in_english_nothing_overflows_and_the_saved_report_works_offline(browser, server, tmp_path):
+    with watched_page(browser, server.url, PHONE) as page:
+        page.goto("/console")
+        page.get_by_role("button", name="English").click()
+        page.get_by_role("button", name="Open the example").click()
+        page.wait_for_url("**/health")
+        customer = page.url.removesuffix("/health")
+        for address in (f"{customer}/health", customer, f"{customer}/retirement", "/console/runs", "/demo"):
+            page.goto(address)
+            assert page.evaluate("document.documentElement.scrollWidth") <= PHONE, address
+
+        saved = tmp_path / "report.html"
+        saved.write_bytes(page.request.get(f"{customer}/report").body())
+        page.goto(saved.as_uri())
+        page.locator(".tiles .figure").first.click()
+        expect(page.locator(".source:popover-open")).to_contain_text("Assets less debts")
