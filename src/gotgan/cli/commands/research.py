@@ -1,3 +1,4 @@
+import atexit
 import gc
 from datetime import datetime
 from pathlib import Path
@@ -23,7 +24,9 @@ def command(
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Write a company report in which every number links to a filing."""
-    gc.disable()  # the process is short, and searching its imports and parsed filings for cycles takes a fifth of it
+    # The process is short, and searching its imports for cycles, at exit too, would take a fifth of it.
+    gc.disable()
+    atexit.register(gc.freeze)
     from gotgan.rendering.charts import warm_up
 
     warm_up()
