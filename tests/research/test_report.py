@@ -179,9 +179,10 @@ def test_progress_is_readable_elsewhere_and_a_full_queue_refuses(open_app, monke
     run_id = maker.start(request())
     reached.wait(30)
     status = watcher.status(run_id)
-    with pytest.raises(Unavailable):
+    with pytest.raises(Unavailable) as refused:
         maker.start(request())
     release.set()
+    assert refused.value.http_status == 429
     assert status.status == "RUNNING"
     assert {branch.key: branch.state for branch in status.branches}["news"] in ("waiting", "running")
 

@@ -28,6 +28,11 @@ KIND = "COMPANY_RESEARCH"
 REPORTS_AT_ONCE, MOST_WAITING = 3, 20
 
 
+class Busy(Unavailable):
+    code = "busy"
+    http_status = 429
+
+
 class Research:
     def __init__(
         self,
@@ -53,7 +58,7 @@ class Research:
     def start(self, request: ResearchRequest) -> int:
         """Returns once the run is committed as RUNNING."""
         if not self._places.acquire(blocking=False):
-            raise Unavailable(_text("busy", most=MOST_WAITING))
+            raise Busy(_text("busy", most=MOST_WAITING))
         with ExitStack() as held:
             held.callback(self._places.release)
             run = held.enter_context(self._runs.start(self._new(request)))
