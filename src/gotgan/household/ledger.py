@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, time
 from enum import StrEnum
+from typing import NamedTuple
 
 from gotgan.household.model import Household, Role
 
@@ -20,9 +21,8 @@ class Flow(StrEnum):
 SPENDING_FLOWS = frozenset({Flow.LIVING, Flow.MEDICAL, Flow.PREMIUM, Flow.DEBT_SERVICE})
 
 
-@dataclass(frozen=True, slots=True)
-class Transaction:
-    """A plain dataclass, because an import makes a hundred thousand of them."""
+class Transaction(NamedTuple):
+    """A plain tuple, because an import makes a hundred thousand of them."""
 
     day: date
     at: time | None

@@ -1,8 +1,6 @@
 """Writes and reads household versions. Every function takes lists, so a batch costs the same few statements."""
 
-import dataclasses
 from collections.abc import Sequence
-from operator import attrgetter
 from typing import Any
 
 import sqlalchemy as sa
@@ -13,10 +11,15 @@ from gotgan.household.model import Household, Role
 from gotgan.household.tables import SECTIONS, transactions, versions
 
 _KEY = ("customer_id", "version", "position")
-_TRANSACTION_FIELDS = tuple(field.name for field in dataclasses.fields(Transaction))
+_TRANSACTION_FIELDS = Transaction._fields
 _CHUNK = 10_000
 
-transaction_values = attrgetter(*_TRANSACTION_FIELDS)
+
+def transaction_values(entry: Transaction) -> tuple[Any, ...]:
+    """In types that a driver and a digest take as they are."""
+    day, at, amount, flow, description, category, account, owner, file, sheet, row = entry
+    moment = day.isoformat(), at.isoformat() if at else None
+    return *moment, amount, str(flow), description, category, account, str(owner), file, sheet, row
 
 
 def insert_versions(connection: sa.Connection, new: Sequence[tuple[Version, dict[str, Any]]]) -> None:
@@ -41,13 +44,14 @@ def insert_versions(connection: sa.Connection, new: Sequence[tuple[Version, dict
 
 
 def insert_transactions(connection: sa.Connection, version: Version, ledger: Sequence[Transaction]) -> None:
-    names = (*_KEY, *_TRANSACTION_FIELDS)
+    """Goes straight to the driver: SQLAlchemy's binding of 100,000 rows takes longer than reading their file."""
+    names = [connection.dialect.identifier_preparer.quote(name) for name in (*_KEY, *_TRANSACTION_FIELDS)]
+    marks = ["?" if connection.dialect.paramstyle == "qmark" else "%s"] * len(names)
+    statement = f"INSERT INTO {transactions.name} ({', '.join(names)}) VALUES ({', '.join(marks)})"
+    key = version.customer_id, version.number
     for start in range(0, len(ledger), _CHUNK):
-        rows = [
-            dict(zip(names, (version.customer_id, version.number, position, *transaction_values(entry)), strict=True))
-            for position, entry in enumerate(ledger[start : start + _CHUNK], start)
-        ]
-        connection.execute(transactions.insert(), rows)
+        chunk = enumerate(ledger[start : start + _CHUNK], start)
+        connection.exec_driver_sql(statement, [(*key, position, *transaction_values(it)) for position, it in chunk])
 
 
 def read_documents(connection: sa.Connection, keys: Sequence[tuple[int, int]]) -> dict[tuple[int, int], dict[str, Any]]:

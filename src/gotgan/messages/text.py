@@ -35,12 +35,15 @@ class Text:
         return {"type": "string"}
 
 
+_NESTED = (dict, list)
+
+
 def localize(document: Any, language: Language) -> Any:
     """A JSON document with each serialised `Text` replaced by its string in one language."""
     if type(document) is dict:
         if len(document) == 2 and "ko" in document and "en" in document:
             return document[language]
-        return {key: localize(value, language) for key, value in document.items()}
+        return {key: localize(it, language) if type(it) in _NESTED else it for key, it in document.items()}
     if type(document) is list:
-        return [localize(item, language) for item in document]
+        return [localize(it, language) if type(it) in _NESTED else it for it in document]
     return document

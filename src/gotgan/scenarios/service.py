@@ -38,7 +38,9 @@ class Scenarios:
             elif len(existing) >= MOST_SAVED:
                 raise Conflict(_text("too_many", most=MOST_SAVED))
             else:
-                connection.execute(saved.insert(), {"customer_id": customer_id, "name": name, "changes": scenario.changes})
+                connection.execute(
+                    saved.insert(), {"customer_id": customer_id, "name": name, "changes": scenario.changes}
+                )
 
     def of(self, customer_id: int) -> list[SavedScenario]:
         with self._database.read() as connection:
