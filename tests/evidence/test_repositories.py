@@ -98,6 +98,12 @@ def test_erasing_removes_one_customer_only(stored):
     assert (evidence(stored).paths(gone.run_id), len(evidence(stored).paths(kept.run_id))) == (None, 4)
 
 
+def test_a_graph_written_for_a_customer_erased_meanwhile_does_not_stay_on_the_server(tmp_path, neo4j):  # noqa: F811
+    with App(home=tmp_path, neo4j_url=neo4j.url) as app:
+        evidence(app).write([claims_of(FINDINGS, 1, 1, table_of, run_id=404)])
+    assert neo4j.query("MATCH (node) RETURN count(node)") == [[0]]
+
+
 def test_reading_takes_the_same_queries_however_many_paths(app):
     few, many = new_claims(app, FINDINGS[1:2]), new_claims(app)
     evidence(app).write([few, many])

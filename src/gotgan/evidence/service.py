@@ -5,6 +5,7 @@ from typing import Any, Protocol
 
 from gotgan.evidence.builder import build
 from gotgan.evidence.model import Claims, Graph, GraphStatus, Path
+from gotgan.evidence.store import SqlEvidence
 
 OUTBOX_TOPIC = "evidence_graph"
 
@@ -23,16 +24,23 @@ class EvidenceRepository(Protocol):
 
 class Evidence:
     def __init__(
-        self, local: EvidenceRepository, server: EvidenceRepository | None = None, *, fell_back: bool = False
+        self, local: SqlEvidence, server: EvidenceRepository | None = None, *, fell_back: bool = False
     ) -> None:
         """New graphs go to the server, unless it was down at start. Either store may hold an earlier run."""
-        self._repositories = [local, server] if server else [local]
-        self._writer = server if server and not fell_back else local
+        self._local = local
+        self._repositories: list[EvidenceRepository] = [local, server] if server else [local]
+        self._writer: EvidenceRepository = server if server and not fell_back else local
         self._fell_back = fell_back
 
     def write(self, claims: Sequence[Claims]) -> None:
         """The one way in: nothing is stored that the validator has not passed."""
-        self._writer.write([build(claim) for claim in claims])
+        graphs = [build(claim) for claim in claims]
+        self._writer.write(graphs)
+        if self._writer is not self._local:
+            # No foreign key reaches the server, so a customer erased during the write is erased there again.
+            gone = self._local.missing_runs([graph.run_id for graph in graphs])
+            for customer_id in {graph.customer_id for graph in graphs if graph.run_id in gone}:
+                self._writer.erase(customer_id)
 
     def write_deferred(self, payloads: Mapping[int, Any]) -> None:
         """The outbox's handler."""

@@ -9,6 +9,8 @@ from gotgan.evidence.builder import path_through
 from gotgan.evidence.model import Graph, Node, Path
 from gotgan.evidence.tables import edges, graphs, nodes, paths
 
+_RUNS = sa.table("analysis_runs", sa.column("run_id"))
+
 
 class SqlEvidence:
     backend = "sql"
@@ -34,6 +36,10 @@ class SqlEvidence:
     def erase(self, customer_id: int) -> None:
         with self._database.write() as connection:
             connection.execute(graphs.delete().where(graphs.c.customer_id == customer_id))
+
+    def missing_runs(self, run_ids: Sequence[int]) -> set[int]:
+        with self._database.read() as connection:
+            return set(run_ids) - set(connection.scalars(sa.select(_RUNS.c.run_id).where(_RUNS.c.run_id.in_(run_ids))))
 
     def _write_unwritten(self, new: Sequence[Graph]) -> None:
         by_run = {graph.run_id: graph for graph in reversed(new)}
