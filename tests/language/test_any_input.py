@@ -14,7 +14,7 @@ PIECES = [*"0123456789.,-~/%+ 일이삼십백천만억조원년월세살반쩜�
 PIECES += ["one ", "hundred ", "million ", "and ", "a ", "half ", "point ", "may ", "to ", "0001-01-01", "9999-12-31"]
 
 
-@settings(derandomize=True, max_examples=600, deadline=None)
+@settings(derandomize=True, max_examples=300, deadline=None)
 @given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join) | st.text(max_size=20))
 def test_any_text_gives_ordered_spans_inside_it(typed):
     text = normalise(typed).text

@@ -69,7 +69,7 @@ def test_reads(typed, meant):
     assert read(typed) == meant
 
 
-@pytest.mark.parametrize("typed", ["두세 해", "2~3년", "저축이백만원", "9" * 40])
+@pytest.mark.parametrize("typed", ["두세 해", "수십만원", "2~3년", "저축이백만원", "9" * 40])
 def test_what_could_be_two_values_is_doubtful(typed):
     assert {it.doubtful for it in quantities(typed)} == {True}
 

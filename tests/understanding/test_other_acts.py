@@ -12,6 +12,7 @@ from gotgan.retirement.chat.understanding import Act, Why
         ("왜 87세에 돈이 바닥나요?", Why(subject="depletion_age", age=87)),
         ("성공 확률이 왜 이렇게 낮아", Why(subject="success_probability")),
         ("72세에 건보료가 왜 올라요", Why(subject="health_premium", age=72)),
+        ("70세 건보료는 왜 그렇게 나와?", Why(subject="health_premium", age=70)),
         ("피부양자 탈락하는 이유가 뭐야", Why(subject="dependant")),
         ("why is the tax so high", Why(subject="tax")),
     ],

@@ -19,7 +19,7 @@ class Quantity:
     value: Decimal
     span: Span
     signed: bool = False  # written with a plus or a minus
-    doubtful: bool = False  # 두세 해, either end of 2~3년, or 저축이백만원 (이 may be a particle)
+    doubtful: bool = False  # 두세 해, 수십만, either end of 2~3년, or 저축이백만원 (이 may be a particle)
 
 
 _WORD = re.compile("|".join(f"({pattern})" for pattern, _, _ in WORDS))
@@ -41,7 +41,8 @@ _AFTER_FINAL_I = re.compile(r"에(?!요)|부터|까지|로")  # 육십이에 is 
 _ORDINARY_WORDS = re.compile(r"(?:[일이사오구]만|만[일이사오]|천[사일구]|백[일사구]|.?조.?)$")
 _STANDS_ALONE = re.compile(r"(?![가-힣])|[이은는을도만씩요]|으로|정도|쯤|에 |까지")
 _FRACTION = re.compile(
-    r" ?분의 ?([1-9]|[일이삼사](?![가-힣])|일(?=로|만|을|씩))|/([2-5])(?![\d/])(?= ?(?:로|으로|만|수준|정도|줄|늘|of\b))"
+    r" ?분의 ?([1-9]|[일이삼사](?![가-힣])|일(?=로|만|을|씩))"
+    r"|/([2-5])(?![\d/])(?= ?(?:로|으로|만|수준|정도|줄|늘|of\b))"
 )
 _AND_A_HALF = re.compile(r" ?반(?![영대드려환납])| and a half\b")
 _AND_MONTHS = re.compile(r" ?(?:and )?(\d{1,2}) ?(?:개월|months?\b)")
@@ -81,7 +82,8 @@ def _read(text: str, start: int) -> Quantity | None:
             may_be_particle = (
                 glued and text[start] == "이" and _ends_in_consonant(text[start - 1]) and numeral.value > 9
             )
-            return replace(quantity, doubtful=numeral.vague or may_be_particle)
+            is_several = text[start] in "십백천만억" and text.endswith(("수", "몇", "몇 "), 0, start)
+            return replace(quantity, doubtful=numeral.vague or may_be_particle or is_several)
     return None
 
 

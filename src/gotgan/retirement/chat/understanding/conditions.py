@@ -106,9 +106,10 @@ class Conditions:
         if earlier and earlier.token.has(Cue.ORIGIN):
             start = earlier.value
         carried = earlier.direction if earlier else 0
+        alike = attached.token.clause.has(Cue.BOTH)  # 연금도 같이 2년
         asked = self.conversation.held is not None
         if not earlier and (asked or not attached.word or attached.topic.weak or attached.measure is Measure.AGE):
-            carried = next((it.direction for it in self.conversation.focus if it.field == field), 0)
+            carried = next((it.direction for it in self.conversation.focus if it.field == field or alike), 0)
         return Setting(message, self.baseline, scenario, None if start is None else Decimal(str(start)), carried)
 
     def _settle(self, earlier: Edit, edit: Edit, attached: Attachment) -> Edit:

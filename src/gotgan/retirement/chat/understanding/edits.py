@@ -88,12 +88,16 @@ def _time(attached: Attachment, setting: Setting, direction: int) -> Edit:
     if attached.measure is Measure.YEARS:
         retires = setting.scenario[field.replace("post_retirement_until", "retirement")]
         return Edit(field, retires + int(number), token)
-    said = token.before if len(setting.message.numbers) > 1 else setting.message.tokens
+    lengths = [
+        it for it in setting.message.numbers if it is not token and it.quantity and it.quantity.kind is not Kind.AGE
+    ]
+    said = token.before if lengths else setting.message.tokens  # a 지금부터 anywhere can only be about this one
     shifts = token.clause.has(Cue.LATER, Cue.EARLIER)
     if shifts and token.has(Cue.FROM_NOW) and number and direction and field != "lump_sum_age":
         raise Doubt(Reason.AMBIGUOUS, field)  # 2년 뒤에 늦게: from now, or from the plan?
     counted_from_now = token.has(Cue.FROM_NOW) or (not shifts and any(it.has(Cue.FROM_NOW) for it in said))
-    if counted_from_now or (not direction and not setting.carried and attached.topic.name == "work"):
+    is_a_stint = not direction and not setting.carried and any(it.about("work") for it in token.after)  # 5년만 일하고
+    if counted_from_now or is_a_stint:
         return Edit(field, now + int(number), token)
     direction = direction or _carried(attached, setting) or _direction_nearby(attached, setting.message)
     if not direction:
@@ -106,6 +110,9 @@ def _direction_nearby(attached: Attachment, message: Message) -> int:
     word, token = attached.word, attached.token
     if word and word.clause is not token.clause:
         return direction_among(word.clause.tokens, True, message.korean)
+    listed = message.clauses[token.clause.number - 1]
+    if listed.has(Cue.BOTH) and not message.korean:  # delay both retirement and the pension by two years
+        return direction_among(listed.tokens, True, False)
     later = [it for it in message.numbers if it.span > token.span and it.quantity and it.quantity.kind is Kind.YEARS]
     return stated_direction(later[0], message, True) if later and attached.quantity.kind is Kind.YEARS else 0
 
@@ -132,7 +139,8 @@ def _monthly(attached: Attachment, setting: Setting, direction: int) -> Edit:
         value, direction = _scaled(attached, setting, direction)
         return Edit(field, round(value), token, direction)
     amount, start = abs(won(attached.quantity)), setting.start or Decimal(0)
-    if period_of(token) is Cue.OTHER_PERIOD or 0 < amount < MAN:
+    rises_every_year = period_of(token) is Cue.YEARLY and token.has(Cue.APIECE) and token.clause.has(Cue.UP, Cue.DOWN)
+    if period_of(token) is Cue.OTHER_PERIOD or rises_every_year or 0 < amount < MAN:
         raise Doubt(Reason.AMBIGUOUS, field, direction)
     amount /= 12 if period_of(token) is Cue.YEARLY else 1
     is_the_total = token.has(Cue.TO) and not any(it.has(Cue.MORE) for it in token.after[:1] if not direction < 0)

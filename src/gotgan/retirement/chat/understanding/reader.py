@@ -22,7 +22,7 @@ from gotgan.retirement.chat.understanding.model import (
 )
 from gotgan.retirement.chat.understanding.questions import ask_about, note_on
 from gotgan.retirement.chat.understanding.tokens import Message, Token
-from gotgan.retirement.chat.understanding.verdicts import asks_for_a_verdict
+from gotgan.retirement.chat.understanding.verdicts import asks_for_a_verdict, only_chats
 from gotgan.retirement.results import Question
 
 _SOUGHT = {
@@ -76,7 +76,7 @@ class Reader:
         message, words = self.message, lexicon()
         if any(edit.token.quantity and edit.token.clause.supposed for edit in self.conditions.edits.values()):
             return None
-        if message.sign("why") and not message.has(Cue.ADOPT):
+        if message.sign("why"):
             subject = words.first("why", message.text)
             if (subject and not message.sign("elsewhere")) or message.sign("refers_back"):
                 ages = (it.quantity.value for it in message.numbers if it.quantity and it.quantity.kind is Kind.AGE)
@@ -158,6 +158,8 @@ class Reader:
         message, conditions = self.message, self.conditions
         is_vague = conditions.doubts and all(it.reason is Reason.NO_AMOUNT for it in conditions.doubts)
         supposes = any(it.supposed for it in message.clauses) or message.has(Cue.ADOPT)
+        if is_vague and not supposes and not message.numbers and only_chats(message):
+            return True
         has_more = question or conditions.edits or supposes or message.sign("verdict") or message.sign("appraisal")
         return bool(is_vague) and not has_more and bool(message.sign("asks"))
 

@@ -13,8 +13,8 @@ _MOVES_THE_ANSWER = ("return", "inflation", "prices", "expense", "pension", "lif
 def asks_for_a_verdict(message: Message, set_aside: Collection[Ground]) -> bool:
     if any(_supposes_something_unread(it, message) for it in message.clauses[:-1]):
         return False
-    if lexicon().first("small_talk", message.text) not in (None, "greeting") and not message.sign("enquires"):
-        return False  # 덕분에 노후 걱정 덜었어요
+    if only_chats(message):
+        return False
     if message.sign("seeks"):
         return False  # it wants some value found, and code cannot tell which
     if Ground.SOMEONE_ELSE in set_aside and not message.has(Cue.SELF):
@@ -23,6 +23,11 @@ def asks_for_a_verdict(message: Message, set_aside: Collection[Ground]) -> bool:
     is_plain = message.unknown_before(len(message.text)) <= _FEW_WORDS or message.sign("money")
     appraises = message.sign("appraisal") and message.sign("subject") and is_ones_own
     return bool(message.sign("verdict") or appraises or (message.sign("worry") and is_plain))
+
+
+def only_chats(message: Message) -> bool:
+    """덕분에 노후 걱정 덜었어요."""
+    return lexicon().first("small_talk", message.text) not in (None, "greeting") and not message.sign("enquires")
 
 
 def _supposes_something_unread(clause: Clause, message: Message) -> bool:
