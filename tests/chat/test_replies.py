@@ -81,6 +81,16 @@ def test_a_worse_scenario_says_how_much_sooner_the_money_runs_out(talk):
     assert f"({before.depletion_age}세)보다 {before.depletion_age - after.depletion_age}년 먼저" in reply
 
 
+def test_a_couple_is_told_whose_age_it_is(shared_app):
+    talk = Talk(
+        shared_app,
+        members=[member(), member(role="spouse", birth_date="1970-04-02", national_pension={"expected_monthly": 0})],
+    )
+    age = study_of(talk).simulate().depletion_age
+
+    assert f"본인 {age}세, 배우자 {age - 4}세" in talk.reply("생활비를 450만원으로 하면?")
+
+
 def test_a_value_that_code_chose_is_said_and_is_not_a_change(talk):
     response = talk("주택연금을 받으면?")
 

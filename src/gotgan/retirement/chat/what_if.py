@@ -6,7 +6,7 @@ from itertools import islice
 from gotgan.evidence.finding import Severity
 from gotgan.figures import Figure, Sentence, Source, Unit
 from gotgan.retirement.changes import label
-from gotgan.retirement.chat.context import Context
+from gotgan.retirement.chat.context import Context, CurrentPlan
 from gotgan.retirement.chat.wording import prose, say
 from gotgan.retirement.results import Answer, Outlook, Simulation
 
@@ -21,7 +21,7 @@ def comparison(context: Context) -> Sentence | None:
         return None
     if before.years == after.years and before.success_probability == after.success_probability:
         return say("compared.no_difference")
-    return prose(_chances(before, after), *_reach(before, after))
+    return prose(_chances(before, after), *_reach(context.baseline, after))
 
 
 def as_it_stands(context: Context, answer: Answer) -> Sentence | None:
@@ -66,8 +66,9 @@ def _chances(before: Simulation, after: Simulation) -> Sentence:
     return say(f"compared.{key}_{direction}", before=old, after=new)
 
 
-def _reach(before: Simulation, after: Simulation) -> Iterator[Sentence]:
+def _reach(plan: CurrentPlan, after: Simulation) -> Iterator[Sentence]:
     """In ordinary markets: how much longer the money lasts or, if it lasts either way, how much is left."""
+    before = plan.simulation
     if before.depletion_age is None and after.depletion_age is None:
         old, new = _of_baseline(before, "final_wealth"), after.figures["final_wealth"]
         if old.text != new.text and before.years[-1].age == after.years[-1].age:
@@ -75,12 +76,21 @@ def _reach(before: Simulation, after: Simulation) -> Iterator[Sentence]:
     elif before.depletion_age is None:
         yield say("compared.lasted")
     elif after.depletion_age is None:
-        yield say("compared.ran_out", age=_of_baseline(before, "depletion_age"))
+        yield say("compared.ran_out", age=_when_it_runs_out(plan))
     elif gained := after.depletion_age - before.depletion_age:
         old = _of_baseline(before, "depletion_age")
         source = Source.computed("depletion_shift", after.figures["depletion_age"].source, old.source)
         years = Figure.of("depletion_shift", abs(gained), Unit.YEARS, source)
-        yield say("compared.later" if gained > 0 else "compared.sooner", age=old, years=years)
+        yield say("compared.later" if gained > 0 else "compared.sooner", age=_when_it_runs_out(plan), years=years)
+
+
+def _when_it_runs_out(plan: CurrentPlan) -> Sentence:
+    """A couple's plan follows the younger too, so one's own age alone can read as past the end of it."""
+    own = _of_baseline(plan.simulation, "depletion_age")
+    if plan.spouse_age_at_depletion is None:
+        return say("plain", it=own)
+    spouse = Figure.of("baseline_spouse_age", plan.spouse_age_at_depletion, Unit.AGE, own.source)
+    return say("compared.both_ages", own=own, spouse=spouse)
 
 
 def _of_baseline(simulation: Simulation, name: str) -> Figure:
