@@ -82,6 +82,12 @@ def test_racing_duplicates_do_the_work_once_and_share_it(app):
         assert len(set(pool.map(attempt, range(6)))) == len(worked) == 1
 
 
+def test_racing_forced_runs_all_complete(app):
+    complete(runs(app))
+    with ThreadPoolExecutor(8) as pool:
+        assert len(set(pool.map(lambda _: complete(runs(app), force=True), range(24)))) == 24
+
+
 def test_a_run_left_by_a_dead_process_is_failed_and_its_holder_cannot_finish_it(app):
     with runs(app).start(KEYED) as silent:
         expire(app, silent.run_id)

@@ -1,7 +1,6 @@
 """Puts results and replies on the audit chains."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import sqlalchemy as sa
 from pydantic_core import from_json, to_json
@@ -16,12 +15,12 @@ from gotgan.turns import Customer, Turn
 _KEPT_OF_A_REPLY = ("run_id", "status", "reply", "confirmation_id")
 
 
-def witness_results(connection: sa.Connection, done: Sequence[tuple[int, NewRun, dict[str, Any]]]) -> None:
+def witness_results(connection: sa.Connection, done: Sequence[tuple[int, NewRun, bytes]]) -> None:
     """A card prepayment knows its customer only by the caller's reference. Company research has none."""
     entries = []
     for run_id, new, result in done:
         if subject := new.customer_id or new.input.get("customer_ref"):
-            content = run_content(new.customer_id, new.household_version, to_json(new.input), to_json(result))
+            content = run_content(new.customer_id, new.household_version, to_json(new.input), result)
             entries.append(Entry(subject, Kind.RUN, content, run_id))
     append(connection, entries)
 

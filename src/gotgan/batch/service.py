@@ -6,6 +6,7 @@ from datetime import date
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
+from pydantic_core import to_json
 
 from gotgan.batch import store
 from gotgan.batch.model import Shard
@@ -41,7 +42,7 @@ Planning = Callable[[int, date], dict[str, Any]]
 class _Diagnosed(NamedTuple):
     row: dict[str, Any]
     run: NewRun
-    result: dict[str, Any]
+    result: bytes  # encoded outside the transaction, which other workers wait for
     claims: Claims
 
 
@@ -137,7 +138,7 @@ class Batch:
         }
         key = reuse_key("batch", customer_id, version, on)
         return _Diagnosed(
-            row, NewRun(event["workflow"], event, f"batch-{on}", customer_id, version, key=key), result, claims
+            row, NewRun(event["workflow"], event, f"batch-{on}", customer_id, version, key=key), to_json(result), claims
         )
 
     def _plan_all(self, on: date, shard: Shard) -> None:

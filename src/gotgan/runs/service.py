@@ -3,10 +3,11 @@
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import sqlalchemy as sa
+from pydantic_core import to_json
 
 from gotgan.db import Database, utc_now
 from gotgan.errors import Conflict, NotFound
@@ -21,8 +22,8 @@ _text = Catalog(__file__)
 _LONGEST_WAIT_SECONDS = 120
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.005, 0.2
 
-# Called inside the transaction that stores results, with each run's id, its description and its result.
-Witness = Callable[[sa.Connection, Sequence[tuple[int, NewRun, dict[str, Any]]]], None]
+# Called inside the transaction that stores results, with each run's id, its description and its result as stored.
+Witness = Callable[[sa.Connection, Sequence[tuple[int, NewRun, bytes]]], None]
 
 
 class LeaseLost(Conflict):
@@ -53,7 +54,7 @@ class Runs:
     @contextmanager
     def start_or_reuse(self, new: NewRun, *, force: bool = False) -> Iterator[OpenRun | Run]:
         """As `start`, but gives the completed run with the same key if there is one, waiting for one in progress."""
-        claimed = self._insert(new, take_key=True) if force else self._claim(new)
+        claimed = self._take_key(new) if force else self._claim(new)
         if isinstance(claimed, Run):
             yield claimed
         else:
@@ -71,21 +72,23 @@ class Runs:
         also: Callable[[sa.Connection], object] | None = None,
     ) -> None:
         """One transaction: the status, the result, an outbox row for each topic of `follow_up`, and `also`."""
+        encoded = None if result is None else to_json(result)  # once, and before the write lock
         with self._database.write() as connection:
-            if not store.update_running(connection, run.run_id, **store.ending(status, result, error)):
+            if not store.update_running(connection, run.run_id, **store.ending(status, encoded, error)):
                 raise LeaseLost(_text("lease_lost", run_id=run.run_id))
             for topic, payload in (follow_up or {}).items():
                 outbox.enqueue(connection, topic, {run.run_id: payload})
             if also:
                 also(connection)
-            if result is not None:
-                self._witness(connection, [(run.run_id, run.new, result)])
+            if encoded is not None:
+                self._witness(connection, [(run.run_id, run.new, encoded)])
         run.ended = True
 
-    def record(self, connection: sa.Connection, done: Sequence[tuple[NewRun, dict[str, Any]]]) -> list[int]:
+    def record(self, connection: sa.Connection, done: Sequence[tuple[NewRun, dict[str, Any] | bytes]]) -> list[int]:
         """Stores completed runs inside the caller's transaction, for work that is no more than that transaction."""
-        ids = store.insert_completed(connection, done)
-        self._witness(connection, [(run_id, new, result) for run_id, (new, result) in zip(ids, done, strict=True)])
+        encoded = [(new, result if isinstance(result, bytes) else to_json(result)) for new, result in done]
+        ids = store.insert_completed(connection, encoded)
+        self._witness(connection, [(run_id, new, result) for run_id, (new, result) in zip(ids, encoded, strict=True)])
         return ids
 
     def report_progress(self, run_id: int, progress: dict[str, Any]) -> None:
@@ -134,6 +137,12 @@ class Runs:
                 store.release_key(connection, new.key)
             return store.insert_running(connection, new, self._heartbeat.deadline())
 
+    def _take_key(self, new: NewRun) -> int:
+        try:
+            return self._insert(new, take_key=True)
+        except sa.exc.IntegrityError:  # another forced run took it just now, and that result is as fresh
+            return self._insert(replace(new, key=None))
+
     def _claim(self, new: NewRun) -> int | Run:
         give_up, pause, collided = time.monotonic() + _LONGEST_WAIT_SECONDS, _FIRST_PAUSE, False
         while True:
@@ -181,6 +190,6 @@ class Runs:
         except Exception as error:  # its lease will run out, and whichever process lives will fail it
             log.error("run_not_marked_failed", run_id=run.run_id, **describe(error))
 
-    def _witness(self, connection: sa.Connection, results: Sequence[tuple[int, NewRun, dict[str, Any]]]) -> None:
+    def _witness(self, connection: sa.Connection, results: Sequence[tuple[int, NewRun, bytes]]) -> None:
         for witness in self._witnesses:
             witness(connection, results)

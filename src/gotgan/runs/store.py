@@ -30,7 +30,7 @@ def insert_running(connection: sa.Connection, new: NewRun, lease_until: datetime
     return connection.execute(_INSERT, row).lastrowid
 
 
-def insert_completed(connection: sa.Connection, done: Sequence[tuple[NewRun, dict[str, Any]]]) -> list[int]:
+def insert_completed(connection: sa.Connection, done: Sequence[tuple[NewRun, bytes]]) -> list[int]:
     """Runs whose whole work is this transaction. A key that is already taken raises `IntegrityError`."""
     ended = {"status": RunStatus.COMPLETED.value, "finished_at": utc_now()}
     rows = [_columns(new) | ended | {"result": result} for new, result in done]
@@ -52,7 +52,7 @@ def update_running(connection: sa.Connection, run_id: int, **columns: Any) -> bo
     return connection.execute(_WHILE_RUNNING, {"id": run_id, **columns}).rowcount == 1
 
 
-def ending(status: RunStatus, result: dict[str, Any] | None, error: Failure | None) -> dict[str, Any]:
+def ending(status: RunStatus, result: bytes | None, error: Failure | None) -> dict[str, Any]:
     """The columns of a run that ends. Only a completed run keeps its key, so only that is reused."""
     columns = {"status": status.value, "result": result, "error": error, "finished_at": utc_now(), "lease_until": None}
     return columns if status is RunStatus.COMPLETED else columns | {"reuse_key": None}
