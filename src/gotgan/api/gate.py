@@ -21,7 +21,7 @@ _text = Catalog(__file__)
 MAX_BODY_BYTES = 8 * MEGABYTE
 MAX_UPLOAD_BYTES = MAX_TOTAL_BYTES + MEGABYTE  # the files, and the form around them
 
-_CONSOLE_PATHS = ("/", "/favicon.ico", "/console")  # it signs people in itself
+_CONSOLE_PATHS = ("/", "/favicon.ico", "/console", "/demo")  # it signs people in itself
 _LINGER_SECONDS = 2
 
 

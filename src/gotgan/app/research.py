@@ -1,14 +1,13 @@
 """Company research and its outside sources."""
 
 from collections.abc import Mapping
-from datetime import date, datetime
 from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any
-from zoneinfo import ZoneInfo
 
 import httpx
 from pydantic import AfterValidator, Field, HttpUrl, SecretStr
 
+from gotgan.app.clock import today
 from gotgan.app.core import App, wired
 from gotgan.research.sources.cache import DiskCache
 from gotgan.research.sources.dart import Dart
@@ -43,10 +42,6 @@ class ResearchSettings(SettingsGroup):
     source_attempts: int = Field(3, ge=1, le=10, description="How often a transient failure is tried")
     source_retry_seconds: float = Field(0.5, ge=0, description="The first wait before trying again; it then doubles")
     research_concurrency: int = Field(4, ge=1, description="Branches of one report at work at once")
-
-
-def today() -> date:
-    return datetime.now(ZoneInfo("Asia/Seoul")).date()
 
 
 @wired

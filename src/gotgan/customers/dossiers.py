@@ -21,7 +21,6 @@ from gotgan.evidence.model import Path
 from gotgan.evidence.service import Evidence
 from gotgan.figures import Record
 from gotgan.household import store as household_store
-from gotgan.household.ledger import Transaction
 from gotgan.household.model import Household
 from gotgan.household.service import Households
 from gotgan.household.tables import customers
@@ -30,6 +29,7 @@ from gotgan.prepay import store as confirmations
 from gotgan.runs import store as run_store
 from gotgan.runs.artifacts import Artifacts
 from gotgan.runs.model import Run
+from gotgan.scenarios.service import SavedScenario, saved_by
 from gotgan.telemetry import log
 from gotgan.turns import Turns
 
@@ -50,7 +50,7 @@ class ExportedVersion(Record):
     version: int
     household: Household
     import_report: dict[str, Any] | None
-    transactions: list[Transaction] = Field(description="Those that came with this version; later ones share them")
+    transactions: list[dict[str, Any]] = Field(description="Those that came with this version; later ones share them")
 
 
 class ExportedFile(Record):
@@ -70,6 +70,7 @@ class Dossier(Record):
     households: Sequence[ExportedVersion] = ()
     runs: Sequence[ExportedRun] = ()
     drafts: Sequence[dict[str, Any]] = Field((), description="What a model wrote, shown or not")
+    scenarios: Sequence[SavedScenario] = ()
     tokens: Sequence[Credential] = ()
     conversations: list[dict[str, Any]]
     prepayments: list[dict[str, Any]]
@@ -141,17 +142,19 @@ class Dossiers:
         with self.database.read() as connection:
             runs = run_store.of_customer(connection, customer.customer_id)
             written = drafts.export(connection, customer.customer_id)
+            scenarios = saved_by(connection, customer.customer_id)
         return {
             "households": [self._version(customer.customer_id, number + 1) for number in range(customer.version)],
             "runs": [self._run(run) for run in runs],
             "drafts": written,
+            "scenarios": scenarios,
             "tokens": self.keyring.listed(customer.customer_id),
         }
 
     def _version(self, customer_id: int, number: int) -> ExportedVersion:
         version = self.households.get(customer_id, number)
         with self.database.read() as connection:
-            ledger = household_store.read_transactions(connection, customer_id, number)
+            ledger = [it._asdict() for it in household_store.read_transactions(connection, customer_id, number)]
         report = self.households.import_report(version)
         return ExportedVersion(version=number, household=version.household, import_report=report, transactions=ledger)
 

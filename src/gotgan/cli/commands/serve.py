@@ -15,7 +15,7 @@ def command(
     port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
     workers: Annotated[int, typer.Option(min=1, max=256, help="Processes; one for each core is right.")] = 1,
 ) -> None:
-    """Serve the HTTP API."""
+    """Serve the HTTP API and the console."""
     from gotgan.api.gate import is_loopback
     from gotgan.api.serving import serve
     from gotgan.app.background import check_fit_to_serve
@@ -28,8 +28,9 @@ def command(
 def worker() -> "FastAPI":
     from gotgan.api.server import create_api
     from gotgan.app.background import serving
+    from gotgan.web import mount
 
-    return create_api(_logging_app(), background=serving)
+    return create_api(_logging_app(), mount=mount, background=serving)
 
 
 def _logging_app() -> "App":
