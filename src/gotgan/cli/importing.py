@@ -104,11 +104,10 @@ def _won(amount: int) -> Text:
 
 
 def _headline(file: "FileReport") -> Text:
-    layout = _text(f"layout.{file.layout}") if f"layout.{file.layout}" in _text else Text.verbatim(file.layout)
     counts = [_text("read", count=f"{file.rows_read:,}")]
     counts += [_text("skipped", count=f"{file.rows_skipped:,}")] if file.rows_skipped else []
     counts += [_text("merged", count=f"{file.rows_merged:,}")] if file.rows_merged else []
-    return _text(f"file.{file.owner}", name=file.name, layout=layout, counts=Text.join(", ", counts))
+    return _text(f"file.{file.owner}", name=file.name, layout=file.layout_title, counts=Text.join(", ", counts))
 
 
 def _details(file: "FileReport") -> list[Text]:

@@ -8,6 +8,7 @@ from pydantic import Field
 from gotgan.figures import Record
 from gotgan.household.model import Role
 from gotgan.importers.reading import Kind
+from gotgan.importers.wording import message
 from gotgan.messages import Text
 
 _ROWS_SHOWN = 8
@@ -44,6 +45,12 @@ class FileReport(Record):
     checks: tuple[Text, ...] = Field((), description="The file's own balances and totals, where they held")
     warnings: tuple[Text, ...] = ()
     parts: tuple[Part, ...] = ()
+
+    @property
+    def layout_title(self) -> Text:
+        """A user's own layout goes by its name."""
+        key = f"layout.{self.layout}"
+        return message(key) if key in message else Text.verbatim(self.layout)
 
     @property
     def is_stated(self) -> bool:

@@ -6,9 +6,11 @@ from fastapi import APIRouter, File, Form, Response, UploadFile
 
 from gotgan.api.context import Context
 from gotgan.api.problems import problems
+from gotgan.app import App
 from gotgan.app.importers import importer
 from gotgan.importers import limits
 from gotgan.importers.report import ImportReport
+from gotgan.importers.service import Imported
 from gotgan.importers.uploads import Upload
 
 router = APIRouter(tags=["customers"])
@@ -26,10 +28,14 @@ def import_files(
 
     A locked file without its password is a 422 of type `urn:gotgan:password-needed`.
     """
-    own, theirs = files or [], spouse or []
-    limits.check(sum(file.size or 0 for file in (*own, *theirs)), limits.MAX_TOTAL_BYTES, "total_bytes")
-    imported = importer(context.app).run(_read(own), spouse=_read(theirs), customer_id=customer_id, password=password)
-    return context.reply(imported.report)
+    return context.reply(import_uploads(context.app, files or [], spouse or [], customer_id, password).report)
+
+
+def import_uploads(
+    app: App, files: list[UploadFile], spouse: list[UploadFile], customer_id: int | None, password: str | None
+) -> Imported:
+    limits.check(sum(file.size or 0 for file in (*files, *spouse)), limits.MAX_TOTAL_BYTES, "total_bytes")
+    return importer(app).run(_read(files), spouse=_read(spouse), customer_id=customer_id, password=password)
 
 
 def _read(files: list[UploadFile]) -> list[Upload]:
