@@ -15,7 +15,7 @@ from gotgan.turns import MessageReused, NotYourConversation, Outcome, Turn
 from gotgan.turns.store import Claim, Reply
 from tests.support.redis import Redis
 
-HELLO = Turn("chat", "session", "m1", "안녕하세요", customer=7)
+HELLO = Turn("chat", "session", "m1", "안녕하세요", customer="7")
 
 
 class Killed(BaseException):
@@ -115,11 +115,11 @@ def test_work_that_raises_stores_nothing_and_frees_the_conversation(here):
 
 def test_a_first_turn_that_fails_binds_no_customer(here):
     with pytest.raises(ZeroDivisionError):
-        here.take(replace(HELLO, customer=999), lambda state: 1 / 0)
+        here.take(replace(HELLO, customer="999"), lambda state: 1 / 0)
     assert number(here.take(HELLO, count)) == 1
 
 
-@pytest.mark.parametrize("stranger", [{"customer": 8}, {"customer": "7"}, {"owner": "another key"}])
+@pytest.mark.parametrize("stranger", [{"customer": "8"}, {"customer": 7}, {"owner": "another key"}])
 @pytest.mark.parametrize("message_id", ["m1", "m2"])
 def test_a_stranger_neither_reads_nor_continues_a_conversation(here, stranger, message_id):
     here.take(HELLO, count)
@@ -132,7 +132,7 @@ def test_a_conversation_keeps_the_first_customer_named(here):
     here.take(later("m2"), count)
     here.take(later("m3", customer=None), count)
     with pytest.raises(NotYourConversation):
-        here.take(later("m4", customer=8), never)
+        here.take(later("m4", customer="8"), never)
 
 
 def test_a_live_holder_outlasts_its_lease_and_a_dead_one_does_not(settings):
@@ -158,7 +158,7 @@ def test_a_live_holder_outlasts_its_lease_and_a_dead_one_does_not(settings):
 
 def test_only_the_holder_commits(settings):
     with App(**settings, run_lease_seconds=1) as app:
-        store, stalled = turn_store(app), Claim(HELLO.conversation, "stalled", None, "id:7")
+        store, stalled = turn_store(app), Claim(HELLO.conversation, "stalled", None, "ref:7")
         assert store.claim(stalled, None)
         reply = turns(app).take(HELLO, count)  # waits until the stalled lease runs out
         store.renew(stalled)
@@ -172,7 +172,7 @@ def test_a_claim_on_an_outdated_view_fails(settings, here):
         here.take(HELLO, count)
         outdated = turn_store(app).look(HELLO.conversation, "m3")
         here.take(later("m2"), count)
-        assert not turn_store(app).claim(Claim(HELLO.conversation, "late", None, "id:7"), outdated)
+        assert not turn_store(app).claim(Claim(HELLO.conversation, "late", None, "ref:7"), outdated)
 
 
 def test_an_idle_conversation_is_forgotten(settings, here):
@@ -181,29 +181,29 @@ def test_an_idle_conversation_is_forgotten(settings, here):
         turns(app).take(replace(HELLO, session_id="abandoned"), count)
     here.take(replace(HELLO, session_id="recent"), count)
     time.sleep(0.15)
-    assert number(here.take(replace(HELLO, message="새 대화", customer=8), count)) == 1
+    assert number(here.take(replace(HELLO, message="새 대화", customer="8"), count)) == 1
     here.sweep()
-    assert [it["conversation"] for it in here.export(7)] == ["chat:recent"]
+    assert [it["conversation"] for it in here.export("7")] == ["chat:recent"]
 
 
 def test_a_customer_is_exported_and_erased(here):
-    for turn in (later("z"), later("a"), replace(HELLO, session_id="theirs", customer="7")):
+    for turn in (later("z"), later("a"), replace(HELLO, session_id="theirs", customer="8")):
         here.take(turn, count)
     replies = [{"message_id": "z", "reply": {"번호": 1}}, {"message_id": "a", "reply": {"번호": 2}}]
-    assert here.export(7) == [{"conversation": "chat:session", "state": {"count": 2}, "replies": replies}]
-    here.erase(7)
-    assert (here.export(7), len(here.export("7"))) == ([], 1)
+    assert here.export("7") == [{"conversation": "chat:session", "state": {"count": 2}, "replies": replies}]
+    here.erase("7")
+    assert (here.export("7"), len(here.export("8"))) == ([], 1)
     assert number(here.take(later("a"), count)) == 1
 
 
 def test_a_turn_in_progress_cannot_write_an_erased_customer_back(here):
     def erased_meanwhile(state):
-        here.erase(7)
+        here.erase("7")
         return count(state)
 
     with pytest.raises(Unavailable):
         here.take(HELLO, erased_meanwhile)
-    assert here.export(7) == []
+    assert here.export("7") == []
 
 
 def test_a_redis_outage_is_named_and_heals(tmp_path):

@@ -42,6 +42,7 @@ class Step:
     move: Move = Move.SET
     phrases: list[Phrase] = field(default_factory=list)  # any of them
     instead: bool = False  # 말고: what follows takes its place
+    spared: bool = False  # 할부는 놔둬: left alone, rather than left in the list
     joined: bool = False  # to the step before, by "and"
 
     @property
@@ -149,7 +150,7 @@ class _Parser:
         steps = self._plan.steps
         for step, following in zip(steps, [*steps[1:], None], strict=False):
             if step.move is Move.KEEP:
-                step.move = self._kept(following)
+                step.move = self._kept(step, following)
         # "Of those" and 그중에 narrow what comes after them, wherever English puts them.
         if steps[1:] and steps[-1].move is Move.AMONG:
             steps.insert(0, steps.pop())
@@ -188,6 +189,7 @@ class _Parser:
             self._close()
             plan.steps.append(Step(move, [Phrase([negated])]))
         elif step.phrases:
+            step.spared = move is Move.KEEP and step.move is not Move.ONLY and not token.text.startswith(("남", "유"))
             step.move, step.instead = move, token.role in (Role.INSTEAD, Role.CANCEL)
             self._close()
         elif move is Move.AMONG and self._rest_pending:
@@ -231,9 +233,9 @@ class _Parser:
             self._step.phrases.clear()
         self._joining = False
 
-    def _kept(self, following: Step | None) -> Move:
+    def _kept(self, step: Step, following: Step | None) -> Move:
         if following is None:
-            return Move.REMOVE if self._plan.everything else Move.ONLY
+            return Move.REMOVE if self._plan.everything or step.spared else Move.ONLY
         if following.move is Move.REMOVE and not following.phrases:
             return Move.ONLY
         return Move.ADD if following.move in (Move.REMOVE, Move.REFUSE, Move.ADD) else Move.REMOVE

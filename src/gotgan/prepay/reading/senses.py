@@ -116,8 +116,10 @@ def _sense(token: Token, before: list[Token], after: list[Token]) -> Role:
             Role.INSTALMENT,
         ):
             return Role.FILLER  # my
-        case Role.WAIT if (
-            token.text.startswith("잠") and next_role is Role.NAME and any(it.role is Role.NAME for it in before)
+        case Role.WAIT | Role.FILLER if (
+            token.text.startswith(("잠", "죄송", "미안", "sorry"))
+            and next_role is Role.NAME
+            and any(it.role is Role.NAME for it in before)
         ):
             return Role.NO  # 올영, 아 잠깐 다이소
         case Role.QUANTITY if token.value.kind is Kind.NUMBER and token.text.endswith("일"):

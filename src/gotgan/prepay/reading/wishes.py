@@ -68,7 +68,8 @@ class Judge:
 
     def _is_unrelated(self) -> bool:
         """A merchant or a date turns up in any talk, so it takes some word about charges to outweigh unknown ones."""
-        if self._says(_PAYING) or self._plan.called_off or (self._says("spend") and self._says("thing that")):
+        calls_off = self._plan.called_off and (self._proposed or Role.UNRELATED not in self._asked)
+        if self._says(_PAYING) or calls_off or (self._says("spend") and self._says("thing that")):
             return False
         if Role.UNRELATED in self._asked:
             return True
