@@ -12,6 +12,7 @@ $(UV):
 
 .venv/.installed: requirements.lock pyproject.toml | $(UV)
 	$(UV) pip install --quiet --python $(BIN)/python --compile-bytecode -r requirements.lock -e .
+	$(BIN)/python -m compileall -q src
 	$(BIN)/python -c "from gotgan.app import App; from gotgan.app.retirement import planner; planner(App()).warm_up()"
 	touch $@
 

@@ -103,7 +103,7 @@ class Batch:
         ).document()
         rows, done = [], []
         for (customer_id, version), document in documents.items():
-            row = {
+            row: dict[str, Any] = {
                 "customer_id": customer_id,
                 "household_version": version,
                 "previous_score": previous.get(customer_id),

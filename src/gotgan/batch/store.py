@@ -90,20 +90,21 @@ def dealt_with(connection: sa.Connection, on: date, *, planned: bool) -> int:
 
 def summary(connection: sa.Connection, on: date) -> BatchSummary:
     fall = results.c.previous_score - results.c.score
-    counted = (results.c.run_id, results.c.plan_run_id, results.c.error, sa.case((fall > 0, 1)))
+    counted: dict[str, sa.ColumnElement[Any]] = {
+        "diagnosed": results.c.run_id,
+        "planned": results.c.plan_run_id,
+        "set_aside": results.c.error,
+        "got_worse": sa.case((fall > 0, 1)),
+    }
     that_day = results.c.on == on
-    diagnosed, planned, set_aside, got_worse = connection.execute(
-        sa.select(*map(sa.func.count, counted)).where(that_day)
-    ).one()
+    counts = sa.select(*(sa.func.count(column).label(name) for name, column in counted.items())).where(that_day)
+    totals = connection.execute(counts).mappings().one()
     listed = results.select().where(that_day).limit(_MOST_LISTED)
     falls = connection.execute(listed.where(fall > 0).order_by(fall.desc(), results.c.customer_id))
     failures = connection.execute(listed.where(results.c.error.is_not(None)).order_by(results.c.customer_id))
     return BatchSummary(
         on=on,
-        diagnosed=diagnosed,
-        planned=planned,
-        set_aside=set_aside,
-        got_worse=got_worse,
+        **totals,
         largest_falls=[Worse.model_validate(row) for row in falls.mappings()],
         first_set_aside=[SetAside.model_validate(row) for row in failures.mappings()],
     )

@@ -1,6 +1,5 @@
 """What `import` and `advise` share: reading paths, asking for passwords, and showing what was read."""
 
-import gc
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -25,8 +24,6 @@ CustomerOption = Annotated[int | None, typer.Option("--customer", help="Add the 
 PasswordOption = Annotated[str | None, typer.Option("--password", help="Of locked files. Asked for if left out.")]
 
 _PASSWORD_TRIES = 3
-# An import makes a million objects and no cycles. At the default of 700, collecting takes a fifth of its time.
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
 
 
 def import_paths(
@@ -40,7 +37,6 @@ def import_paths(
     from gotgan.importers.uploads import PasswordNeeded
 
     uploads = read_paths([*paths, *(spouse or ())])
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     asked: list[str] = []
     while True:
         try:

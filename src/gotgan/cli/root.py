@@ -1,6 +1,8 @@
 """Finds the commands, and turns errors into messages and exit codes."""
 
+import atexit
 import functools
+import gc
 import importlib
 import inspect
 import pkgutil
@@ -13,6 +15,9 @@ import typer
 from gotgan.cli import commands, terminal
 from gotgan.errors import GotganError
 from gotgan.messages import Language
+
+# Imports and ledgers make a million objects and few cycles. At the default of 700, collecting is a fifth of the time.
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
 _LanguageOption = Annotated[
     Language, typer.Option("--lang", envvar="GOTGAN_LANGUAGE", help="The language of the output.")
@@ -73,4 +78,6 @@ def build(only: str | None = None) -> typer.Typer:
 
 
 def main() -> None:
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # or the interpreter walks every object once more on its way out
     build(only=sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="gotgan")

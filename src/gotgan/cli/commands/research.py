@@ -1,5 +1,3 @@
-import atexit
-import gc
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -24,9 +22,6 @@ def command(
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Write a company report in which every number links to a filing."""
-    # The process is short, and searching its imports for cycles, at exit too, would take a fifth of it.
-    gc.disable()
-    atexit.register(gc.freeze)
     from gotgan.rendering.charts import warm_up
 
     warm_up()
