@@ -16,6 +16,7 @@ from gotgan.app.storage import households
 from gotgan.app.supervisor import supervisor
 from gotgan.customers.directory import Label
 from gotgan.errors import BadInput, TooLittleData
+from gotgan.household.model import Role
 from gotgan.importers.report import ImportReport
 from gotgan.importers.uploads import EXAMPLE, Upload
 from gotgan.reports.rows import Rows
@@ -62,6 +63,10 @@ def submit_form(visit: Adviser, typed: Annotated[FormData, Depends(_form)], cust
         imported = importer(visit.app).run([form.upload()], customer_id=customer_id)
     except BadInput as refusal:
         raise form.in_its_own_words(refusal) from None
+    if typed.get("has_spouse") == "no":  # a file only ever adds members
+        version = imported.version
+        alone = version.household.model_copy(update={"members": (version.household.member(Role.SELF),)})
+        households(visit.app).replace(version.customer_id, alone, based_on=version.number)
     return visit.go_to(f"/console/customers/{imported.version.customer_id}/retirement")
 
 
