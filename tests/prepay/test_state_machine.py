@@ -84,6 +84,7 @@ class Prepayment(RuleBasedStateMachine):
         with mock.patch.object(*target[fault], side_effect=Crash) if fault in target else nullcontext():
             body = self.caller.send(request)
         reply = json.loads(body)
+        assert fault in target or reply["meta"]["error"] != "internal"  # a crash leaves nothing stuck behind it
         stored = reply["meta"]["error"] in (None, "corrupt-data")
         fresh = request["message_id"] not in self.replies
         data = request["data"]["payload"] if "data" in request else self.data
