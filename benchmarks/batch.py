@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.chat import poster
+from benchmarks.harness import poster
 from tests.support.servers import GOTGAN, environment, gotgan_server
 
 LEAST_RATE, LEAST_RATIO, MOST_GROWTH = 300, 10, 1.25

@@ -1,12 +1,11 @@
 """A new what-if over HTTP, with 10,000 paths and everything stored, against one simulation and the empty graph."""
 
-import http.client
 import json
 import statistics
 import tempfile
-from collections.abc import Callable
 
 from benchmarks.floor import empty_graph, milliseconds
+from benchmarks.harness import poster
 from gotgan.law import Law
 from gotgan.retirement.changes import Changes
 from gotgan.retirement.planner import Planner
@@ -16,16 +15,6 @@ from tests.support.servers import gotgan_server
 WARM_UP, ROUNDS = 10, 150
 GRAPHS_ALLOWED = 12
 HOUSEHOLD = households.document(insurance=[])  # fires rules, so that there is evidence to store
-
-
-def poster(port: int) -> Callable[[str, dict], bytes]:
-    connection = http.client.HTTPConnection("127.0.0.1", port)
-
-    def post(route: str, body: dict) -> bytes:
-        connection.request("POST", route, json.dumps(body).encode(), {"Content-Type": "application/json"})
-        return connection.getresponse().read()
-
-    return post
 
 
 def measure() -> dict[str, list[float]]:

@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from benchmarks.harness import install_peers, judge
 from gotgan.retirement.changes import Changes
 from gotgan.retirement.results import Question
 from tests.support.retirement import COUPLE, planner, study
@@ -63,18 +64,6 @@ def seconds(work: Callable[[], object]) -> float:
 
 def median(work: Callable[[], object], rounds: int) -> float:
     return statistics.median(seconds(work) for _ in range(rounds))
-
-
-def judge(figure: str, target: str, met: bool) -> bool:
-    print(f"{figure} (target {target}): {'met' if met else 'MISSED'}")
-    return met
-
-
-def install_peers(folder: Path) -> Path:
-    uv, python = Path(sys.executable).with_name("uv"), folder / "bin" / "python"
-    subprocess.run([uv, "venv", "--quiet", "--python", sys.executable, folder], check=True)
-    subprocess.run([uv, "pip", "install", "--quiet", "--python", python, *PEERS], check=True)
-    return python
 
 
 _amounts = itertools.count(3_300_000, 1_000)
@@ -132,7 +121,7 @@ def main() -> None:
     peer_python = parser.parse_args().peer_python
     print(f"Loading the kernel, or compiling it: {seconds(planner().warm_up):.2f} s")
     with tempfile.TemporaryDirectory() as scratch:
-        met = [beside_peers(peer_python or install_peers(Path(scratch, "peers"))), answers(), scaling()]
+        met = [beside_peers(peer_python or install_peers(Path(scratch, "peers"), *PEERS)), answers(), scaling()]
     sys.exit(not all(met))
 
 

@@ -12,7 +12,8 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from benchmarks.chat import HOUSEHOLD, poster
+from benchmarks.chat import HOUSEHOLD
+from benchmarks.harness import poster
 from tests.support.servers import MySQL, Server, gotgan_server
 
 CONVERSATIONS, SECONDS = 64, 20

@@ -16,6 +16,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.harness import install_peers, judge
 from tests.support.market_recordings import Recordings
 from tests.support.markets import Markets
 from tests.support.needs import SHARED
@@ -67,18 +68,6 @@ def medians(commands: list[list[object]], env: dict[str, str]) -> list[Cost]:
     return [Cost(*map(statistics.median, zip(*costs, strict=True))) for costs in zip(*rounds, strict=True)]
 
 
-def install_peer(folder: Path) -> Path:
-    uv, python = Path(sys.executable).with_name("uv"), folder / "bin" / "python"
-    subprocess.run([uv, "venv", "--quiet", "--python", sys.executable, folder], check=True)
-    subprocess.run([uv, "pip", "install", "--quiet", "--compile-bytecode", "--python", python, PEER], check=True)
-    return python
-
-
-def judge(figure: str, target: str, met: bool) -> bool:
-    print(f"{figure} (target {target}): {'met' if met else 'MISSED'}")
-    return met
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peer-python", type=Path, help=f"A Python that already has {PEER}")
@@ -88,7 +77,7 @@ def main() -> None:
         facts = Path(scratch, "nvidia.json")
         facts.write_bytes(gzip.decompress((SHARED / "markets/sec/companyfacts/CIK0001045810.json.gz").read_bytes()))
         env = environment(Path(scratch, "home"), **markets.settings) | {"HOME": scratch}
-        peer = [peer_python or install_peer(Path(scratch, "peer")), "-c", PEER_PROGRAM, facts]
+        peer = [peer_python or install_peers(Path(scratch, "peer"), PEER), "-c", PEER_PROGRAM, facts]
         ours, theirs = medians([[GOTGAN, "statements", facts, "--json"], peer], env)
         print(f"gotgan statements: {ours}\n{PEER}: {theirs}")
         speed, memory = theirs.seconds / ours.seconds, ours.megabytes / theirs.megabytes

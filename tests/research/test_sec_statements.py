@@ -195,7 +195,7 @@ def test_the_csv_traces_each_value_and_keeps_a_name_from_being_a_formula():
         ("cut.json", b'{"cik": 1, "fac', "line 1"),
         ("other.json", b'{"filings": {}}', "not an SEC companyfacts"),
         ("binary.json", b"\xff\xfe\xfd", "not an SEC companyfacts"),
-        ("cut.json.gz", gzip.compress(b"{}" * 99)[:20], "cannot be read"),
+        ("cut.json.gz", gzip.compress(b"{}" * 99, mtime=0)[:20], "cannot be read"),
     ],
 )
 def test_a_bad_file_is_named_with_its_cause(tmp_path, name, content, cause):
