@@ -62,6 +62,13 @@ class Prepayment(RuleBasedStateMachine):
     def agree(self, message, data, fault):
         self.deliver(self.caller.request(message, None if data is None else example(**data)), fault)
 
+    @rule(choice=st.sampled_from(CHOICES))
+    def agree_crash_and_resend(self, choice):
+        """Left to chance, these three steps seldom come in a row."""
+        self.deliver(self.caller.request(choice), None)
+        self.deliver(self.caller.request("네"), "before the turn commits")
+        self.deliver(self.sent[-1], None)
+
     @precondition(lambda self: self.buttons)
     @rule(back=st.integers(0, 2), fault=FAULTS)
     def press(self, back, fault):
