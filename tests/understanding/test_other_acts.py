@@ -14,6 +14,13 @@ from gotgan.retirement.chat.understanding import Act, Why
         ("72세에 건보료가 왜 올라요", Why(subject="health_premium", age=72)),
         ("70세 건보료는 왜 그렇게 나와?", Why(subject="health_premium", age=70)),
         ("피부양자 탈락하는 이유가 뭐야", Why(subject="dependant")),
+        ("아들 밑으로 피부양자 들어갈 수 있나요?", Why(subject="dependant")),
+        ("은퇴하면 건보료 얼마 내요?", Why(subject="health_premium")),
+        ("72세에는 건강보험료가 얼마나 나와요?", Why(subject="health_premium", age=72)),
+        ("기초연금은 얼마 받아요?", Why(subject="basic_pension")),
+        ("세금은 얼마나 내나요?", Why(subject="tax")),
+        ("국민연금 나올 때까지 생활비는 어디서 빼 써요?", Why(subject="crevasse")),
+        ("빚부터 갚아야 하나요 저축부터 해야 하나요?", Why(subject="debt")),
         ("why is the tax so high", Why(subject="tax")),
     ],
 )

@@ -64,11 +64,21 @@ def test_a_question_takes_a_confidence(single, said):
     [
         ("스트레스 테스트 해줘", Act.SHOW_STRESSES),
         ("뭘 바꾸면 제일 좋아져?", Act.SHOW_LEVERS),
-        ("어느 계좌부터 써야 해?", Act.SHOW_STRATEGY),
+        ("어떻게 하면 좋을까요?", Act.SHOW_LEVERS),
+        ("돈이 없어서 너무 막막하고 걱정돼요", Act.SHOW_LEVERS),
+        ("저랑 집사람 중에 누가 먼저 국민연금을 받는 게 좋아요?", Act.SHOW_STRATEGY),
+        ("어느 계좌부터 써야 해?", Act.WEIGH_ACCOUNTS),
+        ("퇴직금 일시금이 나아요 연금이 나아요", Act.WEIGH_SEVERANCE),
+        ("퇴직금을 연금으로 받을까요 한꺼번에 받을까요?", Act.WEIGH_SEVERANCE),
+        ("퇴직금은 어떻게 받는 게 유리해?", Act.WEIGH_SEVERANCE),
+        ("주택연금이 나을까요 집을 줄이는 게 나을까요", Act.WEIGH_HOME),
+        ("작은 집으로 옮기는 거랑 주택연금이 뭐가 좋아?", Act.WEIGH_HOME),
+        ("reverse mortgage or downsizing?", Act.WEIGH_HOME),
     ],
 )
-def test_asks_for_an_overview(single, said, act):
-    assert play([said], single).act is act
+def test_asks_for_an_overview_and_leaves_the_scenario_alone(couple, said, act):
+    understood = play(["62세 은퇴", said], couple)
+    assert (understood.act, understood.changes.stated()) == (act, {"retirement_age": 62})
 
 
 @pytest.mark.parametrize(

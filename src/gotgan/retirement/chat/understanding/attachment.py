@@ -80,8 +80,8 @@ def _options(token: Token, live: Sequence[Token], message: Message, conversation
     if _names_no_new_subject(token, message):
         for rank, focus in enumerate(reversed(conversation.focus)):
             for option in _taken_by(token, topic_of(focus.field), None, _FOCUS + rank / 10):
-                theirs = focus.field.startswith("spouse_") and not message.has(Cue.SELF)
-                yield replace(option, field=f"spouse_{option.field}") if theirs else option
+                whose = "spouse_" if focus.field.startswith("spouse_") and not message.has(Cue.SELF) else ""
+                yield replace(option, field=whose + ("death_age" if "death" in focus.field else option.field))
 
 
 def _ages_that_explain_themselves(token: Token, age: Decimal, message: Message) -> Iterator[Attachment]:

@@ -9,7 +9,7 @@ from gotgan.retirement.changes import WHAT_IFS
 from gotgan.retirement.chat.understanding.attachment import ANCHORS, MAX_CONDITIONS, Attachment, attach
 from gotgan.retirement.chat.understanding.edits import Doubt, Edit, Setting, edit_for, runs_against_its_verb
 from gotgan.retirement.chat.understanding.follow_ups import standing_changes
-from gotgan.retirement.chat.understanding.lexicon import Cue, Ending, Topic
+from gotgan.retirement.chat.understanding.lexicon import Cue, Ending, Topic, lexicon
 from gotgan.retirement.chat.understanding.measures import Measure
 from gotgan.retirement.chat.understanding.model import Baseline, Conversation, Ground, Reason
 from gotgan.retirement.chat.understanding.ownership import fields_for, refined
@@ -17,6 +17,8 @@ from gotgan.retirement.chat.understanding.relevance import could_be_a_condition,
 from gotgan.retirement.chat.understanding.scenery import is_a_time, is_far_fetched, only_sets_the_scene
 from gotgan.retirement.chat.understanding.tokens import Message, Token, until_a_quantity
 from gotgan.retirement.chat.understanding.wordless import choices, stress_in, wordless_edit
+
+_OWN_DATES = ("retirement_age", "pension_start_age", "housing_pension_age", "post_retirement_until_age", "care_age")
 
 
 class Conditions:
@@ -30,8 +32,10 @@ class Conditions:
         self.attached: list[Attachment] = []
         self.standing = standing_changes(message, conversation)
         self.stress = stress_in(message)
+        self.weighing = lexicon().first("weighing", message.text)
         self._read_quantities()
-        self._read_words()
+        if not self.weighing:
+            self._read_words()
 
     @property
     def scenario(self) -> dict[str, Any]:
@@ -61,6 +65,22 @@ class Conditions:
                 self.place(attached)
             except Doubt as doubt:
                 self._doubt(attached, doubt)
+        self._date_the_sum()
+
+    def _date_the_sum(self) -> None:
+        """In "61세에 그만두고 그때 1억 받으면", the sum comes at the age last spoken of, and not today."""
+        amount = self.edits.get("lump_sum")
+        if not amount or "lump_sum_age" in self.edits:
+            return
+        then = next((it for it in amount.token.clause.tokens if it.has(Cue.THEN)), None)
+        if not then:
+            return
+        spoken_of = [it.field for it in self.conversation.focus if then.has(Cue.THAT_TIME)]
+        spoken_of += [it.field for it in self.used if it.token.span < then.span]
+        if dates := [field for field in spoken_of if field in _OWN_DATES]:
+            self.edits["lump_sum_age"] = Edit(
+                "lump_sum_age", {**self.baseline.values, **self.scenario}.get(dates[-1]), then
+            )
 
     def _leave(self, token: Token) -> None:
         if self.stress and not self.attached:

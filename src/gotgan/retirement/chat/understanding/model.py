@@ -37,6 +37,9 @@ class Act(StrEnum):
     SHOW_STRESSES = "show_stresses"
     SHOW_LEVERS = "show_levers"
     SHOW_STRATEGY = "show_strategy"
+    WEIGH_SEVERANCE = "weigh_severance"  # as a lump sum, or as a pension
+    WEIGH_ACCOUNTS = "weigh_accounts"  # which to draw on first
+    WEIGH_HOME = "weigh_home"  # a home pension, or a smaller home
     EXPLAIN_WHY = "explain_why"  # `why`
     ASK_BACK = "ask_back"  # `ask_back`
     OFFER_CORRECTION = "offer_correction"  # `correction`; nothing is saved yet

@@ -39,5 +39,5 @@ def _sentence(doubt: Doubt, baseline: Baseline) -> Sentence:
             Figure.of("highest_age", ages[-1], Unit.AGE, source),
         )
         return _say("about.out_of_range", label=name, lowest=lowest, highest=highest)
-    kind = "age" if field.endswith("_age") else "sum" if field == "lump_sum" else "other"
-    return _say(next(key for key in (f"about.{reason}_{kind}", f"about.{reason}") if key in _say.text), label=name)
+    keys = [f"about.{reason}_{kind}" for kind in ("death_age", "age", "sum", "housing_pension") if field.endswith(kind)]
+    return _say(next((key for key in keys if key in _say.text), f"about.{reason}"), label=name)

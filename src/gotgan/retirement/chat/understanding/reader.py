@@ -79,16 +79,22 @@ class Reader:
         if message.sign("why"):
             subject = words.first("why", message.text)
             if (subject and not message.sign("elsewhere")) or message.sign("refers_back"):
-                ages = (it.quantity.value for it in message.numbers if it.quantity and it.quantity.kind is Kind.AGE)
-                return self.result(Act.EXPLAIN_WHY, why=Why(subject=subject, age=next(map(int, ages), None)))
+                return self._why(subject)
         asks_more = (
             message.numbers
+            or self.conditions.weighing
             or (message.has(Cue.SELF) and message.sign("verdict"))
             or words.first("question", message.text)
         )
         if message.sign("define") and not asks_more and (term := words.first("term", message.text)):
             return self.result(Act.EXPLAIN_TERM, term=term)
-        return None
+        subject = words.first("enquiry", message.own_text)
+        is_plain = not (self.conditions.edits or words.first("question", message.text) or message.has(Cue.SOMEONE_ELSE))
+        return self._why(subject) if subject and is_plain else None
+
+    def _why(self, subject: str | None) -> Understanding:
+        ages = (it.quantity.value for it in self.message.numbers if it.quantity and it.quantity.kind is Kind.AGE)
+        return self.result(Act.EXPLAIN_WHY, why=Why(subject=subject, age=next(map(int, ages), None)))
 
     def _elsewhere(self) -> Understanding | None:
         """A foreign subject decides, unless it only leads up to a condition: "카드값 줄여서 저축 50 늘리면"."""
@@ -138,7 +144,7 @@ class Reader:
             return self._ask(Doubt(Reason.UNCLEAR)) if is_named else self.result(Act.DECLINE, unsure=True)
         if self._only_mentions_a_topic(question):
             return None
-        speaks_of_it = conditions.edits or conditions.doubts or question or lexicon().first("overview", message.text)
+        speaks_of_it = conditions.edits or conditions.doubts or question or self._overview()
         if (
             speaks_of_it
             or only_takes_back(message, self.conversation)
@@ -168,7 +174,7 @@ class Reader:
         conditions = self.conditions
         sought = _SOUGHT[question] if question else None
         doubts = [it for it in conditions.doubts if it.field != sought or sought is None]
-        overview = lexicon().first("overview", self.message.text)
+        overview = self._overview()
         if overview or question:
             doubts = [it for it in doubts if it.reason is not Reason.NO_AMOUNT or it.direction]
         if doubts or conditions.unattached:
@@ -190,9 +196,14 @@ class Reader:
         act = Act(overview) if overview and not question else Act.SIMULATE
         return self.result(act, state, question=question, confidence=confidence, **self._trace())
 
+    def _overview(self) -> str | None:
+        return self.conditions.weighing or lexicon().first("overview", self.message.text)
+
     def _question(self) -> Question | None:
         """One whose answer the message already states is not being asked: "250 쓰면 얼마나 쓸 수 있어?"."""
         conditions = self.conditions
+        if conditions.weighing:
+            return None
         settled = {field for field, edit in conditions.edits.items() if edit.token.quantity}
         settled -= {doubt.field for doubt in conditions.doubts}
         asked = [Question(name) for name in lexicon().matching("question", self.message.own_text)]

@@ -8,7 +8,7 @@ from gotgan.retirement.chat.understanding.tokens import Message, Token, until_a_
 _PEOPLE = (Cue.SELF, Cue.SPOUSE, Cue.COUPLE, Cue.SOMEONE_ELSE)
 _NEVER_A_CONDITION = (Kind.COUNT, Kind.ORDINAL, Kind.CLOCK, Kind.DAYS, Kind.WEEKS, Kind.CALENDAR_MONTH)
 _HANDED_OVER = ("receive", "pay", "give")
-_PERSONAL = ("retire", "work", "pension", "life", "live", "expense", "saving", "salary")
+_PERSONAL = ("retire", "work", "pension", "life", "death", "live", "expense", "saving", "salary")
 
 
 def to_set_aside(message: Message) -> dict[Token, Ground]:
@@ -50,12 +50,13 @@ def subject_of(token: Token, message: Message) -> Token | None:
         if clause.number == 0:
             return None
         clause = message.clauses[clause.number - 1]
-        is_one_story = clause.ending is Ending.BECAUSE and token.clause.narrates
+        is_one_story = clause.ending is Ending.BECAUSE and (token.clause.narrates or Mood.HEARSAY in token.clause.moods)
         runs_on = is_one_story or (clause.ending is Ending.AND and token.clause.supposed == clause.supposed)
         if not runs_on or clause.closes_sentence:
             return None
         earlier = clause.tokens[::-1]
-    return named[0]
+    speaks_for_oneself = clause is not token.clause and Mood.OWN_WILL in token.clause.moods
+    return None if speaks_for_oneself and named[0].has(Cue.SOMEONE_ELSE) else named[0]
 
 
 def is_someone_elses(token: Token, message: Message) -> bool:

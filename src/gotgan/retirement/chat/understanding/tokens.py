@@ -108,10 +108,7 @@ class Message:
 
     def unknown_before(self, end: int) -> int:
         """How many Korean syllables and English words mean nothing to the lexicon."""
-        rest = list(self.text)
-        for token in self.tokens:
-            rest[token.span.start : token.span.end] = " " * (token.span.end - token.span.start)
-        unknown = "".join(rest[:end])
+        unknown = without(self.text, self.tokens)[:end]
         for pattern in lexicon().tables["signs"]["filler"]:
             unknown = pattern.sub(" ", unknown)
         return len(re.findall("[가-힣]|[a-z]+", unknown))
@@ -122,6 +119,13 @@ def until_a_quantity(tokens: Iterable[Token]) -> Iterator[Token]:
         if token.quantity:
             return
         yield token
+
+
+def without(text: str, tokens: Iterable[Token]) -> str:
+    rest = list(text)
+    for token in tokens:
+        rest[token.span.start : token.span.end] = " " * (token.span.end - token.span.start)
+    return "".join(rest)
 
 
 def _tokens(text: str) -> list[Token]:
@@ -181,10 +185,11 @@ def _clauses(text: str, tokens: list[Token]) -> list[Clause]:
         else:
             clauses.append(Clause(len(clauses), Span(start, -negated_end), ending, ending is Ending.STOP))
         start = -negated_end
+    told = without(text, (it for it in tokens if it.has(Cue.RETRACT)))  # 잘못 쳤다 puts the slip in the past, no more
     for clause in clauses:
-        clause.moods = frozenset(map(Mood, lexicon().matching("moods", clause.span.of(text))))
-        clause.supposed = clause.ending is Ending.IF or Mood.SUPPOSED in clause.moods
         clause.tokens = [token for token in tokens if clause.span.start <= token.span.start < clause.span.end]
+        clause.moods = frozenset(map(Mood, lexicon().matching("moods", clause.span.of(told))))
+        clause.supposed = clause.ending is Ending.IF or Mood.SUPPOSED in clause.moods
         for token in clause.tokens:
             token.clause = clause
     _spread_supposition(clauses)

@@ -7,7 +7,7 @@ from gotgan.retirement.chat.understanding.model import Ground
 from gotgan.retirement.chat.understanding.tokens import Clause, Message
 
 _FEW_WORDS = 3
-_MOVES_THE_ANSWER = ("return", "inflation", "prices", "expense", "pension", "life")
+_MOVES_THE_ANSWER = ("return", "inflation", "prices", "expense", "pension", "life", "death")
 
 
 def asks_for_a_verdict(message: Message, set_aside: Collection[Ground]) -> bool:

@@ -9,7 +9,7 @@ from gotgan.retirement.chat.understanding.lexicon import Cue, Ending, Mood, lexi
 from gotgan.retirement.chat.understanding.limits import allowed_ages
 from gotgan.retirement.chat.understanding.model import Baseline, Reason
 from gotgan.retirement.chat.understanding.relevance import could_be_a_condition, is_past, is_someone_elses
-from gotgan.retirement.chat.understanding.tokens import Message, Token
+from gotgan.retirement.chat.understanding.tokens import Message, Token, without
 
 _WHEN_THERE_IS_NONE = {
     "monthly_saving": ("monthly_saving", 0),
@@ -59,17 +59,17 @@ def wordless_edit(word: Token, field: str, message: Message, baseline: Baseline,
     needs_an_amount = (topic.sign or topic.one_off or topic.name == "saving") and topic.name not in ("spend", "salary")
     if topic.name == "prices" and message.numbers and clause.ending is not Ending.IF:
         return None  # everybody remarks that prices are rising
-    if direction or Cue.VARY in said or (needs_an_amount and wanted and not has_amounts):
+    is_undated = field.endswith("death_age") and clause.supposed and not message.numbers
+    if direction or is_undated or Cue.VARY in said or (needs_an_amount and wanted and not has_amounts):
         raise Doubt(Reason.NO_AMOUNT, field, topic.sign if topic.one_off else direction)
     return None
 
 
 def stress_in(message: Message) -> str | None:
     """Beside other conditions a stress must be supposed too: 폭락해서 속상한데 only gives a reason."""
+    text = without(message.text, (it for it in message.tokens if it.about("cost")))  # a parent's care is only a cost
     said = [
-        it.span.of(message.text)
-        for it in message.clauses
-        if it.supposed or not message.numbers or it is message.clauses[-1]
+        it.span.of(text) for it in message.clauses if it.supposed or not message.numbers or it is message.clauses[-1]
     ]
     return lexicon().first("stress", "".join(said))
 

@@ -29,6 +29,7 @@ class Cue(StrEnum):
     FROM_NOW = auto()
     BOTH = auto()
     THEN = auto()
+    THAT_TIME = auto()  # 그때, which may look back to an earlier turn
     # Whose it is
     SELF = auto()
     SPOUSE = auto()
@@ -82,6 +83,7 @@ class Mood(StrEnum):
     SUPPOSED = auto()
     WISH = auto()
     HEARSAY = auto()
+    OWN_WILL = auto()
     TOLD = auto()
 
 
