@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from gotgan.errors import BadInput, Problem, TooLarge
-from gotgan.figures import Figure, Sentence
+from gotgan.figures import Figure, Sentence, Source, Unit
 from gotgan.household.checks import OLDEST_AGE, YOUNGEST_AGE
 from gotgan.household.model import Household, Member, Role, age_on
 from gotgan.household.plan import Plan
@@ -126,7 +126,7 @@ class Study:
             comparison = self.compare(chosen or menu[:SCENARIOS_IN_A_REPORT], changes)
             stresses = self.stresses(changes)
         return RetirementReport(
-            **vars(_with_remedy(simulation, answers)),
+            **vars(_with_remedy(simulation, answers, levers)),
             answers=answers,
             strategy=strategy.result(),
             levers=levers,
@@ -140,13 +140,17 @@ class Study:
         return confidence or self.confidence
 
 
-def _with_remedy(simulation: Simulation, answers: Sequence[Answer]) -> Simulation:
+def _with_remedy(simulation: Simulation, answers: Sequence[Answer], levers: Sequence[Outcome]) -> Simulation:
     """Once solved, a finding about running out can say exactly what would clear it."""
     ways = [wording.say(f"remedy.{it.question}", value=it.value) for it in answers[:2] if it.value and it.value.value]
     if not ways:
         return simulation
     joined = wording.say("remedy.either", first=ways[0], second=ways[1]) if len(ways) > 1 else ways[0]
     remedy: Sentence = wording.say("remedy.clears", ways=joined, confidence=wording.confidence(answers[0].confidence))
+    home = next((it for it in levers if it.key == "home_pension"), None)
+    if home and home.success_probability >= answers[0].confidence:
+        success = Figure.of("with_home", home.success_probability, Unit.PROBABILITY, Source.computed("simulation"))
+        remedy = wording.say("remedy.home_pension", remedy=remedy, success=success)
     findings = tuple(
         it.model_copy(update={"remedy": remedy}) if it.rule_code in scenarios.RUNNING_OUT else it
         for it in simulation.findings

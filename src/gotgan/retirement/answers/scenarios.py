@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from gotgan.errors import GotganError
-from gotgan.figures import Figure, Source, Unit
+from gotgan.figures import Figure, Sentence, Source, Unit
 from gotgan.retirement.answers.search import WON_STEP, spending_estimate
 from gotgan.retirement.changes import NO_CHANGES, Stress
 from gotgan.retirement.inputs import situation as defaults
@@ -121,6 +121,19 @@ def compare(base: Projection, scenarios: Iterable[Scenario], confidence: float) 
     return Comparison(outcomes=tuple(outcomes), failed=tuple(failed))
 
 
+def _shift(base: Projection, changed: Projection) -> Sentence:
+    """The chance of success, unless it is as hopeless after as before: then the age shows what was gained."""
+    source = Source.computed("simulation")
+    before, after = Figure.of("baseline_success", base.success, Unit.PROBABILITY, source), wording.success(changed)
+    if before.text != after.text or base.depletion_age is None or changed.depletion_age is None:
+        return wording.say("outcome.chance", before=before, after=after)
+    return wording.say(
+        "outcome.same_age" if base.depletion_age == changed.depletion_age else "outcome.age",
+        before=Figure.of("baseline_depletion_age", base.depletion_age, Unit.AGE, source),
+        after=Figure.of("depletion_age", changed.depletion_age, Unit.AGE, after.source),
+    )
+
+
 def _outcome(base: Projection, scenario: Scenario, confidence: float) -> Outcome:
     changed = base.bench.project(base.changes.plus(**scenario.changes.stated()))
     turned = changed.ends.lasts.astype(float) - base.ends.lasts
@@ -129,8 +142,7 @@ def _outcome(base: Projection, scenario: Scenario, confidence: float) -> Outcome
     statement = wording.say(
         "outcome.more" if gain > 0 else "outcome.less" if gain < 0 else "outcome.same",
         title=scenario.title,
-        before=Figure.of("baseline_success", base.success, Unit.PROBABILITY, Source.computed("simulation")),
-        after=wording.success(changed),
+        shift=_shift(base, changed),
         gain=wording.monthly(changed, "monthly_gain", abs(gain)),
     )
     return Outcome(

@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from gotgan.figures import Sentence, Source
-from gotgan.retirement.chat import corrections, reasons, what_if
+from gotgan.retirement.chat import alternatives, corrections, reasons, what_if
 from gotgan.retirement.chat.context import Context
 from gotgan.retirement.chat.model import Ask, Reply
+from gotgan.retirement.chat.particulars import particulars
 from gotgan.retirement.chat.suggestions import next_questions
 from gotgan.retirement.chat.understanding.model import Act, SetAside, Why
 from gotgan.retirement.chat.wording import lines, listed, prose, quoted, say
@@ -52,14 +53,16 @@ def _body(ask: Ask, context: Context) -> _Body:
         strategy = study.strategy(changes, ask.confidence)
         with_home = strategy.with_home_pension.statement if strategy.with_home_pension else None
         return _Body(lines(strategy.best.statement, with_home, _provisional(context), applied))
+    if ask.act in alternatives.CHOICES:
+        return _Body(lines(alternatives.weigh(ask.act, context), _provisional(context), applied))
     if ask.question:
         answer = study.solve(ask.question, changes, ask.confidence)
         return _Body(
             lines(prose(answer.statement, what_if.as_it_stands(context, answer)), applied), answer.statement, answer
         )
     verdict = context.simulation.verdict
-    parts = (verdict, what_if.comparison(context), what_if.conditions(context), *what_if.caveats(context))
-    return _Body(lines(*parts), verdict)
+    parts = (verdict, *particulars(context), what_if.comparison(context), what_if.conditions(context))
+    return _Body(lines(*parts, *what_if.caveats(context)), verdict)
 
 
 def _why_that_answer(answer: Answer, context: Context) -> Sentence:

@@ -8,6 +8,7 @@ from gotgan.household.model import Household
 from gotgan.retirement.chat.context import Context
 from gotgan.retirement.chat.understanding.model import Why
 from gotgan.retirement.chat.wording import lines, listed, prose, quoted, say
+from gotgan.retirement.narration.wording import about
 from gotgan.retirement.results import Line, Simulation, YearRow
 
 _YEAR_LINES = {
@@ -87,7 +88,7 @@ def _line_of_a_year(subject: str, age: int | None, context: Context) -> Sentence
     simulation, law = context.simulation, context.baseline.law.on(context.simulation.on)
     if age is None:
         earliest = law["basic_pension.start_age"] if subject == "basic_pension" else 0
-        age = min(max(_typical_year(simulation), earliest), simulation.years[-1].age)
+        age = min(max(_year_of_interest(subject, simulation), earliest), simulation.years[-1].age)
     paid_from = next((row.age for row in simulation.years if row.age >= age and getattr(row, subject)), age)
     later = say("why.paid_later", age=_age(paid_from)) if paid_from > age else None
     year = context.baseline.study.explain_year(age, context.changes)
@@ -103,7 +104,10 @@ def _line_of_a_year(subject: str, age: int | None, context: Context) -> Sentence
 
 
 def _headline(age: int, line: Line) -> Sentence:
-    return say("why.line", age=_age(age), label=line.label, value=line.figure)
+    monthly = Figure.of("monthly", about(int(line.figure.value) / 12), Unit.WON_PER_MONTH, line.figure.source)
+    if not line.figure.value:
+        return say("why.line_none", age=_age(age), label=line.label, value=line.figure)
+    return say("why.line", age=_age(age), label=line.label, value=line.figure, monthly=monthly)
 
 
 def _part(line: Line) -> Sentence:
@@ -134,11 +138,25 @@ def _findings(subject: str, context: Context) -> Sentence:
     fired = [it for it in context.findings if it.rule_code in _RULES.get(subject, ()) or it.area == subject]
     if fired:
         return lines(*(_finding(it, context.baseline.household) for it in fired[:_MOST_FINDINGS]))
+    if subject == "dependant":
+        return _not_losing_the_status(context)
     if subject not in list(Area):
         return say(f"why.none.{subject}")
     # Unknown is not the same as fine.
     assessed = context.diagnosis and context.diagnosis.areas[Area(subject)].score is not None
     return say("why.none.area" if assessed else "why.not_diagnosed")
+
+
+def _not_losing_the_status(context: Context) -> Sentence:
+    """Either it is kept for life or it was never there."""
+    law = context.baseline.law.on(context.simulation.on)
+    income, most = law.figure("health.dependant_income_limit"), law.figure("health.dependant_property_limit")
+    pays = any(row.health_premium for row in context.simulation.years)
+    return lines(
+        say("why.dependant_never" if pays else "why.dependant_kept"),
+        say("why.dependant_terms", income=income, property=most),
+        _line_of_a_year("health_premium", None, context) if pays else None,
+    )
 
 
 def _finding(finding: Finding, household: Household) -> Sentence:
@@ -149,6 +167,15 @@ def _finding(finding: Finding, household: Household) -> Sentence:
     ]
     basis = say("basis.rows", rows=Sentence.join(", ", names)) if names else None
     return lines(prose(finding.problem, finding.remedy), basis)
+
+
+def _year_of_interest(subject: str, simulation: Simulation) -> int:
+    """The first in which someone who has retired pays it or gets it, which for the retired is this year."""
+    usual = (row for row in simulation.years if not (row.earnings or row.one_off or row.shortfall))
+    first = next((row for row in usual if getattr(row, subject)), None)
+    # A 기초연금 that begins only once savings are gone would hide that there is none at first.
+    is_telling = first and (subject != "basic_pension" or first is simulation.years[0])
+    return first.age if first and is_telling else _typical_year(simulation)
 
 
 def _typical_year(simulation: Simulation) -> int:

@@ -19,6 +19,8 @@ def comparison(context: Context) -> Sentence | None:
     before, after = context.baseline.simulation, context.simulation
     if before is after:
         return None
+    if context.changes.death_age or context.changes.spouse_death_age:
+        return None  # an early death often raises the odds, which is no gain to report
     if before.years == after.years and before.success_probability == after.success_probability:
         return say("compared.no_difference")
     return prose(_chances(before, after), *_reach(context.baseline, after))

@@ -20,6 +20,7 @@ _say = Phrasebook(__file__, "findings.toml")
 CHECKING_MONTHS, LEAST_IDLE_WON = 3, 5_000_000
 SURPLUS_SHARE, LEAST_SURPLUS_WON = 0.1, 300_000
 OPTIMISM = 0.015
+SAFE_YEARS = 5  # money needed later than this has time to recover from a fall
 _TERM_KINDS = (AccountKind.TIME_DEPOSIT, AccountKind.INSTALLMENT_SAVINGS)
 
 Arguments = dict[str, Figure | Sentence | Text]
@@ -87,7 +88,13 @@ def _income_gap(projection: Projection, figures: dict[str, Figure], crevasse: Cr
     }
     severity = Severity.INFO if crevasse.funded_probability >= 0.99 else Severity.WARN
     evidence = [*_members(projection), Source.row("plan")]
-    yield _finding("income_gap", severity, evidence, problem, {"total": figures["crevasse_gap"]})
+    safe_years = min(crevasse.until_age - crevasse.from_age, SAFE_YEARS)
+    safe = min(crevasse.total_gap, crevasse.monthly_gap * 12 * SAFE_YEARS)
+    remedy: Arguments = {
+        "years": Figure.of("safe_years", safe_years, Unit.YEARS, source),
+        "total": Figure.of("safe_amount", wording.about(safe), Unit.WON, source),
+    }
+    yield _finding("income_gap", severity, evidence, problem, remedy)
 
 
 def _dependant_lost(projection: Projection, figures: dict[str, Figure]) -> Iterator[Finding]:
