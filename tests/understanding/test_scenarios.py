@@ -109,6 +109,7 @@ def test_says_what_it_set_aside(single, said, words, ground):
         ("은퇴 1년 반 늦추면", Reason.PART_OF_A_YEAR),
         ("save $500 a month", Reason.FOREIGN_MONEY),
         ("남편이 63세에 은퇴하면", Reason.NO_SPOUSE),
+        ("3억짜리 빌라로 옮기면요?", Reason.UNCLEAR),
         ("집값이 30% 오르면", Reason.UNSUPPORTED),
         ("62세에 상속 1억 받고 70세에 수술비 3천 나가면", Reason.CONTRADICTORY),
         ("생활비 " + "200 " * 9, Reason.TOO_MUCH),
