@@ -35,7 +35,7 @@ def ranks(library, questions):
 def report(name, **settings):
     with tempfile.TemporaryDirectory() as home, App(home=home, **settings) as app:
         statutes(app).add([SHARED / "statutes"])
-        for questions in sorted(EVALS.glob("statute-questions*.jsonl")):
+        for questions in sorted(EVALS.glob("statute-questions-*.jsonl")):
             places = list(ranks(statutes(app), questions))
             first, five = places.count(1), len(places) - places.count(None)
             met = "met" if five >= TARGET * len(places) else "MISSED"

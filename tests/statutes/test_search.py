@@ -169,5 +169,18 @@ def test_the_command_adds_and_searches_and_the_route_agrees(gotgan, client, writ
 
 def test_recall_on_the_lay_questions_that_the_synonyms_were_written_for(app):
     statutes(app).add([shared("statutes")])
-    places = list(ranks(statutes(app), EVALS / "statute-questions.jsonl"))
+    places = list(ranks(statutes(app), EVALS / "statute-questions-development.jsonl"))
     assert len(places) - places.count(None) >= TARGET * len(places) > 0
+
+
+def test_lay_words_find_articles_whose_titles_they_do_not_share(app):
+    library = statutes(app)
+    library.add([shared("statutes")])
+    titles = {
+        "내 빚이 어디로 팔렸는지 알고 싶어요": "채권자변동정보의 열람 등",
+        "드론으로 사람을 찍어도 되나요": "이동형 영상정보처리기기의 운영 제한",
+        "피해자 여럿이 같이 조정을 낼 수 있나요": "집단분쟁조정",
+        "자문사가 번 만큼 보수를 달래요": "성과보수의 제한",
+    }
+    for question, title in titles.items():
+        assert title in [hit.title for hit in library.search(question).hits], question
