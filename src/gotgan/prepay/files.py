@@ -4,7 +4,8 @@ import json
 from pathlib import Path
 from typing import Any
 
-from gotgan.errors import BadInput, Problem, TooLarge
+from gotgan.errors import BadInput, Problem
+from gotgan.files import read_up_to
 from gotgan.messages import Catalog
 from gotgan.prepay.statement import Statement, admit
 from gotgan.validation import parse
@@ -17,13 +18,7 @@ _MAX_MEGABYTES = 8
 
 
 def read_payload(path: Path = EXAMPLE) -> Any:
-    try:
-        with path.open("rb") as file:
-            content = file.read(_MAX_MEGABYTES * 2**20 + 1)
-    except OSError as error:
-        raise BadInput(Problem(_text("terminal.unreadable", cause=str(error.strerror)), file=str(path))) from None
-    if len(content) > _MAX_MEGABYTES * 2**20:
-        raise TooLarge(Problem(_text("terminal.too_large", megabytes=_MAX_MEGABYTES), file=str(path)))
+    content = read_up_to(path, _MAX_MEGABYTES)
     try:
         payload = json.loads(content)
         admit(payload)

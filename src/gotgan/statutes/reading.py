@@ -10,7 +10,8 @@ from pathlib import Path
 from charset_normalizer import from_bytes
 from lxml import etree
 
-from gotgan.errors import BadInput, Problem, TooLarge
+from gotgan.errors import BadInput, Problem
+from gotgan.files import read_up_to
 from gotgan.language import read_day
 from gotgan.messages import Catalog, Text
 from gotgan.statutes.law import Article, Law
@@ -32,15 +33,9 @@ class NotAStatute(BadInput):
 
 
 def read_law(path: Path) -> Law:
+    data = read_up_to(path, MAX_MEGABYTES)
     try:
-        if not path.is_file():
-            raise BadInput(_text("no_file"))
-        if path.stat().st_size > MAX_MEGABYTES * 2**20:
-            raise TooLarge(_text("too_large", megabytes=MAX_MEGABYTES))
-        data = path.read_bytes()
         return _from_xml(data) if path.suffix.lower() == ".xml" else _from_markdown(data)
-    except OSError as error:
-        raise BadInput(Problem(_text("unreadable", reason=error.strerror or ""), file=str(path))) from None
     except BadInput as error:
         raise type(error)(problem.in_file(str(path)) for problem in error.problems) from None
 

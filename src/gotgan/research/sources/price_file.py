@@ -11,7 +11,8 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 
-from gotgan.errors import BadInput, Problem, TooLarge
+from gotgan.errors import BadInput, Problem
+from gotgan.files import read_up_to
 from gotgan.messages import Catalog, Text
 from gotgan.research.sources.prices import Price
 from gotgan.validation import Refusal
@@ -34,13 +35,7 @@ _PROBLEMS_SHOWN = 10
 
 
 def read_prices(path: Path) -> tuple[Price, ...]:
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_MEGABYTES * 2**20 + 1)
-    except OSError as error:
-        raise BadInput(Problem(_text("file.unreadable", reason=str(error.strerror)), file=str(path))) from None
-    if len(content) > MAX_MEGABYTES * 2**20:
-        raise TooLarge(Problem(_text("file.too_large", limit=MAX_MEGABYTES), file=str(path)))
+    content = read_up_to(path, MAX_MEGABYTES)
     text = str(from_bytes(content, cp_isolation=["utf_8", "cp949", "utf_16", "cp1252"]).best() or "")
     prices: dict[date, Price] = {}
     problems = []

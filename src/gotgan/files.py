@@ -1,0 +1,20 @@
+"""Reading a file that a user named."""
+
+from pathlib import Path
+
+from gotgan.errors import BadInput, Problem, TooLarge
+from gotgan.messages import Catalog
+
+_text = Catalog(__file__, "validation.toml")
+
+
+def read_up_to(path: Path, megabytes: int) -> bytes:
+    """Stops at the limit rather than asking for the size, which a pipe does not tell."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(megabytes * 2**20 + 1)
+    except OSError as error:
+        raise BadInput(Problem(_text("unreadable_file", reason=str(error.strerror)), file=str(path))) from None
+    if len(content) > megabytes * 2**20:
+        raise TooLarge(Problem(_text("file_too_large", megabytes=megabytes), file=str(path)))
+    return content
