@@ -13,6 +13,7 @@ import sqlalchemy as sa
 from gotgan.app import App
 from gotgan.app.customers import dossiers
 from gotgan.app.runs import artifacts, outbox
+from gotgan.app.scenarios import scenarios
 from gotgan.app.storage import database
 from gotgan.app.turns import turns
 from gotgan.audit.verifier import verify
@@ -20,6 +21,7 @@ from gotgan.compliance.store import DraftLog
 from gotgan.errors import Unavailable
 from gotgan.messages import Text
 from gotgan.runs.artifacts import Artifact
+from gotgan.scenarios.service import SavedScenario
 from tests.support.callers import bearer, client_of, new_customer, new_key, new_token
 from tests.support.graph_server import neo4j, neo4j_server
 from tests.support.households import document, loan
@@ -54,6 +56,7 @@ def fill(app, client, mark):
     assert answer["chat"]["status"] == "answered"
     artifacts(app).put(run_id, Artifact("note.txt", "text/plain", mark.encode()))
     DraftLog(database(app)).add(None, customer, 1, f"{mark} 초안")
+    scenarios(app).save(customer, SavedScenario(name=mark, changes={"retirement_age": 66}))
     new_token(app, customer)
     pay(client, mark)
     return customer

@@ -18,7 +18,9 @@ def messages(table, prefix=""):
 
 
 def fields(template):
-    return {(name, spec) for _, name, spec, _ in string.Formatter().parse(template) if name}
+    """A line of example YAML has braces too, and is never filled."""
+    parts = () if template.startswith("- {") else string.Formatter().parse(template)
+    return {(name, spec) for _, name, spec, _ in parts if name}
 
 
 CATALOGUES = {path: dict(messages(tomllib.loads(path.read_text("utf-8")))) for path in PACKAGE.rglob("*.toml")}

@@ -1,5 +1,7 @@
 """What a long-lived process does besides answering."""
 
+import gc
+import importlib
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -48,5 +50,7 @@ def _warm_up(app: App) -> None:
 
         planner(app).warm_up()
         chat(app)
+        importlib.import_module("gotgan.retirement.chat.understanding.assisted")  # with the whole lexicon
+        gc.freeze()  # what is loaded stays, so no collection need look at it again
     except Exception as error:  # the first request that needs it will say why
         log.warning("warm_up_failed", **describe(error))

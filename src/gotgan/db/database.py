@@ -37,12 +37,16 @@ class Database:
             yield connection
 
     @contextmanager
-    def write(self) -> Iterator[sa.Connection]:
-        """One transaction, committed unless the block raises. Never open one inside another."""
+    def write(self, *, flush: bool = True) -> Iterator[sa.Connection]:
+        """One transaction, committed unless the block raises. Never open one inside another.
+
+        `flush=False` is for a claim, or a step that a later commit completes. It survives a killed process, but on
+        SQLite reaches the disk only with the next flush, so a power cut may undo it.
+        """
         with self._reachable(), self._writer, self.engine.connect() as connection:
             try:
                 if self.is_sqlite:
-                    connection.exec_driver_sql("BEGIN IMMEDIATE")
+                    _begin_on_sqlite(connection, flush)
                 yield connection
                 connection.commit()
             except BaseException:
@@ -64,6 +68,16 @@ class Database:
             cause = getattr(error, "orig", error)
             log.error("database_unavailable", **describe(error), cause=str(cause)[:200])
             raise Unavailable(_text("unavailable")) from error
+
+
+def _begin_on_sqlite(connection: sa.Connection, flush: bool) -> None:
+    connection.begin()
+    cursor = connection.connection.cursor()
+    try:
+        cursor.execute(f"PRAGMA synchronous={'FULL' if flush else 'NORMAL'}")
+        cursor.execute("BEGIN IMMEDIATE")
+    except sqlite3.OperationalError as error:  # another process held the lock for too long
+        raise sa.exc.OperationalError("BEGIN", None, error) from error
 
 
 def _abandon(connection: sa.Connection) -> None:

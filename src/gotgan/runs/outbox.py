@@ -81,7 +81,7 @@ class Outbox:
             with self._database.write() as connection:
                 connection.execute(outbox.update().where(*mine), {"due_at": self._heartbeat.deadline()})
 
-        with self._database.write() as connection:
+        with self._database.write(flush=False) as connection:
             unclaimed = outbox.update().where(outbox.c.id.in_(ids), outbox.c.due_at <= utc_now())
             connection.execute(unclaimed, {"holder": holder, "due_at": self._heartbeat.deadline()})
             rows = connection.execute(outbox.select().where(*mine)).all()

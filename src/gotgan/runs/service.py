@@ -73,7 +73,7 @@ class Runs:
     ) -> None:
         """One transaction: the status, the result, an outbox row for each topic of `follow_up`, and `also`."""
         encoded = None if result is None else to_json(result)  # once, and before the write lock
-        with self._database.write() as connection:
+        with self._database.write(flush=run.new.parent_id is None) as connection:
             if not store.update_running(connection, run.run_id, **store.ending(status, encoded, error)):
                 raise LeaseLost(_text("lease_lost", run_id=run.run_id))
             for topic, payload in (follow_up or {}).items():
@@ -132,7 +132,7 @@ class Runs:
         return count
 
     def _insert(self, new: NewRun, *, take_key: bool = False) -> int:
-        with self._database.write() as connection:
+        with self._database.write(flush=False) as connection:
             if take_key and new.key:
                 store.release_key(connection, new.key)
             return store.insert_running(connection, new, self._heartbeat.deadline())

@@ -57,7 +57,7 @@ class SqlTurnStore:
     def claim(self, claim: Claim, seen: Seen | None) -> bool:
         values = {"holder": claim.holder, "owner": claim.owner, "customer": claim.customer} | self._extended()
         try:
-            with self._database.write() as connection:
+            with self._database.write(flush=False) as connection:
                 if seen is not None:
                     unchanged = {"conversation": claim.conversation, "seen": seen.revision, "now": utc_now()}
                     return connection.execute(_TAKE_OVER, values | unchanged).rowcount == 1

@@ -1,8 +1,6 @@
 """Reads a message about retirement: lexicon, then tokens and clauses, then attachment, then edits to the scenario."""
 
 from gotgan.llm import Model
-from gotgan.retirement.chat.understanding.assisted import second_reading
-from gotgan.retirement.chat.understanding.follow_ups import in_context
 from gotgan.retirement.chat.understanding.model import (
     Act,
     Applied,
@@ -17,7 +15,6 @@ from gotgan.retirement.chat.understanding.model import (
     Understanding,
     Why,
 )
-from gotgan.retirement.chat.understanding.reader import Reader
 
 __all__ = [
     "Act",
@@ -40,6 +37,11 @@ def understand(
     message: str, baseline: Baseline, conversation: Conversation, model: Model | None = None
 ) -> Understanding:
     """Pure when there is no model. A model is asked once, and only when code is unsure."""
+    # Compiling the lexicon takes a quarter of a second, which a report that needs only the types should not pay.
+    from gotgan.retirement.chat.understanding.assisted import second_reading
+    from gotgan.retirement.chat.understanding.follow_ups import in_context
+    from gotgan.retirement.chat.understanding.reader import Reader
+
     reader = Reader(in_context(message, conversation), baseline, conversation)
     by_code = reader.read()
     return (second_reading(reader, model) if model and by_code.unsure else None) or by_code
