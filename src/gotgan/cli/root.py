@@ -18,6 +18,7 @@ from gotgan.messages import Language
 
 # Imports and ledgers make a million objects and few cycles. At the default of 700, collecting is a fifth of the time.
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
+_OVER_IN_SECONDS = ("advise", "import", "research", "statements")  # and so never collect
 
 _LanguageOption = Annotated[
     Language, typer.Option("--lang", envvar="GOTGAN_LANGUAGE", help="The language of the output.")
@@ -78,6 +79,7 @@ def build(only: str | None = None) -> typer.Typer:
 
 
 def main() -> None:
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    name = sys.argv[1] if len(sys.argv) > 1 else None
+    gc.set_threshold(0 if name in _OVER_IN_SECONDS else _ALLOCATIONS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)  # or the interpreter walks every object once more on its way out
-    build(only=sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="gotgan")
+    build(only=name)(prog_name="gotgan")
