@@ -1,6 +1,7 @@
 """A chat turn goes one way: mask, claim the turn, respond, commit. The outbox does the rest after the reply."""
 
 import time
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,6 +29,7 @@ class RetirementChat:
     supervisor: Supervisor
     dialogue: Dialogue
     turns: Turns
+    computing: AbstractContextManager[object]  # held while a turn is worked out
 
     def say(self, request: RunRequest, language: Language | None = None, owner: str | None = None) -> bytes:
         """The JSON of a `SupervisorResponse`, in `language` or else in the one that the person writes.
@@ -52,7 +54,8 @@ class RetirementChat:
         self.supervisor.refuse_impossible(exchange.request, version)
         try:
             exchange.memory = Memory.model_validate(state)
-            response, memory, error = self.dialogue.respond(exchange, version)
+            with self.computing:
+                response, memory, error = self.dialogue.respond(exchange, version)
         except Exception as fault:
             return _failed(exchange, fault, "dialogue")
         if error:
