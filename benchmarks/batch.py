@@ -33,8 +33,8 @@ def api_rate(home: str, settings: dict[str, str]) -> float:
             reply = post("/agents/supervisor/run", {"workflow_type": "FINANCIAL_HEALTH", "customer_id": customer_id})
             assert json.loads(reply)["status"] == "COMPLETED"
 
-        diagnose(API_CALLS + 1)
         time.sleep(5)  # the server warms the retirement kernel in the background
+        diagnose(API_CALLS + 1)
         started = time.perf_counter()
         for customer_id in range(1, API_CALLS + 1):
             diagnose(customer_id)
@@ -53,8 +53,8 @@ def main(count: str = "100000", database_url: str | None = None) -> None:
         size = sum(file.stat().st_size for file in Path(home).glob("*.db"))
         diagnosed, seconds, memory = run_batch(env, "2030-01-02")
         grown = sum(file.stat().st_size for file in Path(home).glob("*.db")) - size
+        print(f"{diagnosed:,} customers in {seconds:.0f} s on {os.cpu_count()} cores", flush=True)
         rate, looped = diagnosed / seconds, api_rate(home, settings)
-    print(f"{diagnosed:,} customers in {seconds:.0f} s on {os.cpu_count()} cores")
     print(f"{grown / diagnosed / 1000:.0f} KB stored for each, on SQLite")
     for figure, met in (
         (f"{rate:.0f} customers a second (target: {LEAST_RATE})", rate >= LEAST_RATE),

@@ -23,7 +23,8 @@ def milvus(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def embedder():
+def embedder(milvus):
+    """After the server, so that nothing is downloaded for tests that will skip."""
     return Embedder()
 
 

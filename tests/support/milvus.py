@@ -1,12 +1,11 @@
 """A real Milvus, and a real multilingual embedding model run in NumPy, so that the tests need no PyTorch."""
 
 import json
-import sys
 from pathlib import Path
 
 import numpy as np
 
-from tests.support.needs import missing
+from tests.support.needs import missing, program
 from tests.support.servers import Server, free_port
 
 EMBEDDING_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -15,11 +14,9 @@ MAX_TOKENS = 128  # what the model was trained on
 
 class Milvus(Server):
     def __init__(self, folder):
-        program = Path(sys.executable).with_name("milvus-lite")
-        if not program.exists():
-            missing("milvus-lite")
         port = free_port()
-        command = [program, "server", "--data-dir", folder / "milvus.db", "--host", "127.0.0.1", "--port", port]
+        command = [program("milvus-lite"), "server", "--data-dir", folder / "milvus.db"]
+        command += ["--host", "127.0.0.1", "--port", port]
         super().__init__(command, port, folder / "milvus.log")
 
 
