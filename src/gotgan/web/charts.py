@@ -18,7 +18,7 @@ _LARGE = {Language.KO: 10**8, Language.EN: 10**6}  # 억, million
 _SMALL = {Language.KO: 10**4, Language.EN: 10**6}  # 만, million
 # Neighbours in the stack differ in lightness as well as hue.
 _INCOME_COLORS = {
-    "earnings": "#3d4852",
+    "earnings": "#9aa5b1",
     "public": "#0b5cad",
     "other": "#8fd0c3",
     "savings": "#e8b04a",
