@@ -29,6 +29,7 @@ def migrate(engine: sa.Engine) -> None:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             _upgrade(connection)
             return
+        connection.rollback()  # waiting while still reading the version table would deadlock with the migrator
         if not connection.scalar(sa.select(sa.func.get_lock("gotgan_migration", _LOCK_SECONDS))):
             raise Unavailable(_text("unavailable"))
         try:
