@@ -39,7 +39,7 @@ prepay(app).chat(PrepayRequest(**json.loads(sys.argv[1])))
 
 @pytest.fixture(params=["sql", "redis"])
 def settings(request, tmp_path, database_url):
-    settings = {"home": tmp_path / "home", "database_url": database_url, "run_lease_seconds": 1}
+    settings = {"home": tmp_path / "home", "database_url": database_url, "run_lease_seconds": 3}
     if request.param == "sql":
         yield settings
     else:
@@ -129,6 +129,7 @@ def test_a_turn_that_stalled_and_lost_its_lease_cannot_pay_as_well(app, monkeypa
 
 
 def test_of_racing_yeses_one_pays(settings):
+    del settings["run_lease_seconds"]  # nobody dies here, so no lease need run out
     with App(**settings) as one, App(**settings) as other, ThreadPoolExecutor(8) as pool:
         callers = [Caller(one), Caller(other)]
         callers[0].say("스벅")

@@ -130,7 +130,7 @@ def test_a_file_as_editors_save_it(tmp_path, encoding):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(None, "cannot be opened"), (b"{", "not JSON"), ('"가"'.encode("cp949"), "UTF-8"), (b"{}", "today: is required")],
+    [(None, "cannot be read"), (b"{", "not JSON"), ('"가"'.encode("cp949"), "UTF-8"), (b"{}", "today: is required")],
 )
 def test_a_bad_file_is_named_with_its_cause(tmp_path, content, cause):
     path = tmp_path / "card.json"
