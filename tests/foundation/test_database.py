@@ -11,7 +11,7 @@ from alembic.migration import MigrationContext
 
 import gotgan
 from gotgan.db import Database, metadata
-from gotgan.db.migrate import revisions
+from gotgan.db.migrate import migrate, revisions
 from gotgan.errors import NotConfigured, Unavailable
 from tests.support.servers import free_port
 
@@ -47,6 +47,7 @@ def test_a_database_from_a_newer_version_is_refused_untouched(database, database
 
 
 def test_the_first_error_is_raised_when_the_rollback_fails_too(database):
+    migrate(database.engine)
     broken_rollback = mock.patch.object(sa.Connection, "rollback", side_effect=OSError("gone"))
     with broken_rollback, pytest.raises(KeyError, match="first"), database.write() as connection:
         connection.exec_driver_sql("DELETE FROM alembic_version")
