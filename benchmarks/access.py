@@ -6,15 +6,15 @@ import tempfile
 import time
 from statistics import median
 
-from gotgan.access.model import NewKey
-from gotgan.api.gate import Gate
-from gotgan.api.observer import Observer
+from gotgan.admin.access.model import NewKey
 from gotgan.app import App
 from gotgan.app.access import access, keyring
 from gotgan.app.storage import database
-from gotgan.audit.links import Kind
-from gotgan.audit.store import Entry, append
-from gotgan.audit.verifier import verify
+from gotgan.interfaces.api.gate import Gate
+from gotgan.interfaces.api.observer import Observer
+from gotgan.storage.audit.links import Kind
+from gotgan.storage.audit.store import Entry, append
+from gotgan.storage.audit.verifier import verify
 
 REQUESTS, ROUNDS = 500, 5
 RECORDS, AT_ONCE, CONTENT = 10_000, 200, b"x" * 15_000  # about one diagnosis

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gotgan.app import App
 from gotgan.app.compliance import compliance
-from gotgan.privacy import mask
+from gotgan.base.privacy import mask
 from tests.support.answers import ANSWER
 from tests.support.needs import SHARED
 

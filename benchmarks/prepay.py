@@ -12,13 +12,13 @@ from statistics import median
 from benchmarks.floor import empty_graph, milliseconds
 from gotgan.app import App
 from gotgan.app.prepay import prepay
-from gotgan.db import utc_now
+from gotgan.base.privacy import mask
 from gotgan.prepay.dialogue import Answer, Dialogue
 from gotgan.prepay.files import read_payload
 from gotgan.prepay.memory import Memory
 from gotgan.prepay.statement import Statement
 from gotgan.prepay.wire import PrepayRequest
-from gotgan.privacy import mask
+from gotgan.storage.db import utc_now
 
 EVALS = Path(__file__).parents[1] / "evals"
 TRANSACTIONS, ROUNDS = 200, 200

@@ -10,11 +10,11 @@ import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from gotgan.chat.context import CurrentPlan
+from gotgan.chat.one_offs import as_one_lump_sum
+from gotgan.chat.understanding import Act, Baseline, Conversation, Understanding, understand
 from gotgan.household.model import Household
 from gotgan.law import Law
-from gotgan.retirement.chat.context import CurrentPlan
-from gotgan.retirement.chat.one_offs import as_one_lump_sum
-from gotgan.retirement.chat.understanding import Act, Baseline, Conversation, Understanding, understand
 from gotgan.retirement.planner import Planner
 
 SETS = sorted((Path(__file__).parents[1] / "evals").glob("retirement-*.jsonl"))

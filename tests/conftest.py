@@ -11,7 +11,7 @@ from fastapi.testclient import TestClient
 from hypothesis import HealthCheck, settings
 
 from gotgan.app import App
-from gotgan.db.migrate import migrate
+from gotgan.storage.db.migrate import migrate
 from tests.support.command import run_forked
 from tests.support.servers import GOTGAN, MySQL, environment
 
@@ -47,13 +47,13 @@ def _migrate_sqlite_once(tmp_path_factory):
             copy.unlink()
         migrate(engine)
 
-    with mock.patch("gotgan.db.database.migrate", copy_then_migrate):
+    with mock.patch("gotgan.storage.db.database.migrate", copy_then_migrate):
         yield
 
 
 @pytest.fixture
 def real_migrations(monkeypatch):
-    monkeypatch.setattr("gotgan.db.database.migrate", migrate)
+    monkeypatch.setattr("gotgan.storage.db.database.migrate", migrate)
 
 
 @pytest.fixture(scope="session")
@@ -85,7 +85,7 @@ def app_on_each_database(tmp_path, database_url):
 
 @pytest.fixture
 def client(app):
-    from gotgan.api.server import create_api
+    from gotgan.interfaces.api.server import create_api
 
     with TestClient(create_api(app), base_url="http://127.0.0.1") as made:
         yield made

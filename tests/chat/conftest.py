@@ -9,7 +9,7 @@ from tests.support.talk import Talk
 def _few_paths(monkeypatch):
     """Nothing here depends on the precision of the odds. The benchmark checks the full number."""
     for module in ("baselines", "service"):
-        monkeypatch.setattr(f"gotgan.supervisor.{module}.PATHS", 400)
+        monkeypatch.setattr(f"gotgan.advice.supervisor.{module}.PATHS", 400)
 
 
 @pytest.fixture

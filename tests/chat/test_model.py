@@ -9,7 +9,7 @@ from gotgan.app import App
 from gotgan.app.compliance import compliance
 from gotgan.app.llm import gateway
 from gotgan.app.replay import replay
-from gotgan.messages import Language
+from gotgan.base.messages import Language
 from tests.support.llama import llama  # noqa: F401
 from tests.support.model import Hang, Raw, ScriptedModel, Status, faithful, template_of
 from tests.support.talk import Talk

@@ -6,16 +6,16 @@ from pathlib import Path
 
 import pytest
 
+from gotgan.advice.supervisor import baselines
 from gotgan.app.compliance import compliance
 from gotgan.app.replay import replay
 from gotgan.app.retirement import planner
 from gotgan.app.runs import runs
 from gotgan.app.statutes import statutes
 from gotgan.app.storage import households
-from gotgan.messages import Language, localize
+from gotgan.base.messages import Language, localize
+from gotgan.chat import terms, understanding
 from gotgan.retirement.changes import Changes
-from gotgan.retirement.chat import terms, understanding
-from gotgan.supervisor import baselines
 from tests.support.households import SOUND, TROUBLED, member
 from tests.support.talk import Talk, untraced
 

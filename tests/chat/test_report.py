@@ -5,16 +5,16 @@ import re
 import subprocess
 import sys
 
+from gotgan.advice.supervisor import choosing
+from gotgan.advice.supervisor.model import RunRequest
 from gotgan.app.llm import gateway
 from gotgan.app.replay import replay
 from gotgan.app.retirement import planner
 from gotgan.app.storage import database, households
 from gotgan.app.supervisor import supervisor
-from gotgan.compliance import Compliance
-from gotgan.messages import Language, localize
+from gotgan.base.messages import Language, localize
+from gotgan.guards.compliance import Compliance
 from gotgan.retirement.planner import Study
-from gotgan.supervisor import choosing
-from gotgan.supervisor.model import RunRequest
 from tests.support.faults import count_rows
 from tests.support.model import template_of
 from tests.support.talk import untraced
@@ -102,7 +102,7 @@ def test_health_alone_does_not_import_numba(talk):
 import sys
 from gotgan.app import App
 from gotgan.app.supervisor import supervisor
-from gotgan.supervisor.model import RunRequest
+from gotgan.advice.supervisor.model import RunRequest
 request = RunRequest(workflow_type="FINANCIAL_HEALTH", customer_id={talk.customer_id})
 print(supervisor(App(home={str(talk.app.home)!r})).run(request)["status"], "numba" in sys.modules)
 """

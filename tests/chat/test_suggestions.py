@@ -3,11 +3,11 @@
 import pytest
 
 from benchmarks.understanding import baseline_of
-from gotgan.figures import display
-from gotgan.messages import Catalog, Language
+from gotgan.base.figures import display
+from gotgan.base.messages import Catalog, Language
+from gotgan.chat import suggestions
+from gotgan.chat.understanding import Act, Conversation, understand
 from gotgan.retirement.changes import WHAT_IFS, Changes
-from gotgan.retirement.chat import suggestions
-from gotgan.retirement.chat.understanding import Act, Conversation, understand
 from gotgan.retirement.results import Question
 from tests.support.households import household, member
 

@@ -6,16 +6,16 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from gotgan.advice.supervisor.model import MAX_MESSAGE
 from gotgan.app.evidence import evidence
 from gotgan.app.runs import outbox, runs
 from gotgan.app.storage import database, households
-from gotgan.errors import Unavailable
-from gotgan.messages import Language, Text
+from gotgan.base.errors import Unavailable
+from gotgan.base.messages import Language, Text
 from gotgan.retirement.planner import Study
-from gotgan.runs.model import RunStatus
-from gotgan.supervisor.model import MAX_MESSAGE
-from gotgan.turns import NotYourConversation
-from gotgan.turns.sql import SqlTurnStore
+from gotgan.storage.runs.model import RunStatus
+from gotgan.storage.turns import NotYourConversation
+from gotgan.storage.turns.sql import SqlTurnStore
 from tests.support.faults import count_rows, failing_write
 from tests.support.households import household
 from tests.support.talk import STRETCHED, Talk

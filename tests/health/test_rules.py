@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from gotgan.errors import BadInput, TooLittleData
+from gotgan.base.errors import BadInput, TooLittleData
 from gotgan.health.diagnosis import diagnose
 from gotgan.health.graph import build_health_graph
 from gotgan.health.metrics import Snapshot, measure

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gotgan.base.messages import Language
 from gotgan.health.diagnosis import diagnose
 from gotgan.health.metrics import Snapshot, measure
 from gotgan.health.policy import HealthPolicy
 from gotgan.health.score import grade_of, score_areas, total_of
-from gotgan.messages import Language
 from tests.support.households import household, loan, member, months
 
 POLICY = HealthPolicy.load()

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from gotgan.errors import BadInput
+from gotgan.base.errors import BadInput
 from gotgan.household.balance import balance_sheet
 from gotgan.household.checks import parse_household, warnings
 from gotgan.household.model import age_on

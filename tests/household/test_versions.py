@@ -5,7 +5,7 @@ import pytest
 
 from gotgan.app import App
 from gotgan.app.storage import database, households
-from gotgan.errors import BadInput, Conflict, NotFound
+from gotgan.base.errors import BadInput, Conflict, NotFound
 from gotgan.household.ledger import Purpose, Transaction
 from gotgan.household.model import Role
 from gotgan.household.service import Households

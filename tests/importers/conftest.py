@@ -2,7 +2,7 @@ import pytest
 
 from gotgan.app.importers import importer
 from gotgan.app.storage import households
-from gotgan.errors import BadInput
+from gotgan.base.errors import BadInput
 
 
 @pytest.fixture

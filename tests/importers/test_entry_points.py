@@ -3,8 +3,8 @@ import json
 import pytest
 import typer
 
-from gotgan.cli import importing
 from gotgan.importers.uploads import Upload
+from gotgan.interfaces.cli import importing
 from tests.support.needs import shared
 from tests.support.statements import card, encrypted, locked_zip, typical_export
 

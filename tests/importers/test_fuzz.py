@@ -7,7 +7,7 @@ from datetime import date
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gotgan.errors import BadInput
+from gotgan.base.errors import BadInput
 from gotgan.household.model import Role
 from gotgan.importers.cells import won
 from gotgan.importers.intake import Intake

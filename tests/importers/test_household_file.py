@@ -8,10 +8,10 @@ from datetime import date
 import pytest
 
 from gotgan.app.storage import households
+from gotgan.base.messages import Language
 from gotgan.household.checks import parse_household
 from gotgan.importers.uploads import EXAMPLE, Upload
 from gotgan.importers.writing import household_file, prefilled_file, transactions_csv
-from gotgan.messages import Language
 from tests.support.statements import as_text, bank, banksalad, card, typical_export
 
 EXPORT = typical_export()

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gotgan.app.importers import importer
-from gotgan.errors import NotFound
+from gotgan.base.errors import NotFound
 from tests.support.statements import as_csv, as_xlsx, bank, banksalad, card, ledger_rows, typical_export
 
 EXPORT = typical_export()

@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 
 from gotgan.app.storage import households
-from gotgan.errors import TooLarge
+from gotgan.base.errors import TooLarge
 from gotgan.importers import limits
 from gotgan.importers.uploads import Upload
 from tests.support.statements import as_csv, as_text, as_xlsx, bank, card, typical_export, zipped

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gotgan.figures import Unit, display
+from gotgan.base.figures import Unit, display
+from gotgan.base.messages import Language
 from gotgan.language import normalise, quantities
-from gotgan.messages import Language
 
 
 def read(typed):

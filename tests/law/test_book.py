@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from gotgan.app import App
 from gotgan.app.law import law
-from gotgan.errors import BadInput
+from gotgan.base.errors import BadInput
 from gotgan.law import Law
 
 LAW = Law.load()

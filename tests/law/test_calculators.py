@@ -3,7 +3,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from gotgan.cli.root import build
+from gotgan.interfaces.cli.root import build
 
 
 def calc(*arguments):

@@ -10,8 +10,8 @@ from gotgan.app.replay import replay
 from gotgan.app.runs import runs
 from gotgan.app.storage import database
 from gotgan.app.turns import turns
-from gotgan.errors import NotFound
-from gotgan.messages import Language
+from gotgan.base.errors import NotFound
+from gotgan.base.messages import Language
 from gotgan.prepay import store
 from gotgan.prepay.service import PrepayAgent
 from tests.support.prepay import Caller, example, outcome

@@ -12,9 +12,9 @@ import pytest
 from gotgan.app import App
 from gotgan.app.runs import runs
 from gotgan.app.turns import turn_store
-from gotgan.errors import Unavailable
-from gotgan.messages import Text
-from gotgan.turns import MessageReused
+from gotgan.base.errors import Unavailable
+from gotgan.base.messages import Text
+from gotgan.storage.turns import MessageReused
 from tests.support.prepay import Caller, example, outcome, stalling
 from tests.support.redis import Redis
 from tests.support.servers import environment

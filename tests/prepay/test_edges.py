@@ -6,9 +6,9 @@ import uuid
 import pytest
 from fastapi.testclient import TestClient
 
-from gotgan.api.server import create_api
 from gotgan.app import App
-from gotgan.errors import BadInput
+from gotgan.base.errors import BadInput
+from gotgan.interfaces.api.server import create_api
 from gotgan.prepay.dialogue import Dialogue
 from gotgan.prepay.files import EXAMPLE, read_payload
 from tests.support.prepay import example

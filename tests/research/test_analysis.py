@@ -3,7 +3,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from gotgan.messages import Text
+from gotgan.base.messages import Text
 from gotgan.research.analysis.financial import Financials
 from gotgan.research.analysis.market import Comparison
 from gotgan.research.analysis.operations import Amount, Growth, Margin, Ratio

@@ -11,8 +11,8 @@ from dateutil.relativedelta import relativedelta
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gotgan.errors import NotFound
-from gotgan.messages import Language
+from gotgan.base.errors import NotFound
+from gotgan.base.messages import Language
 from gotgan.research.analysis.financial import Financials
 from gotgan.research.sources.sections import dart_sections, sec_sections
 from gotgan.research.statements.assemble import assemble

@@ -1,6 +1,6 @@
 import pytest
 
-from gotgan.errors import BadInput
+from gotgan.base.errors import BadInput
 from gotgan.research.sources.price_file import read_prices
 
 

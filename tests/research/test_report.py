@@ -11,8 +11,8 @@ from gotgan.app import App
 from gotgan.app.replay import replay
 from gotgan.app.research import research
 from gotgan.app.runs import runs
-from gotgan.errors import NotFound, Unavailable
-from gotgan.llm import BadReply
+from gotgan.base.errors import NotFound, Unavailable
+from gotgan.guards.llm import BadReply
 from gotgan.research import branches, service
 from gotgan.research.analysis import price_operations
 from gotgan.research.analysis.market import News

@@ -6,8 +6,8 @@ from datetime import date
 
 import pytest
 
-from gotgan.errors import BadInput, NotFound, TooLarge
-from gotgan.messages import Language
+from gotgan.base.errors import BadInput, NotFound, TooLarge
+from gotgan.base.messages import Language
 from gotgan.research.statements import saved
 from gotgan.research.statements.assemble import assemble
 from gotgan.research.statements.companyfacts import read_companyfacts

@@ -9,7 +9,7 @@ from datetime import date
 import pytest
 
 from gotgan.app.research import filings, sources
-from gotgan.errors import GotganError, NotConfigured, NotFound
+from gotgan.base.errors import GotganError, NotConfigured, NotFound
 from gotgan.research.sources.errors import Malformed, NoData, RateLimited, Refused, Transient
 from gotgan.research.sources.model import Company
 from gotgan.research.sources.sections import dart_sections

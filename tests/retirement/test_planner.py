@@ -6,8 +6,8 @@ from datetime import date
 
 import pytest
 
-from gotgan.errors import BadInput, TooLarge, TooLittleData
-from gotgan.figures import Sentence
+from gotgan.base.errors import BadInput, TooLarge, TooLittleData
+from gotgan.base.figures import Sentence
 from gotgan.household.checks import parse_household
 from gotgan.law import Law
 from gotgan.retirement.answers import outcomes

@@ -1,7 +1,7 @@
 """An answer as code would write it, for the tests of the guards."""
 
-from gotgan.figures import Figure, Sentence, Source, Unit
-from gotgan.messages import Text
+from gotgan.base.figures import Figure, Sentence, Source, Unit
+from gotgan.base.messages import Text
 
 _FIGURES = (
     Figure.of("who", "한지우", Unit.WORDS, Source.row("members")),

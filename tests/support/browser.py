@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 import uvicorn
 from playwright.sync_api import expect, sync_playwright
 
-from gotgan.api.server import create_api
-from gotgan.web import mount
+from gotgan.interfaces.api.server import create_api
+from gotgan.interfaces.web import mount
 from tests.support.needs import program
 from tests.support.servers import free_port, wait_until
 

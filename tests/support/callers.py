@@ -4,13 +4,13 @@ import pytest
 from fastapi.testclient import TestClient
 from typer.testing import CliRunner
 
-from gotgan.access.model import NewKey, NewToken
-from gotgan.api.server import create_api
+from gotgan.admin.access.model import NewKey, NewToken
+from gotgan.advice.supervisor.model import RunRequest
 from gotgan.app.access import keyring
 from gotgan.app.storage import households
 from gotgan.app.supervisor import supervisor
-from gotgan.cli.root import build
-from gotgan.supervisor.model import RunRequest
+from gotgan.interfaces.api.server import create_api
+from gotgan.interfaces.cli.root import build
 from tests.support.households import household, loan
 
 

@@ -28,7 +28,7 @@ def run_forked(arguments, env, stdin, cwd):
 
 
 def _as_the_command(arguments, env, streams, cwd):
-    from gotgan.cli import main
+    from gotgan.interfaces.cli import main
 
     for number, stream in enumerate(streams):
         os.dup2(os.open(stream, os.O_RDWR | os.O_CREAT), number)

@@ -8,7 +8,7 @@ from unittest import mock
 
 from gotgan.app.prepay import prepay
 from gotgan.app.turns import turn_store
-from gotgan.messages import Language
+from gotgan.base.messages import Language
 from gotgan.prepay import graph, store
 from gotgan.prepay.files import read_payload
 from gotgan.prepay.wire import PrepayRequest

@@ -1,11 +1,11 @@
 """Keys, tokens and the checks on them."""
 
-from gotgan.access.keyring import Keyring
-from gotgan.access.service import Access
+from gotgan.admin.access.keyring import Keyring
+from gotgan.admin.access.service import Access
 from gotgan.app.core import App, wired
 from gotgan.app.runs import runs
+from gotgan.app.settings import Settings
 from gotgan.app.storage import database, households
-from gotgan.settings import Settings
 
 
 @wired

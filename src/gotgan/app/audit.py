@@ -7,10 +7,10 @@ from pydantic_core import from_json, to_json
 
 from gotgan.app.core import App
 from gotgan.app.storage import database
-from gotgan.audit.links import Kind, run_content
-from gotgan.audit.store import Entry, append
-from gotgan.runs.model import NewRun
-from gotgan.turns import Customer, Turn
+from gotgan.storage.audit.links import Kind, run_content
+from gotgan.storage.audit.store import Entry, append
+from gotgan.storage.runs.model import NewRun
+from gotgan.storage.turns import Customer, Turn
 
 _KEPT_OF_A_REPLY = ("run_id", "status", "reply", "confirmation_id")
 

@@ -11,8 +11,8 @@ from gotgan.app.evidence import evidence
 from gotgan.app.prepay import forget_idle_sessions
 from gotgan.app.runs import outbox, runs
 from gotgan.app.turns import turns
-from gotgan.runs.housekeeper import Chore, Housekeeper
-from gotgan.telemetry import describe, log
+from gotgan.base.telemetry import describe, log
+from gotgan.storage.runs.housekeeper import Chore, Housekeeper
 
 
 def housekeeper(app: App) -> Housekeeper:
@@ -48,7 +48,7 @@ def _warm_up(app: App) -> None:
     try:
         from gotgan.app.chat import chat
         from gotgan.app.retirement import planner
-        from gotgan.retirement.chat import understanding
+        from gotgan.chat import understanding
 
         planner(app).warm_up()
         chat(app)

@@ -7,20 +7,20 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import Field, SecretStr
 
+from gotgan.advice.batch.model import Shard
+from gotgan.advice.batch.pool import run_in_pool, usable_cores
+from gotgan.advice.batch.service import Batch
+from gotgan.advice.supervisor.model import RunRequest, Workflow
 from gotgan.app.core import App, wired
 from gotgan.app.evidence import evidence
 from gotgan.app.health import health_policy
 from gotgan.app.runs import outbox, parameter_archive, runs
+from gotgan.app.settings import SettingsGroup
 from gotgan.app.storage import database
-from gotgan.batch.model import Shard
-from gotgan.batch.pool import run_in_pool, usable_cores
-from gotgan.batch.service import Batch
-from gotgan.errors import needing_extra
-from gotgan.settings import SettingsGroup
-from gotgan.supervisor.model import RunRequest, Workflow
+from gotgan.base.errors import needing_extra
 
 if TYPE_CHECKING:
-    from gotgan.batch.temporal import Temporal
+    from gotgan.advice.batch.temporal import Temporal
 
 
 class BatchSettings(SettingsGroup):
@@ -55,7 +55,7 @@ def temporal(app: App) -> "Temporal | None":
     if settings.temporal_address is None:
         return None
     with needing_extra("temporal"):
-        from gotgan.batch.temporal import Temporal
+        from gotgan.advice.batch.temporal import Temporal
     key = settings.temporal_api_key.get_secret_value() if settings.temporal_api_key else None
     return Temporal(settings.temporal_address, settings.temporal_namespace, settings.temporal_task_queue, key)
 

@@ -3,7 +3,7 @@
 from gotgan.app.core import App, wired
 from gotgan.app.statutes import statutes
 from gotgan.app.storage import database
-from gotgan.compliance import Compliance
+from gotgan.guards.compliance import Compliance
 
 
 @wired

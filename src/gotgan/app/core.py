@@ -9,10 +9,10 @@ from typing import Any, Self, TypeVar
 
 from pydantic import ValidationError
 
-from gotgan.errors import BadInput, NotConfigured
-from gotgan.messages import Catalog
-from gotgan.settings import Settings, SettingsGroup
-from gotgan.validation import problem_from
+from gotgan.app.settings import Settings, SettingsGroup
+from gotgan.base.errors import BadInput, NotConfigured
+from gotgan.base.messages import Catalog
+from gotgan.base.validation import problem_from
 
 _text = Catalog(__file__)
 

@@ -1,13 +1,13 @@
 """Finding, exporting and erasing customers."""
 
+from gotgan.admin.customers.directory import Directory
+from gotgan.admin.customers.dossiers import Dossiers
 from gotgan.app.access import keyring
 from gotgan.app.core import App, wired
 from gotgan.app.evidence import evidence
 from gotgan.app.runs import artifacts
 from gotgan.app.storage import database, households
 from gotgan.app.turns import turns
-from gotgan.customers.directory import Directory
-from gotgan.customers.dossiers import Dossiers
 
 
 @wired

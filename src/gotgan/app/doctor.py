@@ -11,16 +11,16 @@ from dataclasses import replace
 from functools import partial
 
 import gotgan.app
+from gotgan.admin.operations.checks import Finding, Probe, Prober, Report, State, wording
 from gotgan.app.access import access, in_production, keyring
 from gotgan.app.batch import BatchSettings, temporal
 from gotgan.app.core import App
 from gotgan.app.law import law
 from gotgan.app.operations import dependencies
-from gotgan.db import utc_now
-from gotgan.errors import BadInput, Problem, Unavailable
-from gotgan.messages import Text
-from gotgan.operations.checks import Finding, Probe, Prober, Report, State, wording
-from gotgan.settings import SettingsGroup
+from gotgan.app.settings import SettingsGroup
+from gotgan.base.errors import BadInput, Problem, Unavailable
+from gotgan.base.messages import Text
+from gotgan.storage.db import utc_now
 
 _PATIENCE_SECONDS = 30
 _LOW_SPACE_BYTES = 2**30

@@ -3,12 +3,12 @@
 from pydantic import Field, SecretStr
 
 from gotgan.app.core import App, wired
+from gotgan.app.settings import Settings, SettingsGroup
 from gotgan.app.storage import database
-from gotgan.errors import Unavailable, needing_extra
-from gotgan.evidence.service import Evidence
-from gotgan.evidence.store import SqlEvidence
-from gotgan.settings import Settings, SettingsGroup
-from gotgan.telemetry import describe, log
+from gotgan.base.errors import Unavailable, needing_extra
+from gotgan.base.telemetry import describe, log
+from gotgan.storage.evidence.service import Evidence
+from gotgan.storage.evidence.store import SqlEvidence
 
 
 class GraphSettings(SettingsGroup):
@@ -26,7 +26,7 @@ def evidence(app: App) -> Evidence:
     if settings.neo4j_url is None:
         return Evidence(local)
     with needing_extra("neo4j"):
-        from gotgan.evidence.graph_server import Neo4jEvidence
+        from gotgan.storage.evidence.graph_server import Neo4jEvidence
     password = settings.neo4j_password.get_secret_value() if settings.neo4j_password else None
     server = Neo4jEvidence(settings.neo4j_url, settings.neo4j_user, password, settings.neo4j_database)
     app.on_close(server.close)

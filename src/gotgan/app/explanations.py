@@ -1,13 +1,13 @@
 """Reading the evidence behind a stored run."""
 
+from gotgan.advice.reports.explanation import Branch, explain_figures, explain_findings
+from gotgan.advice.reports.rows import Rows
 from gotgan.app.core import App
 from gotgan.app.evidence import evidence
 from gotgan.app.runs import outbox, runs
 from gotgan.app.storage import households
-from gotgan.evidence.model import Path
-from gotgan.reports.explanation import Branch, explain_figures, explain_findings
-from gotgan.reports.rows import Rows
-from gotgan.runs.model import NoResult, Run
+from gotgan.storage.evidence.model import Path
+from gotgan.storage.runs.model import NoResult, Run
 
 
 def evidence_paths(app: App, run: Run) -> list[Path] | None:
@@ -37,9 +37,9 @@ def explain(app: App, run_id: int, figure: str | None = None) -> Branch:
 
 def explain_year(app: App, run_id: int, age: int) -> Branch:
     """One year of the run's plan, opened down to the parameters and articles behind it."""
+    from gotgan.advice.reports.retirement import year_tree
+    from gotgan.advice.supervisor.model import RunInput
     from gotgan.app.supervisor import study_of
-    from gotgan.reports.retirement import year_tree
-    from gotgan.supervisor.model import RunInput
 
     run = runs(app).get(run_id)
     year = study_of(app, run).explain_year(age, RunInput.model_validate(run.input).changes)

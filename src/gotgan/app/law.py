@@ -5,8 +5,8 @@ from pathlib import Path
 from pydantic import Field
 
 from gotgan.app.core import App, wired
+from gotgan.app.settings import SettingsGroup
 from gotgan.law import Law
-from gotgan.settings import SettingsGroup
 
 
 class LawSettings(SettingsGroup):

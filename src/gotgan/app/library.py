@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any, Self
 
 from gotgan.app.clock import today
 from gotgan.app.core import App
-from gotgan.errors import BadInput, Problem
-from gotgan.figures import Record
-from gotgan.messages import Language, localize
-from gotgan.settings import Settings
-from gotgan.validation import one_of, parse
+from gotgan.app.settings import Settings
+from gotgan.base.errors import BadInput, Problem
+from gotgan.base.figures import Record
+from gotgan.base.messages import Language, localize
+from gotgan.base.validation import one_of, parse
 
 if TYPE_CHECKING:
     from gotgan.retirement.changes import Changes
@@ -57,8 +57,8 @@ class Gotgan:
 
     def chat(self, customer_id: int, message: str, *, session_id: str | None = None) -> Document:
         """One turn. Turns with the same `session_id` follow on from each other."""
+        from gotgan.advice.supervisor.model import RunRequest
         from gotgan.app.chat import chat
-        from gotgan.supervisor.model import RunRequest
 
         turn = {"message": message, "session_id": session_id or uuid.uuid4().hex, "message_id": uuid.uuid4().hex}
         request = {"workflow_type": "RETIREMENT_SIMULATION", "mode": "CHAT", "customer_id": customer_id} | turn
@@ -112,8 +112,8 @@ class Gotgan:
         self.close()
 
     def _run(self, workflow: str, customer_id: int, on: date | None) -> Document:
+        from gotgan.advice.supervisor.model import RunRequest
         from gotgan.app.supervisor import supervisor
-        from gotgan.supervisor.model import RunRequest
 
         request = parse(RunRequest, {"workflow_type": workflow, "customer_id": customer_id, "on": on})
         return self._say(supervisor(self._app).run(request, self._language))

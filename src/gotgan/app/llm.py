@@ -3,10 +3,10 @@
 from pydantic import Field, HttpUrl, SecretStr
 
 from gotgan.app.core import App, wired
+from gotgan.app.settings import SettingsGroup
 from gotgan.app.storage import database
-from gotgan.llm import Budget, Gateway, Role
-from gotgan.llm.store import Switch
-from gotgan.settings import SettingsGroup
+from gotgan.guards.llm import Budget, Gateway, Role
+from gotgan.guards.llm.store import Switch
 
 
 class ModelSettings(SettingsGroup):
@@ -31,7 +31,7 @@ def gateway(app: App) -> Gateway:
     if settings.llm_url is None:
         return Gateway(switch, None, {}, budget)
 
-    from gotgan.llm.endpoint import Endpoint
+    from gotgan.guards.llm.endpoint import Endpoint
 
     endpoint = Endpoint(
         str(settings.llm_url),

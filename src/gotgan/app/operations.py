@@ -4,6 +4,7 @@ from collections.abc import Collection
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
+from gotgan.admin.operations.checks import Finding, Probe, Prober, State, wording
 from gotgan.app.core import App, wired
 from gotgan.app.evidence import evidence
 from gotgan.app.llm import gateway
@@ -11,12 +12,11 @@ from gotgan.app.runs import outbox
 from gotgan.app.statutes import statutes
 from gotgan.app.storage import database
 from gotgan.app.turns import turn_store
-from gotgan.messages import Text
-from gotgan.operations.checks import Finding, Probe, Prober, State, wording
-from gotgan.turns.sql import SqlTurnStore
+from gotgan.base.messages import Text
+from gotgan.storage.turns.sql import SqlTurnStore
 
 if TYPE_CHECKING:
-    from gotgan.turns.redis import RedisTurnStore
+    from gotgan.storage.turns.redis import RedisTurnStore
 
 _PATIENCE_SECONDS = 2
 

@@ -8,12 +8,12 @@ from pydantic import Field
 from gotgan.app.core import App, wired
 from gotgan.app.llm import gateway
 from gotgan.app.runs import runs
+from gotgan.app.settings import SettingsGroup
 from gotgan.app.storage import database
 from gotgan.app.turns import TurnSettings, turns
-from gotgan.db import utc_now
 from gotgan.prepay import store
-from gotgan.runs.model import Run
-from gotgan.settings import SettingsGroup
+from gotgan.storage.db import utc_now
+from gotgan.storage.runs.model import Run
 
 if TYPE_CHECKING:
     from gotgan.prepay.service import PrepayAgent

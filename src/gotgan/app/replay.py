@@ -4,8 +4,8 @@ import importlib
 
 from gotgan.app.core import App
 from gotgan.app.runs import runs
-from gotgan.runs.model import NoResult
-from gotgan.runs.replay import Replay, compare
+from gotgan.storage.runs.model import NoResult
+from gotgan.storage.runs.replay import Replay, compare
 
 _FEATURES = {"COMPANY_RESEARCH": "research", "CARD_PREPAYMENT": "prepay"}
 

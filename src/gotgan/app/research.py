@@ -9,17 +9,17 @@ from pydantic import AfterValidator, Field, HttpUrl, SecretStr
 
 from gotgan.app.clock import today
 from gotgan.app.core import App, wired
+from gotgan.app.settings import SettingsGroup
 from gotgan.research.sources.cache import DiskCache
 from gotgan.research.sources.dart import Dart
 from gotgan.research.sources.edgar import Edgar
 from gotgan.research.sources.regulators import Regulators
 from gotgan.research.sources.remote import Patience, Remote
-from gotgan.settings import SettingsGroup
 
 if TYPE_CHECKING:
     from gotgan.research.branches import Sources
     from gotgan.research.service import Research
-    from gotgan.runs.model import Run
+    from gotgan.storage.runs.model import Run
 
 Address = Annotated[str, AfterValidator(lambda url: str(HttpUrl(url)).rstrip("/"))]
 HeaderText = Annotated[str, Field(pattern=r"^[!-~]([ -~]*[!-~])?$")]

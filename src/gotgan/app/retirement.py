@@ -4,7 +4,7 @@ import sys
 
 from gotgan.app.core import App, wired
 from gotgan.app.law import law
-from gotgan.messages import Text
+from gotgan.base.messages import Text
 from gotgan.retirement.planner import Planner
 
 

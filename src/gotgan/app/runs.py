@@ -3,14 +3,14 @@
 from gotgan.app.audit import witness_results
 from gotgan.app.core import App, wired
 from gotgan.app.evidence import evidence
+from gotgan.app.settings import Settings
 from gotgan.app.storage import database
-from gotgan.evidence.service import OUTBOX_TOPIC
-from gotgan.runs.artifacts import Artifacts
-from gotgan.runs.leases import Heartbeat
-from gotgan.runs.outbox import Outbox
-from gotgan.runs.parameters import ParameterArchive
-from gotgan.runs.service import Runs
-from gotgan.settings import Settings
+from gotgan.storage.evidence.service import OUTBOX_TOPIC
+from gotgan.storage.runs.artifacts import Artifacts
+from gotgan.storage.runs.leases import Heartbeat
+from gotgan.storage.runs.outbox import Outbox
+from gotgan.storage.runs.parameters import ParameterArchive
+from gotgan.storage.runs.service import Runs
 
 
 @wired

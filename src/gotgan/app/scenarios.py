@@ -1,8 +1,8 @@
 """Saved scenarios."""
 
+from gotgan.advice.scenarios.service import Scenarios
 from gotgan.app.core import App, wired
 from gotgan.app.storage import database
-from gotgan.scenarios.service import Scenarios
 
 
 @wired

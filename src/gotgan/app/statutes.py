@@ -5,14 +5,14 @@ import os
 from pydantic import Field, HttpUrl, SecretStr
 
 from gotgan.app.core import App, wired
+from gotgan.app.settings import SettingsGroup
 from gotgan.app.storage import database
-from gotgan.errors import NotConfigured, needing_extra
-from gotgan.llm import ModelOff
-from gotgan.llm.store import Switch
-from gotgan.settings import SettingsGroup
-from gotgan.statutes import Library
-from gotgan.statutes.index import Index
-from gotgan.statutes.service import messages
+from gotgan.base.errors import NotConfigured, needing_extra
+from gotgan.guards.llm import ModelOff
+from gotgan.guards.llm.store import Switch
+from gotgan.guards.statutes import Library
+from gotgan.guards.statutes.index import Index
+from gotgan.guards.statutes.service import messages
 
 _CONCURRENT_EMBEDDINGS = 8
 
@@ -40,8 +40,8 @@ def _milvus(app: App, settings: StatuteSettings) -> Index:
     # Importing pymilvus would otherwise load any `.env` above the package into the environment, GOTGAN_* included.
     os.environ.setdefault("PYTHON_DOTENV_DISABLED", "1")
     with needing_extra("milvus"):
-        from gotgan.statutes.milvus import MilvusIndex
-    from gotgan.llm.endpoint import Endpoint
+        from gotgan.guards.statutes.milvus import MilvusIndex
+    from gotgan.guards.llm.endpoint import Endpoint
 
     endpoint = Endpoint(
         str(settings.embedding_url),

@@ -1,9 +1,9 @@
 """The database and the households in it."""
 
 from gotgan.app.core import App, wired
-from gotgan.db import Database
+from gotgan.app.settings import Settings
 from gotgan.household.service import Households
-from gotgan.settings import Settings
+from gotgan.storage.db import Database
 
 
 @wired

@@ -2,6 +2,12 @@
 
 from typing import TYPE_CHECKING, Any
 
+from gotgan.advice.supervisor.agents import Agents
+from gotgan.advice.supervisor.baselines import recent_baselines
+from gotgan.advice.supervisor.closing import Closing
+from gotgan.advice.supervisor.graph import build_graph
+from gotgan.advice.supervisor.replay import plan_of, recomputed
+from gotgan.advice.supervisor.service import Supervisor
 from gotgan.app.compliance import compliance
 from gotgan.app.core import App, wired
 from gotgan.app.evidence import evidence
@@ -11,13 +17,7 @@ from gotgan.app.runs import parameter_archive, runs
 from gotgan.app.storage import households
 from gotgan.health.graph import build_health_graph
 from gotgan.household.ledger import Version
-from gotgan.runs.model import Run
-from gotgan.supervisor.agents import Agents
-from gotgan.supervisor.baselines import recent_baselines
-from gotgan.supervisor.closing import Closing
-from gotgan.supervisor.graph import build_graph
-from gotgan.supervisor.replay import plan_of, recomputed
-from gotgan.supervisor.service import Supervisor
+from gotgan.storage.runs.model import Run
 
 if TYPE_CHECKING:
     from gotgan.retirement.planner import Planner, Study

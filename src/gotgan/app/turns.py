@@ -5,11 +5,11 @@ from pydantic import Field, SecretStr
 from gotgan.app.audit import reply_witness
 from gotgan.app.core import App, wired
 from gotgan.app.runs import heartbeat
+from gotgan.app.settings import SettingsGroup
 from gotgan.app.storage import database
-from gotgan.errors import needing_extra
-from gotgan.settings import SettingsGroup
-from gotgan.turns import Turns, TurnStore
-from gotgan.turns.sql import SqlTurnStore
+from gotgan.base.errors import needing_extra
+from gotgan.storage.turns import Turns, TurnStore
+from gotgan.storage.turns.sql import SqlTurnStore
 
 _SLOWEST_TURN_SECONDS = 60
 
@@ -28,7 +28,7 @@ def turn_store(app: App) -> TurnStore:
     if settings.redis_url is None:
         return SqlTurnStore(database(app), **times)
     with needing_extra("redis"):
-        from gotgan.turns.redis import RedisTurnStore
+        from gotgan.storage.turns.redis import RedisTurnStore
     store = RedisTurnStore(settings.redis_url.get_secret_value(), **times)
     app.on_close(store.close)
     return store

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from pydantic import Field
 
-from gotgan.errors import Problem, TooLittleData
-from gotgan.evidence.finding import Area, Finding, by_severity
-from gotgan.figures import Assumption, Figure, Record, Sentence, Source, Unit
+from gotgan.base.errors import Problem, TooLittleData
+from gotgan.base.figures import Assumption, Figure, Record, Sentence, Source, Unit
+from gotgan.base.messages import Text
 from gotgan.health.measure import say
 from gotgan.health.metrics import Metrics, Snapshot, measure
 from gotgan.health.peers import Peers
@@ -14,7 +14,7 @@ from gotgan.health.policy import HealthPolicy
 from gotgan.health.rulebook import NotAssessed, apply
 from gotgan.health.rules import RULES
 from gotgan.health.score import AreaScore, grade_of, score_areas, total_of
-from gotgan.messages import Text
+from gotgan.storage.evidence.finding import Area, Finding, by_severity
 
 
 class Labelled(Record):

@@ -7,15 +7,15 @@ from typing import NotRequired, TypedDict
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
-from gotgan.errors import BadInput, Problem
-from gotgan.evidence.finding import Finding
+from gotgan.base.errors import BadInput, Problem
+from gotgan.base.messages import Text
 from gotgan.health.diagnosis import Diagnosis, check_rules, conclude
 from gotgan.health.measure import say
 from gotgan.health.metrics import Metrics, Snapshot, measure
 from gotgan.health.policy import HealthPolicy
 from gotgan.health.rulebook import NotAssessed
 from gotgan.household.ledger import Version
-from gotgan.messages import Text
+from gotgan.storage.evidence.finding import Finding
 
 
 class HealthState(TypedDict):

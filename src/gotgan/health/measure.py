@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from decimal import Context, Decimal
 from functools import cached_property
 
-from gotgan.figures import Figure, Phrasebook, Source, Unit
+from gotgan.base.figures import Figure, Phrasebook, Source, Unit
 
 say = Phrasebook(__file__)
 

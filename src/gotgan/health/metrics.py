@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
-from gotgan.figures import Figure, Source, Unit
+from gotgan.base.figures import Figure, Source, Unit
 from gotgan.health.measure import UNBOUNDED, Measure, derived, ratio, say
 from gotgan.health.peers import Peers, peers_of
 from gotgan.health.pensions import Pensioner, pensioners

@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import TypeVar
 
-from gotgan.figures import Source, Unit
+from gotgan.base.figures import Source, Unit
 from gotgan.health.measure import Measure, say
 from gotgan.health.policy import HealthPolicy, MeanAndMedian, ObservedQuartiles, SurveyRow
 

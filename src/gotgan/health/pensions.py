@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
-from gotgan.figures import Source, Unit
+from gotgan.base.figures import Source, Unit
 from gotgan.health.measure import Measure, say
 from gotgan.health.peers import Peers, peers_of
 from gotgan.health.policy import PENSION_TIMING, HealthPolicy

@@ -10,12 +10,12 @@ from typing import Annotated, Self
 
 from pydantic import BeforeValidator
 
-from gotgan.evidence.finding import Area
-from gotgan.figures import Record, Source, Unit
+from gotgan.base.figures import Record, Source, Unit
+from gotgan.base.validation import parse
 from gotgan.health.measure import Measure, say
 from gotgan.law import Law
 from gotgan.law.book import Parameter
-from gotgan.validation import parse
+from gotgan.storage.evidence.finding import Area
 
 DATA = Path(__file__).with_name("data")
 KLOSA_FILE = "peers-klosa.csv"

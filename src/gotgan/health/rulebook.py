@@ -6,11 +6,11 @@ from typing import Literal
 
 from pydantic import Field
 
-from gotgan.evidence.finding import Area, Finding, Severity
-from gotgan.figures import Figure, Record, Sentence, Source
+from gotgan.base.figures import Figure, Record, Sentence, Source
+from gotgan.base.messages import Text
 from gotgan.health.measure import Measure, say
 from gotgan.health.metrics import Drawdown, Metrics
-from gotgan.messages import Text
+from gotgan.storage.evidence.finding import Area, Finding, Severity
 
 Need = Literal[
     "balances", "accounts", "loans", "loan_rates", "loan_payments", "maturities", "cashflow", "income",

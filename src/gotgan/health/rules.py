@@ -2,13 +2,13 @@
 
 from decimal import Decimal
 
-from gotgan.evidence.finding import Area, Severity
-from gotgan.figures import Figure, Sentence, Source, Unit
+from gotgan.base.figures import Figure, Sentence, Source, Unit
 from gotgan.health.measure import Measure, derived, ratio, say
 from gotgan.health.metrics import Metrics, mean_deficit
 from gotgan.health.peers import Peers
 from gotgan.health.rulebook import RULES, Fired, Limits, Need, Outcome, rule
 from gotgan.household.model import LIQUID_KINDS, AccountKind
+from gotgan.storage.evidence.finding import Area, Severity
 
 __all__ = ["RULES"]
 

@@ -5,13 +5,13 @@ from decimal import ROUND_HALF_UP, Decimal
 
 from pydantic import Field
 
-from gotgan.evidence.finding import Area
-from gotgan.figures import Figure, Record, Source, Unit
+from gotgan.base.figures import Figure, Record, Source, Unit
+from gotgan.base.messages import Text
 from gotgan.health.measure import Measure, say
 from gotgan.health.metrics import Metrics
 from gotgan.health.peers import Peers
 from gotgan.health.policy import HealthPolicy
-from gotgan.messages import Text
+from gotgan.storage.evidence.finding import Area
 
 
 class AreaScore(Record):

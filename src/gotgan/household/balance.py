@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
-from gotgan.figures import Source
+from gotgan.base.figures import Source
+from gotgan.base.messages import Catalog
 from gotgan.household.model import HOLDINGS, LIQUID_KINDS, Household
 from gotgan.household.observed import Amount
-from gotgan.messages import Catalog
 
 _text = Catalog(__file__)
 

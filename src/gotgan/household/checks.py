@@ -7,11 +7,11 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from gotgan.errors import BadInput, Problem
-from gotgan.figures import Unit, display
+from gotgan.base.errors import BadInput, Problem
+from gotgan.base.figures import Unit, display
+from gotgan.base.messages import Catalog, Text
+from gotgan.base.validation import causes, parse, problem_from
 from gotgan.household.model import Household, Role
-from gotgan.messages import Catalog, Text
-from gotgan.validation import causes, parse, problem_from
 
 _text = Catalog(__file__)
 

@@ -6,9 +6,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from gotgan.base.messages import Catalog
+from gotgan.base.validation import Age, Day, Flag, Input, Name, Rate, Refusal, SignedWon, Whole, Won
 from gotgan.household.plan import Plan
-from gotgan.messages import Catalog
-from gotgan.validation import Age, Day, Flag, Input, Name, Rate, Refusal, SignedWon, Whole, Won
 
 _text = Catalog(__file__)
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
-from gotgan.figures import Source
+from gotgan.base.figures import Source
+from gotgan.base.messages import Catalog
 from gotgan.household.model import Household, MonthFlow
-from gotgan.messages import Catalog
 
 _text = Catalog(__file__)
 

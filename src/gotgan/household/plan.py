@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from gotgan.validation import Age, Flag, Input, Name, Rate, SignedRate, SignedWon, Whole, Won
+from gotgan.base.validation import Age, Flag, Input, Name, Rate, SignedRate, SignedWon, Whole, Won
 
 ReturnRate = Annotated[SignedRate, Field(ge=-0.5, le=0.5)]
 InflationRate = Annotated[SignedRate, Field(ge=-0.1, le=0.5)]

@@ -6,14 +6,14 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from gotgan.db import Database, utc_now
-from gotgan.errors import BadInput, Conflict, NotFound, Problem
+from gotgan.base.errors import BadInput, Conflict, NotFound, Problem
+from gotgan.base.messages import Catalog, Text
 from gotgan.household import store
 from gotgan.household.caches import kept_a_while
 from gotgan.household.ledger import Transaction, Version
 from gotgan.household.model import Household
 from gotgan.household.tables import customers
-from gotgan.messages import Catalog, Text
+from gotgan.storage.db import Database, utc_now
 
 _text = Catalog(__file__)
 

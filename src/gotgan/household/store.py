@@ -6,10 +6,10 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from gotgan.db import utc_now
 from gotgan.household.ledger import Purpose, Transaction, Version
 from gotgan.household.model import Household, Role
 from gotgan.household.tables import SECTIONS, transactions, versions
+from gotgan.storage.db import utc_now
 
 _KEY = ("customer_id", "version", "position")
 _TRANSACTION_FIELDS = Transaction._fields

@@ -4,7 +4,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from gotgan.db import Document, Instant, RowId, table
+from gotgan.storage.db import Document, Instant, RowId, table
 
 customers = table(
     "customers",

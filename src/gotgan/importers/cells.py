@@ -11,8 +11,8 @@ from typing import Any
 
 from dateutil import parser as english_dates
 
+from gotgan.base.validation import FIRST_YEAR, LAST_YEAR, MAX_WON, Refusal
 from gotgan.importers.wording import message
-from gotgan.validation import FIRST_YEAR, LAST_YEAR, MAX_WON, Refusal
 
 _AMOUNT = re.compile(r"(?P<before>[-+(△▲]?)(?P<digits>\d[\d,.']{0,30})(?P<after>[-)]?)")
 _PLAIN_WON = re.compile(r"-?(?:\d{1,3}(?:,\d{3}){1,4}|\d{1,15})").fullmatch

@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 
 from python_calamine import CalamineError, CalamineWorkbook
 
-from gotgan.errors import BadInput, Problem
-from gotgan.files import text_of
+from gotgan.base.errors import BadInput, Problem
+from gotgan.base.files import text_of
 from gotgan.importers import limits
 from gotgan.importers.uploads import PasswordNeeded, Upload
 from gotgan.importers.wording import message

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from gotgan.base.messages import Text
 from gotgan.household.model import HOLDINGS, Role
 from gotgan.importers.reading import Kind, Reading
 from gotgan.importers.report import FileReport, Part, Skipped, row_list
 from gotgan.importers.wording import message
-from gotgan.messages import Text
 
 
 def describe(readings: Sequence[Reading]) -> FileReport:

@@ -13,13 +13,13 @@ from pydantic import BaseModel
 from ruamel.yaml import YAML, events
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
-from gotgan.errors import BadInput, Problem
+from gotgan.base.errors import BadInput, Problem
+from gotgan.base.messages import Text
+from gotgan.base.validation import MAX_WON, place_of
 from gotgan.importers import limits
 from gotgan.importers.cells import day_of, plain
 from gotgan.importers.wording import message
 from gotgan.language import read_day, read_month, read_rate, read_whole, read_won
-from gotgan.messages import Text
-from gotgan.validation import MAX_WON, place_of
 
 T = TypeVar("T")
 Path = tuple[str | int, ...]

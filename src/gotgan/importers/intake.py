@@ -10,7 +10,8 @@ from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
-from gotgan.errors import BadInput, Problem, TooLarge
+from gotgan.base.errors import BadInput, Problem, TooLarge
+from gotgan.base.validation import parse
 from gotgan.household.model import Household, Role
 from gotgan.importers import containers, limits
 from gotgan.importers.cells import plain
@@ -25,7 +26,6 @@ from gotgan.importers.reading import Reading
 from gotgan.importers.rules import Extensions, Sorter
 from gotgan.importers.uploads import PasswordNeeded, Upload
 from gotgan.importers.wording import message
-from gotgan.validation import parse
 
 _RULES_FILE = re.compile(r"^(layouts|rules) *:", re.MULTILINE)
 _HOUSEHOLD_FILE = re.compile(rf"\A\s*\{{|^({'|'.join(Household.model_fields)}) *:", re.MULTILINE | re.IGNORECASE)

@@ -11,13 +11,13 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from gotgan.errors import BadInput, Problem
+from gotgan.base.errors import BadInput, Problem
+from gotgan.base.validation import Refusal
 from gotgan.importers import containers
 from gotgan.importers.cells import number, plain
 from gotgan.importers.containers import Cells
 from gotgan.importers.uploads import Upload
 from gotgan.importers.wording import message, place
-from gotgan.validation import Refusal
 
 AGE_GROUPS = ((59, 59), (60, 64), (65, 69), (70, 74), (75, 79), (80, 120))
 FEWEST_PEOPLE = 100  # in a cell that is published

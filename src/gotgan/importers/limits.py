@@ -1,6 +1,6 @@
 """How much one import takes. A household's ten years are about 30,000 rows and 2 MB."""
 
-from gotgan.errors import Problem, TooLarge
+from gotgan.base.errors import Problem, TooLarge
 from gotgan.importers.wording import message
 
 MEGABYTE = 2**20

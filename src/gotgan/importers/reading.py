@@ -9,10 +9,10 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
+from gotgan.base.messages import Text
 from gotgan.household.ledger import Purpose
 from gotgan.household.model import HOLDINGS, Role
 from gotgan.importers.cells import rounded
-from gotgan.messages import Text
 
 CATEGORY_SEPARATOR = " > "
 SECTIONS = ("members", *HOLDINGS, "cashflow")

@@ -5,10 +5,10 @@ from datetime import date
 
 from pydantic import Field
 
-from gotgan.figures import Record
+from gotgan.base.figures import Record
+from gotgan.base.messages import Text
 from gotgan.household.model import MonthFlow, Role
 from gotgan.importers.reading import Kind
-from gotgan.messages import Text
 
 _ROWS_SHOWN = 8
 

@@ -8,13 +8,13 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field
 from ruamel.yaml import YAML
 
+from gotgan.base.messages import Text
+from gotgan.base.validation import Flag, Input, Name, Refusal
 from gotgan.household.ledger import Purpose
 from gotgan.importers.cells import squeezed
 from gotgan.importers.reading import Kind, Verdict
 from gotgan.importers.uploads import DATA
 from gotgan.importers.wording import message
-from gotgan.messages import Text
-from gotgan.validation import Flag, Input, Name, Refusal
 
 
 def _not_blank(word: str) -> str:

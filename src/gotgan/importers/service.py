@@ -7,7 +7,7 @@ from datetime import date
 from itertools import chain
 from typing import Any, NamedTuple
 
-from gotgan.errors import BadInput, Problem
+from gotgan.base.errors import BadInput, Problem
 from gotgan.household.balance import balance_sheet
 from gotgan.household.ledger import Version
 from gotgan.household.model import Household, Role

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from gotgan.errors import BadInput, Problem, TooLarge
-from gotgan.files import read_up_to
+from gotgan.base.errors import BadInput, Problem, TooLarge
+from gotgan.base.files import read_up_to
 from gotgan.importers import limits
 
 DATA = Path(__file__).with_name("data")

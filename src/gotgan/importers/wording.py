@@ -1,6 +1,6 @@
 """The messages of an import, and how they name a place in a file."""
 
-from gotgan.messages import Catalog, Text
+from gotgan.base.messages import Catalog, Text
 
 message = Catalog(__file__)
 

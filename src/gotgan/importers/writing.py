@@ -9,11 +9,11 @@ from typing import Any
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap
 
+from gotgan.base.messages import Catalog, Language
+from gotgan.base.rendering.spreadsheet import to_csv
 from gotgan.household.ledger import Transaction
 from gotgan.household.model import Household, Role
 from gotgan.importers.reading import SECTIONS, Fields
-from gotgan.messages import Catalog, Language
-from gotgan.rendering.spreadsheet import to_csv
 
 _text = Catalog(__file__, "form.toml")
 

@@ -12,11 +12,11 @@ from typing import Any, Literal, Self, TypeVar
 
 from pydantic import Field
 
-from gotgan.errors import BadInput, Problem
-from gotgan.figures import Assumption, Figure, Phrasebook, Source, Unit
-from gotgan.files import read_up_to, text_of
-from gotgan.messages import Text
-from gotgan.validation import Day, Input, Name, parse
+from gotgan.base.errors import BadInput, Problem
+from gotgan.base.figures import Assumption, Figure, Phrasebook, Source, Unit
+from gotgan.base.files import read_up_to, text_of
+from gotgan.base.messages import Text
+from gotgan.base.validation import Day, Input, Name, parse
 
 _say = Phrasebook(__file__)
 

@@ -8,13 +8,13 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from gotgan.errors import BadInput, NotFound, Problem
-from gotgan.figures import Assumption, Figure, Phrasebook, Record, Sentence, Source, Unit
+from gotgan.base.errors import BadInput, NotFound, Problem
+from gotgan.base.figures import Assumption, Figure, Phrasebook, Record, Sentence, Source, Unit
+from gotgan.base.messages import Text
+from gotgan.base.validation import Age, Day, Input, Key, Whole, Won, parse
 from gotgan.law import basic_pension, health, home_pension, life_table, national_pension, tax
 from gotgan.law.book import InForce, Law
 from gotgan.law.scales import floor10
-from gotgan.messages import Text
-from gotgan.validation import Age, Day, Input, Key, Whole, Won, parse
 
 _say = Phrasebook(__file__)
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from gotgan.llm import BadReply, Model
+from gotgan.guards.llm import BadReply, Model
 from gotgan.prepay.dialogue import Answer, Dialogue
 from gotgan.prepay.wording import say
 

@@ -4,8 +4,8 @@ import uuid
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
-from gotgan.figures import Sentence
-from gotgan.messages import Text
+from gotgan.base.figures import Sentence
+from gotgan.base.messages import Text
 from gotgan.prepay import wording
 from gotgan.prepay.budget import best_within
 from gotgan.prepay.charges import Charges

@@ -4,11 +4,11 @@ import json
 from pathlib import Path
 from typing import Any
 
-from gotgan.errors import BadInput, Problem
-from gotgan.files import read_up_to, text_of
-from gotgan.messages import Catalog
+from gotgan.base.errors import BadInput, Problem
+from gotgan.base.files import read_up_to, text_of
+from gotgan.base.messages import Catalog
+from gotgan.base.validation import parse
 from gotgan.prepay.statement import Statement, admit
-from gotgan.validation import parse
 
 _text = Catalog(__file__)
 

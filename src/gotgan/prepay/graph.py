@@ -6,17 +6,17 @@ from typing import TypedDict
 
 from langgraph.graph import END, START, StateGraph
 
-from gotgan.errors import BadInput
-from gotgan.graphs import unobserved
-from gotgan.llm import Gateway, ModelError, ModelOff, ModelRefused
+from gotgan.base.errors import BadInput
+from gotgan.base.graphs import unobserved
+from gotgan.base.telemetry import log
+from gotgan.base.validation import parse
+from gotgan.guards.llm import Gateway, ModelError, ModelOff, ModelRefused
 from gotgan.prepay import consult
 from gotgan.prepay.dialogue import Answer, Dialogue
 from gotgan.prepay.memory import Memory, Standing
 from gotgan.prepay.statement import Statement, admit
 from gotgan.prepay.wire import PrepayRequest, Status
 from gotgan.prepay.wording import quotation, say
-from gotgan.telemetry import log
-from gotgan.validation import parse
 
 
 class TurnState(TypedDict, total=False):

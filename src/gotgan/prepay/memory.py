@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta, timezone
 from enum import StrEnum, auto
 from typing import Any, Self
 
-from gotgan.figures import Record
+from gotgan.base.figures import Record
 from gotgan.prepay.charges import Charges
 from gotgan.prepay.statement import Statement
 

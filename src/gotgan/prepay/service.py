@@ -10,10 +10,11 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from gotgan.db import Database, utc_now
-from gotgan.errors import BadInput, Conflict, GotganError, Unavailable
-from gotgan.llm import Gateway
-from gotgan.messages import Language, localized_json
+from gotgan.base.errors import BadInput, Conflict, GotganError, Unavailable
+from gotgan.base.messages import Language, localized_json
+from gotgan.base.privacy import mask
+from gotgan.base.telemetry import describe, log, traced
+from gotgan.guards.llm import Gateway
 from gotgan.prepay import graph, store
 from gotgan.prepay.charges import Charges
 from gotgan.prepay.dialogue import Answer, Dialogue
@@ -23,11 +24,10 @@ from gotgan.prepay.statement import Transaction
 from gotgan.prepay.store import Confirmation
 from gotgan.prepay.wire import Meta, PrepayReply, PrepayRequest, Selection, Status
 from gotgan.prepay.wording import say
-from gotgan.privacy import mask
-from gotgan.runs.model import NewRun, Run
-from gotgan.runs.service import Runs
-from gotgan.telemetry import describe, log, traced
-from gotgan.turns import Outcome, State, Turn, Turns
+from gotgan.storage.db import Database, utc_now
+from gotgan.storage.runs.model import NewRun, Run
+from gotgan.storage.runs.service import Runs
+from gotgan.storage.turns import Outcome, State, Turn, Turns
 
 RUN_KIND = "CARD_PREPAYMENT"
 

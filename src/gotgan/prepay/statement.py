@@ -6,10 +6,10 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from gotgan.errors import BadInput, Problem, TooLarge
-from gotgan.messages import Catalog, Text
-from gotgan.privacy import Kind, find_identifiers
-from gotgan.validation import Day, Flag, Input, Key, Name, Rate, Refusal, Whole, Won
+from gotgan.base.errors import BadInput, Problem, TooLarge
+from gotgan.base.messages import Catalog, Text
+from gotgan.base.privacy import Kind, find_identifiers
+from gotgan.base.validation import Day, Flag, Input, Key, Name, Rate, Refusal, Whole, Won
 
 _text = Catalog(__file__)
 

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from pydantic_core import from_json
 
 from gotgan.prepay.tables import confirmations, sessions
-from gotgan.runs.tables import runs
+from gotgan.storage.runs.tables import runs
 
 
 @dataclass(frozen=True, slots=True)

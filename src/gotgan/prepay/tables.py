@@ -1,7 +1,7 @@
 import sqlalchemy as sa
 from sqlalchemy.dialects import mysql
 
-from gotgan.db import Document, Instant, RowId, table
+from gotgan.storage.db import Document, Instant, RowId, table
 
 # Orders a session's turns. Each replaces the token of the one before it, so one that stalled and was overtaken cannot.
 sessions = table(

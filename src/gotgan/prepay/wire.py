@@ -6,10 +6,10 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, SkipValidation, model_validator
 
-from gotgan.figures import Figure, Record
-from gotgan.messages import Catalog, Text
+from gotgan.base.figures import Figure, Record
+from gotgan.base.messages import Catalog, Text
+from gotgan.base.validation import Input, Key, Name, Refusal
 from gotgan.prepay.statement import Statement
-from gotgan.validation import Input, Key, Name, Refusal
 
 _text = Catalog(__file__)
 

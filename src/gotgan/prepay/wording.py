@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from gotgan.figures import Figure, Phrasebook, Sentence, Source, Unit
-from gotgan.messages import Text
+from gotgan.base.figures import Figure, Phrasebook, Sentence, Source, Unit
+from gotgan.base.messages import Text
 from gotgan.prepay.charges import Charges
 from gotgan.prepay.reading.names import Rows
 from gotgan.prepay.statement import Transaction

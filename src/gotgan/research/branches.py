@@ -9,7 +9,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Literal
 
-from gotgan.messages import Catalog, Text
+from gotgan.base.messages import Catalog, Text
 from gotgan.research.analysis.financial import Financials
 from gotgan.research.analysis.market import Comparison, News
 from gotgan.research.analysis.narrative import Narrative

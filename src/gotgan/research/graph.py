@@ -15,16 +15,16 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 from langgraph.types import Send
 
-from gotgan.errors import GotganError
-from gotgan.graphs import unobserved
-from gotgan.messages import Catalog
+from gotgan.base.errors import GotganError
+from gotgan.base.graphs import unobserved
+from gotgan.base.messages import Catalog
+from gotgan.base.telemetry import describe, log
 from gotgan.research.branches import Analyst, Assignment, Branch
 from gotgan.research.report.publish import Publisher
 from gotgan.research.request import BranchStatus
 from gotgan.research.result import ResearchResult
 from gotgan.research.shelf import Shelf, Shelved
-from gotgan.runs.model import Failure
-from gotgan.telemetry import describe, log
+from gotgan.storage.runs.model import Failure
 
 _text = Catalog(__file__)
 

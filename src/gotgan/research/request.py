@@ -5,12 +5,12 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from gotgan.figures import Record
-from gotgan.messages import Language, Text
+from gotgan.base.figures import Record
+from gotgan.base.messages import Language, Text
+from gotgan.base.validation import Day, Input, Name, Refusal
 from gotgan.research.sources.price_file import MAX_DAYS, series_faults
 from gotgan.research.sources.prices import Price
-from gotgan.runs.model import Failure, RunStatus
-from gotgan.validation import Day, Input, Name, Refusal
+from gotgan.storage.runs.model import Failure, RunStatus
 
 MAX_PEERS = 5
 

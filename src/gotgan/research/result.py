@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
-from gotgan.compliance import ComplianceResult
-from gotgan.figures import Figure, Record, Sentence, Source
+from gotgan.base.figures import Figure, Record, Sentence, Source
+from gotgan.guards.compliance import ComplianceResult
 from gotgan.research.analysis.section import Section
 from gotgan.research.request import BranchStatus
 from gotgan.research.shelf import Shelved
 from gotgan.research.sources.model import Company
-from gotgan.runs.model import RunStatus
+from gotgan.storage.runs.model import RunStatus
 
 
 class ResearchResult(Record):

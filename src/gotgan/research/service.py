@@ -10,17 +10,17 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from gotgan.errors import BadInput, GotganError, NotFound, Problem, Unavailable
-from gotgan.messages import Catalog, Text
+from gotgan.base.errors import BadInput, GotganError, NotFound, Problem, Unavailable
+from gotgan.base.messages import Catalog, Text
+from gotgan.base.telemetry import describe, log, traced
 from gotgan.research.branches import Assignment, Sources
 from gotgan.research.report.publish import Publisher
 from gotgan.research.request import BranchStatus, ResearchRequest, ResearchStatus
 from gotgan.research.result import figures_of
 from gotgan.research.shelf import Shelf, Shelved
-from gotgan.runs.artifacts import Artifact, Artifacts
-from gotgan.runs.model import Failure, NewRun, Run, RunStatus
-from gotgan.runs.service import OpenRun, Runs
-from gotgan.telemetry import describe, log, traced
+from gotgan.storage.runs.artifacts import Artifact, Artifacts
+from gotgan.storage.runs.model import Failure, NewRun, Run, RunStatus
+from gotgan.storage.runs.service import OpenRun, Runs
 
 _text = Catalog(__file__)
 

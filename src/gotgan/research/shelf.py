@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from gotgan.figures import Record
-from gotgan.messages import Language
-from gotgan.rendering.charts import to_svg
+from gotgan.base.figures import Record
+from gotgan.base.messages import Language
+from gotgan.base.rendering.charts import to_svg
 from gotgan.research.analysis.section import Section
 from gotgan.research.branches import Material, read_material
-from gotgan.runs.artifacts import Artifact, Artifacts
+from gotgan.storage.runs.artifacts import Artifact, Artifacts
 
 _MEDIA_TYPES = {
     ".json": "application/json",

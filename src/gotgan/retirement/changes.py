@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, SerializerFunctionWrapHandler, model_serializer
 
-from gotgan.figures import Figure, Source, Unit
+from gotgan.base.figures import Figure, Source, Unit
+from gotgan.base.messages import Catalog, Text
+from gotgan.base.validation import Age, Flag, Input, Rate, SignedWon, Won
 from gotgan.household.plan import InflationRate, Lifespan, ReturnRate, Share, WithdrawalOrder, Years
-from gotgan.messages import Catalog, Text
-from gotgan.validation import Age, Flag, Input, Rate, SignedWon, Won
 
 _text = Catalog(__file__, "changes.toml")
 

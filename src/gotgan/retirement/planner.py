@@ -7,13 +7,13 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from gotgan.errors import BadInput, Problem, TooLarge
-from gotgan.figures import Figure, Source, Unit
+from gotgan.base.errors import BadInput, Problem, TooLarge
+from gotgan.base.figures import Figure, Source, Unit
+from gotgan.base.messages import Catalog, Text
 from gotgan.household.checks import OLDEST_AGE, YOUNGEST_AGE
 from gotgan.household.model import Household, Member, Role, age_on
 from gotgan.household.plan import Plan
 from gotgan.law import Law
-from gotgan.messages import Catalog, Text
 from gotgan.retirement.answers import estate, outcomes, scenarios, solvers
 from gotgan.retirement.answers.strategy import search_strategy
 from gotgan.retirement.changes import NO_CHANGES, Changes

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from propcache import cached_property  # that of functools has one lock for all instances
 
-from gotgan.errors import BadInput
+from gotgan.base.errors import BadInput
 from gotgan.law import InForce, life_table
 from gotgan.law.basic_pension import BasicPensionRules
 from gotgan.law.health import HealthRules

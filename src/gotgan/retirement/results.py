@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from gotgan.evidence.finding import Finding
-from gotgan.figures import Assumption, Figure, Record, Sentence
-from gotgan.messages import Text
+from gotgan.base.figures import Assumption, Figure, Record, Sentence
+from gotgan.base.messages import Text
 from gotgan.retirement.changes import Changes
+from gotgan.storage.evidence.finding import Finding
 
 _LeftOutIfZero = Annotated[int, Field(exclude_if=lambda won: not won)]
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
+from gotgan.base.messages import Catalog, Text
 from gotgan.household.model import HOLDINGS
 from gotgan.importers.cells import squeezed
 from gotgan.importers.merging.duplicates import Overlaps
 from gotgan.importers.reading import Fields, Kind, Reading
-from gotgan.messages import Catalog, Text
 
 _text = Catalog(__file__)
 

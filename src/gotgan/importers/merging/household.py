@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from gotgan.errors import BadInput, Problem
-from gotgan.figures import Unit, display
+from gotgan.base.errors import BadInput, Problem
+from gotgan.base.figures import Unit, display
+from gotgan.base.messages import Catalog, Text
 from gotgan.household import checks
 from gotgan.household.ledger import Purpose
 from gotgan.household.model import HOLDINGS, Household, Role
@@ -20,7 +21,6 @@ from gotgan.importers.merging.months import month_name, months_of, with_stated_m
 from gotgan.importers.merging.stored import forget_rewritten
 from gotgan.importers.merging.transfers import settle_transfers
 from gotgan.importers.reading import SECTIONS, Entry, Fields, Kind, Reading
-from gotgan.messages import Catalog, Text
 
 _text = Catalog(__file__)
 

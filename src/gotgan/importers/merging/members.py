@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from datetime import date
 
-from gotgan.figures import Unit, display
+from gotgan.base.figures import Unit, display
+from gotgan.base.messages import Catalog, Text
 from gotgan.household.model import Role
 from gotgan.importers.cells import squeezed
 from gotgan.importers.merging.holdings import newest_first
 from gotgan.importers.reading import Fields, Kind, Reading
 from gotgan.importers.rules import kind_by_name
-from gotgan.messages import Catalog, Text
 
 _text = Catalog(__file__)
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from datetime import timedelta
 from itertools import groupby
 
+from gotgan.base.messages import Catalog, Text
 from gotgan.household.ledger import SPENDING, Purpose
 from gotgan.household.model import Role
 from gotgan.importers.merging.bills import Bills
 from gotgan.importers.merging.members import stated_first
 from gotgan.importers.reading import Fields, Kind, Period, Reading
-from gotgan.messages import Catalog, Text
 
 _text = Catalog(__file__)
 

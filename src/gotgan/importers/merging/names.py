@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from functools import cache, partial
 from pathlib import PurePosixPath
 
+from gotgan.base.messages import Catalog
+from gotgan.base.privacy import mask
 from gotgan.household.ledger import Purpose
 from gotgan.household.model import HOLDINGS, Role
 from gotgan.importers.cells import plain
 from gotgan.importers.reading import Kind, Reading
-from gotgan.messages import Catalog
-from gotgan.privacy import mask
 
 _text = Catalog(__file__)
 

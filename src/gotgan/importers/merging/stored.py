@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from operator import attrgetter
 
+from gotgan.base.messages import Catalog, Text
 from gotgan.household.ledger import Transaction
 from gotgan.household.model import Household, Role
 from gotgan.importers.merging.members import stated_first
 from gotgan.importers.merging.months import added
 from gotgan.importers.reading import SECTIONS, Entry, Fields, Kind, Period, Reading
 from gotgan.importers.report import FileReport, Part
-from gotgan.messages import Catalog, Text
 
 _text = Catalog(__file__)
 

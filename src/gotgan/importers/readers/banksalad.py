@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
-from gotgan.errors import BadInput, Problem
+from gotgan.base.errors import BadInput, Problem
+from gotgan.base.validation import Refusal
 from gotgan.importers.cells import day_of, number, plain, squeezed
 from gotgan.importers.containers import Cells, Sheet
 from gotgan.importers.readers.tables import column_name, stated_month
 from gotgan.importers.reading import CATEGORY_SEPARATOR, Fields, Kind, Reading, WholeWon
 from gotgan.importers.rules import kind_by_name
 from gotgan.importers.wording import message, place
-from gotgan.validation import Refusal
 
 _TITLE = re.compile(r"\d?\.?(고객정보|현금흐름현황|재무현황|보험현황|투자현황|대출현황)")
 _TITLE_WITHIN_ROWS = 300

@@ -6,12 +6,12 @@ from functools import cache
 from operator import itemgetter
 from typing import Any, NamedTuple
 
+from gotgan.base.messages import Text
+from gotgan.base.validation import Refusal
 from gotgan.importers.cells import Foreign, plain, squeezed, won
 from gotgan.importers.containers import Cells
 from gotgan.importers.reading import CATEGORY_SEPARATOR, Verdict
 from gotgan.importers.wording import message
-from gotgan.messages import Text
-from gotgan.validation import Refusal
 
 _LABEL_ROLES = ("category", "account", "status", "direction", "currency")
 _WON = ("krw", "원", "₩", "원화")

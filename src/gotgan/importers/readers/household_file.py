@@ -5,7 +5,7 @@ from datetime import date
 from functools import partial
 from typing import Any, NamedTuple, Self
 
-from gotgan.errors import BadInput, Problem
+from gotgan.base.errors import BadInput, Problem
 from gotgan.household.checks import parse_household
 from gotgan.household.model import Household, Role, age_on
 from gotgan.importers.documents import TypedDocument

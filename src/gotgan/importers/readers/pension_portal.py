@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 
-from gotgan.errors import BadInput, Problem
+from gotgan.base.errors import BadInput, Problem
+from gotgan.base.validation import Refusal
 from gotgan.importers.cells import number, plain, rounded, squeezed
 from gotgan.importers.containers import Cells, Sheet
 from gotgan.importers.reading import Kind, Payout, Reading
 from gotgan.importers.wording import message, place
-from gotgan.validation import Refusal
 
 _AGE = re.compile(r"(\d\d)세")
 _MONTH = re.compile(r"((?:19|20)\d\d)(?:년|[-./]|$)(?:(1[0-2]|0?[1-9])(?!\d))?")

@@ -5,14 +5,14 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
-from gotgan.figures import Unit, display
+from gotgan.base.figures import Unit, display
+from gotgan.base.validation import Refusal
 from gotgan.importers.cells import won
 from gotgan.importers.containers import Cells
 from gotgan.importers.reading import Entry, Period, Reading
 from gotgan.importers.report import row_list
 from gotgan.importers.rules import is_a_loan, kind_by_name
 from gotgan.importers.wording import message
-from gotgan.validation import Refusal
 
 MONEY_ROLES = ("money_in", "money_out", "amount", "principal")
 _QUIET_DAYS_AT_MOST = 5

@@ -8,7 +8,9 @@ from functools import cache
 from itertools import islice
 from typing import TypeVar
 
-from gotgan.errors import BadInput, Problem
+from gotgan.base.errors import BadInput, Problem
+from gotgan.base.messages import Text
+from gotgan.base.validation import Refusal
 from gotgan.household.ledger import Purpose
 from gotgan.importers import limits
 from gotgan.importers.cells import Foreign, calendar, clock, plain, split_moment, squeezed
@@ -19,8 +21,6 @@ from gotgan.importers.readers.tables import Table, stated_month, stated_period
 from gotgan.importers.reading import Entry, Kind, Period, Reading, Verdict
 from gotgan.importers.rules import Sorter, is_a_loan, kind_by_name
 from gotgan.importers.wording import message, place
-from gotgan.messages import Text
-from gotgan.validation import Refusal
 
 T = TypeVar("T")
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Any
 
-from gotgan.messages import Text
-from gotgan.rendering.charts import MUTED, line_series
+from gotgan.base.messages import Text
+from gotgan.base.rendering.charts import MUTED, line_series
 from gotgan.research.analysis.section import Chart
 
 _WIDTH = 720

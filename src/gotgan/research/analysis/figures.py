@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from gotgan.figures import Figure, Source, Unit
-from gotgan.messages import Text
+from gotgan.base.figures import Figure, Source, Unit
+from gotgan.base.messages import Text
 from gotgan.research.statements.layout import working
 from gotgan.research.statements.model import Filing, State, Statements, Value
 

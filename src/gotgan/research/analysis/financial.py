@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from gotgan.figures import Figure, Phrasebook, Record, Sentence, Unit
-from gotgan.messages import Text
+from gotgan.base.figures import Figure, Phrasebook, Record, Sentence, Unit
+from gotgan.base.messages import Text
 from gotgan.research.analysis import charts
 from gotgan.research.analysis.figures import number, source_of, unsigned, words
 from gotgan.research.analysis.operations import Amount, Growth, Margin, Over, Ratio, StatementOperation, at

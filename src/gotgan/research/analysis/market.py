@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from gotgan.figures import Phrasebook, Record, Sentence
-from gotgan.messages import Text
+from gotgan.base.figures import Phrasebook, Record, Sentence
+from gotgan.base.messages import Text
 from gotgan.research.analysis import charts
 from gotgan.research.analysis.figures import words
 from gotgan.research.analysis.financial import history, measures, row_of, span_of

@@ -6,8 +6,8 @@ from typing import get_args
 
 from rapidfuzz import fuzz, process
 
-from gotgan.figures import Figure, Phrasebook, Record, Sentence, Unit
-from gotgan.messages import Text
+from gotgan.base.figures import Figure, Phrasebook, Record, Sentence, Unit
+from gotgan.base.messages import Text
 from gotgan.research.analysis.figures import cite, computed, words
 from gotgan.research.analysis.section import Quotation, Quotations, Section
 from gotgan.research.sources.errors import NoData

@@ -7,13 +7,13 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field, WithJsonSchema, field_validator
 
-from gotgan.figures import Figure, Unit
-from gotgan.messages import Catalog, Text
+from gotgan.base.figures import Figure, Unit
+from gotgan.base.messages import Catalog, Text
+from gotgan.base.validation import Input
 from gotgan.research.analysis.figures import computed, money, number, source_of
 from gotgan.research.statements.book import QUARTER_DAYS
 from gotgan.research.statements.items import SHOWN
 from gotgan.research.statements.model import Period, Statements
-from gotgan.validation import Input
 
 _text = Catalog(__file__)
 

@@ -10,11 +10,11 @@ from typing import Literal
 from dateutil.relativedelta import relativedelta
 from pydantic import Field
 
-from gotgan.figures import Figure, Source, SourceKind, Unit
-from gotgan.messages import Catalog, Text
+from gotgan.base.figures import Figure, Source, SourceKind, Unit
+from gotgan.base.messages import Catalog, Text
+from gotgan.base.validation import Input
 from gotgan.research.analysis.figures import computed
 from gotgan.research.sources.prices import Price, Prices
-from gotgan.validation import Input
 
 _text = Catalog(__file__)
 

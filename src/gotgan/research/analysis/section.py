@@ -5,8 +5,8 @@ from typing import Any
 
 from pydantic import Field
 
-from gotgan.figures import Figure, Record, Sentence
-from gotgan.messages import Text
+from gotgan.base.figures import Figure, Record, Sentence
+from gotgan.base.messages import Text
 
 Cell = Figure | Text
 

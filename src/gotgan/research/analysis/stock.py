@@ -5,8 +5,8 @@ import statistics
 from collections.abc import Iterator
 from datetime import date
 
-from gotgan.figures import Figure, Phrasebook, Record, Sentence, Unit
-from gotgan.messages import Text
+from gotgan.base.figures import Figure, Phrasebook, Record, Sentence, Unit
+from gotgan.base.messages import Text
 from gotgan.research.analysis import charts
 from gotgan.research.analysis.figures import cite, computed, money, number, unsigned, words
 from gotgan.research.analysis.financial import row_of

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel, Field
 
-from gotgan.compliance.wording import Wording
-from gotgan.figures import Phrasebook, Sentence
-from gotgan.llm import BadReply, Brief, Model, Role
-from gotgan.llm.faults import PLACEHOLDER
+from gotgan.base.figures import Phrasebook, Sentence
+from gotgan.guards.compliance.wording import Wording
+from gotgan.guards.llm import BadReply, Brief, Model, Role
+from gotgan.guards.llm.faults import PLACEHOLDER
 from gotgan.research.analysis.figures import words
 from gotgan.research.analysis.operations import StatementOperation
 from gotgan.research.analysis.price_operations import PriceOperation

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gotgan.figures import Figure, Sentence, Source, SourceKind, Unit
-from gotgan.messages import Language, Text
-from gotgan.rendering.sentences import words_and_figures
+from gotgan.base.figures import Figure, Sentence, Source, SourceKind, Unit
+from gotgan.base.messages import Language, Text
+from gotgan.base.rendering.sentences import words_and_figures
 
 
 class Piece(NamedTuple):

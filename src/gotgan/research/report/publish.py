@@ -6,11 +6,11 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from gotgan.compliance import Compliance, ComplianceResult, Rewording
-from gotgan.figures import Phrasebook, Sentence, Source
-from gotgan.llm import Gateway, Model, ModelError
-from gotgan.messages import Text
-from gotgan.rendering.templates import html_templates, markdown_templates
+from gotgan.base.figures import Phrasebook, Sentence, Source
+from gotgan.base.messages import Text
+from gotgan.base.rendering.templates import html_templates, markdown_templates
+from gotgan.guards.compliance import Compliance, ComplianceResult, Rewording
+from gotgan.guards.llm import Gateway, Model, ModelError
 from gotgan.research.analysis.figures import origins
 from gotgan.research.analysis.financial import Financials
 from gotgan.research.analysis.section import Section

@@ -15,7 +15,7 @@ from zipfile import ZipFile
 from lxml import etree
 from pydantic_core import from_json
 
-from gotgan.errors import GotganError
+from gotgan.base.errors import GotganError
 from gotgan.research.sources import names
 from gotgan.research.sources.cache import DAY, HOUR, LONGEST
 from gotgan.research.sources.errors import Malformed, NoData, RateLimited, Refused, Transient

@@ -1,6 +1,6 @@
 """How a source can fail. Only `Transient` is retried. No message holds an address, since DART's hold the key."""
 
-from gotgan.errors import GotganError, NotFound, Unavailable
+from gotgan.base.errors import GotganError, NotFound, Unavailable
 
 
 class Transient(Unavailable):

@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Literal
 
-from gotgan.figures import Record
+from gotgan.base.figures import Record
 from gotgan.research.statements.model import Filing
 
 Market = Literal["US", "KR"]

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 
 from rapidfuzz import fuzz, process
 
-from gotgan.errors import NotFound
-from gotgan.messages import Catalog, Text
+from gotgan.base.errors import NotFound
+from gotgan.base.messages import Catalog, Text
 from gotgan.research.sources.model import Company
 
 _text = Catalog(__file__)

@@ -11,8 +11,8 @@ from email.utils import parsedate_to_datetime
 import feedparser
 from pydantic_core import from_json
 
-from gotgan.errors import NotConfigured
-from gotgan.messages import Catalog
+from gotgan.base.errors import NotConfigured
+from gotgan.base.messages import Catalog
 from gotgan.research.sources.cache import HOUR
 from gotgan.research.sources.model import Company, Headline
 from gotgan.research.sources.remote import Remote

@@ -9,11 +9,11 @@ from datetime import date
 from itertools import islice, pairwise
 from pathlib import Path
 
-from gotgan.errors import BadInput, Problem
-from gotgan.files import read_up_to, text_of
-from gotgan.messages import Catalog, Text
+from gotgan.base.errors import BadInput, Problem
+from gotgan.base.files import read_up_to, text_of
+from gotgan.base.messages import Catalog, Text
+from gotgan.base.validation import Refusal
 from gotgan.research.sources.prices import Price
-from gotgan.validation import Refusal
 
 _text = Catalog(__file__)
 

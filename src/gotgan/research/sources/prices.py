@@ -11,14 +11,14 @@ from zoneinfo import ZoneInfo
 from pydantic import Field
 from pydantic_core import from_json
 
-from gotgan.errors import NotConfigured
-from gotgan.figures import Record
-from gotgan.messages import Catalog, Text
+from gotgan.base.errors import NotConfigured
+from gotgan.base.figures import Record
+from gotgan.base.messages import Catalog, Text
+from gotgan.base.validation import Day, Input
 from gotgan.research.sources.cache import HOUR
 from gotgan.research.sources.errors import NoData
 from gotgan.research.sources.model import Company, Market
 from gotgan.research.sources.remote import Remote
-from gotgan.validation import Day, Input
 
 _text = Catalog(__file__)
 

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from datetime import date
 
-from gotgan.errors import BadInput, NotConfigured, NotFound
-from gotgan.messages import Catalog
+from gotgan.base.errors import BadInput, NotConfigured, NotFound
+from gotgan.base.messages import Catalog
 from gotgan.research.sources import names
 from gotgan.research.sources.dart import Dart
 from gotgan.research.sources.edgar import Edgar

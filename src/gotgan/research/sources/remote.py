@@ -11,12 +11,12 @@ import httpx
 import stamina
 from pyrate_limiter import Limiter, Rate
 
-from gotgan.errors import GotganError
-from gotgan.messages import Catalog
+from gotgan.base.errors import GotganError
+from gotgan.base.messages import Catalog
+from gotgan.base.telemetry import log
 from gotgan.research.sources.cache import HOUR, DiskCache
 from gotgan.research.sources.errors import Malformed, NoData, RateLimited, Refused, Transient
 from gotgan.research.unreadable import UNREADABLE
-from gotgan.telemetry import log
 
 _text = Catalog(__file__)
 

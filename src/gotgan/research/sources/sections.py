@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from lxml import etree
 
-from gotgan.files import text_of
+from gotgan.base.files import text_of
 from gotgan.research.sources.model import Topic
 
 Sections = dict[Topic, tuple[str, ...]]

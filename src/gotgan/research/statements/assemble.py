@@ -2,8 +2,8 @@
 
 from datetime import date
 
-from gotgan.errors import NotFound
-from gotgan.messages import Catalog
+from gotgan.base.errors import NotFound
+from gotgan.base.messages import Catalog
 from gotgan.research.statements.book import Book, Slot
 from gotgan.research.statements.checks import breaches
 from gotgan.research.statements.derive import Working, total, work_out

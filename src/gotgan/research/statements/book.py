@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from gotgan.messages import Text
+from gotgan.base.messages import Text
 from gotgan.research.statements.model import Basis, Filing
 
 QUARTER_DAYS = 91.3

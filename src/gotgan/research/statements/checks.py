@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
-from gotgan.messages import Catalog, Text
+from gotgan.base.messages import Catalog, Text
 from gotgan.research.statements.book import Book
 from gotgan.research.statements.derive import Working, total, work_out
 from gotgan.research.statements.items import SHOWN

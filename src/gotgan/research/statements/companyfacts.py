@@ -6,7 +6,7 @@ from datetime import date
 from itertools import pairwise
 from typing import Any
 
-from gotgan.messages import Catalog
+from gotgan.base.messages import Catalog
 from gotgan.research.statements.book import Book, Fact, Line, Span, whole_quarters
 from gotgan.research.statements.items import ITEMS
 from gotgan.research.statements.model import LARGEST_AMOUNT, Filing

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from itertools import pairwise
 
-from gotgan.messages import Catalog, Text
+from gotgan.base.messages import Catalog, Text
 from gotgan.research.statements.book import Book, Fact, Slot, Span
 from gotgan.research.statements.dart_calendar import Listed, Place, place_of
 from gotgan.research.statements.dart_rows import Report, Row, receipt_url

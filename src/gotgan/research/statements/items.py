@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from gotgan.messages import Catalog, Text
+from gotgan.base.messages import Catalog, Text
 
 _text = Catalog(__file__)
 

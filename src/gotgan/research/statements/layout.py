@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from gotgan.messages import Catalog, Language, Text
-from gotgan.rendering.spreadsheet import to_csv
+from gotgan.base.messages import Catalog, Language, Text
+from gotgan.base.rendering.spreadsheet import to_csv
 from gotgan.research.statements.items import SHOWN, Item, Statement
 from gotgan.research.statements.model import MAX_QUARTERS, Operand, Statements, Value
 

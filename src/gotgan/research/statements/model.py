@@ -6,8 +6,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from gotgan.figures import Record
-from gotgan.messages import Catalog, Text
+from gotgan.base.figures import Record
+from gotgan.base.messages import Catalog, Text
 
 _text = Catalog(__file__)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from itertools import chain, combinations, pairwise
 
-from gotgan.messages import Catalog, Text
+from gotgan.base.messages import Catalog, Text
 from gotgan.research.statements.book import Book, whole_quarters
 from gotgan.research.statements.items import SHOWN
 from gotgan.research.statements.model import Period

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from pydantic_core import from_json
 
-from gotgan.errors import BadInput, Problem, TooLarge
-from gotgan.messages import Catalog
+from gotgan.base.errors import BadInput, Problem, TooLarge
+from gotgan.base.messages import Catalog
 from gotgan.research.statements.assemble import assemble
 from gotgan.research.statements.companyfacts import read_companyfacts
 from gotgan.research.statements.model import Statements

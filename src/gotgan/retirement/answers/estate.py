@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gotgan.figures import Assumption, Figure, Source, Unit
+from gotgan.base.figures import Assumption, Figure, Source, Unit
 from gotgan.retirement.narration import wording
 from gotgan.retirement.projection import Projection
 

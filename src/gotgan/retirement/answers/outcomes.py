@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable
 
-from gotgan.errors import BadInput, GotganError
-from gotgan.figures import Figure, Sentence, Source, Unit
-from gotgan.messages import Text
+from gotgan.base.errors import BadInput, GotganError
+from gotgan.base.figures import Figure, Sentence, Source, Unit
+from gotgan.base.messages import Text
+from gotgan.base.telemetry import describe, log
 from gotgan.retirement.answers import scenarios
 from gotgan.retirement.answers.estate import estate
 from gotgan.retirement.answers.search import spending_estimate
 from gotgan.retirement.narration import wording
 from gotgan.retirement.projection import Projection
 from gotgan.retirement.results import Comparison, FailedScenario, Outcome, Scenario
-from gotgan.telemetry import describe, log
 
 
 def levers(base: Projection, confidence: float) -> tuple[Outcome, ...]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from gotgan.figures import Figure, Sentence, Source, Unit
+from gotgan.base.figures import Figure, Sentence, Source, Unit
 from gotgan.retirement.answers.search import WON_STEP
 from gotgan.retirement.changes import NO_CHANGES, Changes, Stress, figure
 from gotgan.retirement.inputs.accounts import room_to_contribute

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from gotgan.figures import Figure, Unit
+from gotgan.base.figures import Figure, Unit
 from gotgan.retirement.answers.search import MOST_STEPS, WON_STEP, Boundary, confirm, estimate, most_spending
 from gotgan.retirement.answers.strategy import CLAIM_FIELDS, Search, space_of
 from gotgan.retirement.changes import figure

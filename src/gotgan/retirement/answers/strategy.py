@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, get_args
 
-from gotgan.errors import BadInput
+from gotgan.base.errors import BadInput
 from gotgan.household.plan import WithdrawalOrder
 from gotgan.retirement.answers.search import WON_STEP, mean_limit, most_spending, spending_estimate
 from gotgan.retirement.changes import NO_CHANGES, Changes

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from gotgan.figures import Unit
+from gotgan.base.figures import Unit
 from gotgan.household.model import age_on
 from gotgan.law import InForce, pension_account, tax
 from gotgan.law.scales import row_from

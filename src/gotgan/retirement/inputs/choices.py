@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple, TypeVar
 
-from gotgan.errors import Problem
-from gotgan.figures import Assumption, Figure, Phrasebook, Source, Unit
+from gotgan.base.errors import Problem
+from gotgan.base.figures import Assumption, Figure, Phrasebook, Source, Unit
+from gotgan.base.messages import Catalog, Text
 from gotgan.household.model import Household
-from gotgan.messages import Catalog, Text
 from gotgan.retirement.changes import WHAT_IFS, Changes, figure
 
 _say = Phrasebook(__file__, "assumptions.toml")

@@ -4,7 +4,7 @@ from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
-from gotgan.figures import Source, Unit
+from gotgan.base.figures import Source, Unit
 from gotgan.household.caches import kept_a_while
 from gotgan.household.model import ContributionPeriod, Member, NationalPension
 from gotgan.law import InForce, national_pension

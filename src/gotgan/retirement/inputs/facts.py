@@ -8,12 +8,12 @@ from functools import cached_property
 import numpy as np
 from dateutil.relativedelta import relativedelta
 
-from gotgan.errors import Problem, TooLittleData
-from gotgan.figures import Source, Unit
+from gotgan.base.errors import Problem, TooLittleData
+from gotgan.base.figures import Source, Unit
+from gotgan.base.messages import Catalog, Text
 from gotgan.household.model import PENSION_KINDS, Account, AccountKind, Household, Member, Role, age_on
 from gotgan.household.observed import observe
 from gotgan.law import InForce
-from gotgan.messages import Catalog, Text
 from gotgan.retirement.engine.markets import Mix
 from gotgan.retirement.inputs.choices import Choices
 from gotgan.retirement.inputs.loans import LoanSchedule, at_yearly_rates, months_until

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gotgan.figures import Unit
+from gotgan.base.figures import Unit
 from gotgan.household.plan import HomePension
 from gotgan.law import home_pension
 from gotgan.retirement.inputs.choices import Choices

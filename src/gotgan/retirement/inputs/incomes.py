@@ -5,13 +5,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from gotgan.figures import Unit
+from gotgan.base.figures import Unit
+from gotgan.base.validation import MAX_WON
 from gotgan.law import InForce, national_pension, tax
 from gotgan.retirement.engine.layout import UNLIMITED, Terms
 from gotgan.retirement.inputs.entitlements import taxable_share
 from gotgan.retirement.inputs.people import Person
 from gotgan.retirement.inputs.situation import Situation
-from gotgan.validation import MAX_WON
 
 TAXABLE_RENT_SHARE = 0.5
 _PUBLIC_STREAMS = {

@@ -7,7 +7,7 @@ from itertools import islice
 
 import numpy as np
 
-from gotgan.figures import Source, Unit
+from gotgan.base.figures import Source, Unit
 from gotgan.household.model import Loan
 from gotgan.retirement.inputs.choices import Choices
 

@@ -6,7 +6,7 @@ the living cost, the loan payments and the saving, for as long as they work.
 
 import numpy as np
 
-from gotgan.figures import Unit
+from gotgan.base.figures import Unit
 from gotgan.retirement.engine.layout import Terms
 from gotgan.retirement.inputs import incomes
 from gotgan.retirement.inputs.home import already_pledged

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gotgan.figures import Unit
+from gotgan.base.figures import Unit
 from gotgan.household.model import Member, Role, Severance
 from gotgan.law import national_pension
 from gotgan.law.national_pension import Entitlement

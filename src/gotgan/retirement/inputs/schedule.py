@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gotgan.figures import Unit
+from gotgan.base.figures import Unit
 from gotgan.household.caches import kept_a_while
 from gotgan.household.model import Role
 from gotgan.law import health

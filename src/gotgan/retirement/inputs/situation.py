@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from gotgan.figures import Source, Unit
+from gotgan.base.figures import Source, Unit
 from gotgan.household.model import Role
 from gotgan.household.plan import Care
 from gotgan.retirement.changes import Changes, Stress

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from gotgan.errors import BadInput, Problem
-from gotgan.figures import Figure, Source, Unit
-from gotgan.messages import Catalog, Text
+from gotgan.base.errors import BadInput, Problem
+from gotgan.base.figures import Figure, Source, Unit
+from gotgan.base.messages import Catalog, Text
 from gotgan.retirement.inputs.people import Person
 from gotgan.retirement.narration import wording, years
 from gotgan.retirement.projection import Projection

@@ -4,16 +4,16 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from gotgan.evidence.finding import Area, Finding, Severity
-from gotgan.figures import Figure, Phrasebook, Sentence, Source, Unit
+from gotgan.base.figures import Figure, Phrasebook, Sentence, Source, Unit
+from gotgan.base.messages import Text
 from gotgan.household.model import AccountKind
-from gotgan.messages import Text
 from gotgan.retirement.engine import markets
 from gotgan.retirement.inputs import accounts, incomes, schedule
 from gotgan.retirement.inputs.facts import HOUSING, Facts
 from gotgan.retirement.narration import wording, years
 from gotgan.retirement.projection import Projection
 from gotgan.retirement.results import Crevasse
+from gotgan.storage.evidence.finding import Area, Finding, Severity
 
 _say = Phrasebook(__file__, "findings.toml")
 

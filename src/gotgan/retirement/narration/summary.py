@@ -6,8 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gotgan.evidence.finding import by_severity
-from gotgan.figures import Assumption, Figure, Sentence, Source, Unit
+from gotgan.base.figures import Assumption, Figure, Sentence, Source, Unit
 from gotgan.household.model import Member, NationalPension, Role
 from gotgan.retirement.changes import figure
 from gotgan.retirement.inputs.facts import Facts
@@ -15,6 +14,7 @@ from gotgan.retirement.narration import findings, wording, years
 from gotgan.retirement.narration.wording import say
 from gotgan.retirement.projection import Ends, Projection
 from gotgan.retirement.results import Bands, Crevasse, Depletion, Outlook, Range, Simulation
+from gotgan.storage.evidence.finding import by_severity
 
 _PERCENTILES = (10, 25, 50, 75, 90)
 _BAND_STEP = 10_000

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from gotgan.figures import Figure, Phrasebook, Sentence, Source, Unit
-from gotgan.messages import Text
+from gotgan.base.figures import Figure, Phrasebook, Sentence, Source, Unit
+from gotgan.base.messages import Text
 from gotgan.retirement.changes import Changes, Stress, figure, label
 from gotgan.retirement.inputs import situation as defaults
 from gotgan.retirement.projection import Projection

@@ -9,13 +9,13 @@ from datetime import date, time
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
-from gotgan.errors import BadInput, Problem
+from gotgan.base.errors import BadInput, Problem
+from gotgan.base.validation import MAX_WON
 from gotgan.importers import limits
 from gotgan.importers.cells import clock, day_of, plain
 from gotgan.importers.reading import Period, Reading
 from gotgan.importers.report import row_list
 from gotgan.importers.wording import message
-from gotgan.validation import MAX_WON
 
 _PATH = re.compile(r"(?:^|/)((?:bank|card|insu|invest|efin|capital|ginsu|telecom)/[^?]*)")
 _CARD_PATH = re.compile(r"card/cards/([^/]+)/(approval-\w+)")

@@ -1,0 +1,1 @@
+"""Keys, export, erasure and probes."""

@@ -1,0 +1,148 @@
+"""Everything held about one customer, in every store: exported, or erased."""
+
+import base64
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+from pydantic import Field
+
+from gotgan.admin.access.keyring import Keyring
+from gotgan.admin.access.model import Credential
+from gotgan.admin.customers.directory import Customer, Directory, wording
+from gotgan.admin.customers.scrubbing import scrub
+from gotgan.advice.scenarios.service import SavedScenario, saved_by
+from gotgan.base.errors import NotFound
+from gotgan.base.figures import Record
+from gotgan.base.telemetry import log
+from gotgan.guards.compliance import store as drafts
+from gotgan.household import store as household_store
+from gotgan.household.model import Household
+from gotgan.household.service import Households
+from gotgan.household.tables import customers
+from gotgan.prepay import store as confirmations
+from gotgan.storage.audit import store as audit
+from gotgan.storage.audit.links import Subject
+from gotgan.storage.db import Database, utc_now
+from gotgan.storage.evidence.model import Path
+from gotgan.storage.evidence.service import Evidence
+from gotgan.storage.runs import store as run_store
+from gotgan.storage.runs.artifacts import Artifacts
+from gotgan.storage.runs.model import Run
+from gotgan.storage.turns import Turns
+
+
+class ExportedVersion(Record):
+    version: int
+    household: Household
+    import_report: dict[str, Any] | None
+    transactions: list[dict[str, Any]] = Field(description="Those that came with this version; later ones share them")
+
+
+class ExportedFile(Record):
+    name: str
+    media_type: str
+    base64: str
+
+
+class ExportedRun(Run):
+    evidence_paths: list[Path]
+    files: list[ExportedFile]
+
+
+class Dossier(Record):
+    exported_at: datetime
+    customer: Customer | None = Field(description="Null for someone known only to the card chat")
+    households: Sequence[ExportedVersion] = ()
+    runs: Sequence[ExportedRun] = ()
+    drafts: Sequence[dict[str, Any]] = Field((), description="What a model wrote, shown or not")
+    scenarios: Sequence[SavedScenario] = ()
+    tokens: Sequence[Credential] = ()
+    conversations: list[dict[str, Any]]
+    prepayments: list[dict[str, Any]]
+    audit: list[audit.AuditRecord]
+
+
+@dataclass(frozen=True)
+class Dossiers:
+    database: Database
+    directory: Directory
+    households: Households
+    artifacts: Artifacts
+    evidence: Evidence
+    turns: Turns
+    keyring: Keyring
+
+    def export(self, who: Subject) -> Dossier:
+        names = self.directory.names_of(who)
+        customer = self.directory.get(names[0]) if isinstance(names[0], int) else None
+        with self.database.read() as connection:
+            trail = audit.trail(connection, names)
+            paid = [it for name in names if isinstance(name, str) for it in confirmations.export(connection, name)]
+        conversations = [it for name in names for it in self.turns.export(name)]
+        if not (customer or conversations or paid or trail):
+            raise NotFound(wording("nothing_held"))
+        held = self._of_household(customer) if customer else {}
+        return Dossier(
+            exported_at=utc_now(), customer=customer, conversations=conversations, prepayments=paid, audit=trail, **held
+        )
+
+    def erase(self, who: Subject) -> None:
+        """The other servers come first: if one is down, the customer is still there to be erased on a second try."""
+        names = self.directory.names_of(who)
+        if not isinstance(names[0], int):
+            self.export(who)  # raises if nothing is held, so that a mistyped id is not reported as erased
+        self._erase_outside(names)
+        with self.database.write() as connection:
+            for name in names:
+                self._erase_rows(connection, name)
+        self._erase_outside(names)  # whatever a request in flight wrote meanwhile
+        scrub(self.database)
+        log.info("customer_erased", customer_id=names[0] if isinstance(names[0], int) else None)
+
+    def _erase_outside(self, names: list[Subject]) -> None:
+        for name in names:
+            self.turns.erase(name)
+            if isinstance(name, int):
+                self.evidence.erase(name)
+
+    def _erase_rows(self, connection: sa.Connection, name: Subject) -> None:
+        if isinstance(name, str):
+            confirmations.erase(connection, name)
+            audit.erase(connection, name)
+            return
+        # Locked first, so that no run can start between the deletion of their runs and of their row.
+        connection.execute(sa.select(customers.c.id).where(customers.c.id == name).with_for_update())
+        run_store.delete_of_customer(connection, name)
+        audit.erase(connection, name)
+        self.households.erase(connection, name)
+
+    def _of_household(self, customer: Customer) -> dict[str, Any]:
+        with self.database.read() as connection:
+            runs = run_store.of_customer(connection, customer.customer_id)
+            written = drafts.export(connection, customer.customer_id)
+            scenarios = saved_by(connection, customer.customer_id)
+        return {
+            "households": [self._version(customer.customer_id, number + 1) for number in range(customer.version)],
+            "runs": [self._run(run) for run in runs],
+            "drafts": written,
+            "scenarios": scenarios,
+            "tokens": self.keyring.listed(customer.customer_id),
+        }
+
+    def _version(self, customer_id: int, number: int) -> ExportedVersion:
+        version = self.households.get(customer_id, number)
+        with self.database.read() as connection:
+            ledger = [it._asdict() for it in household_store.read_transactions(connection, customer_id, number)]
+        report = self.households.import_report(version)
+        return ExportedVersion(version=number, household=version.household, import_report=report, transactions=ledger)
+
+    def _run(self, run: Run) -> ExportedRun:
+        made = (self.artifacts.get(run.run_id, name) for name in self.artifacts.names(run.run_id))
+        files = [
+            ExportedFile(name=it.name, media_type=it.media_type, base64=base64.b64encode(it.content).decode())
+            for it in made
+        ]
+        return ExportedRun(**dict(run), evidence_paths=self.evidence.paths(run.run_id) or [], files=files)

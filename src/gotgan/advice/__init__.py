@@ -1,0 +1,1 @@
+"""A stored run and its report, for one customer or the whole book."""

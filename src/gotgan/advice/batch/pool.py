@@ -1,0 +1,62 @@
+"""Runs a batch's shards on this machine's cores."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+
+from gotgan.advice.batch.model import Shard
+from gotgan.base.errors import GotganError
+from gotgan.base.messages import Catalog
+
+_text = Catalog(__file__)
+
+Work = Callable[[Shard], None]
+
+_work: Work  # in a worker process
+
+
+def usable_cores() -> int:
+    """In a container, fewer than the machine has."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def run_in_pool(whole: Shard, make_work: Callable[[], Work], workers: int) -> None:
+    """Each worker calls `make_work` once, so it must be picklable. Only a few shards wait at a time."""
+    context = multiprocessing.get_context("spawn")  # a fork would share the parent's connections
+    pending: set[Future[None]] = set()
+    with ProcessPoolExecutor(workers, context, _start_worker, (make_work, gc.get_threshold())) as pool:
+        try:
+            for shard in whole.split():
+                if len(pending) > workers:
+                    done, pending = wait(pending, return_when=FIRST_COMPLETED)
+                    for future in done:
+                        future.result()
+                pending.add(pool.submit(_do, shard))
+            for future in pending:
+                future.result()
+        except BrokenProcessPool:
+            raise GotganError(_text("worker_died")) from None
+
+
+def _start_worker(make_work: Callable[[], Work], gc_threshold: tuple[int, ...]) -> None:
+    global _work
+    gc.set_threshold(*gc_threshold)  # a spawned process does not inherit its command's
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the parent waits for the shards in hand
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    _work = make_work()
+
+
+def _end_with_parent() -> None:
+    """A killed parent cannot stop its workers, which would wait for shards for ever."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _do(shard: Shard) -> None:
+    _work(shard)

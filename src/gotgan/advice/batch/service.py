@@ -1,0 +1,187 @@
+"""Does one shard: the API's own `diagnose` for each customer, and one transaction for them all."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+from pydantic_core import to_json
+
+from gotgan.advice.batch import store
+from gotgan.advice.batch.model import Shard
+from gotgan.advice.supervisor.baselines import PATHS, SEED
+from gotgan.advice.supervisor.model import Agent, Mode, RunInput, Workflow
+from gotgan.advice.supervisor.routing import routing_for
+from gotgan.base.errors import GotganError, Unavailable
+from gotgan.base.messages import Catalog
+from gotgan.base.telemetry import describe, log
+from gotgan.base.validation import Day, Input, parse
+from gotgan.health.diagnosis import diagnose
+from gotgan.health.metrics import Snapshot
+from gotgan.health.policy import HealthPolicy
+from gotgan.household.checks import warnings
+from gotgan.household.model import Household
+from gotgan.household.store import read_documents
+from gotgan.household.tables import table_of
+from gotgan.retirement.changes import NO_CHANGES
+from gotgan.storage.db import Database
+from gotgan.storage.evidence.claims import claims_of
+from gotgan.storage.evidence.model import Claims
+from gotgan.storage.evidence.service import OUTBOX_TOPIC, Evidence
+from gotgan.storage.evidence.validator import require_sound
+from gotgan.storage.runs.model import Failure, NewRun, RunStatus, reuse_key
+from gotgan.storage.runs.outbox import Outbox, enqueue
+from gotgan.storage.runs.parameters import ParameterArchive
+from gotgan.storage.runs.service import Runs
+
+_text = Catalog(__file__)
+
+_ATTEMPTS = 3
+
+# Plans a customer's retirement on a date, and gives the run's response.
+Planning = Callable[[int, date], dict[str, Any]]
+
+
+class Order(Input):
+    """A batch's date is held to the API's rules."""
+
+    on: Day
+
+
+class _Diagnosed(NamedTuple):
+    row: dict[str, Any]
+    run: NewRun
+    result: bytes  # encoded outside the transaction, which other workers wait for
+    claims: Claims
+
+
+@dataclass(frozen=True, kw_only=True)
+class Batch:
+    database: Database
+    runs: Runs
+    outbox: Outbox
+    evidence: Evidence
+    archive: ParameterArchive
+    policy: HealthPolicy
+    plan: Planning
+
+    def whole(self, on: date, *, plan: bool) -> tuple[Shard, int]:
+        """The shard that holds every customer, and how many they are."""
+        with self.database.read() as connection:
+            first_id, last_id, count = store.id_range(connection)
+        return Shard(on.isoformat(), plan, first_id, last_id), count
+
+    def dealt_with(self, shard: Shard) -> int:
+        with self.database.read() as connection:
+            return store.dealt_with(connection, date.fromisoformat(shard.on), planned=shard.plan)
+
+    def require_finished(self, whole: Shard) -> None:
+        """A worker on another database finds nobody in its shards, and reports them done."""
+        with self.database.read() as connection:
+            if count := store.unreached(connection, date.fromisoformat(whole.on), whole.last_id):
+                raise GotganError(_text("unreached", count=f"{count:,}"))
+
+    def summary(self, on: date) -> store.BatchSummary:
+        with self.database.read() as connection:
+            return store.summary(connection, on)
+
+    def work(self, shard: Shard) -> None:
+        """Skips customers already done for the date, so doing a shard again, or twice at once, changes nothing."""
+        on = date.fromisoformat(shard.on)
+        self.archive.keep(self.policy.version, self.policy.document)
+        for attempts_left in reversed(range(_ATTEMPTS)):
+            try:
+                self._diagnose_all(on, shard)
+                break
+            # A rival did the shard first, one of its customers was erased, or MySQL chose it as a deadlock's victim.
+            except (sa.exc.IntegrityError, Unavailable):
+                if not attempts_left:
+                    raise
+        self.outbox.drain()
+        if shard.plan:
+            self._plan_all(on, shard)
+
+    def _diagnose_all(self, on: date, shard: Shard) -> None:
+        with self.database.read() as connection:
+            if not (todo := store.undiagnosed(connection, on, shard.first_id, shard.last_id)):
+                return
+            documents = read_documents(connection, todo)
+            previous = store.previous_scores(connection, on, shard.first_id, shard.last_id)
+        event = RunInput(
+            workflow=Workflow.FINANCIAL_HEALTH,
+            mode=Mode.REPORT,
+            on=on,
+            changes=NO_CHANGES,
+            health_policy=self.policy.version,
+            law=None,
+            paths=PATHS,
+            seed=SEED,
+        ).document()
+        rows, done = [], []
+        for (customer_id, version), document in documents.items():
+            row: dict[str, Any] = {
+                "customer_id": customer_id,
+                "household_version": version,
+                "previous_score": previous.get(customer_id),
+            }
+            rows.append(row)
+            try:
+                done.append(self._diagnose(row, parse(Household, document), on, event))
+            except Exception as error:
+                row["error"] = _set_aside(customer_id, error)
+        with self.database.write() as connection:
+            run_ids = self.runs.record(connection, [(it.run, it.result) for it in done])
+            for run_id, it in zip(run_ids, done, strict=True):
+                it.row["run_id"] = run_id
+            store.replace(connection, on, rows)
+            self._store_graphs(connection, [it.claims.model_copy(update={"run_id": it.row["run_id"]}) for it in done])
+
+    def _store_graphs(self, connection: sa.Connection, claims: list[Claims]) -> None:
+        if self.evidence.in_database:
+            self.evidence.write_within(connection, claims)
+        elif claims:
+            enqueue(connection, OUTBOX_TOPIC, {it.run_id or 0: it for it in claims})
+
+    def _diagnose(self, row: dict[str, Any], household: Household, on: date, event: dict[str, Any]) -> _Diagnosed:
+        customer_id, version = row["customer_id"], row["household_version"]
+        diagnosis = diagnose(Snapshot(customer_id, household, on), self.policy)
+        claims = claims_of(diagnosis.findings, customer_id, version, table_of)
+        require_sound(claims)  # here it sets one customer aside; at the write it would stop the shard
+        row["score"] = diagnosis.score
+        result = {
+            "on": on,
+            "routing": routing_for(Workflow.FINANCIAL_HEALTH, Mode.REPORT),
+            "analysis_results": {Agent.HEALTH.value: diagnosis},
+            "rule_checks": claims.rule_checks,
+            "evidence_refs": claims.evidence_refs,
+            "assumptions": diagnosis.assumptions,
+            "warnings": [problem.text for problem in warnings(household, on)],
+            "graph_status": self.evidence.status(deferred=not self.evidence.in_database),
+        }
+        key = reuse_key("batch", customer_id, version, on)
+        return _Diagnosed(
+            row, NewRun(event["workflow"], event, f"batch-{on}", customer_id, version, key=key), to_json(result), claims
+        )
+
+    def _plan_all(self, on: date, shard: Shard) -> None:
+        with self.database.read() as connection:
+            todo = store.unplanned(connection, on, shard.first_id, shard.last_id)
+        for customer_id in todo:
+            columns: dict[str, Any]
+            try:
+                run = self.plan(customer_id, on)
+                columns = {"plan_run_id": run["run_id"], "error": None}
+                if run["status"] != RunStatus.COMPLETED:
+                    columns = {"error": Failure.model_validate(run["agent_errors"][-1])}
+            except Unavailable:  # not this customer's fault, and the next would fare no better
+                raise
+            except Exception as error:
+                columns = {"error": _set_aside(customer_id, error)}
+            with self.database.write() as connection:
+                store.note_plan(connection, on, customer_id, **columns)
+
+
+def _set_aside(customer_id: int, error: Exception) -> Failure:
+    log.info("customer_set_aside", customer_id=customer_id, **describe(error))
+    return Failure.of(error)

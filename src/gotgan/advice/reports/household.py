@@ -1,0 +1,93 @@
+"""The household report: the answer first, then what to do, then the detail and what it all rests on."""
+
+from collections.abc import Iterable, Iterator
+
+from gotgan.advice.reports.outline import Alert, Block, Items, Paragraph, Section, Table
+from gotgan.advice.reports.retirement import retirement_blocks
+from gotgan.advice.reports.rows import Rows
+from gotgan.advice.supervisor.model import RunResponse
+from gotgan.base.figures import Unit, display
+from gotgan.base.messages import Catalog, Text
+from gotgan.health.diagnosis import Diagnosis
+from gotgan.retirement.results import RetirementReport
+from gotgan.storage.evidence.finding import Finding, by_severity
+
+_text = Catalog(__file__)
+
+_MOST_ROWS_CITED = 4
+
+
+def household_report(run: RunResponse, rows: Rows, *, every_year: bool = False) -> list[Section]:
+    health, plan = run.analysis_results.financial_health, run.analysis_results.retirement_simulation
+    findings = by_severity([finding for result in (health, plan) if result for finding in result.findings])
+    sections: dict[str, Iterable[Block]] = {
+        "overview": _overview(run),
+        "findings": [_alert(finding, rows) for finding in findings],
+        "health": _health(health) if health else (),
+        "retirement": retirement_blocks(plan, every_year) if isinstance(plan, RetirementReport) else (),
+        "basis": _basis(run),
+    }
+    filled = {name: tuple(blocks) for name, blocks in sections.items()}
+    on = display(run.on, Unit.DATE)
+    return [Section(_text(f"section.{name}", on=on), blocks) for name, blocks in filled.items() if blocks]
+
+
+def _overview(run: RunResponse) -> Iterator[Block]:
+    for error in run.agent_errors:
+        yield Items(
+            _text(f"failed.{error.agent}"),
+            tuple(map(Text, *(it.splitlines() for it in (error.message.ko, error.message.en)))),
+        )
+    if health := run.analysis_results.financial_health:
+        yield Paragraph(health.summary.text, strong=True)
+    if plan := run.analysis_results.retirement_simulation:
+        yield Paragraph(plan.verdict.text, strong=True)
+    if run.summary and run.compliance_result and run.compliance_result.written_by == "model":
+        yield Paragraph(run.summary.text)
+    if questions := tuple(dict.fromkeys(it.question for it in run.assumptions if it.question)):
+        yield Items(_text("heading.questions"), questions)
+
+
+def _alert(finding: Finding, rows: Rows) -> Alert:
+    cited = [row for source in finding.evidence for row in source.rows()]
+    evidence = [rows.describe(*row) for row in cited[:_MOST_ROWS_CITED]]
+    if len(cited) > _MOST_ROWS_CITED:
+        evidence.append(_text("more_rows", count=len(cited) - _MOST_ROWS_CITED))
+    return Alert(
+        finding.severity,
+        _text("alert.title", severity=_text(f"severity.{finding.severity}"), title=finding.title),
+        (finding.problem.text, _text("alert.remedy", remedy=finding.remedy.text)),
+        tuple(_text("alert.evidence", row=row) for row in evidence),
+    )
+
+
+def _health(health: Diagnosis) -> Iterator[Block]:
+    scores = (
+        _text("unknown") if area.score is None else Text.verbatim(f"{area.score} / {area.max}")
+        for area in health.areas.values()
+    )
+    yield Table(
+        None,
+        (_text("column.area"), *(area.title for area in health.areas.values())),
+        ((_text("column.score"), *scores),),
+    )
+    if health.metrics:
+        yield Table(None, _columns("measure", "own"), tuple((it.label, it.figure.text) for it in health.metrics))
+    if health.peers:
+        title = _text("heading.estimated_peers" if any(it.estimated for it in health.peers) else "heading.peers")
+        rows = tuple((it.label, it.own.text, it.p25.text, it.median.text, it.p75.text) for it in health.peers)
+        yield Table(title, _columns("measure", "own", "p25", "median", "p75"), rows)
+
+
+def _basis(run: RunResponse) -> Iterator[Block]:
+    if run.assumptions:
+        yield Items(_text("heading.assumptions"), tuple(it.statement.text for it in run.assumptions))
+    health = run.analysis_results.financial_health
+    if health and health.not_assessed:
+        unassessed = (_text("not_assessed", title=it.title, supply=it.supply) for it in health.not_assessed)
+        yield Items(_text("heading.not_assessed"), tuple(unassessed))
+    yield Paragraph(_text("disclaimer"))
+
+
+def _columns(*names: str) -> tuple[Text, ...]:
+    return tuple(_text(f"column.{name}") for name in names)

@@ -1,0 +1,1 @@
+"""What every folder uses: errors, figures, messages, masking and charts."""

@@ -1,0 +1,98 @@
+"""A number that can be shown to a person, and the reference that says where it came from."""
+
+from collections.abc import Iterator
+from datetime import date
+from decimal import Decimal
+from enum import StrEnum
+from fractions import Fraction
+from operator import not_
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from gotgan.base.figures.display import Unit, Value, display
+from gotgan.base.messages import Text
+
+
+class Record(BaseModel):
+    """Something that code computed. Unknown fields are ignored, so a stored record opens in any version."""
+
+    model_config = ConfigDict(frozen=True)
+
+    def document(self) -> dict[str, Any]:
+        return self.model_dump(mode="json")
+
+
+class SourceKind(StrEnum):
+    ROW = "row"  # of the household version that the run names
+    PARAMETER = "parameter"  # a dated legal value, a published statistic or a threshold
+    FILING = "filing"
+    STATED = "stated"  # by the caller, in a message or a request
+    ASSUMED = "assumed"
+    COMPUTED = "computed"
+
+
+class Source(Record):
+    kind: SourceKind
+    ref: str = Field(description="`accounts/0,2`, a parameter's name, a filing's number, or the name of a calculation")
+    note: Text | None = Field(None, exclude_if=not_, description="The citation, or the method in a few words")
+    url: str | None = Field(None, exclude_if=not_)
+    inputs: tuple["Source", ...] = Field((), exclude_if=not_)
+
+    @classmethod
+    def row(cls, table: str, *positions: int) -> Self:
+        """One or more rows of a section of the household; or its `plan`, or `household` for the version itself."""
+        return cls(kind=SourceKind.ROW, ref=f"{table}/{','.join(map(str, positions)) or 0}")
+
+    @classmethod
+    def parameter(cls, name: str, citation: Text) -> Self:
+        return cls(kind=SourceKind.PARAMETER, ref=name, note=citation)
+
+    @classmethod
+    def filing(cls, number: str, url: str | None = None, note: Text | None = None) -> Self:
+        return cls(kind=SourceKind.FILING, ref=number, url=url, note=note)
+
+    @classmethod
+    def stated(cls, ref: str) -> Self:
+        return cls(kind=SourceKind.STATED, ref=ref)
+
+    @classmethod
+    def assumed(cls, field: str, reason: Text | None = None) -> Self:
+        return cls(kind=SourceKind.ASSUMED, ref=field, note=reason)
+
+    @classmethod
+    def computed(cls, calculation: str, *inputs: "Source", method: Text | None = None) -> Self:
+        return cls(kind=SourceKind.COMPUTED, ref=calculation, note=method, inputs=inputs)
+
+    def rows(self) -> Iterator[tuple[str, int]]:
+        """The (table, position) of each household row that this rests on."""
+        if self.kind is SourceKind.ROW:
+            table, positions = self.ref.split("/")
+            yield from ((table, int(position)) for position in positions.split(","))
+        for source in self.inputs:
+            yield from source.rows()
+
+
+class Figure(Record):
+    name: str
+    value: int | float | str
+    unit: Unit
+    text: Text
+    source: Source
+
+    @classmethod
+    def of(cls, name: str, value: Value, unit: Unit, source: Source) -> Self:
+        return cls(name=name, value=_plain(value, unit), unit=unit, text=display(value, unit), source=source)
+
+
+_WHOLE_UNITS = {Unit.WON, Unit.WON_PER_MONTH, Unit.WON_PER_YEAR, Unit.WON_EXACT}
+
+
+def _plain(value: Value, unit: Unit) -> int | float | str:
+    if isinstance(value, Text):
+        return value.ko
+    if isinstance(value, date | str):
+        return str(value)
+    if unit in _WHOLE_UNITS:
+        return round(value)
+    return float(value) if isinstance(value, Decimal | Fraction) else value

@@ -1,0 +1,58 @@
+"""Runs the detectors on a normalised copy of the text, and maps what they find back to the original."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from gotgan.base.privacy.identifier import Identifier, Kind
+from gotgan.base.privacy.names import names
+from gotgan.base.privacy.numbers import numbers
+from gotgan.base.privacy.secrets import credentials, emails
+
+_Detector = Callable[[str], Iterable[Identifier]]
+
+# Earlier detectors win where two overlap.
+_IDENTIFIERS: tuple[_Detector, ...] = (emails, numbers, credentials)
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufeff]")
+_PLAIN_FORMS = (
+    {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
+    | dict.fromkeys(map(ord, "‐‑‒–—―−ㅡ─ー﹣"), ord("-"))
+    | dict.fromkeys(map(ord, "\u00a0\u2009\u202f\u3000\t"), ord(" "))
+    | dict.fromkeys(map(ord, "●•○◯■★"), ord("*"))
+    | dict.fromkeys(map(ord, "·ㆍ"), ord("."))
+)
+
+
+class Masked(NamedTuple):
+    text: str
+    kinds: tuple[Kind, ...]
+
+
+def find_identifiers(text: str) -> list[Identifier]:
+    """Identifying numbers, e-mail addresses and credentials, in order. A name alone is not one."""
+    return _find(text, _IDENTIFIERS)
+
+
+def mask(text: str) -> Masked:
+    """Replaces each identifier, and each name introduced as one, by its kind in brackets."""
+    found = _find(text, (*_IDENTIFIERS, names))
+    pieces, position = [], 0
+    for kind, start, end in found:
+        pieces += [text[position:start], f"[{kind}]"]
+        position = end
+    return Masked("".join([*pieces, text[position:]]), tuple(dict.fromkeys(it.kind for it in found)))
+
+
+def _find(text: str, detectors: Iterable[_Detector]) -> list[Identifier]:
+    plain = _INVISIBLE.sub("", text).translate(_PLAIN_FORMS)
+    taken = bytearray(len(plain))
+    found = []
+    for detect in detectors:
+        for identifier in detect(plain):
+            if taken.find(1, identifier.start, identifier.end) < 0:
+                taken[identifier.start : identifier.end] = b"\1" * (identifier.end - identifier.start)
+                found.append(identifier)
+    if found and len(plain) != len(text):
+        place = [index for index, character in enumerate(text) if not _INVISIBLE.match(character)]
+        found = [Identifier(kind, place[start], place[end - 1] + 1) for kind, start, end in found]
+    return sorted(found, key=lambda identifier: identifier.start)

@@ -1,0 +1,104 @@
+"""Answers "this or that?": every way of making one choice, on the same draws, the one that allows most first."""
+
+from collections.abc import Iterable
+from typing import get_args
+
+from gotgan.base.figures import Figure, Phrasebook, Sentence, Source, Unit
+from gotgan.chat.context import Context
+from gotgan.chat.understanding.model import Act
+from gotgan.chat.wording import lines, listed, quoted, say
+from gotgan.household.model import AccountKind
+from gotgan.household.plan import WithdrawalOrder
+from gotgan.retirement.changes import NO_CHANGES, figure
+from gotgan.retirement.results import Comparison, Outcome, Scenario
+
+_say = Phrasebook(__file__, "alternatives.toml")
+
+_SLIGHT = 0.01  # of what can be spent
+_PENSION_ACCOUNTS = (AccountKind.PENSION_SAVINGS, AccountKind.IRP, AccountKind.DC)
+
+
+def weigh(choice: Act, context: Context) -> Sentence:
+    """`choice` is one of `CHOICES`."""
+    compared = CHOICES[choice](context)
+    ranked = sorted(compared.outcomes, key=lambda it: -it.monthly_spending)
+    barred = [
+        _say("barred", title=it.title, cause=quoted("problem", it.cause, Source.computed("validation")))
+        for it in compared.failed
+    ]
+    if not ranked:
+        return lines(_say(f"{choice}.none"), listed(barred))
+    level = context.baseline.study.confidence
+    return lines(
+        _conclusion(ranked),
+        _say("heading", confidence=Figure.of("confidence", level, Unit.PROBABILITY, Source.assumed("plan.confidence"))),
+        listed([*(_way(it, choice) for it in ranked), *barred]),
+        _tax_on_the_lump_sum(context) if choice is Act.WEIGH_SEVERANCE else None,
+        _say(f"{choice}.note"),
+    )
+
+
+def _conclusion(ranked: list[Outcome]) -> Sentence | None:
+    if len(ranked) < 2:
+        return None
+    best, worst = ranked[0], ranked[-1]
+    gain = best.monthly_spending - worst.monthly_spending
+    if gain <= _SLIGHT * best.monthly_spending:
+        return _say("alike")
+    return _say("ahead", best=best.title, worst=worst.title, gain=_simulated("monthly_gain", gain, Unit.WON_PER_MONTH))
+
+
+def _way(outcome: Outcome, choice: Act) -> Sentence:
+    """Spending the home trades income against what is passed on, so there both are given."""
+    figures = {
+        "spending": _simulated("spending", outcome.monthly_spending, Unit.WON_PER_MONTH),
+        "success": _simulated("success", outcome.success_probability, Unit.PROBABILITY),
+    }
+    if choice is not Act.WEIGH_HOME:
+        return _say("way", title=outcome.title, **figures)
+    return _say(
+        "way_with_estate", title=outcome.title, estate=_simulated("estate", outcome.estate, Unit.WON), **figures
+    )
+
+
+def _simulated(name: str, value: float, unit: Unit) -> Figure:
+    return Figure.of(name, value, unit, Source.computed("simulation"))
+
+
+def _each(field: str, values: Iterable[str], context: Context) -> Comparison:
+    def way(value: str) -> Scenario:
+        title = say("plain", it=figure(field, value, Source.computed("scenario")))
+        return Scenario(key=f"{field}.{value}", title=title, changes=NO_CHANGES.plus(**{field: value}))
+
+    return context.baseline.study.compare(map(way, values), context.changes)
+
+
+def _severance(context: Context) -> Comparison:
+    """One's own, or else the spouse's."""
+    values = context.baseline.study.values(context.changes)
+    field = next((it for it in ("severance", "spouse_severance") if values.get(it)), None)
+    return _each(f"{field}_as", ("lump_sum", "pension") if field else (), context)
+
+
+def _tax_on_the_lump_sum(context: Context) -> Sentence | None:
+    study, changes = context.baseline.study, context.changes.plus(severance_as="lump_sum")
+    values = study.values(changes)
+    if not values.get("severance") or values["retirement_age"] <= study.age:
+        return None
+    parts = (part for line in study.explain_year(values["retirement_age"], changes).lines for part in line.parts)
+    tax = next((it.figure for it in parts if it.figure.name == "severance_tax"), None)
+    return _say("weigh_severance.tax", tax=tax) if tax else None
+
+
+def _accounts(context: Context) -> Comparison:
+    values, accounts = context.baseline.study.values(context.changes), context.baseline.household.accounts or ()
+    rolled_over = "pension" in (values.get("severance_as"), values.get("spouse_severance_as"))
+    has_a_choice = rolled_over or any(it.kind in _PENSION_ACCOUNTS for it in accounts)
+    return _each("withdrawal_order", get_args(WithdrawalOrder) if has_a_choice else (), context)
+
+
+def _home(context: Context) -> Comparison:
+    return context.baseline.study.home_options(context.changes)
+
+
+CHOICES = {Act.WEIGH_SEVERANCE: _severance, Act.WEIGH_ACCOUNTS: _accounts, Act.WEIGH_HOME: _home}

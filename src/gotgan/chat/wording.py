@@ -1,0 +1,25 @@
+"""Putting sentences together."""
+
+from collections.abc import Iterable
+
+from gotgan.base.figures import Figure, Phrasebook, Sentence, Source, Unit
+from gotgan.base.messages import Text
+
+say = Phrasebook(__file__)
+
+
+def lines(*parts: Sentence | None) -> Sentence:
+    return Sentence.join("\n", (part for part in parts if part and part.text.ko))
+
+
+def prose(*parts: Sentence | None) -> Sentence:
+    return Sentence.join(" ", filter(None, parts))
+
+
+def listed(items: Iterable[Sentence]) -> Sentence:
+    return lines(*(say("item", item=item) for item in items))
+
+
+def quoted(name: str, words: Text | str, source: Source) -> Figure:
+    """A name, a citation or a refusal may hold digits of its own, so it goes into a reply as one figure."""
+    return Figure.of(name, words, Unit.WORDS, source)

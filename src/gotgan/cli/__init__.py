@@ -1,5 +1,0 @@
-"""The `gotgan` command."""
-
-from gotgan.cli.root import main
-
-__all__ = ["main"]

@@ -1,6 +1,0 @@
-"""The SQL database: SQLite by default, MySQL by URL."""
-
-from gotgan.db.database import Database
-from gotgan.db.schema import Document, Instant, RowId, metadata, table, utc_now
-
-__all__ = ["Database", "Document", "Instant", "RowId", "metadata", "table", "utc_now"]

@@ -1,7 +1,0 @@
-"""Numbers as people see them: each with its unit, its display text and its source."""
-
-from gotgan.figures.display import Unit, display
-from gotgan.figures.figure import Figure, Record, Source, SourceKind
-from gotgan.figures.sentence import Assumption, Phrasebook, Sentence
-
-__all__ = ["Assumption", "Figure", "Phrasebook", "Record", "Sentence", "Source", "SourceKind", "Unit", "display"]

@@ -1,0 +1,38 @@
+"""The small pattern language of the files in `rules/`, compiled to regular expressions."""
+
+import functools
+import re
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from gotgan.base.messages import Language
+
+_WORD = re.compile(r"<([a-z_]+)>")
+# Bounded, so that matching stays linear; and never across a "but", which starts another claim.
+_GAP = {Language.KO: r"(?:(?!지만).){0,22}?", Language.EN: r"(?:(?!\bbut\b).){0,45}?(?:\b|(?<=\W))"}
+_SPACE_OUTSIDE_A_CLASS = re.compile(r"(\[[^\]]*\]|\(\?<[=!][^)]*\))| \??")
+
+
+@functools.cache
+def read_rules(name: str) -> dict[str, Any]:
+    return tomllib.loads((Path(__file__).with_name("rules") / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def compiled(patterns: str | Sequence[str], language: Language) -> re.Pattern[str]:
+    source = patterns if isinstance(patterns, str) else "|".join(patterns)
+    words = read_rules("words")[language]
+    while _WORD.search(source):
+        source = _WORD.sub(lambda word: f"(?:{words[word[1]]})", source)
+    if language is Language.KO:
+        # Korean spacing varies from writer to writer, so a space is optional, except where it ends a word.
+        source = _SPACE_OUTSIDE_A_CLASS.sub(lambda it: it[1] or _space(it), source)
+    else:
+        source = rf"(?:(?<![a-z])|(?![a-z]))(?:{source})(?:(?![a-z])|(?<![a-z]))"
+    return re.compile(source.replace("~", _GAP[language]), re.IGNORECASE)
+
+
+def _space(space: re.Match[str]) -> str:
+    ends_a_word = space[0] == " " and space.string[space.end() : space.end() + 1] in ("|", "")
+    return " " if ends_a_word else " ?"

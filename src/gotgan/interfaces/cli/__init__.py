@@ -1,0 +1,5 @@
+"""The `gotgan` command."""
+
+from gotgan.interfaces.cli.root import main
+
+__all__ = ["main"]

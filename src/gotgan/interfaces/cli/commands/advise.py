@@ -1,0 +1,76 @@
+import shlex
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gotgan.base.errors import BadInput
+from gotgan.base.messages import Catalog, Text
+from gotgan.interfaces.cli import terminal
+from gotgan.interfaces.cli.importing import CustomerOption, PasswordOption, SpouseOption
+
+_text = Catalog(terminal.__file__, "advice.toml")
+
+
+def command(
+    files: Annotated[list[Path] | None, typer.Argument(help="Exports, statements and household files.")] = None,
+    example: Annotated[bool, typer.Option("--example", help="Advise the example couple.")] = False,
+    spouse: SpouseOption = None,
+    customer: CustomerOption = None,
+    password: PasswordOption = None,
+    on: Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="The evaluation date.")] = None,
+    prefill: Annotated[Path | None, typer.Option(help="Write a household file here, with blanks to fill.")] = None,
+    html: Annotated[Path | None, typer.Option(help="Also write the report here, as one HTML file.")] = None,
+    every_year: Annotated[bool, typer.Option("--every-year", help="Show each year, not only turning points.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Compute afresh even if the same run is stored.")] = False,
+    as_json: terminal.JsonFlag = False,
+) -> None:
+    """Import files, diagnose the household, plan its retirement and explain both."""
+    from gotgan.advice.reports.household import household_report
+    from gotgan.advice.reports.outline import Items, Section
+    from gotgan.advice.reports.rows import Rows
+    from gotgan.advice.supervisor.model import RunRequest, RunResponse, Workflow
+    from gotgan.app.storage import households
+    from gotgan.app.supervisor import supervisor
+    from gotgan.base.validation import parse
+    from gotgan.importers.uploads import EXAMPLE
+    from gotgan.importers.writing import prefilled_file
+    from gotgan.interfaces.cli.drawing import draw_report
+    from gotgan.interfaces.cli.importing import import_paths, print_report, write_file
+
+    paths = [EXAMPLE] * example + (files or [])
+    if not (paths or spouse or customer is not None):
+        raise BadInput(_text("nothing_to_read"))
+    with terminal.open_app() as app:
+        imported = import_paths(app, paths, spouse or (), customer, password) if paths or spouse else None
+        version = imported.version if imported else households(app).get(customer or 0)
+        if imported and not as_json:
+            print_report(imported.report, brief=True)
+        if prefill:
+            write_file(prefill, prefilled_file(version.household, terminal.language()).encode())
+        request = {"workflow_type": Workflow.FULL_DIAGNOSIS, "customer_id": version.customer_id, "on": on}
+        document = supervisor(app).run(parse(RunRequest, request | {"force": force}), terminal.language())
+        run = RunResponse.model_validate(document)
+        if html:
+            from gotgan.interfaces.web.report import report_html
+
+            write_file(html, report_html(app, run, terminal.language()).encode(), force=True)
+    if as_json:
+        terminal.print_json(document)
+    else:
+        steps = [_text("chat", customer=run.customer_id), _text("explain", run=run.run_id)]
+        if prefill or any(assumption.question for assumption in run.assumptions):
+            steps.insert(0, _how_to_fill_gaps(run.customer_id, prefill))
+        report = household_report(run, Rows(version.household), every_year=every_year)
+        draw_report([*report, Section(_text("next"), (Items(None, tuple(steps)),))])
+    if run.status == "FAILED":
+        raise typer.Exit(1)
+
+
+def _how_to_fill_gaps(customer_id: int, form: Path | None) -> Text:
+    if form is None:
+        return _text("ask_for_form")
+    return _text(
+        "fill_form", form=str(form), command=shlex.join(["gotgan", "advise", str(form), "--customer", str(customer_id)])
+    )

@@ -1,0 +1,25 @@
+"""The console: server-rendered pages over the same services as the API. It computes nothing."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from fastapi import FastAPI
+
+    from gotgan.app import App
+
+STATIC = Path(__file__).with_name("static")
+
+
+def mount(api: "FastAPI", app: "App") -> None:
+    from fastapi.staticfiles import StaticFiles
+
+    from gotgan.app.settings import Settings
+    from gotgan.interfaces.web.pages import customers, demo, entrance, research, retirement, runs
+
+    pages = [entrance, customers, retirement, research, runs]
+    if app.settings(Settings).environment != "production":
+        pages.append(demo)
+    for page in pages:
+        api.include_router(page.router, include_in_schema=False)
+    api.mount("/console/static", StaticFiles(directory=STATIC))

@@ -1,0 +1,147 @@
+"""One request to the console: who is asking, in which language, and whether the page that asked was ours."""
+
+import secrets
+from collections.abc import Awaitable, Callable, Collection
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse, RedirectResponse
+from fastapi.routing import APIRoute
+
+from gotgan.admin.access.model import LOCAL, Caller, Forbidden, Role, Unauthenticated
+from gotgan.advice.reports.rows import Rows
+from gotgan.app import App
+from gotgan.app.access import access
+from gotgan.app.settings import Settings
+from gotgan.base.errors import BadInput, GotganError, TooLittleData
+from gotgan.base.messages import Language
+from gotgan.base.telemetry import describe, log
+from gotgan.base.validation import problem_from
+from gotgan.interfaces.api.policy import ADVISERS, STAFF
+from gotgan.interfaces.web.render import render, text
+
+KEY_COOKIE, LANGUAGE_COOKIE, _CSRF_COOKIE = "gotgan_key", "gotgan_language", "gotgan_csrf"
+_FRAGMENT_HEADER = "x-gotgan-fragment"
+
+_HEADERS = {
+    # The charts' SVG carries style attributes.
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
+    "style-src-attr 'unsafe-inline'; img-src 'self' data:; connect-src 'self'; "
+    "form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+# For a whole document in one file, which has its styles inside and no script.
+ONE_FILE = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
+}
+
+
+@dataclass(frozen=True)
+class Visit:
+    request: Request
+    caller: Caller | None = None
+
+    @property
+    def app(self) -> App:
+        app: App = self.request.app.state.app
+        return app
+
+    @property
+    def language(self) -> Language:
+        return Language.EN if self.request.cookies.get(LANGUAGE_COOKIE) == Language.EN else Language.KO
+
+    @property
+    def owner(self) -> str | None:
+        return self.caller.owner if self.caller else None
+
+    def page(self, template: str, *, rows: Rows | None = None, status: int = 200, **values: Any) -> Response:
+        frame = {
+            "csrf": self.request.state.csrf,
+            "path": self.request.url.path,
+            "here": self.request.url.path + f"?{self.request.url.query}" * bool(self.request.url.query),
+            "signed_in": self.caller not in (None, LOCAL),
+            "has_demo": self.app.settings(Settings).environment != "production",
+        }
+        return HTMLResponse(render(template, self.language, rows, **frame, **values), status)
+
+    def go_to(self, address: str) -> Response:
+        """A script's request is told where to go, since following the redirect would draw the page twice."""
+        if _FRAGMENT_HEADER in self.request.headers:
+            return Response(status_code=204, headers={"Location": address})
+        return RedirectResponse(address, 303)
+
+    def remember(self, response: Response, cookie: str, value: str) -> Response:
+        response.set_cookie(cookie, value, httponly=True, samesite="strict", secure=self.request.url.scheme == "https")
+        return response
+
+
+def _signed_in_as(roles: Collection[Role]) -> Callable[[Request], Visit]:
+    def visit(request: Request) -> Visit:
+        caller = access(request.app.state.app).identify(request.cookies.get(KEY_COOKIE))
+        caller.require(roles)
+        return Visit(request, caller)
+
+    return visit
+
+
+def _anybody(request: Request) -> Visit:
+    return Visit(request)
+
+
+Anybody = Annotated[Visit, Depends(_anybody)]
+Adviser = Annotated[Visit, Depends(_signed_in_as(ADVISERS))]
+Staff = Annotated[Visit, Depends(_signed_in_as(STAFF))]
+
+
+class _Page(APIRoute):
+    """Every route of the console: refuses a forged request, shows an error as a page, and sets the content policy."""
+
+    def get_route_handler(self) -> Callable[[Request], Any]:
+        handle: Callable[[Request], Awaitable[Response]] = super().get_route_handler()
+
+        async def guarded(request: Request) -> Response:
+            request.state.csrf = request.cookies.get(_CSRF_COOKIE) or secrets.token_urlsafe(24)
+            try:
+                if request.method == "POST":
+                    await _refuse_forgery(request)
+                response = await handle(request)
+            except Exception as error:
+                response = _error_page(Visit(request), error)
+            for name, value in _HEADERS.items():
+                response.headers.setdefault(name, value)
+            if _CSRF_COOKIE not in request.cookies:
+                Visit(request).remember(response, _CSRF_COOKIE, request.state.csrf)
+            return response
+
+        return guarded
+
+
+def pages(prefix: str = "") -> APIRouter:
+    return APIRouter(prefix=prefix, route_class=_Page)
+
+
+async def _refuse_forgery(request: Request) -> None:
+    """Cookies are shared with other ports and sibling hosts, so the browser's word on the origin counts too."""
+    sent = request.headers.get("x-csrf") or str((await request.form()).get("csrf"))
+    same_origin = request.headers.get("sec-fetch-site", "same-origin") == "same-origin"
+    if not (same_origin and secrets.compare_digest(sent.encode(), request.state.csrf.encode())):
+        raise Forbidden(text("forged"))
+
+
+def _error_page(visit: Visit, error: Exception) -> Response:
+    if isinstance(error, Unauthenticated) and not visit.request.url.path.endswith("/sign-in"):
+        return visit.go_to("/console/sign-in")
+    if isinstance(error, RequestValidationError):
+        error = BadInput(problem_from({**detail, "loc": detail["loc"][1:]}) for detail in error.errors())
+    if not isinstance(error, GotganError):
+        log.error("page_failed", **describe(error))
+        error = GotganError(text("unexpected"))
+    template = "_problems.html" if _FRAGMENT_HEADER in visit.request.headers else "error.html"
+    # What is lacking is placed by a path in the household file, which means nothing on a page.
+    texts = [problem.cause for problem in error.problems] if isinstance(error, TooLittleData) else [error.text]
+    problems = [line for it in texts for line in it[visit.language].splitlines()]
+    return visit.page(template, status=error.http_status, problems=problems, mendable=isinstance(error, BadInput))

@@ -1,6 +1,0 @@
-"""Text in the product's two languages, and the catalogues that hold it."""
-
-from gotgan.messages.catalog import Catalog
-from gotgan.messages.text import Language, Text, localize, localized_json
-
-__all__ = ["Catalog", "Language", "Text", "localize", "localized_json"]

@@ -1,0 +1,1 @@
+"""Records: the database, runs, evidence, audit chains and conversations."""

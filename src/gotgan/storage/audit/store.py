@@ -1,0 +1,115 @@
+"""Appends to chains, inside the caller's transaction, in the same few statements for one entry or a thousand."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+from pydantic import Field
+from pydantic_core import from_json
+from sqlalchemy.dialects import mysql, sqlite
+
+from gotgan.base.figures import Record
+from gotgan.storage.audit.links import GENESIS, TIME_FORMAT, Kind, Subject, link, salted_digest, subject_key
+from gotgan.storage.audit.tables import chains, records, replies
+from gotgan.storage.db import utc_now
+
+_HEADS = sa.select(*chains.c["subject", "chain_id", "salt", "length", "head"]).with_for_update()
+_ONE_HEAD = _HEADS.where(chains.c.subject == sa.bindparam("key"))
+_INSERT_RECORD, _INSERT_REPLY = records.insert(), replies.insert()
+_on_mysql, _on_sqlite = mysql.insert(chains), sqlite.insert(chains)
+# MySQL's form locks a row that exists for writing. INSERT IGNORE would share it, and two sharers deadlock.
+_OPEN_CHAIN: dict[str, sa.Executable] = {
+    "mysql": _on_mysql.on_duplicate_key_update(length=chains.c.length),
+    "sqlite": _on_sqlite.on_conflict_do_nothing(),
+}
+# The rows exist. PyMySQL sends many inserts as one statement, but updates one by one.
+_MOVE_HEAD: dict[str, sa.Executable] = {
+    "mysql": _on_mysql.on_duplicate_key_update(length=_on_mysql.inserted.length, head=_on_mysql.inserted.head),
+    "sqlite": _on_sqlite.on_conflict_do_update(
+        index_elements=["chain_id"], set_={"length": _on_sqlite.excluded.length, "head": _on_sqlite.excluded.head}
+    ),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    subject: Subject
+    kind: Kind
+    content: bytes
+    run_id: int | None = None
+
+
+class AuditRecord(Record):
+    chain_id: int
+    position: int
+    kind: Kind
+    at: datetime
+    run_id: int | None
+    reply: dict[str, Any] | None = Field(description="What a chat said; a run's content is its stored result")
+    digest: str
+    hash: str
+
+
+def append(connection: sa.Connection, entries: Sequence[Entry]) -> None:
+    if not entries:
+        return
+    heads = _lock(connection, {subject_key(entry.subject): entry.subject for entry in entries})
+    moved = {key: {"chain_id": it.chain_id, "length": it.length, "head": it.head} for key, it in heads.items()}
+    new_records, new_replies, now = [], [], utc_now()
+    for entry in entries:
+        key = subject_key(entry.subject)
+        end = moved[key]
+        end["length"] += 1
+        place = {"chain_id": end["chain_id"], "position": end["length"]}
+        digest = salted_digest(heads[key].salt, key, entry.content)
+        record: dict[str, Any] = place | {"kind": entry.kind.value, "run_id": entry.run_id, "digest": digest}
+        end["head"] = link(end["head"], at=now.strftime(TIME_FORMAT), **record)
+        new_records.append(record | {"at": now, "hash": end["head"]})
+        if entry.kind is Kind.REPLY:
+            new_replies.append(place | {"content": entry.content.decode()})
+    connection.execute(_INSERT_RECORD, new_records)
+    if new_replies:
+        connection.execute(_INSERT_REPLY, new_replies)
+    connection.execute(_MOVE_HEAD[connection.dialect.name], list(moved.values()))
+
+
+def erase(connection: sa.Connection, subject: Subject) -> None:
+    """Ends the chain with a record of the erasure, and deletes all that ties it to a person."""
+    append(connection, [Entry(subject, Kind.ERASURE, b"")])
+    chain_id = connection.execute(_ONE_HEAD, {"key": subject_key(subject)}).one().chain_id
+    connection.execute(replies.delete().where(replies.c.chain_id == chain_id))
+    connection.execute(
+        chains.update().where(chains.c.chain_id == chain_id).values(subject=None, customer_id=None, salt=None)
+    )
+
+
+def trail(connection: sa.Connection, subjects: Sequence[Subject]) -> list[AuditRecord]:
+    """Oldest first."""
+    same_place = sa.and_(replies.c.chain_id == records.c.chain_id, replies.c.position == records.c.position)
+    query = (
+        sa.select(records, replies.c.content)
+        .select_from(chains.join(records).outerjoin(replies, same_place))
+        .where(chains.c.subject.in_(map(subject_key, subjects)))
+        .order_by(records.c.at, *records.primary_key)
+    )
+    rows = connection.execute(query).mappings()
+    return [AuditRecord.model_validate({**row, "reply": row["content"] and from_json(row["content"])}) for row in rows]
+
+
+def _lock(connection: sa.Connection, subjects: dict[str, Subject]) -> dict[str, sa.Row[Any]]:
+    """Each subject's chain, opened if need be. Every writer locks in the same order, so none deadlocks."""
+    keys = sorted(subjects)
+    if len(keys) == 1 and (head := connection.execute(_ONE_HEAD, {"key": keys[0]}).first()):
+        return {head.subject: head}
+    empty = [
+        {"subject": key, "customer_id": subjects[key] if isinstance(subjects[key], int) else None}
+        | {"salt": secrets.token_hex(16), "length": 0, "head": GENESIS}
+        for key in keys
+    ]
+    connection.execute(_OPEN_CHAIN[connection.dialect.name], empty)
+    # Locked already, and a locking read could be planned as a scan that waits on other customers' rows.
+    opened = sa.select(*_HEADS.selected_columns).where(chains.c.subject.in_(keys))
+    return {head.subject: head for head in connection.execute(opened)}

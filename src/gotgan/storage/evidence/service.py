@@ -1,0 +1,70 @@
+"""Writes and reads evidence graphs, on whichever store holds them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol
+
+import sqlalchemy as sa
+
+from gotgan.storage.evidence.builder import build
+from gotgan.storage.evidence.model import Claims, Graph, GraphStatus, Path
+from gotgan.storage.evidence.store import SqlEvidence
+
+OUTBOX_TOPIC = "evidence_graph"
+
+
+class EvidenceRepository(Protocol):
+    backend: str
+
+    def write(self, new: Sequence[Graph]) -> None:
+        """One transaction. A run that already has a graph keeps it."""
+
+    def read(self, run_id: int) -> Graph | None:
+        """In a constant number of queries; None if this store holds no graph for the run."""
+
+    def erase(self, customer_id: int) -> None: ...
+
+
+class Evidence:
+    def __init__(
+        self, local: SqlEvidence, server: EvidenceRepository | None = None, *, fell_back: bool = False
+    ) -> None:
+        """New graphs go to the server, unless it was down at start. Either store may hold an earlier run."""
+        self._local = local
+        self._repositories: list[EvidenceRepository] = [local, server] if server else [local]
+        self._writer: EvidenceRepository = server if server and not fell_back else local
+        self._fell_back = fell_back
+
+    @property
+    def in_database(self) -> bool:
+        """Whether new graphs go to the database that holds the runs."""
+        return self._writer is self._local
+
+    def write(self, claims: Sequence[Claims]) -> None:
+        """Graphs are built only here and in `write_within`, so nothing is stored that the validator has not passed."""
+        graphs = [build(claim) for claim in claims]
+        self._writer.write(graphs)
+        if not self.in_database:
+            # No foreign key reaches the server, so a customer erased during the write is erased there again.
+            gone = self._local.missing_runs([graph.run_id for graph in graphs])
+            for customer_id in {graph.customer_id for graph in graphs if graph.run_id in gone}:
+                self._writer.erase(customer_id)
+
+    def write_within(self, connection: sa.Connection, claims: Sequence[Claims]) -> None:
+        """To the database, in the transaction that stores their runs."""
+        self._local.write_within(connection, [build(claim) for claim in claims])
+
+    def write_deferred(self, payloads: Mapping[int, Any]) -> None:
+        """The outbox's handler."""
+        self.write([Claims.model_validate(payload | {"run_id": run_id}) for run_id, payload in payloads.items()])
+
+    def status(self, *, ok: bool = True, deferred: bool = False) -> GraphStatus:
+        return GraphStatus(ok=ok, backend=self._writer.backend, fell_back=self._fell_back, deferred=deferred)
+
+    def paths(self, run_id: int) -> list[Path] | None:
+        # The local store is asked first, so its runs stay readable while a server is down.
+        found = (repository.read(run_id) for repository in self._repositories)
+        return next((graph.paths() for graph in found if graph), None)
+
+    def erase(self, customer_id: int) -> None:
+        for repository in self._repositories:
+            repository.erase(customer_id)

@@ -1,0 +1,48 @@
+"""Compares a stored result with the same run computed again."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import Field
+
+from gotgan.base.figures import Record
+from gotgan.base.messages import Catalog, Text
+
+_text = Catalog(__file__)
+
+
+class Difference(Record):
+    place: str
+    stored: Any
+    recomputed: Any
+
+
+class Replay(Record):
+    run_id: int
+    equal: bool
+    compared: int = Field(description="How many stored values were checked")
+    differences: list[Difference]
+    summary: Text
+
+
+def compare(run_id: int, stored: dict[str, Any], recomputed: dict[str, Any]) -> Replay:
+    """Compares the sections that were recomputed. Wording may differ, and a later version may add fields."""
+    pairs = [pair for section, fresh in recomputed.items() for pair in _pairs(section, stored.get(section), fresh)]
+    differences = [Difference(place=place, stored=old, recomputed=new) for place, old, new in pairs if old != new]
+    outcome = "replay_differs" if differences else "replay_equal"
+    summary = _text(outcome, run_id=run_id, compared=f"{len(pairs):,}", different=len(differences))
+    return Replay(run_id=run_id, equal=not differences, compared=len(pairs), differences=differences, summary=summary)
+
+
+def _pairs(place: str, stored: Any, fresh: Any) -> Iterator[tuple[str, Any, Any]]:
+    if isinstance(stored, dict) and isinstance(fresh, dict):
+        if stored.keys() != {"ko", "en"}:
+            for key, value in stored.items():
+                yield from _pairs(f"{place}.{key}", value, fresh.get(key))
+    elif isinstance(stored, list) and isinstance(fresh, list):
+        if len(stored) != len(fresh):
+            yield f"{place}.length", len(stored), len(fresh)
+        for position, (old, new) in enumerate(zip(stored, fresh, strict=False)):
+            yield from _pairs(f"{place}[{position}]", old, new)
+    else:
+        yield place, stored, fresh

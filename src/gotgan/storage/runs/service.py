@@ -1,0 +1,199 @@
+"""A run's life: RUNNING is committed first, and the result commits together with the final status."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+import sqlalchemy as sa
+from pydantic_core import to_json
+
+from gotgan.base.errors import Conflict, NotFound
+from gotgan.base.messages import Catalog
+from gotgan.base.telemetry import describe, log
+from gotgan.storage.db import Database, utc_now
+from gotgan.storage.runs import outbox, store
+from gotgan.storage.runs.leases import Heartbeat
+from gotgan.storage.runs.model import ABANDONED, Failure, NewRun, Run, RunPage, RunStatus, RunSummary
+
+_text = Catalog(__file__)
+
+_LONGEST_WAIT_SECONDS = 120
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.005, 0.2
+
+# Called inside the transaction that stores results, with each run's id, its description and its result as stored.
+Witness = Callable[[sa.Connection, Sequence[tuple[int, NewRun, bytes]]], None]
+
+
+class LeaseLost(Conflict):
+    code = "lease-lost"
+
+
+@dataclass
+class OpenRun:
+    """A run that this process holds."""
+
+    run_id: int
+    new: NewRun
+    ended: bool = False
+
+
+class Runs:
+    def __init__(self, database: Database, heartbeat: Heartbeat, witnesses: Sequence[Witness] = ()) -> None:
+        self._database = database
+        self._heartbeat = heartbeat
+        self._witnesses = witnesses
+
+    @contextmanager
+    def start(self, new: NewRun) -> Iterator[OpenRun]:
+        """Commits the run as RUNNING. If the block does not `finish` it, it is committed as FAILED."""
+        with self._holding(self._insert(new), new) as run:
+            yield run
+
+    @contextmanager
+    def start_or_reuse(self, new: NewRun, *, force: bool = False) -> Iterator[OpenRun | Run]:
+        """As `start`, but gives the completed run with the same key if there is one, waiting for one in progress."""
+        claimed = self._take_key(new) if force else self._claim(new)
+        if isinstance(claimed, Run):
+            yield claimed
+        else:
+            with self._holding(claimed, new) as run:
+                yield run
+
+    def finish(
+        self,
+        run: OpenRun,
+        status: RunStatus,
+        result: dict[str, Any] | None,
+        *,
+        error: Failure | None = None,
+        follow_up: Mapping[str, Any] | None = None,
+        also: Callable[[sa.Connection], object] | None = None,
+        flush: bool = True,
+    ) -> None:
+        """One transaction: the status, the result, an outbox row for each topic of `follow_up`, and `also`.
+
+        `flush=False` is for a result that nobody sees until a later commit, as in `Database.write`.
+        """
+        encoded = None if result is None else to_json(result)  # once, and before the write lock
+        with self._database.write(flush=flush) as connection:
+            if not store.update_running(connection, run.run_id, **store.ending(status, encoded, error)):
+                raise LeaseLost(_text("lease_lost", run_id=run.run_id))
+            for topic, payload in (follow_up or {}).items():
+                outbox.enqueue(connection, topic, {run.run_id: payload})
+            if also:
+                also(connection)
+            if encoded is not None:
+                self._witness(connection, [(run.run_id, run.new, encoded)])
+        run.ended = True
+
+    def record(self, connection: sa.Connection, done: Sequence[tuple[NewRun, dict[str, Any] | bytes]]) -> list[int]:
+        """Stores completed runs inside the caller's transaction, for work that is no more than that transaction."""
+        encoded = [(new, result if isinstance(result, bytes) else to_json(result)) for new, result in done]
+        ids = store.insert_completed(connection, encoded)
+        self._witness(connection, [(run_id, new, result) for run_id, (new, result) in zip(ids, encoded, strict=True)])
+        return ids
+
+    def report_progress(self, run_id: int, progress: dict[str, Any]) -> None:
+        with self._database.write() as connection:
+            store.update_running(connection, run_id, progress=progress)
+
+    def get(self, run_id: int) -> Run:
+        with self._database.read() as connection:
+            run = store.read(connection, run_id) if 0 < run_id < 2**63 else None
+        if run is None:
+            raise NotFound(_text("no_run", run_id=run_id))
+        return run
+
+    def children(self, parent_id: int) -> list[RunSummary]:
+        with self._database.read() as connection:
+            return store.children(connection, parent_id)
+
+    def page(
+        self,
+        *,
+        status: RunStatus | None = None,
+        kind: str | None = None,
+        customer_id: int | None = None,
+        before: int | None = None,
+        limit: int = 50,
+    ) -> RunPage:
+        with self._database.read() as connection:
+            found = store.newest(
+                connection, limit + 1, before, status=status and status.value, kind=kind, customer_id=customer_id
+            )
+        return RunPage(items=found[:limit], next_before=found[limit - 1].run_id if len(found) > limit else None)
+
+    def fail_abandoned(self) -> int:
+        """Marks as FAILED the runs whose process stopped renewing them, and says how many."""
+        with self._database.read() as connection:
+            if not store.any_expired(connection):
+                return 0
+        with self._database.write() as connection:
+            count = store.fail_expired(connection, Failure(code=ABANDONED, message=_text("abandoned")))
+        log.warning("runs_abandoned", count=count)
+        return count
+
+    def _insert(self, new: NewRun, *, take_key: bool = False) -> int:
+        with self._database.write(flush=False) as connection:
+            if take_key and new.key:
+                store.release_key(connection, new.key)
+            return store.insert_running(connection, new, self._heartbeat.deadline())
+
+    def _take_key(self, new: NewRun) -> int:
+        try:
+            return self._insert(new, take_key=True)
+        except sa.exc.IntegrityError:  # another forced run took it just now, and that result is as fresh
+            return self._insert(replace(new, key=None))
+
+    def _claim(self, new: NewRun) -> int | Run:
+        give_up, pause, collided = time.monotonic() + _LONGEST_WAIT_SECONDS, _FIRST_PAUSE, False
+        while True:
+            with self._database.read() as connection:
+                claim = store.claim_on(connection, new.key) if new.key else None
+            if claim is None:
+                try:
+                    return self._insert(new)
+                except sa.exc.IntegrityError:
+                    if collided:  # twice with no rival in sight: the customer is gone, not the key
+                        raise
+                    collided = True
+                    continue
+            collided = False
+            if claim.status == RunStatus.COMPLETED:
+                return self.get(claim.run_id)
+            if claim.lease_until < utc_now():
+                self.fail_abandoned()
+            elif time.monotonic() > give_up:
+                raise Conflict(_text("still_running", run_id=claim.run_id))
+            else:
+                time.sleep(pause)
+                pause = min(pause * 2, _LONGEST_PAUSE)
+
+    @contextmanager
+    def _holding(self, run_id: int, new: NewRun) -> Iterator[OpenRun]:
+        def renew() -> None:
+            with self._database.write() as connection:
+                store.update_running(connection, run_id, lease_until=self._heartbeat.deadline())
+
+        run, cause = OpenRun(run_id, new), None
+        try:
+            with self._heartbeat.keeping(renew):
+                yield run
+        except BaseException as error:
+            cause = Failure.of(error)
+            raise
+        finally:
+            if not run.ended:
+                self._fail(run, cause or Failure(code=ABANDONED, message=_text("abandoned")))
+
+    def _fail(self, run: OpenRun, cause: Failure) -> None:
+        try:
+            self.finish(run, RunStatus.FAILED, None, error=cause)
+        except Exception as error:  # its lease will run out, and whichever process lives will fail it
+            log.error("run_not_marked_failed", run_id=run.run_id, **describe(error))
+
+    def _witness(self, connection: sa.Connection, results: Sequence[tuple[int, NewRun, bytes]]) -> None:
+        for witness in self._witnesses:
+            witness(connection, results)

@@ -1,0 +1,160 @@
+"""Taking a turn: one at a time in a conversation, and once for each message."""
+
+import hashlib
+import threading
+import time
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic_core import from_json, to_json
+
+from gotgan.base.errors import BadInput, Conflict, Problem, Unavailable
+from gotgan.base.messages import Catalog, Text
+from gotgan.base.telemetry import log
+from gotgan.storage.runs.leases import Heartbeat
+from gotgan.storage.turns.store import Claim, Customer, Reply, Seen, TurnStore, customer_key, customer_of
+
+_text = Catalog(__file__)
+
+State = dict[str, Any]
+
+_POLL_SECONDS = 0.025  # how soon a turn notices that another process has finished
+
+
+class MessageReused(BadInput):
+    code = "message-id-reused"
+
+
+class NotYourConversation(Conflict):
+    code = "not-your-conversation"
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    chat: str  # keeps the session ids of the two chats apart
+    session_id: str
+    message_id: str
+    message: str  # already masked; only its digest is stored
+    customer: Customer | None = None
+    owner: str | None = None  # the caller, where callers are told apart
+
+    @property
+    def conversation(self) -> str:
+        return f"{self.chat}:{self.session_id}"
+
+    @property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(self.message.encode(errors="surrogatepass")).hexdigest()
+
+    def must_repeat(self, fingerprint: str) -> None:
+        """Refuses this turn unless it is the message that its id was first used for."""
+        if fingerprint != self.fingerprint:
+            raise MessageReused(Problem(_text("message_reused"), Text.verbatim("message_id")))
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    reply: bytes
+    state: State | None = None  # None leaves the state as it was
+    transient: bool = False  # a failure that may pass: nothing is stored, so a retry does the work again
+
+
+# Told of each reply to a known customer before it is stored, and so before it can be shown.
+Witness = Callable[[Customer, Turn, bytes], None]
+
+
+class Turns:
+    def __init__(self, store: TurnStore, heartbeat: Heartbeat, *, wait_seconds: float, witness: Witness) -> None:
+        self._witness = witness
+        self._store = store
+        self._heartbeat = heartbeat
+        self._wait_seconds = wait_seconds
+        self._freed = threading.Condition()
+
+    def take(self, turn: Turn, work: Callable[[State], Outcome]) -> bytes:
+        """The reply to this message: the stored bytes, or those of `work`, which is given the conversation's state.
+
+        If `work` raises, nothing is stored. `Unavailable` means that sending the message again may succeed.
+        """
+        deadline = time.monotonic() + self._wait_seconds
+        while True:
+            seen = self._store.look(turn.conversation, turn.message_id)
+            claim = _claim(turn, seen)
+            if seen and seen.reply:
+                return _replayed(turn, seen.reply)
+            if not (seen and seen.held) and self._store.claim(claim, seen):
+                return self._answer(turn, claim, seen.state if seen else None, work)
+            if time.monotonic() >= deadline:
+                log.warning("turn_busy")
+                raise Unavailable(_text("busy"))
+            with self._freed:
+                self._freed.wait(_POLL_SECONDS)
+
+    def sweep(self) -> int:
+        return self._store.sweep()
+
+    def erase(self, customer: Customer) -> None:
+        """A turn in progress loses its lease, so it cannot write the conversation back."""
+        self._store.erase(customer_key(customer))
+
+    def export(self, customer: Customer) -> list[dict[str, Any]]:
+        return [
+            {
+                "conversation": transcript.conversation,
+                "state": from_json(transcript.state or b"{}"),
+                "replies": [{"message_id": it.message_id, "reply": from_json(it.body)} for it in transcript.replies],
+            }
+            for transcript in self._store.transcripts(customer_key(customer))
+        ]
+
+    def _answer(self, turn: Turn, claim: Claim, state: bytes | None, work: Callable[[State], Outcome]) -> bytes:
+        with self._holding(claim):
+            outcome = work(from_json(state or b"{}"))
+            if outcome.transient:
+                self._release(claim)
+                return outcome.reply
+            if claim.customer:
+                self._witness(customer_of(claim.customer), turn, outcome.reply)
+            reply = Reply(turn.message_id, turn.fingerprint, outcome.reply)
+            if self._store.commit(claim, reply, None if outcome.state is None else to_json(outcome.state)):
+                return outcome.reply
+        log.warning("turn_lease_lost")
+        seen = self._store.look(turn.conversation, turn.message_id)
+        _claim(turn, seen)
+        if seen and seen.reply:  # a duplicate took over and answered
+            return _replayed(turn, seen.reply)
+        raise Unavailable(_text("lease_lost"))
+
+    @contextmanager
+    def _holding(self, claim: Claim) -> Iterator[None]:
+        try:
+            with self._heartbeat.keeping(lambda: self._store.renew(claim)):
+                yield
+        except Exception:
+            self._release(claim)
+            raise
+        finally:
+            with self._freed:
+                self._freed.notify_all()
+
+    def _release(self, claim: Claim) -> None:
+        with suppress(Unavailable):  # the lease then runs out by itself
+            self._store.release(claim)
+
+
+def _claim(turn: Turn, seen: Seen | None) -> Claim:
+    """A conversation keeps its first owner, and the first customer that it was told of."""
+    customer = None if turn.customer is None else customer_key(turn.customer)
+    if seen:
+        if seen.owner != turn.owner or (customer and seen.customer and customer != seen.customer):
+            raise NotYourConversation(_text("not_yours"))
+        customer = customer or seen.customer
+    return Claim(turn.conversation, uuid.uuid4().hex, turn.owner, customer)
+
+
+def _replayed(turn: Turn, reply: Reply) -> bytes:
+    turn.must_repeat(reply.fingerprint)
+    return reply.body

@@ -1,6 +1,0 @@
-"""Conversations: their state and their stored replies, for both chats."""
-
-from gotgan.turns.service import MessageReused, NotYourConversation, Outcome, State, Turn, Turns
-from gotgan.turns.store import Customer, TurnStore
-
-__all__ = ["Customer", "MessageReused", "NotYourConversation", "Outcome", "State", "Turn", "TurnStore", "Turns"]
