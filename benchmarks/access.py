@@ -8,7 +8,7 @@ from statistics import median
 
 from gotgan.admin.access.model import NewKey
 from gotgan.app import App
-from gotgan.app.access import access, keyring
+from gotgan.app.admin import access, keyring
 from gotgan.app.storage import database
 from gotgan.interfaces.api.gate import Gate
 from gotgan.interfaces.api.observer import Observer

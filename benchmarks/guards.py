@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from gotgan.app import App
-from gotgan.app.compliance import compliance
+from gotgan.app.guards import compliance
 from gotgan.base.privacy import mask
 from tests.support.answers import ANSWER
 from tests.support.needs import SHARED

@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from gotgan.app import App
-from gotgan.app.statutes import statutes
+from gotgan.app.guards import statutes
 from tests.support.llama import TOOLS
 from tests.support.milvus import Embedder, Milvus
 from tests.support.model import ScriptedModel

@@ -6,9 +6,8 @@ import re
 import pytest
 
 from gotgan.app import App
-from gotgan.app.compliance import compliance
-from gotgan.app.llm import gateway
-from gotgan.app.replay import replay
+from gotgan.app.advice import replays
+from gotgan.app.guards import compliance, gateway
 from gotgan.base.messages import Language
 from tests.support.llama import llama  # noqa: F401
 from tests.support.model import Hang, Raw, ScriptedModel, Status, faithful, template_of
@@ -93,7 +92,7 @@ def test_a_clear_question_costs_one_wording_and_one_review_and_keeps_every_numbe
     assert "생성형 AI" in response["chat"]["reply"]
     assert response["chat"]["figures"] == plain["chat"]["figures"]
     assert not re.search(r"\d\d|바닥날", template_of(model.requests[0]))  # it saw no value, and not the verdict
-    assert replay(talk.app, response["run_id"]).equal
+    assert replays(talk.app).replay(response["run_id"]).equal
 
 
 @pytest.mark.parametrize("lie", LIES)

@@ -7,12 +7,11 @@ from pathlib import Path
 import pytest
 
 from gotgan.advice.supervisor import baselines
-from gotgan.app.compliance import compliance
-from gotgan.app.replay import replay
+from gotgan.app.advice import replays
+from gotgan.app.guards import compliance, statutes
+from gotgan.app.household import households
 from gotgan.app.retirement import planner
-from gotgan.app.runs import runs
-from gotgan.app.statutes import statutes
-from gotgan.app.storage import households
+from gotgan.app.storage import runs
 from gotgan.base.messages import Language, localize
 from gotgan.chat import terms, understanding
 from gotgan.retirement.changes import Changes
@@ -354,7 +353,7 @@ def test_a_chat_run_replays_after_the_household_has_changed(talk, message):
     talk("내 국민연금은 150만원이야")
     assert talk("네")["household_version"] == 2
 
-    replayed = replay(talk.app, response["run_id"])
+    replayed = replays(talk.app).replay(response["run_id"])
 
     assert response["chat"]["status"] == "answered"
     assert (replayed.equal, replayed.differences) == (True, [])

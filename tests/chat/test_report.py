@@ -7,11 +7,11 @@ import sys
 
 from gotgan.advice.supervisor import choosing
 from gotgan.advice.supervisor.model import RunRequest
-from gotgan.app.llm import gateway
-from gotgan.app.replay import replay
+from gotgan.app.advice import replays, supervisor
+from gotgan.app.guards import gateway
+from gotgan.app.household import households
 from gotgan.app.retirement import planner
-from gotgan.app.storage import database, households
-from gotgan.app.supervisor import supervisor
+from gotgan.app.storage import database
 from gotgan.base.messages import Language, localize
 from gotgan.guards.compliance import Compliance
 from gotgan.retirement.planner import Study
@@ -72,7 +72,7 @@ def test_a_model_chooses_from_the_menu_and_words_the_summary_and_the_run_replays
     assert "함께 살펴보았습니다" in response["summary"]["text"]["ko"]
     assert [it.schema for it in model.requests] == ["ScenarioCalls", "Wording", "Review"]
     assert not re.search(r"\d\d\d|월급 통장", json.dumps(json.loads(model.requests[0].content), ensure_ascii=False))
-    assert replay(talk.app, response["run_id"]).equal
+    assert replays(talk.app).replay(response["run_id"]).equal
 
 
 def test_a_call_out_of_bounds_leaves_the_choice_to_code(talk, app_with_model, model):
@@ -101,7 +101,7 @@ def test_health_alone_does_not_import_numba(talk):
     script = f"""
 import sys
 from gotgan.app import App
-from gotgan.app.supervisor import supervisor
+from gotgan.app.advice import supervisor
 from gotgan.advice.supervisor.model import RunRequest
 request = RunRequest(workflow_type="FINANCIAL_HEALTH", customer_id={talk.customer_id})
 print(supervisor(App(home={str(talk.app.home)!r})).run(request)["status"], "numba" in sys.modules)

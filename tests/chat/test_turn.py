@@ -7,9 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from gotgan.advice.supervisor.model import MAX_MESSAGE
-from gotgan.app.evidence import evidence
-from gotgan.app.runs import outbox, runs
-from gotgan.app.storage import database, households
+from gotgan.app.household import households
+from gotgan.app.storage import database, evidence, outbox, runs
 from gotgan.base.errors import Unavailable
 from gotgan.base.messages import Language, Text
 from gotgan.retirement.planner import Study

@@ -4,7 +4,8 @@ from datetime import date, time
 import pytest
 
 from gotgan.app import App
-from gotgan.app.storage import database, households
+from gotgan.app.household import households
+from gotgan.app.storage import database
 from gotgan.base.errors import BadInput, Conflict, NotFound
 from gotgan.household.ledger import Purpose, Transaction
 from gotgan.household.model import Role

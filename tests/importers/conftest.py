@@ -1,7 +1,7 @@
 import pytest
 
+from gotgan.app.household import households
 from gotgan.app.importers import importer
-from gotgan.app.storage import households
 from gotgan.base.errors import BadInput
 
 

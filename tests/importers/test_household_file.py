@@ -7,7 +7,7 @@ from datetime import date
 
 import pytest
 
-from gotgan.app.storage import households
+from gotgan.app.household import households
 from gotgan.base.messages import Language
 from gotgan.household.checks import parse_household
 from gotgan.importers.uploads import EXAMPLE, Upload

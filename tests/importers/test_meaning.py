@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from gotgan.app.storage import households
+from gotgan.app.household import households
 from gotgan.importers.service import Importer
 from tests.support.statements import as_csv, bank, card
 

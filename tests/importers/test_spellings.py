@@ -7,7 +7,7 @@ import zipfile
 import openpyxl
 import pytest
 
-from gotgan.app.storage import households
+from gotgan.app.household import households
 from gotgan.base.errors import TooLarge
 from gotgan.importers import limits
 from gotgan.importers.uploads import Upload

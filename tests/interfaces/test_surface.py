@@ -6,7 +6,7 @@ from pathlib import Path
 import typer
 
 import gotgan
-from gotgan.app.doctor import setting_names
+from gotgan.app.settings import setting_names
 from gotgan.interfaces.cli.root import build
 
 PROMISED = Path(__file__).with_name("surface.txt")

@@ -4,12 +4,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from gotgan.app.llm import gateway
+from gotgan.app.advice import replays
+from gotgan.app.guards import gateway
 from gotgan.app.prepay import forget_idle_sessions, prepay
-from gotgan.app.replay import replay
-from gotgan.app.runs import runs
-from gotgan.app.storage import database
-from gotgan.app.turns import turns
+from gotgan.app.storage import database, runs, turns
 from gotgan.base.errors import NotFound
 from gotgan.base.messages import Language
 from gotgan.prepay import store
@@ -50,7 +48,7 @@ def test_a_confirmation_carries_exactly_its_proposal_and_is_a_run_that_replays(a
     assert totals == [540_000, 361_235, 5_472 + 3_972 + 2_736 + 1_368 - 1_235]
     run = runs(app).get(confirmed["meta"]["run_id"])
     assert (run.status, run.result["confirmation_id"]) == ("COMPLETED", confirmed["confirmation_id"])
-    assert replay(app, run.run_id).equal
+    assert replays(app).replay(run.run_id).equal
 
 
 def test_what_is_confirmed_is_never_offered_again_even_in_fresh_data(caller):

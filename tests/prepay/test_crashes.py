@@ -10,8 +10,7 @@ from itertools import product
 import pytest
 
 from gotgan.app import App
-from gotgan.app.runs import runs
-from gotgan.app.turns import turn_store
+from gotgan.app.storage import runs, turn_store
 from gotgan.base.errors import Unavailable
 from gotgan.base.messages import Text
 from gotgan.storage.turns import MessageReused
@@ -23,7 +22,7 @@ _KILLED_BEFORE_THE_TURN_COMMITS = """
 import json, os, signal, sys
 from gotgan.app import App
 from gotgan.app.prepay import prepay
-from gotgan.app.turns import turn_store
+from gotgan.app.storage import turn_store
 from gotgan.prepay.wire import PrepayRequest
 
 def die(claim, reply, state):

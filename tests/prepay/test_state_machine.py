@@ -14,10 +14,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule, run_state_machine_as_test
 
 from gotgan.app import App
-from gotgan.app.llm import gateway
-from gotgan.app.runs import runs
-from gotgan.app.storage import database
-from gotgan.app.turns import turn_store, turns
+from gotgan.app.guards import gateway
+from gotgan.app.storage import database, runs, turn_store, turns
 from gotgan.prepay import store
 from gotgan.prepay.service import PrepayAgent
 from tests.support.model import Raw, ScriptedModel

@@ -8,9 +8,9 @@ import pytest
 from lxml import html
 
 from gotgan.app import App
-from gotgan.app.replay import replay
+from gotgan.app.advice import replays
 from gotgan.app.research import research
-from gotgan.app.runs import runs
+from gotgan.app.storage import runs
 from gotgan.base.errors import NotFound, Unavailable
 from gotgan.guards.llm import BadReply
 from gotgan.research import branches, service
@@ -81,10 +81,10 @@ def test_a_korean_report_is_traced_holds_no_key_and_replays_without_a_source(app
     assert DART_KEY not in html.tostring(page).decode() + runs(app).get(status.run_id).model_dump_json()
 
     markets.requests.clear()
-    same = replay(app, status.run_id)
+    same = replays(app).replay(status.run_id)
     assert (same.equal, same.compared > 1000, markets.requests) == (True, True, [])
     monkeypatch.setattr(price_operations, "TRADING_DAYS", 365)
-    assert not replay(app, status.run_id).equal
+    assert not replays(app).replay(status.run_id).equal
 
 
 @pytest.mark.parametrize(

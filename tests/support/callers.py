@@ -6,9 +6,9 @@ from typer.testing import CliRunner
 
 from gotgan.admin.access.model import NewKey, NewToken
 from gotgan.advice.supervisor.model import RunRequest
-from gotgan.app.access import keyring
-from gotgan.app.storage import households
-from gotgan.app.supervisor import supervisor
+from gotgan.app.admin import keyring
+from gotgan.app.advice import supervisor
+from gotgan.app.household import households
 from gotgan.interfaces.api.server import create_api
 from gotgan.interfaces.cli.root import build
 from tests.support.households import household, loan

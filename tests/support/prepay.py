@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from unittest import mock
 
 from gotgan.app.prepay import prepay
-from gotgan.app.turns import turn_store
+from gotgan.app.storage import turn_store
 from gotgan.base.messages import Language
 from gotgan.prepay import graph, store
 from gotgan.prepay.files import read_payload

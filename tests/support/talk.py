@@ -6,7 +6,7 @@ import uuid
 
 from gotgan.advice.supervisor.model import RunRequest
 from gotgan.app.chat import chat
-from gotgan.app.storage import households
+from gotgan.app.household import households
 from tests.support.households import household
 
 # Spends more than it can keep up, and has no cover for cancer, so that both agents have findings.

@@ -1,4 +1,7 @@
-"""Wiring: the only code that reads settings. Each module builds one feature's services, on first use."""
+"""Wiring: the only code that reads settings. Each module builds the services of the folder of its name, on first use.
+
+A slow import stands inside the function that needs it, so that a command loads only what it uses.
+"""
 
 from gotgan.app.core import App, wired
 

@@ -5,12 +5,10 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from gotgan.app.access import access, in_production, keyring
+from gotgan.app.admin import access, keyring
 from gotgan.app.core import App
-from gotgan.app.evidence import evidence
 from gotgan.app.prepay import forget_idle_sessions
-from gotgan.app.runs import outbox, runs
-from gotgan.app.turns import turns
+from gotgan.app.storage import evidence, outbox, runs, turns
 from gotgan.base.telemetry import describe, log
 from gotgan.storage.runs.housekeeper import Chore, Housekeeper
 
@@ -29,7 +27,7 @@ def housekeeper(app: App) -> Housekeeper:
 
 def check_fit_to_serve(app: App, *, exposed: bool) -> None:
     """Raises if the server must not start. `exposed` means that it binds more than loopback."""
-    if exposed or in_production(app):
+    if exposed or app.settings.in_production:
         access(app).insist_on_keys()
     evidence(app)  # in production, a graph server that is configured must answer
     turns(app)

@@ -2,13 +2,10 @@
 
 from gotgan.advice.supervisor.dialogue import Dialogue
 from gotgan.advice.supervisor.turn import RetirementChat
-from gotgan.app.compliance import compliance
+from gotgan.app.advice import supervisor
 from gotgan.app.core import App, wired
-from gotgan.app.llm import gateway
-from gotgan.app.statutes import statutes
-from gotgan.app.storage import database
-from gotgan.app.supervisor import supervisor
-from gotgan.app.turns import turns
+from gotgan.app.guards import compliance, gateway, statutes
+from gotgan.app.storage import database, turns
 from gotgan.storage.turns.turnstile import Turnstile
 
 _PATIENCE_SECONDS = 0.25  # a few plain what-ifs; a solver takes longer, and then shares the processor

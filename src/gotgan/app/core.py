@@ -7,17 +7,13 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from pydantic import ValidationError
-
-from gotgan.app.settings import Settings, SettingsGroup
-from gotgan.base.errors import BadInput, NotConfigured
+from gotgan.app.settings import Settings, read_settings
+from gotgan.base.errors import NotConfigured
 from gotgan.base.messages import Catalog
-from gotgan.base.validation import problem_from
 
 _text = Catalog(__file__)
 
 T = TypeVar("T")
-G = TypeVar("G", bound=SettingsGroup)
 
 
 class App:
@@ -28,13 +24,14 @@ class App:
         self._building = threading.RLock()
         self._closing = ExitStack()
 
-    def settings(self, group: type[G]) -> G:
-        return self.once(group, lambda: self._read(group))
+    @property
+    def settings(self) -> Settings:
+        return self.once(Settings, lambda: read_settings(self.overrides))
 
     @property
     def home(self) -> Path:
         """The data folder, made on first use and closed to other users."""
-        home = self.settings(Settings).home.expanduser()
+        home = self.settings.home.expanduser()
         try:
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
@@ -60,13 +57,6 @@ class App:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    def _read(self, group: type[G]) -> G:
-        try:
-            return group(**self.overrides)
-        except ValidationError as error:
-            named = ({**detail, "loc": (f"GOTGAN_{detail['loc'][0]}".upper(),)} for detail in error.errors())
-            raise BadInput(map(problem_from, named)) from None
 
 
 def wired(build: Callable[[App], T]) -> Callable[[App], T]:

@@ -1,8 +1,8 @@
 """Reading people's files."""
 
-from gotgan.app.clock import today
 from gotgan.app.core import App, wired
-from gotgan.app.storage import households
+from gotgan.app.household import households
+from gotgan.base.clock import today
 from gotgan.importers.service import Importer
 
 

@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import TYPE_CHECKING, Any, Self
 
-from gotgan.app.clock import today
 from gotgan.app.core import App
-from gotgan.app.settings import Settings
+from gotgan.app.settings import unknown_settings
+from gotgan.base.clock import today
 from gotgan.base.errors import BadInput, Problem
 from gotgan.base.figures import Record
 from gotgan.base.messages import Language, localize
@@ -42,7 +42,7 @@ class Gotgan:
         return self._say(importer(self._app).run(own, spouse=others, customer_id=customer_id, password=password).report)
 
     def add_customer(self, household: Mapping[str, Any]) -> int:
-        from gotgan.app.storage import households
+        from gotgan.app.household import households
         from gotgan.household.checks import parse_household
 
         return households(self._app).create(parse_household(dict(household))).customer_id
@@ -93,14 +93,14 @@ class Gotgan:
         return self._say(filings(self._app).statements(company, quarters, as_of).document())
 
     def explain(self, run_id: int, *, figure: str | None = None) -> Document:
-        from gotgan.app.explanations import explain
+        from gotgan.app.advice import explanations
 
-        return self._say(explain(self._app, run_id, figure))
+        return self._say(explanations(self._app).explain(run_id, figure))
 
     def replay(self, run_id: int) -> Document:
-        from gotgan.app.replay import replay
+        from gotgan.app.advice import replays
 
-        return self._say(replay(self._app, run_id))
+        return self._say(replays(self._app).replay(run_id))
 
     def close(self) -> None:
         self._app.close()
@@ -113,14 +113,14 @@ class Gotgan:
 
     def _run(self, workflow: str, customer_id: int, on: date | None) -> Document:
         from gotgan.advice.supervisor.model import RunRequest
-        from gotgan.app.supervisor import supervisor
+        from gotgan.app.advice import supervisor
 
         request = parse(RunRequest, {"workflow_type": workflow, "customer_id": customer_id, "on": on})
         return self._say(supervisor(self._app).run(request, self._language))
 
     def _study(self, customer_id: int, changes: Document) -> "tuple[Study, Changes]":
+        from gotgan.app.household import households
         from gotgan.app.retirement import planner
-        from gotgan.app.storage import households
         from gotgan.retirement.changes import Changes
 
         return planner(self._app).study(households(self._app).get(customer_id).household), parse(Changes, changes)
@@ -132,8 +132,5 @@ class Gotgan:
 
 def _refuse_unknown(settings: Mapping[str, Any]) -> None:
     """A misspelt `database_url` would put the data somewhere else."""
-    if others := settings.keys() - Settings.model_fields.keys():
-        from gotgan.app.doctor import unknown_settings  # loads every feature
-
-        if remarks := unknown_settings(f"GOTGAN_{name.upper()}" for name in others):
-            raise BadInput(map(Problem, remarks))
+    if remarks := unknown_settings(f"GOTGAN_{name.upper()}" for name in settings):
+        raise BadInput(map(Problem, remarks))

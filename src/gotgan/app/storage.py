@@ -1,19 +1,87 @@
-"""The database and the households in it."""
+"""The database, and the runs, evidence graphs and conversations kept in it or beside it."""
 
 from gotgan.app.core import App, wired
-from gotgan.app.settings import Settings
-from gotgan.household.service import Households
+from gotgan.app.settings import revealed
+from gotgan.base.errors import needing_extra
+from gotgan.storage.audit.witness import reply_witness, witness_results
 from gotgan.storage.db import Database
+from gotgan.storage.evidence.service import OUTBOX_TOPIC, Evidence
+from gotgan.storage.evidence.store import SqlEvidence
+from gotgan.storage.runs.artifacts import Artifacts
+from gotgan.storage.runs.leases import Heartbeat
+from gotgan.storage.runs.outbox import Outbox
+from gotgan.storage.runs.parameters import ParameterArchive
+from gotgan.storage.runs.service import Runs
+from gotgan.storage.turns import Turns, TurnStore
+from gotgan.storage.turns.sql import SqlTurnStore
+
+_SLOWEST_TURN_SECONDS = 60
 
 
 @wired
 def database(app: App) -> Database:
-    url = app.settings(Settings).database_url
-    opened = Database(url.get_secret_value() if url else app.home / "gotgan.db")
+    opened = Database(revealed(app.settings.database_url) or app.home / "gotgan.db")
     app.on_close(opened.close)
     return opened
 
 
 @wired
-def households(app: App) -> Households:
-    return Households(database(app))
+def heartbeat(app: App) -> Heartbeat:
+    beating = Heartbeat(app.settings.run_lease_seconds)
+    app.on_close(beating.stop)
+    return beating
+
+
+@wired
+def runs(app: App) -> Runs:
+    return Runs(database(app), heartbeat(app), [witness_results])
+
+
+@wired
+def artifacts(app: App) -> Artifacts:
+    return Artifacts(database(app))
+
+
+@wired
+def parameter_archive(app: App) -> ParameterArchive:
+    return ParameterArchive(database(app))
+
+
+@wired
+def outbox(app: App) -> Outbox:
+    return Outbox(database(app), heartbeat(app), {OUTBOX_TOPIC: evidence(app).write_deferred})
+
+
+@wired
+def evidence(app: App) -> Evidence:
+    local, settings = SqlEvidence(database(app)), app.settings
+    if settings.neo4j_url is None:
+        return Evidence(local)
+    with needing_extra("neo4j"):
+        from gotgan.storage.evidence.graph_server import Neo4jEvidence, connect
+    password = revealed(settings.neo4j_password)
+    server = Neo4jEvidence(settings.neo4j_url, settings.neo4j_user, password, settings.neo4j_database)
+    app.on_close(server.close)
+    return connect(local, server, may_fall_back=not settings.in_production)
+
+
+@wired
+def turn_store(app: App) -> TurnStore:
+    times = {"lease_seconds": heartbeat(app).lease_seconds, "idle_seconds": app.settings.conversation_idle_seconds}
+    if (url := revealed(app.settings.redis_url)) is None:
+        return SqlTurnStore(database(app), **times)
+    with needing_extra("redis"):
+        from gotgan.storage.turns.redis import RedisTurnStore
+    store = RedisTurnStore(url, **times)
+    app.on_close(store.close)
+    return store
+
+
+@wired
+def turns(app: App) -> Turns:
+    # Long enough to outwait both a dead holder's lease and a slow turn.
+    wait_seconds = heartbeat(app).lease_seconds + _SLOWEST_TURN_SECONDS
+    store = turn_store(app)
+    # In SQL, the reply's commit flushes the audit record too.
+    witness = reply_witness(database(app), flush=not isinstance(store, SqlTurnStore))
+    return Turns(store, heartbeat(app), wait_seconds=wait_seconds, witness=witness)

@@ -3,7 +3,7 @@ from fastapi import Request
 from fastapi.testclient import TestClient
 
 from gotgan.admin.access import service
-from gotgan.app.access import keyring
+from gotgan.app.admin import keyring
 from gotgan.interfaces.api.server import create_api
 from tests.support.callers import bearer, client_of, new_customer, new_key, new_token
 from tests.support.households import document

@@ -7,7 +7,7 @@ from gotgan.admin.access import keyring as keyring_module
 from gotgan.admin.access.model import LOCAL, Forbidden, RateLimited, Role, Unauthenticated
 from gotgan.admin.access.rates import Rates
 from gotgan.app import App
-from gotgan.app.access import access, keyring
+from gotgan.app.admin import access, keyring
 from gotgan.base.errors import BadInput, Conflict, NotConfigured
 from gotgan.storage.db import utc_now
 from tests.support.callers import bearer, client_of, new_customer, new_key, new_token

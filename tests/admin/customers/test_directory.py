@@ -1,7 +1,7 @@
 import json
 import unicodedata
 
-from gotgan.app.customers import directory
+from gotgan.app.admin import directory
 from tests.support.callers import client_of, new_customer
 from tests.support.households import document
 

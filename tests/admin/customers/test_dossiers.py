@@ -15,11 +15,9 @@ import sqlalchemy as sa
 
 from gotgan.advice.scenarios.service import SavedScenario
 from gotgan.app import App
-from gotgan.app.customers import dossiers
-from gotgan.app.runs import artifacts, outbox
-from gotgan.app.scenarios import scenarios
-from gotgan.app.storage import database
-from gotgan.app.turns import turns
+from gotgan.app.admin import dossiers
+from gotgan.app.advice import scenarios
+from gotgan.app.storage import artifacts, database, outbox, turns
 from gotgan.base.errors import Unavailable
 from gotgan.base.messages import Text
 from gotgan.guards.compliance.store import DraftLog

@@ -5,7 +5,7 @@ import sys
 from fastapi.testclient import TestClient
 from prometheus_client.parser import text_string_to_metric_families
 
-from gotgan.app.customers import directory
+from gotgan.app.admin import directory
 from gotgan.interfaces.api.server import create_api
 from tests.support.callers import bearer, client_of, new_key
 from tests.support.households import document

@@ -11,10 +11,9 @@ from fastapi.testclient import TestClient
 
 from gotgan.admin.operations.checks import Probe, Prober, State
 from gotgan.app import App
-from gotgan.app.doctor import setting_names
-from gotgan.app.operations import readiness
-from gotgan.app.runs import outbox
-from gotgan.app.storage import database
+from gotgan.app.admin import readiness
+from gotgan.app.settings import setting_names
+from gotgan.app.storage import database, outbox
 from gotgan.base.errors import Unavailable
 from gotgan.base.messages import Text
 from gotgan.interfaces.api.server import create_api

@@ -4,7 +4,7 @@ import pytest
 import redis
 
 from gotgan.app import App
-from gotgan.app.turns import turns
+from gotgan.app.storage import turns
 from gotgan.storage.turns import NotYourConversation, Outcome, Turn
 from tests.support.redis import Redis
 from tests.support.servers import free_port, wait_until

@@ -8,8 +8,7 @@ import httpx
 import pytest
 
 from gotgan.app import background
-from gotgan.app.runs import outbox, runs
-from gotgan.app.storage import database
+from gotgan.app.storage import database, outbox, runs
 from gotgan.interfaces.api import serving
 from gotgan.storage.runs.outbox import enqueue
 from tests.support.callers import bearer, diagnose, new_customer, new_key

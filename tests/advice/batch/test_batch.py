@@ -12,12 +12,9 @@ import sqlalchemy as sa
 from gotgan.advice.batch.samples import sample_households
 from gotgan.advice.supervisor.model import RunRequest
 from gotgan.app import App
-from gotgan.app.batch import batch, temporal
-from gotgan.app.evidence import evidence
-from gotgan.app.replay import replay
-from gotgan.app.runs import runs
-from gotgan.app.storage import database, households
-from gotgan.app.supervisor import supervisor
+from gotgan.app.advice import batch, replays, supervisor, temporal
+from gotgan.app.household import households
+from gotgan.app.storage import database, evidence, runs
 from gotgan.base.errors import GotganError, Unavailable
 from gotgan.household.checks import contradictions, warnings
 from tests.support.faults import InjectedFault, count_rows, failing_write, watching
@@ -61,7 +58,7 @@ def test_the_batch_stores_what_the_api_answers(app_on_each_database):
         for part in ("analysis_results", "rule_checks", "evidence_refs", "assumptions", "warnings"):
             assert in_batch[part] == by_api[part]
         assert evidence(app).paths(summary.run_id) == evidence(app).paths(by_api["run_id"])
-        assert replay(app, summary.run_id).equal
+        assert replays(app).replay(summary.run_id).equal
 
 
 def test_a_shard_done_again_at_once_or_after_a_fault_changes_nothing(app_on_each_database):

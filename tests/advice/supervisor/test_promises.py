@@ -12,11 +12,9 @@ from gotgan.advice.supervisor.graph import branch
 from gotgan.advice.supervisor.model import RunRequest
 from gotgan.advice.supervisor.state import SharedState
 from gotgan.app import App
-from gotgan.app.explanations import evidence_paths
-from gotgan.app.replay import replay
-from gotgan.app.runs import outbox, runs
-from gotgan.app.storage import database, households
-from gotgan.app.supervisor import supervisor
+from gotgan.app.advice import explanations, replays, supervisor
+from gotgan.app.household import households
+from gotgan.app.storage import database, outbox, runs
 from gotgan.base.errors import TooLittleData
 from gotgan.health import graph as health_graph
 from gotgan.health.policy import DATA, KLOSA_FILE
@@ -44,7 +42,7 @@ def test_health_alone_needs_no_parent_and_every_fired_rule_has_a_path(app):
     run = supervisor(app).run(request(app, "FINANCIAL_HEALTH"))
     assert (run["status"], run["child_runs"], list(run["analysis_results"])) == ("COMPLETED", [], ["financial_health"])
     assert {check["rule_code"] for check in run["rule_checks"]} == HEALTH_RULES
-    assert {path.rule_code for path in evidence_paths(app, runs(app).get(run["run_id"]))} == HEALTH_RULES
+    assert {path.rule_code for path in explanations(app).paths(runs(app).get(run["run_id"]))} == HEALTH_RULES
     assert count_rows(database(app), "analysis_runs") == 1
 
 
@@ -59,9 +57,9 @@ def test_a_full_run_replays_after_the_household_and_the_parameters_have_changed(
     (app.home / KLOSA_FILE).write_text((DATA / KLOSA_FILE).read_text().replace("155000000", "955000000"))
 
     with App(home=app.home) as later:
-        assert replay(later, run["run_id"]).differences == []
-        assert replay(later, run["child_runs"][0]["run_id"]).equal
-        cited = evidence_paths(later, runs(later).get(run["run_id"]))[0].nodes[-1].properties
+        assert replays(later).replay(run["run_id"]).differences == []
+        assert replays(later).replay(run["child_runs"][0]["run_id"]).equal
+        cited = explanations(later).paths(runs(later).get(run["run_id"]))[0].nodes[-1].properties
     assert (cited["ref_table"], cited["ref_id"]) == ("loans", f"{asked.customer_id}:1:0")
 
 
@@ -71,7 +69,7 @@ def test_a_replay_notices_a_stored_figure_that_is_wrong(app):
         connection.exec_driver_sql(
             """UPDATE analysis_runs SET result = REPLACE(result, '"net_worth":75', '"net_worth":76')"""
         )
-    assert [it.place for it in replay(app, run["run_id"]).differences] == [
+    assert [it.place for it in replays(app).replay(run["run_id"]).differences] == [
         "analysis_results.financial_health.net_worth"
     ]
 
@@ -134,7 +132,7 @@ def test_whichever_write_fails_no_result_is_lost_or_half_stored(app_on_each_data
             assert (stored.status, stored.result) == (run["status"], run)
             assert len(run["analysis_results"]) + len(run["agent_errors"]) == 2
             assert all(whole["analysis_results"][agent] == result for agent, result in run["analysis_results"].items())
-            assert {path.rule_code for path in evidence_paths(app, stored)} == {
+            assert {path.rule_code for path in explanations(app).paths(stored)} == {
                 it["rule_code"] for it in run["rule_checks"]
             }
     assert outcomes == {None, ("PARTIAL", True), ("COMPLETED", False)}

@@ -1,7 +1,7 @@
 import pytest
 
 from gotgan.app import App
-from gotgan.app.llm import gateway
+from gotgan.app.guards import gateway
 from gotgan.chat.understanding import Act, Conversation, Reason, understand
 from tests.support.model import Hang, Raw, ScriptedModel, Status
 

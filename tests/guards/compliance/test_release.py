@@ -5,9 +5,9 @@ import re
 import pytest
 
 from gotgan.app import App
-from gotgan.app.compliance import compliance
-from gotgan.app.llm import gateway
-from gotgan.app.storage import database, households
+from gotgan.app.guards import compliance, gateway
+from gotgan.app.household import households
+from gotgan.app.storage import database
 from gotgan.base.figures import Figure, Sentence, Source, Unit
 from gotgan.base.messages import Language, Text
 from gotgan.guards.compliance import Rewording, graph, store

@@ -9,8 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gotgan
-from gotgan.app.compliance import compliance
-from gotgan.app.statutes import statutes
+from gotgan.app.guards import compliance, statutes
 from gotgan.base.messages import Catalog
 from gotgan.guards.compliance.findings import UNFAITHFUL, finding
 from gotgan.guards.compliance.rulebook import breaches, rules

@@ -9,7 +9,7 @@ import pytest
 from pydantic import BaseModel
 
 from gotgan.app import App
-from gotgan.app.llm import gateway
+from gotgan.app.guards import gateway
 from gotgan.base.errors import BadInput
 from gotgan.guards.llm import BadReply, BudgetSpent, ModelBusy, ModelDown, ModelOff, ModelRefused, ModelTimeout, Role
 from tests.support.model import Hang, Raw, ScriptedModel, Status, Trickle
@@ -247,8 +247,8 @@ def test_with_no_model_neither_the_sdk_nor_the_graph_library_is_imported(tmp_pat
     script = f"""
 import sys
 from gotgan.app import App
-from gotgan.app.compliance import compliance
-from gotgan.app.llm import gateway
+from gotgan.app.guards import compliance
+from gotgan.app.guards import gateway
 app = App(home={str(tmp_path)!r})
 print(gateway(app).open(), compliance(app).check("hello").verdict)
 print({{"openai", "langgraph", "bm25s"}} & set(sys.modules))

@@ -10,8 +10,7 @@ import pytest
 
 from benchmarks.statutes import EVALS, ranks
 from gotgan.app import App
-from gotgan.app.llm import gateway
-from gotgan.app.statutes import statutes
+from gotgan.app.guards import gateway, statutes
 from gotgan.base.errors import BadInput, NotConfigured, NotFound
 from gotgan.guards.statutes.reading import read_law
 from tests.support.milvus import Embedder, Milvus

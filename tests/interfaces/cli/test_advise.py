@@ -5,8 +5,8 @@ from gotgan.advice.reports.outline import Table
 from gotgan.advice.reports.retirement import retirement_blocks
 from gotgan.advice.reports.rows import Rows
 from gotgan.advice.supervisor.model import RunRequest, RunResponse
-from gotgan.app.storage import households
-from gotgan.app.supervisor import supervisor
+from gotgan.app.advice import supervisor
+from gotgan.app.household import households
 from gotgan.base.messages import Language
 from gotgan.interfaces.cli import terminal
 from gotgan.interfaces.cli.drawing import draw_report

@@ -5,10 +5,10 @@ from lxml import html
 
 from gotgan.advice.scenarios.service import SavedScenario
 from gotgan.app import App
-from gotgan.app.access import keyring
-from gotgan.app.customers import directory, dossiers
-from gotgan.app.scenarios import scenarios
-from gotgan.app.storage import database, households
+from gotgan.app.admin import directory, dossiers, keyring
+from gotgan.app.advice import scenarios
+from gotgan.app.household import households
+from gotgan.app.storage import database
 from gotgan.base.errors import Conflict
 from gotgan.interfaces.web import mount
 from gotgan.interfaces.web.pages import customers, demo, entrance, research, retirement, runs

@@ -6,14 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import sqlalchemy as sa
 
-from gotgan.app.audit import reply_witness
-from gotgan.app.customers import dossiers
-from gotgan.app.runs import runs
-from gotgan.app.storage import database
+from gotgan.app.admin import dossiers
+from gotgan.app.storage import database, runs
 from gotgan.storage.audit import verifier
 from gotgan.storage.audit.anchors import current_anchors
 from gotgan.storage.audit.store import trail
 from gotgan.storage.audit.verifier import verify
+from gotgan.storage.audit.witness import reply_witness
 from gotgan.storage.runs.model import NewRun
 from gotgan.storage.turns import Turn
 from tests.support.callers import client_of, diagnose, new_customer
@@ -27,7 +26,7 @@ def record_runs(app, *customers):
 
 def say(app, customer, words="자금은 충분합니다"):
     reply = json.dumps({"run_id": 1, "status": "COMPLETED", "chat": {"status": "answered", "reply": words}})
-    reply_witness(app)(customer, Turn("retirement", "s", "m", "question"), reply.encode())
+    reply_witness(database(app))(customer, Turn("retirement", "s", "m", "question"), reply.encode())
 
 
 def tamper(app, *statements):

@@ -9,8 +9,8 @@ import httpx
 import pytest
 
 from gotgan.app import App
-from gotgan.app.runs import outbox, runs
-from gotgan.app.storage import database, households
+from gotgan.app.household import households
+from gotgan.app.storage import database, outbox, runs
 from gotgan.storage.runs.model import RunStatus
 from tests.support.households import TROUBLED, household
 from tests.support.servers import MySQL, gotgan_server, wait_until

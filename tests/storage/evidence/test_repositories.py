@@ -7,10 +7,9 @@ import pytest
 
 from gotgan.advice.supervisor.model import RunRequest
 from gotgan.app import App
-from gotgan.app.evidence import evidence
-from gotgan.app.runs import outbox, runs
-from gotgan.app.storage import database, households
-from gotgan.app.supervisor import supervisor
+from gotgan.app.advice import supervisor
+from gotgan.app.household import households
+from gotgan.app.storage import database, evidence, outbox, runs
 from gotgan.base.errors import Unavailable
 from gotgan.health.diagnosis import diagnose
 from gotgan.health.metrics import Snapshot

@@ -5,8 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from gotgan.app.runs import artifacts, runs
-from gotgan.app.storage import database
+from gotgan.app.storage import artifacts, database, runs
 from gotgan.base.errors import NotFound
 from gotgan.storage.db import utc_now
 from gotgan.storage.runs import store

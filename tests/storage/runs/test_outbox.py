@@ -3,8 +3,7 @@ from datetime import timedelta
 
 import pytest
 
-from gotgan.app.runs import heartbeat, runs
-from gotgan.app.storage import database
+from gotgan.app.storage import database, heartbeat, runs
 from gotgan.base.errors import Unavailable
 from gotgan.base.messages import Text
 from gotgan.storage.db import utc_now

@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 
 from gotgan.app import App
-from gotgan.app.turns import turn_store, turns
+from gotgan.app.storage import turn_store, turns
 from gotgan.base.errors import NotConfigured, Unavailable
 from gotgan.storage.turns import MessageReused, NotYourConversation, Outcome, Turn
 from gotgan.storage.turns.store import Claim, Reply

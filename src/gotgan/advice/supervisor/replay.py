@@ -1,6 +1,7 @@
 """A stored run computed again, from the household version and the parameters that it names. No model is asked."""
 
-from typing import Any
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 from gotgan.advice.supervisor.choosing import chosen_before
 from gotgan.advice.supervisor.model import Agent, Mode, Results, RunInput
@@ -14,12 +15,32 @@ from gotgan.health.diagnosis import diagnose
 from gotgan.health.metrics import Snapshot
 from gotgan.health.policy import HealthPolicy
 from gotgan.household.ledger import Version
+from gotgan.household.service import Households
 from gotgan.law import Law
 from gotgan.retirement.results import Comparison
 from gotgan.storage.runs.model import Run
 from gotgan.storage.runs.parameters import ParameterArchive
 
+if TYPE_CHECKING:
+    from gotgan.retirement.planner import Study
+
 _text = Catalog(__file__)
+
+
+@dataclass(frozen=True, slots=True)
+class StoredRuns:
+    households: Households
+    archive: ParameterArchive
+
+    def recompute(self, run: Run) -> dict[str, Any]:
+        return recomputed(run, self._version(run), self.archive)
+
+    def study(self, run: Run) -> "Study":
+        """`BadInput` if the run planned no retirement."""
+        return plan_of(run, self._version(run), self.archive).study
+
+    def _version(self, run: Run) -> Version:
+        return self.households.get(run.customer_id or 0, run.household_version)
 
 
 def plan_of(run: Run, version: Version, archive: ParameterArchive) -> CurrentPlan:

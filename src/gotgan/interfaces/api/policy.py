@@ -9,7 +9,7 @@ from starlette.concurrency import run_in_threadpool
 
 from gotgan.admin.access.model import LOCAL, Caller, Forbidden, Role
 from gotgan.admin.access.service import Access
-from gotgan.app.access import access
+from gotgan.app.admin import access
 from gotgan.base.messages import Catalog
 from gotgan.interfaces.api.context import json_fields
 from gotgan.law.calculators import CALCULATORS

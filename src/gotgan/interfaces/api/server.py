@@ -10,7 +10,7 @@ from typing import Any
 from fastapi import Depends, FastAPI, Request
 
 from gotgan.app import App
-from gotgan.app.access import access
+from gotgan.app.admin import access
 from gotgan.app.background import housekeeper
 from gotgan.interfaces.api import document, problems, routes
 from gotgan.interfaces.api.gate import Gate

@@ -14,11 +14,10 @@ STATIC = Path(__file__).with_name("static")
 def mount(api: "FastAPI", app: "App") -> None:
     from fastapi.staticfiles import StaticFiles
 
-    from gotgan.app.settings import Settings
     from gotgan.interfaces.web.pages import customers, demo, entrance, research, retirement, runs
 
     pages = [entrance, customers, retirement, research, runs]
-    if app.settings(Settings).environment != "production":
+    if not app.settings.in_production:
         pages.append(demo)
     for page in pages:
         api.include_router(page.router, include_in_schema=False)

@@ -6,9 +6,9 @@ from gotgan.advice.reports.retirement import turning_years, year_tree
 from gotgan.advice.reports.rows import Rows
 from gotgan.advice.supervisor.model import RunInput, RunResponse
 from gotgan.app import App
-from gotgan.app.runs import runs
-from gotgan.app.storage import households
-from gotgan.app.supervisor import study_of
+from gotgan.app.advice import stored_runs
+from gotgan.app.household import households
+from gotgan.app.storage import runs
 from gotgan.base.messages import Language
 from gotgan.interfaces.web import STATIC
 from gotgan.interfaces.web.render import render
@@ -20,7 +20,7 @@ def report_html(app: App, run: RunResponse, language: Language) -> str:
     rows, values = Rows(household), health_view(app, run, household, language)
     if plan := run.analysis_results.retirement_simulation:
         stored = runs(app).get(run.run_id)
-        study, changes = study_of(app, stored), RunInput.model_validate(stored.input).changes
+        study, changes = stored_runs(app).study(stored), RunInput.model_validate(stored.input).changes
         opened = {
             year.age: year_tree(study.explain_year(year.age, changes), rows) for year in turning_years(plan.years)
         }

@@ -6,8 +6,8 @@ from typing import Any
 from gotgan.advice.reports.rows import Rows
 from gotgan.advice.supervisor.model import RunResponse
 from gotgan.app import App
-from gotgan.app.explanations import evidence_paths
-from gotgan.app.runs import runs
+from gotgan.app.advice import explanations
+from gotgan.app.storage import runs
 from gotgan.base.figures import Source
 from gotgan.base.messages import Language
 from gotgan.household.model import Household
@@ -22,7 +22,7 @@ def health_view(app: App, run: RunResponse, household: Household, language: Lang
     health = run.analysis_results.financial_health
     months = sorted(enumerate(household.cashflow or ()), key=lambda entry: entry[1].month)[-_MONTHS_SHOWN:]
     flows = [flow for _, flow in months]
-    paths = evidence_paths(app, runs(app).get(run.run_id))
+    paths = explanations(app).paths(runs(app).get(run.run_id))
     return {
         "health": health,
         "months": months,

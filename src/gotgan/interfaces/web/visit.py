@@ -13,8 +13,7 @@ from fastapi.routing import APIRoute
 from gotgan.admin.access.model import LOCAL, Caller, Forbidden, Role, Unauthenticated
 from gotgan.advice.reports.rows import Rows
 from gotgan.app import App
-from gotgan.app.access import access
-from gotgan.app.settings import Settings
+from gotgan.app.admin import access
 from gotgan.base.errors import BadInput, GotganError, TooLittleData
 from gotgan.base.messages import Language
 from gotgan.base.telemetry import describe, log
@@ -64,7 +63,7 @@ class Visit:
             "path": self.request.url.path,
             "here": self.request.url.path + f"?{self.request.url.query}" * bool(self.request.url.query),
             "signed_in": self.caller not in (None, LOCAL),
-            "has_demo": self.app.settings(Settings).environment != "production",
+            "has_demo": not self.app.settings.in_production,
         }
         return HTMLResponse(render(template, self.language, rows, **frame, **values), status)
 

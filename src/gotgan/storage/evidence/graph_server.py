@@ -8,7 +8,10 @@ import neo4j
 
 from gotgan.base.errors import Unavailable
 from gotgan.base.messages import Catalog
+from gotgan.base.telemetry import describe, log
 from gotgan.storage.evidence.model import EdgeType, Graph, Node
+from gotgan.storage.evidence.service import Evidence
+from gotgan.storage.evidence.store import SqlEvidence
 
 _text = Catalog(__file__)
 
@@ -141,3 +144,14 @@ def _edge_rows(graph: Graph, edge_type: EdgeType) -> Iterator[dict[str, Any]]:
 def _node(stored: dict[str, Any]) -> Node:
     properties = {name: value for name, value in stored.items() if name not in ("run_id", "key", "type")}
     return Node(key=stored["key"], type=stored["type"], properties=properties)
+
+
+def connect(local: SqlEvidence, server: Neo4jEvidence, *, may_fall_back: bool) -> Evidence:
+    try:
+        server.prepare()
+    except Unavailable as error:
+        if not may_fall_back:
+            raise
+        log.warning("graph_fell_back_to_sql", **describe(error))
+        return Evidence(local, server, fell_back=True)
+    return Evidence(local, server)

@@ -1,12 +1,15 @@
 """Compares a stored result with the same run computed again."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from pydantic import Field
 
 from gotgan.base.figures import Record
 from gotgan.base.messages import Catalog, Text
+from gotgan.storage.runs.model import NoResult, Run
+from gotgan.storage.runs.service import Runs
 
 _text = Catalog(__file__)
 
@@ -23,6 +26,24 @@ class Replay(Record):
     compared: int = Field(description="How many stored values were checked")
     differences: list[Difference]
     summary: Text
+
+
+Recompute = Callable[[Run], dict[str, Any]]
+
+
+@dataclass(frozen=True, slots=True)
+class Replays:
+    """Replays a run of any kind, through the feature that made it."""
+
+    runs: Runs
+    by_kind: Mapping[str, Recompute]
+    otherwise: Recompute
+
+    def replay(self, run_id: int) -> Replay:
+        run = self.runs.get(run_id)
+        if run.result is None:
+            raise NoResult(run)
+        return compare(run_id, run.result, self.by_kind.get(run.kind, self.otherwise)(run))
 
 
 def compare(run_id: int, stored: dict[str, Any], recomputed: dict[str, Any]) -> Replay:

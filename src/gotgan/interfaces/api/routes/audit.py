@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Response
 
-from gotgan.app.customers import directory
+from gotgan.app.admin import directory
 from gotgan.app.storage import database
 from gotgan.interfaces.api.context import Context
 from gotgan.interfaces.api.problems import problems

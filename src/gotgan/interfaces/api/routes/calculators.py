@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter, Response
 
-from gotgan.app.clock import today
 from gotgan.app.law import law
+from gotgan.base.clock import today
 from gotgan.interfaces.api.context import Context
 from gotgan.law.calculators import CALCULATORS, Calculator, calculate
 

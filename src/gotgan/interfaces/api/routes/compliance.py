@@ -3,8 +3,8 @@
 from fastapi import APIRouter, Response
 from pydantic import Field
 
-from gotgan.app.compliance import compliance
-from gotgan.app.runs import runs
+from gotgan.app.guards import compliance
+from gotgan.app.storage import runs
 from gotgan.base.figures import Record
 from gotgan.base.validation import Input, Key
 from gotgan.guards.compliance import Checked, Draft

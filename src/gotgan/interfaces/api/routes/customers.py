@@ -7,8 +7,8 @@ from pydantic import Field, SkipValidation
 
 from gotgan.admin.customers.directory import Customer, CustomerPage, Label
 from gotgan.admin.customers.dossiers import Dossier
-from gotgan.app.customers import directory, dossiers
-from gotgan.app.storage import households
+from gotgan.app.admin import directory, dossiers
+from gotgan.app.household import households
 from gotgan.base.figures import Record
 from gotgan.base.messages import Text
 from gotgan.household.checks import parse_household, warnings

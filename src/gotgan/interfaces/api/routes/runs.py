@@ -6,9 +6,8 @@ from fastapi import APIRouter, Query, Response
 from pydantic import ConfigDict, Field
 
 from gotgan.advice.reports.explanation import Branch
-from gotgan.app.explanations import evidence_paths, explain
-from gotgan.app.replay import replay
-from gotgan.app.runs import runs
+from gotgan.app.advice import explanations, replays
+from gotgan.app.storage import runs
 from gotgan.base.figures import Record
 from gotgan.interfaces.api.context import Context
 from gotgan.interfaces.api.problems import problems
@@ -57,17 +56,17 @@ def read_run(run_id: int, context: Context) -> Response:
 @router.get("/{run_id}/evidence-paths", response_model=EvidencePaths)
 def read_evidence_paths(run_id: int, context: Context) -> Response:
     """Each chain from the customer through a fired rule to a row that fired it."""
-    paths = evidence_paths(context.app, runs(context.app).get(run_id))
+    paths = explanations(context.app).paths(runs(context.app).get(run_id))
     return context.reply(EvidencePaths(run_id=run_id, stored=paths is not None, paths=paths or []))
 
 
 @router.get("/{run_id}/explanation", response_model=Branch, responses=problems(409))
 def read_explanation(run_id: int, context: Context, figure: str | None = None) -> Response:
     """The evidence in words, as a tree. With `figure`, the sources of the figures whose name or text holds it."""
-    return context.reply(explain(context.app, run_id, figure))
+    return context.reply(explanations(context.app).explain(run_id, figure))
 
 
 @router.post("/{run_id}/replay", response_model=Replay, responses=problems(409))
 def replay_run(run_id: int, context: Context) -> Response:
     """Computes the run again from what it stored, and compares. Stores nothing."""
-    return context.reply(replay(context.app, run_id))
+    return context.reply(replays(context.app).replay(run_id))

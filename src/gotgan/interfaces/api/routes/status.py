@@ -13,8 +13,8 @@ from pydantic import BaseModel
 
 from gotgan.admin.operations.checks import Report, State
 from gotgan.app import App
-from gotgan.app.operations import readiness
-from gotgan.app.runs import outbox
+from gotgan.app.admin import readiness
+from gotgan.app.storage import outbox
 from gotgan.base.errors import Unavailable
 from gotgan.interfaces.api.context import Context
 from gotgan.interfaces.api.observer import exposition

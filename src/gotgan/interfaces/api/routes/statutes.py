@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from gotgan.app.statutes import statutes
+from gotgan.app.guards import statutes
 from gotgan.guards.statutes import Found, LibraryStatus
 from gotgan.guards.statutes.service import MAX_HITS, MAX_QUESTION
 from gotgan.interfaces.api.context import Context

@@ -3,8 +3,8 @@
 from fastapi import APIRouter, Request, Response
 
 from gotgan.advice.supervisor.model import Mode, RunRequest, SupervisorResponse
+from gotgan.app.advice import supervisor
 from gotgan.app.chat import chat
-from gotgan.app.supervisor import supervisor
 from gotgan.interfaces.api.context import Context
 from gotgan.interfaces.api.problems import problems
 

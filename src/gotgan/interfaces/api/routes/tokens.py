@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Response
 
 from gotgan.admin.access.model import Issued, NewToken
-from gotgan.app.access import keyring
+from gotgan.app.admin import keyring
 from gotgan.interfaces.api.context import Context
 from gotgan.interfaces.api.problems import problems
 

@@ -31,8 +31,8 @@ def command(
     from gotgan.advice.reports.outline import Items, Section
     from gotgan.advice.reports.rows import Rows
     from gotgan.advice.supervisor.model import RunRequest, RunResponse, Workflow
-    from gotgan.app.storage import households
-    from gotgan.app.supervisor import supervisor
+    from gotgan.app.advice import supervisor
+    from gotgan.app.household import households
     from gotgan.base.validation import parse
     from gotgan.importers.uploads import EXAMPLE
     from gotgan.importers.writing import prefilled_file

@@ -17,7 +17,7 @@ def verify(
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Look for altered or missing records and results. Exits 0 if there are none."""
-    from gotgan.app.customers import directory
+    from gotgan.app.admin import directory
     from gotgan.app.storage import database
     from gotgan.storage.audit import anchors, verifier
 
@@ -52,7 +52,7 @@ def show(
 ) -> None:
     """Print what a customer was shown, verified, as JSON."""
     from gotgan.admin.customers.directory import identity
-    from gotgan.app.customers import directory
+    from gotgan.app.admin import directory
     from gotgan.app.storage import database
     from gotgan.storage.audit.verifier import verified_trail
 

@@ -27,8 +27,8 @@ def command(
 ) -> None:
     """Diagnose every customer. After an interruption, run it again to go on."""
     from gotgan.advice.batch.service import Order
-    from gotgan.app.batch import batch, run_batch, temporal
-    from gotgan.app.clock import today
+    from gotgan.app.advice import batch, run_batch, temporal
+    from gotgan.base.clock import today
     from gotgan.base.validation import parse
 
     day = parse(Order, {"on": on or today()}).on

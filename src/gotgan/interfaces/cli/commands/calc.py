@@ -20,8 +20,8 @@ def command(
 
     Give only the name to see which fields it needs.
     """
-    from gotgan.app.clock import today
     from gotgan.app.law import law
+    from gotgan.base.clock import today
     from gotgan.law.calculators import calculate
 
     with terminal.open_app() as app:

@@ -24,8 +24,8 @@ def command(
     """Ask what-if questions about a customer's retirement."""
     from gotgan.advice.supervisor.model import RunRequest
     from gotgan.app.chat import chat
-    from gotgan.app.runs import outbox
-    from gotgan.app.storage import households
+    from gotgan.app.household import households
+    from gotgan.app.storage import outbox
     from gotgan.base.validation import parse
 
     if as_json and message is None:

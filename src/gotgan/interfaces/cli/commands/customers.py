@@ -18,7 +18,7 @@ def list_(
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """List customers, newest first."""
-    from gotgan.app.customers import directory
+    from gotgan.app.admin import directory
 
     with terminal.open_app() as app:
         page = directory(app).page(search, before, limit)
@@ -35,7 +35,7 @@ def label(
 ) -> None:
     """Name a customer in lists."""
     from gotgan.admin.customers.directory import Label
-    from gotgan.app.customers import directory
+    from gotgan.app.admin import directory
     from gotgan.base.validation import parse
 
     with terminal.open_app() as app:
@@ -46,7 +46,7 @@ def label(
 def export(customer: _Id = None, external_id: _ExternalId = None) -> None:
     """Print everything held about a customer, as JSON."""
     from gotgan.admin.customers.directory import identity
-    from gotgan.app.customers import dossiers
+    from gotgan.app.admin import dossiers
 
     with terminal.open_app() as app:
         terminal.print_json(dossiers(app).export(identity(customer, external_id)).document())
@@ -60,7 +60,7 @@ def erase(
 ) -> None:
     """Erase a customer from every store. It cannot be undone."""
     from gotgan.admin.customers.directory import identity, wording
-    from gotgan.app.customers import directory, dossiers
+    from gotgan.app.admin import directory, dossiers
 
     who = identity(customer, external_id)
     with terminal.open_app() as app:

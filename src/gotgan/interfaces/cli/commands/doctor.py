@@ -6,7 +6,7 @@ from gotgan.interfaces.cli import terminal
 def command(as_json: terminal.JsonFlag = False) -> None:
     """Check the settings, the data folder and each configured server. Exits 1 if Gotgan could not serve."""
     from gotgan.admin.operations.checks import State
-    from gotgan.app.doctor import examine
+    from gotgan.app.admin import examine
     from gotgan.base.telemetry import unlogged
 
     with terminal.open_app() as app, unlogged():

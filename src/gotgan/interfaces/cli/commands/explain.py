@@ -12,11 +12,11 @@ def command(
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Show the evidence behind a run, as a tree."""
-    from gotgan.app.explanations import explain, explain_year
+    from gotgan.app.advice import explanations
     from gotgan.interfaces.cli.drawing import draw_tree
 
     with terminal.open_app() as app:
-        root = explain(app, run, figure) if age is None else explain_year(app, run, age)
+        root = explanations(app).explain(run, figure) if age is None else explanations(app).explain_year(run, age)
     if as_json:
         terminal.print_json(root.document())
     else:

@@ -29,7 +29,7 @@ def command(
     force: Annotated[bool, typer.Option("--force", help="Overwrite the file.")] = False,
 ) -> None:
     """Write a stored household as a household file, or its transactions as CSV."""
-    from gotgan.app.storage import households
+    from gotgan.app.household import households
     from gotgan.importers import writing
 
     with terminal.open_app() as app:

@@ -20,7 +20,7 @@ def create(
 ) -> None:
     """Make a key. Standard output is its secret, shown this once."""
     from gotgan.admin.access.model import NewKey
-    from gotgan.app.access import keyring
+    from gotgan.app.admin import keyring
     from gotgan.base.validation import parse
 
     new = parse(NewKey, {"name": name, "role": role, "days": days, "per_minute": per_minute})
@@ -36,7 +36,7 @@ def token(
 ) -> None:
     """Make a short-lived token that sees one customer."""
     from gotgan.admin.access.model import NewToken
-    from gotgan.app.access import keyring
+    from gotgan.app.admin import keyring
     from gotgan.base.validation import parse
 
     new = parse(NewToken, {} if minutes is None else {"minutes": minutes})
@@ -50,7 +50,7 @@ def list_(
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """List the keys, without their secrets."""
-    from gotgan.app.access import keyring
+    from gotgan.app.admin import keyring
 
     with terminal.open_app() as app:
         _show(keyring(app).listed(customer), as_json)
@@ -62,7 +62,7 @@ def revoke(
     as_json: terminal.JsonFlag = False,
 ) -> None:
     """Revoke a key with the tokens it asked for, or one token. It holds from the next request, on every server."""
-    from gotgan.app.access import keyring
+    from gotgan.app.admin import keyring
 
     with terminal.open_app() as app:
         _show([keyring(app).revoke(credential_id)], as_json)

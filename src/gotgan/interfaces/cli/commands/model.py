@@ -24,7 +24,7 @@ def status(json: terminal.JsonFlag = False) -> None:
 
 
 def _show(json: bool, turn: bool | None) -> None:
-    from gotgan.app.llm import gateway
+    from gotgan.app.guards import gateway
 
     with terminal.open_app() as app:
         if turn is not None:

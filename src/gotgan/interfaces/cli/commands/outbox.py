@@ -9,7 +9,7 @@ command = typer.Typer(help="Work that follows a run, such as writing its evidenc
 def list_(as_json: terminal.JsonFlag = False) -> None:
     """Show how much is waiting, and each dead letter with its cause."""
     from gotgan.admin.operations.checks import wording
-    from gotgan.app.runs import outbox
+    from gotgan.app.storage import outbox
 
     with terminal.open_app() as app:
         waiting, dead = outbox(app).waiting(), outbox(app).dead_letters()
@@ -26,7 +26,7 @@ def list_(as_json: terminal.JsonFlag = False) -> None:
 def retry() -> None:
     """Give the dead letters fresh attempts, and do all that is due now."""
     from gotgan.admin.operations.checks import wording
-    from gotgan.app.runs import outbox
+    from gotgan.app.storage import outbox
 
     with terminal.open_app() as app:
         revived = outbox(app).retry_dead_letters()

@@ -9,10 +9,10 @@ _MOST_SHOWN = 20
 
 def command(run: Annotated[int, typer.Argument(help="A run's id.")], as_json: terminal.JsonFlag = False) -> None:
     """Compute a run again from what it stored. Exits 0 if every figure is equal."""
-    from gotgan.app.replay import replay
+    from gotgan.app.advice import replays
 
     with terminal.open_app() as app:
-        replayed = replay(app, run)
+        replayed = replays(app).replay(run)
     if as_json:
         terminal.print_json(replayed.document())
     else:

@@ -18,8 +18,8 @@ def command(
 ) -> None:
     """Add invented customers, marked as synthetic."""
     from gotgan.advice.batch.samples import sample_households
-    from gotgan.app.clock import today
-    from gotgan.app.storage import households
+    from gotgan.app.household import households
+    from gotgan.base.clock import today
 
     invented = sample_households(count, today(), seed)
     with terminal.open_app() as app:

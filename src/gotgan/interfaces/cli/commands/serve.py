@@ -34,9 +34,8 @@ def worker() -> "FastAPI":
 
 
 def _logging_app() -> "App":
-    from gotgan.app.settings import Settings
     from gotgan.base.telemetry import log_to_stderr
 
     app = terminal.open_app()
-    log_to_stderr(app.settings(Settings).log_level)
+    log_to_stderr(app.settings.log_level)
     return app

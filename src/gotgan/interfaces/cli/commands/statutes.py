@@ -20,7 +20,7 @@ def add(
     json: terminal.JsonFlag = False,
 ) -> None:
     """Index statutes by article. A newer version of a law replaces the older."""
-    from gotgan.app.statutes import statutes
+    from gotgan.app.guards import statutes
     from gotgan.guards.statutes.service import messages
 
     with terminal.open_app() as app:
@@ -36,7 +36,7 @@ def search(
     json: terminal.JsonFlag = False,
 ) -> None:
     """Find the articles that bear on a question."""
-    from gotgan.app.statutes import statutes
+    from gotgan.app.guards import statutes
     from gotgan.guards.statutes.service import messages
 
     with terminal.open_app() as app:
@@ -48,7 +48,7 @@ def search(
 @command.command("list")
 def list_laws(json: terminal.JsonFlag = False) -> None:
     """Show the loaded laws and their versions."""
-    from gotgan.app.statutes import statutes
+    from gotgan.app.guards import statutes
     from gotgan.guards.statutes.service import messages
 
     with terminal.open_app() as app:
@@ -59,7 +59,7 @@ def list_laws(json: terminal.JsonFlag = False) -> None:
 @command.command()
 def remove(name: Annotated[str, typer.Argument(help="The law's name, as `list` shows it.")]) -> None:
     """Take a law out of the library, as when it is repealed."""
-    from gotgan.app.statutes import statutes
+    from gotgan.app.guards import statutes
     from gotgan.guards.statutes.service import messages
 
     with terminal.open_app() as app:
@@ -70,7 +70,7 @@ def remove(name: Annotated[str, typer.Argument(help="The law's name, as `list` s
 @command.command()
 def reindex() -> None:
     """Bring Milvus up to date, after an outage or a change of embedding model."""
-    from gotgan.app.statutes import statutes
+    from gotgan.app.guards import statutes
     from gotgan.base.errors import Unavailable
 
     with terminal.open_app() as app:

@@ -10,12 +10,12 @@ from starlette.datastructures import FormData
 from gotgan.admin.customers.directory import Label
 from gotgan.advice.reports.rows import Rows
 from gotgan.advice.supervisor.model import RunRequest, RunResponse, Workflow
-from gotgan.app.clock import today
-from gotgan.app.customers import directory
+from gotgan.app.admin import directory
+from gotgan.app.advice import supervisor
+from gotgan.app.household import households
 from gotgan.app.importers import importer
 from gotgan.app.retirement import planner
-from gotgan.app.storage import households
-from gotgan.app.supervisor import supervisor
+from gotgan.base.clock import today
 from gotgan.base.errors import BadInput, TooLittleData
 from gotgan.base.validation import parse
 from gotgan.household.model import Role

@@ -4,8 +4,7 @@ from typing import Annotated
 
 from fastapi import Form, Query, Response
 
-from gotgan.app.access import access
-from gotgan.app.customers import directory
+from gotgan.app.admin import access, directory
 from gotgan.base.messages import Language
 from gotgan.base.rendering.charts import warm_up
 from gotgan.interfaces.api.policy import ADVISERS, STAFF

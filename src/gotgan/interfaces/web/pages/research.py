@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Form, Response
 
 from gotgan.app.research import research
-from gotgan.app.runs import runs
+from gotgan.app.storage import runs
 from gotgan.base.validation import parse
 from gotgan.interfaces.web.visit import ONE_FILE, Adviser, Staff, pages
 from gotgan.research.request import ResearchRequest

@@ -11,12 +11,11 @@ from gotgan.advice.reports.retirement import year_tree
 from gotgan.advice.reports.rows import Rows
 from gotgan.advice.scenarios.service import SavedScenario
 from gotgan.advice.supervisor.model import MAX_MESSAGE, Mode, RunRequest, RunResponse, Workflow
+from gotgan.app.admin import directory
+from gotgan.app.advice import scenarios, supervisor
 from gotgan.app.chat import chat
-from gotgan.app.customers import directory
+from gotgan.app.household import households
 from gotgan.app.retirement import planner
-from gotgan.app.scenarios import scenarios
-from gotgan.app.storage import households
-from gotgan.app.supervisor import supervisor
 from gotgan.base.errors import BadInput
 from gotgan.base.figures import Figure, Sentence
 from gotgan.base.messages import Text

@@ -5,10 +5,9 @@ from typing import Annotated
 from fastapi import Query, Response
 
 from gotgan.advice.supervisor.model import AgentError
-from gotgan.app.compliance import compliance
-from gotgan.app.explanations import explain
-from gotgan.app.replay import replay
-from gotgan.app.runs import runs
+from gotgan.app.advice import explanations, replays
+from gotgan.app.guards import compliance
+from gotgan.app.storage import runs
 from gotgan.guards.compliance.results import ComplianceResult
 from gotgan.interfaces.api.policy import AUDITORS
 from gotgan.interfaces.web.visit import Staff, pages
@@ -38,7 +37,7 @@ def show_run(visit: Staff, run_id: int) -> Response:
         run=run,
         children=runs(visit.app).children(run_id),
         errors=[AgentError.model_validate(error) for error in result.get("agent_errors", ())],
-        evidence=run.result and explain(visit.app, run_id),
+        evidence=run.result and explanations(visit.app).explain(run_id),
         checked=checked and ComplianceResult.model_validate(checked),
         drafts={draft.attempt: draft.text for draft in compliance(visit.app).drafts(run_id) if may_read_drafts},
     )
@@ -46,4 +45,4 @@ def show_run(visit: Staff, run_id: int) -> Response:
 
 @router.post("/{run_id}/replay")
 def replay_run(visit: Staff, run_id: int) -> Response:
-    return visit.page("_replay.html", replayed=replay(visit.app, run_id))
+    return visit.page("_replay.html", replayed=replays(visit.app).replay(run_id))

@@ -5,10 +5,9 @@ from collections.abc import Callable, Sequence
 import sqlalchemy as sa
 from pydantic_core import from_json, to_json
 
-from gotgan.app.core import App
-from gotgan.app.storage import database
 from gotgan.storage.audit.links import Kind, run_content
 from gotgan.storage.audit.store import Entry, append
+from gotgan.storage.db import Database
 from gotgan.storage.runs.model import NewRun
 from gotgan.storage.turns import Customer, Turn
 
@@ -25,7 +24,7 @@ def witness_results(connection: sa.Connection, done: Sequence[tuple[int, NewRun,
     append(connection, entries)
 
 
-def reply_witness(app: App, *, flush: bool = True) -> Callable[[Customer, Turn, bytes], None]:
+def reply_witness(database: Database, *, flush: bool = True) -> Callable[[Customer, Turn, bytes], None]:
     """Called before a reply is stored: a crash can leave a record of words never sent, but not the reverse."""
 
     def witness(customer: Customer, turn: Turn, reply: bytes) -> None:
@@ -33,7 +32,7 @@ def reply_witness(app: App, *, flush: bool = True) -> Callable[[Customer, Turn, 
         fields = document | (document.get("chat") or {})
         said = {name: fields[name] for name in _KEPT_OF_A_REPLY if fields.get(name) is not None}
         content = to_json({"conversation": turn.conversation, "message_id": turn.message_id} | said)
-        with database(app).write(flush=flush) as connection:
+        with database.write(flush=flush) as connection:
             append(connection, [Entry(customer, Kind.REPLY, content)])
 
     return witness
