@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.harness import judge, poster
-from tests.support.servers import GOTGAN, MySQL, environment, gotgan_server
+from testbed.servers import GOTGAN, MySQL, environment, gotgan_server
 
 LEAST_RATE, LEAST_RATIO, MOST_GROWTH = 300, 10, 1.25
 API_CALLS, WARM_UP_CALLS = 300, 50

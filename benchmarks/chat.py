@@ -9,8 +9,8 @@ from benchmarks.harness import poster
 from gotgan.law import Law
 from gotgan.retirement.changes import Changes
 from gotgan.retirement.planner import Planner
-from tests.support import households
-from tests.support.servers import gotgan_server
+from testbed import households
+from testbed.servers import gotgan_server
 
 WARM_UP, ROUNDS = 10, 150
 GRAPHS_ALLOWED = 12

@@ -6,8 +6,8 @@ import tempfile
 import time
 
 from benchmarks.harness import judge
-from tests.support.needs import SHARED
-from tests.support.servers import GOTGAN, environment
+from testbed.needs import SHARED
+from testbed.servers import GOTGAN, environment
 
 ROUNDS = 5
 EXPORT = SHARED / "formats/banksalad.xlsx"

@@ -15,7 +15,7 @@ from pathlib import Path
 from benchmarks.harness import install_peers, judge
 from gotgan.retirement.changes import Changes
 from gotgan.retirement.results import Question
-from tests.support.retirement import COUPLE, planner, study
+from testbed.retirement import COUPLE, planner, study
 
 PEERS = ("manyfutures==0.2.0", "monteplan==0.6.0")
 PATHS, ROUNDS = 10_000, 9

@@ -8,8 +8,8 @@ from pathlib import Path
 from gotgan.app import App
 from gotgan.app.guards import compliance
 from gotgan.base.privacy import mask
-from tests.support.answers import ANSWER
-from tests.support.needs import SHARED
+from testbed.answers import ANSWER
+from testbed.needs import SHARED
 
 EVALS = Path(__file__).parents[1] / "evals"
 RELEASE_MS = 1.0

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from benchmarks.chat import HOUSEHOLD
 from benchmarks.harness import poster
-from tests.support.servers import MySQL, Server, gotgan_server
+from testbed.servers import MySQL, Server, gotgan_server
 
 CONVERSATIONS, SECONDS = 64, 40
 LEAST_SHARE, MOST_GROWTH = 0.8, 1.1

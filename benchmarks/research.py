@@ -17,10 +17,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.harness import install_peers, judge
-from tests.support.market_recordings import Recordings
-from tests.support.markets import Markets
-from tests.support.needs import SHARED
-from tests.support.servers import GOTGAN, environment
+from testbed.market_recordings import Recordings
+from testbed.markets import Markets
+from testbed.needs import SHARED
+from testbed.servers import GOTGAN, environment
 
 ROUNDS = 5
 PEER = "edgartools==5.62.1"

@@ -14,10 +14,10 @@ import numpy as np
 
 from gotgan.app import App
 from gotgan.app.guards import statutes
-from tests.support.llama import TOOLS
-from tests.support.milvus import Embedder, Milvus
-from tests.support.model import ScriptedModel
-from tests.support.needs import SHARED
+from testbed.llama import TOOLS
+from testbed.milvus import Embedder, Milvus
+from testbed.model import ScriptedModel
+from testbed.needs import SHARED
 
 EVALS = Path(__file__).parents[1] / "evals"
 TARGET = 0.85  # of questions with a right article among the first five

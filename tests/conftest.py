@@ -12,8 +12,8 @@ from hypothesis import HealthCheck, settings
 
 from gotgan.app import App
 from gotgan.storage.db.migrate import migrate
-from tests.support.command import run_forked
-from tests.support.servers import GOTGAN, MySQL, environment
+from testbed.command import run_forked
+from testbed.servers import GOTGAN, MySQL, environment
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)

@@ -5,7 +5,7 @@ import pytest
 
 import gotgan
 from gotgan.importers.uploads import EXAMPLE
-from tests.support.households import TROUBLED, document, loan
+from testbed.households import TROUBLED, document, loan
 
 
 @pytest.fixture

@@ -10,10 +10,10 @@ from gotgan import Gotgan
 from gotgan.app import App
 from gotgan.app.research import research
 from gotgan.research.request import ResearchRequest
-from tests.support.households import document
-from tests.support.market_files import AS_OF
-from tests.support.markets import Markets
-from tests.support.prepay import Caller
+from testbed.households import document
+from testbed.market_files import AS_OF
+from testbed.markets import Markets
+from testbed.prepay import Caller
 
 
 @pytest.fixture

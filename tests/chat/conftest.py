@@ -1,8 +1,8 @@
 import pytest
 
 from gotgan.app import App
-from tests.support.model import ScriptedModel
-from tests.support.talk import Talk
+from testbed.model import ScriptedModel
+from testbed.talk import Talk
 
 
 @pytest.fixture(autouse=True)

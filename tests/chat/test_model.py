@@ -9,9 +9,9 @@ from gotgan.app import App
 from gotgan.app.advice import replays
 from gotgan.app.guards import compliance, gateway
 from gotgan.base.messages import Language
-from tests.support.llama import llama  # noqa: F401
-from tests.support.model import Hang, Raw, ScriptedModel, Status, faithful, template_of
-from tests.support.talk import Talk
+from testbed.llama import llama  # noqa: F401
+from testbed.model import Hang, Raw, ScriptedModel, Status, faithful, template_of
+from testbed.talk import Talk
 
 LATER = "은퇴를 2년 늦추면?"
 OBSCURE = "은퇴하고 거시기를 260만원으로 하면 어떨까"

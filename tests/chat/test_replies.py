@@ -15,8 +15,8 @@ from gotgan.app.storage import runs
 from gotgan.base.messages import Language, localize
 from gotgan.chat import terms, understanding
 from gotgan.retirement.changes import Changes
-from tests.support.households import SOUND, TROUBLED, member
-from tests.support.talk import Talk, untraced
+from testbed.households import SOUND, TROUBLED, member
+from testbed.talk import Talk, untraced
 
 REQUESTS = tomllib.loads(Path(understanding.__file__).with_name("lexicon").joinpath("requests.toml").read_text("utf-8"))
 SPOUSE = member(role="spouse", birth_date="1969-11-20", sex="male", national_pension={"expected_monthly": 900_000})

@@ -15,9 +15,9 @@ from gotgan.app.storage import database
 from gotgan.base.messages import Language, localize
 from gotgan.guards.compliance import Compliance
 from gotgan.retirement.planner import Study
-from tests.support.faults import count_rows
-from tests.support.model import template_of
-from tests.support.talk import untraced
+from testbed.faults import count_rows
+from testbed.model import template_of
+from testbed.talk import untraced
 
 
 def report(app, customer_id, workflow="FULL_DIAGNOSIS"):

@@ -9,7 +9,7 @@ from gotgan.chat import suggestions
 from gotgan.chat.understanding import Act, Conversation, understand
 from gotgan.retirement.changes import WHAT_IFS, Changes
 from gotgan.retirement.results import Question
-from tests.support.households import household, member
+from testbed.households import household, member
 
 TEXT = Catalog(suggestions.__file__, "suggestions.toml")
 VALUES = {

@@ -15,9 +15,9 @@ from gotgan.retirement.planner import Study
 from gotgan.storage.runs.model import RunStatus
 from gotgan.storage.turns import NotYourConversation
 from gotgan.storage.turns.sql import SqlTurnStore
-from tests.support.faults import count_rows, failing_write
-from tests.support.households import household
-from tests.support.talk import STRETCHED, Talk
+from testbed.faults import count_rows, failing_write
+from testbed.households import household
+from testbed.talk import STRETCHED, Talk
 
 ROUTE = "/agents/supervisor/run"
 LATER = "은퇴를 2년 늦추면?"

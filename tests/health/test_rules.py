@@ -9,7 +9,7 @@ from gotgan.health.metrics import Snapshot, measure
 from gotgan.health.policy import HealthPolicy
 from gotgan.health.rules import RULES
 from gotgan.household.ledger import Version
-from tests.support.households import SOUND, household, loan, member, months
+from testbed.households import SOUND, household, loan, member, months
 
 POLICY = HealthPolicy.load()
 NO_DEBT = {"loans": []}

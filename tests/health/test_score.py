@@ -10,7 +10,7 @@ from gotgan.health.diagnosis import diagnose
 from gotgan.health.metrics import Snapshot, measure
 from gotgan.health.policy import HealthPolicy
 from gotgan.health.score import grade_of, score_areas, total_of
-from tests.support.households import household, loan, member, months
+from testbed.households import household, loan, member, months
 
 POLICY = HealthPolicy.load()
 

@@ -7,7 +7,7 @@ from gotgan.household.balance import balance_sheet
 from gotgan.household.checks import parse_household, warnings
 from gotgan.household.model import age_on
 from gotgan.household.observed import observe
-from tests.support.households import document, household, loan, member, months
+from testbed.households import document, household, loan, member, months
 
 
 def problems(**sections):

@@ -11,8 +11,8 @@ from gotgan.household.ledger import Purpose, Transaction
 from gotgan.household.model import Role
 from gotgan.household.service import Households
 from gotgan.household.tables import customers
-from tests.support.faults import InjectedFault, count_rows, failing_write, is_write, recording
-from tests.support.households import household, loan, member
+from testbed.faults import InjectedFault, count_rows, failing_write, is_write, recording
+from testbed.households import household, loan, member
 
 LEDGER = [
     Transaction(

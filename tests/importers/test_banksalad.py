@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from gotgan.importers.uploads import PasswordNeeded
-from tests.support.statements import as_csv, banksalad, encrypted, ledger_rows, locked_zip, typical_export
+from testbed.statements import as_csv, banksalad, encrypted, ledger_rows, locked_zip, typical_export
 
 EXPORT = typical_export()
 SALARY = ("2026-03-25 07:00:00", "수입", "급여", "회사", 3_000_000, "월급통장")

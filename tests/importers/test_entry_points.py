@@ -5,8 +5,8 @@ import typer
 
 from gotgan.importers.uploads import Upload
 from gotgan.interfaces.cli import importing
-from tests.support.needs import shared
-from tests.support.statements import card, encrypted, locked_zip, typical_export
+from testbed.needs import shared
+from testbed.statements import card, encrypted, locked_zip, typical_export
 
 EXPORT = typical_export()
 CARD = card(("2026-03-03 18:00", "[red]꽃집\x1b[2J", 30_000))

@@ -13,7 +13,7 @@ from gotgan.importers.cells import won
 from gotgan.importers.intake import Intake
 from gotgan.importers.merging.household import merge
 from gotgan.importers.uploads import EXAMPLE, Upload
-from tests.support.statements import as_csv, as_text, ledger_rows, overview, typical_export
+from testbed.statements import as_csv, as_text, ledger_rows, overview, typical_export
 
 TODAY = date(2026, 12, 1)
 ODD = [

@@ -12,7 +12,7 @@ from gotgan.base.messages import Language
 from gotgan.household.checks import parse_household
 from gotgan.importers.uploads import EXAMPLE, Upload
 from gotgan.importers.writing import household_file, prefilled_file, transactions_csv
-from tests.support.statements import as_text, bank, banksalad, card, typical_export
+from testbed.statements import as_text, bank, banksalad, card, typical_export
 
 EXPORT = typical_export()
 CLEAN = {

@@ -3,7 +3,7 @@ import pytest
 from gotgan.app.health import health_policy
 from gotgan.base.errors import BadInput
 from gotgan.importers.klosa import build_peers
-from tests.support.statements import as_csv
+from testbed.statements import as_csv
 
 HEADER = [
     "HHID22",

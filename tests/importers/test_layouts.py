@@ -4,7 +4,7 @@ from datetime import date, datetime
 
 import pytest
 
-from tests.support.statements import as_csv, as_html, as_text, as_xls, as_xlsx, encrypted
+from testbed.statements import as_csv, as_html, as_text, as_xls, as_xlsx, encrypted
 
 # Moment, kind of transaction, other party, signed amount, balance after it.
 MOVES = [

@@ -6,7 +6,7 @@ import pytest
 
 from gotgan.app.household import households
 from gotgan.importers.service import Importer
-from tests.support.statements import as_csv, bank, card
+from testbed.statements import as_csv, bank, card
 
 
 def table(text, titles=""):

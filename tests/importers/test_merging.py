@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from gotgan.app.importers import importer
 from gotgan.base.errors import NotFound
-from tests.support.statements import as_csv, as_xlsx, bank, banksalad, card, ledger_rows, typical_export
+from testbed.statements import as_csv, as_xlsx, bank, banksalad, card, ledger_rows, typical_export
 
 EXPORT = typical_export()
 ITS_CARD = card(

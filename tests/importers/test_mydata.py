@@ -3,7 +3,7 @@ from datetime import date
 
 import pytest
 
-from tests.support.statements import as_text, bank
+from testbed.statements import as_text, bank
 
 
 def call(path, request=None, code="00000", **response):

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from tests.support.statements import as_text, as_xlsx, typical_export
+from testbed.statements import as_text, as_xlsx, typical_export
 
 AGES = range(55, 91)
 NO_INFLATION = as_text("as_of: 2026-06-30\nplan: {inflation_rate: 0}")

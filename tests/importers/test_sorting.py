@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.statements import bank
+from testbed.statements import bank
 
 
 @pytest.mark.parametrize(

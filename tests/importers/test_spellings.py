@@ -11,7 +11,7 @@ from gotgan.app.household import households
 from gotgan.base.errors import TooLarge
 from gotgan.importers import limits
 from gotgan.importers.uploads import Upload
-from tests.support.statements import as_csv, as_text, as_xlsx, bank, card, typical_export, zipped
+from testbed.statements import as_csv, as_text, as_xlsx, bank, card, typical_export, zipped
 
 HEADER = ["거래일자", "내용", "출금액", "입금액"]
 ROWS = [["2026-06-05", "똠얌, 식당", "1,234", ""], ["2026-06-25", "급여", "", "50000"]]

@@ -9,7 +9,7 @@ import pytest
 from gotgan.law import Law, basic_pension, health, home_pension, life_table, national_pension, pension_account, tax
 from gotgan.law.calculators import calculate
 from gotgan.law.national_pension import Entitlement
-from tests.support.needs import shared
+from testbed.needs import shared
 
 LAW = Law.load()
 DAY = date(2026, 8, 1)

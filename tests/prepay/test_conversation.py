@@ -12,7 +12,7 @@ from gotgan.base.errors import NotFound
 from gotgan.base.messages import Language
 from gotgan.prepay import store
 from gotgan.prepay.service import PrepayAgent
-from tests.support.prepay import Caller, example, outcome
+from testbed.prepay import Caller, example, outcome
 
 STARBUCKS = ["A05", "A08"]
 

@@ -14,9 +14,9 @@ from gotgan.app.storage import runs, turn_store
 from gotgan.base.errors import Unavailable
 from gotgan.base.messages import Text
 from gotgan.storage.turns import MessageReused
-from tests.support.prepay import Caller, example, outcome, stalling
-from tests.support.redis import Redis
-from tests.support.servers import environment
+from testbed.prepay import Caller, example, outcome, stalling
+from testbed.redis import Redis
+from testbed.servers import environment
 
 _KILLED_BEFORE_THE_TURN_COMMITS = """
 import json, os, signal, sys

@@ -11,7 +11,7 @@ from gotgan.base.errors import BadInput
 from gotgan.interfaces.api.server import create_api
 from gotgan.prepay.dialogue import Dialogue
 from gotgan.prepay.files import EXAMPLE, read_payload
-from tests.support.prepay import example
+from testbed.prepay import example
 
 ROUTE = "/v1/agent/chat"
 

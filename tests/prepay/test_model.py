@@ -3,8 +3,8 @@ import json
 import pytest
 
 from gotgan.app import App
-from tests.support.model import Hang, Raw, ScriptedModel, Status
-from tests.support.prepay import Caller, outcome
+from testbed.model import Hang, Raw, ScriptedModel, Status
+from testbed.prepay import Caller, outcome
 
 UNKNOWN = "별사탕집에서 쓴 거"
 

@@ -11,7 +11,7 @@ from gotgan.prepay.reading.names import Names
 from gotgan.prepay.reading.neighbours import sense_at, senses
 from gotgan.prepay.reading.tokens import tokenise
 from gotgan.prepay.statement import Statement
-from tests.support.prepay import Caller, example
+from testbed.prepay import Caller, example
 
 YESES = ["네", "응 결제해", "네네 진행해 주세요~", "이제 됐어 결제 ㄱㄱ", "확인", "Yes, go ahead.", "ｙｅｓ", "👍"]
 STRINGS_ATTACHED = [

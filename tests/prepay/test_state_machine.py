@@ -18,8 +18,8 @@ from gotgan.app.guards import gateway
 from gotgan.app.storage import database, runs, turn_store, turns
 from gotgan.prepay import store
 from gotgan.prepay.service import PrepayAgent
-from tests.support.model import Raw, ScriptedModel
-from tests.support.prepay import Caller, example, stalling
+from testbed.model import Raw, ScriptedModel
+from testbed.prepay import Caller, example, stalling
 
 YESES = ["네", "응 결제해"]
 CHOICES = ["스벅", "카페", "쿠팡도", "1번 빼", "전부 즉시 결제해", "치과"]

@@ -2,7 +2,7 @@ import pytest
 from markupsafe import Markup
 
 from gotgan.app import App
-from tests.support.markets import Markets
+from testbed.markets import Markets
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ from gotgan.research.sources.prices import Price, Prices, Split
 from gotgan.research.statements.assemble import assemble
 from gotgan.research.statements.companyfacts import read_companyfacts
 from gotgan.research.statements.model import Filing
-from tests.support.market_files import us_company
+from testbed.market_files import us_company
 
 LAST_DAY = date(2026, 3, 31)
 

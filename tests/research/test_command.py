@@ -2,7 +2,7 @@ import json
 
 from lxml import html
 
-from tests.support.market_files import AS_OF
+from testbed.market_files import AS_OF
 
 
 def test_the_command_writes_a_report_that_stands_alone(gotgan, markets, tmp_path):

@@ -6,7 +6,7 @@ from gotgan.research.statements.assemble import assemble
 from gotgan.research.statements.dart_calendar import Listed
 from gotgan.research.statements.dart_reports import read_reports
 from gotgan.research.statements.dart_rows import Report
-from tests.support.market_files import dart_row, receipt
+from testbed.market_files import dart_row, receipt
 
 NO_ID = "-표준계정코드 미사용-"
 

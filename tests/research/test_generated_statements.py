@@ -22,7 +22,7 @@ from gotgan.research.statements.dart_reports import read_reports
 from gotgan.research.statements.dart_rows import Report
 from gotgan.research.statements.layout import statements_csv
 from gotgan.research.unreadable import UNREADABLE
-from tests.support.market_files import (
+from testbed.market_files import (
     DART_DOCUMENT,
     KOREAN_BUSINESS,
     Facts,

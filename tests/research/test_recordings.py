@@ -6,9 +6,9 @@ from datetime import date
 import pytest
 
 from gotgan.app.research import filings, sources
-from tests.support import needs
-from tests.support.market_recordings import Recordings
-from tests.support.markets import Markets, Status
+from testbed import needs
+from testbed.market_recordings import Recordings
+from testbed.markets import Markets, Status
 
 COMPANIES = ["NVDA", "MRVL", "AAPL", "GOOGL", "JPM", "005930", "000660", "105560", "001720", "174900"]
 

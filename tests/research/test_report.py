@@ -18,11 +18,11 @@ from gotgan.research.analysis import price_operations
 from gotgan.research.analysis.market import News
 from gotgan.research.report.editor import Editor
 from gotgan.research.request import ResearchRequest
-from tests.support import market_files
-from tests.support.market_files import AS_OF
-from tests.support.markets import DART_KEY, Status
-from tests.support.model import ScriptedModel, template_of
-from tests.support.model import Status as ModelStatus
+from testbed import market_files
+from testbed.market_files import AS_OF
+from testbed.markets import DART_KEY, Status
+from testbed.model import ScriptedModel, template_of
+from testbed.model import Status as ModelStatus
 
 pytestmark = pytest.mark.usefixtures("no_drawing")
 

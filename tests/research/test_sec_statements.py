@@ -12,7 +12,7 @@ from gotgan.research.statements import saved
 from gotgan.research.statements.assemble import assemble
 from gotgan.research.statements.companyfacts import read_companyfacts
 from gotgan.research.statements.layout import statements_csv
-from tests.support.market_files import Facts, accession, us_company
+from testbed.market_files import Facts, accession, us_company
 
 CASH_FLOW = "NetCashProvidedByUsedInOperatingActivities"
 CONTRACTS = "RevenueFromContractWithCustomerExcludingAssessedTax"

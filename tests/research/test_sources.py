@@ -13,9 +13,9 @@ from gotgan.base.errors import GotganError, NotConfigured, NotFound
 from gotgan.research.sources.errors import Malformed, NoData, RateLimited, Refused, Transient
 from gotgan.research.sources.model import Company
 from gotgan.research.sources.sections import dart_sections
-from tests.support import market_files
-from tests.support.market_files import AS_OF, encoded, zipped
-from tests.support.markets import DART_KEY, Hangup, Slow, Status
+from testbed import market_files
+from testbed.market_files import AS_OF, encoded, zipped
+from testbed.markets import DART_KEY, Hangup, Slow, Status
 
 DAY = date.fromisoformat(AS_OF)
 ACME = Company(market="US", id="0000000011", symbol="ACME", name="ACME CORP")

@@ -3,7 +3,7 @@
 import pytest
 
 from gotgan.retirement.changes import Changes
-from tests.support.retirement import RENTER, RICH, WIDOW, flat, home, household, member, study, year
+from testbed.retirement import RENTER, RICH, WIDOW, flat, home, household, member, study, year
 
 AT_70 = 307_866  # a month for each 100 million, in the official table
 

@@ -3,7 +3,7 @@
 import pytest
 
 from gotgan.retirement.changes import Changes
-from tests.support.retirement import RENTER, WIDOW, account, fired, flat, home, household, member, study, year
+from testbed.retirement import RENTER, WIDOW, account, fired, flat, home, household, member, study, year
 
 SAVED = [account("savings", 900_000_000)]
 

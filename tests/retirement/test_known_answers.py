@@ -10,7 +10,7 @@ from gotgan.household.checks import parse_household
 from gotgan.law import Law
 from gotgan.retirement.changes import Changes
 from gotgan.retirement.planner import Planner
-from tests.support.retirement import account, flat, home, household, member, study, year
+from testbed.retirement import account, flat, home, household, member, study, year
 
 
 @pytest.mark.parametrize("rate", [-0.01, 0.02, 0.05])

@@ -15,7 +15,7 @@ from gotgan.retirement.changes import WHAT_IFS, Changes, Stress, label
 from gotgan.retirement.engine import kernel
 from gotgan.retirement.planner import Planner
 from gotgan.retirement.results import Outlook, Scenario
-from tests.support.retirement import (
+from testbed.retirement import (
     COUPLE,
     RENTER,
     RICH,

@@ -11,7 +11,7 @@ from gotgan.retirement.answers.search import most_spending
 from gotgan.retirement.changes import NO_CHANGES, Changes, Stress
 from gotgan.retirement.engine.layout import LANES, STATE, STATE_FIELDS
 from gotgan.retirement.results import Question
-from tests.support.retirement import COUPLE, RENTER, account, home, household, member, study
+from testbed.retirement import COUPLE, RENTER, account, home, household, member, study
 
 
 def millions(most):

@@ -9,8 +9,8 @@ from fastapi.routing import iter_route_contexts
 
 from gotgan.app import App
 from gotgan.interfaces.api.policy import POLICY, PUBLIC
-from tests.support.callers import bearer, client_of, diagnose, new_customer, new_key, new_token
-from tests.support.markets import Markets
+from testbed.callers import bearer, client_of, diagnose, new_customer, new_key, new_token
+from testbed.markets import Markets
 
 ROLES = ("service", "adviser", "auditor", "monitor", "admin")
 NAMES_A_SUBJECT = {"customer_id", "customer_ref", "run_id", "key", "session_id"}

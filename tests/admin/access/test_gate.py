@@ -5,8 +5,8 @@ from fastapi.testclient import TestClient
 from gotgan.admin.access import service
 from gotgan.app.admin import keyring
 from gotgan.interfaces.api.server import create_api
-from tests.support.callers import bearer, client_of, new_customer, new_key, new_token
-from tests.support.households import document
+from testbed.callers import bearer, client_of, new_customer, new_key, new_token
+from testbed.households import document
 
 MEGABYTE = 2**20
 JSON = {"Content-Type": "application/json"}

@@ -10,7 +10,7 @@ from gotgan.app import App
 from gotgan.app.admin import access, keyring
 from gotgan.base.errors import BadInput, Conflict, NotConfigured
 from gotgan.storage.db import utc_now
-from tests.support.callers import bearer, client_of, new_customer, new_key, new_token
+from testbed.callers import bearer, client_of, new_customer, new_key, new_token
 
 
 def later(monkeypatch, **wait):

@@ -2,8 +2,8 @@ import json
 import unicodedata
 
 from gotgan.app.admin import directory
-from tests.support.callers import client_of, new_customer
-from tests.support.households import document
+from testbed.callers import client_of, new_customer
+from testbed.households import document
 
 
 def test_the_list_pages_and_searches(app_on_each_database):

@@ -26,10 +26,10 @@ from gotgan.household.model import Loan
 from gotgan.storage.audit.verifier import verify
 from gotgan.storage.evidence.finding import Finding
 from gotgan.storage.runs.artifacts import Artifact
-from tests.support.callers import bearer, client_of, new_customer, new_key, new_token
-from tests.support.graph_server import neo4j, neo4j_server
-from tests.support.households import document, loan
-from tests.support.redis import Redis
+from testbed.callers import bearer, client_of, new_customer, new_key, new_token
+from testbed.graph_server import neo4j, neo4j_server
+from testbed.households import document, loan
+from testbed.redis import Redis
 
 __all__ = ["neo4j", "neo4j_server"]
 

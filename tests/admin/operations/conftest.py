@@ -3,7 +3,7 @@ import logging
 
 import pytest
 
-from tests.support.callers import command
+from testbed.callers import command
 
 __all__ = ["command"]
 

@@ -4,7 +4,7 @@ import zlib
 
 import schemathesis
 
-from tests.support.households import document
+from testbed.households import document
 
 REAL = {"customer_id": 1, "household": document(), "company": "ACME", "peers": [], "paths": 200}
 

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from gotgan.app import App
-from tests.support.browser import console
-from tests.support.callers import bearer, diagnose, new_customer, new_key
-from tests.support.markets import Markets
+from testbed.browser import console
+from testbed.callers import bearer, diagnose, new_customer, new_key
+from testbed.markets import Markets
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 4))
 PHASES = os.environ.get("FUZZ_PHASES", "fuzzing")

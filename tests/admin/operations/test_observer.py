@@ -7,8 +7,8 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from gotgan.app.admin import directory
 from gotgan.interfaces.api.server import create_api
-from tests.support.callers import bearer, client_of, new_key
-from tests.support.households import document
+from testbed.callers import bearer, client_of, new_key
+from testbed.households import document
 
 
 def test_every_line_of_a_request_has_its_trace_id_and_nothing_personal(app, logged):

@@ -19,9 +19,9 @@ from gotgan.base.messages import Text
 from gotgan.interfaces.api.server import create_api
 from gotgan.storage.runs.outbox import MAX_ATTEMPTS, enqueue
 from gotgan.storage.runs.tables import outbox as outbox_rows
-from tests.support.callers import bearer, client_of, diagnose, new_customer, new_key
-from tests.support.faults import watching
-from tests.support.redis import Redis
+from testbed.callers import bearer, client_of, diagnose, new_customer, new_key
+from testbed.faults import watching
+from testbed.redis import Redis
 
 ROOT = Path(__file__).parents[3]
 

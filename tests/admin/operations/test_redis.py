@@ -6,8 +6,8 @@ import redis
 from gotgan.app import App
 from gotgan.app.storage import turns
 from gotgan.storage.turns import NotYourConversation, Outcome, Turn
-from tests.support.redis import Redis
-from tests.support.servers import free_port, wait_until
+from testbed.redis import Redis
+from testbed.servers import free_port, wait_until
 
 
 @pytest.fixture

@@ -11,8 +11,8 @@ from gotgan.app import background
 from gotgan.app.storage import database, outbox, runs
 from gotgan.interfaces.api import serving
 from gotgan.storage.runs.outbox import enqueue
-from tests.support.callers import bearer, diagnose, new_customer, new_key
-from tests.support.servers import gotgan_server
+from testbed.callers import bearer, diagnose, new_customer, new_key
+from testbed.servers import gotgan_server
 
 
 @pytest.fixture

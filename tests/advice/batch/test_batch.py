@@ -17,10 +17,10 @@ from gotgan.app.household import households
 from gotgan.app.storage import database, evidence, runs
 from gotgan.base.errors import GotganError, Unavailable
 from gotgan.household.checks import contradictions, warnings
-from tests.support.faults import InjectedFault, count_rows, failing_write, watching
-from tests.support.households import TROUBLED, household
-from tests.support.needs import program
-from tests.support.servers import GOTGAN, Server, environment, free_port, wait_until
+from testbed.faults import InjectedFault, count_rows, failing_write, watching
+from testbed.households import TROUBLED, household
+from testbed.needs import program
+from testbed.servers import GOTGAN, Server, environment, free_port, wait_until
 
 DAY, NEXT_DAY = date(2026, 10, 1), date(2026, 10, 2)
 NOTHING_KNOWN = dict.fromkeys(("accounts", "properties", "loans", "insurance", "cashflow"))

@@ -20,8 +20,8 @@ from gotgan.health import graph as health_graph
 from gotgan.health.policy import DATA, KLOSA_FILE
 from gotgan.retirement.planner import Study
 from gotgan.storage.runs.model import RunStatus
-from tests.support.faults import InjectedFault, count_rows, failing_write, is_write, recording
-from tests.support.households import TROUBLED, household
+from testbed.faults import InjectedFault, count_rows, failing_write, is_write, recording
+from testbed.households import TROUBLED, household
 
 HEALTH_RULES = {"FH_DSR_CRITICAL", "FH_HIGH_RATE_LOAN", "FH_COVERAGE_GAP_CANCER"}
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.households import TROUBLED, document, loan, months
+from testbed.households import TROUBLED, document, loan, months
 
 RUN = "/agents/supervisor/run"
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gotgan.base.privacy import Kind, find_identifiers, mask
-from tests.support.needs import shared
+from testbed.needs import shared
 
 EVALS = Path(__file__).parents[3] / "evals"
 SAMPLES = {

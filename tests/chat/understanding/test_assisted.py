@@ -3,7 +3,7 @@ import pytest
 from gotgan.app import App
 from gotgan.app.guards import gateway
 from gotgan.chat.understanding import Act, Conversation, Reason, understand
-from tests.support.model import Hang, Raw, ScriptedModel, Status
+from testbed.model import Hang, Raw, ScriptedModel, Status
 
 # Code knows none of these verbs.
 LEAVES_AT_63 = "63세에 넥타이를 풀어도 되려나"

@@ -11,10 +11,10 @@ from gotgan.app.storage import database
 from gotgan.base.figures import Figure, Sentence, Source, Unit
 from gotgan.base.messages import Language, Text
 from gotgan.guards.compliance import Rewording, graph, store
-from tests.support.answers import ANSWER, GOOD_DRAFT, GOOD_WORDING
-from tests.support.households import household
-from tests.support.llama import llama  # noqa: F401
-from tests.support.model import Hang, Raw, ScriptedModel, Status
+from testbed.answers import ANSWER, GOOD_DRAFT, GOOD_WORDING
+from testbed.households import household
+from testbed.llama import llama  # noqa: F401
+from testbed.model import Hang, Raw, ScriptedModel, Status
 
 RUN = 7
 GOOD = {"text": GOOD_DRAFT}

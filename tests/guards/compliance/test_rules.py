@@ -15,7 +15,7 @@ from gotgan.guards.compliance.findings import UNFAITHFUL, finding
 from gotgan.guards.compliance.rulebook import breaches, rules
 from gotgan.guards.compliance.wording import ReviewedRule
 from gotgan.guards.llm import Fault
-from tests.support.needs import shared
+from testbed.needs import shared
 
 EVALS = Path(__file__).parents[3] / "evals"
 PACKAGE = Path(gotgan.__file__).parent

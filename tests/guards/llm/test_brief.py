@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from gotgan.base.figures import Figure, Sentence, Source, Unit
 from gotgan.base.messages import Language, Text
 from gotgan.guards.llm import Brief, DraftRejected, Fault
-from tests.support.answers import ANSWER, GOOD_DRAFT, GOOD_WORDING
+from testbed.answers import ANSWER, GOOD_DRAFT, GOOD_WORDING
 
 KOREAN, ENGLISH = Brief(ANSWER, Language.KO), Brief(ANSWER, Language.EN)
 

@@ -12,8 +12,8 @@ from gotgan.app import App
 from gotgan.app.guards import gateway
 from gotgan.base.errors import BadInput
 from gotgan.guards.llm import BadReply, BudgetSpent, ModelBusy, ModelDown, ModelOff, ModelRefused, ModelTimeout, Role
-from tests.support.model import Hang, Raw, ScriptedModel, Status, Trickle
-from tests.support.servers import free_port
+from testbed.model import Hang, Raw, ScriptedModel, Status, Trickle
+from testbed.servers import free_port
 
 
 class Mood(BaseModel):

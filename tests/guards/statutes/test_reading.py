@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from gotgan.base.errors import BadInput, TooLarge
 from gotgan.guards.statutes.reading import read_law
-from tests.support.needs import shared
+from testbed.needs import shared
 
 XML = """<?xml version="1.0" encoding="UTF-8"?>{doctype}
 <법령><기본정보><법령명_한글>시험법</법령명_한글><시행일자>20250301</시행일자></기본정보><조문>

@@ -13,9 +13,9 @@ from gotgan.app import App
 from gotgan.app.guards import gateway, statutes
 from gotgan.base.errors import BadInput, NotConfigured, NotFound
 from gotgan.guards.statutes.reading import read_law
-from tests.support.milvus import Embedder, Milvus
-from tests.support.model import ScriptedModel, Status
-from tests.support.needs import shared
+from testbed.milvus import Embedder, Milvus
+from testbed.model import ScriptedModel, Status
+from testbed.needs import shared
 
 
 @pytest.fixture(scope="module")

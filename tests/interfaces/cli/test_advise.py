@@ -10,10 +10,10 @@ from gotgan.app.household import households
 from gotgan.base.messages import Language
 from gotgan.interfaces.cli import terminal
 from gotgan.interfaces.cli.drawing import draw_report
-from tests.support.households import document, household, loan
-from tests.support.needs import shared
-from tests.support.retirement import WIDOW, account, flat, member, study
-from tests.support.retirement import household as household_of
+from testbed.households import document, household, loan
+from testbed.needs import shared
+from testbed.retirement import WIDOW, account, flat, member, study
+from testbed.retirement import household as household_of
 
 
 def test_an_export_alone_is_provisional_and_the_prefilled_file_settles_it(gotgan, tmp_path, app):

@@ -2,9 +2,9 @@ import asyncio
 
 from mcp import Client, StdioServerParameters
 
-from tests.support.households import TROUBLED, document, loan
-from tests.support.markets import Markets
-from tests.support.servers import GOTGAN, environment
+from testbed.households import TROUBLED, document, loan
+from testbed.markets import Markets
+from testbed.servers import GOTGAN, environment
 
 
 async def converse(env):

@@ -4,10 +4,10 @@ import pytest
 from playwright.sync_api import expect
 
 from gotgan.app import App
-from tests.support.browser import console, watched_page
-from tests.support.market_files import AS_OF
-from tests.support.markets import Markets
-from tests.support.needs import shared
+from testbed.browser import console, watched_page
+from testbed.market_files import AS_OF
+from testbed.markets import Markets
+from testbed.needs import shared
 
 DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 390, "height": 800}
 

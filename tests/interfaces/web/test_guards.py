@@ -12,10 +12,10 @@ from gotgan.app.storage import database
 from gotgan.base.errors import Conflict
 from gotgan.interfaces.web import mount
 from gotgan.interfaces.web.pages import customers, demo, entrance, research, retirement, runs
-from tests.support.callers import client_of, diagnose, new_customer, new_key, new_token
-from tests.support.faults import count_rows
-from tests.support.households import household, loan
-from tests.support.statements import typical_export
+from testbed.callers import client_of, diagnose, new_customer, new_key, new_token
+from testbed.faults import count_rows
+from testbed.households import household, loan
+from testbed.statements import typical_export
 
 ROUTES = [
     (method, re.sub(r"\{\w+\}", "1", route.path))

@@ -1,3 +1,3 @@
-from tests.support.callers import command
+from testbed.callers import command
 
 __all__ = ["command"]

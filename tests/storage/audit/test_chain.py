@@ -15,7 +15,7 @@ from gotgan.storage.audit.verifier import verify
 from gotgan.storage.audit.witness import reply_witness
 from gotgan.storage.runs.model import NewRun
 from gotgan.storage.turns import Turn
-from tests.support.callers import client_of, diagnose, new_customer
+from testbed.callers import client_of, diagnose, new_customer
 
 
 def record_runs(app, *customers):

@@ -12,8 +12,8 @@ from gotgan.app import App
 from gotgan.app.household import households
 from gotgan.app.storage import database, outbox, runs
 from gotgan.storage.runs.model import RunStatus
-from tests.support.households import TROUBLED, household
-from tests.support.servers import MySQL, gotgan_server, wait_until
+from testbed.households import TROUBLED, household
+from testbed.servers import MySQL, gotgan_server, wait_until
 
 CONVERSATIONS = 4
 

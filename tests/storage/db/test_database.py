@@ -14,7 +14,7 @@ import gotgan
 from gotgan.base.errors import NotConfigured, Unavailable
 from gotgan.storage.db import Database, metadata
 from gotgan.storage.db.migrate import migrate, revisions
-from tests.support.servers import free_port
+from testbed.servers import free_port
 
 pytestmark = pytest.mark.usefixtures("real_migrations")
 

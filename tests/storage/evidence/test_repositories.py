@@ -20,10 +20,10 @@ from gotgan.storage.evidence.builder import build
 from gotgan.storage.evidence.claims import claims_of
 from gotgan.storage.evidence.model import Claims
 from gotgan.storage.runs.model import NewRun
-from tests.support.faults import failing_write, recording
-from tests.support.graph_server import neo4j, neo4j_server  # noqa: F401
-from tests.support.households import TROUBLED, household
-from tests.support.servers import free_port, wait_until
+from testbed.faults import failing_write, recording
+from testbed.graph_server import neo4j, neo4j_server  # noqa: F401
+from testbed.households import TROUBLED, household
+from testbed.servers import free_port, wait_until
 
 FINDINGS = diagnose(Snapshot(1, household(**TROUBLED), household().as_of), HealthPolicy.load()).findings
 

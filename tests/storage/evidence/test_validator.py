@@ -8,7 +8,7 @@ from gotgan.storage.evidence.builder import build
 from gotgan.storage.evidence.claims import claims_of
 from gotgan.storage.evidence.model import EvidenceRef, Relation
 from gotgan.storage.evidence.validator import InvalidEvidence, MissingRunId
-from tests.support.households import TROUBLED, household
+from testbed.households import TROUBLED, household
 
 FINDINGS = diagnose(Snapshot(17, household(**TROUBLED), household().as_of), HealthPolicy.load()).findings
 SOUND = claims_of(FINDINGS, 17, 3, table_of, run_id=5)

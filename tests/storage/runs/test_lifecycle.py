@@ -14,8 +14,8 @@ from gotgan.storage.runs.leases import Heartbeat
 from gotgan.storage.runs.model import NewRun, Run, RunStatus
 from gotgan.storage.runs.replay import compare
 from gotgan.storage.runs.service import LeaseLost, Runs
-from tests.support.faults import InjectedFault, count_rows, failing_write
-from tests.support.servers import wait_until
+from testbed.faults import InjectedFault, count_rows, failing_write
+from testbed.servers import wait_until
 
 KEYED = NewRun("TEST", {"x": 1}, "trace", key="k")
 

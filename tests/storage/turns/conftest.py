@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.redis import Redis
+from testbed.redis import Redis
 
 
 @pytest.fixture(scope="session")

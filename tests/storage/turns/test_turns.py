@@ -13,7 +13,7 @@ from gotgan.app.storage import turn_store, turns
 from gotgan.base.errors import NotConfigured, Unavailable
 from gotgan.storage.turns import MessageReused, NotYourConversation, Outcome, Turn
 from gotgan.storage.turns.store import Claim, Reply
-from tests.support.redis import Redis
+from testbed.redis import Redis
 
 HELLO = Turn("chat", "session", "m1", "안녕하세요", customer="7")
 

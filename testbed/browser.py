@@ -9,8 +9,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from gotgan.interfaces.api.server import create_api
 from gotgan.interfaces.web import mount
-from tests.support.needs import program
-from tests.support.servers import free_port, wait_until
+from testbed.needs import program
+from testbed.servers import free_port, wait_until
 
 _FLAGS = [
     *("--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"),

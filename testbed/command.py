@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 _forking = multiprocessing.get_context("forkserver")
-_forking.set_forkserver_preload(["tests.support.preloaded"])
+_forking.set_forkserver_preload(["testbed.preloaded"])
 
 
 def run_forked(arguments, env, stdin, cwd):

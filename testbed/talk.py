@@ -7,7 +7,7 @@ import uuid
 from gotgan.advice.supervisor.model import RunRequest
 from gotgan.app.chat import chat
 from gotgan.app.household import households
-from tests.support.households import household
+from testbed.households import household
 
 # Spends more than it can keep up, and has no cover for cancer, so that both agents have findings.
 STRETCHED = {"plan": {"monthly_expense": 3_200_000, "monthly_saving": 1_200_000, "plan_to_age": 94}, "insurance": []}

@@ -2,8 +2,8 @@
 
 import itertools
 
-from tests.support.needs import program
-from tests.support.servers import Server, free_port
+from testbed.needs import program
+from testbed.servers import Server, free_port
 
 
 class Redis(Server):

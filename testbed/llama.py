@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.needs import missing, program, shared
-from tests.support.servers import Server, free_port
+from testbed.needs import missing, program, shared
+from testbed.servers import Server, free_port
 
 CHAT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 TOOLS = Path(os.environ.get("TOOLS_DIR", Path.home() / ".cache/gotgan-tools"))

@@ -3,8 +3,8 @@
 import neo4j as driver
 import pytest
 
-from tests.support.needs import program
-from tests.support.servers import Server, free_port
+from testbed.needs import program
+from testbed.servers import Server, free_port
 
 
 class Neo4j(Server):

@@ -11,7 +11,7 @@ from gotgan.app.advice import supervisor
 from gotgan.app.household import households
 from gotgan.interfaces.api.server import create_api
 from gotgan.interfaces.cli.root import build
-from tests.support.households import household, loan
+from testbed.households import household, loan
 
 
 def client_of(app, **options):

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from tests.support.needs import missing, program
-from tests.support.servers import Server, free_port
+from testbed.needs import missing, program
+from testbed.servers import Server, free_port
 
 EMBEDDING_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 MAX_TOKENS = 128  # what the model was trained on

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from tests.support.needs import program
+from testbed.needs import program
 
 GOTGAN = str(Path(sys.executable).with_name("gotgan"))
 

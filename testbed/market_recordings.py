@@ -5,7 +5,7 @@ import gzip
 import io
 from datetime import date
 
-from tests.support.market_files import encoded, naver_chart, rss, yahoo_chart
+from testbed.market_files import encoded, naver_chart, rss, yahoo_chart
 
 _DOCUMENTS = {
     "nvda-20250126.htm": "nvda-10-k-2025-02-26",

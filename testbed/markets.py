@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
-from tests.support.market_files import Invented, zipped
+from testbed.market_files import Invented, zipped
 
 DART_KEY = "k3y" + "7" * 37
 NO_DATA = b'{"status":"013","message":"no data"}'

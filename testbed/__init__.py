@@ -1,0 +1,1 @@
+"""Real servers, invented households and recorded services, for tests, evaluations and benchmarks alike."""
