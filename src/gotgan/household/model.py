@@ -144,12 +144,23 @@ class Holding(Row):
     owner: Role = Role.SELF
 
 
+class Position(Input):
+    """Shares or units of one security. Their value is part of the account's balance."""
+
+    name: Name
+    ticker: Annotated[str, Field(pattern=r"^[0-9A-Z][0-9A-Z.\-]{0,11}$", examples=["005930", "AAPL"])] | None = None
+    quantity: Annotated[float, Field(ge=0, le=10**12)] | None = None
+    value: Won | None = Field(None, description="평가금액")
+    cost: Won | None = Field(None, description="매입금액")
+
+
 class Account(Holding):
     kind: AccountKind
     balance: Won | None = Field(None, description="Unknown if left out. An overdraft is a loan")
     rate: Rate | None = None
     maturity: Day | None = None
     opened: Day | None = None
+    holdings: Annotated[tuple[Position, ...], Field(max_length=MAX_ROWS)] | None = None
 
 
 class Property(Holding):
@@ -189,6 +200,10 @@ class MonthFlow(Row):
     premiums: SignedWon | None = Field(None, description="Part of spending")
     debt_service: SignedWon | None = Field(None, description="Part of spending")
     saving: SignedWon | None = Field(None, description="Net transfers into savings; not part of spending")
+    unsorted_income: Won | None = Field(None, description="Part of income: money in that nothing explains")
+    unsorted_spending: Won | None = Field(None, description="Part of spending: money out that nothing explains")
+    held_in: Won | None = Field(None, description="Unexplained money in that is kept out of income, such as a lump sum")
+    held_out: Won | None = Field(None, description="Unexplained money out that is kept out of spending")
     complete: Flag = Field(True, description="False for a first or last month that the files cover only in part")
 
     @property
