@@ -22,6 +22,19 @@ class Purpose(StrEnum):
     UNSORTED = "unsorted"
 
 
+class Basis(StrEnum):
+    """Why a row counts as it does."""
+
+    WORDS = "words"  # its own words, or its file's verdict
+    PAIRED = "paired"  # its other leg is in the files
+    REGULAR = "regular"  # who pays, and how often
+    LOAN = "loan"  # a sum received and the payments that follow it
+    RETURNED = "returned"  # money that went out and came back
+    ANSWER = "answer"  # the person said so
+    UNSORTED = "unsorted"  # nothing tells, and it counts as income or living cost meanwhile
+    HELD = "held"  # nothing tells, and it counts as neither meanwhile
+
+
 SPENDING = frozenset({Purpose.LIVING, Purpose.MEDICAL, Purpose.PREMIUM, Purpose.DEBT_SERVICE})
 
 

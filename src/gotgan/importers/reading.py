@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from gotgan.base.messages import Text
-from gotgan.household.ledger import Purpose
+from gotgan.household.ledger import Basis, Purpose
 from gotgan.household.model import HOLDINGS, Role
 from gotgan.importers.cells import rounded
 
@@ -63,6 +63,7 @@ class Entry:
     balance: int | None = None
     verdict: Verdict | None = None  # a 가계부's own
     counts_as: Purpose = Purpose.TRANSFER  # settled once all files are together
+    basis: Basis = Basis.WORDS  # likewise
 
     def moment(self) -> tuple[date, time]:
         return self.day, self.at or time.min
@@ -103,6 +104,7 @@ class Reading:
     entries: list[Entry] = field(default_factory=list)
     facts: Fields = field(default_factory=dict)  # a part of a household file
     payouts: list[Payout] = field(default_factory=list)
+    answers: dict[str, Purpose] = field(default_factory=dict)  # what the person said of a counterparty, by its id
     holders: set[str] = field(default_factory=set)  # people's names, which are never stored
     account_number: str | None = None  # never stored either
     rows_read: int = 0
