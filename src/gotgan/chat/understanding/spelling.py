@@ -1,16 +1,11 @@
-"""Key words recognised through one slip of the finger: 생할비, 국민연굼, retierment."""
+"""The chat's key words, for the speller."""
 
-import re
-import unicodedata
-from collections.abc import Iterator
-
-from rapidfuzz.distance import OSA
+from functools import cache
 
 from gotgan.chat.understanding.lexicon import lexicon
-from gotgan.language import Span
+from gotgan.language.spelling import Speller
 
-_ENGLISH_WORD = re.compile("[a-z]{5,}")
-_WORDS_IN_THEIR_OWN_RIGHT = {
+_REAL_WORDS = {
     "pending",
     "sending",
     "tension",
@@ -23,25 +18,6 @@ _WORDS_IN_THEIR_OWN_RIGHT = {
 }
 
 
-def respelt(text: str) -> str:
-    """A Korean slip changes one letter of one syllable, so mending it moves no span."""
-    for word in lexicon().spellings:
-        if word.isascii() or not any(syllable in text for syllable in word):
-            continue
-        letters = unicodedata.normalize("NFD", word)
-        for start in range(len(text) - len(word) + 1):
-            typed = text[start : start + len(word)]
-            if (typed[0] == word[0] or typed[-1] == word[-1]) and _one_slip(typed, letters):
-                text = text[:start] + word + text[start + len(word) :]
-    return text
-
-
-def english_slips(text: str) -> Iterator[tuple[Span, str]]:
-    for typed in _ENGLISH_WORD.finditer(text):
-        if meant := next((word for word in lexicon().spellings if _one_slip(typed[0], word)), None):
-            yield Span(*typed.span()), meant
-
-
-def _one_slip(typed: str, letters: str) -> bool:
-    distance = OSA.distance(unicodedata.normalize("NFD", typed), letters, score_cutoff=1)
-    return distance == 1 and typed not in _WORDS_IN_THEIR_OWN_RIGHT
+@cache
+def speller() -> Speller:
+    return Speller(lexicon().spellings, _REAL_WORDS)

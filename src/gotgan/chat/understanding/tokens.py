@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from gotgan.base.messages import Language
 from gotgan.chat.understanding.lexicon import Cue, Ending, Entry, Mood, Topic, lexicon
-from gotgan.chat.understanding.spelling import english_slips, respelt
+from gotgan.chat.understanding.spelling import speller
 from gotgan.language import Kind, Quantity, Span, normalise, quantities
 
 _LONGEST_MARK = 24
@@ -69,7 +69,7 @@ class Message:
         self.typed = typed
         self._signs: dict[str, re.Match[str] | None] = {}
         self._plain = normalise(typed)
-        self.text = respelt(self._plain.text)
+        self.text = speller().respelt(self._plain.text)
         self.tokens = _tokens(self.text)
         self.clauses = _clauses(self.text, self.tokens)
         _follow_the_move(self.tokens)
@@ -155,7 +155,7 @@ def _tokens(text: str) -> list[Token]:
     cuts = {at for it in numbers for at in range(it.span.start + 1, it.span.end)}
     entries = lexicon().entries
     words = [_word(entry, Span(*it.span())) for entry in entries for it in entry.pattern.finditer(text) if it[0]]
-    for span, meant in english_slips(text):
+    for span, meant in speller().english_slips(text):
         words += [_word(entry, span) for entry in entries if entry.pattern.fullmatch(meant)]
     # A word may swallow a whole quantity (한 달에), never a part of one.
     whole = [word for word in words if word.span.start not in cuts and word.span.end not in cuts]

@@ -1,16 +1,13 @@
 """Which of a customer's transactions a merchant's name, an alias or a kind of spending stands for."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
 from gotgan.language import normalise
+from gotgan.language.spelling import Speller
 from gotgan.prepay.reading.lexicon import Role, lexicon, roles
 from gotgan.prepay.statement import Transaction
 
@@ -19,9 +16,7 @@ Rows = frozenset[int]  # positions in the list of transactions
 _COMPANY_FORM = re.compile(r"\((?:주|유|사|재)\)|주식회사|유한회사|\b(?:inc|ltd|co|corp)\b\.?")
 _LABEL_PARTS = re.compile(r"[/·,&()|>]")
 _BRANCH = re.compile(r"\(?.+점\)?|\(.+\)")
-_SOUND_ALIKE = str.maketrans("\u1162\u1164\u116b\u1170", "\u1166\u1168\u116c\u116c")  # ㅐ ㅒ ㅙ ㅞ as ㅔ ㅖ ㅚ ㅚ
 _OFTEN_MISSPELT = roles("instalment lump_sum prepay")
-_LETTERS_FOR_ONE_SLIP, _LETTERS_FOR_TWO = 5, 10  # a Korean syllable is two or three letters
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,17 +70,13 @@ def _label(written: str) -> tuple[str, tuple[str, ...]]:
     return label, tuple(filter(None, _LABEL_PARTS.split(label)))
 
 
-def _letters(word: str) -> str:
-    return unicodedata.normalize("NFD", word).translate(_SOUND_ALIKE)
-
-
 @cache
-def _terms() -> dict[str, str]:
-    return {
-        word: _letters(word)
+def _terms() -> list[str]:
+    return [
+        word
         for word, parts in lexicon().words.items()
         if parts[0] in _OFTEN_MISSPELT and (len(word) > 2 or parts[0] is Role.INSTALMENT)
-    }
+    ]
 
 
 class Names:
@@ -135,10 +126,7 @@ class Names:
         return Named(rows, merchant=True, ambiguous=len(merchants) > 1) if rows else None
 
     def misspelt(self, word: str) -> Named | Role | None:
-        letters = _letters(word)
-        slips = (len(letters) >= _LETTERS_FOR_ONE_SLIP) + (len(letters) >= _LETTERS_FOR_TWO)
-        near = process.extract(letters, self._spellings, scorer=OSA.distance, score_cutoff=slips)
-        meant = [name for _, distance, name in near if distance == near[0][1]] or self._shortened(word)
+        meant = self._speller.nearest(word) or self._shortened(word)
         found = {self.whole(name) or self._known.words[name][0] for name in meant}
         return found.pop() if len(found) == 1 else None
 
@@ -150,12 +138,12 @@ class Names:
         return [name for name in self._by_name if in_order.match(name)]
 
     @cached_property
-    def _spellings(self) -> dict[str, str]:
+    def _speller(self) -> Speller:
         present = {merchant.brand for merchant in self._merchants}
         aliases = [alias for alias, brand in self._known.brands.items() if brand in present]
         kinds = {kind for it in self._merchants if it.kind for kind in self._known.widening(it.kind)}
         of_kinds = [word for word, kind in self._known.kind_words.items() if kind in kinds and len(word) > 2]
-        return {name: _letters(name) for name in (*self._by_name, *self._by_label, *aliases, *of_kinds)} | _terms()
+        return Speller([*self._by_name, *self._by_label, *aliases, *of_kinds, *_terms()])
 
     def _is_whole_label(self, word: str) -> bool:
         return any(self._labels[row][0] == word for row in self._by_label[word])
