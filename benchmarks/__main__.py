@@ -15,7 +15,6 @@ ALL = (
     "access",
     "understanding",
     "guards",
-    "statutes",
 )
 
 for name in sys.argv[1:] or ALL:

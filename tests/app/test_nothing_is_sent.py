@@ -3,9 +3,9 @@
 from unittest.mock import MagicMock
 
 import pytest
+from langgraph.graph import START, StateGraph
 from langsmith import Client, tracing_context
 
-from benchmarks.floor import empty_graph
 from gotgan import Gotgan
 from gotgan.app import App
 from gotgan.app.research import research
@@ -25,7 +25,7 @@ def traced():
 
 
 def test_a_graph_of_the_host_is_traced(traced):
-    empty_graph()()
+    StateGraph(dict).add_node("only", lambda state: state).add_edge(START, "only").compile().invoke({})
     assert traced.called
 
 

@@ -1,15 +1,13 @@
-import json
 import re
-from pathlib import Path
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from evals.masking.score import REGRESSION, missed
+from evals.sets import NO_SURPRISES, read_set, surprises
 from gotgan.base.privacy import Kind, find_identifiers, mask
 from testbed.needs import shared
 
-EVALS = Path(__file__).parents[3] / "evals"
 SAMPLES = {
     "720229-1000001": Kind.RESIDENT_NUMBER,
     "880101-6000001": Kind.FOREIGNER_NUMBER,
@@ -23,22 +21,13 @@ SAMPLES = {
 hangul = st.text("가나는데요입니다로 ", max_size=8)
 
 
-def faults(path):
-    for case in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
-        masked = mask(case["text"]).text
-        if any(it in masked for it in case["secrets"]) or not all(it in masked for it in case["keep"]):
-            yield case["text"], masked
-        if mask(masked).text != masked:
-            yield "masking twice changed it", masked
-
-
-@pytest.mark.parametrize("path", sorted(EVALS.glob("pii-*.jsonl")), ids=lambda path: path.stem)
-def test_secrets_go_and_amounts_stay(path):
-    assert list(faults(path)) == []
+def test_secrets_go_and_amounts_stay():
+    lines = read_set(REGRESSION)
+    assert surprises(lines, missed(lines)) == NO_SURPRISES
 
 
 def test_the_reference_set():
-    assert list(faults(shared("evals/pii.jsonl"))) == []
+    assert missed(read_set(shared("evals/pii.jsonl"))) == []
 
 
 @given(hangul, st.sampled_from(list(SAMPLES)), hangul)

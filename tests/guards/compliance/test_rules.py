@@ -1,4 +1,3 @@
-import json
 import re
 import tomllib
 from pathlib import Path
@@ -9,6 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gotgan
+from evals.compliance.score import REGRESSION, missed
+from evals.sets import NO_SURPRISES, read_set, surprises
 from gotgan.app.guards import compliance, statutes
 from gotgan.base.messages import Catalog
 from gotgan.guards.compliance.findings import UNFAITHFUL, finding
@@ -17,23 +18,16 @@ from gotgan.guards.compliance.wording import ReviewedRule
 from gotgan.guards.llm import Fault
 from testbed.needs import shared
 
-EVALS = Path(__file__).parents[3] / "evals"
 PACKAGE = Path(gotgan.__file__).parent
 
 
-def misjudged(app, path):
-    cases = map(json.loads, path.read_text(encoding="utf-8").splitlines())
-    check = compliance(app).check
-    return [it["text"] for it in cases if (check(it["text"]).verdict == "PASS") != (it["verdict"] == "PASS")]
-
-
-@pytest.mark.parametrize("path", sorted(EVALS.glob("compliance-*.jsonl")), ids=lambda path: path.stem)
-def test_labelled_answers_get_their_verdict(app, path):
-    assert misjudged(app, path) == []
+def test_labelled_answers_get_their_verdict(app):
+    lines = read_set(REGRESSION)
+    assert surprises(lines, missed(app, lines)) == NO_SURPRISES
 
 
 def test_the_reference_set(app):
-    assert misjudged(app, shared("evals/compliance.jsonl")) == []
+    assert missed(app, read_set(shared("evals/compliance.jsonl"))) == []
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,8 @@ from importlib.resources import files
 
 import pytest
 
-from benchmarks.statutes import EVALS, ranks
+from evals.sets import NO_SURPRISES, read_set, surprises
+from evals.statutes.score import REGRESSION, missed
 from gotgan.app import App
 from gotgan.app.guards import gateway, statutes
 from gotgan.base.errors import BadInput, NotConfigured, NotFound
@@ -162,8 +163,8 @@ def test_the_command_adds_and_searches_and_the_route_agrees(gotgan, client, writ
 def test_recall_on_the_lay_questions_that_the_vocabulary_was_written_for(app):
     library = statutes(app)
     library.add([shared("statutes")])
-    places = list(ranks(library, EVALS / "statute-questions-development.jsonl"))
-    assert len(places) - places.count(None) >= 0.95 * len(places) > 0
+    lines = read_set(REGRESSION)
+    assert surprises(lines, missed(library, lines)) == NO_SURPRISES
     titles = {
         "내 빚이 어디로 팔렸는지 알고 싶어요": "채권자변동정보의 열람 등",
         "드론으로 사람을 찍어도 되나요": "이동형 영상정보처리기기의 운영 제한",

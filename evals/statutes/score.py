@@ -5,13 +5,13 @@ Embedding the statutes on a CPU takes some minutes, so the vectors are kept betw
 
 import dbm.dumb
 import hashlib
-import json
 import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
 
+from evals.sets import read_set
 from gotgan.app import App
 from gotgan.app.guards import statutes
 from testbed.llama import TOOLS
@@ -19,24 +19,28 @@ from testbed.milvus import Embedder, Milvus
 from testbed.model import ScriptedModel
 from testbed.needs import SHARED
 
-EVALS = Path(__file__).parents[1] / "evals"
+REGRESSION, HELD_OUT = (Path(__file__).with_name(f"{name}.jsonl") for name in ("regression", "held-out"))
 TARGET = 0.85  # of questions with a right article among the first five
 
 
-def ranks(library, questions):
+def ranks(library, lines):
     """Where the first right article stands for each question, or None if not in the first five."""
-    for case in map(json.loads, questions.read_text(encoding="utf-8").splitlines()):
+    for case in lines:
         found = library.search(case["question"], 5)
         assert not found.degraded, found.degraded.en
         right = (place for place, hit in enumerate(found.hits, 1) if f"{hit.law} {hit.article}" in case["articles"])
         yield next(right, None)
 
 
+def missed(library, lines):
+    return [line["id"] for line, place in zip(lines, ranks(library, lines), strict=True) if place is None]
+
+
 def report(name, **settings):
     with tempfile.TemporaryDirectory() as home, App(home=home, **settings) as app:
         statutes(app).add([SHARED / "statutes"])
-        for questions in sorted(EVALS.glob("statute-questions-*.jsonl")):
-            places = list(ranks(statutes(app), questions))
+        for questions in (REGRESSION, HELD_OUT):
+            places = list(ranks(statutes(app), read_set(questions)))
             first, five = places.count(1), len(places) - places.count(None)
             met = "met" if five >= TARGET * len(places) else "MISSED"
             print(f"{name}, {questions.stem}: first {first}/{len(places)}, top five {five}/{len(places)}", end="")
