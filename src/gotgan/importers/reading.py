@@ -64,6 +64,8 @@ class Entry:
     verdict: Verdict | None = None  # a 가계부's own
     counts_as: Purpose = Purpose.TRANSFER  # settled once all files are together
     basis: Basis = Basis.WORDS  # likewise
+    party: str = ""  # who is on the other side: a name as read, and a key once masked
+    person: bool = False  # masking found a person's name there
 
     def moment(self) -> tuple[date, time]:
         return self.day, self.at or time.min
@@ -98,19 +100,22 @@ class Reading:
     file: str = ""
     digest: str = ""
     owner: Role = Role.SELF
-    stored: bool = False  # from an earlier import
+    stored: bool = False  # part of a household that was merged before its sources were kept
     period: Period | None = None  # the days for which it lists every row
     as_of: date | None = None
     entries: list[Entry] = field(default_factory=list)
     facts: Fields = field(default_factory=dict)  # a part of a household file
     payouts: list[Payout] = field(default_factory=list)
     answers: dict[str, Purpose] = field(default_factory=dict)  # what the person said of a counterparty, by its id
-    holders: set[str] = field(default_factory=set)  # people's names, which are never stored
-    account_number: str | None = None  # never stored either
+    holders: set[str] = field(default_factory=set)  # people's names, and their keys once masked
+    account_number: str | None = None  # likewise
     rows_read: int = 0
     skipped: defaultdict[Text, list[int]] = field(default_factory=lambda: defaultdict(list))
     checks: list[Text] = field(default_factory=list)  # proofs that held
     warnings: list[Text] = field(default_factory=list)
+    given: int = 0  # the version that it came with
+    given_on: date = date.min  # its date, if it names none
+    corrects: bool = False  # rows that a correction added
 
     def add(self, section: str, row: int | None, **fields: Any) -> Fields:
         known = {name: value for name, value in fields.items() if value is not None}
