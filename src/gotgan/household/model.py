@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from gotgan.base.messages import Catalog
 from gotgan.base.validation import Age, Day, Flag, Input, Name, Rate, Refusal, SignedWon, Whole, Won
-from gotgan.household.plan import Plan
+from gotgan.household.plan import Plan, Share
 
 _text = Catalog(__file__)
 
@@ -56,6 +56,8 @@ class NationalPension(Input):
     start_age: Annotated[Age, Field(ge=55, le=70)] | None = None
     insured_years: Annotated[Whole, Field(ge=0, le=60)] | None = None
     history: Annotated[tuple[ContributionPeriod, ...], Field(max_length=100)] | None = None
+    back_payable_months: Annotated[Whole, Field(ge=0, le=720)] | None = Field(None, description="Open to 추납")
+    deferred_share: Share | None = Field(None, description="The part put off until a late `start_age`; all if left out")
 
 
 class Severance(Input):
@@ -70,9 +72,11 @@ class OtherPension(Row):
     """A payout stream other than one's own 국민연금. A pension counts as a balance or as a stream, never both."""
 
     name: Name
-    kind: Literal["occupational", "survivor", "occupational_survivor", "retirement", "private"] = Field(
-        "private", description="`occupational` is 공무원, 사학 or 군인연금; `survivor` is the 유족연금 of 국민연금"
+    kind: Literal["occupational", "survivor", "occupational_survivor", "split", "retirement", "private"] = Field(
+        "private",
+        description="`occupational`: 공무원, 사학 or 군인연금. `survivor`, `split`: 유족 and 분할연금 (국민연금)",
     )
+    scheme: Literal["civil_service", "private_school", "military"] | None = None
     monthly: Won = Field(description="In today's won")
     start_age: Age | None = Field(None, description="Already being paid if left out")
     end_age: Age | None = Field(None, description="The last age at which it is paid; for life if left out")
@@ -131,6 +135,7 @@ class AccountKind(StrEnum):
     PENSION_SAVINGS = "pension_savings"
     IRP = "irp"
     DC = "dc"
+    YELLOW_UMBRELLA = "yellow_umbrella"  # 노란우산공제
 
 
 LIQUID_KINDS = frozenset(
@@ -170,6 +175,13 @@ class Property(Holding):
     market_value: Won | None = None
     official_value: Won | None = Field(None, description="공시가격")
     monthly_rent_income: Won | None = None
+    tenant_deposit: Won | None = Field(None, description="Held from a tenant, and so a debt")
+    type: Literal["housing", "land", "commercial"] | None = Field(None, description="Housing if left out")
+    bought_on: Day | None = None
+    purchase_price: Won | None = Field(None, description="As paid then")
+    years_lived_in: Annotated[Whole, Field(ge=0, le=100)] | None = None
+    regulated: Flag | None = Field(None, description="In a 조정대상지역")
+    joint: Flag | None = Field(None, description="Owned half each by the spouses (공동명의)")
 
 
 class Loan(Holding):
@@ -181,6 +193,9 @@ class Loan(Holding):
     repayment: Literal["level_payment", "level_principal", "bullet"] | None = Field(
         None, description="원리금균등, 원금균등 or 만기일시"
     )
+    secured_on: Name | None = Field(None, description="The name of a property, or of a lease deposit")
+    taken_on: Day | None = None
+    prepayment_fee_rate: Rate | None = Field(None, description="중도상환수수료율")
 
 
 class Policy(Holding):
@@ -212,10 +227,16 @@ class MonthFlow(Row):
         return self.origin is None or self.origin.row is not None
 
 
+class Child(Input):
+    name: Name | None = None
+    birth_date: Day | None = None
+
+
 class Household(Input):
     as_of: Day
     members: Annotated[tuple[Member, ...], Field(min_length=1, max_length=2)] | None = None
     spouse_known: Flag = Field(True, description="False where the files cannot say whether there is a spouse")
+    children: Annotated[tuple[Child, ...], Field(max_length=20)] | None = None
     region: Literal["large_city", "city", "rural"] | None = Field(None, description="대도시, 중소도시 or 농어촌")
     monthly_rent: Won | None = Field(None, description="월세 paid; part of the living cost")
     employed_relative: Flag | None = Field(None, description="There is a relative whose 피부양자 one may become")

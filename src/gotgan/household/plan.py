@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from gotgan.base.validation import Age, Flag, Input, Name, Rate, SignedRate, SignedWon, Whole, Won
+from gotgan.base.validation import Age, Flag, Input, Rate, SignedRate, Whole, Won
+from gotgan.household.events import Events
 
 ReturnRate = Annotated[SignedRate, Field(ge=-0.5, le=0.5)]
 InflationRate = Annotated[SignedRate, Field(ge=-0.1, le=0.5)]
@@ -12,15 +13,8 @@ Share = Annotated[float, Field(strict=True, ge=0, le=1)]
 Years = Annotated[Whole, Field(ge=0, le=60)]
 Lifespan = Literal["fixed", "life_table"]
 Market = Literal["parametric", "korea_history", "us_history"]
+SpendingRule = Literal["fixed", "guardrails"]
 WithdrawalOrder = Literal["savings_first", "pension_first", "pension_steadily"]
-
-
-class Event(Input):
-    """A one-off sum in today's won: an inflow is positive, an outflow negative."""
-
-    name: Name | None = None
-    amount: SignedWon
-    age: Age
 
 
 class Allocation(Input):
@@ -63,10 +57,12 @@ class Plan(Input):
     plan_to_age: Age | None = Field(None, description="Each spouse is taken to live through this age")
     lifespan: Lifespan = "fixed"
     law: Flag = Field(True, description="False leaves out tax, premiums and any benefit not stated")
-    events: Annotated[tuple[Event, ...], Field(max_length=100)] = ()
+    events: Events = ()
     market: Market | None = Field(None, description="Where the ups and downs come from; parametric if left out")
     allocation: Allocation | None = Field(None, description="Judged from the kinds of account if left out")
     withdrawal_order: WithdrawalOrder | None = None
+    spending_rule: SpendingRule | None = Field(None, description="Fixed if left out; `guardrails` adapts to markets")
+    spending_floor: Share | None = Field(None, description="Of the living cost: guardrails never cut below it")
     survivor_expense_share: Share | None = Field(None, description="Of the living cost, once one spouse has died")
     home_pension: HomePension | None = None
     downsizing: Downsizing | None = None

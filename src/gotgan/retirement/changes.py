@@ -8,8 +8,9 @@ from pydantic import Field, SerializerFunctionWrapHandler, model_serializer
 
 from gotgan.base.figures import Figure, Source, Unit
 from gotgan.base.messages import Catalog, Text
-from gotgan.base.validation import Age, Flag, Input, Rate, SignedWon, Won
-from gotgan.household.plan import InflationRate, Lifespan, ReturnRate, Share, WithdrawalOrder, Years
+from gotgan.base.validation import Age, Flag, Input, Key, Rate, SignedWon, Won
+from gotgan.household.events import MAX_EVENTS, Events
+from gotgan.household.plan import InflationRate, Lifespan, ReturnRate, Share, SpendingRule, WithdrawalOrder, Years
 
 _text = Catalog(__file__, "changes.toml")
 
@@ -56,6 +57,7 @@ class Changes(Input):
     lump_sum_age: Annotated[Age | None, _age()] = None
 
     pension_start_age: Annotated[Age | None, _age("self.national_pension.start_age")] = None
+    pension_deferred_share: Annotated[Share | None, WhatIf(Unit.RATE, "self.national_pension.deferred_share")] = None
     pension_monthly: Annotated[Won | None, _monthly("self.national_pension.expected_monthly")] = None
     post_retirement_income: Annotated[Won | None, _monthly("self.work_after_retirement.monthly_income")] = None
     post_retirement_until_age: Annotated[Age | None, _age("self.work_after_retirement.until_age")] = None
@@ -66,6 +68,9 @@ class Changes(Input):
 
     spouse_retirement_age: Annotated[Age | None, _age("spouse.retirement_age")] = None
     spouse_pension_start_age: Annotated[Age | None, _age("spouse.national_pension.start_age")] = None
+    spouse_pension_deferred_share: Annotated[
+        Share | None, WhatIf(Unit.RATE, "spouse.national_pension.deferred_share")
+    ] = None
     spouse_pension_monthly: Annotated[Won | None, _monthly("spouse.national_pension.expected_monthly")] = None
     spouse_post_retirement_income: Annotated[Won | None, _monthly("spouse.work_after_retirement.monthly_income")] = None
     spouse_post_retirement_until_age: Annotated[Age | None, _age("spouse.work_after_retirement.until_age")] = None
@@ -83,11 +88,28 @@ class Changes(Input):
     care_years: Annotated[Years | None, WhatIf(Unit.YEARS, "plan.care.years")] = None
     care_age: Annotated[Age | None, _age("plan.care.start_age")] = None
     withdrawal_order: Annotated[WithdrawalOrder | None, _choice("plan.withdrawal_order")] = None
+    spending_rule: Annotated[SpendingRule | None, _choice("plan.spending_rule")] = None
+    spending_floor: Annotated[Share | None, WhatIf(Unit.RATE, "plan.spending_floor")] = None
     pension_cut: Annotated[Share | None, WhatIf(Unit.RATE)] = Field(None, description="Share cut from 국민연금")
     stress: Annotated[Stress | None, _choice()] = None
 
+    events: Events = Field((), description="Added to the plan's own, each in place of any with the same `id`")
+    without: tuple[Key, ...] = Field((), max_length=MAX_EVENTS, description="The ids of the plan's events to leave out")
+
     def stated(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if value is not None}
+        """Every field given, with `events` and `without` where there are any."""
+        return {name: value for name, value in vars(self).items() if value is not None and value != ()}
+
+    def what_ifs(self) -> dict[str, Any]:
+        """The fields of `WHAT_IFS` that are given."""
+        return {name: value for name, value in vars(self).items() if value is not None and name in WHAT_IFS}
+
+    def then(self, later: "Changes") -> "Changes":
+        """Both together. Where they differ on a field or an event's id, `later` wins."""
+        added = {event.id for event in later.events if event.id}
+        kept = tuple(it for it in self.events if it.id not in added and it.id not in later.without)
+        without = tuple(it for it in dict.fromkeys(self.without + later.without) if it not in added)
+        return self.plus(**later.what_ifs(), events=kept + later.events, without=without)
 
     def plus(self, **values: Any) -> "Changes":
         """For values that code chose. A caller's go through `validation.parse`."""
@@ -96,13 +118,12 @@ class Changes(Input):
     @model_serializer(mode="wrap")
     def _only_what_is_stated(self, serialize: SerializerFunctionWrapHandler):  # type: ignore[no-untyped-def]
         # A return annotation would replace the fields in the OpenAPI document.
-        return {name: value for name, value in serialize(self).items() if value is not None}
+        return {name: value for name, value in serialize(self).items() if value not in (None, (), [])}
 
 
 NO_CHANGES = Changes()
 WHAT_IFS = {
-    name: next(mark for mark in field.metadata if isinstance(mark, WhatIf))
-    for name, field in Changes.model_fields.items()
+    name: mark for name, field in Changes.model_fields.items() for mark in field.metadata if isinstance(mark, WhatIf)
 }
 
 
@@ -118,5 +139,5 @@ def figure(field: str, value: Any, source: Source) -> Figure:
     if unit is not Unit.WORDS:
         return Figure.of(field, value, unit, source)
     code = str(value).lower()
-    words = _text(f"choice.{field}.{code}" if isinstance(value, bool) else f"choice.{code}")
+    words = _text(f"choice.{field}.{code}" if f"choice.{field}.{code}" in _text else f"choice.{code}")
     return Figure(name=field, value=code, unit=unit, text=words, source=source)

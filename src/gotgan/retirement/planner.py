@@ -17,6 +17,7 @@ from gotgan.law import Law
 from gotgan.retirement.answers import estate, outcomes, scenarios, solvers
 from gotgan.retirement.answers.strategy import search_strategy
 from gotgan.retirement.changes import NO_CHANGES, Changes
+from gotgan.retirement.draws import MAX_PATHS, PATHS, SEED
 from gotgan.retirement.engine import kernel
 from gotgan.retirement.inputs.facts import Facts
 from gotgan.retirement.inputs.situation import CONFIDENCE, resolve
@@ -36,7 +37,6 @@ from gotgan.retirement.results import (
 
 _text = Catalog(__file__)
 
-PATHS, MAX_PATHS, SEED = 10_000, 100_000, 2026
 SCENARIOS_IN_A_REPORT = 4
 
 Chooser = Callable[[Simulation, tuple[Scenario, ...]], Sequence[Scenario] | None]

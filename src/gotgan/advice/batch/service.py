@@ -10,7 +10,6 @@ from pydantic_core import to_json
 
 from gotgan.advice.batch import store
 from gotgan.advice.batch.model import Shard
-from gotgan.advice.supervisor.baselines import PATHS, SEED
 from gotgan.advice.supervisor.model import Agent, Mode, RunInput, Workflow
 from gotgan.advice.supervisor.routing import routing_for
 from gotgan.base.errors import GotganError, Unavailable
@@ -25,6 +24,7 @@ from gotgan.household.model import Household
 from gotgan.household.store import read_documents
 from gotgan.household.tables import table_of
 from gotgan.retirement.changes import NO_CHANGES
+from gotgan.retirement.draws import PATHS, SEED
 from gotgan.storage.db import Database
 from gotgan.storage.evidence.claims import claims_of
 from gotgan.storage.evidence.model import Claims

@@ -7,12 +7,10 @@ from typing import TYPE_CHECKING
 from gotgan.chat.context import CurrentPlan
 from gotgan.household.caches import kept_a_while
 from gotgan.household.model import Household
+from gotgan.retirement.draws import PATHS, SEED
 
 if TYPE_CHECKING:
     from gotgan.retirement.planner import Planner
-
-PATHS = 10_000
-SEED = 2026
 
 Baselines = Callable[[Household, date], CurrentPlan]
 

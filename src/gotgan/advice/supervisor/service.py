@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from gotgan.advice.supervisor.baselines import PATHS, SEED, Baselines
+from gotgan.advice.supervisor.baselines import Baselines
 from gotgan.advice.supervisor.closing import response_meta
 from gotgan.advice.supervisor.graph import SupervisorGraph
 from gotgan.advice.supervisor.model import RunInput, RunRequest, Voice, Workflow
@@ -20,6 +20,7 @@ from gotgan.guards.llm import Gateway, Model
 from gotgan.health.policy import HealthPolicy
 from gotgan.household.ledger import Version
 from gotgan.household.service import Households
+from gotgan.retirement.draws import PATHS, SEED
 from gotgan.storage.runs.model import NewRun, Run, RunStatus, reuse_key
 from gotgan.storage.runs.parameters import ParameterArchive
 from gotgan.storage.runs.service import Runs

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gotgan.base.figures import Source, Unit
+from gotgan.household.events.kinds.sum import Sum
 from gotgan.household.model import Role
 from gotgan.household.plan import Care
 from gotgan.retirement.changes import Changes, Stress
@@ -186,8 +187,17 @@ def _mix(stocks: float, bonds: float) -> Mix:
 
 
 def _events(facts: Facts, choices: Choices, own: Person, last_year: int) -> tuple[tuple[int, int], ...]:
-    planned = facts.household.plan.events
-    events = [(it.age - own.age, it.amount) for it in planned if it.age >= own.age]
+    given = (*facts.household.plan.events, *choices.changes.events)
+    planned = [(it.age, it.amount) for it in given if isinstance(it, Sum) and it.age is not None and it.who == "self"]
+    deferred = choices.stated("pension_deferred_share") or choices.stated("spouse_pension_deferred_share")
+    if (
+        len(planned) < len(given)
+        or choices.changes.without
+        or deferred
+        or choices.stated("spending_rule") == "guardrails"
+    ):
+        choices.refuse("lump_sum", "not_taken")
+    events = [(age - own.age, amount) for age, amount in planned if age >= own.age]
     if len(events) < len(planned):
         choices.assume("plan.events", "past_events")
     if amount := choices.take("lump_sum", 0):

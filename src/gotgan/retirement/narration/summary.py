@@ -160,7 +160,7 @@ def _verdict(
 
 
 def _conditions(projection: Projection) -> Iterator[Sentence]:
-    for field, value in projection.changes.stated().items():
+    for field, value in projection.changes.what_ifs().items():
         stated = figure(field, value, Source.stated(f"changes.{field}"))
         yield wording.stress(projection) if field == "stress" else wording.condition(stated)
 

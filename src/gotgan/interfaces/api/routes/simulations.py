@@ -12,7 +12,8 @@ from gotgan.household.checks import contradictions
 from gotgan.household.model import Household
 from gotgan.interfaces.api.context import Context
 from gotgan.retirement.changes import NO_CHANGES, Changes
-from gotgan.retirement.planner import MAX_PATHS, PATHS, SEED, Study
+from gotgan.retirement.draws import MAX_PATHS, PATHS, SEED
+from gotgan.retirement.planner import Study
 from gotgan.retirement.results import Answer, Question, RetirementReport, Simulation, Strategy, YearBreakdown
 
 router = APIRouter(prefix="/api/simulations", tags=["retirement"])

@@ -1,0 +1,48 @@
+"""What may happen in a household's life. Each module of `kinds/` is one kind, and is found by being there."""
+
+import importlib
+import pkgutil
+from typing import TYPE_CHECKING, Annotated, Union
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from gotgan.base.validation import Refusal
+from gotgan.household.events import kinds
+from gotgan.household.events.event import Event, Flow, Slot, text
+
+__all__ = ["KINDS", "MAX_EVENTS", "AnyEvent", "Event", "Events", "Flow", "Slot"]
+
+MAX_EVENTS = 100
+
+_modules = [importlib.import_module(it.name) for it in pkgutil.iter_modules(kinds.__path__, f"{kinds.__name__}.")]
+KINDS: dict[str, type[Event]] = {
+    it.model_fields["kind"].default: it
+    for module in _modules
+    for it in vars(module).values()
+    if isinstance(it, type) and issubclass(it, Event) and it.__module__ == module.__name__
+}
+
+
+def _of_its_kind(value: object) -> object:
+    """Validated here rather than by the union, so that a problem's place is `events[0].price`, without the kind."""
+    if isinstance(value, Event):
+        return value
+    kind = value.get("kind", "sum") if isinstance(value, dict) else "sum"
+    if not isinstance(kind, str) or kind not in KINDS:
+        raise Refusal(text("unknown_kind", kinds=", ".join(KINDS)))
+    return KINDS[kind].model_validate(value)
+
+
+def _with_distinct_ids(events: tuple[Event, ...]) -> tuple[Event, ...]:
+    ids = [event.id for event in events if event.id]
+    if twice := next((it for it in ids if ids.count(it) > 1), None):
+        raise Refusal(text("id_twice", id=twice))
+    return events
+
+
+if TYPE_CHECKING:
+    AnyEvent = Event
+else:
+    AnyEvent = Annotated[Union[*KINDS.values()], Field(discriminator="kind"), BeforeValidator(_of_its_kind)]
+
+Events = Annotated[tuple[AnyEvent, ...], Field(max_length=MAX_EVENTS), AfterValidator(_with_distinct_ids)]
