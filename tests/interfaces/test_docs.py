@@ -5,6 +5,7 @@ import re
 import shlex
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -39,6 +40,12 @@ def test_every_command_option_and_link_exists(page):
         if anchor:
             headings = re.findall(r"^#+ (.+)$", linked.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in {re.sub(r"[^\w -]", "", it.lower()).replace(" ", "-") for it in headings}, (target, anchor)
+
+
+def test_the_layers_are_those_that_the_linter_holds():
+    held = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]["contracts"][0]["layers"]
+    rows = re.findall(r"^\| (`\w+/`(?:, `\w+/`)*) \|", (ROOT / "docs/architecture.md").read_text("utf-8"), re.M)
+    assert [" | ".join(re.findall(r"\w+", row)) for row in rows] == held
 
 
 def run_in_order(page, gotgan, folder, stand_ins=(), installed=False):

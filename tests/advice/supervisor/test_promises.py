@@ -63,6 +63,16 @@ def test_a_full_run_replays_after_the_household_and_the_parameters_have_changed(
     assert (cited["ref_table"], cited["ref_id"]) == ("loans", f"{asked.customer_id}:1:0")
 
 
+def test_a_later_engine_says_that_it_is_later(app):
+    run_id = supervisor(app).run(request(app, "FINANCIAL_HEALTH"))["run_id"]
+    same = replays(app).replay(run_id)
+    assert same.made_by == same.replayed_by == runs(app).get(run_id).engine and "later" not in same.summary.en
+    with database(app).write() as connection:
+        connection.exec_driver_sql("UPDATE analysis_runs SET engine = '0.1.0'")
+    later = replays(app).replay(run_id)
+    assert later.made_by == "0.1.0" and "is a later one" in later.summary.en
+
+
 def test_a_replay_notices_a_stored_figure_that_is_wrong(app):
     run = supervisor(app).run(request(app, "FINANCIAL_HEALTH"))
     with database(app).write() as connection:

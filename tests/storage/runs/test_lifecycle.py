@@ -11,7 +11,7 @@ from gotgan.storage.db import utc_now
 from gotgan.storage.runs import store
 from gotgan.storage.runs.artifacts import Artifact
 from gotgan.storage.runs.leases import Heartbeat
-from gotgan.storage.runs.model import NewRun, Run, RunStatus
+from gotgan.storage.runs.model import NewRun, Run, RunStatus, engine_version
 from gotgan.storage.runs.replay import compare
 from gotgan.storage.runs.service import LeaseLost, Runs
 from testbed.faults import InjectedFault, count_rows, failing_write
@@ -132,6 +132,7 @@ def test_artifacts_belong_to_one_run(app):
 def test_a_replay_compares_values_but_not_wording_or_new_fields():
     stored = {"plan": {"age": 81, "says": {"ko": "옛", "en": "old"}, "years": [1, 2]}, "meta": {"ms": 3}}
     same = {"plan": {"age": 81, "says": {"ko": "새", "en": "new"}, "years": [1, 2], "added": 0}}
-    assert compare(1, stored, same).equal
-    differs = compare(1, stored, {"plan": same["plan"] | {"age": 82, "years": [1]}})
+    run = Run.model_construct(run_id=1, engine=engine_version(), result=stored)
+    assert compare(run, same).equal
+    differs = compare(run, {"plan": same["plan"] | {"age": 82, "years": [1]}})
     assert [difference.place for difference in differs.differences] == ["plan.age", "plan.years.length"]

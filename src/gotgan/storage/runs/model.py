@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +60,7 @@ class RunSummary(Record):
     customer_id: int | None
     household_version: int | None
     trace_id: str
+    engine: str = Field(description="The version of Gotgan that made it, and a digest of its code")
     error: Failure | None
     created_at: datetime
     finished_at: datetime | None
@@ -85,14 +87,14 @@ class RunPage(Record):
 
 def reuse_key(*parts: object) -> str:
     """Equal for runs that must give the same result. The code's own version is always part of it."""
-    return hashlib.sha256(to_json([code_version(), *parts])).hexdigest()
+    return hashlib.sha256(to_json([engine_version(), *parts])).hexdigest()
 
 
 @cache
-def code_version() -> str:
-    """A digest of the package, since the version number does not change with every edit."""
+def engine_version() -> str:
+    """The release, and a digest of the package, since the version number does not change with every edit."""
     digest = hashlib.sha256()
     for path in sorted(Path(__file__).parents[2].rglob("*")):
-        if path.suffix in (".py", ".toml", ".yaml", ".csv"):
+        if path.suffix in (".py", ".toml", ".yaml", ".csv", ".txt"):
             digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
+    return f"{version('gotgan')}+{digest.hexdigest()[:16]}"

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from gotgan.base.figures import Record
 from gotgan.base.messages import Catalog, Text
-from gotgan.storage.runs.model import NoResult, Run
+from gotgan.storage.runs.model import NoResult, Run, engine_version
 from gotgan.storage.runs.service import Runs
 
 _text = Catalog(__file__)
@@ -23,6 +23,8 @@ class Difference(Record):
 class Replay(Record):
     run_id: int
     equal: bool
+    made_by: str = Field(description="The engine that made the run")
+    replayed_by: str = Field(description="This engine. Only the same one promises the same figures")
     compared: int = Field(description="How many stored values were checked")
     differences: list[Difference]
     summary: Text
@@ -43,16 +45,28 @@ class Replays:
         run = self.runs.get(run_id)
         if run.result is None:
             raise NoResult(run)
-        return compare(run_id, run.result, self.by_kind.get(run.kind, self.otherwise)(run))
+        return compare(run, self.by_kind.get(run.kind, self.otherwise)(run))
 
 
-def compare(run_id: int, stored: dict[str, Any], recomputed: dict[str, Any]) -> Replay:
+def compare(run: Run, recomputed: dict[str, Any]) -> Replay:
     """Compares the sections that were recomputed. Wording may differ, and a later version may add fields."""
+    stored, engine = run.result or {}, engine_version()
     pairs = [pair for section, fresh in recomputed.items() for pair in _pairs(section, stored.get(section), fresh)]
     differences = [Difference(place=place, stored=old, recomputed=new) for place, old, new in pairs if old != new]
+    differences.sort(key=lambda it: it.place.count(".") + it.place.count("["))  # headline figures first
     outcome = "replay_differs" if differences else "replay_equal"
-    summary = _text(outcome, run_id=run_id, compared=f"{len(pairs):,}", different=len(differences))
-    return Replay(run_id=run_id, equal=not differences, compared=len(pairs), differences=differences, summary=summary)
+    summary = _text(outcome, run_id=run.run_id, compared=f"{len(pairs):,}", different=len(differences))
+    if run.engine != engine:
+        summary = Text.join(" ", [_text("replay_later", made_by=run.engine, replayed_by=engine), summary])
+    return Replay(
+        run_id=run.run_id,
+        equal=not differences,
+        made_by=run.engine,
+        replayed_by=engine,
+        compared=len(pairs),
+        differences=differences,
+        summary=summary,
+    )
 
 
 def _pairs(place: str, stored: Any, fresh: Any) -> Iterator[tuple[str, Any, Any]]:

@@ -7,7 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from gotgan.storage.db import utc_now
-from gotgan.storage.runs.model import Failure, NewRun, Run, RunStatus, RunSummary
+from gotgan.storage.runs.model import Failure, NewRun, Run, RunStatus, RunSummary, engine_version
 from gotgan.storage.runs.tables import runs
 
 _SUMMARY = sa.select(*runs.c[tuple(RunSummary.model_fields)])
@@ -22,7 +22,8 @@ _INSERT = runs.insert()
 
 def _columns(new: NewRun) -> dict[str, Any]:
     names = ("kind", "input", "trace_id", "customer_id", "household_version", "parent_id")
-    return {name: getattr(new, name) for name in names} | {"reuse_key": new.key, "created_at": utc_now()}
+    made = {"reuse_key": new.key, "engine": engine_version(), "created_at": utc_now()}
+    return {name: getattr(new, name) for name in names} | made
 
 
 def insert_running(connection: sa.Connection, new: NewRun, lease_until: datetime) -> int:

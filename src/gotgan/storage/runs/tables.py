@@ -22,6 +22,7 @@ runs = table(
     sa.Column("progress", Document),
     sa.Column("input", Document, nullable=False),
     sa.Column("result", Document),
+    sa.Column("engine", sa.String(40), nullable=False, server_default="0.1.0"),
     sa.Index(None, "status", "run_id"),
     sa.Index(None, "kind", "run_id"),
     sqlite_autoincrement=True,
