@@ -10,13 +10,19 @@ $(UV):
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check uv
 
-.venv/.installed: requirements.lock pyproject.toml | $(UV)
-	$(UV) pip install --quiet --python $(BIN)/python --compile-bytecode -r requirements.lock -e .
+# Only what running needs, at the lock's versions.
+.venv/.runnable: requirements.lock pyproject.toml | $(UV)
+	$(UV) pip install --quiet --python $(BIN)/python --compile-bytecode --constraint requirements.lock -e .
 	$(BIN)/python -m compileall -q src
 	$(BIN)/python -c "from gotgan.app import App; from gotgan.app.retirement import planner; planner(App()).warm_up()"
 	touch $@
 
-demo: install
+# With that, the servers' clients and the development tools.
+.venv/.installed: .venv/.runnable
+	$(UV) pip install --quiet --python $(BIN)/python --compile-bytecode -r requirements.lock
+	touch $@
+
+demo: .venv/.runnable
 	$(BIN)/gotgan advise --example
 
 test: install

@@ -1,4 +1,7 @@
-"""Things that a test needs from outside. Where one is missing the test skips, and in CI it fails."""
+"""Things that a test needs from outside. Where one is missing the test skips, and in CI it fails.
+
+The reference data is not part of the project, so a bare clone skips those tests even in CI.
+"""
 
 import os
 import shutil
@@ -20,5 +23,7 @@ def program(name):
 
 
 def shared(relative):
+    if not SHARED.is_dir():
+        pytest.skip("needs the reference data")
     path = SHARED / relative
     return path if path.exists() else missing(f"the reference data ({relative})")
