@@ -102,4 +102,4 @@ def test_a_missing_overlay_folder_is_refused(tmp_path):
 def test_the_law_survives_being_archived_or_sent_to_another_process():
     for copy in (Law.from_document(json.loads(json.dumps(LAW.document()))), pickle.loads(pickle.dumps(LAW))):
         assert copy.version == LAW.version
-        assert copy.on(date(2026, 8, 1)).floats == LAW.on(date(2026, 8, 1)).floats
+        assert all(copy.on(date(2026, 8, 1))[name] == LAW.on(date(2026, 8, 1))[name] for name in LAW.names)

@@ -4,6 +4,6 @@ A rule that the simulation needs on every path is written with arithmetic, `min`
 only. The same function then gives an exact answer on fractions and compiles into the kernel on floats.
 """
 
-from gotgan.law.book import InForce, Law
+from gotgan.law.book import InForce, Law, MissingParameter, remembered
 
-__all__ = ["InForce", "Law"]
+__all__ = ["InForce", "Law", "MissingParameter", "remembered"]

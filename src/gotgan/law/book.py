@@ -1,70 +1,66 @@
-"""The parameters: loading them, overlaying newer values, and reading the value in force on a day."""
+"""The law book: every parameter, and the values in force on a day, with a record of those that were read."""
 
 import hashlib
 import json
-import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Mapping
 from datetime import date
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, wraps
 from pathlib import Path
-from typing import Any, Literal, Self, TypeVar
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
-from pydantic import Field
-
-from gotgan.base.errors import BadInput, Problem
-from gotgan.base.figures import Assumption, Figure, Phrasebook, Source, Unit
-from gotgan.base.files import read_up_to, text_of
+from gotgan.base.errors import Conflict
+from gotgan.base.figures import Assumption, Figure, Phrasebook, Source, SourceKind, Unit, display
 from gotgan.base.messages import Text
-from gotgan.base.validation import Day, Input, Name, parse
+from gotgan.law.overlay import entries_of, overlaid, toml_files
+from gotgan.law.parameter import Parameter
 
 _say = Phrasebook(__file__)
 
+P = ParamSpec("P")
 R = TypeVar("R")
-_SHIPPED = Path(__file__).with_name("parameters")
-_OVERLAY_MEGABYTES = 1
-_LIKELY_A_SLIP = 10  # times the last amount, or that fraction of it
+_Trace = dict[tuple[str, date], None]  # (parameter, the day it was read for), in the order read
 
 
-class Parameter(Input):
-    label: Text
-    source: Text
-    unit: Unit | Literal["table", "rule"]
-    confidence: Literal["primary", "corroborated", "secondary", "derived", "unverified"]
-    checked_on: Day
-    known_until: Day | None = Field(None, description="For a value that is revised on a timetable")
-    values: dict[Day, Any] = Field(min_length=1, description="By the day from which each applies")
-    overlaid: dict[Day, Text] = Field({}, description="The source of each value that an operator added")
+class MissingParameter(Conflict):
+    """The law in hand was stored before a rule that is now asked of it."""
+
+    code = "missing-parameter"
 
 
-class _Overlay(Input):
-    source: Name | None = None
-    known_until: Day | None = None
-    values: dict[Day, Any] = Field(min_length=1)
+class _Parameters(dict[str, Parameter]):
+    def __missing__(self, name: str) -> Parameter:
+        raise MissingParameter(_say.text("missing_parameter", name=name))
 
 
 class Law:
-    def __init__(self, parameters: dict[str, Parameter]) -> None:
-        self.parameters = parameters
+    def __init__(self, parameters: Mapping[str, Parameter], added: Iterable[str] = ()) -> None:
+        self.parameters: dict[str, Parameter] = _Parameters(parameters)
+        self.added = tuple(added)  # by `completed`
         self.on = lru_cache(64)(self._on)
+        self.ahead = lru_cache(1024)(self._ahead)
 
     @classmethod
     def load(cls, overlay: Path | None = None) -> Self:
         """The shipped law, with the TOML files of the `overlay` folder merged in date by date."""
-        entries = {name: entry for file in _files(_SHIPPED) for name, entry in _entries(file.read_text("utf-8"))}
-        law = cls.from_document(entries)
-        if overlay is None:
-            return law
-        if not overlay.is_dir():
-            raise BadInput(Problem(_say.text("no_folder"), file=str(overlay)))
-        problems = [it.in_file(str(file)) for file in _files(overlay) for it in _merge_file(law.parameters, file)]
-        if problems:
-            raise BadInput(problems)
-        return law
+        return cls(_shipped() if overlay is None else overlaid(_shipped(), overlay))
 
     @classmethod
     def from_document(cls, document: dict[str, Any]) -> Self:
         return cls({name: Parameter.model_validate(entry) for name, entry in document.items()})
+
+    def completed(self) -> Self:
+        """An archived law with its own values, and from the shipped one whatever has been added since."""
+        parameters = dict(self.parameters)
+        for name, new in _shipped().items():
+            if (old := parameters.setdefault(name, new)).indexed is None:
+                parameters[name] = old.model_copy(update={"indexed": new.indexed, "if_lapsed": new.if_lapsed})
+        return type(self)(parameters, (name for name in parameters if name not in self.parameters))
+
+    @cached_property
+    def lapsed(self) -> "Law":
+        """Reliefs are taken as renewed. This is the other way: each ends on the day that its text says."""
+        return Law({name: parameter.lapsed() for name, parameter in self.parameters.items()})
 
     def document(self) -> dict[str, Any]:
         return {name: parameter.model_dump(mode="json") for name, parameter in self.parameters.items()}
@@ -78,156 +74,193 @@ class Law:
         return list(self.parameters)
 
     def _on(self, day: date) -> "InForce":
-        return InForce(self, day)
+        return InForce(_Values(self, day, day, None))
+
+    def _ahead(self, today: date, year: int, inflation: float, wage_growth: float) -> "InForce":
+        day = today if year == today.year else date(year, 7, 1)
+        return InForce(_Values(self, day, today, {"prices": inflation, "wages": wage_growth}))
 
     def __reduce__(self) -> tuple[type[Self], tuple[dict[str, Parameter]]]:
-        return type(self), (self.parameters,)
+        return type(self), (dict(self.parameters),)
+
+
+class _Values(dict[str, Any]):
+    """One day's values, each worked out when first asked for. With `growth` they are a projection, in floats."""
+
+    def __init__(self, law: Law, day: date, today: date, growth: dict[str, float] | None) -> None:
+        self.law, self.day, self.today, self.growth = law, day, today, growth
+        self.floats: dict[str, Any] = {}
+
+    def __missing__(self, name: str) -> Any:
+        parameter = self.law.parameters[name]
+        since = parameter.since(self.day)
+        if self.growth is None:
+            value = _each(parameter.values[since], lambda it: it if isinstance(it, int) else Fraction(str(it)))
+        else:
+            years = max(self.day.year - max(since.year, self.today.year), 0)
+            factor = (1 + self.growth.get(parameter.indexed or "none", 0)) ** years
+            value = _each(parameter.values[since], lambda it: _projected(it, factor))
+        self[name] = value
+        return value
+
+
+class _Floats:
+    def __init__(self, law: "InForce", known: dict[str, Any]) -> None:
+        self._law, self._known = law, known
+
+    def __getitem__(self, name: str) -> Any:
+        value = self._law[name]
+        if name not in self._known:
+            self._known[name] = _each(value, float)
+        return self._known[name]
 
 
 class InForce:
     """The law on one day. Outside the dates known, a parameter takes its nearest value, and `caveats` says so."""
 
-    def __init__(self, law: Law, day: date) -> None:
-        self.law, self.day = law, day
-        self._since = {
-            name: max((start for start in parameter.values if start <= day), default=min(parameter.values))
-            for name, parameter in law.parameters.items()
-        }
-        self._exact = {name: _exact(law.parameters[name].values[since]) for name, since in self._since.items()}
-        self.floats = {name: _floats(value) for name, value in self._exact.items()}
+    __slots__ = ("_traces", "_values", "day", "law")
+
+    def __init__(self, values: _Values, traces: tuple[_Trace, ...] = ()) -> None:
+        self.law, self.day, self._values, self._traces = values.law, values.day, values, traces
 
     def __getitem__(self, name: str) -> Any:
-        """An int, a `Fraction`, or a tuple of them."""
-        return self._exact[name]
+        """An int, a `Fraction` (a float in a projection), or a tuple of them."""
+        value = self._values[name]
+        for trace in self._traces:
+            trace[name, self.day] = None
+        return value
+
+    @property
+    def floats(self) -> _Floats:
+        return _Floats(self, self._values.floats)
 
     def rules(self, group: str, shape: type[R], *, exact: bool = True) -> R:
         """A named tuple whose fields are parameters of `group`."""
-        values = self._exact if exact else self.floats
+        values = self if exact else self.floats
         return shape(*(values[f"{group}.{field}"] for field in shape._fields))  # type: ignore[attr-defined]
+
+    def on(self, day: date) -> "InForce":
+        """Another day's law, as it is written, in the same trace."""
+        return InForce(self.law.on(day)._values, self._traces)
+
+    def in_year(self, year: int, inflation: float = 0, wage_growth: float | None = None) -> "InForce":
+        """What is enacted for that year, in its won: an indexed amount grows from today, and the rest stand still."""
+        growth = inflation if wage_growth is None else wage_growth
+        return InForce(self.law.ahead(self._values.today, year, inflation, growth)._values, self._traces)
+
+    def recording(self) -> "InForce":
+        """The same law with a trace of its own. What it reads, in any year, also reaches the traces above it."""
+        return InForce(self._values, (*self._traces, {}))
+
+    @property
+    def read(self) -> list[str]:
+        return list(dict.fromkeys(name for name, _ in self._trace))
+
+    def lapsing(self) -> list[str]:
+        """The reliefs read for a day on which they hold only if renewed."""
+        parameters = self.law.parameters
+        return list(dict.fromkeys(name for name, day in self._trace if parameters[name].needs_renewal(day)))
 
     def label(self, name: str) -> Text:
         return self.law.parameters[name].label
 
     def source(self, name: str) -> Source:
-        parameter, figure = self.law.parameters[name], self._value(name, Source.stated(name))
-        added_from = parameter.overlaid.get(self._since[name])
-        citation = _say.text(
-            "citation" if figure else "citation_of_table",
-            label=parameter.label,
-            value=figure.text if figure else "",
-            source=added_from or parameter.source,
-            since=self._since[name].isoformat(),
-            confidence=_say.text("confidence.overlaid" if added_from else f"confidence.{parameter.confidence}"),
-        )
-        return Source.parameter(name, citation)
+        return _cite(self.law, name, self.law.parameters[name].since(self.day))
 
     def sources(self, *prefixes: str) -> list[Source]:
-        return [self.source(name) for name in self._since if name.startswith(prefixes)]
+        """Of each value that was read; or, given prefixes, of every parameter under them."""
+        if prefixes:
+            return [self.source(name) for name in self.law.parameters if name.startswith(prefixes)]
+        values = dict.fromkeys((name, self.law.parameters[name].since(day)) for name, day in self._trace)
+        return [_cite(self.law, name, since) for name, since in values]
 
     def figure(self, name: str) -> Figure:
         """A table or a rule has no one value, and is shown by its name."""
-        source = self.source(name)
-        return self._value(name, source) or Figure.of(name, self.label(name), Unit.WORDS, source)
+        value, unit = self[name], self.law.parameters[name].unit
+        if isinstance(unit, Unit):
+            return Figure.of(name, value, unit, self.source(name))
+        return Figure.of(name, self.label(name), Unit.WORDS, self.source(name))
 
     def not_yet_known(self, names: Iterable[str]) -> list[str]:
-        return [name for name in names if self._since[name] > self.day]
+        return [name for name in names if min(self.law.parameters[name].values) > self.day]
 
-    def caveats(self, names: Iterable[str]) -> list[Assumption]:
-        """What is doubtful about these parameters: one assumption for each kind of doubt."""
-        used = {name: self.law.parameters[name] for name in names}
+    def caveats(self, names: Iterable[str] | None = None) -> list[Assumption]:
+        """What is doubtful about the parameters read, or about these: one assumption for each kind of doubt."""
+        used = {name: self.law.parameters[name] for name in (sorted(self.read) if names is None else names)}
+        lapsing = self.lapsing()
+        renewed = [name for name, it in used.items() if name in lapsing or it.needs_renewal(self.day)]
         doubts = {
             "unverified": [name for name, it in used.items() if it.confidence == "unverified"],
-            "carried_forward": [name for name, it in used.items() if it.known_until and it.known_until < self.day],
+            "carried_forward": [name for name, it in used.items() if it.is_stale(self.day) and name not in renewed],
             "carried_back": self.not_yet_known(used),
+            "renewed": renewed,
         }
         return [self._caveat(doubt, names) for doubt, names in doubts.items() if names]
 
     def _caveat(self, doubt: str, names: list[str]) -> Assumption:
-        source = Source.computed(doubt, *(Source(kind="parameter", ref=name) for name in names))
+        source = Source.computed(doubt, *(Source(kind=SourceKind.PARAMETER, ref=name) for name in names))
         rules = Figure.of(doubt, Text.join(", ", map(self.label, names)), Unit.WORDS, source)
         return Assumption(field=f"law.{doubt}", statement=_say(doubt, rules=rules))
 
-    def _value(self, name: str, source: Source) -> Figure | None:
-        unit = self.law.parameters[name].unit
-        return Figure.of(name, self[name], unit, source) if isinstance(unit, Unit) else None
+    @property
+    def _trace(self) -> _Trace:
+        return self._traces[-1] if self._traces else {}
+
+    def __eq__(self, other: object) -> bool:
+        """Two traces are never one, so a plain cache keyed on the law cannot hide a reading from either."""
+        return isinstance(other, InForce) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    @property
+    def _identity(self) -> tuple[int, ...]:
+        return id(self._values), *map(id, self._traces)
 
 
-def _files(folder: Path) -> list[Path]:
-    return sorted(it for it in folder.iterdir() if it.suffix.lower() == ".toml" and not it.name.startswith("."))
+def remembered(rule: Callable[Concatenate[InForce, P], R]) -> Callable[Concatenate[InForce, P], R]:
+    """A cache shared by all traces of one law. An answer from it is recorded as if it had been worked out again."""
+
+    @lru_cache(1024)
+    def worked_out(law: InForce, /, *arguments: Any, **named: Any) -> tuple[R, _Trace]:
+        recording = law.recording()
+        return rule(recording, *arguments, **named), recording._trace
+
+    @wraps(rule)
+    def remembering(law: InForce, /, *arguments: P.args, **named: P.kwargs) -> R:
+        answer, read = worked_out(InForce(law._values), *arguments, **named)  # type: ignore[arg-type]
+        for trace in law._traces:
+            trace.update(read)
+        return answer
+
+    return remembering
 
 
-def _entries(text: str) -> Iterator[tuple[str, Any]]:
-    for group, entries in tomllib.loads(text).items():
-        for name, entry in entries.items() if isinstance(entries, dict) else [("", None)]:
-            yield f"{group}.{name}".rstrip("."), entry
+@cache
+def _shipped() -> dict[str, Parameter]:
+    files = toml_files(Path(__file__).with_name("parameters"))
+    return {name: Parameter.model_validate(it) for file in files for name, it in entries_of(file.read_text("utf-8"))}
 
 
-def _merge_file(parameters: dict[str, Parameter], file: Path) -> Iterator[Problem]:
-    """Puts an overlay's entries into `parameters`, and yields what is wrong with them."""
-    try:
-        entries = list(_entries(text_of(read_up_to(file, _OVERLAY_MEGABYTES))))
-    except BadInput as error:
-        yield from error.problems
-    except (ValueError, RecursionError) as error:
-        yield Problem(_say.text("unreadable", reason=str(error)))
-    else:
-        if not entries:
-            yield Problem(_say.text("no_values"))
-        for name, entry in entries:
-            yield from _merge(parameters, name, entry)
+@lru_cache(2048)
+def _cite(law: Law, name: str, since: date) -> Source:
+    parameter = law.parameters[name]
+    unit, added_from = parameter.unit, parameter.overlaid.get(since)
+    citation = _say.text(
+        "citation" if isinstance(unit, Unit) else "citation_of_table",
+        label=parameter.label,
+        value=display(Fraction(str(parameter.values[since])), unit) if isinstance(unit, Unit) else "",
+        source=added_from or parameter.source,
+        since=since.isoformat(),
+        confidence=_say.text("confidence.overlaid" if added_from else f"confidence.{parameter.confidence}"),
+    )
+    return Source(kind=SourceKind.PARAMETER, ref=name, note=citation, url=None if added_from else parameter.link)
 
 
-def _merge(parameters: dict[str, Parameter], name: str, entry: Any) -> Iterator[Problem]:
-    if name not in parameters or not isinstance(entry, dict):
-        yield Problem(_say.text("unknown_parameter"), Text.verbatim(name))
-        return
-    try:
-        old, new = parameters[name], parse(_Overlay, entry)
-    except BadInput as error:
-        yield from (
-            Problem(it.cause, Text.join(".", [Text.verbatim(name), it.place or it.cause])) for it in error.problems
-        )
-        return
-    added, last = {day: it for day, it in new.values.items() if it != old.values.get(day)}, old.values[max(old.values)]
-    if faults := {day: fault for day, value in added.items() if (fault := _fault(value, last, old.unit))}:
-        for day, fault in faults.items():
-            yield Problem(_say.text(fault, example=str(last)[:60]), Text.verbatim(f"{name}.values.{day}"))
-        return
-    year_end = date(max(new.values).year, 12, 31)
-    source = Text.verbatim(new.source) if new.source else old.source
-    update = {
-        "values": old.values | added,
-        "overlaid": old.overlaid | dict.fromkeys(added, source),
-        "known_until": new.known_until or (old.known_until and max(old.known_until, year_end)),
-    }
-    parameters[name] = old.model_copy(update=update)
+def _each(value: Any, convert: Callable[[Any], Any]) -> Any:
+    return tuple(_each(it, convert) for it in value) if isinstance(value, list | tuple) else convert(value)
 
 
-def _fault(value: Any, last: Any, unit: str) -> str | None:
-    if not _fits(value, last, unit):
-        return "wrong_shape"
-    in_won = unit in (Unit.WON, Unit.WON_EXACT) and last
-    return "wrong_unit" if in_won and not last / _LIKELY_A_SLIP < value < last * _LIKELY_A_SLIP else None
-
-
-def _fits(value: Any, example: Any, unit: str) -> bool:
-    if not isinstance(example, list):
-        whole = unit in (Unit.AGE, Unit.YEARS, Unit.MONTHS, Unit.YEAR)
-        highest = 1 if unit == Unit.RATE else 10**15
-        return type(value) in ((int,) if whole else (int, float)) and 0 <= value <= highest
-    if not isinstance(value, list) or not value or not all(_fits(row, example[0], unit) for row in value):
-        return False
-    if not isinstance(example[0], list):
-        return len(value) == len(example)
-    columns = zip(zip(*value, strict=True), zip(*example, strict=True), strict=True)
-    return value == sorted(value) and all(max(new) <= 1 or max(old) > 1 for new, old in columns)  # rates stay rates
-
-
-def _exact(value: Any) -> Any:
-    if isinstance(value, list):
-        return tuple(map(_exact, value))
-    return value if isinstance(value, int) else Fraction(str(value))
-
-
-def _floats(value: Any) -> Any:
-    return tuple(map(_floats, value)) if isinstance(value, tuple) else float(value)
+def _projected(value: int | float | str, factor: float) -> float:
+    number = float(Fraction(value)) if isinstance(value, str) else value
+    return number if factor == 1 else number * factor

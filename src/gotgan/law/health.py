@@ -51,7 +51,7 @@ def property_premium(law: InForce, tax_base: float) -> float:
     """A regional household's 재산보험료."""
     charged = tax_base - law["health.property_deduction"]
     points: int = row_above(law["health.property_points"], charged)[1] if charged > 0 else 0
-    return points * law["health.won_per_point"]  # type: ignore[no-any-return]
+    return points * law["health.won_per_point"]
 
 
 def housing_tax_base(law: InForce, official_value: float, *, sole_home: bool) -> float:

@@ -86,7 +86,7 @@ def earnings_cut(law: InForce, pension: float, net_monthly_income: float) -> flo
     """소득활동 감액, in the first years from the normal age."""
     excess = max(net_monthly_income - law["national_pension.a_value"], 0)
     start, cut, share = row_from(law["national_pension.earnings_test"], excess)
-    return min(cut + share * (excess - start), pension * law["national_pension.earnings_test_cap"])  # type: ignore[no-any-return]
+    return min(cut + share * (excess - start), pension * law["national_pension.earnings_test_cap"])
 
 
 def survivor_pension(law: InForce, earned: Entitlement, drawn: float) -> float:

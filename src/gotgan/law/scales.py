@@ -29,4 +29,9 @@ def row_above(table: tuple[tuple[Any, ...], ...], key: float) -> tuple[Any, ...]
 
 def floor10(won: float | Fraction) -> int:
     """Public bodies drop amounts under ten won."""
-    return int(won // 10 * 10)
+    return int((won + 1e-6 if isinstance(won, float) else won) // 10 * 10)  # a float may fall just short
+
+
+def rounded(value: float, step: Any) -> Any:
+    """To the nearest `step`, with a half going up. A step of zero leaves it as it is."""
+    return (2 * value + step) // (2 * step) * step if step else value

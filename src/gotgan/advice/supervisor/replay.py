@@ -49,7 +49,7 @@ def plan_of(run: Run, version: Version, archive: ParameterArchive) -> CurrentPla
         raise BadInput(_text("did_not_plan"))
     from gotgan.retirement.planner import Planner
 
-    event, law = RunInput.model_validate(run.input), Law.from_document(archive.get(run.input["law"]))
+    event, law = RunInput.model_validate(run.input), Law.from_document(archive.get(run.input["law"])).completed()
     return CurrentPlan(version.household, law, Planner(law).study(version.household, event.on, event.paths, event.seed))
 
 

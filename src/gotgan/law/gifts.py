@@ -1,0 +1,63 @@
+"""증여세, which the recipient owes."""
+
+from typing import Literal, NamedTuple
+
+from gotgan.law.book import InForce
+from gotgan.law.scales import floor10, tiered
+
+Giver = Literal["parent", "grandparent", "spouse", "child", "relative", "other"]
+
+
+class Gift(NamedTuple):
+    amount: float  # less any debt that goes with it
+    giver: Giver = "parent"  # as the recipient sees them
+    minor: bool = False
+    earlier: float = 0  # from the same giver within `transfers.gift_years`; a parent and their spouse are one
+    allowance_used: float = 0  # on gifts from others of the same group, such as a grandparent beside a parent
+    marriage_or_birth: bool = False  # within two years, with that allowance not yet used
+    filed_on_time: bool = True
+
+
+class GiftTax(NamedTuple):
+    total: int  # due on this gift
+    base: float  # with the earlier gifts
+    assessed: float  # 산출세액 on that base, which a later estate is credited with
+    earlier_credit: float
+    allowance: float
+
+
+def allowance(law: InForce, giver: Giver, *, minor: bool = False) -> float:
+    """증여재산공제 over ten years."""
+    if giver == "other":
+        return 0
+    group = ("minor" if minor else "parent") if giver in ("parent", "grandparent") else giver
+    return law[f"transfers.{group}_allowance"]
+
+
+def gift_tax(law: InForce, gift: Gift) -> GiftTax:
+    free = max(allowance(law, gift.giver, minor=gift.minor) - gift.allowance_used, 0)
+    added = gift.earlier if gift.earlier and gift.earlier >= law["transfers.added_from"] else 0
+    earlier_base = max(added - free, 0)
+    free = max(free - (gift.earlier - added), 0)  # a gift too small to be added has still used the allowance
+    if gift.marriage_or_birth and gift.giver in ("parent", "grandparent"):
+        free += min(law["transfers.marriage_allowance"], gift.amount)
+    base = max(gift.amount + added - free, 0)
+    assessed = _assessed(law, gift, base, gift.amount + added)
+    credit = min(_assessed(law, gift, earlier_base, added), assessed * earlier_base / base) if assessed else 0
+    return GiftTax(after_filing(law, assessed - credit, on_time=gift.filed_on_time), base, assessed, credit, free)
+
+
+def _assessed(law: InForce, gift: Gift, base: float, given: float) -> float:
+    due = on_the_scale(law, base)
+    if due and gift.giver == "grandparent":
+        usual, large, higher = law["transfers.skipping"]
+        due *= 1 + (higher if gift.minor and given > large else usual)
+    return due
+
+
+def on_the_scale(law: InForce, base: float) -> float:
+    return tiered(base, law["transfers.scale"]) if base >= law["transfers.least_base"] else 0
+
+
+def after_filing(law: InForce, due: float, *, on_time: bool) -> int:
+    return floor10(due * (1 - law["transfers.filing_credit"]) if on_time and due else due)

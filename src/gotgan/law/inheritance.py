@@ -1,0 +1,119 @@
+"""상속세: one tax on the whole estate, at one death and through both of a couple's."""
+
+from typing import NamedTuple
+
+from gotgan.law.book import InForce
+from gotgan.law.gifts import after_filing, on_the_scale
+from gotgan.law.scales import row_above
+
+
+class Estate(NamedTuple):
+    assets: float
+    financial: float = 0  # the part that is financial, less debts to financial institutions
+    debts: float = 0  # with tenants' deposits
+    children: int = 0
+    minors: tuple[int, ...] = ()  # the ages of those of them who are under age
+    spouse: bool = False  # survives
+    spouse_receives: float | None = None  # the legal share if left out
+    parents: int = 0  # living, who inherit where there is no child
+    shared_home: float = 0  # 동거주택, less its mortgage
+    funeral: float = 0
+    gifts: float = 0  # to children in the last ten years, as valued then
+    gifts_base: float = 0  # their `GiftTax.base`
+    gifts_tax: float = 0  # their `GiftTax.assessed`
+    filed_on_time: bool = True
+
+    @property
+    def net(self) -> float:
+        return max(self.assets - self.debts, 0)
+
+
+class InheritanceTax(NamedTuple):
+    total: int
+    taxable: float  # 과세가액
+    spouse_deduction: float
+    financial_deduction: float
+    base: float
+    assessed: float  # 산출세액
+
+
+class BothDeaths(NamedTuple):
+    first: InheritanceTax
+    second: InheritanceTax
+    to_spouse: float  # after their part of the first tax
+
+    @property
+    def total(self) -> int:
+        return self.first.total + self.second.total
+
+
+def inheritance_tax(law: InForce, estate: Estate, earlier_tax_credit: float = 0) -> InheritanceTax:
+    least, most = law["transfers.funeral"]
+    taxable = max(estate.net - min(max(estate.funeral, least), most), 0) + estate.gifts
+    for_spouse, financial = _spouse_deduction(law, estate), _financial_deduction(law, estate.financial)
+    home = estate.shared_home and min(estate.shared_home, law["transfers.shared_home"])
+    gifts_count = estate.gifts > 0 and taxable > law["transfers.small_estate"]
+    most_deducted = taxable - estate.gifts_base * gifts_count
+    base = taxable - min(_personal_deduction(law, estate) + for_spouse + financial + home, most_deducted)
+    assessed = on_the_scale(law, base)
+    gift_credit = min(estate.gifts_tax, assessed * estate.gifts_base / base) if gifts_count and assessed else 0
+    due = after_filing(law, max(assessed - gift_credit - earlier_tax_credit, 0), on_time=estate.filed_on_time)
+    return InheritanceTax(due, taxable, for_spouse, financial, base, assessed)
+
+
+def through_both_deaths(
+    law: InForce, first: Estate, survivors_own: Estate, years_between: float = 0, later_law: InForce | None = None
+) -> BothDeaths:
+    """What the survivor inherits, less their part of its tax, is taxed again with what is their own."""
+    later_law, first = later_law or law, first._replace(spouse=True)
+    earlier = inheritance_tax(law, first)
+    share = _spouse_takes(law, first) / first.net if first.net else 0
+    passed = max(first.net - earlier.total, 0) * share
+    second = survivors_own._replace(
+        assets=survivors_own.assets + passed,
+        financial=survivors_own.financial + max(first.financial - earlier.total, 0) * share,
+        spouse=False,
+    )
+    credit = 0.0
+    if earlier.assessed:
+        recent = row_above(later_law["transfers.quick_succession"], years_between)[1]
+        credit = earlier.assessed * passed / (first.assets + first.gifts) * recent
+    return BothDeaths(earlier, inheritance_tax(later_law, second, credit), passed)
+
+
+def legal_share(law: InForce, estate: Estate) -> float:
+    """The spouse's 법정상속분."""
+    weight: float = law["transfers.spouse_weight"]
+    return weight / (weight + (estate.children or estate.parents))
+
+
+def _spouse_takes(law: InForce, estate: Estate) -> float:
+    if estate.spouse_receives is None:
+        return estate.net * legal_share(law, estate)
+    return min(estate.spouse_receives, estate.net)
+
+
+def _spouse_deduction(law: InForce, estate: Estate) -> float:
+    if not estate.spouse:
+        return 0
+    limit = min((estate.net + estate.gifts) * legal_share(law, estate), law["transfers.spouse_most"])
+    return max(min(_spouse_takes(law, estate), limit), law["transfers.spouse_least"])
+
+
+def _personal_deduction(law: InForce, estate: Estate) -> float:
+    """기초공제 and 인적공제, or 일괄공제, which is not open to a spouse who is the only heir."""
+    itemised: float = law["transfers.basic_deduction"] + estate.children * law["transfers.child_deduction"]
+    itemised += sum(
+        max(law["transfers.adult_age"] - age, 0) * law["transfers.minor_deduction"] for age in estate.minors
+    )
+    if estate.spouse and not (estate.children or estate.parents):
+        return itemised
+    lump: float = law["transfers.lump_deduction"]
+    return max(itemised, lump) if estate.filed_on_time else lump
+
+
+def _financial_deduction(law: InForce, net: float) -> float:
+    if net <= 0:
+        return 0
+    in_full, share, most = law["transfers.financial_deduction"]
+    return min(net, max(in_full, net * share), most)

@@ -1,0 +1,12 @@
+"""What the taxes on land and buildings have in common."""
+
+from datetime import date, timedelta
+from typing import Literal
+
+PropertyType = Literal["housing", "land", "farmland", "commercial"]
+
+
+def whole_years(first_day: date, last_day: date) -> int:
+    """Both days count, so a year is complete on the eve of its anniversary."""
+    after = last_day + timedelta(days=1)
+    return after.year - first_day.year - ((after.month, after.day) < (first_day.month, first_day.day))
