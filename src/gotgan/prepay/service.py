@@ -82,7 +82,9 @@ class PrepayAgent:
         with traced(request.trace_id) as trace_id:
             request = request.model_copy(update={"message": request.message and mask(request.message).text})
             asked = f"confirm {request.confirm}" if request.confirm else f"say {request.message}"
-            turn = Turn("prepay", request.session_id, request.message_id, asked, request.customer_ref, owner)
+            turn = Turn(
+                "prepay", request.session_id, request.message_id, asked, request.customer_ref, owner, request.message
+            )
             call = _Call(request, turn, language, trace_id)
             try:
                 return self._turns.take(turn, lambda state: self._work(call, state))

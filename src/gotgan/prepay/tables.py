@@ -24,4 +24,5 @@ confirmations = table(
     sa.Column("tx_ids", Document, nullable=False),
     sa.Column("reply", sa.LargeBinary().with_variant(mysql.LONGBLOB(), "mysql"), nullable=False),
     sa.Column("created_at", Instant, nullable=False),
+    sa.Column("failed_at", Instant),  # when the caller reported that the money did not move
 )

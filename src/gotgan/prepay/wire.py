@@ -73,6 +73,7 @@ class Meta(Record):
 
 
 class PrepayReply(Record):
+    reference: str | None = Field(None, description="Show it with the reply: an auditor finds the reply by it")
     session_id: str
     status: Status
     reply: Text

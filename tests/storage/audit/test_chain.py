@@ -14,7 +14,7 @@ from gotgan.storage.audit.store import trail
 from gotgan.storage.audit.verifier import verify
 from gotgan.storage.audit.witness import reply_witness
 from gotgan.storage.runs.model import NewRun
-from gotgan.storage.turns import Turn
+from gotgan.storage.turns import Outcome, Turn
 from testbed.callers import client_of, diagnose, new_customer
 
 
@@ -26,7 +26,7 @@ def record_runs(app, *customers):
 
 def say(app, customer, words="자금은 충분합니다"):
     reply = json.dumps({"run_id": 1, "status": "COMPLETED", "chat": {"status": "answered", "reply": words}})
-    reply_witness(database(app))(customer, Turn("retirement", "s", "m", "question"), reply.encode())
+    reply_witness(database(app))(customer, Turn("retirement", "s", "m", "question"), Outcome(reply.encode()))
 
 
 def tamper(app, *statements):

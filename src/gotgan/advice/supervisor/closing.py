@@ -12,6 +12,7 @@ from gotgan.chat.templates import after_failure
 from gotgan.guards.compliance.results import Verdict
 from gotgan.guards.llm import Model
 from gotgan.household.checks import warnings
+from gotgan.storage.audit import references
 from gotgan.storage.evidence.model import Claims
 from gotgan.storage.evidence.service import OUTBOX_TOPIC, Evidence
 from gotgan.storage.evidence.validator import InvalidEvidence, MissingRunId
@@ -46,6 +47,7 @@ class Closing:
         failures = [(failed.agent, Failure.of(failed.error)) for failed in state["agent_errors"]]
         claims = _claims(state)
         response = RunResponse(
+            reference=references.of_run(meta.run_id),
             run_id=meta.run_id,
             status=status,
             customer_id=meta.version.customer_id,

@@ -110,6 +110,7 @@ class ResponseMeta(Record):
 
 
 class SupervisorResponse(Record):
+    reference: str | None = Field(None, description="Show it with the answer: an auditor finds the answer by it")
     run_id: int | None = Field(None, description="Null for a chat turn that needed no run, or could not start one")
     status: RunStatus
     customer_id: int

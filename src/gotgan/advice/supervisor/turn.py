@@ -70,7 +70,8 @@ def _turn_of(request: RunRequest, owner: str | None) -> tuple[Turn, str]:
         raise BadInput(problems)
     masked = mask(given["message"]).text
     whole = masked + request.model_dump_json(include=_SAME_ON_A_RETRY, exclude_unset=True, exclude_none=True)
-    return Turn(_CHAT, request.session_id or "", request.message_id or "", whole, request.customer_id, owner), masked
+    ids = request.session_id or "", request.message_id or ""
+    return Turn(_CHAT, *ids, whole, request.customer_id, owner, said=masked), masked
 
 
 def _failed(exchange: Exchange, error: Exception, stage: str, of_run: dict[str, Any] | None = None) -> Outcome:

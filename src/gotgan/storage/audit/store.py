@@ -2,9 +2,9 @@
 
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 from pydantic import Field
@@ -34,12 +34,21 @@ _MOVE_HEAD: dict[str, sa.Executable] = {
 }
 
 
+class Handles(NamedTuple):
+    """What a reply can be found by."""
+
+    reference: str | None = None
+    run_id: int | None = None
+    proposal_id: str | None = None
+
+
 @dataclass(frozen=True, slots=True)
 class Entry:
     subject: Subject
     kind: Kind
     content: bytes
     run_id: int | None = None
+    handles: Handles = field(default_factory=Handles)
 
 
 class AuditRecord(Record):
@@ -69,7 +78,7 @@ def append(connection: sa.Connection, entries: Sequence[Entry]) -> None:
         end["head"] = link(end["head"], at=now.strftime(TIME_FORMAT), **record)
         new_records.append(record | {"at": now, "hash": end["head"]})
         if entry.kind is Kind.REPLY:
-            new_replies.append(place | {"content": entry.content.decode()})
+            new_replies.append(place | entry.handles._asdict() | {"content": entry.content.decode()})
     connection.execute(_INSERT_RECORD, new_records)
     if new_replies:
         connection.execute(_INSERT_REPLY, new_replies)
@@ -77,6 +86,15 @@ def append(connection: sa.Connection, entries: Sequence[Entry]) -> None:
 
 
 def erase(connection: sa.Connection, subject: Subject) -> None:
+    """With the subject's chain go those that their conversations had before anybody was named in them."""
+    said = (record.reply for record in trail(connection, [subject]) if record.reply)
+    keys = {subject_key(it["conversation"]): it["conversation"] for it in said}
+    unnamed = connection.scalars(sa.select(chains.c.subject).where(chains.c.subject.in_(keys))).all()
+    for erased in dict.fromkeys([subject, *(keys[key] for key in sorted(unnamed))]):
+        _end(connection, erased)
+
+
+def _end(connection: sa.Connection, subject: Subject) -> None:
     """Ends the chain with a record of the erasure, and deletes all that ties it to a person."""
     append(connection, [Entry(subject, Kind.ERASURE, b"")])
     chain_id = connection.execute(_ONE_HEAD, {"key": subject_key(subject)}).one().chain_id

@@ -31,6 +31,10 @@ replies = table(
     sa.Column("chain_id", RowId, sa.ForeignKey("audit_chains.chain_id"), primary_key=True),
     sa.Column("position", sa.Integer, primary_key=True),
     sa.Column("content", Document.impl, nullable=False),  # JSON, read and written as the text that was hashed
+    # Copied out of the content, to search by.
+    sa.Column("reference", sa.String(24), index=True),
+    sa.Column("run_id", RowId, index=True),
+    sa.Column("proposal_id", sa.String(32), index=True),  # of the card prepayment that it proposes
 )
 
 # Verification reads a run as the stored text, so that no change can hide in parsing.

@@ -1,17 +1,22 @@
 """Puts results and replies on the audit chains."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from typing import Any
 
 import sqlalchemy as sa
 from pydantic_core import from_json, to_json
 
+from gotgan.storage.audit import references
 from gotgan.storage.audit.links import Kind, run_content
-from gotgan.storage.audit.store import Entry, append
+from gotgan.storage.audit.store import Entry, Handles, append
 from gotgan.storage.db import Database
 from gotgan.storage.runs.model import NewRun
-from gotgan.storage.turns import Customer, Turn
+from gotgan.storage.turns import Customer, Outcome, Turn
+from gotgan.storage.turns.service import Witness
 
-_KEPT_OF_A_REPLY = ("run_id", "status", "reply", "confirmation_id")
+_SHOWN = ("reference", "run_id", "household_version", "status", "reply", "figures", "compliance_result")
+_OF_A_PAYMENT = ("selection", "confirmation_id")
+_UNDERSTOOD = ("intent", "answer_kind", "question", "scenario", "proposal")
 
 
 def witness_results(connection: sa.Connection, done: Sequence[tuple[int, NewRun, bytes]]) -> None:
@@ -24,15 +29,30 @@ def witness_results(connection: sa.Connection, done: Sequence[tuple[int, NewRun,
     append(connection, entries)
 
 
-def reply_witness(database: Database, *, flush: bool = True) -> Callable[[Customer, Turn, bytes], None]:
+def reply_witness(database: Database, *, flush: bool = True) -> Witness:
     """Called before a reply is stored: a crash can leave a record of words never sent, but not the reverse."""
 
-    def witness(customer: Customer, turn: Turn, reply: bytes) -> None:
-        document = from_json(reply)
-        fields = document | (document.get("chat") or {})
-        said = {name: fields[name] for name in _KEPT_OF_A_REPLY if fields.get(name) is not None}
-        content = to_json({"conversation": turn.conversation, "message_id": turn.message_id} | said)
+    def witness(customer: Customer | None, turn: Turn, outcome: Outcome) -> bytes:
+        document = from_json(outcome.reply)
+        carries_one = "reference" in document
+        document["reference"] = references.of_reply(to_json([turn.conversation, turn.message_id]), outcome.reply)
+        fields = {"run_id": document.get("meta", {}).get("run_id")} | document | (document.get("chat") or {})
+        kept = {
+            "conversation": turn.conversation,
+            "message_id": turn.message_id,
+            "request": turn.said,
+            "reading": _picked(fields, _UNDERSTOOD) | dict(outcome.reading or {}),
+        }
+        proposes = fields.get("selection") and not fields.get("confirmation_id")
+        handles = Handles(document["reference"], fields["run_id"], proposes and fields["selection"]["proposal_id"])
+        content = to_json(kept | _picked(fields, _SHOWN + _OF_A_PAYMENT))
         with database.write(flush=flush) as connection:
-            append(connection, [Entry(customer, Kind.REPLY, content)])
+            # A conversation that names nobody has a chain of its own.
+            append(connection, [Entry(customer or turn.conversation, Kind.REPLY, content, handles=handles)])
+        return to_json(document) if carries_one else outcome.reply
 
     return witness
+
+
+def _picked(fields: dict[str, Any], names: Sequence[str]) -> dict[str, Any]:
+    return {name: fields[name] for name in names if fields.get(name) is not None}

@@ -4,7 +4,7 @@ import hashlib
 import threading
 import time
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
@@ -37,9 +37,10 @@ class Turn:
     chat: str  # keeps the session ids of the two chats apart
     session_id: str
     message_id: str
-    message: str  # already masked; only its digest is stored
+    message: str  # all that a retry must repeat; only its digest is stored
     customer: Customer | None = None
     owner: str | None = None  # the caller, where callers are told apart
+    said: str | None = None  # the person's words, masked, for the audit record
 
     @property
     def conversation(self) -> str:
@@ -60,10 +61,11 @@ class Outcome:
     reply: bytes
     state: State | None = None  # None leaves the state as it was
     transient: bool = False  # a failure that may pass: nothing is stored, so a retry does the work again
+    reading: Mapping[str, Any] | None = None  # for the audit record: what was understood, beyond what the reply says
 
 
-# Told of each reply to a known customer before it is stored, and so before it can be shown.
-Witness = Callable[[Customer, Turn, bytes], None]
+# Records each reply before it is stored, and so before it can be shown. Gives it back with its `reference` filled.
+Witness = Callable[[Customer | None, Turn, Outcome], bytes]
 
 
 class Turns:
@@ -116,11 +118,10 @@ class Turns:
             if outcome.transient:
                 self._release(claim)
                 return outcome.reply
-            if claim.customer:
-                self._witness(customer_of(claim.customer), turn, outcome.reply)
-            reply = Reply(turn.message_id, turn.fingerprint, outcome.reply)
+            body = self._witness(claim.customer and customer_of(claim.customer), turn, outcome)
+            reply = Reply(turn.message_id, turn.fingerprint, body)
             if self._store.commit(claim, reply, None if outcome.state is None else to_json(outcome.state)):
-                return outcome.reply
+                return body
         log.warning("turn_lease_lost")
         seen = self._store.look(turn.conversation, turn.message_id)
         _claim(turn, seen)
