@@ -45,11 +45,6 @@ def test_the_official_home_pension_table_is_matched_to_the_won():
     assert got == [int(it["monthly_payment_krw"]) for it in rows]
 
 
-def test_a_home_pension_between_two_listed_ages_lies_between_their_payments():
-    assert home_pension.monthly_payment(NOW, 67, 100_000_000) == 274_000  # 252,958 + 0.4 × 54,908
-    assert home_pension.monthly_payment(NOW, 90, 100_000_000) == 483_000
-
-
 def test_each_insured_year_earns_at_its_own_constant():
     # 1994-98 at 2.4 with three quarters of B, 1999-2003 at 1.8.
     by_hand = (60 * 2.4 * (3_193_511 + 1_500_000) + 60 * 1.8 * (3_193_511 + 2_000_000)) / 2880

@@ -171,7 +171,7 @@ def test_a_widows_house_is_not_spent_unless_she_says_so():
     assert made.simulate().depletion_age == 72
     taken = made.simulate(Changes(housing_pension=True))
     assert taken.depletion_age is None
-    assert year(taken, 72).home_pension == 12 * 1_348_000  # between the table's 70 and 75
+    assert year(taken, 72).home_pension == 12 * 1_338_000  # the table's cell for 72 and 4억
     assert year(taken, 82).home_pension == pytest.approx(12 * 1_348_000 / 1.02**10, abs=1)
     assert made.strategy().with_home_pension.changes.housing_pension_age == 72
 

@@ -61,3 +61,8 @@ def on_the_scale(law: InForce, base: float) -> float:
 
 def after_filing(law: InForce, due: float, *, on_time: bool) -> int:
     return floor10(due * (1 - law["transfers.filing_credit"]) if on_time and due else due)
+
+
+def still_counted(law: InForce, given: float, months_since: float, *, couple: bool) -> float:
+    """기초연금's means test counts what was given away as property, until it could have been spent on living."""
+    return max(given - months_since * law["basic_pension.natural_spending"][couple], 0)

@@ -19,9 +19,8 @@ class Entitlement(NamedTuple):
 def entitlement(law: InForce, periods: Iterable[tuple[int, int, int]]) -> Entitlement:
     """노령연금 from (first year, months, monthly income) periods, each starting in January."""
     a_value, full_record = law["national_pension.a_value"], law["national_pension.full_months"]
-    floor, ceiling = law["national_pension.income_floor"], law["national_pension.income_ceiling"]
     years = sorted(
-        (first_year + elapsed // 12, min(12, months - elapsed), min(max(income, floor), ceiling))
+        (first_year + elapsed // 12, min(12, months - elapsed), _insured(law, first_year + elapsed // 12, income))
         for first_year, months, income in periods
         for elapsed in range(0, months, 12)
     )
@@ -37,8 +36,17 @@ def entitlement(law: InForce, periods: Iterable[tuple[int, int, int]]) -> Entitl
         a_part += constant * a_value * share
         b_part += constant * weight * b_value * share
     capped = a_part + b_part, max(b_value, _mean_income(years[-5:]))
-    taxed = sum(months for year, months, _ in years if year >= law["national_pension.taxed_from_year"])
-    return Entitlement(floor10(min(capped)), a_part, insured, taxed / insured, capped)
+    taxed = sum(months * income for year, months, income in years if year >= law["national_pension.taxed_from_year"])
+    return Entitlement(floor10(min(capped)), a_part, insured, float(taxed / (b_value * insured)), capped)
+
+
+def _insured(law: InForce, year: int, income: int) -> int:
+    """Each year's ceiling applied before revaluing, and the early ones were higher beside the incomes of their day."""
+    ceiling = law["national_pension.income_ceiling"]
+    if income > ceiling and year < law.day.year:
+        then = row_from(law["national_pension.earlier_ceilings"], year)[1] * law["national_pension.a_value"]
+        ceiling = max(ceiling, then)
+    return round(min(max(income, law["national_pension.income_floor"]), ceiling))
 
 
 def added_by_a_month(law: InForce, year: int, income: float) -> float:

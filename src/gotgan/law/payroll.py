@@ -122,3 +122,8 @@ def gross_for(law: InForce, yearly_take_home: float, earner: Earner = EMPLOYEE) 
             break
         gross += gap
     return gross
+
+
+def least_insured_pay(law: InForce) -> float:
+    """A month. A job that pays less must be too short in hours to bring an employee's insurances."""
+    return law["health.employee_hours"] * law["employment.minimum_wage"]

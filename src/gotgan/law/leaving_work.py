@@ -1,0 +1,47 @@
+"""What an employee is owed on leaving: 퇴직금, and 구직급여 while they look for work."""
+
+from typing import NamedTuple
+
+from gotgan.law.book import InForce
+from gotgan.law.scales import row_from
+
+_DAYS_A_YEAR = 365
+
+
+class Benefit(NamedTuple):
+    daily: int
+    days: int
+
+    @property
+    def total(self) -> int:
+        return self.daily * self.days
+
+
+def daily_wage(monthly_pay: float) -> float:
+    """평균임금, where pay is steady."""
+    return monthly_pay * 12 / _DAYS_A_YEAR
+
+
+def severance_pay(law: InForce, average_daily_wage: float, days_employed: int) -> int:
+    """The least that the law allows, and what a DB plan pays. It takes a year's service."""
+    if days_employed < _DAYS_A_YEAR:
+        return 0
+    return int(average_daily_wage * law["severance.days_a_year"] * days_employed / _DAYS_A_YEAR)
+
+
+def daily_benefit(law: InForce, average_daily_wage: float, hours: float = 8, minimum_wage: float | None = None) -> int:
+    """The floor wins where it is above the cap."""
+    least = min(hours, law["employment.most_hours"]) * (minimum_wage or law["employment.minimum_wage"])
+    by_wage = min(average_daily_wage, law["employment.daily_wage_cap"]) * law["employment.benefit_share"]
+    return int(max(by_wage, least * law["employment.floor_share"]) + 1e-6)
+
+
+def benefit_days(law: InForce, age: int, years_insured: float, *, disabled: bool = False) -> int:
+    if years_insured * _DAYS_A_YEAR < law["employment.qualifying_days"]:
+        return 0
+    return row_from(law["employment.benefit_days"], years_insured)[1 + (disabled or age >= law["employment.older_age"])]
+
+
+def unemployment_benefit(law: InForce, monthly_pay: float, age: int, years_insured: float) -> Benefit:
+    """For a full-time employee who did not choose to leave. It is untaxed, and no income for 기초연금."""
+    return Benefit(daily_benefit(law, daily_wage(monthly_pay)), benefit_days(law, age, years_insured))

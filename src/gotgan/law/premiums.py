@@ -1,0 +1,71 @@
+"""Whole health premiums, as billed: a regional household's, an employee's on other income, and a leaver's. A month."""
+
+from typing import NamedTuple
+
+from gotgan.law import health
+from gotgan.law.book import InForce
+from gotgan.law.payroll import care_premium
+from gotgan.law.scales import floor10
+
+
+class Income(NamedTuple):
+    """A year, without pay from the job that insures them."""
+
+    public_pension: float = 0
+    wages: float = 0
+    business: float = 0  # after costs, with taxable rent
+    financial: float = 0
+
+
+class Premium(NamedTuple):
+    on_income: int  # for a leaver, on their former pay
+    on_the_rest: int  # a regional household's property, or an employee member's other income
+    care: int
+    relief: int = 0
+
+    @property
+    def total(self) -> int:
+        return self.on_income + self.on_the_rest - self.relief + self.care
+
+
+def regional(law: InForce, income: Income, tax_base: float, ages: tuple[int, ...] = (), deducted: float = 0) -> Premium:
+    """The ceiling holds for income and property together. `deducted` is the `home_loan_deduction`."""
+    ceiling, counted = law["health.ceiling"], _counted(law, income)
+    on_income = floor10(min(max(counted[1] * law["health.rate"] / 12, law["health.floor"]), ceiling))
+    on_property = floor10(min(health.property_premium(law, tax_base - deducted), ceiling - on_income))
+    relief = floor10((on_income + on_property) * elderly_relief(law, ages, counted[0], tax_base)) if ages else 0
+    return Premium(on_income, on_property, care_premium(law, on_income + on_property - relief), relief)
+
+
+def on_other_income(law: InForce, income: Income) -> int:
+    """보수 외 소득월액보험료, all of which the member pays."""
+    whole, weighted = _counted(law, income)
+    excess = whole - law["health.other_income_allowance"]
+    return floor10(min(excess * weighted / whole * law["health.rate"] / 12, law["health.ceiling"])) if excess > 0 else 0
+
+
+def continued(law: InForce, mean_monthly_pay: float, income: Income) -> Premium:
+    """임의계속가입. The leaver stays an employee member, so property is free and other income is not."""
+    full = max(mean_monthly_pay * law["health.rate"], law["health.floor"])
+    on_pay = floor10(min(full * (1 - law["health.continuation_relief"]), law["health.ceiling"]))
+    on_other = on_other_income(law, income)
+    return Premium(on_pay, on_other, care_premium(law, on_pay) + care_premium(law, on_other))
+
+
+def home_loan_deduction(law: InForce, loan: float, official: float, tax_base: float) -> float:
+    """Off the tax base of a sole home, for the loan that bought it, once the insurer is told."""
+    dearest, most = law["health.home_loan_deduction"]
+    return min(loan * tax_base / official, tax_base, most) if 0 < official <= dearest else 0
+
+
+def elderly_relief(law: InForce, ages: tuple[int, ...], income: float, tax_base: float) -> float:
+    """The share taken off a poor elderly household's regional premium."""
+    rows = law["health.elderly_relief"]
+    return max((it[3] for it in rows if max(ages) >= it[0] and income <= it[1] and tax_base <= it[2]), default=0)
+
+
+def _counted(law: InForce, income: Income) -> tuple[float, float]:
+    """(In full, and with pensions and wages at their lower weight.)"""
+    financial = income.financial if income.financial and income.financial > law["health.financial_threshold"] else 0
+    lighter, rest = income.public_pension + income.wages, income.business + financial
+    return lighter + rest, lighter * law["health.pension_and_wage_share"] + rest
