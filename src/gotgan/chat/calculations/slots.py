@@ -1,0 +1,138 @@
+"""Gives each quantity of a message to the input that the words around it name."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+from fractions import Fraction
+
+from gotgan.base.figures import Unit
+from gotgan.base.figures.display import MAN
+from gotgan.language import Kind, Quantity, quantities
+
+_GAP_BEFORE, _GAP_AFTER = r"[^,.?\d]{0,9}$", r"^[^,.?\d]{0,7}?"
+_A_MONTH = re.compile(r"(?:월|달에?|매달|다달이|월급[은이]?|monthly(?: \w+)?(?: of| is)?) ?$")
+_A_YEAR = re.compile(
+    r"(?:(?<![가-힣])연|년에|해에?|연간|매년|연봉[은이]?|총급여[는가]?|(?:yearly|annual)(?: \w+)?(?: of| is)?) ?$"
+)
+_PER = re.compile(r" ?(?:a|per|each|every|/) ?(?:(month)|year)")
+# These hold a numeral, and are no quantity: "how much a month", "both".
+_IDIOM = re.compile(
+    r"(?<![\d가-힣])(?:한 ?달|1달|한 ?해|하루|한 ?번|두 ?분)(?:에|마다)?|(?<!\d)[1일] ?년에"
+    r"|1세대|1가구|4대 ?보험|사대 ?보험"
+)
+_FEW = {"하나": 1, "한": 1, "외동": 1, "둘": 2, "두": 2, "셋": 3, "세": 3, "넷": 4, "네": 4, "다섯": 5}
+_CHILDREN = re.compile(rf"(?:자녀|자식|애들|아이)[가-힣]? ?({'|'.join(_FEW)})(?! ?[명금])")
+
+
+class Measure(Enum):
+    WON = ((Kind.MONEY, Kind.NUMBER), Unit.WON_EXACT, 10**13)
+    MONTHLY = ((Kind.MONEY, Kind.NUMBER), Unit.WON_PER_MONTH, 10**10)
+    YEARLY = ((Kind.MONEY, Kind.NUMBER), Unit.WON_PER_YEAR, 10**12)
+    RATE = ((Kind.PERCENT,), Unit.RATE, 1)
+    POINTS = ((Kind.POINTS,), Unit.POINTS, 1)
+    YEARS = ((Kind.YEARS, Kind.MONTHS), Unit.YEARS, 100)
+    MONTHS = ((Kind.MONTHS, Kind.YEARS), Unit.MONTHS, 1200)
+    DAYS = ((Kind.DAYS,), Unit.DAYS, 366)
+    AGE = ((Kind.AGE,), Unit.AGE, 110)
+    COUNT = ((Kind.COUNT, Kind.NUMBER), Unit.NUMBER, 1000)
+    YEAR = ((Kind.CALENDAR_YEAR,), Unit.YEAR, 2100)
+    MONTH = ((Kind.CALENDAR_MONTH,), Unit.NUMBER, 12)
+
+    def __init__(self, kinds: tuple[Kind, ...], unit: Unit, most: int) -> None:
+        self.kinds, self.unit, self.most = kinds, unit, most
+
+    @property
+    def is_money(self) -> bool:
+        return Kind.MONEY in self.kinds
+
+
+@dataclass(frozen=True)
+class Slot:
+    name: str
+    measure: Measure
+    before: str = ""  # words that lead up to it
+    after: str = ""  # words that follow it; a leading ^ allows no gap
+    loose: bool = False  # takes a quantity of its kind that no words claim
+
+
+@dataclass(frozen=True)
+class Said:
+    """A quantity, with the text back to the one before and on to the one after."""
+
+    quantity: Quantity
+    typed: str
+    before: str
+    after: str
+
+    def value(self, measure: Measure) -> Fraction | None:
+        """None if it cannot be one of those, is vague, or is out of all range."""
+        it, value = self.quantity, Fraction(self.quantity.value)
+        bare = it.kind is Kind.NUMBER and measure is Measure.AGE and value >= 18  # 서른넷 아들
+        if it.doubtful or not (it.kind in measure.kinds or bare):
+            return None
+        if measure.is_money:
+            if it.kind is Kind.NUMBER and value < MAN:
+                if 0 < value < 10:  # 5 may be 5억, 5천 or 5만
+                    return None
+                value *= MAN
+            value *= self._to_period(measure)
+        elif measure in (Measure.RATE, Measure.POINTS):
+            value /= 100
+        elif measure in (Measure.YEARS, Measure.MONTHS) and it.kind is not measure.kinds[0]:
+            value = value / 12 if measure is Measure.YEARS else value * 12
+        return value if 0 <= value <= measure.most else None
+
+    def _to_period(self, measure: Measure) -> Fraction:
+        per = _PER.match(self.after)
+        monthly = bool(per[1]) if per else bool(_A_MONTH.search(self.before))
+        yearly = not monthly and bool(per or _A_YEAR.search(self.before))
+        if measure is Measure.YEARLY and monthly:
+            return Fraction(12)
+        return Fraction(1, 12) if measure is Measure.MONTHLY and yearly else Fraction(1)
+
+    def distance(self, slot: Slot) -> int | None:
+        """From the nearest of the slot's words."""
+        gaps = []
+        if slot.before and (found := list(re.finditer(f"(?:{slot.before})(?={_GAP_BEFORE})", self.before))):
+            gaps.append(len(self.before[found[-1].end() :].strip()))
+        tight = slot.after.startswith("^")
+        if slot.after and (
+            after := re.match(f"({'' if tight else _GAP_AFTER})(?:{slot.after.lstrip('^')})", self.after)
+        ):
+            gaps.append(len(after[1].strip()) + (" " in after[1]))
+        return min(gaps, default=None)
+
+
+def said_in(text: str) -> list[Said]:
+    """`text` is normalised."""
+    text = _CHILDREN.sub(lambda it: f"자녀 {_FEW[it[1]]}명 ", text)
+    idioms = [it.span() for it in _IDIOM.finditer(text)]
+    found = [it for it in quantities(text) if not any(start <= it.span.start < end for start, end in idioms)]
+    starts = [0, *(it.span.end for it in found)]
+    ends = [*(it.span.start for it in found[1:]), len(text)]
+    return [
+        Said(it, it.span.of(text), text[start : it.span.start], text[it.span.end : end])
+        for it, start, end in zip(found, starts, ends, strict=False)
+    ]
+
+
+def assign(said: Sequence[Said], slots: Sequence[Slot], wanted: str | None) -> tuple[dict[str, Said], list[Said]]:
+    """The quantity of each slot, and those left over. `wanted` is the slot that was just asked for."""
+    claims = sorted(
+        (distance, order, place)
+        for order, slot in enumerate(slots)
+        for place, it in enumerate(said)
+        if it.value(slot.measure) is not None and (distance := it.distance(slot)) is not None
+    )
+    given: dict[str, Said] = {}
+    for _, order, place in claims:
+        if slots[order].name not in given and said[place] not in given.values():
+            given[slots[order].name] = said[place]
+    claimed = {said[place] for _, _, place in claims}
+    for slot in sorted(slots, key=lambda it: it.name != wanted):
+        free = [it for it in said if it not in claimed and it.value(slot.measure) is not None]
+        if (slot.loose or slot.name == wanted) and slot.name not in given and len(free) == 1:
+            given[slot.name] = free[0]
+            claimed.add(free[0])
+    return given, [it for it in said if it not in given.values()]

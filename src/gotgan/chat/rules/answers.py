@@ -1,0 +1,48 @@
+"""An entry as a reply: the verdict, what it means for this household, the detail, and the articles."""
+
+from gotgan.base.figures import Sentence
+from gotgan.base.messages import Text
+from gotgan.chat.rules import circumstances
+from gotgan.chat.rules.book import entries
+from gotgan.chat.rules.figures import basis, citation, fill, parameters, say
+from gotgan.chat.rules.finding import Match, neighbours
+from gotgan.household.model import Household
+from gotgan.law import InForce
+
+_MOST_GLOSSES = 2
+
+
+def answer(entry_id: str, law: InForce, household: Household | None = None, *, plain: bool = False) -> Sentence:
+    """`plain` leaves out the conditions and the articles, and explains the hard words instead."""
+    entry = entries()[entry_id]
+    verdict = fill(entry.verdict, law)
+    here = circumstances.of(entry.here, household, law) if entry.here and household else None
+    shown = (entry.verdict,) if plain else (entry.verdict, entry.detail)
+    doubts = [it.statement for it in law.caveats(parameters(*shown))]
+    if plain:
+        said = verdict.text.ko + (here.text.ko if here else "") + entry.detail.ko
+        parts = [say("plainly", verdict=verdict), here, *_glosses(said), *doubts]
+    else:
+        parts = [verdict, here, fill(entry.detail, law), basis(map(citation, entry.law)), *doubts]
+    return Sentence.join("\n", filter(None, parts))
+
+
+def offer(match: Match) -> Sentence:
+    """The reply where no entry is clearly the one."""
+    if not match.entries:
+        return say("none")
+    return Sentence.join("\n", [say("nearest"), *(say("item", it=question(it)) for it in match.entries)])
+
+
+def question(entry_id: str) -> Text:
+    """Sent as it stands, it finds its entry."""
+    return entries()[entry_id].question
+
+
+def related(entry_id: str) -> tuple[Text, ...]:
+    return tuple(map(question, neighbours(entry_id)))
+
+
+def _glosses(said: str) -> list[Sentence]:
+    hard = (key.removeprefix("gloss.") for key in say.text.templates if key.startswith("gloss."))
+    return [say(f"gloss.{word}") for word in sorted((it for it in hard if it in said), key=said.index)][:_MOST_GLOSSES]

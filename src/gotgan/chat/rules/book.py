@@ -1,0 +1,44 @@
+"""The entries, as `entries/*.toml` holds them."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from gotgan.base.messages import Text
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    question: Text
+    asks: tuple[str, ...]  # other ways of asking, each with no more words than it takes to mean this question
+    verdict: Text  # in everyday words, and true however the question was put
+    detail: Text
+    law: tuple[str, ...]  # "국민연금법 63-2"; an act or a notice alone where no one article says it
+    here: str | None  # the function of `circumstances` that says what it means for a household
+
+    @property
+    def topic(self) -> str:
+        return self.id.partition(".")[0]
+
+    @property
+    def wordings(self) -> tuple[str, ...]:
+        return (self.question.ko, self.question.en, *self.asks)
+
+
+@cache
+def entries() -> dict[str, Entry]:
+    return {
+        f"{file.stem}.{name}": Entry(
+            id=f"{file.stem}.{name}",
+            question=Text(**it["question"]),
+            asks=tuple(it["asks"]),
+            verdict=Text(**it["verdict"]),
+            detail=Text(**it["detail"]),
+            law=tuple(it.get("law", ())),
+            here=it.get("here"),
+        )
+        for file in sorted(Path(__file__).with_name("entries").glob("*.toml"))
+        for name, it in tomllib.loads(file.read_text("utf-8")).items()
+    }

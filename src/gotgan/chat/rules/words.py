@@ -1,0 +1,152 @@
+"""Reads a message into notions: what its words mean, whichever of the many lay words was used (`words.toml`)."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import extractOne
+
+from gotgan.language import normalise
+
+_END = ""  # the key, in the trie, of the notion that ends there
+_FILLER = "filler"
+_ENGLISH_ENDING = re.compile(r"(?:'?s|es|e?d|ing|ly)?(?![a-z])")
+_RUN = re.compile(r"[가-힣]+|[a-z]{3,}")
+_SHORTEST_MISSPELT = 4  # syllables; shorter words are one slip away from too many others
+
+
+class Rank(StrEnum):
+    SCHEME = "schemes"  # what the question is about
+    POINT = "points"  # what is asked about it; an entry that lacks one answers another question
+    MANNER = "manners"  # when, how much, where
+    SETTING = "settings"  # who and what else is in the story
+
+
+class Word(NamedTuple):
+    meaning: str  # a notion, or the stem of a word that is not known
+    typed: str
+    start: int
+
+
+@dataclass(frozen=True)
+class Reading:
+    text: str
+    known: tuple[Word, ...]
+    unknown: tuple[Word, ...]
+
+    @property
+    def notions(self) -> frozenset[str]:
+        return frozenset(it.meaning for it in self.known)
+
+
+class Vocabulary:
+    def __init__(self, table: dict[str, Any]) -> None:
+        self.ranks = {notion: rank for rank in Rank for notion in table[rank]}
+        self.implies: dict[str, list[str]] = {}
+        for implied, notions in table["implied_by"].items():
+            for notion in notions.split():
+                self.implies.setdefault(notion, []).append(implied)
+        self._endings = "".join(table["grammar"]["endings"].split())
+        groups = [(_FILLER, table["grammar"][_FILLER]), *(it for rank in Rank for it in table[rank].items())]
+        self.forms = [("".join(form.split()), notion) for notion, forms in groups for form in forms.split(",")]
+        self._trie: dict[str, Any] = {}
+        for form, notion in self.forms:
+            node = self._trie
+            for letter in form:
+                node = node.setdefault(letter, {})
+            node[_END] = notion
+        self._long = {_letters(form): form for form, _ in self.forms if len(form) >= _SHORTEST_MISSPELT}
+
+    def read(self, typed: str) -> Reading:
+        text = normalise(typed).text
+        reading = self.scan(text)
+        for word in reading.unknown:
+            text = self._respelt(text, word)
+        return reading if text == reading.text else self.scan(text)
+
+    def scan(self, text: str) -> Reading:
+        found = list(self._known(text))
+        rest = list(text)
+        for word in found:
+            rest[word.start : word.start + len(word.typed)] = " " * len(word.typed)
+        unknown = (
+            Word(stem, run[0], run.start())
+            for run in _RUN.finditer("".join(rest))
+            if len(stem := run[0].rstrip(self._endings)) > 1
+        )
+        known = (
+            Word(notion, it.typed, it.start)
+            for it in found
+            if it.meaning != _FILLER
+            for notion in (it.meaning, *self.implies.get(it.meaning, ()))
+        )
+        return Reading(text, tuple(known), tuple(unknown))
+
+    def _known(self, text: str) -> Iterator[Word]:
+        position = last_end = 0
+        while position < len(text):
+            opens = position == last_end or not _same_script(text[position - 1], text[position])
+            if text[position] in self._trie and (word := self._longest(text, position, opens)):
+                yield word
+                position = last_end = position + len(word.typed)
+            else:
+                position += 1
+
+    def _longest(self, text: str, start: int, opens: bool) -> Word | None:
+        """People space Korean as they please, so spaces are skipped. Inside a word only an unbroken form counts."""
+        if not opens and text[start].isascii():
+            return None
+        node, best = self._trie, None
+        for end in range(start + 1, len(text) + 1):
+            letter = text[end - 1]
+            if letter in " -":
+                if opens:
+                    continue
+                break
+            if (node := node.get(letter)) is None:  # type: ignore[assignment]
+                break
+            if _END not in node:
+                continue
+            if letter.isascii() and letter.isalpha():
+                if ending := _ENGLISH_ENDING.match(text, end):
+                    best = Word(node[_END], text[start : ending.end()], start)
+            elif end - start > 1 or not text[start - 1 : start].isalnum() or (opens and letter not in self._endings):
+                stops_inside_a_word = text[end - 2 : end - 1] == " " and text[end : end + 1].strip(
+                    self._endings + " ?.,"
+                )
+                if not (stops_inside_a_word and best):  # 연금 보험료 is not 연금보 험료
+                    best = Word(node[_END], text[start:end], start)
+        return best
+
+    def _respelt(self, text: str, word: Word) -> str:
+        """Mends one wrong letter in a long name: 국민연굼, 피부양쟈."""
+        start = text.rfind(" ", 0, word.start) + 1
+        for begin in dict.fromkeys((start, word.start)):
+            for end in range(begin + _SHORTEST_MISSPELT + 2, begin + _SHORTEST_MISSPELT - 1, -1):
+                typed = text[begin:end]
+                if end <= word.start or typed.isascii() or " " in typed:
+                    continue
+                near = extractOne(_letters(typed), list(self._long), scorer=Levenshtein.distance, score_cutoff=1)
+                if near and near[1] and len(form := self._long[near[0]]) == len(typed):
+                    return text[:begin] + form + text[begin + len(typed) :]
+        return text
+
+
+def _letters(word: str) -> str:
+    return unicodedata.normalize("NFD", word)
+
+
+def _same_script(one: str, other: str) -> bool:
+    return one.isalnum() and one.isascii() == other.isascii() and one.isdigit() == other.isdigit()
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    return Vocabulary(tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8")))
