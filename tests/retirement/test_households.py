@@ -172,7 +172,7 @@ def test_a_widows_house_is_not_spent_unless_she_says_so():
     taken = made.simulate(Changes(housing_pension=True))
     assert taken.depletion_age is None
     assert year(taken, 72).home_pension == 12 * 1_338_000  # the table's cell for 72 and 4억
-    assert year(taken, 82).home_pension == pytest.approx(12 * 1_348_000 / 1.02**10, abs=1)
+    assert year(taken, 82).home_pension == pytest.approx(12 * 1_338_000 / 1.02**10, abs=1)
     assert made.strategy().with_home_pension.changes.housing_pension_age == 72
 
 
