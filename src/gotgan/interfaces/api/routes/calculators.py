@@ -12,10 +12,12 @@ router = APIRouter(prefix="/api/calculators", tags=["calculators"])
 
 def _add_route(name: str, calculator: Calculator) -> None:
     def run(fields: calculator.fields, context: Context) -> Response:  # type: ignore[name-defined]
-        """Exact arithmetic under the law of the day `on`, with the parameters used and their articles."""
+        """Exact arithmetic under the law of the day `on`, with the parameters read and their articles."""
         return context.reply(calculate(law(context.app), name, fields, today()))
 
-    router.post(f"/{name}", name=name.replace("-", "_"), response_model=calculator.reply)(run)
+    router.post(f"/{name}", name=name.replace("-", "_"), summary=calculator.title.en, response_model=calculator.reply)(
+        run
+    )
 
 
 for _name, _calculator in CALCULATORS.items():

@@ -1,0 +1,19 @@
+"""Single rules on their own, in exact arithmetic. Importing a module here registers its calculators."""
+
+from gotgan.law.calculators import holding, loans, pensions, savings, trading, transfers, work
+from gotgan.law.calculators.registry import CALCULATORS, Calculator, Reply
+from gotgan.law.calculators.running import calculate
+
+__all__ = [
+    "CALCULATORS",
+    "Calculator",
+    "Reply",
+    "calculate",
+    "holding",
+    "loans",
+    "pensions",
+    "savings",
+    "trading",
+    "transfers",
+    "work",
+]

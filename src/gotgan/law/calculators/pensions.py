@@ -1,0 +1,265 @@
+"""The public pensions, and the years over which they are drawn."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from gotgan.base.validation import Age, Day, Flag, Rate, Whole, Won
+from gotgan.law import basic_pension, life_table, national_pension, occupational, pension_options
+from gotgan.law.book import InForce
+from gotgan.law.calculators.registry import Amounts, Fields, Months, Year, Years, calculator, exactly, refuse
+from gotgan.law.scales import floor10
+
+Record = Annotated[Whole, Field(ge=1, le=60)]
+
+
+class NationalPensionFields(Fields):
+    monthly_income: Won = Field(description="Mean insured income, in today's won")
+    years: Record
+    first_year: Annotated[Year, Field(ge=1988)]
+    months_late: Annotated[Whole, Field(ge=-60, le=60)] = 0
+
+
+class Monthly(Amounts):
+    monthly_won: int
+
+    def wording(self) -> tuple[str, ...]:
+        return ("result",) if self.monthly_won else ("nothing",)
+
+
+@calculator("national-pension")
+def _national_pension(law: InForce, asked: NationalPensionFields) -> Monthly:
+    earned = national_pension.entitlement(law, [(asked.first_year, asked.years * 12, asked.monthly_income)])
+    return Monthly(monthly_won=int(national_pension.old_age_pension(law, earned, asked.months_late)))
+
+
+class BasicPensionFields(Fields):
+    """For one person living alone."""
+
+    recognised_income: Won
+    national_pension: Won = 0
+    a_part: Won | None = None
+
+
+@calculator("basic-pension")
+def _basic_pension(law: InForce, asked: BasicPensionFields) -> Monthly:
+    rules = law.rules("basic_pension", basic_pension.BasicPensionRules)
+    a_part = exactly(asked.national_pension) / 2 if asked.a_part is None else asked.a_part
+    linked = basic_pension.after_link(rules, asked.national_pension, a_part)
+    return Monthly(monthly_won=floor10(basic_pension.household_amount(rules, linked, 1, 1, asked.recognised_income)))
+
+
+class BackPaymentFields(Fields):
+    months: Annotated[Months, Field(ge=1)]
+    monthly_income: Won | None = None
+    voluntary_member: Flag = True
+
+
+class MonthsBought(Amounts):
+    cost_won: int
+    monthly_contribution_won: int
+    insured_income_won: int
+    monthly_pension_added_won: int
+
+
+@calculator("back-payment")
+def _back_payment(law: InForce, asked: BackPaymentFields) -> MonthsBought:
+    if asked.months > law["national_pension.back_payment_months"]:
+        refuse("months", "too_many_months", most=law.figure("national_pension.back_payment_months").text)
+    if not asked.voluntary_member and asked.monthly_income is None:
+        refuse("monthly_income", "needed_for_a_working_member")
+    bought = pension_options.back_payment(law, asked.months, asked.monthly_income, voluntary=asked.voluntary_member)
+    return MonthsBought(
+        cost_won=bought.cost,
+        monthly_contribution_won=bought.cost // bought.months,
+        insured_income_won=round(bought.income),
+        monthly_pension_added_won=floor10(pension_options.added_pension(law, bought.months, bought.income)),
+    )
+
+
+class VoluntaryFields(Fields):
+    years: Record = 10
+    monthly_income: Won | None = None
+
+
+class VoluntaryPension(Amounts):
+    monthly_contribution_won: int
+    monthly_pension_added_won: int
+    insured_income_won: int
+    cost_won: int = Field(description="In today's won, at each year's rate")
+
+
+@calculator("voluntary-pension")
+def _voluntary_pension(law: InForce, asked: VoluntaryFields) -> VoluntaryPension:
+    income, months = pension_options.voluntary_income(law, asked.monthly_income), 12 * asked.years
+    years = (law.day.year + (law.day.month - 1 + month) // 12 for month in range(months))
+    return VoluntaryPension(
+        monthly_contribution_won=pension_options.contribution(law, income),
+        monthly_pension_added_won=floor10(pension_options.added_pension(law, months, income)),
+        insured_income_won=round(income),
+        cost_won=sum(pension_options.contribution(law.in_year(year), income) for year in years),
+    )
+
+
+class RefundFields(Fields):
+    contributions_paid: Won
+    months: Annotated[Months, Field(ge=1)]
+    months_since_last_payment: Months = 0
+    interest_rate: Rate | None = None
+
+
+class Refund(Amounts):
+    refund_won: int
+    interest_won: int
+    short_by_months: int
+
+    def wording(self) -> tuple[str, ...]:
+        return ("result", "short" if self.short_by_months else "enough")
+
+
+@calculator("pension-refund")
+def _pension_refund(law: InForce, asked: RefundFields) -> Refund:
+    paid, rate = asked.contributions_paid, None if asked.interest_rate is None else exactly(asked.interest_rate)
+    due = pension_options.refund_with_interest(law, paid, asked.months, asked.months_since_last_payment, rate)
+    short = max(law["national_pension.minimum_months"] - asked.months, 0)
+    return Refund(refund_won=due, interest_won=max(due - paid, 0), short_by_months=short)
+
+
+class CreditsFields(Fields):
+    children_born_on: Annotated[tuple[Day, ...], Field(max_length=20)] = ()
+    service_began_on: Day | None = None
+    service_ended_on: Day | None = None
+
+
+class Credits(Amounts):
+    credited_months: int
+    for_children_months: int
+    for_service_months: int
+    monthly_pension_added_won: int
+
+
+@calculator("pension-credits")
+def _pension_credits(law: InForce, asked: CreditsFields) -> Credits:
+    began, ended = asked.service_began_on, asked.service_ended_on
+    if (began is None) != (ended is None) or (began and ended and ended < began):
+        refuse("service_ended_on", "two_dates")
+    children = pension_options.child_credit(law, asked.children_born_on)
+    service = pension_options.military_credit(law, began, ended) if began and ended else pension_options.Bought(0, 0, 0)
+    added = sum(pension_options.added_pension(law, it.months, it.income) for it in (children, service))
+    return Credits(
+        credited_months=children.months + service.months,
+        for_children_months=children.months,
+        for_service_months=service.months,
+        monthly_pension_added_won=floor10(added),
+    )
+
+
+class DeferralFields(Fields):
+    monthly_pension: Won
+    share_deferred: Annotated[float, Field(strict=True, gt=0, le=1)] = 1
+    months_deferred: Annotated[Months, Field(ge=1, le=60)] = 60
+
+
+class Deferral(Amounts):
+    monthly_after_won: int
+    monthly_meanwhile_won: int
+    break_even_years: float = Field(description="From the end of the deferral, with no interest or tax")
+
+
+@calculator("pension-deferral")
+def _pension_deferral(law: InForce, asked: DeferralFields) -> Deferral:
+    if (share := exactly(asked.share_deferred)) not in (allowed := law["national_pension.deferred_shares"]):
+        refuse("share_deferred", "one_of", allowed=", ".join(f"{float(it):g}" for it in allowed))
+    paid = pension_options.partial_deferral(law, asked.monthly_pension, share, asked.months_deferred)
+    return Deferral(
+        monthly_after_won=floor10(paid.afterwards),
+        monthly_meanwhile_won=floor10(paid.meanwhile),
+        break_even_years=round(float(1 / law["national_pension.deferral_rise"] / 12), 1),
+    )
+
+
+class SplitFields(Fields):
+    ex_spouse_monthly_pension: Won
+    years_insured: Annotated[Years, Field(gt=0)]
+    years_married_while_insured: Years
+
+
+class SplitPension(Monthly):
+    ex_spouse_keeps_won: int
+
+
+@calculator("split-pension")
+def _split_pension(law: InForce, asked: SplitFields) -> SplitPension:
+    whole, insured, married = asked.ex_spouse_monthly_pension, asked.years_insured, asked.years_married_while_insured
+    if married > insured:
+        refuse("years_married_while_insured", "longer_than_the_record")
+    part = pension_options.split_pension(law, whole, exactly(insured), exactly(married))
+    return SplitPension(monthly_won=part, ex_spouse_keeps_won=whole - part)
+
+
+class StartFields(Fields):
+    scheme: occupational.Scheme = "civil_service"
+    retired_in: Year
+    age_at_retirement: Age = 60
+    appointed_in: Year | None = None
+
+
+class StartAge(Amounts):
+    start_age: int | None
+
+    def wording(self) -> tuple[str, ...]:
+        return ("unknown",) if self.start_age is None else ("result",)
+
+
+@calculator("occupational-start-age")
+def _occupational_start_age(law: InForce, asked: StartFields) -> StartAge:
+    age = occupational.start_age(law, asked.scheme, asked.retired_in, asked.age_at_retirement, asked.appointed_in)
+    return StartAge(start_age=age)
+
+
+class OccupationalFields(Fields):
+    scheme: occupational.Scheme = "civil_service"
+    monthly_pension: Won
+    months_early: Annotated[Months, Field(le=60)] = 0
+    net_monthly_income: Won = 0
+    income_line: Won | None = None
+    survivor_has_own_occupational_pension: Flag = False
+    served_before_july_2013: Flag = True
+
+
+class OccupationalPension(Amounts):
+    monthly_won: int
+    withheld_won: int
+    survivors_won: int
+
+    def wording(self) -> tuple[str, ...]:
+        return ("result", *["withheld"] * bool(self.withheld_won), "survivor")
+
+
+@calculator("occupational-pension")
+def _occupational_pension(law: InForce, asked: OccupationalFields) -> OccupationalPension:
+    scheme, pension = asked.scheme, exactly(asked.monthly_pension)
+    if asked.months_early:
+        if scheme == "military":
+            refuse("months_early", "no_early_military_pension")
+        pension *= occupational.early_share(law, asked.months_early)
+    withheld = floor10(occupational.withheld(law, scheme, pension, asked.net_monthly_income, asked.income_line))
+    has_own, earlier = asked.survivor_has_own_occupational_pension, asked.served_before_july_2013
+    share = occupational.survivor_share(law, scheme, has_own=has_own, served_before_july_2013=earlier)
+    return OccupationalPension(
+        monthly_won=floor10(pension - withheld), withheld_won=withheld, survivors_won=floor10(pension * share)
+    )
+
+
+class LifeFields(Fields):
+    age: Annotated[Age, Field(le=110)]
+    sex: Literal["male", "female"]
+
+
+class LifeExpectancy(Amounts):
+    years: float
+
+
+@calculator("life-expectancy")
+def _life_expectancy(law: InForce, asked: LifeFields) -> LifeExpectancy:
+    return LifeExpectancy(years=round(life_table.life_expectancy(law, asked.age, asked.sex), 2))

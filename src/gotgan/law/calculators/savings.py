@@ -1,0 +1,122 @@
+"""Savings that the law favours or protects."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from gotgan.base.validation import Flag, Whole, Won
+from gotgan.law import payroll, savings
+from gotgan.law.book import InForce
+from gotgan.law.calculators.registry import Amounts, Fields, calculator, exactly
+from gotgan.law.scales import floor10
+
+
+class CreditFields(Fields):
+    yearly_income: Won
+    self_employed: Flag = False
+    into_pension_savings: Won = 0
+    into_irp: Won = 0
+    isa_rollover: Won = 0
+
+
+class PensionAccountCredit(Amounts):
+    total_won: int
+    credit_won: int
+    credited_payments_won: int
+    credit_rate: float
+    tax_paid_won: int = Field(description="On that income with no dependant, which the credit cannot exceed")
+
+    def wording(self) -> tuple[str, ...]:
+        return ("result", *["little_tax"] * (self.tax_paid_won < self.total_won))
+
+
+@calculator("pension-account-credit")
+def _pension_account_credit(law: InForce, asked: CreditFields) -> PensionAccountCredit:
+    paid = savings.credited_payments(law, asked.into_pension_savings, asked.into_irp, asked.isa_rollover)
+    rate = savings.credit_rate(law, asked.yearly_income, wages=not asked.self_employed)
+    earner = payroll.Earner("self_employed" if asked.self_employed else "employee")
+    taxed = payroll.take_home(law, exactly(asked.yearly_income), earner)
+    return PensionAccountCredit(
+        total_won=floor10(paid * rate * (1 + law["tax.local_share"])),
+        credit_won=floor10(paid * rate),
+        credited_payments_won=round(paid),
+        credit_rate=float(rate),
+        tax_paid_won=taxed.income_tax + taxed.local_tax,
+    )
+
+
+class IsaFields(Fields):
+    net_gain: Won
+    low_income_type: Flag = False
+
+
+class IsaTax(Amounts):
+    total_won: int
+    income_tax_won: int
+    local_income_tax_won: int
+    saved_won: int = Field(description="Beside the same gain as ordinary interest")
+
+
+@calculator("isa-tax")
+def _isa_tax(law: InForce, asked: IsaFields) -> IsaTax:
+    national, local = savings.isa_tax(law, asked.net_gain, low_income=asked.low_income_type)
+    ordinary = floor10(asked.net_gain * law["tax.financial_rate"] * (1 + law["tax.local_share"]))
+    total = national + local
+    return IsaTax(total_won=total, income_tax_won=national, local_income_tax_won=local, saved_won=ordinary - total)
+
+
+class UmbrellaFields(Fields):
+    business_income: Won
+    paid_in: Won
+    of_which_rent: Won = 0
+
+
+class UmbrellaDeduction(Amounts):
+    deduction_won: int
+
+
+@calculator("yellow-umbrella")
+def _yellow_umbrella(law: InForce, asked: UmbrellaFields) -> UmbrellaDeduction:
+    deduction = savings.yellow_umbrella_deduction(
+        law, asked.paid_in, exactly(asked.business_income), asked.of_which_rent
+    )
+    return UmbrellaDeduction(deduction_won=round(deduction))
+
+
+class PayoutFields(Fields):
+    amount: Won
+    years: Annotated[Whole, Field(ge=1, le=70)]
+    undeducted: Won = 0
+    cancelled: Flag = False
+
+
+class UmbrellaTax(Amounts):
+    total_won: int
+
+
+@calculator("yellow-umbrella-payout", cancelled=True)
+def _yellow_umbrella_payout(law: InForce, asked: PayoutFields) -> UmbrellaTax:
+    due = savings.yellow_umbrella_tax(
+        law, exactly(asked.amount), asked.years, asked.undeducted, cancelled=asked.cancelled
+    )
+    return UmbrellaTax(total_won=due)
+
+
+class DepositFields(Fields):
+    deposits_at_one_institution: Won
+
+
+class DepositInsurance(Amounts):
+    insured_won: int
+    uninsured_won: int
+    limit_won: int
+
+    def wording(self) -> tuple[str, ...]:
+        return ("result",) if self.uninsured_won else ("all_insured",)
+
+
+@calculator("deposit-insurance")
+def _deposit_insurance(law: InForce, asked: DepositFields) -> DepositInsurance:
+    held = asked.deposits_at_one_institution
+    over = round(savings.uninsured(law, held))
+    return DepositInsurance(insured_won=held - over, uninsured_won=over, limit_won=law["savings.insured_deposit"])

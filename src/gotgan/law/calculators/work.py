@@ -1,0 +1,228 @@
+"""Pay, leaving a job, health premiums and care."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from gotgan.base.validation import Age, Flag, Whole, Won
+from gotgan.law import care, leaving_work, payroll, premiums, tax
+from gotgan.law.book import InForce
+from gotgan.law.calculators.registry import Amounts, Count, Fields, Years, calculator, exactly, refuse
+
+Quarter = Annotated[Whole, Field(ge=1, le=92)]
+
+
+class PayFields(Fields):
+    yearly_pay: Won
+    tax_free_monthly: Won = 0
+    work: payroll.Work = "employee"
+    age: Age = 40
+    dependants: Count = 0
+    ages_of_children: tuple[Age, ...] = ()
+
+
+class TakeHome(Amounts):
+    """A month, with the year's tax spread evenly."""
+
+    monthly_won: int
+    yearly_won: int
+    pension_won: int
+    health_premium_won: int
+    care_premium_won: int
+    employment_premium_won: int
+    tax_won: int
+
+
+@calculator("take-home-pay")
+def _take_home(law: InForce, asked: PayFields) -> TakeHome:
+    if (free := 12 * asked.tax_free_monthly) > asked.yearly_pay:
+        refuse("tax_free_monthly", "more_than_the_pay")
+    earner = payroll.Earner(asked.work, asked.age, asked.dependants, asked.ages_of_children)
+    paid = payroll.take_home(law, exactly(asked.yearly_pay - free), earner)
+    return TakeHome(
+        monthly_won=round((paid.net + free) / 12),
+        yearly_won=round(paid.net + free),
+        pension_won=paid.monthly.pension,
+        health_premium_won=paid.monthly.health,
+        care_premium_won=paid.monthly.care,
+        employment_premium_won=paid.monthly.employment,
+        tax_won=round((paid.income_tax + paid.local_tax) / 12),
+    )
+
+
+class SeverancePayFields(Fields):
+    days_employed: Annotated[Whole, Field(ge=1, le=25_000)]
+    pay_in_last_3_months: Won
+    days_in_those_months: Quarter = 92
+    yearly_bonus: Won = 0
+    yearly_unused_leave_pay: Won = 0
+
+
+class SeverancePay(Amounts):
+    severance_won: int
+    daily_wage_won: int
+    tax_won: int
+
+    def wording(self) -> tuple[str, ...]:
+        return ("result",) if self.severance_won else ("nothing",)
+
+
+@calculator("severance-pay")
+def _severance_pay(law: InForce, asked: SeverancePayFields) -> SeverancePay:
+    extras = exactly(asked.yearly_bonus + asked.yearly_unused_leave_pay) / 4
+    daily = (asked.pay_in_last_3_months + extras) / asked.days_in_those_months
+    due = leaving_work.severance_pay(law, daily, asked.days_employed)
+    taxed = tax.severance_tax(law, exactly(due), -int(-asked.days_employed // 365.25))
+    return SeverancePay(severance_won=due, daily_wage_won=round(daily), tax_won=sum(taxed))
+
+
+class SeveranceFields(Fields):
+    amount: Won
+    years: Annotated[Years, Field(gt=0, le=70, description="Of service; a part year counts whole")]
+
+
+class SeveranceTax(Amounts):
+    total_won: int
+    income_tax_won: int
+    local_tax_won: int
+
+
+@calculator("severance-tax")
+def _severance_tax(law: InForce, asked: SeveranceFields) -> SeveranceTax:
+    national, local = tax.severance_tax(law, exactly(asked.amount), -int(-asked.years // 1))
+    return SeveranceTax(total_won=national + local, income_tax_won=national, local_tax_won=local)
+
+
+class UnemploymentFields(Fields):
+    pay_in_last_3_months: Won
+    days_in_those_months: Quarter = 92
+    hours_a_day: Annotated[float, Field(strict=True, gt=0, le=24)] = 8
+    minimum_hourly_wage: Won | None = None
+    age: Age | None = None
+    years_insured: Years | None = None
+    disabled: Flag = False
+
+
+class UnemploymentBenefit(Amounts):
+    daily_benefit_won: int
+    benefit_days: int | None = None
+    total_won: int | None = None
+
+    def wording(self) -> tuple[str, ...]:
+        if self.benefit_days == 0:
+            return ("nothing",)
+        return ("result", "in_all" if self.benefit_days else "without_years_insured")
+
+
+@calculator("unemployment-benefit")
+def _unemployment_benefit(law: InForce, asked: UnemploymentFields) -> UnemploymentBenefit:
+    wage = exactly(asked.pay_in_last_3_months) / asked.days_in_those_months
+    daily = leaving_work.daily_benefit(law, wage, exactly(asked.hours_a_day), asked.minimum_hourly_wage)
+    if asked.years_insured is None or asked.age is None:
+        return UnemploymentBenefit(daily_benefit_won=daily)
+    days = leaving_work.benefit_days(law, asked.age, asked.years_insured, disabled=asked.disabled)
+    return UnemploymentBenefit(daily_benefit_won=daily if days else 0, benefit_days=days, total_won=daily * days)
+
+
+class IncomeFields(Fields):
+    public_pension: Won = 0
+    financial_income: Won = 0
+    business_income: Won = 0
+
+    def income(self) -> premiums.Income:
+        return premiums.Income(exactly(self.public_pension), 0, self.business_income, self.financial_income)
+
+
+class HealthFields(IncomeFields):
+    public_pension: Won
+    property_tax_base: Won
+    age: Age | None = Field(None, description="Of the oldest in the household")
+    home_loan: Won | None = None
+    official_price: Won | None = None
+
+
+class HealthPremium(Amounts):
+    total_won: int = Field(description="A month")
+    income_premium_won: int
+    property_premium_won: int
+    care_premium_won: int
+    relief_won: int
+
+    def wording(self) -> tuple[str, ...]:
+        return ("result", *["relieved"] * bool(self.relief_won))
+
+
+@calculator("health-premium")
+def _health_premium(law: InForce, asked: HealthFields) -> HealthPremium:
+    base, deducted = exactly(asked.property_tax_base), 0.0
+    if asked.home_loan:
+        price = asked.official_price or refuse("official_price", "needed_with_a_loan")
+        deducted = premiums.home_loan_deduction(law, asked.home_loan, price, base)
+    due = premiums.regional(law, asked.income(), base, () if asked.age is None else (asked.age,), deducted)
+    return HealthPremium(
+        total_won=due.total,
+        income_premium_won=due.on_income,
+        property_premium_won=due.on_the_rest,
+        care_premium_won=due.care,
+        relief_won=due.relief,
+    )
+
+
+class ContinuationFields(IncomeFields):
+    mean_monthly_pay: Won
+
+
+class ContinuedPremium(Amounts):
+    total_won: int = Field(description="A month")
+    on_pay_won: int
+    on_other_income_won: int
+    care_premium_won: int
+
+
+@calculator("health-continuation")
+def _health_continuation(law: InForce, asked: ContinuationFields) -> ContinuedPremium:
+    due = premiums.continued(law, asked.mean_monthly_pay, asked.income())
+    return ContinuedPremium(
+        total_won=due.total, on_pay_won=due.on_income, on_other_income_won=due.on_the_rest, care_premium_won=due.care
+    )
+
+
+class OtherIncomePremium(Amounts):
+    total_won: int = Field(description="A month")
+    care_premium_won: int
+
+    def wording(self) -> tuple[str, ...]:
+        return ("result",) if self.total_won else ("nothing",)
+
+
+@calculator("other-income-premium")
+def _other_income_premium(law: InForce, asked: IncomeFields) -> OtherIncomePremium:
+    due = premiums.on_other_income(law, asked.income())
+    for_care = payroll.care_premium(law, due)
+    return OtherIncomePremium(total_won=due + for_care, care_premium_won=for_care)
+
+
+class CareFields(Fields):
+    grade: Annotated[Whole, Field(ge=1, le=care.COGNITIVE_GRADE)]
+    place: Literal["home", "facility"]
+    days: Annotated[Whole, Field(ge=1, le=31)] | None = None
+    hours_a_visit: Annotated[Whole, Field(ge=1, le=4)] = 3
+    relief: care.Relief = "none"
+
+
+class CareCost(Amounts):
+    own_cost_won: int
+    fees_won: int
+    care_days: int
+
+
+@calculator("long-term-care")
+def _long_term_care(law: InForce, asked: CareFields) -> CareCost:
+    days = asked.days or (22 if asked.place == "home" else 30)  # the weekdays of a month, or all of it
+    if asked.place == "home":
+        cost = care.at_home(law, asked.grade, care.visit_fee(law, asked.hours_a_visit) * days, asked.relief)
+    elif asked.grade == care.COGNITIVE_GRADE:
+        refuse("grade", "no_facility")
+    else:
+        cost = care.in_a_facility(law, asked.grade, days, asked.relief)
+    return CareCost(own_cost_won=cost.own_cost, fees_won=cost.fees, care_days=days)
