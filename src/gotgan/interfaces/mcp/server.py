@@ -110,6 +110,6 @@ def _calculator(gotgan: Gotgan, name: str) -> Callable[..., Document]:
         return gotgan.calculate(name, **fields)
 
     calculate.__name__ = f"calculate_{name.replace('-', '_')}"
-    calculate.__doc__ = f"The {name.replace('-', ' ')} under Korean law, exactly, with the articles that it used."
+    calculate.__doc__ = f"{CALCULATORS[name].title.en}, under Korean law, exactly, with the articles that it used."
     calculate.__annotations__["fields"] = Annotated[Document, _checked_later(CALCULATORS[name].fields)]
     return calculate
