@@ -2,13 +2,12 @@ from datetime import date
 
 import pytest
 
-from gotgan.base.errors import BadInput, TooLittleData
+from gotgan.base.errors import TooLittleData
 from gotgan.health.diagnosis import diagnose
 from gotgan.health.graph import build_health_graph
-from gotgan.health.metrics import Snapshot, measure
+from gotgan.health.metrics import Snapshot
 from gotgan.health.policy import HealthPolicy
 from gotgan.health.rules import RULES
-from gotgan.household.ledger import Version
 from testbed.households import SOUND, household, loan, member, months
 
 POLICY = HealthPolicy.load()
@@ -130,7 +129,8 @@ def retiree(savings, **other):
 def test_a_retiree_with_ample_savings_is_not_told_to_spend_less():
     fired = retiree(3_000_000_000)
     deficits = fired["FH_CASHFLOW_RISK_SUSTAINED"]
-    assert (deficits.severity, deficits.title.en) == ("DANGER", "Living on savings")
+    assert (deficits.severity, deficits.title.en) == ("INFO", "Living on savings")
+    assert fired["FH_CASHFLOW_NEGATIVE"].severity == "INFO"
     assert "cover about 50 years" in deficits.problem.text.en
     assert not [code for code, finding in fired.items() if "less a month" in finding.remedy.text.en]
 
@@ -202,12 +202,6 @@ def test_too_little_data_names_what_is_missing():
     assert [it.place.en for it in raised.value.problems] == ["accounts", "properties", "loans", "cashflow", "insurance"]
 
 
-def test_the_subgraph_is_the_pure_diagnosis_and_checks_whose_metrics_it_is_given():
-    graph = build_health_graph(lambda customer_id: Version(customer_id, 1, household()), POLICY)
-    metrics = measure(Snapshot(7, household(), date(2026, 9, 30)), POLICY)
-
-    assert graph.invoke({"customer_id": 7})["diagnosis"] == diagnosis()
-    assert graph.invoke({"customer_id": 7, "metrics": metrics})["diagnosis"] == diagnosis()
-    for refused in ({"customer_id": 0}, {"customer_id": -7}, {"customer_id": 8, "metrics": metrics}):
-        with pytest.raises(BadInput, match="customer_id"):
-            graph.invoke(refused)
+def test_the_subgraph_is_the_pure_diagnosis():
+    snapshot = Snapshot(7, household(), date(2026, 9, 30))
+    assert build_health_graph(POLICY).invoke({"snapshot": snapshot})["diagnosis"] == diagnosis()

@@ -56,7 +56,7 @@ HOUSEHOLDS = st.fixed_dictionaries(
             st.fixed_dictionaries({"name": st.just("보험"), "monthly_premium": won(10**6), "covers": COVERS}),
             max_size=2,
         ),
-        "cashflow": st.lists(st.tuples(won(20_000_000), won(20_000_000)), min_size=1, max_size=3).map(
+        "cashflow": st.lists(st.tuples(won(20_000_000), st.integers(1, 20_000_000)), min_size=1, max_size=3).map(
             lambda flows: months(*flows)
         ),
     }

@@ -89,11 +89,6 @@ def test_a_month_whose_card_spending_is_in_no_file_is_not_whole(load):
     assert "Card spending in 2026-03, 2026-06" in imported.report.warnings[0].en
 
 
-def test_the_largest_rows_that_could_not_be_sorted_are_named(load):
-    report = load(bank(("2026-06-01", "급여", 600), ("2026-06-03", "전세 잔금", -90_000))).report
-    assert "The largest: 전세 잔금 -₩90,000 (bank.csv, row 3)" in report.warnings[0].en
-
-
 def test_a_debit_cards_purchases_do_not_explain_a_credit_cards_bill(load):
     debit = card(("2026-05-09", "마트", 7_000), titles=[["KB국민 체크카드 2026.05.01 ~ 2026.05.31"]])
     assert load(debit, bank(("2026-06-14", "KB국민카드", -500_000))).report.spending_won == 507_000

@@ -85,7 +85,7 @@ def test_statements_with_different_account_numbers_are_two_accounts(load):
 
 
 def test_a_move_between_ones_own_accounts_is_neither_income_nor_spending(load):
-    out = bank(("2026-05-01 08:00:00", "생활비", -500_000), ("2026-05-02 08:00:00", "경조사", -50_000))
+    out = bank(("2026-05-01 08:00:00", "생활비", -500_000), ("2026-05-02 08:00:00", "누리상사", -50_000))
     into = bank(("2026-05-01 08:00:03", "생활비", 500_000), opening=0)
     imported = load(out, into)
     assert (totals(imported), imported.report.unsorted_share) == ((0, 50_000, 950_000), 1)

@@ -12,7 +12,7 @@ from testbed.statements import bank
         ("누리화재(주)", -100, "premium"),
         ("생명과학서점", -100, "living"),
         ("누리화재 보험금", 100, "income"),
-        ("국민건강보험", -100, "living"),
+        ("국민건강보험", -100, "tax"),
         ("대출이자", -100, "debt_service"),
         ("예금이자", 100, "income"),
         ("대출실행", 100, "transfer"),
@@ -22,7 +22,7 @@ from testbed.statements import bank
         ("VISA SHOP", -100, "living"),
         ("정기예금 만기", 100, "saving"),
         ("국민연금", 100, "income"),
-        ("국민연금", -100, "living"),
+        ("국민연금", -100, "tax"),
     ],
 )
 def test_a_banks_row_is_sorted_by_its_words_and_its_direction(load, rows_of, party, amount, flow):
@@ -31,4 +31,4 @@ def test_a_banks_row_is_sorted_by_its_words_and_its_direction(load, rows_of, par
 
 def test_the_share_left_unsorted_is_reported(load):
     report = load(bank(("2026-06-01", "급여", 600), ("2026-06-02", "관리비", -300), ("2026-06-03", "ABC", -100))).report
-    assert (report.unsorted_share, "10% of income and spending" in report.warnings[0].en) == (0.1, True)
+    assert (report.unsorted_share, "10% of the money" in report.warnings[0].en) == (0.1, True)

@@ -41,7 +41,7 @@ def supervisor(app: App) -> "Supervisor":
         return planner(app)
 
     policy, baselines = health_policy(app), recent_baselines(lazy_planner)
-    agents = Agents(runs(app), build_health_graph(households(app).get, policy), baselines, compliance(app))
+    agents = Agents(runs(app), build_health_graph(policy), baselines, compliance(app))
     return Supervisor(
         graph=build_graph(agents, Closing(runs(app), evidence(app))),
         households=households(app),

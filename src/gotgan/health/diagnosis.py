@@ -33,8 +33,8 @@ class PeerComparison(Record):
 
 
 class Diagnosis(Record):
-    score: int
-    grade: str
+    score: int | None = Field(description="Null, like the grade, where fewer than three areas are known")
+    grade: str | None
     partial: bool = Field(description="An area is unknown, so the score is scaled over the others")
     net_worth: int | None = Field(description="Over the balances that are known")
     summary: Sentence
@@ -59,23 +59,14 @@ def conclude(metrics: Metrics, outcomes: Sequence[Finding | NotAssessed], policy
     areas = score_areas(metrics, policy)
     if (total := total_of(areas)) is None:
         raise TooLittleData(_what_is_missing(metrics))
-    grade, partial = grade_of(total, policy), any(area.score is None for area in areas.values())
-    scored = (Source.computed(area.figure.name) for area in areas.values() if area.figure)
-    figure = Figure.of(
-        "health_score",
-        total,
-        Unit.SCORE,
-        Source.computed("health_score", *scored, method=say.text("method.health_score")),
-    )
-    unknown = Text.join(", ", (area.title for area in areas.values() if area.score is None))
+    known = sum(area.score is not None for area in areas.values())
+    grade = grade_of(total, policy) if known >= policy.score.fewest_areas else None
     return Diagnosis(
-        score=total,
+        score=total if grade else None,
         grade=grade,
-        partial=partial,
+        partial=known < len(areas),
         net_worth=int(metrics.known_net_worth.value) if metrics.known_net_worth else None,
-        summary=say(
-            "summary.partial" if partial else "summary.whole", score=figure, grade=Text.verbatim(grade), unknown=unknown
-        ),
+        summary=_summary(total, grade, areas),
         areas=areas,
         findings=tuple(by_severity([outcome for outcome in outcomes if isinstance(outcome, Finding)])),
         not_assessed=tuple(outcome for outcome in outcomes if isinstance(outcome, NotAssessed)),
@@ -85,11 +76,24 @@ def conclude(metrics: Metrics, outcomes: Sequence[Finding | NotAssessed], policy
     )
 
 
+def _summary(total: int, grade: str | None, areas: dict[Area, AreaScore]) -> Sentence:
+    titles = [area.title for area in areas.values() if area.score is None]
+    unknown = Text.join(", ", titles)
+    if grade is None:
+        return say("summary.ungraded", unknown=unknown)
+    scored = (Source.computed(area.figure.name) for area in areas.values() if area.figure)
+    source = Source.computed("health_score", *scored, method=say.text("method.health_score"))
+    score = Figure.of("health_score", total, Unit.SCORE, source)
+    return say(
+        "summary.partial" if titles else "summary.whole", score=score, grade=Text.verbatim(grade), unknown=unknown
+    )
+
+
 def _what_is_missing(metrics: Metrics) -> Iterator[Problem]:
     for place in metrics.unknown_balances:
         yield Problem(say.text("supply.balance"), Text.verbatim(place))
-    if metrics.income is None:
-        yield Problem(say.text("supply.cashflow"), Text.verbatim("cashflow"))
+    if metrics.income is None or metrics.why_no_flows:
+        yield Problem(metrics.why_no_flows or say.text("supply.cashflow"), Text.verbatim("cashflow"))
     if not metrics.covers_known:
         yield Problem(say.text("supply.covers"), Text.verbatim("insurance"))
 
@@ -118,6 +122,8 @@ def _peer_comparisons(metrics: Metrics) -> Iterator[PeerComparison]:
 
 
 def _assumptions(m: Metrics) -> Iterator[Assumption]:
+    if m.why_no_flows:
+        yield Assumption(field="cashflow", statement=say("assumed.no_flows", why=m.why_no_flows))
     if m.dsr and m.dsr.value and m.dsr_income and m.dsr_income is m.income:
         yield Assumption(field="members.gross_monthly_income", statement=say("assumed.take_home_for_dsr"))
     if m.known_net_worth and m.unknown_balances:

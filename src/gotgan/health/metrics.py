@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from gotgan.base.figures import Figure, Source, Unit
+from gotgan.base.messages import Text
 from gotgan.health.measure import UNBOUNDED, Measure, derived, ratio, say
 from gotgan.health.peers import Peers, peers_of
 from gotgan.health.pensions import Pensioner, pensioners
@@ -66,6 +67,7 @@ class Metrics:
     debts: Measure | None
     liquid: Measure | None
     months: tuple[Month, ...]  # oldest first
+    why_no_flows: Text | None  # where there are months, but they cannot be relied on
     income: Measure | None
     spending: Measure | None
     living_cost: Measure | None
@@ -126,6 +128,7 @@ def measure(snapshot: Snapshot, policy: HealthPolicy) -> Metrics:
         debts=debts,
         liquid=liquid,
         months=months,
+        why_no_flows=observed.why_unknown,
         income=income,
         spending=spending,
         living_cost=living_cost,

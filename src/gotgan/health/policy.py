@@ -44,6 +44,7 @@ class Bands(Record):
 class Scoring(Record):
     maximum: dict[Area, int]
     grades: dict[str, int]
+    fewest_areas: int = 1  # for a grade; the default is that of a policy archived without it
     sustained_deficit_penalty: int
     high_rate_loan_penalty: int
     cover_points: dict[str, int]

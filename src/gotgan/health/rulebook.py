@@ -16,6 +16,7 @@ Need = Literal[
     "balances", "accounts", "loans", "loan_rates", "loan_payments", "maturities", "cashflow", "income",
     "two_months", "medical", "covers", "premiums", "birth_date", "pension", "no_peers",
 ]  # fmt: skip
+_FROM_MONTHS = ("cashflow", "income", "two_months", "medical")
 
 
 class NotAssessed(Record):
@@ -50,14 +51,17 @@ class Rule:
     severity: Severity
     area: Area
     test: Test
+    when_drawing_down: Severity
 
 
 RULES: list[Rule] = []
 
 
-def rule(code: str, severity: Severity, area: Area) -> Callable[[Test], Test]:
+def rule(
+    code: str, severity: Severity, area: Area, when_drawing_down: Severity | None = None
+) -> Callable[[Test], Test]:
     def declare(test: Test) -> Test:
-        RULES.append(Rule(code, severity, area, test))
+        RULES.append(Rule(code, severity, area, test, when_drawing_down or severity))
         return test
 
     return declare
@@ -68,7 +72,8 @@ def apply(rules: Iterable[Rule], metrics: Metrics, limits: Limits) -> Iterator[F
         outcome = it.test(metrics, limits)
         if isinstance(outcome, str):
             title = say.text(f"{it.code}.title")
-            yield NotAssessed(rule_code=it.code, title=title, missing=outcome, supply=say.text(f"supply.{outcome}"))
+            supply = (outcome in _FROM_MONTHS and metrics.why_no_flows) or say.text(f"supply.{outcome}")
+            yield NotAssessed(rule_code=it.code, title=title, missing=outcome, supply=supply)
         elif outcome:
             yield _finding(it, outcome, metrics.drawdown)
 
@@ -86,7 +91,7 @@ def _finding(broken: Rule, fired: Fired, drawdown: Drawdown | None) -> Finding:
     rows = dict.fromkeys(row for source in fired.evidence for row in source.rows())
     return Finding(
         rule_code=broken.code,
-        severity=broken.severity,
+        severity=broken.when_drawing_down if drawdown else broken.severity,
         area=broken.area,
         title=sentence("title").text,
         problem=sentence("problem"),

@@ -31,7 +31,7 @@ def _net_worth_below_peers(m: Metrics, limits: Limits) -> Outcome:
     return _below_peers(m.peers.get("net_worth") or _why_no_peers(m, m.net_worth, "balances"))
 
 
-@rule("FH_CASHFLOW_NEGATIVE", WARN, Area.CASHFLOW)
+@rule("FH_CASHFLOW_NEGATIVE", WARN, Area.CASHFLOW, when_drawing_down=INFO)
 def _latest_month_in_deficit(m: Metrics, limits: Limits) -> Outcome:
     if not m.months:
         return "cashflow"
@@ -41,7 +41,7 @@ def _latest_month_in_deficit(m: Metrics, limits: Limits) -> Outcome:
     return Fired([latest.deficit.source], {"month": latest.name, "deficit": latest.deficit})
 
 
-@rule("FH_CASHFLOW_RISK_SUSTAINED", DANGER, Area.CASHFLOW)
+@rule("FH_CASHFLOW_RISK_SUSTAINED", DANGER, Area.CASHFLOW, when_drawing_down=INFO)
 def _two_months_in_deficit(m: Metrics, limits: Limits) -> Outcome:
     if len(m.months) < 2:
         return "two_months"

@@ -14,11 +14,13 @@ class Purpose(StrEnum):
     MEDICAL = "medical"
     PREMIUM = "premium"
     DEBT_SERVICE = "debt_service"
+    TAX = "tax"  # with social insurance: what a plan works out for itself, and so keeps out of the living cost
     SAVING = "saving"
     TRANSFER = "transfer"
     # No row counts as one of these: the household's other rows decide which of the above it is.
     CARD_BILL = "card_bill"
     TOP_UP = "top_up"
+    BORROWED = "borrowed"
     UNSORTED = "unsorted"
 
 
@@ -30,12 +32,14 @@ class Basis(StrEnum):
     REGULAR = "regular"  # who pays, and how often
     LOAN = "loan"  # a sum received and the payments that follow it
     RETURNED = "returned"  # money that went out and came back
+    SMALL = "small"  # too little to be anything but a living cost
     ANSWER = "answer"  # the person said so
     UNSORTED = "unsorted"  # nothing tells, and it counts as income or living cost meanwhile
     HELD = "held"  # nothing tells, and it counts as neither meanwhile
 
 
-SPENDING = frozenset({Purpose.LIVING, Purpose.MEDICAL, Purpose.PREMIUM, Purpose.DEBT_SERVICE})
+OPEN = frozenset({Basis.UNSORTED, Basis.HELD})
+SPENDING = frozenset({Purpose.LIVING, Purpose.MEDICAL, Purpose.PREMIUM, Purpose.DEBT_SERVICE, Purpose.TAX})
 
 
 class Transaction(NamedTuple):
@@ -53,6 +57,8 @@ class Transaction(NamedTuple):
     file: str
     sheet: str | None
     row: int
+    basis: Basis = Basis.WORDS
+    party: str = ""  # a key, the same for one counterparty's rows
 
 
 @dataclass(frozen=True, slots=True)

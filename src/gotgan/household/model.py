@@ -214,6 +214,7 @@ class MonthFlow(Row):
     medical: SignedWon | None = Field(None, description="Part of spending")
     premiums: SignedWon | None = Field(None, description="Part of spending")
     debt_service: SignedWon | None = Field(None, description="Part of spending")
+    tax: SignedWon | None = Field(None, description="Part of spending: income and property tax, social insurance")
     saving: SignedWon | None = Field(None, description="Net transfers into savings; not part of spending")
     unsorted_income: Won | None = Field(None, description="Part of income: money in that nothing explains")
     unsorted_spending: Won | None = Field(None, description="Part of spending: money out that nothing explains")

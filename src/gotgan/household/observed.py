@@ -1,16 +1,20 @@
 """What the recorded months say about an ordinary month. Health and retirement both start from this."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
 from gotgan.base.figures import Source
-from gotgan.base.messages import Catalog
+from gotgan.base.messages import Catalog, Text
 from gotgan.household.model import Household, MonthFlow
 
 _text = Catalog(__file__)
 
 WINDOW_MONTHS = 12
+LEAST_LIVING = 300_000  # won a month. Files that show less are not of the accounts that a household lives from
+
+Doubt = Literal["unsorted", "dormant"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,15 +35,44 @@ class Observed:
     medical: Amount | None
     premiums: Amount | None
     debt_service: Amount | None
+    tax: Amount | None
     saving: Amount | None
     living_cost: Amount | None  # spending without loan payments
+    doubt: Doubt | None  # why income or spending is unknown though there are months
+
+    @property
+    def why_unknown(self) -> Text | None:
+        return self.doubt and _text(f"doubt.{self.doubt}")
+
+
+def recent_months(household: Household) -> tuple[tuple[int, MonthFlow], ...]:
+    complete = [(position, flow) for position, flow in enumerate(household.cashflow or ()) if flow.complete]
+    return tuple(sorted(complete, key=lambda entry: entry[1].month)[-WINDOW_MONTHS:])
+
+
+def _doubted(flows: Sequence[MonthFlow]) -> tuple[Doubt | None, bool, bool]:
+    """Why, and whether income and whether spending cannot be relied on."""
+
+    def total(*fields: str) -> int:
+        return sum(getattr(flow, field) or 0 for flow in flows for field in fields)
+
+    came, went = total("income", "held_in"), total("spending", "held_out")
+    open_in, open_out = total("unsorted_income", "held_in"), total("unsorted_spending", "held_out")
+    least = sum(1 if flow.is_typed else LEAST_LIVING for flow in flows)
+    if went < least:
+        return "dormant", True, True
+    most = 2 * (open_in + open_out) > came + went
+    income, spending = most or 2 * open_in > came >= 0, most or 2 * open_out > went
+    return "unsorted" if income or spending else None, income, spending
 
 
 def observe(household: Household) -> Observed:
-    complete = [(position, flow) for position, flow in enumerate(household.cashflow or ()) if flow.complete]
-    months = tuple(sorted(complete, key=lambda entry: entry[1].month)[-WINDOW_MONTHS:])
+    months = recent_months(household)
+    doubt, of_income, of_spending = _doubted([flow for _, flow in months])
 
     def mean(field: str) -> Amount | None:
+        if {"income": of_income, "saving": doubt}.get(field, of_spending):
+            return None
         known = {position: value for position, flow in months if (value := getattr(flow, field)) is not None}
         if not known:
             return None
@@ -55,14 +88,16 @@ def observe(household: Household) -> Observed:
         source = Source.computed("living_cost", spending.source, in_spending.source, method=_text("method.living_cost"))
         living_cost = Amount(max(spending.won - in_spending.won, Decimal(0)), source)
     return Observed(
-        months=months,
+        months=() if doubt else months,
         income=mean("income"),
         spending=spending,
         medical=mean("medical"),
         premiums=stated_premiums or mean("premiums"),
         debt_service=debt_service,
+        tax=mean("tax"),
         saving=mean("saving"),
         living_cost=living_cost,
+        doubt=doubt,
     )
 
 

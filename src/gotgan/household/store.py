@@ -12,7 +12,7 @@ from gotgan.household.tables import SECTIONS, transactions, versions
 from gotgan.storage.db import utc_now
 
 _KEY = ("customer_id", "version", "position")
-_TRANSACTION_FIELDS = Transaction._fields
+_TRANSACTION_FIELDS = Transaction._fields[:12]
 _ROWS_IN_A_STATEMENT = 500
 
 
@@ -46,7 +46,7 @@ def insert_transactions(connection: sa.Connection, version: Version, ledger: Seq
         rows = ledger[start : start + _ROWS_IN_A_STATEMENT]
         values: list[object] = []
         for position, row in enumerate(rows, start):
-            day, at, amount, purpose, counts_as, description, category, account, owner, file, sheet, line = row
+            day, at, amount, purpose, counts_as, description, category, account, owner, file, sheet, line = row[:12]
             values += (
                 customer_id, number, position, text(day), at and at.isoformat(), amount, text(purpose), text(counts_as),
                 description, category, account, text(owner), file, sheet, line,
@@ -60,7 +60,9 @@ def same_transactions(connection: sa.Connection, head: sa.Row[Any], ledger: Sequ
     stored = (transactions.c.customer_id == head.customer_id, transactions.c.version == head.ledger_version)
     if connection.scalar(sa.select(sa.func.count()).where(*stored)) != len(ledger):
         return False
-    return not ledger or read_transactions(connection, head.customer_id, head.ledger_version) == list(ledger)
+    return not ledger or read_transactions(connection, head.customer_id, head.ledger_version) == [
+        Transaction(*row[:12]) for row in ledger
+    ]
 
 
 def read_documents(connection: sa.Connection, keys: Sequence[tuple[int, int]]) -> dict[tuple[int, int], dict[str, Any]]:

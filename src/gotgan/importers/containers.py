@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from python_calamine import CalamineError, CalamineWorkbook
 
-from gotgan.base.errors import BadInput, Problem
+from gotgan.base.errors import BadInput, Problem, TooLarge
 from gotgan.base.files import text_of
 from gotgan.importers import limits
 from gotgan.importers.uploads import PasswordNeeded, Upload
@@ -30,6 +30,8 @@ _CELL_ROW = re.compile(rb' r="[A-Z]+(\d{1,9})')
 _ZIP_CLUTTER = re.compile(r"(^|/)(__MACOSX/|\.DS_Store$|Thumbs\.db$|desktop\.ini$)|/$")
 _ZIP_LOCKED, _ZIP_UTF8_NAMES = 0x1, 0x800
 _MAX_SPAN = 100
+_LAST_SERIAL = 2_958_466  # of 9999-12-31
+_DAY = re.compile(r"\d\d[-./년] ?\d\d?|20\d{6}")
 
 
 class Sheet(NamedTuple):
@@ -150,15 +152,45 @@ def document_text(document: Document) -> str:
 
 
 def workbook_sheets(document: Document) -> list[Sheet]:
+    if not document.content.startswith(_ZIP):
+        return _old_workbook_sheets(document)
     try:
-        if document.content.startswith(_ZIP):
-            _check_size(list(_extents(document)), document.name)
+        _check_size(list(_extents(document)), document.name)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(document.content))
         sheets = [workbook.get_sheet_by_name(name) for name in workbook.sheet_names]
         _check_size([(end[0] + 1, end[1] + 1) for sheet in sheets if (end := sheet.end)], document.name)
         return [Sheet(sheet.name, sheet.to_python(skip_empty_area=False)) for sheet in sheets]
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, OverflowError):
         raise _refused("not_workbook", document.name) from None
+
+
+def _old_workbook_sheets(document: Document) -> list[Sheet]:
+    """xlrd opens the untidy containers that banks write, and with ragged rows a far cell costs only its own row."""
+    import xlrd
+
+    def value(kind: int, cell: Any) -> Any:
+        if kind == xlrd.XL_CELL_DATE and 0 <= cell < _LAST_SERIAL:
+            moment = xlrd.xldate_as_datetime(cell, book.datemode)
+            return moment.time() if cell < 1 else moment
+        return "" if kind == xlrd.XL_CELL_ERROR else bool(cell) if kind == xlrd.XL_CELL_BOOLEAN else cell
+
+    sheets: list[Sheet] = []
+    extents: list[tuple[int, int]] = []
+    options = {"on_demand": True, "ragged_rows": True, "ignore_workbook_corruption": True, "logfile": io.StringIO()}
+    try:
+        book = xlrd.open_workbook(file_contents=document.content, **options)
+        for position in range(book.nsheets):
+            sheet = book.sheet_by_index(position)
+            extents.append((sheet.nrows, sheet.ncols))
+            _check_size(extents, document.name)
+            rows = [list(map(value, sheet.row_types(row), sheet.row_values(row))) for row in range(sheet.nrows)]
+            sheets.append(Sheet(sheet.name, rows))
+            book.unload_sheet(position)
+    except TooLarge:
+        raise
+    except Exception:  # the library has no one error for a damaged file
+        raise _refused("not_workbook", document.name) from None
+    return sheets
 
 
 def _check_size(extents: list[tuple[int, int]], file: str) -> None:
@@ -197,10 +229,25 @@ def text_sheet(text: str, file: str) -> Sheet:
     limits.check(text.count(delimiter), limits.MAX_CELLS, "cells", file)
     lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")  # a quarter of a StringIO's memory
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    rows: list[list[str]] = []
     try:
-        return Sheet(None, list(reader))
+        rows.extend(reader)
+        broken = _swallowing_row(rows, delimiter, reader.line_num, ends_quoted=text.rstrip().endswith('"'))
     except csv.Error:
-        raise BadInput(Problem(message("file.broken_quote"), message("place.row", row=reader.line_num), file)) from None
+        broken = len(rows) + 1
+    if broken:
+        raise BadInput(Problem(message("file.broken_quote"), message("place.row", row=broken), file))
+    return Sheet(None, rows)
+
+
+def _swallowing_row(rows: list[list[str]], delimiter: str, lines: int, ends_quoted: bool) -> int | None:
+    """A quote that is never closed takes the following rows for one cell. A memo of two lines is no such thing."""
+    for number, cells in enumerate(rows, 1) if lines > len(rows) else ():
+        for cell in (cell for cell in cells if "\n" in cell or "\r" in cell):
+            if any(delimiter in line and _DAY.search(line) for line in cell.splitlines()[1:]):
+                return number
+    last = rows[-1][-1] if rows and rows[-1] else ""
+    return len(rows) if delimiter in last and not ends_quoted else None
 
 
 def _html_rows(text: str, file: str) -> Iterator[list[str]]:

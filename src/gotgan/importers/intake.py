@@ -17,11 +17,13 @@ from gotgan.importers import containers, limits
 from gotgan.importers.cells import plain
 from gotgan.importers.containers import Document, Sheet
 from gotgan.importers.documents import TypedDocument
-from gotgan.importers.readers import banksalad, pension_portal
+from gotgan.importers.readers import banksalad, pension_portal, pension_record
+from gotgan.importers.readers.brokerage import read_securities
+from gotgan.importers.readers.brokerage_tables import securities_table
 from gotgan.importers.readers.household_file import Known, read_household
 from gotgan.importers.readers.mydata import read_mydata
 from gotgan.importers.readers.statement import read_table
-from gotgan.importers.readers.tables import TableFinder
+from gotgan.importers.readers.tables import TableFinder, holds_transactions
 from gotgan.importers.reading import Reading
 from gotgan.importers.rules import Extensions, Sorter
 from gotgan.importers.uploads import PasswordNeeded, Upload
@@ -121,14 +123,18 @@ class Intake:
         readings: list[Reading] = []
         overviews: list[Sheet] = []
         unread: list[Sheet] = []
+        names = plain(f"{document.name} {document.upload}")
         for sheet in sheets:
             if banksalad.is_overview(sheet):
                 overviews.append(sheet)
             elif pension_portal.is_portal(sheet):
                 readings.append(pension_portal.read_portal(sheet))
+            elif pension_record.is_record(sheet):
+                readings.append(pension_record.read_record(sheet, names))
+            elif securities := securities_table(sheet):
+                readings.append(read_securities(securities, sheet.name, names))
             elif tables := finder.tables(sheet):
                 limits.check(len(readings) + len(tables), limits.MAX_TABLES, "tables")
-                names = plain(f"{document.name} {document.upload}")
                 readings += [read_table(table, sheet.name, names, sorter) for table in tables]
             elif any(map(any, sheet.rows)):
                 unread.append(sheet)
@@ -141,6 +147,8 @@ class Intake:
         for sheet in unread:
             rows = [row for row, cells in enumerate(sheet.rows, 1) if any(cells)]
             readings[0].skipped[message("skip.sheet", position=sheets.index(sheet) + 1)] += rows
+            if holds_transactions(sheet):
+                readings[0].warnings.append(message("warn.unread_sheet", position=sheets.index(sheet) + 1))
         return readings
 
     def _read_rules(self, file: File) -> Extensions | None:

@@ -9,6 +9,7 @@ from gotgan.base.figures import Record
 from gotgan.base.messages import Text
 from gotgan.household.model import MonthFlow, Role
 from gotgan.importers.reading import Kind
+from gotgan.importers.sorting.questions import Question
 
 _ROWS_SHOWN = 8
 
@@ -57,7 +58,8 @@ class ImportReport(Record):
     income_won: int = Field(description="Over the whole period, without transfers or double counts")
     spending_won: int = Field(description="Likewise, and net of refunds")
     net_worth_won: int | None = Field(None, description="Over the known balances")
-    unsorted_share: float = Field(0, description="Of income and spending, what no rule could sort")
+    unsorted_share: float = Field(0, description="Of income and spending, what nothing could sort")
+    questions: tuple[Question, ...] = Field((), description="About the counterparties that hold most of that")
     files: tuple[FileReport, ...]
     earlier_files: tuple[FileReport, ...] = Field((), description="This customer's, from imports before this one")
     notes: tuple[Text, ...] = Field((), description="What was merged or left out, and why")

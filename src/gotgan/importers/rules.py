@@ -10,9 +10,9 @@ from ruamel.yaml import YAML
 
 from gotgan.base.messages import Text
 from gotgan.base.validation import Flag, Input, Name, Refusal
-from gotgan.household.ledger import Purpose
-from gotgan.importers.cells import squeezed
-from gotgan.importers.reading import Kind, Verdict
+from gotgan.household.ledger import SPENDING, Purpose
+from gotgan.importers.cells import plain, squeezed
+from gotgan.importers.reading import CATEGORY_SEPARATOR, Kind, Verdict
 from gotgan.importers.uploads import DATA
 from gotgan.importers.wording import message
 
@@ -52,6 +52,7 @@ class Rule(Input):
     words: Annotated[Words, Field(min_length=1)]
     money: Literal["in", "out"] | None = None
     only_in: Literal["bank", "card", "ledger"] | None = Field(None, alias="in")
+    over_verdict: Flag = Field(False, description="Also where a 가계부 says otherwise, as a user's own rule always is")
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
@@ -73,13 +74,13 @@ class Extensions(Input):
 
 
 @cache
-def _data(name: str) -> Any:
+def data(name: str) -> Any:
     return YAML(typ="safe").load(DATA / f"{name}.yaml")
 
 
 @cache
 def built_in() -> Extensions:
-    return Extensions(layouts=_data("layouts")["layouts"], rules=_data("rules")["rules"])
+    return Extensions(layouts=data("layouts")["layouts"], rules=data("rules")["rules"])
 
 
 def layout_title(name: str) -> Text:
@@ -91,8 +92,13 @@ def layout_title(name: str) -> Text:
 
 
 def usual_columns() -> dict[str, list[str]]:
-    columns: dict[str, list[str]] = _data("layouts")["columns"]
+    columns: dict[str, list[str]] = data("layouts")["columns"]
     return columns
+
+
+def resembling_columns() -> dict[str, str]:
+    patterns: dict[str, str] = data("layouts")["resembling"]
+    return patterns
 
 
 def _pattern(words: Iterable[str]) -> re.Pattern[str]:
@@ -106,7 +112,7 @@ def _pattern(words: Iterable[str]) -> re.Pattern[str]:
 
 @cache
 def _name_patterns(table: str) -> dict[str, re.Pattern[str]]:
-    return {kind: _pattern(words) for kind, words in _data("rules")[table].items()}
+    return {kind: _pattern(words) for kind, words in data("rules")[table].items()}
 
 
 def kind_by_name(table: Literal["accounts", "loans", "card_issuers"], name: str) -> str | None:
@@ -119,36 +125,112 @@ def is_a_loan(product: str) -> bool:
     return bool(re.search("대출|론$", product)) and kind_by_name("loans", product) != "overdraft"
 
 
-_SPENDING = (Purpose.LIVING, Purpose.MEDICAL, Purpose.PREMIUM, Purpose.DEBT_SERVICE, Purpose.TOP_UP, Purpose.CARD_BILL)
+def names_a_lender(text: str) -> bool:
+    return bool(_word_list("lenders").search(squeezed(text)))
+
+
+@cache
+def _word_list(name: str) -> re.Pattern[str]:
+    return _pattern(data("rules")[name])
+
+
+@cache
+def _trades() -> tuple[re.Pattern[str], dict[str, str]]:
+    categories = {squeezed(word): name for name, words in data("categories").items() for word in words}
+    return _pattern(sorted(categories, key=len, reverse=True)), categories
+
+
+def trade_in(text: str) -> str | None:
+    """The category of the last word of a trade: in Korean, that is what the whole name is."""
+    pattern, categories = _trades()
+    found = pattern.findall(without_branch(text).replace("스마트", " "))
+    return categories[found[-1]] if found else None
+
+
+def own_category(category: str) -> str | None:
+    """By a file's own label, the finer one first."""
+    return next(filter(None, map(trade_in, reversed(category.split(CATEGORY_SEPARATOR)))), None)
+
+
+def without_branch(name: str) -> str:
+    """별빛편의점 달빛병원점 is a convenience store, wherever it stands. The result is squeezed."""
+    name = plain(name)
+    if name.endswith(("점", "점)")) and not _A_TRADE.search(name):
+        name = _BRANCH.sub("", name)
+    return squeezed(name)
+
+
+_A_TRADE = re.compile("(?:편의|백화|정육|음식|면세|가구|매|서|반|주|제과)점$")
+_BRANCH = re.compile(r"(?<=\S\S)[ (_/][^ (_/]+점\)?$|(?<=..)(?:병원|의료원|생명|화재|해상|캐피탈)[가-힣]{0,5}점$")
+_CASH = re.compile("atm|현금(?!서비스)|cd출금")
+_SPENDING = (Purpose.LIVING, *(SPENDING - {Purpose.LIVING}), Purpose.TOP_UP, Purpose.CARD_BILL)
 # The purposes that agree with a file's own verdict on a row. The first is the default.
 _WITHIN: dict[Verdict | None, tuple[Purpose, ...]] = {
     "income": (Purpose.INCOME,),
     "spending": _SPENDING,
-    "transfer": (Purpose.TRANSFER, Purpose.SAVING, Purpose.CARD_BILL),
     None: (Purpose.UNSORTED, *Purpose),
 }
+_NEVER_MEDICAL = ("groceries", "eating_out", "transport", "clothing", "leisure", "travel", "education", "giving")
 
 
 class Sorter:
-    """A user's rule outranks both the built-in ones and the file's own verdict."""
+    """What a row's own words say. A user's rule outranks both the built-in ones and the file's own verdict."""
 
     def __init__(self, extensions: Extensions) -> None:
         self._own = extensions.rules
-        self._applicable = cache(self._rules_for)
+        self._applicable, self._own_category = cache(self._rules_for), cache(own_category)
+        self._squeezed = cache(squeezed)
 
     def purpose(self, kind: Kind, verdict: Verdict | None, money_in: bool, category: str, description: str) -> Purpose:
-        text = f"{squeezed(category)}\n{squeezed(description)}"
-        any_word, rules = self._applicable(kind, verdict, money_in)
-        if rules and any_word.search(text):
-            return next(rule.purpose for rule in rules if rule.pattern.search(text))
-        return _WITHIN[verdict][0]
-
-    def _rules_for(self, kind: Kind, verdict: Verdict | None, money_in: bool) -> tuple[re.Pattern[str], list[Rule]]:
         # Spending that brings money in is a refund, which belongs wherever its purchase did.
         money = "in" if money_in and verdict != "spending" else "out"
+        if own := self.by_own_rule(kind, money, category, description):
+            return own
+        if verdict == "transfer":
+            return self._claimed_transfer(money, category, description)
+        purpose = self._by_words(kind, verdict, money, category, description) or _WITHIN[verdict][0]
+        if purpose is Purpose.MEDICAL and verdict and self._own_category(category) in _NEVER_MEDICAL:
+            return Purpose.LIVING
+        return purpose
+
+    def by_own_rule(self, kind: Kind, money: str, category: str, description: str) -> Purpose | None:
+        text = f"{squeezed(category)}\n{squeezed(description)}" if self._own else ""
+        fitting = (rule for rule in self._own if rule.money in (None, money) and rule.only_in in (None, kind))
+        return next((rule.purpose for rule in fitting if rule.pattern.search(text)), None)
+
+    def into_account(self, money_in: bool, category: str, description: str) -> Purpose:
+        """A transfer whose category is the account at its other end, so that it is no mere claim."""
+        money = "in" if money_in else "out"
+        named = self._by_words(Kind.LEDGER, None, money, category, "")
+        put_away = named if named in (Purpose.SAVING, Purpose.DEBT_SERVICE, Purpose.BORROWED) else Purpose.TRANSFER
+        return self.by_own_rule(Kind.LEDGER, money, category, description) or put_away
+
+    def _claimed_transfer(self, money: str, category: str, description: str) -> Purpose:
+        """An app files whatever it cannot tell as 이체, so the row is read as a bank's would be."""
+        claimed = self._by_words(Kind.BANK, None, money, category, "")
+        if claimed is Purpose.CARD_BILL:
+            return claimed
+        purpose = self._by_words(Kind.BANK, None, money, "", description)
+        if purpose is Purpose.TOP_UP or (money == "out" and _CASH.search(squeezed(category + description))):
+            return Purpose.TRANSFER
+        return purpose or (claimed if claimed in (Purpose.DEBT_SERVICE, Purpose.BORROWED) else Purpose.UNSORTED)
+
+    def _by_words(
+        self, kind: Kind, verdict: Verdict | None, money: str, category: str, description: str
+    ) -> Purpose | None:
+        text = f"{self._squeezed(category)}\n{without_branch(description)}"
+        any_word, rules = self._applicable(kind, verdict, money)
+        if any_word.search(text):
+            real = _word_list("decoys").sub(" ", text)
+            if purpose := next((rule.purpose for rule in rules if rule.pattern.search(real)), None):
+                return purpose
+        return Purpose.LIVING if money == "out" and verdict is None and trade_in(description) else None
+
+    def _rules_for(self, kind: Kind, verdict: Verdict | None, money: str) -> tuple[re.Pattern[str], list[Rule]]:
         rules = [
             rule
-            for rule in (*self._own, *(rule for rule in built_in().rules if rule.purpose in _WITHIN[verdict]))
+            for rule in built_in().rules
+            if rule.purpose in _WITHIN[verdict] or (rule.over_verdict and kind is Kind.LEDGER)
             if rule.money in (None, money) and rule.only_in in (None, kind)
         ]
         return _pattern(word for rule in rules for word in rule.words), rules

@@ -110,7 +110,8 @@ def _report(given: Intake, described: dict[str, FileReport], earlier: list[FileR
     of_files = [Problem(cause, file=file.name).text for file in files for cause in file.warnings]
     return ImportReport(
         **_totals(merged.household),
-        unsorted_share=merged.unsorted_share,
+        unsorted_share=merged.questions.unsorted_share,
+        questions=merged.questions.items,
         files=files,
         earlier_files=[file for file in earlier if all(file.name != it.name for it in files)],
         notes=[*([message("note.repeated", count=given.repeated)] if given.repeated else []), *merged.notes],

@@ -92,9 +92,7 @@ class Agents:
         return self._summarised(state, self._as_child(Agent.RETIREMENT, state, plan))
 
     def _diagnose(self, snapshot: Snapshot) -> Diagnosis:
-        diagnosis: Diagnosis = self._health.invoke({"customer_id": snapshot.customer_id, "snapshot": snapshot})[
-            "diagnosis"
-        ]
+        diagnosis: Diagnosis = self._health.invoke({"snapshot": snapshot})["diagnosis"]
         return diagnosis
 
     def _summarised(self, state: SharedState, done: SharedState) -> SharedState:

@@ -1,39 +1,32 @@
 """From all the readings to one household, with an account of each decision."""
 
-import heapq
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
 from gotgan.base.errors import BadInput, Problem
-from gotgan.base.figures import Unit, display
 from gotgan.base.messages import Catalog, Text
 from gotgan.household import checks
-from gotgan.household.ledger import Purpose
 from gotgan.household.model import HOLDINGS, Household, Role
 from gotgan.importers.merging import members as people
-from gotgan.importers.merging.bills import Bills, settle_bills
 from gotgan.importers.merging.duplicates import Overlaps, drop_duplicates
 from gotgan.importers.merging.holdings import Holdings
 from gotgan.importers.merging.instalments import drop_known_instalments
 from gotgan.importers.merging.months import month_name, months_of, with_stated_months
 from gotgan.importers.merging.stored import forget_rewritten
-from gotgan.importers.merging.transfers import settle_transfers
-from gotgan.importers.reading import SECTIONS, Entry, Fields, Kind, Reading
+from gotgan.importers.reading import SECTIONS, Fields, Kind, Reading
+from gotgan.importers.sorting.questions import Questions
+from gotgan.importers.sorting.settling import sort
 
 _text = Catalog(__file__)
-
-_ONLY_MOVED = (Purpose.TRANSFER, Purpose.SAVING)
-_MUCH_UNSORTED = 0.05
-_UNSORTED_SHOWN = 3
 
 
 @dataclass(frozen=True)
 class Merged:
     household: Household
     overlaps: Overlaps
-    unsorted_share: float
+    questions: Questions
     notes: list[Text]
     warnings: list[Text]
 
@@ -44,9 +37,9 @@ def merge(readings: Sequence[Reading], today: date) -> Merged:
     overlaps = Overlaps()
     drop_known_instalments(readings, overlaps)
     drop_duplicates(readings, overlaps)
-    own_transfers = settle_transfers(readings)
-    bills = settle_bills(readings)
-    notes, warnings = [*_ledger_notes(overlaps, own_transfers, bills), *forget_rewritten(readings)], []
+    sorting = sort(readings)
+    bills = sorting.bills
+    notes, warnings = [*_ledger_notes(overlaps), *sorting.notes, *forget_rewritten(readings)], []
 
     as_of = max((reading.as_of for reading in readings if reading.as_of), default=today)
     data: Fields = {}
@@ -65,10 +58,7 @@ def merge(readings: Sequence[Reading], today: date) -> Merged:
     except BadInput as error:
         raise BadInput(_traced(problem, data) for problem in error.problems) from None
 
-    unsorted_share = _unsorted_share(readings)
-    if unsorted_share >= _MUCH_UNSORTED:
-        share = display(unsorted_share, Unit.PROBABILITY)
-        warnings.append(_text("much_unsorted", share=share, largest=_largest_unsorted(readings)))
+    warnings += sorting.warnings
     if short := [it.month for it in household.cashflow or () if it.month in map(month_name, bills.short_months)]:
         warnings.append(_text("short_of_a_card", months=", ".join(short)))
     if partial := [month.month for month in household.cashflow or () if not month.complete]:
@@ -76,7 +66,7 @@ def merge(readings: Sequence[Reading], today: date) -> Merged:
     return Merged(
         household,
         overlaps,
-        unsorted_share,
+        sorting.questions,
         notes + holdings.notes,
         warnings + holdings.warnings + _implausible(household),
     )
@@ -113,38 +103,9 @@ def _add_members(readings: Sequence[Reading], data: Fields, notes: list[Text], w
         warnings.append(_text("spouse_without_self"))
 
 
-def _unsorted_share(readings: Sequence[Reading]) -> float:
-    counted = [entry for reading in readings for entry in reading.entries if entry.counts_as not in _ONLY_MOVED]
-    total = sum(abs(entry.amount) for entry in counted)
-    unsorted = sum(abs(entry.amount) for entry in counted if entry.purpose is Purpose.UNSORTED)
-    return round(unsorted / total, 4) if total else 0.0
-
-
-def _largest_unsorted(readings: Sequence[Reading]) -> Text:
-    rows = (
-        (entry, reading.file)
-        for reading in readings
-        for entry in reading.entries
-        if entry.purpose is Purpose.UNSORTED and entry.counts_as in (Purpose.INCOME, Purpose.LIVING)
-    )
-    named = (
-        _text("transaction", words=it.description, amount=display(it.amount, Unit.WON_EXACT), file=file, row=it.row)
-        for it, file in heapq.nlargest(_UNSORTED_SHOWN, rows, key=lambda row: abs(row[0].amount))
-    )
-    return Text.join(", ", named)
-
-
-def _ledger_notes(overlaps: Overlaps, own_transfers: Sequence[Entry], bills: Bills) -> Iterator[Text]:
+def _ledger_notes(overlaps: Overlaps) -> Iterator[Text]:
     for key, pairs in (("merged", overlaps.merged), ("superseded", overlaps.superseded)):
         by_file: dict[tuple[str, str], int] = {}
         for (dropped, kept), count in pairs.items():
             by_file[dropped.file, kept.file] = by_file.get((dropped.file, kept.file), 0) + count
         yield from (_text(key, file=one, other=other, count=count) for (one, other), count in sorted(by_file.items()))
-    top_ups = [entry for entry in own_transfers if entry.purpose is Purpose.TOP_UP]
-    others = [entry for entry in own_transfers if entry.purpose is not Purpose.TOP_UP]
-    groups: dict[str, Iterable[Entry]] = {
-        "top_ups": top_ups, "own_transfers": others, "bills_left_out": bills.left_out, "bills_counted": bills.counted,
-    }  # fmt: skip
-    for key, entries in groups.items():
-        if amounts := [-entry.amount for entry in entries]:
-            yield _text(key, count=len(amounts), total=display(sum(amounts), Unit.WON_EXACT))

@@ -6,27 +6,36 @@ from datetime import timedelta
 from itertools import groupby
 
 from gotgan.base.messages import Catalog, Text
-from gotgan.household.ledger import SPENDING, Purpose
+from gotgan.household.ledger import OPEN, SPENDING, Basis, Purpose
 from gotgan.household.model import Role
-from gotgan.importers.merging.bills import Bills
 from gotgan.importers.merging.members import stated_first
 from gotgan.importers.reading import Fields, Kind, Period, Reading
+from gotgan.importers.sorting.bills import Bills
 
 _text = Catalog(__file__)
 
-_AMOUNTS = ("income", "spending", "medical", "premiums", "debt_service", "saving")
+_AMOUNTS = ("income", "spending", "medical", "premiums", "debt_service", "tax", "saving")
+_UNSORTED = {
+    (Basis.UNSORTED, True): "unsorted_income",
+    (Basis.UNSORTED, False): "unsorted_spending",
+    (Basis.HELD, True): "held_in",
+    (Basis.HELD, False): "held_out",
+}
 _MAIN_ACCOUNT_SHARE = 0.25  # of the rows; a lesser account's missing weeks do not spoil a month
 
 
 def months_of(readings: Sequence[Reading], bills: Bills) -> dict[str, Fields]:
     sums: defaultdict[Period, defaultdict[Purpose, int]] = defaultdict(lambda: defaultdict(int))
     rows: defaultdict[Period, Counter[Reading]] = defaultdict(Counter)
+    unsorted: defaultdict[Period, Counter[str]] = defaultdict(Counter)
     for reading in readings:
         for span, entries in groupby(reading.entries, lambda it: Period.month_of(bills.counted.get(it, it.day))):
             month_so_far, count = sums[span], 0
             for entry in entries:
                 month_so_far[entry.counts_as] += entry.amount
                 count += 1
+                if entry.basis in OPEN:
+                    unsorted[span][_UNSORTED[entry.basis, entry.amount > 0]] += abs(entry.amount)
             rows[span][reading] += count
     spans = sorted(sums)
     with_income = [reading for reading in readings if reading.period and reading.kind in (Kind.LEDGER, Kind.BANK)]
@@ -42,7 +51,8 @@ def months_of(readings: Sequence[Reading], bills: Bills) -> dict[str, Fields]:
         if any(reading.kind is not Kind.CARD for reading in rows[span]):  # a card shows only purchases
             month |= {"income": max(flows[Purpose.INCOME], 0), "premiums": -flows[Purpose.PREMIUM]}
             month |= {"debt_service": -flows[Purpose.DEBT_SERVICE], "saving": -flows[Purpose.SAVING]}
-        months[month["month"]] = month | {"origin": {"file": main.file, "sheet": main.sheet}}
+        month |= {"tax": -flows[Purpose.TAX]} if flows[Purpose.TAX] else {}
+        months[month["month"]] = month | dict(unsorted[span]) | {"origin": {"file": main.file, "sheet": main.sheet}}
     return months
 
 

@@ -7,9 +7,11 @@ from decimal import Decimal
 from typing import Any
 
 from gotgan.base.errors import BadInput, Problem
+from gotgan.base.figures import Unit, display
 from gotgan.base.validation import Refusal
 from gotgan.importers.cells import day_of, number, plain, squeezed
 from gotgan.importers.containers import Cells, Sheet
+from gotgan.importers.readers.proof import lenient
 from gotgan.importers.readers.tables import column_name, stated_month
 from gotgan.importers.reading import CATEGORY_SEPARATOR, Fields, Kind, Reading, WholeWon
 from gotgan.importers.rules import kind_by_name
@@ -17,7 +19,7 @@ from gotgan.importers.wording import message, place
 
 _TITLE = re.compile(r"\d?\.?(고객정보|현금흐름현황|재무현황|보험현황|투자현황|대출현황)")
 _TITLE_WITHIN_ROWS = 300
-_TOTALS = ("총계", "총자산", "총부채", "순자산")
+_TOTALS = ("총계", "총자산", "총부채", "순자산", "합계")
 _SEXES = {"남": "male", "여": "female"}
 _ENDED = re.compile("해지|해약|실효|만기|소멸|철회|취소")
 _LEASE = re.compile("전세|월세|보증금")
@@ -71,6 +73,7 @@ class _Overview:
         self.reading = Reading("banksalad", Kind.FACTS, sheet.name)
         self.problems: list[Problem] = []
         self.whole = WholeWon()
+        self.totals: dict[tuple[str, int], tuple[int, dict[str, Any]]] = {}
 
     def read(self) -> None:
         self.reading.facts = {"accounts": [], "properties": [], "loans": [], "insurance": []}
@@ -91,11 +94,17 @@ class _Overview:
     def _records(self, section: str, marker: str, side: int = 0) -> Iterator[tuple[int, dict[str, Any]]]:
         """The rows under the header that holds `marker`. Where it stands twice, `side` picks one of the two tables."""
         columns: dict[str, int] = {}
+        starts: list[int] = []
+        edges: list[int] = []
         for row, cells in self.sections.get(section, ()):
             names = [column_name(cell) for cell in cells]
             if columns:
                 record = {name: cells[column] if column < len(cells) else "" for name, column in columns.items()}
-                if not any(squeezed(cell) in _TOTALS for cell in record.values()):
+                labels = set(map(squeezed, cells[edges[side] : edges[side + 1] if side + 1 < len(starts) else None]))
+                if not labels.isdisjoint(_TOTALS):
+                    self.totals[section, side] = row, record
+                    return  # what follows is the total's own numbers
+                if "소계" not in labels:
                     yield row, record
             elif marker in names:
                 starts = [column for column, name in enumerate(names) if name == marker]
@@ -115,12 +124,23 @@ class _Overview:
             return None
 
     def _items(self, side: int) -> Iterator[tuple[int, str, str, int | None]]:
-        group = ""
+        group, total = "", Decimal(0)
         for row, item in self._records("재무현황", "항목", side):
             group = squeezed(item["항목"]) or group  # written only on a group's first row
             name, amount = plain(item.get("상품명", "")), self._number(row, item, "금액")
+            total += amount or 0
             if name or amount:
-                yield row, group, name or group, None if amount is None else self.whole(amount)
+                yield (
+                    row,
+                    group,
+                    name or group or message("name.account").ko,
+                    None if amount is None else self.whole(amount),
+                )
+        row, last = self.totals.get(("재무현황", side), (0, {}))
+        # Only a workbook that was saved again has a value there.
+        if (stated := lenient(last.get("금액", ""))) and abs(abs(stated) - abs(total)) > 1:
+            amounts = {"stated": display(stated, Unit.WON_EXACT), "read": display(round(total), Unit.WON_EXACT)}
+            self.reading.warnings.append(message("warn.total", row=row, **amounts))
 
     def _policies(self) -> None:
         for row, policy in self._records("보험현황", "보험명"):
@@ -133,9 +153,12 @@ class _Overview:
         """대출현황 repeats the debts of 재무현황, with their terms."""
         debts = [self._loan(row, name, amount and abs(amount)) for row, _, name, amount in self._items(side=1)]
         for row, terms in self._records("대출현황", "대출잔액"):
-            name, balance = plain(terms.get("상품명", "")), self._number(row, terms, "대출잔액")
+            name = next(filter(None, (plain(terms.get(it, "")) for it in ("상품명", "금융사", "대출종류"))), "")
+            balance = self._number(row, terms, "대출잔액")
             amount = None if balance is None else abs(round(balance))
-            if loan := _take(debts, name, "balance", amount) or (name and amount and self._loan(row, name, amount)):
+            if loan := _take(debts, name, "balance", amount) or (
+                name and amount != 0 and self._loan(row, name, amount)
+            ):
                 if rate := self._number(row, terms, "대출금리"):
                     loan["rate"] = float(rate / 100)
                 if maturity := day_of(terms.get("대출만기일", "")):

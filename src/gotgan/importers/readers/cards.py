@@ -1,30 +1,24 @@
-"""What a card's rows really cost, once cancellations and instalments are understood."""
+"""A card's name, the borrowing among its rows, and a bill's shares of a purchase."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
-from typing import NamedTuple
 
 from dateutil.relativedelta import relativedelta
 
+from gotgan.household.ledger import Purpose
 from gotgan.importers.cells import squeezed
-from gotgan.importers.reading import Entry, Reading
-from gotgan.importers.rules import Layout, kind_by_name
-from gotgan.importers.wording import message
+from gotgan.importers.reading import Entry
+from gotgan.importers.rules import kind_by_name
 
 INSTALMENT = re.compile(r"(?P<merchant>.*) \(할부 (?P<number>\d+)/(?P<months>\d+)\)")
 
-_REFUND = re.compile("취소전표매입|취소매입|매입취소|매출취소|환불")
-_CANCELLED = re.compile(r"(?<!미)취소(?!안|없|아님)|^(y|예|o|cancel+ed)$", re.MULTILINE)
-_DECLINED = re.compile("거절|거부|실패")
-_BORROWING = re.compile("현금서비스|카드대출|카드론")
+_BORROWING = re.compile(
+    r"현금[서써]비스|카드대출|[장단]기대출|cashadvance|^대출|대출$|^론$|^현금$|^현서$"
+    r"|(?:카드|스피드|이지|마이너스|프라임|다이렉트|대환)론",
+    re.MULTILINE,
+)
+_CARRIED_OVER = re.compile("리볼빙|이월약정|전월이월|이월잔액")
+_PAID_FOR_IT = re.compile("수수료|이자|상환")
 _LAST_DIGITS = re.compile(r"\([\d*]+\)|[\d*]{3,}(-[\d*]+)*")
-
-
-class Charge(NamedTuple):
-    entry: Entry
-    status: str
-    cancelled_amount: int = 0
 
 
 def card_name(name: str, issuer: str) -> str:
@@ -37,9 +31,19 @@ def is_debit_card(words: str) -> bool:
     return "체크" in words and "신용" not in words
 
 
-def is_borrowing(merchant: str, status: str) -> bool:
-    """Cash from a card is spent from the account that it goes into."""
-    return bool(_BORROWING.search(status) or _BORROWING.search(merchant)) and not re.search("수수료|이자", merchant)
+def names_borrowing(words: str) -> bool:
+    return bool(_BORROWING.search(words))
+
+
+def borrowing(merchant: str, status: str, billed: bool) -> Purpose | None:
+    """Cash from a card is spent from the account that it goes into. A bill's share of it is a repayment."""
+    merchant = squeezed(merchant)
+    costs = _PAID_FOR_IT.search(f"{merchant}\n{status}".replace("무이자", ""))
+    if _CARRIED_OVER.search(merchant):  # earlier purchases, which were counted then
+        return Purpose.DEBT_SERVICE if costs else Purpose.TRANSFER
+    if names_borrowing(status) or (names_borrowing(merchant) and merchant != "현금"):
+        return Purpose.DEBT_SERVICE if costs or billed else Purpose.BORROWED
+    return None
 
 
 def mark_instalment(entry: Entry, counts: str) -> None:
@@ -48,39 +52,3 @@ def mark_instalment(entry: Entry, counts: str) -> None:
     if len(numbers) > 1 and min(numbers) > 0 and max(numbers) > 1:
         entry.day += relativedelta(months=min(numbers) - 1)
         entry.description += f" (할부 {min(numbers)}/{max(numbers)})"
-
-
-def settled(charges: Sequence[Charge], layout: Layout, reading: Reading) -> list[Entry]:
-    """Issuers show a cancellation as a row of its own, or as a mark on the purchase: its twin tells which."""
-    void = set(map(squeezed, layout.void))
-    twins: defaultdict[object, list[Charge]] = defaultdict(list)
-    for charge in charges:
-        twins[_purchase(charge.entry)].append(charge)
-    entries = []
-    for group in twins.values():
-        standing = (it.entry.moment() for it in group if it.entry.amount < 0 and not _CANCELLED.search(it.status))
-        first_paid = min(standing, default=None)
-        refunded = any(charge.entry.amount > 0 for charge in group)
-        for entry, status, cancelled_amount in group:
-            if void.intersection(status.split("\n")) or _DECLINED.search(status):
-                reading.skipped[message("skip.void")].append(entry.row)
-                continue
-            # A purchase that was cancelled and then paid again is no refund of the second one.
-            follows_purchase = first_paid is not None and (bool(entry.reference) or first_paid <= entry.moment())
-            if entry.amount >= 0:
-                pass
-            elif cancelled_amount and not refunded:
-                entry.amount += min(cancelled_amount, -entry.amount)
-            elif _REFUND.search(status) or (_CANCELLED.search(status) and follows_purchase and not refunded):
-                entry.amount = -entry.amount
-            elif _CANCELLED.search(status) and not refunded:
-                if "부분" not in status:
-                    reading.skipped[message("skip.void")].append(entry.row)
-                    continue
-                reading.warnings.append(message("warn.partly_cancelled", row=entry.row))
-            entries.append(entry)
-    return sorted(entries, key=lambda entry: entry.row)
-
-
-def _purchase(entry: Entry) -> object:
-    return entry.reference or (entry.description, abs(entry.amount))

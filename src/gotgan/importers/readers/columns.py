@@ -10,6 +10,7 @@ from gotgan.base.messages import Text
 from gotgan.base.validation import Refusal
 from gotgan.importers.cells import Foreign, plain, squeezed, won
 from gotgan.importers.containers import Cells
+from gotgan.importers.readers.cancellations import Mark, Said, is_a_mark
 from gotgan.importers.reading import CATEGORY_SEPARATOR, Verdict
 from gotgan.importers.wording import message
 
@@ -20,6 +21,8 @@ _IN = re.compile(r"^(수입|in|credit|deposit|income)$|출금취소$|입금$")
 _VERDICTS: dict[str, Verdict] = {
     "수입": "income", "입금": "income", "지출": "spending", "출금": "spending", "이체": "transfer", "차액": "transfer",
 }  # fmt: skip
+_YES, _NO = ("y", "yes", "예", "o", "○", "v", "1", "true", "유", "여"), ("n", "no", "아니오", "x", "false", "부")
+_OF_A_STATE = re.compile("여부|유무|상태|결과|^취소$|status")
 _LONGEST_TEXT = 200
 
 
@@ -34,13 +37,15 @@ class Labels(NamedTuple):
     category: str
     account: str
     status: str  # one line for each status column
+    mark: Mark | None  # that it was cancelled or declined
     direction: int  # 1 for money in, -1 for money out, 0 if untold
     verdict: Verdict | None
     in_won: bool
 
 
 class Columns:
-    def __init__(self, by_role: dict[str, list[int]]) -> None:
+    def __init__(self, by_role: dict[str, list[int]], names: list[str]) -> None:
+        self._names = names
         self.first = {role: columns[0] for role, columns in by_role.items()}
         self.two_sided = "money_in" in by_role and "money_out" in by_role
         self._pick_names = _picker([*by_role.get("merchant", ()), *by_role.get("description", ())])
@@ -57,14 +62,19 @@ class Columns:
 
     def _read_labels(self, picked: tuple[Any, ...]) -> Labels:
         texts: dict[str, list[str]] = {role: [] for role in _LABEL_ROLES}
-        for (role, _), cell in zip(self._labelled, picked, strict=True):
+        marks = []
+        for (role, column), cell in zip(self._labelled, picked, strict=True):
             if text := plain(cell):
                 texts[role].append(text[:_LONGEST_TEXT])
+                if role == "status" and (mark := _mark(self._names[column], squeezed(text))):
+                    marks.append(mark)
+        said = min((mark.said for mark in marks), key=list(Said).index, default=None)
         ways = [text.lower().replace(" ", "") for text in texts["direction"]]
         return Labels(
             category=CATEGORY_SEPARATOR.join(dict.fromkeys(texts["category"])),
             account=next(iter(texts["account"]), ""),
             status="\n".join(map(squeezed, texts["status"])),
+            mark=said and Mark(said, "\n".join(mark.words for mark in marks)),
             direction=next((-1 if out else 1 for way in ways if (out := _OUT.search(way)) or _IN.search(way)), 0),
             verdict=next((_VERDICTS[way[:2]] for way in ways if way[:2] in _VERDICTS), None),
             in_won=all(text.lower().strip(".") in _WON for text in texts["currency"]),
@@ -92,6 +102,12 @@ class Columns:
         if money_in is None and money_out is None:
             raise Unreadable("money_out", message("cell.no_amount"))
         return money_in or 0, money_out or 0
+
+
+def _mark(column: str, text: str) -> Mark | None:
+    if (text in _YES and "취소" in column) or (text in _NO and column in ("정상여부", "승인여부")):
+        return Mark(Said.FLAG, "취소")
+    return Mark(Said.STATE if _OF_A_STATE.search(column) else Said.KIND, text) if is_a_mark(text) else None
 
 
 def _picker(columns: list[int]) -> Callable[[Cells], tuple[Any, ...]]:

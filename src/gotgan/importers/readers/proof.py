@@ -1,7 +1,8 @@
 """Checks a statement against itself: its running balances, its own totals, and the days that it covers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -16,6 +17,7 @@ from gotgan.importers.wording import message
 
 MONEY_ROLES = ("money_in", "money_out", "amount", "principal")
 _QUIET_DAYS_AT_MOST = 5
+_ROWS_THAT_SHOW_THE_WAY = 200
 
 
 def set_period(reading: Reading, stated: Period | None) -> None:
@@ -38,18 +40,27 @@ def set_period(reading: Reading, stated: Period | None) -> None:
 
 
 def check_totals(
-    reading: Reading, totals: Sequence[tuple[int, Cells]], rows: Sequence[Cells], columns: Mapping[str, int]
+    reading: Reading,
+    totals: Sequence[tuple[int, Cells]],
+    rows: Sequence[Cells],
+    cancelled: Sequence[Cells],
+    columns: Mapping[str, int],
 ) -> None:
-    """Of several total rows, one has to be the whole table's, or all together have to add up to it."""
+    """Of several total rows, one has to be the whole table's, or all together have to add up to it.
+
+    A total may leave out the rows marked as cancelled, and refunds.
+    """
     for column in (columns[role] for role in MONEY_ROLES if role in columns and totals):
         stated = [abs(amount) for _, cells in totals if (amount := lenient(cells[column]))]
-        as_written = abs(sum(lenient(cells[column]) for cells in rows))
+        amounts = [lenient(cells[column]) for cells in rows]
+        as_written, gross = abs(sum(amounts)), sum(amount for amount in amounts if amount > 0)
+        standing = abs(sum(amounts) - sum(lenient(cells[column]) for cells in cancelled))
         net = abs(sum(entry.amount for entry in reading.entries))
-        if {as_written, net} & {*stated, sum(stated)} and stated:
+        if {as_written, net, gross, standing} & {*stated, sum(stated)} and stated:
             reading.checks.append(message("check.total", total=display(stated[-1], Unit.WON_EXACT)))
         elif stated:
-            amounts = {"stated": display(stated[-1], Unit.WON_EXACT), "read": display(as_written, Unit.WON_EXACT)}
-            reading.warnings.append(message("warn.total", row=totals[-1][0], **amounts))
+            shown = {"stated": display(stated[-1], Unit.WON_EXACT), "read": display(as_written, Unit.WON_EXACT)}
+            reading.warnings.append(message("warn.total", row=totals[-1][0], **shown))
 
 
 def lenient(cell: Any) -> int:
@@ -79,13 +90,41 @@ def in_order(entries: list[Entry]) -> list[Entry]:
     return ordered
 
 
-def check_balances(reading: Reading) -> None:
-    """Also records each account's closing balance."""
+def _by_account(entries: list[Entry]) -> dict[str, list[Entry]]:
     accounts: dict[str, list[Entry]] = {}
-    for entry in reading.entries:
+    for entry in entries:
         if entry.balance is not None:
             accounts.setdefault(entry.account, []).append(entry)
-    for name, entries in accounts.items():
+    return accounts
+
+
+def runs_backwards(entries: list[Entry]) -> bool:
+    """Whether the running balance rises with what was read as money out."""
+    sample = [entry for entry in entries[:_ROWS_THAT_SHOW_THE_WAY] if entry.balance is not None]
+    if not (as_read := len(breaks(in_order(sample)))):
+        return False
+    turned = len(breaks(in_order([replace(entry, amount=-entry.amount) for entry in sample])))
+    return 2 * turned < as_read and 2 * as_read >= len(sample) - 1
+
+
+def by_the_balance(entries: list[Entry], marked: Container[Entry], reading: Reading) -> list[Entry]:
+    """A row marked as cancelled did what the balance shows: it moved money out, moved it back, or moved none."""
+    void = set()
+    for rows in _by_account(entries).values():
+        for before, entry in pairwise(in_order(rows)):
+            moved = (entry.balance or 0) - (before.balance or 0)
+            if entry in marked and moved == -entry.amount:
+                entry.amount = moved
+            elif entry in marked and not moved:
+                void.add(entry)
+    if void:
+        reading.skipped[message("skip.void")] += [entry.row for entry in void]
+    return [entry for entry in entries if entry not in void]
+
+
+def check_balances(reading: Reading) -> None:
+    """Also records each account's closing balance."""
+    for name, entries in _by_account(reading.entries).items():
         ordered = in_order(entries)
         row, balance = ordered[-1].row, ordered[-1].balance or 0
         if is_a_loan(name):  # interest leaves its balance as it was, so there is nothing to check

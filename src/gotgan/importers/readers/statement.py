@@ -15,24 +15,32 @@ from gotgan.household.ledger import Purpose
 from gotgan.importers import limits
 from gotgan.importers.cells import Foreign, calendar, clock, plain, split_moment, squeezed
 from gotgan.importers.containers import Cells
-from gotgan.importers.readers import cards, proof
+from gotgan.importers.readers import cancellations, cards, proof
+from gotgan.importers.readers.cancellations import Charge, Mark, Said
 from gotgan.importers.readers.columns import Columns, Labels, Unreadable
 from gotgan.importers.readers.tables import Table, stated_month, stated_period
-from gotgan.importers.reading import Entry, Kind, Period, Reading, Verdict
+from gotgan.importers.reading import CATEGORY_SEPARATOR, Entry, Kind, Period, Reading, Verdict
 from gotgan.importers.rules import Sorter, is_a_loan, kind_by_name
+from gotgan.importers.sorting.parties import party_name
 from gotgan.importers.wording import message, place
 
 T = TypeVar("T")
 
-_TOTAL = re.compile(r"합계|소계|총계|총액|누계|^계$|^총\d+건|total|^sum$")
-_SUBTOTAL = re.compile("소계|subtotal")
-_DATED_TOTALS = frozenset({"합계", "합 계", "소계", "소 계", "총계", "월계", "누계"})
+_TOTAL = re.compile(r"합계|소계|총계|총액|누계|^[월일]?계$|^총\d+건|total|^sum$")
+_SUBTOTAL = re.compile("소계|subtotal|일계")
+# Beside a date, the word has to be all that the cell says: 종합계산기 is a shop.
+_DATED_TOTAL = re.compile(
+    r"\W*(?:총|월별?|일별?|일자별|당월|기간|전체|이용|거래|승인|매출|입금|출금|금액|카드별?|일시불|할부|국내|해외|본인|가족|정상|취소"
+    r"|\d+[년월일건])*(?:합계|소계|총계|누계|월계|일계|총액|(?:sub)?total)(?:금액)?\W*(?:총?\d+건\W*)?|총\d+건"
+)
+_COUNT = re.compile(r"[-\d,. ]*[건원]?")
+_PAY = re.compile("급여|월급|상여")
 _NONZERO = re.compile("[1-9]")
 _NOT_IN_WON = re.compile(
     r"(?:단위|통화(?:코드|구분)?) ?:? ?((?:천|만|백만) ?원|달러|USD|JPY|EUR|CNY)|(외화)\w*(?:예금|통장)"
 )
 _ROWS_THAT_SHOW_THE_SIGN = 1_000
-_FEWEST_TO_SHOW_A_CARDS_SIGN = 3
+_FEWEST_TO_SHOW_A_SIGN = 3
 
 
 @dataclass(slots=True)
@@ -52,14 +60,17 @@ def read_table(table: Table, sheet: str | None, file: str, sorter: Sorter) -> Re
 
 class _TableReader:
     def __init__(self, table: Table, sheet: str | None, file: str, sorter: Sorter) -> None:
-        self.table, self.file, self.columns = table, file, Columns(table.columns)
+        self.table, self.file, self.columns = table, file, Columns(table.columns, table.names)
         self.kind = Kind(table.layout.kind)
         self.reading = Reading(table.layout.name, self.kind, sheet)
         self.own_name = _account_name(table, file, self.kind)
         self.purpose, self.card_name = cache(sorter.purpose), cache(cards.card_name)
+        self.mark_in, self.borrowing = cache(cancellations.mark_in), cache(cards.borrowing)
+        self.sorter, self.is_total, self.party = sorter, cache(_is_total), cache(party_name)
         self.problems: list[Problem] = []
         self.totals: list[tuple[int, Cells]] = []
-        self.out_is_negative = False
+        self.out_is_negative = self.turned = False
+        self.total_label_at = 0
         self.is_bank = self.kind is Kind.BANK
         self.of_a_loan = self.is_bank and is_a_loan(self.own_name)
 
@@ -70,10 +81,15 @@ class _TableReader:
             raise BadInput(message("file.not_in_won", unit=unit[1] or unit[2]))
         rows = list(self._dated_rows(stated))
         self.out_is_negative = self._writes_out_as_negative(rows)
+        marked = {row.number: (row, mark) for row in rows if (mark := row.labels.mark or self.mark_in(row.description))}
         if self.kind is Kind.CARD:
-            reading.entries = cards.settled(list(self._each(self._charge, rows)), table.layout, reading)
+            reading.entries = cancellations.settled(list(self._each(self._charge, rows)), table.layout.void, reading)
         else:
             reading.entries = list(self._each(self._movement, rows))
+            if self.is_bank and not self.of_a_loan and proof.runs_backwards(reading.entries):
+                self._turn_round(rows)
+            if marked:
+                self._settle_cancelled({number: mark for number, (_, mark) in marked.items()})
         if self.is_bank and not (self.out_is_negative or self.columns.two_sided or self.of_a_loan):
             self._require_directions(rows)
         if self.problems:
@@ -83,7 +99,10 @@ class _TableReader:
         reading.rows_read = len(reading.entries)
         self._note_holders(rows)
         proof.set_period(reading, stated)
-        proof.check_totals(reading, self.totals, [row.cells for row in rows], self.columns.first)
+        cancelled = [row.cells for row, _ in marked.values()]
+        proof.check_totals(reading, self.totals, [row.cells for row in rows], cancelled, self.columns.first)
+        if rows and not any(row.description or (self.kind is Kind.LEDGER and row.labels.category) for row in rows):
+            reading.warnings.append(message("warn.no_party", names=", ".join(filter(None, table.names))[:200]))
         proof.check_balances(reading)
         return reading
 
@@ -107,7 +126,9 @@ class _TableReader:
                 self._undated(row, cells, has_date=bool(re.search(r"\d", str(spelling))))
             elif is_text and len(cells) > width and any(map(str.strip, cells[width:])):
                 self.problems.append(Problem(message("cell.too_many"), place(None, row)))
-            elif (description := columns.description(cells)) in _DATED_TOTALS:
+            elif self.is_total(description := columns.description(cells)) or (
+                not description and any(type(cell) is str and self.is_total(cell) for cell in cells)
+            ):
                 self._total(row, cells)
             else:
                 at = at if time_column is None else clock(cells[time_column]) or at
@@ -115,9 +136,15 @@ class _TableReader:
 
     def _undated(self, row: int, cells: Cells, has_date: bool) -> None:
         texts = [squeezed(cell) for cell in cells]
+        labelled = any(map(_TOTAL.search, texts))
         if not any(_NONZERO.search(self.columns.text(cells, role)) for role in proof.MONEY_ROLES):
             self.reading.skipped[message("skip.note")].append(row)
-        elif any(map(_TOTAL.search, texts)) or not (has_date or self.columns.description(cells)):
+            self.total_label_at = row if labelled else 0
+        elif (
+            labelled
+            or (self.total_label_at == row - 1 and all(map(_COUNT.fullmatch, texts)))  # its numbers, a line lower
+            or (not has_date and _COUNT.fullmatch(self.columns.description(cells)))
+        ):
             self._total(row, cells)
         elif has_date or self.kind is not Kind.CARD:
             self._refuse(message("cell.date"), row, "date")
@@ -151,13 +178,45 @@ class _TableReader:
 
         if self.kind is Kind.CARD:
             paid = list(amounts(sample))
-            if layout.name != layout.kind or len(paid) < _FEWEST_TO_SHOW_A_CARDS_SIGN:
+            if layout.name != layout.kind or len(paid) < _FEWEST_TO_SHOW_A_SIGN:
                 return False
         elif columns.two_sided:
             paid = list(islice(amounts(rows), _ROWS_THAT_SHOW_THE_SIGN))
         elif not (paid := list(amounts(row for row in sample if row.labels.direction < 0))):
             return any(amount < 0 for amount in amounts(rows))
         return 2 * sum(amount < 0 for amount in paid) > len(paid)
+
+    def _turn_round(self, rows: list[_Row]) -> None:
+        """Either the amounts' signs are the wrong way round, or the balance is what an overdraft owes."""
+        entries = self.reading.entries
+        told = self.columns.two_sided or any(row.labels.direction for row in rows)
+        pay = sum(it.amount for it in entries if _PAY.search(f"{it.category}{it.description}"))
+        if not (told or self.out_is_negative) and (pay or len(entries) < _FEWEST_TO_SHOW_A_SIGN):
+            return  # no amount has a sign, so the first row could go either way
+        owed = pay > 0 or kind_by_name("loans", self.own_name) == "overdraft" or (told and not pay)
+        if owed:
+            for entry in entries:
+                entry.balance = entry.balance and -entry.balance
+            self.reading.warnings.append(message("warn.balance_is_owed"))
+        else:
+            self.turned = True
+            read = {entry.row for entry in entries}
+            self.reading.entries = [self._movement(row) for row in rows if row.number in read]
+            self.reading.checks.append(message("check.turned"))
+
+    def _settle_cancelled(self, marks: dict[int, Mark]) -> None:
+        """What a row that came back undoes is found later, among all files."""
+        reading = self.reading
+        marked = {entry: marks[entry.row] for entry in reading.entries if entry.row in marks}
+        for entry, mark in marked.items():
+            if mark.said is not Said.TEXT and not cancellations.mark_in(entry.category):
+                entry.category = CATEGORY_SEPARATOR.join(filter(None, (entry.category, "취소")))
+        if all(entry.balance is not None for entry in marked):
+            reading.entries = proof.by_the_balance(reading.entries, marked, reading)
+        else:  # 입금취소 takes money out, and a 가계부's 이체 is no purchase
+            spent = {it: mark for it, mark in marked.items() if "입금" not in mark.words and it.verdict != "transfer"}
+            charges = [Charge(entry, spent.get(entry)) for entry in reading.entries]
+            reading.entries = cancellations.settled(charges, self.table.layout.void, reading)
 
     def _require_directions(self, rows: list[_Row]) -> None:
         """With no sign and no word for it, only the running balance can show that a row is money in."""
@@ -169,7 +228,7 @@ class _TableReader:
     def _movement(self, row: _Row) -> Entry:
         """A bank's row or a 가계부's."""
         cells, description = row.cells, row.description
-        category, account, _, direction, stated, in_won = row.labels
+        category, account, _, _, direction, stated, in_won = row.labels
         if not in_won:
             raise Foreign(message("skip.foreign"))
         if self.columns.two_sided:
@@ -177,6 +236,8 @@ class _TableReader:
             amount = money_in + money_out if self.out_is_negative else money_in - money_out
         else:
             amount = self.columns.amount(cells) * (-1 if direction < 0 and not self.out_is_negative else 1)
+        if self.turned:
+            amount = -amount
         verdict: Verdict | None = None
         balance = None
         if self.is_bank:
@@ -185,37 +246,36 @@ class _TableReader:
             verdict = stated or ("income" if amount > 0 else "spending")
         else:
             raise Unreadable("direction", message("cell.type"))
-        # A loan's payments count where they leave the account that pays them.
-        purpose = (
-            Purpose.TRANSFER if self.of_a_loan else self.purpose(self.kind, verdict, amount > 0, category, description)
-        )
-        return Entry(
-            row.day,
-            row.at,
-            amount,
-            purpose,
-            description,
-            category,
-            account or self.own_name,
-            row.number,
-            "",
-            balance,
-            verdict,
-        )
+        purpose = self.purpose(self.kind, verdict, amount > 0, category, description)
+        if self.of_a_loan:  # its payments count where they leave the account that pays them
+            purpose = Purpose.TRANSFER
+        elif verdict == "transfer" and self.table.layout.typed_by_hand:
+            purpose = self.sorter.into_account(amount > 0, category, description)
+        elif verdict and amount < 0 and "카드" in account:
+            purpose = self.borrowing(description, "", False) or purpose
+        entry = Entry(row.day, row.at, amount, purpose, description, category, account or self.own_name, row.number)
+        entry.balance, entry.verdict, entry.party = balance, verdict, self.party(description)
+        return entry
 
-    def _charge(self, row: _Row) -> cards.Charge:
+    def _charge(self, row: _Row) -> Charge:
         cells, labels, columns = row.cells, row.labels, self.columns
         share = columns.won(cells, "principal")  # a bill's part of a purchase
-        amount = self._price(row) if share is None else share + (columns.won(cells, "fee") or 0)
-        purpose = self.purpose(self.kind, "spending", False, labels.category, row.description)
-        if share is None and cards.is_borrowing(row.description, labels.status):
-            purpose = Purpose.TRANSFER
+        cancelled = abs(columns.won(cells, "cancelled_amount") or 0)
+        if share is not None:
+            amount = share + (columns.won(cells, "fee") or 0)
+        else:
+            amount = 0 if cancelled and not columns.won(cells, "amount") else self._price(row)
+        purpose = self.borrowing(row.description, labels.status, share is not None) or self.purpose(
+            self.kind, "spending", False, labels.category, row.description
+        )
         card, reference = self.card_name(labels.account, self.own_name), columns.text(cells, "reference").lstrip("-0")
         entry = Entry(row.day, row.at, -amount, purpose, row.description, labels.category, card, row.number, reference)
         if share is not None and (counter := columns.text(cells, "instalment_number")):
             cards.mark_instalment(entry, f"{columns.text(cells, 'instalment_months')} {counter}")
-        status = f"{labels.status}\n취소" if _NONZERO.search(columns.text(cells, "cancelled_on")) else labels.status
-        return cards.Charge(entry, status, abs(columns.won(cells, "cancelled_amount") or 0))
+        mark = labels.mark or self.mark_in(row.description)
+        if not mark and _NONZERO.search(columns.text(cells, "cancelled_on")):
+            mark = Mark(Said.FLAG, "취소")
+        return Charge(entry, mark, cancelled)
 
     def _price(self, row: _Row) -> int:
         """Beside a column of foreign amounts, the main one is in won whatever the currency."""
@@ -231,11 +291,15 @@ class _TableReader:
         return price - discount if price > 0 else price + discount
 
     def _note_holders(self, rows: list[_Row]) -> None:
-        names = {self.table.title("성명|예금주명?|고객명|회원명|이름") or ""}
+        names = {self.table.holder}
         if (column := self.columns.first.get("holder")) is not None:
             names.update(map(plain, {row.cells[column] for row in rows}))
         self.reading.holders = {name.removesuffix("님").strip() for name in names} - {"", "본인", "가족"}
         self.reading.account_number = self.table.account_number
+
+
+def _is_total(text: str) -> bool:
+    return ("계" in text or "총" in text or "otal" in text.lower()) and bool(_DATED_TOTAL.fullmatch(squeezed(text)))
 
 
 def _account_name(table: Table, file: str, kind: Kind) -> str:

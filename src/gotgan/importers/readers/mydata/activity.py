@@ -4,14 +4,16 @@ from collections.abc import Iterator
 from functools import cache
 
 from gotgan.importers.cells import rounded
-from gotgan.importers.readers import proof
+from gotgan.importers.readers import cards, proof
 from gotgan.importers.readers.mydata.calls import Bundle, Item
 from gotgan.importers.reading import Entry, Kind, Reading
 from gotgan.importers.rules import Sorter
+from gotgan.importers.sorting.parties import party_name
 from gotgan.importers.wording import message
 
 _TRANSACTIONS = "bank/accounts/deposit/transactions"
 _SIGNS = dict.fromkeys(("01", "03", "04", "06", "98"), 1) | dict.fromkeys(("02", "05", "07", "99"), -1)
+_UNDOING = ("04", "05", "06", "07")
 _CANCELLED, _CORRECTED = "02", "03"
 
 
@@ -44,11 +46,14 @@ def _read_account(reading: Reading, items: list[Item], name: str | None, sorter:
         if (amount := item.number("trans_amt")) is None:
             raise item.refused("cell.no_amount", "trans_amt")
         description, category, balance = item.text("trans_memo"), item.text("trans_class"), item.number("balance_amt")
+        if item.code("trans_type") in _UNDOING:
+            category = f"{category} 취소".strip()
         purpose = purpose_of(Kind.BANK, None, sign > 0, category, description)
         entry = Entry(
             *item.moment("trans_dtime"), sign * rounded(amount), purpose, description, category, account, item.call
         )
         entry.balance = None if balance is None else rounded(balance)
+        entry.party = party_name(description)
         reading.entries.append(entry)
     reading.rows_read = len(reading.entries)
     proof.check_running_balance(reading, proof.in_order(reading.entries))
@@ -76,7 +81,9 @@ def _read_card(reading: Reading, items: list[Item], name: str, sorter: Sorter) -
             when = ("trans_dtime", "cancel_dtime") if status == _CANCELLED else ()
             day, at = item.moment(next(filter(item.text, when), "approved_dtime"))
             merchant, signed = item.text("merchant_name"), abs(rounded(amount)) * (1 if status == _CANCELLED else -1)
-            purpose = purpose_of(Kind.CARD, "spending", False, "", merchant)
+            purpose = cards.borrowing(merchant, "", billed=False) or purpose_of(
+                Kind.CARD, "spending", False, "", merchant
+            )
             reading.entries.append(Entry(day, at, signed, purpose, merchant, "", name, item.call, number.lstrip("0")))
     reading.rows_read = len(reading.entries)
 

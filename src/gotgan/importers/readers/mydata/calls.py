@@ -17,9 +17,17 @@ from gotgan.importers.reading import Period, Reading
 from gotgan.importers.report import row_list
 from gotgan.importers.wording import message
 
-_PATH = re.compile(r"(?:^|/)((?:bank|card|insu|invest|efin|capital|ginsu|telecom)/[^?]*)")
+_PATH = re.compile(r"(?:^|/)((?:bank|card|insu|invest|efin|capital|ginsu|telecom|bond|usury|p2p|finan)/[^?]*)")
 _CARD_PATH = re.compile(r"card/cards/([^/]+)/(approval-\w+)")
-_ID_FIELDS = ("account_num", "insu_num", "card_id")
+_VERSION = re.compile(r"/v\d[\d.]*(?=/)")
+# Editions differ in where they put a card's loans.
+_CARD_LOANS = re.compile(r"card/(?:cards/)?(?:loans/)?(revolving|short-term|long-term)")
+_MAY_BE_OWED = re.compile("loan|revolving|bond|usury|lease|deferred|debt")
+_OWED_FIELDS = re.compile("'(?:loan_principal|loan_amt|remained_amt|loan_balance)'")
+_HELD_FIELDS = re.compile("'(?:total_balance_amt|eval_amt|accum_amt)'")
+_BREAKDOWNS = re.compile("(?:transactions|irps/detail)$")
+_ID_FIELDS = ("account_num", "insu_num", "card_id", "bond_num")
+_MAY_BE_FLAT = ("basic_list", "detail_list")
 _SUCCESS = "00000"
 
 
@@ -84,13 +92,15 @@ class Bundle:
         self.as_of = Item(0, document).day("as_of") if isinstance(document, dict) else None
         seen = set()
         for number, call in enumerate(_calls_in(document), 1):
-            path = _PATH.search(str(call.get("path")))
+            path = _PATH.search(_VERSION.sub("", str(call.get("path"))))
             if not path or not isinstance(call["response"], dict) or not isinstance(call.get("request") or {}, dict):
                 raise BadInput(Problem(message("mydata.bad_call"), message("mydata.place", call=number, field="path")))
             request, response = Item(number, call.get("request") or {}), Item(number, call["response"])
             name, asset = path[1].rstrip("/"), next(filter(None, map(request.text, _ID_FIELDS)), "")
             if card := _CARD_PATH.fullmatch(name):
                 name, asset = f"card/{card[2]}", card[1]
+            elif loans := _CARD_LOANS.fullmatch(name):
+                name, asset = f"card/loans/{loans[1]}", ""
             if (code := response.text("rsp_code").zfill(5)) != _SUCCESS or not response.text("rsp_code"):
                 cause = message(f"mydata.code.{code}" if f"mydata.code.{code}" in message else "mydata.code.other")
                 report.warnings.append(
@@ -125,17 +135,26 @@ class Bundle:
             listed.text(id_field) if in_full not in self._assets and listed.text(id_field) in self._assets else in_full
         )
 
+    def names(self) -> list[str]:
+        return list(dict.fromkeys(name for name, _ in self._calls))
+
     def assets(self, name: str) -> list[str]:
         return [asset for called, asset in self._calls if called == name]
 
+    def unread(self, name: str) -> list[str]:
+        return [asset for asset in self.assets(name) if (name, asset) not in self._read]
+
     def items(self, name: str, list_name: str, asset: str = "") -> list[Item]:
-        """Every page's items. Earlier editions put a single item's fields in the response itself."""
-        flat = list_name in ("basic_list", "detail_list")
-        return [
-            item
-            for response in self.responses(name, asset)
-            for item in ([response] if flat and list_name not in response.fields else response.items(list_name))
-        ]
+        """Every page's items. Editions name a list differently, or put a single item's fields in the response."""
+        items = []
+        for response in self.responses(name, asset):
+            lists = [field for field in response.fields if field.endswith("_list")]
+            if list_name in lists or not (lists or list_name in _MAY_BE_FLAT):
+                items += response.items(list_name)
+            else:
+                flat = not lists or any(field.endswith(("_amt", "_date")) for field in response.fields)
+                items += [response] if flat and list_name in _MAY_BE_FLAT else response.items(lists[0])
+        return items
 
     def latest(self, name: str, asset: str) -> Item:
         return next(reversed(self.responses(name, asset)), Item(0, {}))
@@ -148,9 +167,16 @@ class Bundle:
         return Period(min(days), max(days)) if days and whole else None
 
     def report_unread(self) -> None:
-        for key, pages in self._calls.items():
-            if key not in self._read:
-                self._report.skipped[message("mydata.not_needed")] += [response.call for _, response in pages]
+        """One that may hold a debt or a balance is never passed over in silence."""
+        for (name, _), pages in (item for item in self._calls.items() if item[0] not in self._read):
+            calls, fields = [it.call for _, it in pages], str([it.fields for _, it in pages])
+            owed = _MAY_BE_OWED.search(name) or _OWED_FIELDS.search(fields)
+            if (owed or _HELD_FIELDS.search(fields)) and "_amt'" in fields and not _BREAKDOWNS.search(name):
+                key = "mydata.unread_debt" if owed else "mydata.unread_balance"
+                self._report.warnings.append(message(key, calls=row_list(calls), path=name[:60]))
+                self._report.skipped[message("mydata.unknown_call")] += calls
+            else:
+                self._report.skipped[message("mydata.not_needed")] += calls
 
 
 def _loaded(text: str) -> Any:

@@ -1,10 +1,12 @@
 """Accounts, loans and policies. One without consent, or whose call failed, has an unknown balance and not a zero."""
 
+import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
+from gotgan.importers.readers.brokerage import position
 from gotgan.importers.readers.mydata.calls import Bundle, Item
-from gotgan.importers.reading import Reading, WholeWon
+from gotgan.importers.reading import Fields, Reading, WholeWon
 from gotgan.importers.rules import kind_by_name
 from gotgan.importers.wording import message
 
@@ -13,13 +15,24 @@ _LOANS = {"3100": "credit", "3220": "mortgage"}
 _PENSIONS = {"105": "pension_savings", "107": "dc"}
 _REPAYMENTS = {"02": "level_principal"}  # the one code for which a source was found
 _MONTHS_BETWEEN_PREMIUMS = {"1M": 1, "2M": 2, "3M": 3, "6M": 6, "1Y": 12}
-_IN_FORCE = "02"
+_IN_FORCE, _LEASE = "02", "3710"
+_LOAN_LIST = re.compile(r"(?!card/)\w+/(?:loans|bonds)")
+_LOAN_DETAIL = re.compile(r"(?!card/)\w+/(?:loans|bonds|accounts/loan)/detail")
+_CARD_LOANS = {
+    "revolving": ("is_trans_revolving", "remained_amt"),
+    "short-term": ("is_short_loan", "balance_amt"),
+    "long-term": ("is_long_loan", "balance_amt"),
+}
 
 
 def read_holdings(bundle: Bundle, reading: Reading) -> None:
     holdings = _Holdings(bundle, reading)
     for number, name, account in holdings.listed("bank/accounts", "account_list", "account_num", "prod_name"):
-        (holdings.loan if account.text("account_type").startswith("3") else holdings.deposit)(number, name, account)
+        if account.text("account_type").startswith("3"):
+            holdings.loan("bank/accounts/loan", number, name, account)
+        else:
+            holdings.deposit(number, name, account)
+    holdings.other_loans()
     irps = set()
     for industry in ("bank", "invest", "insu"):
         for number, name, irp in holdings.listed(f"{industry}/irps", "irp_list", "account_num", "prod_name"):
@@ -32,6 +45,11 @@ def read_holdings(bundle: Bundle, reading: Reading) -> None:
     for number, name, policy in holdings.listed("insu/insurances", "insu_list", "insu_num", "prod_name"):
         holdings.policy(number, name, policy)
     holdings.card_loans()
+
+
+def _position(product: Item, name: str) -> Fields:
+    value, cost = (product.number(field) if product.in_won else None for field in ("eval_amt", "purchase_amt"))
+    return position(name, product.text("prod_code"), product.number("holding_num"), value, cost)
 
 
 class _Holdings:
@@ -80,9 +98,29 @@ class _Holdings:
             opened=basic.day("issue_date"),
         )
 
-    def loan(self, number: str, name: str, account: Item) -> None:
-        basic, detail = (self.bundle.latest(f"bank/accounts/loan/{part}", number) for part in ("basic", "detail"))
-        paid = self.bundle.items("bank/accounts/loan/transactions", "trans_list", number)
+    def other_loans(self) -> None:
+        """Those of insurers, finance companies and other lenders, and any whose list was not saved."""
+        names = self.bundle.names()
+        for path in filter(_LOAN_LIST.fullmatch, names):
+            id_field = "bond_num" if path.endswith("bonds") else "account_num"
+            for number, name, account in self.listed(path, "account_list", id_field, "prod_name"):
+                if number in self.bundle.assets(f"{path}/oplease/basic") or account.text("account_type") == _LEASE:
+                    self.reading.warnings.append(message("mydata.lease", name=name))
+                    self.bundle.responses(f"{path}/oplease/basic", number)
+                else:
+                    self.loan(path, number, name, account)
+        for path in (name.removesuffix("/detail") for name in names if _LOAN_DETAIL.fullmatch(name)):
+            for number in self.bundle.unread(f"{path}/detail"):
+                self.loan(path, number, message("name.loan").ko, Item(0, {}))
+
+    def loan(self, path: str, number: str, name: str, account: Item) -> None:
+        basic, detail = (
+            next(reversed(self.bundle.items(f"{path}/{part}", f"{part}_list", number)), account)
+            for part in ("basic", "detail")
+        )
+        if detail.number("balance_amt") is None:
+            self.reading.warnings.append(message("mydata.no_loan_balance", name=name))
+        paid = self.bundle.items(f"{path}/transactions", "trans_list", number)
         # The median, since one payment may be an early repayment or the loan's own payout.
         amounts = sorted(amount for item in paid if item.number("int_amt") and (amount := item.number("trans_amt")))
         self.reading.add(
@@ -91,7 +129,7 @@ class _Holdings:
             name=name,
             kind=_LOANS.get(account.text("account_type")) or kind_by_name("loans", name) or "other",
             balance=self.total(name, [detail], "balance_amt"),
-            rate=basic.rate("last_offered_rate"),
+            rate=basic.rate("last_offered_rate") or basic.rate("int_rate"),
             monthly_payment=round(amounts[(len(amounts) - 1) // 2]) if amounts else None,
             maturity=basic.day("exp_date"),
             repayment=_REPAYMENTS.get(basic.code("repay_method")),
@@ -107,15 +145,16 @@ class _Holdings:
             for product in products:
                 title = product.text("prod_name") or name
                 value = self.total(title, [product], "eval_amt")
-                self.reading.add("accounts", product.call, name=title, kind=kind, balance=value)
+                held = [_position(product, title)] if product.number("holding_num") else None
+                self.reading.add("accounts", product.call, name=title, kind=kind, balance=value, holdings=held)
             if cash and cash > 0:
                 self.reading.add("accounts", account.call, name=name, kind=kind, balance=cash)
         else:
             answered = self.bundle.responses("invest/accounts/products", number)
             value = (self.total(name, products, "eval_amt") or 0) + max(cash or 0, 0) if answered else None
-            self.reading.add(
-                "accounts", account.call, name=name, kind=kind, balance=value, opened=account.day("issue_date")
-            )
+            held = [_position(it, it.text("prod_name") or name) for it in products if it.number("holding_num")]
+            terms = {"opened": account.day("issue_date"), "holdings": held or None}
+            self.reading.add("accounts", account.call, name=name, kind=kind, balance=value, **terms)
         if owed := (self.total(name, basics, "credit_loan_amt", "mortgage_amt") or 0) - min(cash or 0, 0):
             self.reading.add("loans", account.call, name=name, kind="other", balance=owed)
 
@@ -131,10 +170,14 @@ class _Holdings:
 
     def card_loans(self) -> None:
         """A bill not yet due is no debt; what is carried over or borrowed is."""
-        for path, field in (("revolving", "remained_amt"), ("short-term", "balance_amt"), ("long-term", "balance_amt")):
+        for path, (flag, field) in _CARD_LOANS.items():
             loans = self.bundle.items(f"card/loans/{path}", f"{path.replace('-', '_')}_list")
+            if not self.bundle.responses(f"card/loans/{path}"):
+                loans = [it for it in self.bundle.responses("card/loans") if it.flag(flag, default=False)]
             for loan in loans:
                 name = loan.text("loan_name") or message(f"name.{path}").ko
-                if balance := self.total(name, [loan], field):
+                if (balance := self.total(name, [loan], field)) is None:
+                    self.reading.warnings.append(message("mydata.no_loan_balance", name=name))
+                if balance != 0:
                     terms = {"rate": loan.rate("int_rate"), "maturity": loan.day("exp_date")}
                     self.reading.add("loans", loan.call, name=name, kind="card", balance=balance, **terms)

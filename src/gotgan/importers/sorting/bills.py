@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from gotgan.household.ledger import SPENDING, Purpose
+from gotgan.household.ledger import SPENDING, Basis, Purpose
 from gotgan.household.model import Role
 from gotgan.importers.readers.cards import is_debit_card
 from gotgan.importers.reading import Entry, Kind, Period, Reading
@@ -36,6 +36,7 @@ def settle_bills(readings: Sequence[Reading]) -> Bills:
     """A bill pays for the month before. Beside files of that card's purchases, it stands in for a month they lack."""
     bills = Bills()
     paid = [(it, reading.owner) for reading in readings for it in reading.entries if it.purpose is Purpose.CARD_BILL]
+    paid = [(bill, owner) for bill, owner in paid if bill.basis is Basis.WORDS]
     cards = [card for reading in readings for card in _cards(reading)] if paid else []
     first_day = min((reading.period.first for reading in readings if reading.period), default=date.min)
     short, stood_in = set(), set()

@@ -1,18 +1,25 @@
-"""Settles what each row counts as, finding the money that only moved within the household."""
+"""Money that only moved within the household: the two legs of a transfer, and a payment and its undoing."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from gotgan.household.ledger import Purpose
+from gotgan.household.ledger import Basis, Purpose
+from gotgan.importers.readers.cancellations import mark_in, unmarked
 from gotgan.importers.reading import Entry, Kind, Reading, seconds_apart
-from gotgan.importers.rules import kind_by_name
+from gotgan.importers.rules import is_a_loan, kind_by_name
+from gotgan.importers.sorting.parties import claims_saving
 
 _OPEN = frozenset({Purpose.UNSORTED, Purpose.TOP_UP, Purpose.TRANSFER, Purpose.SAVING})
-_PAIRABLE = _OPEN | {Purpose.LIVING, Purpose.INCOME}
-_UNTIL_MATCHED = {Purpose.CARD_BILL: Purpose.TRANSFER, Purpose.TOP_UP: Purpose.LIVING}
+_UNTIL_MATCHED = {
+    Purpose.CARD_BILL: Purpose.TRANSFER,
+    Purpose.BORROWED: Purpose.TRANSFER,
+    Purpose.TOP_UP: Purpose.LIVING,
+}
+_UNDONE_WITHIN_DAYS = 90
 _AT_ONCE, _SOON = 120, 600  # seconds
 _CANDIDATES = 50
 
@@ -28,15 +35,17 @@ def settle_transfers(readings: Sequence[Reading]) -> list[Entry]:
     taken_alone = cache(_taken_alone)  # for this import only, so that no account's name outlives its erasure
     for reading in readings:
         for entry in reading.entries:
-            entry.counts_as = taken_alone(entry.purpose, entry.account, entry.amount > 0)
-            if entry.amount > 0 and entry.purpose in _PAIRABLE and reading.kind is not Kind.CARD:
+            entry.counts_as, entry.basis = taken_alone(
+                entry.purpose, entry.account, entry.amount > 0, entry.verdict == "transfer"
+            )
+            if entry.amount > 0 and reading.kind is not Kind.CARD:
                 arriving[entry.day, entry.amount][entry] = reading
     leaving = [
         _Leg(entry, reading)
         for reading in readings
         if reading.kind is not Kind.CARD
         for entry in reading.entries
-        if (entry.day, -entry.amount) in arriving and entry.purpose in _PAIRABLE
+        if (entry.day, -entry.amount) in arriving and entry.purpose is not Purpose.CARD_BILL
     ]
     leaving.sort(key=lambda leg: (leg.entry.purpose not in _OPEN, leg.entry.moment()))
     rescued, paired = [], set()
@@ -59,13 +68,17 @@ def _puts_money_away(account: str) -> bool:
     return kind_by_name("accounts", account) not in (None, "checking", "savings")
 
 
-def _taken_alone(purpose: Purpose, account: str, money_in: bool) -> Purpose:
+def _taken_alone(purpose: Purpose, account: str, money_in: bool, typed_as_transfer: bool) -> tuple[Purpose, Basis]:
     # Saving is counted where the money leaves the everyday account, so that it counts once.
     if purpose in (Purpose.SAVING, Purpose.UNSORTED) and _puts_money_away(account):
-        return Purpose.TRANSFER
+        return Purpose.TRANSFER, Basis.WORDS
+    if typed_as_transfer and is_a_loan(account):
+        return Purpose.TRANSFER, Basis.WORDS
+    if purpose is Purpose.UNSORTED and typed_as_transfer:
+        return Purpose.TRANSFER, Basis.HELD
     if purpose is Purpose.UNSORTED:
-        return Purpose.INCOME if money_in else Purpose.LIVING
-    return _UNTIL_MATCHED.get(purpose, purpose)
+        return Purpose.INCOME if money_in else Purpose.LIVING, Basis.UNSORTED
+    return _UNTIL_MATCHED.get(purpose, purpose), Basis.WORDS
 
 
 def _two_accounts(out: _Leg, into: _Leg) -> bool:
@@ -74,7 +87,7 @@ def _two_accounts(out: _Leg, into: _Leg) -> bool:
 
 def _one_transfer(out: _Leg, into: _Leg) -> bool:
     apart = seconds_apart(out.entry, into.entry)
-    if out.entry.purpose in _OPEN and into.entry.purpose in _OPEN:
+    if all(it.purpose in _OPEN or it.verdict == "transfer" for it in (out.entry, into.entry)):
         return (apart or 0) <= _SOON
     # A 가계부 is believed about its owner's accounts, but it cannot know the spouse's.
     unjudged = out.reading.owner is not into.reading.owner or out.reading.kind is into.reading.kind is Kind.BANK
@@ -88,8 +101,39 @@ def _one_top_up(out: _Leg, into: _Leg) -> bool:
 
 def _cancel(out: Entry, into: Entry) -> None:
     out.counts_as = into.counts_as = Purpose.TRANSFER
+    out.basis = into.basis = Basis.PAIRED
     from_savings, to_savings = _puts_money_away(out.account), _puts_money_away(into.account)
-    if from_savings and not to_savings:
+    if is_a_loan(into.account) and not is_a_loan(out.account):
+        out.counts_as = Purpose.DEBT_SERVICE
+    elif from_savings and not to_savings:
         into.counts_as = Purpose.SAVING
-    elif not from_savings and (to_savings or Purpose.SAVING in (out.purpose, into.purpose)):
+    elif not from_savings and (to_savings or claims_saving(out) or claims_saving(into)):
         out.counts_as = Purpose.SAVING
+
+
+def settle_reversals(readings: Sequence[Reading]) -> None:
+    """A row marked as a cancellation undoes the like one before it, whatever that was: a premium, a bill or pay."""
+    rows = [
+        (entry, reading.owner) for reading in readings if reading.kind is not Kind.CARD for entry in reading.entries
+    ]
+    undoing = [
+        (it, owner)
+        for it, owner in rows
+        if ("취소" in (words := it.category + it.description) or "환불" in words or "반품" in words)
+        and "취소된" not in words
+        and (mark_in(it.category) or mark_in(it.description))
+    ]
+    amounts = {-entry.amount for entry, _ in undoing}
+    earlier: defaultdict[object, list[Entry]] = defaultdict(list)
+    for entry, owner in sorted((row for row in rows if row[0].amount in amounts), key=lambda row: row[0].moment()):
+        earlier[owner, entry.amount, unmarked(entry.description)].append(entry)
+    for entry, owner in sorted(undoing, key=lambda row: row[0].moment()):
+        twins = earlier[owner, -entry.amount, unmarked(entry.description)]
+        place = bisect_right(twins, entry.moment(), key=Entry.moment) - 1
+        if (
+            place >= 0
+            and entry.basis is not Basis.RETURNED
+            and (entry.day - twins[place].day).days <= _UNDONE_WITHIN_DAYS
+        ):
+            for it in (entry, twins.pop(place)):
+                it.counts_as, it.basis = Purpose.TRANSFER, Basis.RETURNED

@@ -1,0 +1,59 @@
+"""Who is on the other side of a row, however the bank spelled it that day."""
+
+import hashlib
+import re
+from functools import cache
+from string import ascii_lowercase
+
+from gotgan.household.ledger import Purpose, Transaction
+from gotgan.importers.cells import plain, squeezed
+from gotgan.importers.reading import Entry
+
+Row = Entry | Transaction
+
+LUMP_SUM = 5_000_000  # won; unexplained, it would distort a monthly mean
+
+_NOTES = re.compile(r"\(주\)|\(유\)|주식회사|유한회사|(?<=..)[(\[].*|\d+ ?(?:[년월일호차]분?|회차?)|\d")
+_BANK = r"(?:국민|신한|우리|하나|농협|기업|카카오|토스|케이|새마을|신협|수협|우체국|kb|nh|sc|ibk)(?:은행|뱅크)?"
+_ROUTE = re.compile(rf"^(?:{_BANK}|cms|타행|당행|오픈뱅킹|이체|인터넷|모바일)[ )_:/-]+(?=\w\w)|(?<=\w\w)[ _/-]?cms$")
+_NOT_LETTERS = re.compile(r"[^\w*]|_")
+_NOBODY = re.compile(
+    "(?:인터넷|모바일|스마트폰?|전자금융|타행환?|당행|오픈|뱅킹|폰|펌|자동|대체|이체|송금|입금|출금|지급|현금|창구|cms|fbs|atm|cd|ib|mb|number)*"
+)
+_CLAIMED_SAVING = re.compile("저축|투자|적금")
+
+
+def party_name(description: str) -> str:
+    """(주)가상정밀, 가상정밀 3월 and 토스 가상정밀 are one payer."""
+    name = _ROUTE.sub("", plain(_NOTES.sub("", description.casefold())))
+    return _NOT_LETTERS.sub("", name).replace("저축은행", "저축") or squeezed(description)
+
+
+def is_nameless(description: str) -> bool:
+    """It tells only how the money was sent, so like rows need not be one party's."""
+    return bool(_NOBODY.fullmatch(re.sub(r"[\W\d]", "", description.casefold())))
+
+
+def claims_saving(entry: Entry) -> bool:
+    return entry.purpose is Purpose.SAVING or (
+        entry.verdict == "transfer" and bool(_CLAIMED_SAVING.search(entry.category))
+    )
+
+
+class Parties:
+    """Keeps its lookups for one household only, so that no name outlives its erasure."""
+
+    def __init__(self) -> None:
+        self._name, self._id = cache(party_name), cache(_letters)
+
+    def of(self, row: Row) -> str:
+        return row.party or self._name(row.description)
+
+    def question_id(self, row: Row) -> str:
+        """A party's lump sums are asked about apart: a tenant's deposit is not rent."""
+        return self._id(self.of(row), row.amount > 0, abs(row.amount) >= LUMP_SUM)
+
+
+def _letters(*facts: object) -> str:
+    """No digits, which masking could take for an account's number."""
+    return "".join(ascii_lowercase[byte % 26] for byte in hashlib.sha256(repr(facts).encode()).digest()[:12])

@@ -1,0 +1,136 @@
+"""Settles every row, from the surest evidence to the least sure. Neither the order of files nor that of rows counts."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from statistics import median
+
+from gotgan.base.figures import Unit, display
+from gotgan.base.messages import Catalog, Text
+from gotgan.household.ledger import OPEN, SPENDING, Basis, Purpose
+from gotgan.importers.reading import Entry, Kind, Reading
+from gotgan.importers.sorting.bills import Bills, settle_bills
+from gotgan.importers.sorting.parties import LUMP_SUM, Parties, claims_saving
+from gotgan.importers.sorting.patterns import settle, sort_by_pattern
+from gotgan.importers.sorting.questions import Questions, questions
+from gotgan.importers.sorting.transfers import settle_reversals, settle_transfers
+
+_text = Catalog(__file__)
+
+_MUCH_UNSORTED = 0.05
+_NAMED = 3  # in a warning
+_OWN_NAMES = ("본인", "배우자")  # as masking leaves them
+_LARGE_PAYMENT = 5  # times a loan's usual one
+
+
+@dataclass(frozen=True)
+class Sorted:
+    bills: Bills
+    questions: Questions
+    notes: list[Text]
+    warnings: list[Text]
+
+
+def sort(readings: Sequence[Reading]) -> Sorted:
+    """Sets each row's `counts_as` and `basis`."""
+    parties = Parties()
+    own_transfers = settle_transfers(readings)
+    settle_reversals(readings)
+    rows = [entry for reading in readings if reading.kind is not Kind.CARD for entry in reading.entries]
+    own = [it for it in rows if it.purpose is Purpose.TRANSFER and it.basis is Basis.WORDS and _to_a_member(it)]
+    settle((it for it in own if it.amount < 0 and claims_saving(it)), Purpose.SAVING, Basis.WORDS)
+    answers = {key: purpose for reading in readings for key, purpose in reading.answers.items()}
+    _apply(answers, [*own, *(it for it in rows if it.basis in OPEN)] if answers else [], parties)
+    sort_by_pattern(rows, parties)
+    _set_principal_aside(rows)
+    bills = settle_bills(readings)
+    _doubt_own_money([it for it in own if it.basis is Basis.WORDS and it.counts_as is Purpose.TRANSFER], readings)
+    asked = questions(entry for reading in readings for entry in reading.entries)
+    notes = [*_notes(own_transfers, bills), *_pattern_notes(rows)]
+    return Sorted(bills, asked, notes, [*_unsorted_warning(asked), *_debt_warning(readings)])
+
+
+def _to_a_member(row: Entry) -> bool:
+    return any(name in row.description for name in _OWN_NAMES)
+
+
+def _apply(answers: Mapping[str, Purpose], rows: Sequence[Entry], parties: Parties) -> None:
+    for row in rows:
+        if answer := answers.get(parties.question_id(row)):
+            settle([row], Purpose.TRANSFER if answer is Purpose.BORROWED else answer, Basis.ANSWER)
+
+
+def _set_principal_aside(rows: Sequence[Entry]) -> None:
+    """Paying a loan off, or moving it to another lender, is not a month's debt service."""
+    payments = [it for it in rows if it.counts_as is Purpose.DEBT_SERVICE and it.amount < 0]
+    if large := [it for it in payments if -it.amount >= LUMP_SUM and it.basis is not Basis.ANSWER]:
+        usual = median(-it.amount for it in payments) if len(payments) > 2 else LUMP_SUM * 2 / _LARGE_PAYMENT
+        settle((it for it in large if -it.amount >= _LARGE_PAYMENT * usual), Purpose.TRANSFER, Basis.LOAN)
+
+
+def _doubt_own_money(own: Sequence[Entry], readings: Sequence[Reading]) -> None:
+    """If an unseen account sends more than all income, or takes more than all spending, the living is there."""
+    if not (net := sum(it.amount for it in own)):
+        return
+    seen = (Purpose.INCOME,) if net > 0 else SPENDING
+    if abs(net) > abs(sum(it.amount for reading in readings for it in reading.entries if it.counts_as in seen)):
+        settle((it for it in own if (it.amount > 0) == (net > 0)), Purpose.TRANSFER, Basis.HELD)
+
+
+def _won(rows: Sequence[Entry]) -> Text:
+    return display(abs(sum(it.amount for it in rows)), Unit.WON_EXACT)
+
+
+def _names(rows: Sequence[Entry]) -> str:
+    largest = sorted(rows, key=lambda it: (-abs(it.amount), it.description))
+    names = list(dict.fromkeys(it.description or it.account for it in largest))
+    return ", ".join(names[:_NAMED]) + (" …" if len(names) > _NAMED else "")
+
+
+def _notes(own_transfers: Sequence[Entry], bills: Bills) -> Iterator[Text]:
+    groups = {
+        "top_ups": [it for it in own_transfers if it.purpose is Purpose.TOP_UP],
+        "own_transfers": [it for it in own_transfers if it.purpose is not Purpose.TOP_UP],
+        "bills_left_out": bills.left_out,
+        "bills_counted": list(bills.counted),
+    }
+    return (_text(f"note.{key}", count=len(rows), total=_won(rows)) for key, rows in groups.items() if rows)
+
+
+def _pattern_notes(rows: Sequence[Entry]) -> Iterator[Text]:
+    groups: defaultdict[str, list[Entry]] = defaultdict(list)
+    for row in (it for it in rows if it.basis is not Basis.WORDS):
+        if row.basis is Basis.REGULAR and row.amount > 0:
+            groups["regular"].append(row)
+        elif row.basis is Basis.RETURNED and row.amount > 0:
+            groups["returned"].append(row)
+        elif row.basis is Basis.LOAN and row.amount < 0:
+            groups["repaid" if row.counts_as is Purpose.DEBT_SERVICE else "paid_off"].append(row)
+    for key, found in sorted(groups.items()):
+        yield _text(f"note.{key}", count=len(found), total=_won(found), names=_names(found))
+
+
+def _unsorted_warning(asked: Questions) -> Iterator[Text]:
+    if asked.unsorted_share >= _MUCH_UNSORTED:
+        largest = (
+            _text(f"party.{it.money}", party=it.party, total=display(it.total_won, Unit.WON_EXACT))
+            for it in asked.items[:_NAMED]
+        )
+        share = display(asked.unsorted_share, Unit.PROBABILITY)
+        yield _text("much_unsorted", share=share, largest=Text.join(", ", largest))
+
+
+def _debt_warning(readings: Sequence[Reading]) -> Iterator[Text]:
+    """Rows show that something is owed, but never how much is left."""
+    lists = [it for it in readings if it.facts.get("loans") and it.kind is not Kind.BANK]
+    listed_on = max((it.as_of or it.given_on for it in lists), default=None)
+    borrowed = [
+        it
+        for reading in readings
+        for it in reading.entries
+        if it.purpose is Purpose.BORROWED or (it.basis is Basis.LOAN and it.amount > 0)
+        if listed_on is None or it.day > listed_on
+    ]
+    if borrowed:
+        total = display(sum(abs(it.amount) for it in borrowed), Unit.WON_EXACT)
+        yield _text("borrowed", total=total, names=_names(borrowed))
