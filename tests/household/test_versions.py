@@ -5,45 +5,16 @@ import pytest
 
 from gotgan.app import App
 from gotgan.app.household import households
+from gotgan.app.importers import importer
 from gotgan.app.storage import database
 from gotgan.base.errors import BadInput, Conflict, NotFound
-from gotgan.household.ledger import Purpose, Transaction
+from gotgan.household.ledger import Purpose
 from gotgan.household.model import Role
 from gotgan.household.service import Households
 from gotgan.household.tables import customers
 from testbed.faults import InjectedFault, count_rows, failing_write, is_write, recording
 from testbed.households import household, loan, member
-
-LEDGER = [
-    Transaction(
-        date(2026, 9, 3),
-        time(12, 30, 5),
-        -4_500,
-        Purpose.UNSORTED,
-        Purpose.LIVING,
-        "똠양꿍 🍜'; --",
-        "식비",
-        "카드",
-        Role.SELF,
-        "a.xlsx",
-        "내역",
-        7,
-    ),
-    Transaction(
-        date(2026, 9, 25),
-        None,
-        5_600_000,
-        Purpose.INCOME,
-        Purpose.INCOME,
-        "급여",
-        "급여",
-        "통장",
-        Role.SPOUSE,
-        "b.csv",
-        None,
-        2,
-    ),
-]
+from testbed.statements import card
 
 
 @pytest.fixture(scope="module", params=["sqlite", "mysql"])
@@ -73,34 +44,35 @@ def test_a_household_comes_back_as_it_went_in(app):
         insurance=[],
         properties=None,
     )
-    stored = households(app).create(rich, transactions=LEDGER)
+    stored = households(app).create(rich)
 
     uncached = Households(database(app))
     assert uncached.get(stored.customer_id).household == rich
-    assert uncached.transactions(stored) == LEDGER
 
 
-def test_versions_are_append_only_and_share_an_unchanged_ledger(app):
+def test_versions_are_append_only(app):
     service = households(app)
-    first = service.create(household(), transactions=LEDGER)
+    first = service.create(household())
     assert service.replace(first.customer_id, household()).number == 1
-
-    assert service.replace(first.customer_id, household(), transactions=LEDGER).number == 1
 
     second = service.replace(first.customer_id, household(loans=[]))
     assert (second.number, service.get(first.customer_id).household.loans) == (2, ())
     assert Households(database(app)).get(first.customer_id, 1).household == household()
-    assert (service.transactions(second), count_rows(database(app), "transactions")) == (LEDGER, 2)
 
-    corrected = [LEDGER[0]._replace(amount=-4_000), LEDGER[1]]
-    assert (
-        service.transactions(service.replace(first.customer_id, second.household, transactions=corrected)) == corrected
-    )
+
+def test_rows_come_back_as_they_went_in(app):
+    words = "똠양꿍 🍜'; --"
+    version = importer(app).run([card(("2026-09-03 12:30:05", words, 4_500), ("2026-10-25", "약국", -1))]).version
+    rows = Households(database(app)).transactions(version)
+    assert [(it.day, it.at, it.amount, it.description, it.counts_as, it.owner, it.file, it.row) for it in rows] == [
+        (date(2026, 9, 3), time(12, 30, 5), -4_500, words, Purpose.LIVING, Role.SELF, "card.csv", 2),
+        (date(2026, 10, 25), None, 1, "약국", Purpose.MEDICAL, Role.SELF, "card.csv", 3),
+    ]
 
 
 def test_racing_duplicates_make_one_customer(app):
     with ThreadPoolExecutor(8) as pool:
-        made = list(pool.map(lambda _: households(app).create(household(), import_key="same files"), range(8)))
+        made = list(pool.map(lambda _: households(app).create(household(), external_id="same"), range(8)))
     assert {(version.customer_id, version.number) for version in made} == {(made[0].customer_id, 1)}
     assert count_rows(database(app), "customers") == 1
 
@@ -118,14 +90,18 @@ def test_a_merge_into_an_outdated_version_is_refused(app):
         households(app).replace(customer, household(insurance=[]), based_on=1)
 
 
+def lunches(won):
+    return card(("2026-05-04", "식당", won))
+
+
 def test_nothing_is_half_stored_whichever_write_fails(app):
     households(app).find(import_key="migrate first")
     with recording(database(app)) as statements:
-        households(app).create(household(), transactions=LEDGER)
+        importer(app).run([lunches(1)])
     for nth in range(sum(map(is_write, statements))):
         with failing_write(database(app), nth), pytest.raises(InjectedFault):
-            households(app).create(household(), transactions=LEDGER)
-    assert [count_rows(database(app), name) for name in ("customers", "accounts", "transactions")] == [1, 4, 2]
+            importer(app).run([lunches(2)])
+    assert [count_rows(database(app), name) for name in ("customers", "household_sources", "ledger_pages")] == [1, 1, 3]
 
 
 def test_an_erased_customer_is_gone_and_its_id_is_not_reused(app):

@@ -69,10 +69,11 @@ EXPORT = typical_export()
 
 def attempt(upload):
     with suppress(BadInput):
-        read = Intake([(upload, Role.SELF)], None).read((), [], TODAY)
+        read = Intake([(upload, Role.SELF)], None).read((), None, TODAY)
         readings = [reading for readings in read.values() for reading in readings]
         for reading in readings:
             reading.file_under("file")
+            reading.given_on = TODAY
         return merge(readings, TODAY)
 
 

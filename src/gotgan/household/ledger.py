@@ -58,7 +58,8 @@ class Transaction(NamedTuple):
     sheet: str | None
     row: int
     basis: Basis = Basis.WORDS
-    party: str = ""  # a key, the same for one counterparty's rows
+    party: str = ""  # a key for a counterparty whose name is masked, the same in all of this household's rows
+    person: bool = False  # the counterparty is one
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,17 +1,22 @@
-"""Customers and their append-only household versions."""
+"""Customers, their append-only household versions, and the sources of each."""
 
-import hashlib
-from collections.abc import Sequence
+import secrets
+from collections.abc import Iterable, Sequence
+from datetime import date
+from functools import partial
 from typing import Any
 
 import sqlalchemy as sa
 
-from gotgan.base.errors import BadInput, Conflict, NotFound, Problem
+from gotgan.base.errors import BadInput, NotFound, Problem
 from gotgan.base.messages import Catalog, Text
+from gotgan.base.privacy.storing import mask_fields
 from gotgan.household import store
 from gotgan.household.caches import kept_a_while
 from gotgan.household.ledger import Transaction, Version
 from gotgan.household.model import Household
+from gotgan.household.pages import transactions_in
+from gotgan.household.sources import History, Revision, Source, SourceKind, Stale
 from gotgan.household.tables import customers
 from gotgan.storage.db import Database, utc_now
 
@@ -24,73 +29,81 @@ class Households:
         # Safe to keep, since versions never change and `get` looks the customer up first.
         self._version = kept_a_while(self._read_version)
 
-    def create(
+    def create(self, household: Household, *, external_id: str | None = None, label: str | None = None) -> Version:
+        """A new customer, whose one source is this statement."""
+        revision = Revision(masked(household), [statement(household, 1, 1)])
+        return self.begin(revision, external_id=external_id, label=label)
+
+    def create_synthetic(self, households: Sequence[Household]) -> None:
+        """Invented customers, marked as such, in one transaction."""
+        row = {"synthetic": True, "version": 1, "created_at": utc_now()}
+        revisions = [Revision(it, [statement(it, 1, 1)]) for it in households]
+        heads = [_head(revision) for revision in revisions]
+        with self._database.write() as connection:
+            made = [Version(connection.execute(customers.insert(), row).lastrowid, 1, it) for it in households]
+            store.insert_versions(connection, list(zip(made, heads, strict=True)))
+            sources = [(version.customer_id, it.sources[0]) for version, it in zip(made, revisions, strict=True)]
+            store.insert_sources(connection, sources)
+
+    def begin(
         self,
-        household: Household,
+        revision: Revision,
         *,
-        transactions: Sequence[Transaction] = (),
-        import_report: dict[str, Any] | None = None,
         import_key: str | None = None,
         external_id: str | None = None,
         label: str | None = None,
     ) -> Version:
-        """A new customer, unless one has this `import_key` (then unchanged) or `external_id` (then replaced)."""
+        """A new customer, unless one has this `import_key` or `external_id`: then that one, unchanged."""
         identity = {"import_key": import_key} if import_key else {"external_id": external_id} if external_id else {}
         if not identity or (customer_id := self.find(**identity)) is None:
             try:
                 with self._database.write() as connection:
                     row = {"label": label, "synthetic": False, "version": 1, "created_at": utc_now()} | identity
-                    version = Version(connection.execute(customers.insert(), row).lastrowid, 1, household)
-                    _insert(connection, version, None, transactions, import_report)
+                    row["salt"] = revision.salt
+                    version = Version(connection.execute(customers.insert(), row).lastrowid, 1, revision.household)
+                    _insert(connection, version, revision)
                     return version
             except sa.exc.IntegrityError:
                 if not identity or (customer_id := self.find(**identity)) is None:  # not a racing duplicate
                     raise
-        if import_key:
-            return self.get(customer_id)
-        return self.replace(customer_id, household, transactions=transactions, import_report=import_report)
+        return self.get(customer_id)
 
-    def create_synthetic(self, households: Sequence[Household]) -> None:
-        """Invented customers, marked as such, in one transaction."""
-        row = {"synthetic": True, "version": 1, "created_at": utc_now()}
-        heads = [{"digest": household_digest(household)} for household in households]
+    def replace(self, customer_id: int, household: Household, *, based_on: int | None = None) -> Version:
+        """A version that is just this statement, unless nothing differs. Files and corrections are left behind."""
+        history, household = self.history(customer_id, based_on), masked(household)
+        if household == history.version.household:
+            return history.version
+        earlier = [source for source in history.sources if source.kind is SourceKind.STATEMENT]
+        latest = statement(household, history.next_source_id, history.version.number + 1)
+        return self.revise(history.version, Revision(household, [*earlier, latest]))
+
+    def revise(self, base: Version, revision: Revision) -> Version:
+        """The version after `base`, or `Stale` if there is one already."""
+        version = Version(base.customer_id, base.number + 1, revision.household)
         with self._database.write() as connection:
-            made = [Version(connection.execute(customers.insert(), row).lastrowid, 1, it) for it in households]
-            store.insert_versions(connection, list(zip(made, heads, strict=True)))
-
-    def replace(
-        self,
-        customer_id: int,
-        household: Household,
-        *,
-        transactions: Sequence[Transaction] | None = None,
-        import_report: dict[str, Any] | None = None,
-        based_on: int | None = None,
-    ) -> Version:
-        """A new version, unless nothing differs. `transactions=None` keeps the stored ones.
-
-        A caller that merged into version `based_on` gets `Conflict` if another version has come since.
-        """
-        with self._database.write() as connection:
-            latest = _latest_number(connection, customer_id, lock=True)
-            previous = store.read_head(connection, customer_id, latest)
-            same_ledger = previous and (
-                transactions is None or store.same_transactions(connection, previous, transactions)
-            )
-            if previous and same_ledger and previous.digest == household_digest(household):
-                return Version(customer_id, latest, household)
-            if based_on not in (None, latest):
-                raise Conflict(_text("changed_meanwhile"))
-            version = Version(customer_id, latest + 1, household)
-            _insert(connection, version, previous if same_ledger else None, transactions or (), import_report)
-            connection.execute(customers.update().where(customers.c.id == customer_id), {"version": version.number})
-            return version
+            customer = _customer(connection, base.customer_id, lock=True)
+            if customer.version != base.number:
+                raise Stale.now_at(customer.version)
+            _insert(connection, version, revision)
+            moved = {"version": version.number, "salt": customer.salt or revision.salt}
+            connection.execute(customers.update().where(customers.c.id == base.customer_id), moved)
+        return version
 
     def get(self, customer_id: int, number: int | None = None) -> Version:
         """That version, or the latest."""
         with self._database.read() as connection:
-            latest = _latest_number(connection, customer_id)
+            latest = _customer(connection, customer_id).version
         return self._version(customer_id, number or latest)
+
+    def history(self, customer_id: int, number: int | None = None) -> History:
+        version = self.get(customer_id, number)
+        with self._database.read() as connection:
+            salt = _customer(connection, customer_id).salt
+            head = store.read_head(connection, customer_id, version.number)
+            given = store.read_sources(connection, customer_id)
+        listed = set((head and head.sources) or ())
+        sources = [source for source in given if source.source_id in listed]
+        return History(version, sources, len(given) + 1, salt or new_salt(), head.import_report if head else None)
 
     def find(self, *, import_key: str | None = None, external_id: str | None = None) -> int | None:
         match = customers.c.import_key == import_key if import_key else customers.c.external_id == (external_id or "")
@@ -98,21 +111,26 @@ class Households:
             found: int | None = connection.scalar(sa.select(customers.c.id).where(match))
         return found
 
-    def transactions(self, version: Version) -> list[Transaction]:
-        with self._database.read() as connection:
-            head = store.read_head(connection, version.customer_id, version.number)
-            if head is None or head.ledger_version is None:
-                return []
-            return store.read_transactions(connection, version.customer_id, head.ledger_version)
+    def transactions(self, version: Version, first: date = date.min, last: date = date.max) -> list[Transaction]:
+        return transactions_in(self.ledger(version), partial(self.pages, version.customer_id), first, last)
 
-    def import_report(self, version: Version) -> dict[str, Any] | None:
+    def ledger(self, version: Version) -> list[str]:
+        """A page for each sheet that has transactions."""
         with self._database.read() as connection:
             head = store.read_head(connection, version.customer_id, version.number)
-        return head.import_report if head else None
+        return list((head and head.ledger) or ())
+
+    def pages(self, customer_id: int, digests: Iterable[str]) -> dict[str, Any]:
+        wanted = set(digests)
+        with self._database.read() as connection:
+            found = store.read_pages(connection, customer_id, wanted)
+        if len(found) < len(wanted):  # erased meanwhile
+            raise NotFound(_text("no_customer", customer_id=customer_id))
+        return found
 
     def erase(self, connection: sa.Connection, customer_id: int) -> None:
         """Joins the caller's transaction, which erases the customer from every other table too."""
-        _latest_number(connection, customer_id, lock=True)
+        _customer(connection, customer_id, lock=True)
         store.delete_versions(connection, customer_id)
         connection.execute(customers.delete().where(customers.c.id == customer_id))
 
@@ -124,33 +142,40 @@ class Households:
         return version
 
 
-def household_digest(household: Household) -> str:
-    return hashlib.sha256(household.model_dump_json(exclude_defaults=True).encode()).hexdigest()
+def new_salt() -> str:
+    return secrets.token_hex(16)
 
 
-def _latest_number(connection: sa.Connection, customer_id: int, *, lock: bool = False) -> int:
+def masked(household: Household) -> Household:
+    fields = household.model_dump(mode="json")
+    safe = mask_fields(fields)
+    return household if safe == fields else Household.model_validate(safe)
+
+
+def statement(household: Household, source_id: int, version: int) -> Source:
+    return Source(source_id, SourceKind.STATEMENT, SourceKind.STATEMENT.named(), version, utc_now(), household.as_of)
+
+
+def _customer(connection: sa.Connection, customer_id: int, *, lock: bool = False) -> sa.Row[Any, Any]:
     if not 0 < customer_id < 2**63:
         raise BadInput(Problem(_text("bad_customer_id"), Text.verbatim("customer_id")))
-    query = sa.select(customers.c.version).where(customers.c.id == customer_id)
-    number: int | None = connection.scalar(query.with_for_update() if lock else query)
-    if number is None:
+    query = sa.select(customers.c.version, customers.c.salt).where(customers.c.id == customer_id)
+    customer = connection.execute(query.with_for_update() if lock else query).first()
+    if customer is None:
         raise NotFound(_text("no_customer", customer_id=customer_id))
-    return number
+    return customer
 
 
-def _insert(
-    connection: sa.Connection,
-    version: Version,
-    ledger_of: sa.Row[Any] | None,
-    transactions: Sequence[Transaction],
-    import_report: dict[str, Any] | None,
-) -> None:
-    """`ledger_of` is the earlier version whose transactions this one shares."""
-    columns: dict[str, Any] = {"digest": household_digest(version.household), "import_report": import_report}
-    if ledger_of:
-        columns["ledger_version"] = ledger_of.ledger_version
-        columns["import_report"] = import_report or ledger_of.import_report
-    elif transactions:
-        columns["ledger_version"] = version.number
-        store.insert_transactions(connection, version, transactions)
-    store.insert_versions(connection, [(version, columns)])
+def _head(revision: Revision) -> dict[str, Any]:
+    return {
+        "sources": [source.source_id for source in revision.sources],
+        "ledger": list(revision.ledger) or None,
+        "import_report": revision.report,
+    }
+
+
+def _insert(connection: sa.Connection, version: Version, revision: Revision) -> None:
+    new = [(version.customer_id, source) for source in revision.sources if source.version == version.number]
+    store.insert_sources(connection, new)
+    store.insert_pages(connection, version.customer_id, revision.pages)
+    store.insert_versions(connection, [(version, _head(revision))])

@@ -1,23 +1,22 @@
 """Writes and reads household versions. Every function takes lists, so a batch costs the same few statements."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import sqlalchemy as sa
 
-from gotgan.household.ledger import Purpose, Transaction, Version
-from gotgan.household.model import Household, Role
-from gotgan.household.tables import SECTIONS, transactions, versions
+from gotgan.household.ledger import Version
+from gotgan.household.model import Household
+from gotgan.household.sources import Source, SourceKind
+from gotgan.household.tables import SECTIONS, pages, sources, versions
 from gotgan.storage.db import utc_now
 
 _KEY = ("customer_id", "version", "position")
-_TRANSACTION_FIELDS = Transaction._fields[:12]
-_ROWS_IN_A_STATEMENT = 500
+_PAGES_AT_ONCE = 500
 
 
 def insert_versions(connection: sa.Connection, new: Sequence[tuple[Version, dict[str, Any]]]) -> None:
-    """Each version comes with its bookkeeping columns: `digest`, and those of its ledger and import."""
+    """Each version comes with its bookkeeping columns: `sources`, and those of its ledger and import."""
     heads = []
     rows: dict[str, list[dict[str, Any]]] = {section: [] for section in SECTIONS}
     for version, columns in new:
@@ -30,39 +29,26 @@ def insert_versions(connection: sa.Connection, new: Sequence[tuple[Version, dict
                 values = {name: row.pop(name, None) for name in typed}
                 rows[section].append(key | values | {"position": position, "details": row})
         head = {"as_of": fields.pop("as_of"), "sections": known, "details": fields, "created_at": utc_now()}
-        heads.append(key | head | {"ledger_version": None, "import_report": None} | columns)
+        heads.append(key | head | columns)
     connection.execute(versions.insert(), heads)
     for section, section_rows in rows.items():
         if section_rows:
             connection.execute(SECTIONS[section].insert(), section_rows)
 
 
-def insert_transactions(connection: sa.Connection, version: Version, ledger: Sequence[Transaction]) -> None:
-    """Goes straight to the driver: SQLAlchemy's binding of 100,000 rows takes longer than reading their file."""
-    names = [connection.dialect.identifier_preparer.quote(name) for name in (*_KEY, *_TRANSACTION_FIELDS)]
-    marks = f"({', '.join(['?' if connection.dialect.paramstyle == 'qmark' else '%s'] * len(names))})"
-    customer_id, number, text = version.customer_id, version.number, cache(str)
-    for start in range(0, len(ledger), _ROWS_IN_A_STATEMENT):
-        rows = ledger[start : start + _ROWS_IN_A_STATEMENT]
-        values: list[object] = []
-        for position, row in enumerate(rows, start):
-            day, at, amount, purpose, counts_as, description, category, account, owner, file, sheet, line = row[:12]
-            values += (
-                customer_id, number, position, text(day), at and at.isoformat(), amount, text(purpose), text(counts_as),
-                description, category, account, text(owner), file, sheet, line,
-            )  # fmt: skip
-        statement = f"INSERT INTO {transactions.name} ({', '.join(names)}) VALUES {', '.join([marks] * len(rows))}"
-        connection.exec_driver_sql(statement, tuple(values))
+def insert_sources(connection: sa.Connection, new: Sequence[tuple[int, Source]]) -> None:
+    """Each comes with its customer."""
+    if new:
+        connection.execute(sources.insert(), [{"customer_id": customer} | vars(it) for customer, it in new])
 
 
-def same_transactions(connection: sa.Connection, head: sa.Row[Any], ledger: Sequence[Transaction]) -> bool:
-    """Whether these are the ones that the version has. Counting first spares reading them all."""
-    stored = (transactions.c.customer_id == head.customer_id, transactions.c.version == head.ledger_version)
-    if connection.scalar(sa.select(sa.func.count()).where(*stored)) != len(ledger):
-        return False
-    return not ledger or read_transactions(connection, head.customer_id, head.ledger_version) == [
-        Transaction(*row[:12]) for row in ledger
-    ]
+def insert_pages(connection: sa.Connection, customer_id: int, new: Mapping[str, bytes]) -> None:
+    """Only those that the customer does not have yet."""
+    if new:
+        held = set(connection.scalars(sa.select(pages.c.digest).where(pages.c.customer_id == customer_id)))
+        rows = [{"customer_id": customer_id, "digest": it, "content": new[it]} for it in new if it not in held]
+        if rows:
+            connection.execute(pages.insert(), rows)
 
 
 def read_documents(connection: sa.Connection, keys: Sequence[tuple[int, int]]) -> dict[tuple[int, int], dict[str, Any]]:
@@ -95,20 +81,22 @@ def read_head(connection: sa.Connection, customer_id: int, number: int) -> sa.Ro
     return connection.execute(query).first()
 
 
-def read_transactions(connection: sa.Connection, customer_id: int, ledger_version: int) -> list[Transaction]:
-    query = (
-        sa.select(*transactions.c[_TRANSACTION_FIELDS])
-        .where(transactions.c.customer_id == customer_id, transactions.c.version == ledger_version)
-        .order_by(transactions.c.position)
-    )
-    return [
-        Transaction(
-            day, at, amount, Purpose(purpose), Purpose(counts_as), words, category, account, Role(owner), *origin
-        )
-        for day, at, amount, purpose, counts_as, words, category, account, owner, *origin in connection.execute(query)
-    ]
+def read_sources(connection: sa.Connection, customer_id: int) -> list[Source]:
+    """All that were ever given, oldest first."""
+    query = sa.select(*sources.c[tuple(Source.__annotations__)]).where(sources.c.customer_id == customer_id)
+    rows = connection.execute(query.order_by(sources.c.source_id))
+    return [Source(source_id, SourceKind(kind), *others) for source_id, kind, *others in rows]
+
+
+def read_pages(connection: sa.Connection, customer_id: int, digests: Iterable[str]) -> dict[str, Any]:
+    wanted, found = sorted(set(digests)), dict[str, Any]()
+    query = sa.select(pages.c.digest, pages.c.content).where(pages.c.customer_id == customer_id)
+    for start in range(0, len(wanted), _PAGES_AT_ONCE):
+        some = query.where(pages.c.digest.in_(wanted[start : start + _PAGES_AT_ONCE]))
+        found |= {page.digest: page.content for page in connection.execute(some)}
+    return found
 
 
 def delete_versions(connection: sa.Connection, customer_id: int) -> None:
-    for source in (*SECTIONS.values(), transactions, versions):
-        connection.execute(source.delete().where(source.c.customer_id == customer_id))
+    for held in (*SECTIONS.values(), pages, sources, versions):
+        connection.execute(held.delete().where(held.c.customer_id == customer_id))

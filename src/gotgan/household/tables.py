@@ -15,6 +15,7 @@ customers = table(
     sa.Column("synthetic", sa.Boolean, nullable=False),
     sa.Column("version", sa.Integer, nullable=False),  # the latest
     sa.Column("created_at", Instant, nullable=False),
+    sa.Column("salt", sa.String(32)),  # of the keys that stand for names
     sqlite_autoincrement=True,  # an erased customer's id is never given out again
 )
 
@@ -23,29 +24,45 @@ versions = table(
     sa.Column("customer_id", RowId, sa.ForeignKey("customers.id"), primary_key=True),
     sa.Column("version", sa.Integer, primary_key=True),
     sa.Column("as_of", sa.Date, nullable=False),
-    sa.Column("digest", sa.String(64), nullable=False),
     sa.Column("sections", Document, nullable=False),  # those that are known, since no rows can also mean none
     sa.Column("details", Document, nullable=False),
-    sa.Column("ledger_version", sa.Integer),  # the version under which its transactions are stored
     sa.Column("import_report", Document),
     sa.Column("created_at", Instant, nullable=False),
+    sa.Column("sources", Document),  # the ids of those that it was made from
+    sa.Column("ledger", Document),  # the pages that list its transactions
+)
+
+sources = table(
+    "household_sources",
+    sa.Column("customer_id", RowId, sa.ForeignKey("customers.id"), primary_key=True),
+    sa.Column("source_id", sa.Integer, primary_key=True),
+    sa.Column("kind", sa.String(32), nullable=False),
+    sa.Column("name", sa.String(200), nullable=False),
+    sa.Column("version", sa.Integer, nullable=False),
+    sa.Column("given_at", Instant, nullable=False),
+    sa.Column("given_on", sa.Date, nullable=False),
+    sa.Column("content", Document),
+    sa.Column("files", Document),
+)
+
+pages = table(
+    "ledger_pages",
+    sa.Column("customer_id", RowId, sa.ForeignKey("customers.id"), primary_key=True),
+    sa.Column("digest", sa.String(32), primary_key=True),
+    sa.Column("content", Document, nullable=False),
 )
 
 
-def _rows(name: str, *columns: sa.Column[Any]) -> sa.Table:
+def _section(name: str, /, **columns: Any) -> sa.Table:
+    """Fields worth querying have columns; the others are in `details`, so a new field needs no migration."""
     return table(
         name,
         sa.Column("customer_id", RowId, sa.ForeignKey("customers.id"), primary_key=True),
         sa.Column("version", sa.Integer, primary_key=True),
         sa.Column("position", sa.Integer, primary_key=True),
-        *columns,
+        *(sa.Column(field, kind) for field, kind in columns.items()),
+        sa.Column("details", Document, nullable=False),
     )
-
-
-def _section(name: str, /, **columns: Any) -> sa.Table:
-    """Fields worth querying have columns; the others are in `details`, so a new field needs no migration."""
-    typed = (sa.Column(field, kind) for field, kind in columns.items())
-    return _rows(name, *typed, sa.Column("details", Document, nullable=False))
 
 
 _NAME, _WORD = sa.String(200), sa.String(32)
@@ -60,23 +77,7 @@ SECTIONS = {
     "cashflow": _section("months", month=_WORD, income=sa.BigInteger, spending=sa.BigInteger),
 }
 
-transactions = _rows(
-    "transactions",
-    sa.Column("day", sa.Date, nullable=False),
-    sa.Column("at", sa.Time),
-    sa.Column("amount", sa.BigInteger, nullable=False),
-    sa.Column("purpose", _WORD, nullable=False),
-    sa.Column("counts_as", _WORD, nullable=False),
-    sa.Column("description", sa.Text, nullable=False),
-    sa.Column("category", sa.Text, nullable=False),
-    sa.Column("account", sa.Text, nullable=False),
-    sa.Column("owner", _WORD, nullable=False),
-    sa.Column("file", sa.Text, nullable=False),
-    sa.Column("sheet", sa.Text),
-    sa.Column("row", sa.Integer, nullable=False),
-)
-
 
 def table_of(section: str) -> str:
     """The table behind a `Source.row`. The plan and the household's own fields are in the version's row."""
-    return SECTIONS.get(section, transactions if section == "transactions" else versions).name
+    return SECTIONS.get(section, versions).name

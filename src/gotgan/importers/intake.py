@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
@@ -24,7 +23,7 @@ from gotgan.importers.readers.household_file import Known, read_household
 from gotgan.importers.readers.mydata import read_mydata
 from gotgan.importers.readers.statement import read_table
 from gotgan.importers.readers.tables import TableFinder, holds_transactions
-from gotgan.importers.reading import Reading
+from gotgan.importers.reading import Kind, Reading
 from gotgan.importers.rules import Extensions, Sorter
 from gotgan.importers.uploads import PasswordNeeded, Upload
 from gotgan.importers.wording import message
@@ -85,8 +84,8 @@ class Intake:
         if not self.files and not self._problems:
             self._problems.append(Problem(message("file.none")))
 
-    def read(self, skipping: Container[str], earlier: Sequence[Reading], today: date) -> dict[File, list[Reading]]:
-        """Exports come first, since a household file may lean on them for its date and ages."""
+    def read(self, skipping: Container[str], stored: Household | None, today: date) -> dict[File, list[Reading]]:
+        """Exports come first, since a household file may lean on them, or on `stored`, for its date and ages."""
         read = {}
         finder, sorter = TableFinder(self._extensions.layouts), Sorter(self._extensions)
         for file in (file for file in self.files if not file.is_stated and file.digest not in skipping):
@@ -94,14 +93,12 @@ class Intake:
                 read[file] = _of(file, self._read_export(file, finder, sorter))
                 limits.check(sum(map(len, read.values())), limits.MAX_TABLES, "tables")
                 _end_by(today, read[file])
-        others = [*earlier, *chain.from_iterable(read.values())]
+        others = [*map(_as_a_reading, filter(None, [stored])), *chain.from_iterable(read.values())]
         has_others = others or self._problems
         as_of = max((reading.as_of for reading in others if reading.as_of), default=today) if has_others else None
         for file in (file for file in self.files if file.is_stated):
             with self._collecting(file.document.name):
                 read[file] = _of(file, [read_household(file.text or "", Known.of(others, file.owner, as_of))])
-        if _two_people(others):
-            self._problems.append(Problem(message("file.two_people")))
         if self._problems:
             raise BadInput(self._problems)
         return read
@@ -174,22 +171,17 @@ def _of(file: File, readings: list[Reading]) -> list[Reading]:
     return readings
 
 
+def _as_a_reading(household: Household) -> Reading:
+    facts = {"members": [member.model_dump(exclude_none=True) for member in household.members or ()]}
+    return Reading("household", Kind.STATED, stored=True, as_of=household.as_of, facts=facts)
+
+
 def _end_by(today: date, readings: list[Reading]) -> None:
     """A statement asked for up to the month's end, before it has come, does not cover that month."""
     ahead = [reading for reading in readings if reading.as_of and reading.as_of > today]
     days = [entry.day for reading in readings for entry in reading.entries] if ahead else []
     for reading in ahead if days and max(days) <= today else ():
         reading.as_of, reading.period = today, reading.period and reading.period._replace(last=today)
-
-
-def _two_people(readings: Sequence[Reading]) -> bool:
-    """A later export replaces an earlier one's balances, so a spouse's must not pass for one. No name is stored."""
-    traits: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
-    for reading in (reading for reading in readings if reading.stored or reading.layout == "banksalad"):
-        traits[reading.owner, "name"] |= reading.holders - {""}
-        for member in (member for member in reading.facts.get("members", ()) if "sex" in member):
-            traits[member["role"] if reading.stored else reading.owner, "sex"].add(member["sex"])
-    return any(len(values) > 1 for values in traits.values())
 
 
 def _no_table(finder: TableFinder, sheets: Sequence[Sheet]) -> Problem:

@@ -1,13 +1,15 @@
 """What an import read, skipped and merged, and why."""
 
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, datetime
+from typing import Any
 
 from pydantic import Field
 
 from gotgan.base.figures import Record
 from gotgan.base.messages import Text
 from gotgan.household.model import MonthFlow, Role
+from gotgan.household.sources import SourceKind
 from gotgan.importers.reading import Kind
 from gotgan.importers.sorting.questions import Question
 
@@ -64,6 +66,31 @@ class ImportReport(Record):
     earlier_files: tuple[FileReport, ...] = Field((), description="This customer's, from imports before this one")
     notes: tuple[Text, ...] = Field((), description="What was merged or left out, and why")
     warnings: tuple[Text, ...] = Field((), description="Everything that deserves a look, the files' own included")
+
+
+class Change(Record):
+    place: str = Field(examples=["members[self].national_pension.expected_monthly"])
+    value: Any = Field(description="Null if it was cleared or removed")
+    was: Any
+
+
+class SourceReport(Record):
+    source_id: int
+    name: str
+    kind: SourceKind
+    version: int = Field(description="The first that had it")
+    given_at: datetime
+    as_of: date = Field(description="Its own date, or else that on which it was given")
+    replaced: bool = Field(description="By a later one of its name, until that is withdrawn")
+    files: tuple[FileReport, ...] = Field((), description="What was read")
+    changes: tuple[Change, ...] = Field((), description="What a correction changed")
+    notes: tuple[Text, ...] = Field((), description="What merging made of it, and assumed")
+
+
+class SourceList(Record):
+    customer_id: int
+    version: int
+    items: tuple[SourceReport, ...] = Field(description="Oldest first")
 
 
 def row_list(rows: Iterable[int]) -> str:

@@ -1,24 +1,24 @@
 """An import: every file is read and merged first, and then one version is stored, or nothing."""
 
 import hashlib
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from gotgan.base.errors import BadInput, Problem
-from gotgan.household.balance import balance_sheet
-from gotgan.household.ledger import Version
-from gotgan.household.model import Household, Role
+from gotgan.base.errors import BadInput
+from gotgan.household.ledger import Purpose, Version
+from gotgan.household.model import Role
 from gotgan.household.service import Households
+from gotgan.household.sources import History, Source, SourceKind
 from gotgan.importers.describing import describe
+from gotgan.importers.drafting import Draft, files_of, on_the_latest
 from gotgan.importers.intake import File, Intake
-from gotgan.importers.merging import stored
-from gotgan.importers.merging.household import Merged, merge
-from gotgan.importers.merging.names import Scrubber
-from gotgan.importers.reading import Reading
+from gotgan.importers.masking import Masker
+from gotgan.importers.merging.people import holders_of, strangers
+from gotgan.importers.reading import Kind, Reading
 from gotgan.importers.report import FileReport, ImportReport
+from gotgan.importers.reporting import import_report
 from gotgan.importers.uploads import Upload
 from gotgan.importers.wording import message
 
@@ -30,7 +30,7 @@ class Imported(NamedTuple):
 
 class Importer:
     def __init__(self, households: Households, today: Callable[[], date]) -> None:
-        """`today` dates a household whose files carry no date."""
+        """`today` dates the files that carry no date."""
         self._households = households
         self._today = today
 
@@ -49,80 +49,77 @@ class Importer:
         """
         if replace and customer_id is None:
             raise BadInput(message("replace_needs_customer"))
-        base = None if customer_id is None else self._households.get(customer_id)
-        given = Intake([(file, Role.SELF) for file in files] + [(file, Role.SPOUSE) for file in spouse], password)
-        earlier, readings = self._stored(base) if base and not replace else ([], [])
-        # An export that is stored already is not merged again. A household file is: others may have come between.
-        exports = {file.digest: file for file in earlier if not file.is_stated}
-        read = given.read(exports.keys(), readings, self._today())
-        described = _name_and_describe(read, earlier)
-        readings += chain.from_iterable(read.values())
+        if customer_id is not None:
+            self._households.get(customer_id)
+        uploads = [(file, Role.SELF) for file in files] + [(file, Role.SPOUSE) for file in spouse]
+        return on_the_latest(lambda: self._import(Intake(uploads, password), customer_id, replace))
 
-        merged = merge(readings, self._today())
-        report = _report(given, exports | described, earlier, merged)
-        transactions = stored.transactions_of(readings)
+    def answer(self, customer_id: int, answers: Mapping[str, Purpose]) -> Imported:
+        """Keeps what a person said their transactions were, for these and for any that come later."""
+
+        def add() -> Imported:
+            base = self._households.history(customer_id)
+            draft = Draft(self._households, base, self._today())
+            known = {party: answer for reading in draft.readings() for party, answer in reading.answers.items()}
+            if new := {party: answer for party, answer in answers.items() if known.get(party) != answer}:
+                draft.add_readings(SourceKind.ANSWERS, [Reading("answers", Kind.FACTS, answers=new)])
+                self._households.revise(base.version, draft.revision(draft.merge()))
+            latest = self._households.history(customer_id, draft.number if new else base.version.number)
+            return Imported(latest.version, import_report(latest, []))
+
+        return on_the_latest(add)
+
+    def _import(self, given: Intake, customer_id: int | None, replace: bool) -> Imported:
+        base = None if customer_id is None else self._households.history(customer_id)
+        draft = Draft(self._households, base, self._today())
+        if replace:
+            draft.sources = []
+        household = base.version.household if base and not replace else None
+        held = [file for source in draft.sources for file in files_of(source)]
+        # An export that is stored is not read again. A household file is: others may have come between.
+        files = {file.digest: file for file in held if not file.is_stated}
+        read = given.read(files.keys(), household, self._today())
+        if read:
+            earlier = draft.readings()
+            files |= _add(read, draft, earlier, held)
+            if problems := list(strangers(list(chain.from_iterable(read.values())), earlier, household)):
+                raise BadInput(problems)
+            version = self._store(draft, base, [file.digest for file in given.files])
+            base = self._households.history(version.customer_id, version.number)
+        assert base  # a first import has read something, or was refused
+        return Imported(base.version, import_report(base, [files[it.digest] for it in given.files], given.repeated))
+
+    def _store(self, draft: Draft, base: History | None, digests: list[str]) -> Version:
+        revision = draft.revision(draft.merge(), digests)
         if base is None:
-            key = hashlib.sha256("".join(sorted(described)).encode()).hexdigest()
-            version = self._households.create(
-                merged.household, transactions=transactions, import_report=report.document(), import_key=key
-            )
-        elif read:
-            version = self._households.replace(
-                base.customer_id,
-                merged.household,
-                transactions=transactions,
-                import_report=report.document(),
-                based_on=base.number,
-            )
-        else:
-            version = base
-        # A repeated import may find the customer further along than its own files.
-        identity = {"customer_id": version.customer_id, "version": version.number}
-        return Imported(version, report.model_copy(update=identity | _totals(version.household)))
-
-    def _stored(self, version: Version) -> tuple[list[FileReport], list[Reading]]:
-        files = []
-        if document := self._households.import_report(version):
-            report = ImportReport.model_validate(document)
-            files = [*report.earlier_files, *report.files]
-        return files, stored.readings_of(version.household, self._households.transactions(version), files)
+            key = hashlib.sha256("".join(sorted(digests)).encode()).hexdigest()
+            return self._households.begin(revision, import_key=key)
+        if (_contents(base.sources), base.version.household) == (_contents(revision.sources), revision.household):
+            return base.version
+        return self._households.revise(base.version, revision)
 
 
-def _name_and_describe(read: dict[File, list[Reading]], earlier: list[FileReport]) -> dict[str, FileReport]:
-    """Gives each file the name that it is stored under. Only a household file takes over its own earlier name."""
-    scrubber, given = Scrubber(chain.from_iterable(read.values())), set[str]()
+def _contents(sources: Sequence[Source]) -> set[object]:
+    """What tells these sources from others: a file by its content, and anything else by its id."""
+    digests = {file["digest"] for source in sources for file in source.files or ()}
+    return digests | {source.source_id for source in sources if not source.files}
+
+
+def _add(
+    read: dict[File, list[Reading]], draft: Draft, earlier: list[Reading], held: list[FileReport]
+) -> dict[str, FileReport]:
+    """Masks each file and makes it a source. Only a household file may take the name of an earlier one."""
+    masker = Masker(chain.from_iterable(read.values()), draft.salt, holders_of(earlier))
+    described: dict[str, FileReport] = {}
     for file, readings in sorted(read.items(), key=lambda item: item[0].digest):
-        taken = {it.name for it in earlier if not (it.is_stated and file.is_stated and it.owner is file.owner)}
-        name = scrubber.file_name(file.document.name, taken | given)
-        given.add(name)
-        scrubber.scrub(readings)
+        taken = {it.name for it in held if not (it.is_stated and file.is_stated and it.owner is file.owner)}
+        name = masker.file_name(file.document.name, taken | {it.name for it in described.values()})
+        masker.mask(readings)
         for reading in readings:
             reading.file_under(name)
-    return {file.digest: describe(readings) for file, readings in read.items()}
-
-
-def _report(given: Intake, described: dict[str, FileReport], earlier: list[FileReport], merged: Merged) -> ImportReport:
-    dropped: Counter[str] = Counter()
-    for (reading, _), count in (merged.overlaps.merged + merged.overlaps.superseded).items():
-        dropped[reading.digest] += count
-    files = [described[file.digest] for file in given.files]
-    files = [file.model_copy(update={"rows_merged": file.rows_merged + dropped[file.digest]}) for file in files]
-    of_files = [Problem(cause, file=file.name).text for file in files for cause in file.warnings]
-    return ImportReport(
-        **_totals(merged.household),
-        unsorted_share=merged.questions.unsorted_share,
-        questions=merged.questions.items,
-        files=files,
-        earlier_files=[file for file in earlier if all(file.name != it.name for it in files)],
-        notes=[*([message("note.repeated", count=given.repeated)] if given.repeated else []), *merged.notes],
-        warnings=[*of_files, *merged.warnings],
-    )
-
-
-def _totals(household: Household) -> dict[str, Any]:
-    net_worth = balance_sheet(household).net_worth
-    return {
-        "income_won": sum(month.income or 0 for month in household.cashflow or ()),
-        "spending_won": sum(month.spending for month in household.cashflow or ()),
-        "net_worth_won": int(net_worth.won) if net_worth else None,
-    }
+        described[file.digest] = describe(readings)
+        # Given again, it moves to the end of the list.
+        draft.sources = [it for it in draft.sources if _contents([it]) != {file.digest} or it.kind is SourceKind.MERGED]
+        kind = SourceKind.FORM if name == SourceKind.FORM.named() else SourceKind.FILE
+        draft.add_readings(kind, readings, described[file.digest])
+    return described

@@ -10,6 +10,7 @@ from pydantic import Field, field_validator
 from gotgan.base.errors import BadInput, NotFound
 from gotgan.base.figures import Record
 from gotgan.base.messages import Catalog, Text
+from gotgan.base.privacy.storing import without_identifiers
 from gotgan.base.validation import Input, Key
 from gotgan.household.tables import customers, versions
 from gotgan.storage.audit.links import Subject
@@ -107,7 +108,8 @@ class Directory:
             return [*connection.scalars(sa.select(_c.id).where(_c.external_id == who)), who]
 
     def set_label(self, customer_id: int, label: str | None) -> Customer:
-        customer = self.get(customer_id)
+        """A label is there to name a person, so only identifying numbers and addresses are masked."""
+        customer, label = self.get(customer_id), label and without_identifiers(label)[:200]
         with self._database.write() as connection:
             connection.execute(customers.update().where(_c.id == customer_id), {"label": label or None})
         return customer.model_copy(update={"label": label or None})

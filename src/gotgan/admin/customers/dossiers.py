@@ -1,9 +1,10 @@
 """Everything held about one customer, in every store: exported, or erased."""
 
 import base64
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
+from functools import partial
 from typing import Any
 
 import sqlalchemy as sa
@@ -20,8 +21,11 @@ from gotgan.base.telemetry import log
 from gotgan.guards.compliance import store as drafts
 from gotgan.household import store as household_store
 from gotgan.household.model import Household
+from gotgan.household.pages import transactions_in
 from gotgan.household.service import Households
+from gotgan.household.sources import SourceKind
 from gotgan.household.tables import customers
+from gotgan.importers.reporting import import_report
 from gotgan.prepay import store as confirmations
 from gotgan.storage.audit import store as audit
 from gotgan.storage.audit.links import Subject
@@ -38,7 +42,19 @@ class ExportedVersion(Record):
     version: int
     household: Household
     import_report: dict[str, Any] | None
-    transactions: list[dict[str, Any]] = Field(description="Those that came with this version; later ones share them")
+    source_ids: list[int]
+    transactions: list[dict[str, Any]] = Field(description="Of the sheets that came or changed with this version")
+
+
+class ExportedSource(Record):
+    source_id: int
+    kind: SourceKind
+    name: str
+    version: int
+    given_at: datetime
+    given_on: date
+    content: dict[str, Any] | None = Field(description="As it was read; null if it is that version's household")
+    files: list[dict[str, Any]] | None
 
 
 class ExportedFile(Record):
@@ -56,6 +72,8 @@ class Dossier(Record):
     exported_at: datetime
     customer: Customer | None = Field(description="Null for someone known only to the card chat")
     households: Sequence[ExportedVersion] = ()
+    sources: Sequence[ExportedSource] = Field((), description="Withdrawn ones too")
+    pages: dict[str, Any] = Field({}, description="The rows of those sources, by the digests that they name")
     runs: Sequence[ExportedRun] = ()
     drafts: Sequence[dict[str, Any]] = Field((), description="What a model wrote, shown or not")
     scenarios: Sequence[SavedScenario] = ()
@@ -124,20 +142,33 @@ class Dossiers:
             runs = run_store.of_customer(connection, customer.customer_id)
             written = drafts.export(connection, customer.customer_id)
             scenarios = saved_by(connection, customer.customer_id)
+            sources = household_store.read_sources(connection, customer.customer_id)
+        contents = [source.content for source in sources if source.content]
+        sheets = [sheet for it in contents for sheet in it.get("readings", it.get("sheets", ()))]
         return {
-            "households": [self._version(customer.customer_id, number + 1) for number in range(customer.version)],
+            "households": list(self._versions(customer)),
+            "sources": [ExportedSource(**vars(source)) for source in sources],
+            "pages": self.households.pages(customer.customer_id, (page for it in sheets for page, _ in it["rows"])),
             "runs": [self._run(run) for run in runs],
             "drafts": written,
             "scenarios": scenarios,
             "tokens": self.keyring.listed(customer.customer_id),
         }
 
-    def _version(self, customer_id: int, number: int) -> ExportedVersion:
-        version = self.households.get(customer_id, number)
-        with self.database.read() as connection:
-            ledger = [it._asdict() for it in household_store.read_transactions(connection, customer_id, number)]
-        report = self.households.import_report(version)
-        return ExportedVersion(version=number, household=version.household, import_report=report, transactions=ledger)
+    def _versions(self, customer: Customer) -> Iterator[ExportedVersion]:
+        read, before = partial(self.households.pages, customer.customer_id), list[str]()
+        for number in range(1, customer.version + 1):
+            history = self.households.history(customer.customer_id, number)
+            ledger = self.households.ledger(history.version)
+            report = import_report(history).document() if history.report and history.sources else history.report
+            yield ExportedVersion(
+                version=number,
+                household=history.version.household,
+                import_report=report,
+                source_ids=[source.source_id for source in history.sources],
+                transactions=[it._asdict() for it in transactions_in([it for it in ledger if it not in before], read)],
+            )
+            before = ledger
 
     def _run(self, run: Run) -> ExportedRun:
         made = (self.artifacts.get(run.run_id, name) for name in self.artifacts.names(run.run_id))

@@ -22,6 +22,7 @@ from gotgan.guards.compliance import Compliance, ComplianceResult
 from gotgan.guards.llm import Model
 from gotgan.guards.statutes import Library
 from gotgan.household.ledger import Version
+from gotgan.importers.sources import Sources
 from gotgan.retirement.changes import NO_CHANGES, Changes
 from gotgan.storage.runs.model import RunStatus
 
@@ -95,6 +96,7 @@ class Dialogue:
     supervisor: Supervisor
     compliance: Compliance
     library: Library
+    sources: Sources
 
     def respond(self, exchange: Exchange, version: Version) -> Responded:
         on = exchange.request.on or version.household.as_of
@@ -153,9 +155,7 @@ class Dialogue:
         """A retry after a crash finds the household already as corrected, and so adds no second version."""
         household = corrections.corrected(version.household, correction)
         try:
-            saved = self.supervisor.households.replace(
-                version.customer_id, household, based_on=exchange.memory.household_version
-            )
+            saved = self.sources.correct(version.customer_id, household, based_on=exchange.memory.household_version)
         except Conflict:  # the yes was to values that have changed since
             reply = corrections.offer(correction, _held(self._plan(version, on)), again=True)
             return self._reply(exchange, version, exchange.memory.conversation, reply)

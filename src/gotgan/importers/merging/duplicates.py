@@ -13,6 +13,7 @@ from functools import cache
 from itertools import chain, islice
 
 from gotgan.importers.cells import squeezed
+from gotgan.importers.merging.precedence import download_of
 from gotgan.importers.reading import Entry, Kind, Period, Reading, seconds_apart
 from gotgan.importers.rules import kind_by_name
 
@@ -34,7 +35,7 @@ class Overlaps:
 
 def drop_duplicates(readings: Sequence[Reading], overlaps: Overlaps) -> None:
     """The version of a row that stays is a 가계부's, which knows its category, and otherwise the latest file's."""
-    ranked = sorted((reading for reading in readings if reading.entries), key=_rank, reverse=True)
+    ranked = _ranked([reading for reading in readings if reading.entries])
     for position, reading in enumerate(ranked):
         rivals = [
             other
@@ -45,16 +46,17 @@ def drop_duplicates(readings: Sequence[Reading], overlaps: Overlaps) -> None:
             _Comparison(reading, rivals, overlaps).drop()
 
 
-def _rank(reading: Reading) -> tuple[bool, date, bool, int, str, str]:
-    last = reading.period.last if reading.period else date.min
-    return (
-        reading.kind is Kind.LEDGER,
-        last,
-        not reading.stored,
-        len(reading.entries),
-        reading.digest,
-        reading.sheet or "",
-    )
+def _ranked(readings: list[Reading]) -> list[Reading]:
+    fullest: Counter[str] = Counter()
+    for reading in readings:
+        fullest |= {download_of(reading): len(reading.entries)}
+
+    def rank(it: Reading) -> tuple[object, ...]:
+        last, download = it.period.last if it.period else date.min, download_of(it)
+        among_copies = it.given, len(it.entries), it.digest, it.sheet or ""
+        return it.kind is Kind.LEDGER, last, not it.stored, fullest[download], download, among_copies
+
+    return sorted(readings, key=rank, reverse=True)
 
 
 def _overlap(one: Reading, other: Reading) -> Period | None:
@@ -81,7 +83,12 @@ def _certain(entry: Entry, twin: Entry) -> bool:
     if (entry.reference and twin.reference) or (entry.balance and twin.balance):
         return True
     apart = seconds_apart(entry, twin)
-    return apart is not None and apart < 60 and alike(entry.description, twin.description)
+    return apart is not None and apart < 60 and _read_alike(entry, twin)
+
+
+def _read_alike(entry: Entry, twin: Entry) -> bool:
+    """One person's name may be masked in two ways, and two people's in one."""
+    return entry.party == twin.party if entry.person and twin.person else alike(entry.description, twin.description)
 
 
 class _Comparison:
@@ -108,9 +115,7 @@ class _Comparison:
         for named_alike in (True, False):
             for entry in self._unmatched():
                 for twin, stream in self._candidates(entry):
-                    if (entry.account, stream) in linked and (
-                        not named_alike or alike(entry.description, twin.description)
-                    ):
+                    if (entry.account, stream) in linked and (not named_alike or _read_alike(entry, twin)):
                         self._claim(entry, twin, stream)
                         break
         self._match_nearly(linked)
@@ -145,9 +150,7 @@ class _Comparison:
         for entry in self._unmatched():
             candidates = list(self._candidates(entry))
             votes.update({(entry.account, stream) for _, stream in candidates})
-            told |= {
-                (entry.account, stream) for twin, stream in candidates if alike(entry.description, twin.description)
-            }
+            told |= {(entry.account, stream) for twin, stream in candidates if _read_alike(entry, twin)}
         linked, matched = set(), Counter(account for account, _ in votes.elements())
         for (account, stream), count in votes.most_common():
             shared = _overlap(self.reading, stream[0]) or Period(date.min, date.max)
@@ -190,6 +193,9 @@ class _Comparison:
             if reading.kind is Kind.LEDGER and rival.layout == reading.layout and rival.entries:
                 days, accounts = [entry.day for entry in rival.entries], {entry.account for entry in rival.entries}
                 first, last = min(days), max(days)
+                # An account that has been renamed since is known by its rows.
+                same = self.overlaps.same_account
+                accounts |= {account for (mine, account), (theirs, _) in same if mine is reading and theirs is rival}
                 gone = {entry for entry in reading.entries if first < entry.day < last and entry.account in accounts}
                 if gone and len(gone) <= self.overlaps.merged[reading, rival]:
                     self.overlaps.superseded[reading, rival] += len(gone)

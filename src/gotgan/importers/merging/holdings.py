@@ -1,16 +1,15 @@
 """One list of accounts, properties, loans and policies, though several files name the same ones."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from datetime import date
+from dataclasses import dataclass
 
-from gotgan.base.messages import Catalog, Text
 from gotgan.household.model import HOLDINGS
 from gotgan.importers.cells import squeezed
+from gotgan.importers.merging.corrections import Said
 from gotgan.importers.merging.duplicates import Overlaps
+from gotgan.importers.merging.precedence import is_whole, newest_first
+from gotgan.importers.merging.remarks import Remarks, wording
 from gotgan.importers.reading import Fields, Kind, Reading
-
-_text = Catalog(__file__)
 
 _ONE_OF_A_KIND = ("mortgage", "irp", "dc", "pension_savings", "isa", "overdraft", "vehicle")
 _CLOSE, _NEAR = 0.03, 0.25  # as shares of the larger value
@@ -22,37 +21,24 @@ class _Row:
     fields: Fields
     reading: Reading
     value_field: str
-    sources: set[Reading] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         self.name = squeezed(self.fields["name"])
+        self.sources = {self.reading: dict(self.fields)}  # newest first
+
+    def absorb(self, older: "_Row") -> None:
+        cited = older if self.value is None and older.value is not None else self
+        self.fields = older.fields | self.fields | {"origin": cited.fields.get("origin")}
+        # An export's kind is a guess, and a person's events and loans refer to the name that they gave.
+        if not any(source.kind is Kind.STATED for source in self.sources):
+            kept = ("name", "kind") if older.reading.kind is Kind.STATED else ("kind",) if older.reading.stored else ()
+            self.fields |= {name: older.fields[name] for name in kept if name in older.fields}
+        self.sources |= older.sources
 
     @property
     def value(self) -> int | None:
         value: int | None = self.fields.get(self.value_field)
         return value
-
-
-def newest_first(readings: Sequence[Reading]) -> list[Reading]:
-    """What is stated now comes first. What was stated earlier gives way to a later export's balances."""
-
-    def rank(reading: Reading) -> tuple[object, ...]:
-        stated = reading.kind is Kind.STATED
-        return (
-            stated and not reading.stored,
-            reading.as_of or date.min,
-            stated,
-            not reading.stored,
-            _is_whole(reading),
-            reading.digest,
-        )
-
-    return sorted(readings, key=rank, reverse=True)
-
-
-def _is_whole(reading: Reading) -> bool:
-    """Whether it speaks of all of a person's institutions."""
-    return reading.kind is Kind.STATED or (reading.layout == "banksalad" and reading.kind is Kind.FACTS)
 
 
 def _continues(earlier: Reading, later: Reading) -> bool:
@@ -62,27 +48,34 @@ def _continues(earlier: Reading, later: Reading) -> bool:
     return bool(closing & opening - {0})
 
 
+def _put_in_order(rows: list[_Row]) -> None:
+    """By file, and then those that corrections added. One source's rows stay as it has them."""
+    of_one_source = len({row.reading for row in rows if not row.reading.corrects}) < 2
+    files = {row: "" if of_one_source else (row.fields.get("origin") or {}).get("file", "") for row in rows}
+    rows.sort(key=lambda row: (row.reading.given, "") if row.reading.corrects else (0, files[row]))
+
+
 class Holdings:
-    def __init__(self, readings: Sequence[Reading], overlaps: Overlaps) -> None:
+    def __init__(self, readings: Sequence[Reading], overlaps: Overlaps, remarks: Remarks) -> None:
         self._readings = newest_first(readings)
         self._same_account = overlaps.same_account
         self._share_an_account = {frozenset((one, other)) for (one, _), (other, _) in overlaps.same_account}
-        self.notes: list[Text] = []
-        self.warnings: list[Text] = []
+        self._remarks = remarks
+        self.said: dict[str, list[Said]] = {}  # of each row of each section
 
     def section(self, section: str) -> list[Fields] | None:
         """None if no file speaks of it."""
         kept: list[_Row] = []
         told = [reading for reading in self._readings if reading.facts.get(section) is not None]
         for reading in told:
-            rows = [
-                _Row(self._named(row, reading), reading, HOLDINGS[section], {reading}) for row in reading.facts[section]
-            ]
+            rows = [_Row(self._named(row, reading), reading, HOLDINGS[section]) for row in reading.facts[section]]
             for same in (self._identical, self._same_name, self._same_value, self._similar):
                 rows = [row for row in rows if not self._absorbed(row, kept, same)]
-            kept += [row for row in rows if self._still_held(row, told, section)]
+            kept += rows
+        kept = [row for row in kept if self._still_held(row, told, section)]
         self._warn_of_doubles(kept)
-        kept.sort(key=lambda row: (row.fields["origin"] or {}).get("file", "") if "origin" in row.fields else "")
+        _put_in_order(kept)
+        self.said[section] = [list(row.sources.items()) for row in kept]
         return [row.fields for row in kept] if told else None
 
     def _named(self, row: Fields, reading: Reading) -> Fields:
@@ -95,19 +88,17 @@ class Holdings:
 
     def _absorbed(self, row: _Row, kept: list[_Row], same: Callable[[_Row, _Row], bool]) -> bool:
         for other in kept:
-            owners = {it.fields.get("owner") for it in (row, other)} - {None}
+            # A household file that names no owner may mean what the spouse's export lists, but not what they state.
+            both_stated = row.reading.kind is other.reading.kind is Kind.STATED
+            owners = {it.fields.get("owner", it.reading.owner if both_stated else None) for it in (row, other)} - {None}
             if row.reading in other.sources or len(owners) > 1 or not same(row, other):
                 continue
             if any(self._two_accounts(row, source) for source in other.sources):
                 continue
             if same == self._similar:
-                self.warnings.append(_text("same_holding", name=other.fields["name"], other=row.fields["name"]))
-            if other.value is None and row.value is not None:
-                other.fields["origin"] = row.fields.get("origin")
-            if row.reading.stored and other.reading.kind is not Kind.STATED and "kind" in row.fields:
-                other.fields["kind"] = row.fields["kind"]  # a person may have corrected it
-            other.fields = row.fields | other.fields
-            other.sources.add(row.reading)
+                said = wording("same_holding", name=other.fields["name"], other=row.fields["name"])
+                self._remarks.warn(said, row.reading.file, other.reading.file)
+            other.absorb(row)
             return True
         return False
 
@@ -116,10 +107,14 @@ class Holdings:
         one = row.reading
         if one.stored and other.stored:
             return True
+        if max(one, other, key=lambda it: it.given).corrects:  # a row added to a household that had the other one
+            return True
         if not (one.kind is other.kind is Kind.BANK and one.period and other.period):
             return False
         if one.account_number and other.account_number and "*" not in one.account_number + other.account_number:
             return one.account_number != other.account_number
+        if one.holders and other.holders and one.holders.isdisjoint(other.holders):
+            return True
         if {one, other} in self._share_an_account:
             return False
         if _continues(one, other) or _continues(other, one):
@@ -141,13 +136,13 @@ class Holdings:
         if not row.value or abs(row.value - (other.value or 0)) > 1:
             return False
         same_kind = row.fields.get("kind") == other.fields.get("kind")
-        return bool(row.value % _ROUND) or (same_kind and (_is_whole(row.reading) or _is_whole(other.reading)))
+        return bool(row.value % _ROUND) or (same_kind and (is_whole(row.reading) or is_whole(other.reading)))
 
     @staticmethod
     def _similar(row: _Row, other: _Row) -> bool:
         """A person writes 아파트 and a round number for what an export calls by its full name."""
         kind = row.fields.get("kind")
-        if kind != other.fields.get("kind") or not (_is_whole(row.reading) or _is_whole(other.reading)):
+        if kind != other.fields.get("kind") or not (is_whole(row.reading) or is_whole(other.reading)):
             return False
         short, long = sorted((row.name, other.name), key=len)
         letters = iter(long)
@@ -161,28 +156,30 @@ class Holdings:
         return stated and (gap <= _CLOSE or kind == "home")
 
     def _still_held(self, row: _Row, told: list[Reading], section: str) -> bool:
-        """A row goes if a later version of its own file lacks it, or its owner now states that there is none."""
-        old = row.reading
+        """A row goes if a later export of all its owner's holdings lacks it, or they later state that there is none."""
+        valuing = (source for source, said in row.sources.items() if said.get(row.value_field) is not None)
+        old = next(valuing, row.reading)
         for newer in told[: told.index(old)]:
-            stated = newer.kind is Kind.STATED and not newer.stored
-            if row.fields.get("owner", old.owner) != newer.owner and newer.file != old.file:
+            if newer in row.sources or row.fields.get("owner", old.owner) != newer.owner:
                 continue
-            denied = stated and not newer.facts[section]
-            rewritten = stated and old.kind is Kind.STATED and newer.file == old.file
-            if denied or rewritten or (_is_whole(old) and old.kind is newer.kind is Kind.FACTS and _is_whole(newer)):
-                (self.warnings if denied else self.notes).append(
-                    _text("no_longer_held", name=row.fields["name"], file=newer.file)
-                )
+            denied = newer.kind is Kind.STATED and not (newer.stored or newer.facts[section])
+            denied = denied and told.index(newer) < told.index(row.reading)
+            if denied or (is_whole(old) and old.kind is newer.kind is Kind.FACTS and is_whole(newer)):
+                tell = self._remarks.warn if denied else self._remarks.note
+                tell(wording("no_longer_held", name=row.fields["name"], file=newer.file), old.file, newer.file)
                 return False
         return True
 
     def _warn_of_doubles(self, kept: list[_Row]) -> None:
         alone = [row for row in kept if len(row.sources) == 1 and row.value]
-        for row in (row for row in alone if row.reading.kind is Kind.STATED and not row.reading.stored):
+        for row in (
+            row for row in alone if row.reading.kind is Kind.STATED and not (row.reading.stored or row.reading.corrects)
+        ):
             like = (
                 it
                 for it in alone
                 if it.reading.kind is not Kind.STATED and it.fields.get("kind") == row.fields.get("kind")
             )
             if other := next(like, None):
-                self.warnings.append(_text("maybe_twice", name=row.fields["name"], other=other.fields["name"]))
+                said = wording("maybe_twice", name=row.fields["name"], other=other.fields["name"])
+                self._remarks.warn(said, row.reading.file, other.reading.file)

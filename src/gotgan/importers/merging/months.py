@@ -8,7 +8,7 @@ from itertools import groupby
 from gotgan.base.messages import Catalog, Text
 from gotgan.household.ledger import OPEN, SPENDING, Basis, Purpose
 from gotgan.household.model import Role
-from gotgan.importers.merging.members import stated_first
+from gotgan.importers.merging.precedence import stated_first
 from gotgan.importers.reading import Fields, Kind, Period, Reading
 from gotgan.importers.sorting.bills import Bills
 

@@ -1,4 +1,4 @@
-"""The short form. It becomes a household file, so it is read, checked and merged as any other."""
+"""The short form. It is read and checked as a household file. On a stored household, it makes a correction."""
 
 import json
 from collections.abc import Mapping
@@ -9,7 +9,10 @@ from typing import Any
 from gotgan.base.errors import BadInput, Problem
 from gotgan.base.figures import Unit, display
 from gotgan.base.messages import Language, Text
+from gotgan.household.checks import parse_household
 from gotgan.household.model import Household, Role
+from gotgan.household.sources import SourceKind
+from gotgan.importers.readers.household_file import Known, read_household
 from gotgan.importers.uploads import Upload
 from gotgan.interfaces.web.render import text
 
@@ -70,7 +73,7 @@ GROUPS = {
     ],
 }
 
-
+_MADE_HERE = {text(f"form.name.{name}")[language]: name for name in _HOLDINGS for language in Language}
 _LABELS = {
     field: Text.join(" › ", [text(f"form.{group}"), field.label])
     for group, fields in GROUPS.items()
@@ -95,10 +98,9 @@ def correction_form(household: Household) -> tuple[dict[str, list[Field]], dict[
 
 def _money_of(household: Household) -> dict[str, dict[str, Any]]:
     """Only where no file has spoken: a total typed beside a bank's own accounts would count them twice."""
-    made_here = {text(f"form.name.{name}")[language]: name for name in _HOLDINGS for language in Language}
     money: dict[str, dict[str, Any]] = {}
     for name, (section, _) in _HOLDINGS.items():
-        rows = {made_here.get(row.name): row.model_dump() for row in getattr(household, section) or ()}
+        rows = {_MADE_HERE.get(row.name): row.model_dump() for row in getattr(household, section) or ()}
         if None not in rows:
             money[name] = rows.get(name, {})
     months = household.cashflow or ()
@@ -129,11 +131,45 @@ def _read(form: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
     return parts
 
 
+def _section_of(part: str) -> str:
+    return _HOLDINGS[part][0] if part in _HOLDINGS else "cashflow" if part == "month" else "members"
+
+
+def _part_of(fields: dict[str, Any], part: str) -> dict[str, Any]:
+    """The row of a household that a group of the form's fields is about; empty if it has none."""
+    if part == "plan":
+        return fields.get("plan") or {}
+    for row in fields.get(_section_of(part)) or ():
+        if part in (row.get("role"), _MADE_HERE.get(row.get("name"))) or (part == "month" and _is_the_forms(row)):
+            return row  # type: ignore[no-any-return]
+    return {}
+
+
+def _is_the_forms(month: dict[str, Any]) -> bool:
+    return month.get("origin") is None or month["origin"].get("row") is not None
+
+
+def _added(fields: dict[str, Any], part: str, given: dict[str, Any]) -> dict[str, Any]:
+    row = given | {"origin": {"file": SourceKind.FORM.named(), "row": 1}}
+    if given:
+        fields[_section_of(part)] = [*(fields[_section_of(part)] or ()), row]
+    return row
+
+
+def _drop_emptied(fields: dict[str, Any]) -> None:
+    """A total with all its fields emptied is unknown again, and so is its section if that had nothing else."""
+    for part in (*_HOLDINGS, "month"):
+        row, section = _part_of(fields, part), _section_of(part)
+        asked = [field.name.partition(".")[2] for field in GROUPS["money"] if field.name.startswith(f"{part}.")]
+        if row and all(row.get(name) is None for name in asked):
+            fields[section] = [it for it in fields[section] if it is not row] or None
+
+
 class FilledForm:
     def __init__(
         self, typed: Mapping[str, Any], as_of: date, language: Language, stored: Household | None = None
     ) -> None:
-        """A blank is unknown, and leaves a stored value as it is."""
+        self._typed = typed
         parts = _read(typed)
         self._places: dict[str, str] = {"plan": "plan"}
         self._document: dict[str, Any] = {"as_of": as_of.isoformat(), "plan": parts.get("plan", {})}
@@ -149,8 +185,28 @@ class FilledForm:
             self._add("cashflow", "month", {"month": _month_before(as_of), "income": None} | parts["month"])
 
     def upload(self) -> Upload:
-        """Under one name in both languages, so that a correction replaces what the form said before."""
-        return Upload(text("form.file").ko, json.dumps(self._document, ensure_ascii=False).encode())
+        return Upload(SourceKind.FORM.named(), json.dumps(self._document, ensure_ascii=False).encode())
+
+    def applied_to(self, shown: Household) -> Household:
+        """Only what was changed, so that a value which the form rounds stays exact. An emptied field is cleared."""
+        _, values = correction_form(shown)
+        read = read_household(self.upload().content.decode(), Known(shown.as_of, {})).facts
+        fields = shown.model_dump()
+        for field in _LABELS:
+            if field.name in self._typed and str(self._typed[field.name]).strip() != values.get(field.name, ""):
+                part, *steps, name = field.name.split(".")
+                given = _part_of(read, part)
+                row = _part_of(fields, part) or _added(fields, part, given)
+                for step in steps:
+                    row[step] = row.get(step) or {}
+                    given, row = given.get(step) or {}, row[step]
+                row[name] = given.get(name)
+        _drop_emptied(fields)
+        if "has_spouse" in self._typed or _part_of(fields, Role.SPOUSE):
+            fields["spouse_known"] = self._document["spouse_known"]
+        if self._typed.get("has_spouse") == "no" and fields["members"]:
+            fields["members"] = [member for member in fields["members"] if member["role"] == Role.SELF]
+        return parse_household(fields)
 
     def in_its_own_words(self, refusal: BadInput) -> BadInput:
         """The same problems, each placed by the label of the form's field and not by its path in the file."""

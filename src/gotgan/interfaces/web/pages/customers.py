@@ -13,13 +13,11 @@ from gotgan.advice.supervisor.model import RunRequest, RunResponse, Workflow
 from gotgan.app.admin import directory
 from gotgan.app.advice import supervisor
 from gotgan.app.household import households
-from gotgan.app.importers import importer
+from gotgan.app.importers import importer, sources
 from gotgan.app.retirement import planner
 from gotgan.base.clock import today
 from gotgan.base.errors import BadInput, TooLittleData
 from gotgan.base.validation import parse
-from gotgan.household.model import Role
-from gotgan.importers.report import ImportReport
 from gotgan.importers.rules import layout_title
 from gotgan.importers.uploads import EXAMPLE, Upload
 from gotgan.interfaces.api.routes.imports import import_uploads
@@ -60,18 +58,25 @@ def open_example(visit: Adviser) -> Response:
 
 
 @router.post("/form")
-def submit_form(visit: Adviser, typed: Annotated[FormData, Depends(_form)], customer_id: _Existing = None) -> Response:
-    stored = households(visit.app).get(customer_id).household if customer_id else None
+def submit_form(
+    visit: Adviser,
+    typed: Annotated[FormData, Depends(_form)],
+    customer_id: _Existing = None,
+    version: Annotated[int | None, Form(gt=0, lt=2**31)] = None,
+) -> Response:
+    shown = households(visit.app).get(customer_id, version) if customer_id else None
+    stored = shown.household if shown else None
     form = FilledForm(typed, stored.as_of if stored else today(), visit.language, stored)
     try:
-        imported = importer(visit.app).run([form.upload()], customer_id=customer_id)
+        if shown:
+            saved = sources(visit.app).correct(
+                shown.customer_id, form.applied_to(shown.household), based_on=shown.number
+            )
+        else:
+            saved = importer(visit.app).run([form.upload()]).version
     except BadInput as refusal:
         raise form.in_its_own_words(refusal) from None
-    if typed.get("has_spouse") == "no":  # a file only ever adds members
-        version = imported.version
-        alone = version.household.model_copy(update={"members": (version.household.member(Role.SELF),)})
-        households(visit.app).replace(version.customer_id, alone, based_on=version.number)
-    return visit.go_to(f"/console/customers/{imported.version.customer_id}/retirement")
+    return visit.go_to(f"/console/customers/{saved.customer_id}/retirement")
 
 
 @router.post("/customers/{customer_id}/label")
@@ -83,7 +88,7 @@ def rename(visit: Adviser, customer_id: int, label: Annotated[str, Form()] = "")
 @router.get("/customers/{customer_id}")
 def what_was_read(visit: Adviser, customer_id: int) -> Response:
     version = households(visit.app).get(customer_id)
-    report, assumptions = households(visit.app).import_report(version), None
+    report, assumptions = sources(visit.app).report(customer_id, version.number), None
     with suppress(TooLittleData):  # the form below is how to supply it
         assumptions = planner(visit.app).study(version.household).simulate().assumptions
     groups, values = correction_form(version.household)
@@ -92,7 +97,8 @@ def what_was_read(visit: Adviser, customer_id: int) -> Response:
         rows=Rows(version.household),
         customer=directory(visit.app).get(customer_id),
         household=version.household,
-        report=report and ImportReport.model_validate(report),
+        version=version.number,
+        report=report if report.files or report.earlier_files else None,
         assumptions=assumptions,
         layout_title=layout_title,
         groups=groups,

@@ -1,0 +1,74 @@
+"""A page of a household's transactions, as callers see them."""
+
+from calendar import monthrange
+from datetime import date, time
+from typing import Annotated
+
+from pydantic import BaseModel, Field
+
+from gotgan.base.figures import Record
+from gotgan.household.ledger import OPEN, Basis, Purpose, Transaction
+from gotgan.household.model import Month, Role
+from gotgan.household.service import Households
+
+
+class TransactionQuery(BaseModel):
+    month: Month | None = None
+    purpose: Purpose | None = Field(None, description="What the rows count as; `unsorted` for those nothing explains")
+    version: Annotated[int, Field(gt=0, lt=2**31)] | None = Field(None, description="Keeps later pages to the first's")
+    after: Annotated[int, Field(ge=0)] = Field(0, description="The `next_after` of the page before")
+    limit: Annotated[int, Field(ge=1, le=1_000)] = 100
+
+    def admits(self, row: Transaction) -> bool:
+        if self.purpose is Purpose.UNSORTED:
+            return row.basis in OPEN
+        by_its_words = self.purpose in (Purpose.CARD_BILL, Purpose.TOP_UP)  # no row counts as one of these
+        return self.purpose in (None, row.purpose if by_its_words else row.counts_as)
+
+
+class Place(Record):
+    file: str
+    sheet: str | None
+    row: int
+
+
+class ListedTransaction(Record):
+    day: date
+    at: time | None
+    amount: int = Field(description="Money out is negative")
+    purpose: Purpose = Field(description="What it counts as")
+    basis: Basis = Field(description="Why")
+    description: str
+    category: str
+    account: str
+    owner: Role
+    origin: Place
+
+
+class TransactionPage(Record):
+    version: int
+    items: list[ListedTransaction]
+    count: int = Field(description="On all pages")
+    total_won: int = Field(description="Likewise")
+    next_after: int | None = Field(description="Pass as `after` for the next page; null on the last")
+
+
+def page_of(households: Households, customer_id: int, query: TransactionQuery) -> TransactionPage:
+    version, first, last = households.get(customer_id, query.version), date.min, date.max
+    if query.month:
+        first = date.fromisoformat(f"{query.month}-01")
+        last = first.replace(day=monthrange(first.year, first.month)[1])
+    rows = list(filter(query.admits, households.transactions(version, first, last)))
+    end = query.after + query.limit
+    return TransactionPage(
+        version=version.number,
+        items=[_listed(row) for row in rows[query.after : end]],
+        count=len(rows),
+        total_won=sum(row.amount for row in rows),
+        next_after=end if end < len(rows) else None,
+    )
+
+
+def _listed(row: Transaction) -> ListedTransaction:
+    fields = row._asdict()
+    return ListedTransaction.model_validate(fields | {"purpose": row.counts_as, "origin": fields})
