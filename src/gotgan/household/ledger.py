@@ -58,7 +58,7 @@ class Transaction(NamedTuple):
     sheet: str | None
     row: int
     basis: Basis = Basis.WORDS
-    party: str = ""  # a key for a counterparty whose name is masked, the same in all of this household's rows
+    party: str = ""  # the key of a person, whose name is masked; anybody else is known by the description
     person: bool = False  # the counterparty is one
 
 

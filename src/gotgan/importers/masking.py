@@ -41,7 +41,7 @@ class Masker:
             row, is_card = self._row, reading.kind is Kind.CARD
             for it in reading.entries:
                 it.description, it.category, it.account, it.party, it.person = row(
-                    is_card, it.purpose in _TO_ANYBODY, it.description, it.category, it.account, it.party
+                    is_card, it.purpose in _TO_ANYBODY, it.description, it.category, it.account
                 )
             reading.sheet = reading.sheet and self._party(reading.sheet, False)[0]
             # A person's own words name nobody whom a file names, so they read the same with any other files.
@@ -54,7 +54,7 @@ class Masker:
                 reading.account_number = self._key(number) + "*" * ("*" in number)
 
     def _masked_row(
-        self, is_card: bool, is_open: bool, description: str, category: str, account: str, party: str
+        self, is_card: bool, is_open: bool, description: str, category: str, account: str
     ) -> tuple[str, str, str, str, bool]:
         """Cached, since rows repeat their words. On a card's list the other party is a shop."""
         if is_card:
@@ -63,7 +63,7 @@ class Masker:
             words, person = self._party(description, is_open or "카드" not in account + category)
         memo = category.replace(person, self._shown(person)) if person else category
         memo = self._label(memo) if is_card else self._party(memo, False)[0]
-        return words, memo, self._label(account), (person or party) and self._key(person or party), bool(person)
+        return words, memo, self._label(account), self._key(person) if person else "", bool(person)
 
     def _as_label(self, text: str) -> str:
         return mask_label(self._without_holders(text))
