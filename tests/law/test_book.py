@@ -1,6 +1,7 @@
 import json
 import pickle
 from datetime import date
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -9,9 +10,11 @@ from hypothesis import strategies as st
 from gotgan.app import App
 from gotgan.app.law import law
 from gotgan.base.errors import BadInput
-from gotgan.law import Law
+from gotgan.law import Law, MissingParameter, gifts, remembered
+from gotgan.law.calculators import calculate
 
 LAW = Law.load()
+NOW = LAW.on(date(2026, 8, 1))
 STANDARD = "basic_pension.standard"
 
 
@@ -103,3 +106,80 @@ def test_the_law_survives_being_archived_or_sent_to_another_process():
     for copy in (Law.from_document(json.loads(json.dumps(LAW.document()))), pickle.loads(pickle.dumps(LAW))):
         assert copy.version == LAW.version
         assert all(copy.on(date(2026, 8, 1))[name] == LAW.on(date(2026, 8, 1))[name] for name in LAW.names)
+
+
+def test_every_shipped_parameter_says_how_it_is_indexed_and_links_to_its_text():
+    assert [name for name, it in LAW.parameters.items() if not (it.indexed and it.link)] == []
+    assert NOW.source("tax.pension_deduction").url == "https://www.law.go.kr/법령/소득세법/제47조의2"
+
+
+def test_only_amounts_are_indexed():
+    """Indexing multiplies every number in a value, so a table with ages or rates in it must not be."""
+    values = [value for it in LAW.parameters.values() if it.indexed != "none" for value in it.values.values()]
+    assert all(min(value if isinstance(value, list) else [value]) > 200 for value in values)
+
+
+def test_a_later_year_has_what_is_enacted_for_it_in_its_own_won():
+    later = NOW.in_year(2030, inflation=0.02, wage_growth=0.03)
+    assert later["national_pension.contribution_rate"] == 0.115
+    assert later[STANDARD] == pytest.approx(349_700 * 1.02**4)
+    assert later["national_pension.a_value"] == pytest.approx(3_193_511 * 1.03**4)
+    assert later["employment.minimum_wage"] == pytest.approx(10_700 * 1.03**3)  # its last value is for 2027
+    assert later["tax.basic_deduction"] == 1_500_000
+
+
+def test_reading_records_in_every_year_and_in_each_trace_above():
+    whole = NOW.recording()
+    whole.floats["health.rate"]
+    part = whole.recording()
+    for year in (2027, 2028):
+        part.in_year(year)["national_pension.contribution_rate"]
+    assert (NOW.read, whole.read) == ([], ["health.rate", "national_pension.contribution_rate"])
+    assert ["2027-01-01" in it.note.en for it in part.sources()] == [True, False]
+
+
+def test_an_answer_from_the_cache_is_recorded_too():
+    calls = []
+
+    @remembered
+    def allowance(law):
+        calls.append(law)
+        return gifts.allowance(law, "spouse")
+
+    first, second = NOW.recording(), NOW.recording()
+    assert (allowance(first), allowance(second), len(calls)) == (600_000_000, 600_000_000, 1)
+    assert first.read == second.read == ["transfers.spouse_allowance"]
+
+
+def test_a_relief_is_taken_as_renewed_and_can_be_had_the_other_way():
+    plan = NOW.recording()
+    assert (plan.in_year(2026)["holding.pledged_relief"], plan.lapsing()) == (0.25, [])
+    assert (plan.in_year(2028)["holding.pledged_relief"], plan.lapsing()) == (0.25, ["holding.pledged_relief"])
+    assert [it.field for it in plan.caveats()] == ["law.renewed"]
+    assert [LAW.lapsed.on(NOW.day).in_year(year)["holding.pledged_relief"] for year in (2027, 2028)] == [0.25, 0]
+
+
+def test_an_overlay_that_renews_a_relief_moves_its_end(tmp_path):
+    lapsed = overlaid(tmp_path, "[holding.pledged_relief]\nvalues.2028-01-01 = 0.25\n").lapsed
+    assert [lapsed.on(date(year, 6, 1))["holding.pledged_relief"] > 0 for year in (2028, 2029)] == [True, False]
+
+
+def test_an_older_archive_names_what_it_lacks_and_can_be_completed():
+    stored = {name: it for name, it in LAW.document().items() if name.startswith("basic_pension.")}
+    stored = {name: {key: it[key] for key in it if key not in ("indexed", "url")} for name, it in stored.items()}
+    stored[STANDARD]["values"] = {"2026-01-01": 300_000}
+    archived = Law.from_document(stored)
+    assert archived.document() == stored
+    with pytest.raises(MissingParameter, match=r"transfers\.scale"):
+        archived.on(NOW.day)["transfers.scale"]
+    completed = archived.completed()
+    assert completed.on(NOW.day).in_year(2027, 0.1)[STANDARD] == pytest.approx(330_000)
+    assert {*completed.added} == LAW.parameters.keys() - stored.keys()
+    assert LAW.completed().version == LAW.version
+
+
+def test_the_example_overlay_changes_the_holding_tax_from_2027():
+    bill = Law.load(Path(__file__).parents[2] / "docs/examples/tax-bill-2026")
+    home = {"official_price": 2_000_000_000}
+    due = [calculate(bill, "comprehensive-property-tax", home, date(year, 6, 1)).tax_won for year in (2026, 2027)]
+    assert due == [2_760_000 - 864_000, 2_340_000 - 756_000]  # on 8억 × 60%, and then on 6억 × 70%

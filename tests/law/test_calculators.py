@@ -59,3 +59,40 @@ def test_the_command_says_what_it_needs(arguments, named):
     result = calc(*arguments)
     assert result.exit_code == 2
     assert named in result.stderr
+
+
+def test_the_command_reads_flags_lists_rates_and_days():
+    loan = calc(
+        "prepayment-fee", "--amount", "1억", "--fee-rate", "1.2%", "--borrowed-on", "2025.12.1", "--on", "2026-12-01"
+    )
+    assert "800,000원" in loan.stdout
+    estate = ("--estate", "10억", "--ages-of-minor-children", "2, 4", "--spouse-survives", "no", "--json")
+    assert json.loads(calc("inheritance-tax", *estate).stdout)["tax_base_won"] == 375_000_000
+
+
+def test_the_command_lists_the_calculators_and_the_fields_of_one():
+    assert "gift-tax" in calc().stdout
+    assert "[--recipient-is-minor]" in calc("gift-tax").stderr
+
+
+def test_a_relief_that_may_lapse_is_shown_both_ways(client):
+    fields = {"official_price": 500_000_000, "sole_home": True}
+    this_year, next_year = (
+        client.post("/api/calculators/property-tax?lang=en", json=fields | {"on": f"{year}-06-01"}).json()
+        for year in (2026, 2027)
+    )
+    assert (this_year["if_lapsed"], next_year["total_won"]) == ([], 620_000)
+    assert "not renewed, it is ₩1,104,000" in next_year["statement"]["text"]
+
+
+def test_a_field_that_would_change_the_answer_is_shown_both_ways_and_asked_for(client):
+    def asked(**fields):
+        fields |= {"bought_on": "2016-06-01", "homes_in_household": 1, "on": "2026-12-01"}
+        reply = client.post("/api/calculators/capital-gains-tax?lang=en", json=fields).json()
+        return reply["statement"]["text"], [it["field"] for it in reply["assumptions"] if it["question"]]
+
+    words, questions = asked(sale_price=2_000_000_000, purchase_price=800_000_000)
+    assert questions == ["years_lived_in"]
+    assert "If you lived in it throughout, it is ₩19,013,500" in words  # (96M − 2.5M) × 35% − 15.44M, and a tenth
+    assert asked(sale_price=1_000_000_000, purchase_price=800_000_000)[1] == []
+    assert asked(sale_price=2_000_000_000)[1][0] == "purchase_price"

@@ -6,7 +6,22 @@ from fractions import Fraction
 
 import pytest
 
-from gotgan.law import Law, basic_pension, health, home_pension, life_table, national_pension, pension_account, tax
+from gotgan.law import (
+    Law,
+    basic_pension,
+    capital_gains,
+    gifts,
+    health,
+    holding,
+    home_pension,
+    life_table,
+    national_pension,
+    payroll,
+    pension_account,
+    pension_options,
+    rent,
+    tax,
+)
 from gotgan.law.calculators import calculate
 from gotgan.law.national_pension import Entitlement
 from testbed.needs import shared
@@ -191,3 +206,59 @@ def test_the_fall_in_mortality_gives_the_life_expectancy_projected_for_2040(sex,
         dying = life_table.mortality_ahead(in_2040, age, sex)[0]
         years, alive = years + alive * (1 - dying / 2), alive * (1 - dying)
     assert years == pytest.approx(projected, abs=0.55)
+
+
+def test_an_early_ceiling_is_revalued_with_the_income_and_the_taxed_share_goes_by_income():
+    early, late = (national_pension.entitlement(NOW, [(year, 120, 8_000_000)]) for year in (1995, 2012))
+    assert early.capped[1] > late.capped[1] == 6_590_000
+    assert national_pension.entitlement(NOW, [(1992, 120, 1_000_000), (2002, 120, 3_000_000)]).taxable_share == 0.75
+
+
+def test_months_added_to_a_stated_pension_give_what_the_whole_record_would():
+    record = [(2026, 180, 5_000_000)]
+    stated = national_pension.entitlement(NOW, record)._replace(capped=None)
+    whole = 240 * 1.29 * (3_193_511 + (180 * 5_000_000 + 60 * 1_013_000) / 240) / 2880
+    assert pension_options.extended(NOW, stated, 60, 1_013_000).monthly == pytest.approx(whole, abs=20)
+
+
+def test_a_refund_holds_each_years_own_rate():
+    assert pension_options.refund(NOW, [(1997, 24, 1_000_000)]) == 12 * 60_000 + 12 * 90_000
+
+
+def test_the_credit_while_out_of_work_costs_a_quarter():
+    assert pension_options.unemployment_credit(NOW, 9, 3_000_000) == (9, 700_000, 9 * 16_620)
+
+
+def test_spouses_who_share_a_home_pay_the_cheaper_way():
+    def due(official, ages, years_held):
+        home = holding.Holding(official, shares=(0.5, 0.5), years_held=years_held)
+        return holding.holding_taxes(NOW, [home], ages).comprehensive_tax
+
+    assert due(1_800_000_000, [50, 50], 1) == 0  # 9억 each
+    assert due(4_000_000_000, [72, 55], 15) == pytest.approx((15_840_000 - 3_024_000) * 0.2 * 1.2, abs=20)
+
+
+def test_a_field_is_no_second_home_and_dear_land_has_a_holding_tax_of_its_own():
+    home, land = holding.Holding(1_100_000_000), holding.Holding(600_000_000, "land", urban=False)
+    due = holding.holding_taxes(NOW, [home, land], [60])
+    assert due.property_tax == 1_350_000 * 1.2 + 693_000 + 1_850_000 * 1.2
+    assert due.comprehensive_tax == (1_000_000 - 350_000) * 1.2
+
+
+def test_a_second_sale_in_a_year_has_no_deduction_and_goes_on_up_the_scale():
+    sale = capital_gains.Sale(300_000_000, 250_000_000, date(2024, 6, 1), DAY, kind="commercial")
+    assert capital_gains.gains_tax(NOW, sale, earlier_base=100_000_000).income_tax == 17_500_000
+
+
+def test_small_homes_are_left_out_of_deemed_rent_until_that_lapses():
+    homes = [rent.Letting(), rent.Letting(deposit=400_000_000), rent.Letting(official=150_000_000, floor_area_m2=30)]
+    assert [rent.receipts(law.on(date(2027, 6, 1)), homes).housing for law in (LAW, LAW.lapsed)] == [0, 1_860_000]
+
+
+def test_a_gift_counts_in_the_means_test_until_it_could_have_been_spent():
+    assert [gifts.still_counted(NOW, 10**8, months, couple=False) for months in (10, 38)] == [73_204_820, 0]
+
+
+@pytest.mark.parametrize("pay", [12_000_000, 60_000_000, 900_000_000])
+def test_gross_pay_is_found_again_from_take_home_pay(pay):
+    assert payroll.gross_for(NOW, payroll.take_home(NOW, pay).net) == pytest.approx(pay, abs=2_000)

@@ -1,0 +1,169 @@
+# Worked by a model from the statutes, apart from the code. The day is 2026-12-01 unless a case has its own.
+
+capital-gains-tax:
+  - case: A shop sold after eighteen months bears a flat 40%
+    working: 497.5M × 40%, which is more than the scale's 173.06M
+    given: {property_type: commercial, sale_price: 1_100_000_000, purchase_price: 600_000_000, bought_on: 2025-06-01}
+    expect: {income_tax_won: 199_000_000}
+  - case: A sole home sold within a year bears 70%
+    working: 47.5M × 70%
+    given: {sale_price: 550_000_000, purchase_price: 500_000_000, bought_on: 2026-03-01}
+    expect: {income_tax_won: 33_250_000}
+  - case: Two years are complete on the eve of the anniversary
+    given: {sale_price: 1_100_000_000, purchase_price: 600_000_000, bought_on: 2024-12-02}
+    expect: {total_won: 0}
+  - case: A day sooner, the same sale bears 60%
+    given: {sale_price: 1_100_000_000, purchase_price: 600_000_000, bought_on: 2024-12-03}
+    expect: {income_tax_won: 298_500_000}
+  - case: Spouses who share a second home each start at the foot of the scale
+    working: 2 × ((200M × 80% − 2.5M) × 38% − 19.94M)
+    given: {sale_price: 900_000_000, purchase_price: 500_000_000, bought_on: 2016-06-01, homes_in_household: 2, owners: 2}
+    expect: {income_tax_won: 79_820_000}
+  - case: A sole home bought in a regulated area and never lived in is taxed in full
+    working: (400M × 86% − 2.5M) × 40% − 25.94M
+    given: {sale_price: 900_000_000, purchase_price: 500_000_000, bought_on: 2019-03-01, regulated_area_when_bought: true}
+    expect: {income_tax_won: 110_660_000}
+  - case: One bought before August 2017 need not have been lived in
+    given: {sale_price: 1_100_000_000, purchase_price: 600_000_000, bought_on: 2017-08-02, regulated_area_when_bought: true}
+    expect: {total_won: 0}
+  - case: The old home is still the only one on the last day of three years
+    given: {sale_price: 1_100_000_000, purchase_price: 600_000_000, bought_on: 2016-06-01, homes_in_household: 2, new_home_bought_on: 2023-12-01}
+    expect: {total_won: 0}
+  - case: A day later it is a second home
+    working: (500M × 80% − 2.5M) × 40% − 25.94M
+    given: {sale_price: 1_100_000_000, purchase_price: 600_000_000, bought_on: 2016-06-01, homes_in_household: 2, new_home_bought_on: 2023-11-30}
+    expect: {income_tax_won: 133_060_000}
+  - case: Between two regulated homes a move must be over in two years
+    working: 497.5M × 60% − 25.94M
+    given: {sale_price: 1_100_000_000, purchase_price: 600_000_000, bought_on: 2016-06-01, new_home_bought_on: 2026-09-01, regulated_area_when_sold: true, on: 2028-12-01}
+    expect: {income_tax_won: 272_560_000}
+  - case: The surcharge was suspended until May 2026
+    given: {sale_price: 1_100_000_000, purchase_price: 600_000_000, bought_on: 2016-01-01, homes_in_household: 2, regulated_area_when_sold: true, on: 2026-05-09}
+    expect: {income_tax_won: 133_060_000}
+  - case: Idle land bears ten points more, and keeps its deduction
+    working: 87.5M × 34% − 5.76M
+    given: {property_type: land, idle_land: true, sale_price: 200_000_000, purchase_price: 100_000_000, bought_on: 2021-06-01}
+    expect: {income_tax_won: 23_990_000}
+  - case: A loss bears no tax
+    given: {sale_price: 400_000_000, purchase_price: 500_000_000, bought_on: 2021-06-01, homes_in_household: 2}
+    expect: {total_won: 0}
+  - case: With no purchase price there is a ceiling, and no tax of zero
+    working: (797.5M × 42% − 35.94M) × 1.1
+    given: {sale_price: 1_000_000_000, bought_on: 2016-06-01, homes_in_household: 2}
+    expect: {total_won: null, income_tax_won: null, at_most_won: 328_911_000}
+  - case: A sale that is free at any purchase price needs none
+    given: {sale_price: 1_000_000_000, bought_on: 2016-06-01}
+    expect: {total_won: 0, at_most_won: null}
+
+acquisition-tax:
+  - case: At 7억 the sliding rate rounds up to 1.67%
+    given: {purchase_price: 700_000_000}
+    expect: {acquisition_tax_won: 11_690_000, local_education_tax_won: 1_169_000}
+  - case: A second home outside a regulated area bears the usual rate
+    given: {purchase_price: 500_000_000, homes_after_purchase: 2}
+    expect: {acquisition_tax_won: 5_000_000}
+  - case: A large third home there bears 9% in all
+    given: {purchase_price: 500_000_000, homes_after_purchase: 3, floor_area_m2: 100}
+    expect: {total_won: 45_000_000, rural_special_tax_won: 3_000_000}
+  - case: A large third home in a regulated area bears 13.4%
+    given: {purchase_price: 500_000_000, homes_after_purchase: 3, floor_area_m2: 100, regulated_area: true}
+    expect: {total_won: 67_000_000}
+  - case: Moving house escapes the surcharge
+    given: {purchase_price: 1_000_000_000, homes_after_purchase: 2, regulated_area: true, temporary_second_home: true}
+    expect: {acquisition_tax_won: 30_000_000}
+  - case: So does a home with an official price of 1억
+    given: {purchase_price: 150_000_000, official_price: 100_000_000, homes_after_purchase: 4}
+    expect: {acquisition_tax_won: 1_500_000}
+  - case: A first home gets 2M off
+    given: {purchase_price: 400_000_000, first_home: true}
+    expect: {acquisition_tax_won: 2_000_000, local_education_tax_won: 200_000}
+  - case: A shop bears 4.6%
+    given: {purchase_price: 300_000_000, property_type: commercial}
+    expect: {total_won: 13_800_000}
+  - case: An heir's only home bears 0.96%
+    given: {purchase_price: 400_000_000, acquired_by: inheritance}
+    expect: {total_won: 3_840_000}
+  - case: One of a parent's homes, given in a regulated area, bears 12.4%
+    given: {purchase_price: 1_000_000_000, acquired_by: gift, regulated_area: true, giver_has_other_homes: true}
+    expect: {total_won: 124_000_000}
+  - case: A parent's only home bears 3.8%
+    given: {purchase_price: 1_000_000_000, acquired_by: gift, regulated_area: true}
+    expect: {total_won: 38_000_000}
+
+broker-fee:
+  - case: A small lease counts seventy months of rent
+    working: (10M + 21M) × 0.5%
+    given: {deal: lease, price: 10_000_000, monthly_rent: 300_000}
+    expect: {fee_won: 155_000}
+  - case: A 전세 of 5억 is at 0.3%
+    given: {deal: lease, price: 500_000_000}
+    expect: {fee_won: 1_500_000, with_vat_won: 1_650_000}
+  - case: A shop is at 0.9%
+    given: {price: 500_000_000, property_type: commercial}
+    expect: {fee_won: 4_500_000}
+
+property-tax:
+  - case: A jump in the official price raises the base by 5% at most
+    working: 360M + 5% of 450M
+    given: {official_price: 1_000_000_000, last_year_official_price: 800_000_000}
+    expect: {tax_base_won: 382_500_000, property_tax_won: 900_000}
+  - case: A home pension takes a quarter off the tax on the first 5억
+    working: 1,170,000 − 382,500 ÷ 4
+    given: {official_price: 1_000_000_000, under_home_pension: true}
+    expect: {property_tax_won: 1_074_370}
+  - case: That relief does not add to the sole-home rates
+    given: {official_price: 500_000_000, under_home_pension: true}
+    expect: {property_tax_won: 260_000}
+  - case: A field bears 0.07% of 70%, and no urban levy
+    given: {official_price: 100_000_000, property_type: farmland}
+    expect: {property_tax_won: 49_000, urban_area_levy_won: 0}
+
+comprehensive-property-tax:
+  - case: A home whose owner's spouse has another gets only 9억 off
+    working: 1.92M − 360M × 60% × 0.4%
+    given: {official_price: 1_500_000_000, household_has_only_this_home: false, age_on_june_1: 70}
+    expect: {tax_won: 1_056_000}
+  - case: Three homes meet the higher scale
+    working: 28.8M − 8.91M × 5.184M ÷ 10.17M
+    given: {official_price: 4_500_000_000, homes_owned_by_this_person: 3}
+    expect: {tax_won: 24_258_260}
+  - case: The two taxes together rise by half at most
+    working: 1.5 × (2.07M + 0.576M) − 2.34M
+    given: {official_price: 3_000_000_000, last_year_official_price: 1_500_000_000}
+    expect: {tax_won: 1_629_000}
+
+rental-income-tax:
+  - case: Rent from a sole home is tax-free
+    given: {yearly_rent: 24_000_000, homes_of_couple: 1, official_price: 1_200_000_000}
+    expect: {total_won: 0, rental_income_won: 0}
+  - case: Above 12억 it is not
+    given: {yearly_rent: 12_000_000, homes_of_couple: 1, official_price: 1_200_000_001}
+    expect: {income_tax_won: 560_000}
+  - case: With three homes, deposits over 3억 are deemed to earn
+    working: (5억 × 60% × 3.1% ÷ 2 − 2M) × 14%
+    given: {yearly_rent: 0, deposits: 800_000_000, homes_of_couple: 3}
+    expect: {income_tax_won: 371_000}
+  - case: With two they are not
+    given: {yearly_rent: 0, deposits: 800_000_000, homes_of_couple: 2}
+    expect: {total_won: 0}
+  - case: A shop's rent goes on the scale
+    working: (24M − 1.5M) × 15% − 1.26M
+    given: {yearly_rent: 48_000_000, property_type: commercial}
+    expect: {income_tax_won: 2_115_000}
+
+home-pension:
+  - case: At 72, the published cell for 4억
+    given: {age: 72, market_value: 400_000_000}
+    expect: {monthly_won: 1_338_000, loan_limit_won: 225_200_000, is_a_floor: false}
+  - case: At 85, the published cell for 5억
+    given: {age: 85, market_value: 500_000_000}
+    expect: {monthly_won: 3_176_000}
+  - case: Past the table, the amount is a floor
+    given: {age: 93, market_value: 300_000_000}
+    expect: {monthly_won: 2_647_000, is_a_floor: true}
+  - case: Clearing half the limit halves the pension
+    given: {age: 70, market_value: 500_000_000, mortgage: 132_750_000}
+    expect: {monthly_won: 769_000, clears_mortgage: true}
+  - case: A mortgage over nine tenths of the limit is refused
+    given: {age: 70, market_value: 500_000_000, mortgage: 239_000_000}
+    expect: {monthly_won: 0, most_cleared_won: 238_950_000, clears_mortgage: false}

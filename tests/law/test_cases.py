@@ -1,0 +1,63 @@
+"""The law as data: each case in cases/ is a sentence, what is given, and the amounts expected."""
+
+import json
+import re
+from datetime import date
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from ruamel.yaml import YAML
+
+from gotgan.base.errors import BadInput
+from gotgan.law import Law
+from gotgan.law.calculators import CALCULATORS, calculate
+from testbed.needs import shared
+
+LAW, DAY = Law.load(), date(2026, 12, 1)
+CASES = [
+    (name, case)
+    for file in sorted(Path(__file__).with_name("cases").glob("*.yaml"))
+    for name, cases in YAML(typ="safe").load(file).items()
+    for case in cases
+]
+
+
+@pytest.mark.parametrize(("name", "case"), CASES, ids=[case["case"] for _, case in CASES])
+def test_a_case(name, case):
+    reply = calculate(LAW, name, case["given"], DAY)
+    assert {key: getattr(reply, key) for key in case["expect"]} == case["expect"]
+    for language in ("ko", "en"):
+        words = getattr(reply.statement.text, language)
+        for text in sorted((getattr(it.text, language) for it in reply.statement.figures), key=len, reverse=True):
+            words = words.replace(text, "")
+        assert not re.search(r"\d", words)
+
+
+def test_every_calculator_has_cases_and_words():
+    assert {name for name, _ in CASES} == set(CALCULATORS)
+    assert all(it.title.ko != it.title.en and all(slot.label.ko for slot in it.slots()) for it in CALCULATORS.values())
+
+
+def test_the_reference_cases_are_matched_to_the_won():
+    cases = [json.loads(line) for line in shared("korea/calculator-cases.jsonl").read_text("utf-8").splitlines()]
+    replies = [calculate(LAW, case["calculator"], case["fields"], DAY) for case in cases]
+    got = [{key: getattr(reply, key) for key in case["want"]} for case, reply in zip(cases, replies, strict=True)]
+    assert got == [case["want"] for case in cases]
+
+
+_odd = st.sampled_from([0, 1, 7, 10**15, 0.5, True, False, None, "1900-01-01", "2026-12-01", "2200-12-31", []])
+
+
+@settings(max_examples=300)
+@given(st.data())
+def test_odd_fields_are_answered_or_refused(data):
+    name, case = data.draw(st.sampled_from(CASES))
+    fields = st.sampled_from([*CALCULATORS[name].fields.model_fields])
+    try:
+        reply = calculate(LAW, name, case["given"] | data.draw(st.dictionaries(fields, _odd, max_size=3)), DAY)
+    except BadInput as error:
+        assert all(problem.place for problem in error.problems)
+    else:
+        assert all(figure.value >= 0 for figure in reply.figures)
