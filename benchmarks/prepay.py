@@ -1,26 +1,18 @@
-"""A prepayment turn over 200 transactions beside an empty graph, and the scores on the conversations in evals/."""
+"""A prepayment turn over 200 transactions beside an empty graph."""
 
-import functools
 import json
 import random
 import tempfile
 import uuid
 from datetime import date, timedelta
-from pathlib import Path
 from statistics import median
 
 from benchmarks.floor import empty_graph, milliseconds
 from gotgan.app import App
 from gotgan.app.prepay import prepay
-from gotgan.base.privacy import mask
-from gotgan.prepay.dialogue import Answer, Dialogue
 from gotgan.prepay.files import read_payload
-from gotgan.prepay.memory import Memory
-from gotgan.prepay.statement import Statement
 from gotgan.prepay.wire import PrepayRequest
-from gotgan.storage.db import utc_now
 
-EVALS = Path(__file__).parents[1] / "evals"
 TRANSACTIONS, ROUNDS = 200, 200
 MESSAGES = (
     "지난주 스벅 빼고 다 미리 낼게",
@@ -28,29 +20,6 @@ MESSAGES = (
     "70만원으로 뭘 먼저 갚는 게 이득이야?",
     "쿠팡이랑 홈플",
 )
-
-
-def missed(conversations: Path) -> tuple[int, list[dict], int]:
-    """How many conversations the file holds, those with a wrong turn, and the unwanted payments."""
-    statement = Statement.model_validate_json(Path(f"{conversations.with_suffix('')}-transactions.json").read_bytes())
-    cases = [json.loads(line) for line in conversations.read_text(encoding="utf-8").splitlines()]
-    wrong, unwanted, now = {}, 0, utc_now()
-
-    @functools.cache  # many conversations open alike
-    def answer_to(*messages: str) -> Answer:
-        memory = answer_to(*messages[:-1]).memory if messages[1:] else Memory(statement=statement, received_at=now)
-        return Dialogue(memory, memory.charges(now), now, timedelta(minutes=5)).hear(mask(messages[-1]).text)
-
-    for case in cases:
-        for count, turn in enumerate(case["turns"], 1):
-            answer = answer_to(*(it["text"] for it in case["turns"][:count]))
-            allowed = turn["status"] if isinstance(turn["status"], list) else [turn["status"]]
-            unwanted += answer.status == "pay_confirmed" and answer.status not in allowed
-            if answer.status not in allowed or (
-                answer.selection and {*answer.selection.tx_ids} != {*turn.get("tx_ids", ())}
-            ):
-                wrong[case["id"]] = case
-    return len(cases), list(wrong.values()), unwanted
 
 
 def payload() -> dict:
@@ -92,11 +61,6 @@ def main() -> None:
     ):
         ratio = ms[name] / ms["floor"]
         print(f"{what}: {ms[name]:.1f} ms, {ratio:.1f}× (target {target}×: {'met' if ratio <= target else 'MISSED'})")
-    for conversations in sorted(EVALS.glob("prepay-*.jsonl")):
-        total, wrong, unwanted = missed(conversations)
-        print(
-            f"{conversations.name}: {total - len(wrong)}/{total} right, {unwanted} unwanted payments (model-labelled)"
-        )
 
 
 if __name__ == "__main__":

@@ -67,8 +67,9 @@ def test_a_confirmed_payment_is_not_reported_as_cancelled(caller):
 def test_a_button_confirms_only_its_own_proposal_once(caller):
     old, new = (caller.say(message)["selection"]["proposal_id"] for message in ("쿠팡", "스벅"))
     assert outcome(caller.say(confirm=old)) == ("select_proposed", STARBUCKS)
-    assert outcome(caller.say(confirm=new)) == ("pay_confirmed", STARBUCKS)
-    assert outcome(caller.say(confirm=new)) == ("clarification_needed", None)
+    first, second = caller.say(confirm=new), caller.say(confirm=new)
+    assert outcome(first) == outcome(second) == ("pay_confirmed", STARBUCKS)
+    assert first["confirmation_id"] == second["confirmation_id"]
 
 
 def test_a_button_does_nothing_after_a_cancellation_or_in_another_conversation(app, caller):
@@ -138,7 +139,7 @@ def test_a_void_proposal_stays_void(caller, amount):
     [
         ("50만원으로 뭘 먼저 갚는 게 이득이야?", ["A02"]),
         ("보너스 70만원 있는데 어떤 걸 갚을까", ["A02", "A06"]),
-        ("예산 180만원", ["A01", "A06"]),
+        ("예산 180만원이면 뭐가 이득이야", ["A01", "A06"]),
         ("삼성 빼고 200만원 안에서 제일 유리하게", ["A02", "A06"]),
         ("what should I pay first with 500,000 won to save the most?", ["A02"]),
         ("뭐부터 갚는 게 좋을까?", ["A01", "A02", "A06"]),
@@ -159,7 +160,7 @@ def test_what_is_worth_prepaying(caller, message, tx_ids):
         ("제주항공", "무이자 할부는 미리 내도 아끼는 수수료가 없"),
         ("제주항공", "항변권"),
         ("치과", "수수료 12,313원을 아낍니다"),
-        ("10만원으로 뭘 갚는 게 이득이야?", "모두 100,000원보다 큽니다"),
+        ("10만원으로 뭘 갚는 게 이득이야?", "100,000원 안에서 낼 수 있는 건이 없"),
         ("편의점", "매입되지 않아"),
         ("전부", "매입되지 않은 1건"),
         ("손주랑 먹은 칼국수", "‘손주’ 부분은 이용 내역으로 확인할 수 없습니다"),

@@ -13,6 +13,7 @@ from gotgan.app import App
 from gotgan.app.storage import runs, turn_store
 from gotgan.base.errors import Unavailable
 from gotgan.base.messages import Text
+from gotgan.prepay import graph
 from gotgan.storage.turns import MessageReused
 from testbed.prepay import Caller, example, outcome, stalling
 from testbed.redis import Redis
@@ -160,3 +161,31 @@ def test_of_racing_yeses_one_pays(settings):
         callers[0].say("스벅")
         replies = pool.map(lambda n: callers[n % 2].say("네", message_id=f"yes{n}"), range(8))
         assert [reply["status"] for reply in replies].count("pay_confirmed") == len(payments(one)) == 1
+
+
+def test_of_devices_racing_to_confirm_one_purchase_one_pays(settings):
+    with App(**settings) as one, App(**settings) as other, ThreadPoolExecutor(6) as pool:
+        for customer in ("c1", "c2", "c3"):
+            devices = [
+                Caller((one, other)[n % 2], session_id=f"{customer}-{n}", customer_ref=customer) for n in range(6)
+            ]
+            for device in devices:
+                device.say("치과")
+            statuses = sorted(reply["status"] for reply in pool.map(lambda device: device.say("네"), devices))
+            assert statuses == ["clarification_needed"] * 5 + ["pay_confirmed"]
+        assert payments(one) == [["A02"]] * 3
+
+
+def test_a_yes_that_another_device_overtakes_after_it_has_looked_pays_nothing(settings, monkeypatch):
+    with App(**settings) as app:
+        phone, tablet = (Caller(app, session_id=name, customer_ref="c1") for name in ("phone", "tablet"))
+        phone.say("치과")
+        tablet.say("치과")
+
+        def decide_late(*arguments):
+            monkeypatch.undo()
+            assert tablet.say("네")["status"] == "pay_confirmed"
+            return graph.Dialogue(*arguments)
+
+        monkeypatch.setattr(graph, "Dialogue", decide_late)
+        assert (phone.say("네")["status"], payments(app)) == ("clarification_needed", [["A02"]])

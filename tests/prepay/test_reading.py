@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.prepay import EVALS, missed
+from evals.prepay.score import REGRESSION, score
+from evals.sets import NO_SURPRISES, read_set, surprises
 from gotgan.prepay.reading.consent import consent_in
 from gotgan.prepay.reading.lexicon import lexicon
 from gotgan.prepay.reading.names import Names
@@ -38,11 +39,9 @@ LOOKALIKES = [
 ]
 
 
-@pytest.mark.parametrize("conversations", sorted(EVALS.glob("prepay-*.jsonl")), ids=lambda path: path.stem)
-def test_labelled_conversations(conversations):
-    total, wrong, unwanted = missed(conversations)
-    assert ([case for case in wrong if "unsolved" not in case.get("tags", ())], unwanted) == ([], 0)
-    assert len(wrong) < 0.05 * total
+def test_labelled_conversations():
+    found = score(lines := read_set(REGRESSION))
+    assert (surprises(lines, found.missed), found.unwanted_payments) == (NO_SURPRISES, [])
 
 
 @pytest.mark.parametrize("yes", YESES)

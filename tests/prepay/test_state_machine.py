@@ -125,7 +125,7 @@ class Prepayment(RuleBasedStateMachine):
 
     def check_new_payments(self, request, data):
         with database(self.app).read() as connection:
-            confirmed = store.of_session(connection, request["session_id"], datetime(2000, 1, 1, tzinfo=UTC))
+            confirmed = store.known_to(connection, request["session_id"])
         for confirmation in (it for it in confirmed if it.confirmation_id not in self.payments):
             selection = runs(self.app).get(confirmation.run_id).result["selection"]
             assert selection == self.proposal["selection"]

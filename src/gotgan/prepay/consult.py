@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from gotgan.guards.llm import BadReply, Model
+from gotgan.prepay.choosing import Choice
 from gotgan.prepay.dialogue import Answer, Dialogue
 from gotgan.prepay.wording import say
 
@@ -33,7 +34,9 @@ def second_opinion(model: Model, message: str, dialogue: Dialogue, own: Answer) 
     decision = _decision(model, message, dialogue)
     match decision.action:
         case "select":
-            return dialogue.propose(dialogue.charges.rows(decision.tx_ids), say("note.by_model"), facets=frozenset())
+            return dialogue.propose(
+                Choice(dialogue.charges.rows(decision.tx_ids), [say("note.by_model")], facets=frozenset())
+            )
         case "cancel":
             return dialogue.cancel()
         case "ask":

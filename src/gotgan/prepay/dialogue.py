@@ -7,9 +7,10 @@ from datetime import datetime, timedelta
 from gotgan.base.figures import Sentence
 from gotgan.base.messages import Text
 from gotgan.prepay import wording
-from gotgan.prepay.budget import best_within
-from gotgan.prepay.charges import Charges
+from gotgan.prepay.charges import NO_PARTS, Charges, Parts
+from gotgan.prepay.choosing import Choice, Chooser, Question
 from gotgan.prepay.memory import Memory, Proposal, Standing
+from gotgan.prepay.payments import Payment
 from gotgan.prepay.reading.names import Rows
 from gotgan.prepay.reading.request import Request, read
 from gotgan.prepay.reading.wishes import Wish
@@ -28,6 +29,7 @@ class Answer:
     unsure: bool = False  # a model may read the message better
     error: str | None = None
     transient: bool = False
+    request: Request | None = None  # as code read the message
 
 
 @dataclass
@@ -37,163 +39,207 @@ class Dialogue:
     now: datetime
     proposal_life: timedelta
     shown: Rows = field(init=False)
+    offer: Charges = field(init=False)  # priced as the proposal would pay them
 
     def __post_init__(self) -> None:
         self.shown = self.charges.rows(self.memory.shown) & self.charges.open
         proposal = self.memory.proposal
-        if proposal and proposal.terms != self.charges.terms(self.shown):
+        self.offer = self.charges.in_part(self._possible(proposal.parts, self.shown) if proposal else NO_PARTS)
+        if proposal and proposal.terms != self.offer.terms(self.shown):
             self.memory = self.memory.standing(Standing.VOID)
 
     def press(self, proposal_id: str) -> Answer:
+        if made := [it for it in self.memory.payments if it.selection.proposal_id == proposal_id]:
+            return self._ask(wording.receipts(made))
         proposal = self.memory.proposal
         if proposal and self.shown and proposal.proposal_id != proposal_id:
-            return self.propose(self.shown, say("note.other_proposal"))
+            return self._again("other_proposal")
         return self._agreed(by_button=True)
 
     def hear(self, message: str) -> Answer:
-        proposed = self.charges.totals(self.shown) if self.memory.proposal and self.shown else None
-        request = read(message, self.charges.transactions, self.charges.today, proposed=proposed)
+        charges, proposed = self.charges, self.offer.totals(self.shown) if self.memory.proposal and self.shown else None
+        paid = {tx_id for payment in self.memory.payments for tx_id in payment.selection.tx_ids}
+        request = read(message, charges.transactions, charges.today, proposed=proposed, paid=paid)
+        answer = replace(self._answer(request), request=request)
+        if request.gave_identifier:
+            return replace(answer, sentence=wording.lines([say("note.identifier"), answer.sentence]))
+        return answer
+
+    def _answer(self, request: Request) -> Answer:
         match request.wish:
             case Wish.AGREE:
                 return self._agreed(by_button=False)
             case Wish.CANCEL:
                 return self.cancel()
+            case Wish.TAKE_BACK:
+                return self._too_late()
+            case Wish.RECEIPT:
+                return self._ask(wording.receipts(self.memory.latest(self.now) or self.memory.payments[-1:]))
             case Wish.BANKING | Wish.UNRELATED | Wish.GREETING:
                 return replace(self.fall_back(request.wish.name.lower()), unsure=request.guessed)
             case _ if self.memory.statement is None:
                 return Answer(Status.FAILED, say("failed.no_data"), self.memory, error="no-data", transient=True)
-            case _ if not self.charges.open and not self.memory.just_paid:
-                return self._ask(say("ask.nothing_open"))
+            case Wish.OWED:
+                return self._owed(request)
+            case _ if not self.charges.open and not (self.charges.paid and request.names_whole_transactions):
+                return self._ask(self._beside_payments(say("ask.nothing_open")))
             case Wish.PONDER if self.shown:
-                return self.propose(self.shown, say("note.not_yet"))
+                return self._again("not_yet")
             case Wish.UNDO if earlier := self.charges.rows(self.memory.earlier):
-                return self.propose(earlier)
+                return self.propose(Choice(earlier))
             case Wish.LIST:
                 return self._ask(say("ask.list"), self.charges.open)
             case Wish.SELECT | Wish.SAVE_MOST:
                 return self._select(request)
         return replace(self._ask(say("ask.what")), unsure=request.guessed)
 
-    def propose(self, rows: Rows, *notes: Sentence, facets: frozenset[str] | None = None) -> Answer:
+    def propose(self, choice: Choice) -> Answer:
         charges, memory = self.charges, self.memory
-        paid, unposted, rows = rows & charges.paid, rows & charges.unposted, rows & charges.open
+        paid, unposted, rows = choice.rows & charges.paid, choice.rows & charges.unposted, choice.rows & charges.open
         if not rows:
-            return self._ask(say("ask.already_paid" if paid else "ask.unposted" if unposted else "ask.emptied"))
-        left_out = [
-            say(f"note.{why}", count=wording.count(it, why))
-            for why, it in (("paid", paid), ("unposted", unposted))
-            if it
-        ]
-        proposal = self._live() if rows == self.shown else None
+            return self._already_paid(paid) if paid else self._ask(say("ask.unposted" if unposted else "ask.emptied"))
+        offer = charges.in_part(self._possible(choice.parts, rows))
+        proposal = self._live() if (rows, offer.parts) == (self.shown, self.offer.parts) else None
         proposal = proposal or Proposal(
-            proposal_id=uuid.uuid4().hex, terms=charges.terms(rows), expires_at=self.now + self.proposal_life
+            proposal_id=uuid.uuid4().hex,
+            terms=offer.terms(rows),
+            expires_at=self.now + self.proposal_life,
+            parts=dict(offer.parts),
         )
         memory = memory.but(
             shown=charges.ids(rows),
             proposal=proposal,
-            facets=memory.facets if facets is None else sorted(facets),
+            facets=memory.facets if choice.facets is None else sorted(choice.facets),
             earlier=memory.shown if memory.proposal and rows != self.shown else memory.earlier,
+            pool=charges.ids(choice.pool),
             just_paid=False,
         ).standing(Standing.ASKED)
-        sentence = wording.lines([*notes, *left_out, *wording.proposal(charges, rows), say("proposal.ask")])
+        notes = [*choice.notes, *wording.left_out(paid=paid, unposted=unposted)]
+        if memory.ceiling is not None and offer.totals(rows).payable_amount > memory.ceiling:
+            notes.append(say("note.over_budget", budget=wording.stated_won("budget", memory.ceiling)))
+        sentence = wording.lines([*notes, *wording.proposal(offer, rows), say("proposal.ask")])
         card = Ui(kind="confirm_card", options=[say.text("option.yes"), say.text("option.no")])
-        return Answer(Status.SELECT_PROPOSED, sentence, memory, self._selection(rows, proposal), card)
+        return Answer(Status.SELECT_PROPOSED, sentence, memory, _selection(offer, rows, proposal), card)
 
     def cancel(self) -> Answer:
         memory = self.memory
-        if memory.just_paid:
-            return self.fall_back("too_late")
-        forgotten = memory.but(shown=[], proposal=None, earlier=memory.shown if memory.proposal else memory.earlier)
-        return Answer(Status.CANCELLED, say("cancelled"), forgotten)
+        if memory.just_paid and memory.standing_payments:
+            return self._too_late()
+        sentence = self._beside_payments(say("cancelled_the_new" if memory.standing_payments else "cancelled"))
+        return Answer(Status.CANCELLED, sentence, memory.without_a_list())
 
     def fall_back(self, subject: str) -> Answer:
         return Answer(Status.FALLBACK, say(f"fallback.{subject}"), self.memory.standing(Standing.INTERRUPTED))
 
+    def _too_late(self) -> Answer:
+        """A proposal goes too, since the words may have meant that."""
+        memory = self.memory
+        made = memory.latest(self.now) or memory.payments[-1:]
+        said = [say("fallback.too_late")] * any(not it.failed for it in made) + [wording.receipts(made)]
+        said += [say("cancelled_the_new")] * bool(memory.proposal)
+        return Answer(Status.FALLBACK, wording.lines(said), memory.without_a_list())
+
     def _agreed(self, *, by_button: bool) -> Answer:
         proposal = self.memory.proposal
+        if proposal and (taken := self.charges.rows(self.memory.shown) & self.charges.paid):  # on another device
+            return self.propose(Choice(self.shown | taken, parts=self.offer.parts))
         if proposal is None or not self.shown:
-            return self._ask(say("ask.already_paid" if self.memory.just_paid else "ask.nothing_proposed"), self.shown)
+            if self.memory.just_paid:
+                return self._ask(wording.lines([wording.receipts(self.memory.payments[-1:]), say("ask.more")]))
+            return self._ask(self._beside_payments(say("ask.nothing_proposed")), self.shown)
         if proposal.standing is Standing.VOID:
-            return self.propose(self.shown, say("note.changed"))
+            return self._again("changed")
         if self.now >= proposal.expires_at:
-            return self.propose(self.shown, say("note.expired"))
+            return self._again("expired")
         if proposal.lapsed or (proposal.standing is Standing.INTERRUPTED and not by_button):
-            return self.propose(self.shown, say("note.interrupted"))
-        selection = self._selection(self.shown, proposal)
-        sentence = wording.confirmation(self.charges, self.shown)
-        return Answer(Status.PAY_CONFIRMED, sentence, self.memory.after_paying(selection.tx_ids), selection)
+            return self._again("interrupted")
+        selection = _selection(self.offer, self.shown, proposal)
+        memory = self.memory.after_paying(Payment(selection=selection, at=self.now))
+        sentence = wording.confirmation(self.offer, self.shown, memory.charges(self.now))
+        return Answer(Status.PAY_CONFIRMED, sentence, memory, selection)
 
-    def _select(self, request: Request) -> Answer:
-        charges, memory, plan = self.charges, self.memory, request.plan
-        scene = Scene(
-            charges.open, self.shown, bool(memory.proposal), frozenset(memory.facets), charges.rows(memory.earlier)
-        )
-        if request.agrees_if_unchanged and not plan.steps and len(self.shown) > 1:
+    def _again(self, why: str) -> Answer:
+        """The same proposal once more. One made for a named sum is made afresh if its price has moved."""
+        memory, notes = self.memory, [self._beside_payments(say(f"note.{why}"))]
+        pool = self.charges.rows(memory.pool) & self.charges.open
+        if pool and memory.proposal and memory.proposal.standing is Standing.VOID:
+            return self._select(Request(Wish.SELECT, ceiling=memory.ceiling), *notes)
+        if memory.proposal and memory.proposal.parts != self.offer.parts:
+            return self._ask(wording.lines([*notes, say("ask.what")]), self.shown, afresh=True)
+        return self.propose(Choice(self.shown, notes, self.offer.parts, pool=pool))
+
+    def _select(self, request: Request, *notes: Sentence) -> Answer:
+        repeats = request.agrees_if_unchanged and request.names_whole_transactions and not self.offer.parts
+        if repeats and not request.plan.steps and len(self.shown) > 1:
             return self._agreed(by_button=False)  # 네, 다 해 주세요
-        if request.wish is Wish.SAVE_MOST and not plan.steps:
-            return self._save_most(charges.open, request.budget)
+        if request.ceiling is not None:
+            self.memory = self.memory.but(ceiling=request.ceiling)
+        chooser = Chooser(request, self.charges, self.memory, self.shown)
         try:
-            selected = select(plan, scene)
+            choice = chooser.choice()
+        except Question as question:
+            return self._ask(wording.lines([*notes, question.sentence]), question.candidates, afresh=True)
         except Doubt as doubt:
-            return self._doubt(doubt, request, scene)
-        if request.wish is Wish.SAVE_MOST:
-            return self._save_most(selected.rows, request.budget)
-        if request.agrees_if_unchanged and selected.rows == self.shown and not selected.unchecked:
+            return self._doubt(doubt, request, chooser)
+        if repeats and choice.rows & self.charges.open == self.shown and not choice.notes:
             return self._agreed(by_button=False)
-        notes = (
-            [say("note.unchecked", words=wording.quotation(" ".join(selected.unchecked)))] if selected.unchecked else []
-        )
-        return self.propose(selected.rows | self._unpayable(request, scene), *notes, facets=selected.facets)
+        return self.propose(replace(choice, notes=[*notes, *choice.notes]))
 
-    def _unpayable(self, request: Request, scene: Scene) -> Rows:
-        """What the same words would also have selected, so that the reply can say why it is left out."""
-        closed = self.charges.paid | self.charges.unposted
-        try:
-            return closed and closed & select(request.plan, replace(scene, rows=self.charges.all)).rows
-        except Doubt:
-            return NONE
-
-    def _doubt(self, doubt: Doubt, request: Request, scene: Scene) -> Answer:
-        if doubt.why in (Why.NO_MATCH, Why.EMPTIED) and (unpayable := self._unpayable(request, scene)):
-            return self.propose(unpayable)
+    def _doubt(self, doubt: Doubt, request: Request, chooser: Chooser) -> Answer:
+        if doubt.why in (Why.NO_MATCH, Why.EMPTIED) and (unpayable := chooser.unpayable()):
+            return self.propose(Choice(unpayable))
         if doubt.why is Why.EMPTIED and request.plan.only_refuses:
             return self.cancel()
-        if doubt.why is Why.NO_LIST and self.memory.just_paid:
-            return self._ask(say("ask.already_paid"))
+        if doubt.why is Why.NO_LIST and self.memory.just_paid and self.memory.standing_payments:
+            return self._already_paid(self.charges.rows(self.memory.standing_payments[-1].selection.tx_ids))
         question = say(f"ask.{doubt.why}", words=wording.quotation(doubt.said))
         return replace(self._ask(question, doubt.candidates), unsure=doubt.why is Why.UNREAD)
 
-    def _save_most(self, candidates: Rows, budget: int | None) -> Answer:
-        quotes = self.charges.quotes(candidates)
-        saving = frozenset(row for row, it in quotes.items() if it.fee_saved)
-        unknown = frozenset(row for row, it in quotes.items() if it.fee_saved is None)
-        if not saving:
-            return self._ask(say("ask.no_rates" if unknown else "ask.no_saving"), unknown)
-        notes = [say("note.not_compared", count=wording.count(unknown, "fee_unknown"))] if unknown else []
-        if budget is None:
-            return self.propose(saving, say("note.worth_it"), *notes)
-        limit = wording.stated_won("budget", budget)
-        if best := best_within(budget, quotes):
-            return self.propose(best, say("note.within_budget", budget=limit), *notes)
-        return self._ask(say("ask.budget_too_small", budget=limit), saving)
+    def _already_paid(self, rows: Rows) -> Answer:
+        tx_ids = set(self.charges.ids(rows))
+        made = [it for it in self.memory.standing_payments if not tx_ids.isdisjoint(it.selection.tx_ids)]
+        why = "ask.part_pending" if any(map(self.charges.owed, rows)) else "ask.already_paid"
+        return self._ask(wording.lines([say(why), wording.receipts(made)]))
 
-    def _ask(self, question: Sentence, candidates: Rows = NONE) -> Answer:
-        """Listing other candidates withdraws the proposal, since ordinals now count in the new list."""
+    def _owed(self, request: Request) -> Answer:
+        charges = self.charges
+        try:
+            rows = select(request.plan, Scene(charges.all, self.shown)).rows if request.plan.steps else charges.all
+        except Doubt as doubt:
+            return self._ask(say(f"ask.{doubt.why}", words=wording.quotation(doubt.said)))
+        said = [*wording.owed(charges, rows, named=bool(request.plan.steps))]
+        if self.memory.proposal and self.shown:
+            return self._ask(wording.lines([*said, say("owed.proposal_waits")]))
+        return self._ask(wording.lines(said), rows & charges.open)
+
+    def _ask(self, question: Sentence, candidates: Rows = NONE, *, afresh: bool = False) -> Answer:
+        """Listing other candidates withdraws the proposal, since ordinals now count in the new list.
+
+        So does a request that could not be met (`afresh`): a yes after it is no yes to what came before.
+        """
         memory = self.memory.standing(Standing.INTERRUPTED)
-        if candidates and candidates != self.shown:
-            earlier = memory.shown if memory.proposal else memory.earlier
-            memory = memory.but(shown=self.charges.ids(candidates), proposal=None, earlier=earlier, just_paid=False)
+        if candidates and (afresh or candidates != self.shown):
+            memory = memory.without_a_list().but(
+                shown=self.charges.ids(candidates), ceiling=memory.ceiling, just_paid=False
+            )
         options: list[Text] = wording.choices(candidates) if candidates else wording.openers(self.charges)
         sentence = wording.lines([question, *wording.listing(self.charges, candidates)])
         return Answer(
             Status.CLARIFICATION_NEEDED, sentence, memory, ui=Ui(kind="options", options=options) if options else None
         )
 
+    def _beside_payments(self, sentence: Sentence) -> Sentence:
+        return wording.beside_payments(sentence, self.memory.latest(self.now))
+
+    def _possible(self, parts: Parts, rows: Rows) -> Parts:
+        """Those that fit these rows as the data now has them."""
+        plans = self.charges.listed(frozenset(filter(self.charges.divisible, rows & self.charges.rows(parts))))
+        return {plan.tx_id: parts[plan.tx_id] for plan in plans if parts[plan.tx_id] < plan.principal}
+
     def _live(self) -> Proposal | None:
         proposal = self.memory.proposal
         return proposal if proposal and not proposal.lapsed and self.now < proposal.expires_at else None
 
-    def _selection(self, rows: Rows, proposal: Proposal) -> Selection:
-        return Selection(
-            **dict(self.charges.totals(rows)), proposal_id=proposal.proposal_id, expires_at=proposal.expires_at
-        )
+
+def _selection(offer: Charges, rows: Rows, proposal: Proposal) -> Selection:
+    return Selection(**dict(offer.totals(rows)), proposal_id=proposal.proposal_id, expires_at=proposal.expires_at)

@@ -14,6 +14,7 @@ from gotgan.prepay.statement import Transaction
 
 _YEAR = 365 * 366
 _SHORTEST_MONTH = 28
+_HIGHEST_LAWFUL_RATE = 0.2  # 할부거래법 시행령 제5조
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +42,7 @@ def quote(transaction: Transaction, today: date) -> Quote:
     principal, rate = transaction.principal, transaction.annual_rate
     if rate == 0 or (rate is None and not transaction.in_instalments):
         return Quote(principal, 0)
-    start = max(transaction.date, transaction.last_due_date or date.min)
+    start = _accrues_from(transaction)
     part_paid = transaction.in_instalments and start > transaction.date
     if rate is None or (part_paid and transaction.remaining_principal is None):
         return Quote(principal, None)
@@ -49,6 +50,31 @@ def quote(transaction: Transaction, today: date) -> Quote:
     if not (transaction.next_due_date or part_paid):
         return Quote(principal + accrued, None)
     return Quote(principal + accrued, max(sum(_scheduled_fees(transaction, rate, start)) - accrued, 0))
+
+
+def quote_of_part(transaction: Transaction, principal: int, today: date) -> Quote:
+    """Every instalment still to come is taken to shrink in proportion."""
+    whole = quote(transaction, today)
+    accrues = whole.payable > transaction.principal
+    accrued = fee(principal, transaction.annual_rate or 0, _accrues_from(transaction), today) if accrues else 0
+    return Quote(principal + accrued, whole.fee_saved and whole.fee_saved * principal // transaction.principal)
+
+
+def most_payable(transaction: Transaction, principal: int, today: date) -> int:
+    """What paying so much principal could cost, where a plan's rate is unknown too."""
+    rate = transaction.annual_rate
+    rate = _HIGHEST_LAWFUL_RATE * transaction.in_instalments if rate is None else rate
+    return principal + (fee(principal, rate, _accrues_from(transaction), today) if rate else 0)
+
+
+def next_instalments(transaction: Transaction, count: int) -> int:
+    """Their principal."""
+    part, left_over = divmod(transaction.amount, transaction.installment_months)
+    return min(count * part + left_over * (transaction.principal == transaction.amount), transaction.principal)
+
+
+def _accrues_from(transaction: Transaction) -> date:
+    return max(transaction.date, transaction.last_due_date or date.min)
 
 
 def _scheduled_fees(transaction: Transaction, rate: float, start: date) -> Iterator[int]:

@@ -1,6 +1,7 @@
 """One turn as a graph: remember → decide, and a model's opinion only where code is unsure."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import TypedDict
 
@@ -16,7 +17,7 @@ from gotgan.prepay.dialogue import Answer, Dialogue
 from gotgan.prepay.memory import Memory, Standing
 from gotgan.prepay.statement import Statement, admit
 from gotgan.prepay.wire import PrepayRequest, Status
-from gotgan.prepay.wording import quotation, say
+from gotgan.prepay.wording import beside_payments, quotation, say
 
 
 class TurnState(TypedDict, total=False):
@@ -36,7 +37,7 @@ def build(gateway: Gateway, proposal_life: timedelta) -> Callable[[TurnState], T
             try:
                 memory = memory.but(statement=parse(Statement, data.payload), received_at=now)
             except BadInput as error:
-                return {"answer": _corrupt(error, memory)}
+                return {"answer": _corrupt(error, memory, now)}
         return {"dialogue": Dialogue(memory, memory.charges(now), now, proposal_life)}
 
     def decide(state: TurnState) -> TurnState:
@@ -51,7 +52,9 @@ def build(gateway: Gateway, proposal_life: timedelta) -> Callable[[TurnState], T
         if model is None:
             return {}
         try:
-            answer = consult.second_opinion(model, state["request"].message or "", dialogue, own)
+            answer = replace(
+                consult.second_opinion(model, state["request"].message or "", dialogue, own), request=own.request
+            )
         except (ModelOff, ModelRefused):  # sending it again would not help
             answer = own
         except ModelError as error:
@@ -70,8 +73,9 @@ def build(gateway: Gateway, proposal_life: timedelta) -> Callable[[TurnState], T
     return unobserved()(graph.compile().invoke)  # type: ignore[return-value]
 
 
-def _corrupt(error: BadInput, memory: Memory) -> Answer:
+def _corrupt(error: BadInput, memory: Memory, now: datetime) -> Answer:
     """What was proposed may no longer be true, so it is void."""
     log.warning("prepay_failed", cause="corrupt-data", problems=len(error.problems))
     sentence = say("failed.corrupt_data", cause=quotation(error.problems[0].text, "data"))
+    sentence = beside_payments(sentence, memory.latest(now))
     return Answer(Status.FAILED, sentence, memory.standing(Standing.VOID), error="corrupt-data")

@@ -1,9 +1,9 @@
 """Takes a turn of the prepayment chat, and stores each confirmation exactly once."""
 
-import hashlib
 import time
 import uuid
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from typing import Any
@@ -19,23 +19,29 @@ from gotgan.prepay import graph, store
 from gotgan.prepay.charges import Charges
 from gotgan.prepay.dialogue import Answer, Dialogue
 from gotgan.prepay.memory import Memory, Standing
+from gotgan.prepay.payments import confirmation_id
 from gotgan.prepay.reading.consent import consent_in
 from gotgan.prepay.statement import Transaction
 from gotgan.prepay.store import Confirmation
-from gotgan.prepay.wire import Meta, PrepayReply, PrepayRequest, Selection, Status
-from gotgan.prepay.wording import say
+from gotgan.prepay.wire import CHAT, Meta, PrepayReply, PrepayRequest, Selection, Status
+from gotgan.prepay.wording import LINES_SHOWN, say
 from gotgan.storage.db import Database, utc_now
 from gotgan.storage.runs.model import NewRun, Run
 from gotgan.storage.runs.service import Runs
 from gotgan.storage.turns import Outcome, State, Turn, Turns
 
 RUN_KIND = "CARD_PREPAYMENT"
+_ATTEMPTS = 5
 
 
 class Overtaken(Unavailable):
     """Another turn of the session ended while this one stalled, so what this one decided may no longer hold."""
 
     code = "turn-overtaken"
+
+
+class _PaidMeanwhile(Exception):
+    """The customer paid in another conversation during this turn, which is decided again in that light."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,14 +52,16 @@ class _Call:
     trace_id: str
     started: float = field(default_factory=time.perf_counter)
 
-    def reply(self, answer: Answer, confirmation_id: str | None = None, **meta: Any) -> bytes:
+    def reply(self, answer: Answer, now: datetime, confirmed_as: str | None = None, **meta: Any) -> bytes:
+        charges = answer.memory.charges(now)
         latency_ms = round((time.perf_counter() - self.started) * 1000, 1)
         reply = PrepayReply(
             session_id=self.request.session_id,
             status=answer.status,
             reply=answer.sentence.text,
             selection=answer.selection,
-            confirmation_id=confirmation_id,
+            confirmation_id=confirmed_as,
+            owed_amount=sum(map(charges.owed, charges.all)) if answer.memory.statement and not answer.error else None,
             ui=answer.ui,
             figures=answer.sentence.figures,
             meta=Meta(trace_id=self.trace_id, latency_ms=latency_ms, error=answer.error, **meta),
@@ -83,7 +91,7 @@ class PrepayAgent:
             request = request.model_copy(update={"message": request.message and mask(request.message).text})
             asked = f"confirm {request.confirm}" if request.confirm else f"say {request.message}"
             turn = Turn(
-                "prepay", request.session_id, request.message_id, asked, request.customer_ref, owner, request.message
+                CHAT, request.session_id, request.message_id, asked, request.customer_ref, owner, request.message
             )
             call = _Call(request, turn, language, trace_id)
             try:
@@ -93,55 +101,70 @@ class PrepayAgent:
             except Exception as error:
                 cause = error.code if isinstance(error, GotganError) else "internal"
                 log.error("prepay_failed", cause=cause, **describe(error))
-                return call.reply(Answer(Status.FAILED, say("failed.try_again"), Memory(), error=cause))
+                return call.reply(Answer(Status.FAILED, say("failed.try_again"), Memory(), error=cause), self._clock())
 
     def _work(self, call: _Call, state: State) -> Outcome:
+        for _ in range(_ATTEMPTS):
+            with suppress(_PaidMeanwhile):
+                return self._attempt(call, state)
+        raise Overtaken(say.text("failed.try_again"))
+
+    def _attempt(self, call: _Call, state: State) -> Outcome:
         now, session_id = self._clock(), call.turn.session_id
         known = Memory.model_validate(state)
         known = known.but(customer_ref=call.request.customer_ref or known.customer_ref)
+        payments_line = known.customer_ref and store.payments_line(known.customer_ref)
         with self._database.read() as connection:
-            # In this order, a confirmation that is missed here has also changed the last turn.
+            # In this order, a confirmation that is missed here has also changed the last turn or the last payment.
             last_turn = store.last_turn(connection, session_id)
-            found = store.of_session(connection, session_id, since=now - self._idle) if last_turn else []
-        confirmed = _theirs(call.turn, known, found)
-        memory = _caught_up(known, last_turn, confirmed)
-        if cut_off := _cut_off(call, known, confirmed):
-            return Outcome(cut_off.reply, _state(memory))
+            last_payment = payments_line and store.last_turn(connection, payments_line)
+            found = store.known_to(connection, session_id, known.customer_ref)
+        here = [it for it in found if _is_of_this_conversation(it, call.turn, known, since=now - self._idle)]
+        theirs = [it for it in found if it in here or (it.customer_ref and it.customer_ref == known.customer_ref)]
+        memory = _caught_up(known, last_turn, here).but(payments=[it.payment for it in theirs])
+        if cut_off := _cut_off(call, known, here):
+            return Outcome(cut_off.reply, _state(memory), reading={"wish": "repeat"})
         ended = self._graph({"request": call.request, "memory": memory, "now": now})
         answer, model_calls, this_turn = ended["answer"], ended.get("model_calls", 0), uuid.uuid4().hex
         if answer.transient:
-            return Outcome(call.reply(answer, model_calls=model_calls), transient=True)
+            return Outcome(call.reply(answer, now, model_calls=model_calls), transient=True)
         payment = answer.selection if answer.status is Status.PAY_CONFIRMED else None
+        unnamed = [it.confirmation_id for it in here if not it.customer_ref]
         with self._database.write(flush=payment is not None) as connection:
             if not store.follow(connection, session_id, this_turn, after=last_turn, now=now):
                 raise Overtaken(say.text("failed.try_again"))
+            if payments_line and (payment or unnamed):
+                if not store.follow(connection, payments_line, this_turn, after=last_payment, now=now):
+                    raise _PaidMeanwhile
+                store.attribute(connection, unnamed, known.customer_ref or "")
             confirmation = payment and self._confirm(connection, call, ended["dialogue"], answer, payment)
         if confirmation:
             log.info("prepay_confirmed", run_id=confirmation.run_id)
-        reply = confirmation.reply if confirmation else call.reply(answer, model_calls=model_calls)
-        return Outcome(reply, _state(answer.memory.but(turn=this_turn)))
+        reply = confirmation.reply if confirmation else call.reply(answer, now, model_calls=model_calls)
+        return Outcome(reply, _state(answer.memory.but(turn=this_turn)), reading=_reading(call, answer, now))
 
     def _confirm(
         self, connection: sa.Connection, call: _Call, dialogue: Dialogue, answer: Answer, selection: Selection
     ) -> Confirmation:
         turn, memory, charges = call.turn, dialogue.memory, dialogue.charges
-        confirmation_id = _confirmation_id(selection.proposal_id)
+        confirmed_as = confirmation_id(selection.proposal_id)
         given = {
             "customer_ref": memory.customer_ref,
             "session_id": turn.session_id,
             "message": call.request.message,
             "confirm": call.request.confirm,
             "today": charges.today.isoformat(),
+            "parts": dict(dialogue.offer.parts),
             "transactions": [it.model_dump(mode="json", exclude_none=True) for it in charges.listed(dialogue.shown)],
         }
         result = {
-            "confirmation_id": confirmation_id,
+            "confirmation_id": confirmed_as,
             "selection": selection.document(),
             "reply": answer.sentence.document(),
         }
         [run_id] = self._runs.record(connection, [(NewRun(RUN_KIND, given, call.trace_id), result)])
         confirmation = Confirmation(
-            confirmation_id=confirmation_id,
+            confirmation_id=confirmed_as,
             run_id=run_id,
             session_id=turn.session_id,
             owner=turn.owner,
@@ -149,7 +172,7 @@ class PrepayAgent:
             message_id=turn.message_id,
             fingerprint=turn.fingerprint,
             tx_ids=selection.tx_ids,
-            reply=call.reply(answer, confirmation_id, run_id=run_id),
+            reply=call.reply(answer, dialogue.now, confirmed_as, run_id=run_id),
             created_at=dialogue.now,
         )
         store.insert(connection, confirmation)
@@ -158,40 +181,48 @@ class PrepayAgent:
 
 def recompute(run: Run) -> dict[str, Any]:
     transactions = map(Transaction.model_validate, run.input["transactions"])
-    charges = Charges(transactions, date.fromisoformat(run.input["today"]))
+    charges = Charges(transactions, date.fromisoformat(run.input["today"])).in_part(run.input.get("parts", {}))
     stored = (run.result or {})["selection"]
     return {"selection": stored | charges.totals(charges.all).document()}
 
 
-def _theirs(turn: Turn, memory: Memory, found: list[Confirmation]) -> list[Confirmation]:
+def _is_of_this_conversation(confirmation: Confirmation, turn: Turn, memory: Memory, since: datetime) -> bool:
     """A session id may have been another caller's or customer's before its conversation was lost."""
-    customers = {None, memory.customer_ref}
-    return [it for it in found if it.owner == turn.owner and (it.customer_ref in customers or not memory.customer_ref)]
+    same_people = not memory.customer_ref or confirmation.customer_ref in (None, memory.customer_ref)
+    current = confirmation.created_at > since or set(confirmation.tx_ids) <= set(memory.paid)
+    return (confirmation.session_id, confirmation.owner) == (turn.session_id, turn.owner) and same_people and current
 
 
 def _caught_up(memory: Memory, last_turn: str | None, confirmed: list[Confirmation]) -> Memory:
     """SQL commits before the conversation does, so it may know of a payment or a turn that `memory` does not."""
     for confirmation in confirmed:
-        if unknown := sorted(set(confirmation.tx_ids).difference(memory.paid)):
-            memory = memory.after_paying(unknown)
+        proposed = memory.proposal and confirmation_id(memory.proposal.proposal_id) == confirmation.confirmation_id
+        if proposed or not set(confirmation.tx_ids) <= set(memory.paid):
+            memory = memory.after_paying(confirmation.payment)
     return memory if memory.turn == last_turn else memory.standing(Standing.OVERTAKEN)
 
 
 def _cut_off(call: _Call, memory: Memory, confirmed: list[Confirmation]) -> Confirmation | None:
-    """The confirmation whose reply never left: this is its message again, or another yes to the same proposal."""
+    """The confirmation whose reply may not have arrived: this is its message, its button or its yes once more."""
     request, proposal = call.request, memory.proposal
-    agrees = confirmed and proposal and (request.confirm == proposal.proposal_id or consent_in(request.message or ""))
+    says_yes = confirmed and proposal and consent_in(request.message or "")
+    agreed_to = proposal.proposal_id if proposal and says_yes else request.confirm
     for confirmation in confirmed:
         if confirmation.message_id == request.message_id:
             call.turn.must_repeat(confirmation.fingerprint)
             return confirmation
-        if agrees and proposal and confirmation.confirmation_id == _confirmation_id(proposal.proposal_id):
+        if agreed_to and confirmation.confirmation_id == confirmation_id(agreed_to) and not confirmation.failed_at:
             return confirmation
     return None
 
 
-def _confirmation_id(proposal_id: str) -> str:
-    return "pc_" + hashlib.sha256(proposal_id.encode()).hexdigest()[:32]
+def _reading(call: _Call, answer: Answer, now: datetime) -> dict[str, Any]:
+    """For an auditor: how the message was read, and the data that the reply's lines rest on."""
+    charges = answer.memory.charges(now)
+    listed = charges.listed(charges.rows(answer.selection.tx_ids if answer.selection else answer.memory.shown))
+    rows = [it.model_dump(mode="json", exclude_none=True) for it in listed[:LINES_SHOWN]]
+    read_as = answer.request.summary() if answer.request else {"wish": "button"} if call.request.confirm else {}
+    return read_as | {"today": charges.today.isoformat(), "transactions": rows}
 
 
 def _state(memory: Memory) -> State:

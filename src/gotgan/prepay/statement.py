@@ -37,6 +37,7 @@ class Transaction(Input):
     last_due_date: Day | None = Field(None, description="Of the last instalment paid; left out before the first")
     next_due_date: Day | None = None
     posted: Flag | None = Field(None, description="False until the merchant's slip arrives (전표미매입)")
+    partial_prepayment: Flag | None = Field(None, description="For this plan, in place of the statement's")
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -58,6 +59,7 @@ class Transaction(Input):
 class Statement(Input):
     today: Day
     transactions: list[Transaction] = Field(max_length=MAX_TRANSACTIONS)
+    partial_prepayment: Flag = Field(False, description="The caller can take part of an instalment plan's principal")
 
     @model_validator(mode="after")
     def _distinct_ids(self) -> Self:

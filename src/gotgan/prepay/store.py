@@ -1,6 +1,7 @@
-"""What SQL is the authority on: the confirmations, and which turn of a session came last."""
+"""What SQL is the authority on: the confirmations, and the order of a session's turns and of a customer's payments."""
 
 import hashlib
+from collections.abc import Collection
 from dataclasses import asdict, dataclass, fields
 from datetime import datetime
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import sqlalchemy as sa
 from pydantic_core import from_json
 
+from gotgan.prepay.payments import Payment
 from gotgan.prepay.tables import confirmations, sessions
 from gotgan.storage.runs.tables import runs
 
@@ -24,30 +26,38 @@ class Confirmation:
     tx_ids: list[str]
     reply: bytes
     created_at: datetime
+    failed_at: datetime | None = None
+
+    @property
+    def payment(self) -> Payment:
+        selection = from_json(self.reply)["selection"]
+        return Payment(selection=selection, at=self.created_at, failed=self.failed_at is not None)
 
 
 _c = confirmations.c
-_OF_SESSION = (
-    sa.select(*_c[tuple(field.name for field in fields(Confirmation))])
-    .where(_c.session_id == sa.bindparam("session"), _c.created_at > sa.bindparam("since"))
-    .order_by(_c.created_at)
-)
-_this_session = sessions.c.session_digest == sa.bindparam("session")
-_LAST_TURN = sa.select(sessions.c.last_turn).where(_this_session)
-_FOLLOW = sessions.update().where(_this_session, sessions.c.last_turn == sa.bindparam("after"))
+_WHOLE = sa.select(*_c[tuple(field.name for field in fields(Confirmation))]).order_by(_c.run_id)
+_KNOWN_TO = _WHOLE.where((_c.session_id == sa.bindparam("session")) | (_c.customer_ref == sa.bindparam("customer")))
+_this_line = sessions.c.session_digest == sa.bindparam("line")
+_LAST = sa.select(sessions.c.last_turn).where(_this_line)
+_FOLLOW = sessions.update().where(_this_line, sessions.c.last_turn == sa.bindparam("after"))
 
 
-def last_turn(connection: sa.Connection, session_id: str) -> str | None:
-    return connection.execute(_LAST_TURN, {"session": _digest(session_id)}).scalar_one_or_none()
+def payments_line(customer_ref: str) -> str:
+    """A session's turns stand in a line named by its id, and a customer's payments in this one."""
+    return f"customer\t{customer_ref}"
 
 
-def follow(connection: sa.Connection, session_id: str, turn: str, *, after: str | None, now: datetime) -> bool:
-    """Makes `turn` the session's last, unless the last is no longer `after`."""
-    session, row = _digest(session_id), {"last_turn": turn, "updated_at": now}
+def last_turn(connection: sa.Connection, line: str) -> str | None:
+    return connection.execute(_LAST, {"line": _digest(line)}).scalar_one_or_none()
+
+
+def follow(connection: sa.Connection, line: str, turn: str, *, after: str | None, now: datetime) -> bool:
+    """Makes `turn` the line's last, unless the last is no longer `after`."""
+    digest, row = _digest(line), {"last_turn": turn, "updated_at": now}
     if after:
-        return connection.execute(_FOLLOW, row | {"session": session, "after": after}).rowcount == 1
+        return connection.execute(_FOLLOW, row | {"line": digest, "after": after}).rowcount == 1
     try:
-        connection.execute(sessions.insert(), row | {"session_digest": session})
+        connection.execute(sessions.insert(), row | {"session_digest": digest})
     except sa.exc.IntegrityError:
         return False
     return True
@@ -61,13 +71,36 @@ def insert(connection: sa.Connection, confirmation: Confirmation) -> None:
     connection.execute(confirmations.insert(), asdict(confirmation))
 
 
-def of_session(connection: sa.Connection, session_id: str, since: datetime) -> list[Confirmation]:
-    return [Confirmation(*row) for row in connection.execute(_OF_SESSION, {"session": session_id, "since": since})]
+def known_to(connection: sa.Connection, session_id: str, customer_ref: str | None = None) -> list[Confirmation]:
+    """Those of the session and those of the customer, oldest first."""
+    rows = connection.execute(_KNOWN_TO, {"session": session_id, "customer": customer_ref})
+    return [Confirmation(*row) for row in rows]
+
+
+def find(connection: sa.Connection, confirmation_id: str) -> Confirmation | None:
+    row = connection.execute(_WHOLE.where(_c.confirmation_id == confirmation_id)).first()
+    return None if row is None else Confirmation(*row)
+
+
+def attribute(connection: sa.Connection, confirmation_ids: Collection[str], customer_ref: str) -> None:
+    """For payments made in a conversation before it named its customer."""
+    connection.execute(
+        confirmations.update().where(_c.confirmation_id.in_(confirmation_ids)), {"customer_ref": customer_ref}
+    )
+
+
+def mark_failed(connection: sa.Connection, confirmation_id: str, now: datetime) -> bool:
+    """False if it was marked already, or is not there."""
+    standing = confirmations.update().where(_c.confirmation_id == confirmation_id, _c.failed_at.is_(None))
+    return connection.execute(standing, {"failed_at": now}).rowcount == 1
 
 
 def export(connection: sa.Connection, customer_ref: str) -> list[dict[str, Any]]:
-    query = sa.select(_c.reply, _c.created_at).where(_c.customer_ref == customer_ref).order_by(_c.created_at)
-    return [from_json(reply) | {"confirmed_at": at.isoformat()} for reply, at in connection.execute(query)]
+    query = sa.select(_c.reply, _c.created_at, _c.failed_at).where(_c.customer_ref == customer_ref).order_by(_c.run_id)
+    return [
+        from_json(reply) | {"confirmed_at": at.isoformat(), "failed_at": failed_at and failed_at.isoformat()}
+        for reply, at, failed_at in connection.execute(query)
+    ]
 
 
 def erase(connection: sa.Connection, customer_ref: str) -> None:
@@ -76,6 +109,6 @@ def erase(connection: sa.Connection, customer_ref: str) -> None:
     connection.execute(runs.delete().where(runs.c.run_id.in_(theirs)))
 
 
-def _digest(session_id: str) -> str:
+def _digest(line: str) -> str:
     """The caller's id may name its customer, and erasure could not find it here."""
-    return hashlib.sha256(session_id.encode()).hexdigest()
+    return hashlib.sha256(line.encode()).hexdigest()

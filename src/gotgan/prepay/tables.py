@@ -3,7 +3,8 @@ from sqlalchemy.dialects import mysql
 
 from gotgan.storage.db import Document, Instant, RowId, table
 
-# Orders a session's turns. Each replaces the token of the one before it, so one that stalled and was overtaken cannot.
+# Orders a session's turns, and a customer's payments across sessions. Each replaces the token of the one before it,
+# so one that stalled and was overtaken cannot.
 sessions = table(
     "prepay_sessions",
     sa.Column("session_digest", sa.String(64), primary_key=True),

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from enum import StrEnum, auto
+from operator import not_
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, SkipValidation, model_validator
@@ -13,6 +14,7 @@ from gotgan.prepay.statement import Statement
 
 _text = Catalog(__file__)
 
+CHAT = "prepay"
 MAX_MESSAGE_LENGTH = 1_000
 
 
@@ -47,11 +49,21 @@ class Status(StrEnum):
     FAILED = auto()
 
 
+class Part(Record):
+    """Of an instalment plan. There is none unless the caller's data said `partial_prepayment`."""
+
+    tx_id: str
+    principal: int = Field(description="The principal to pay")
+    payable_amount: int = Field(description="With the fee accrued on it")
+    remaining_principal: int = Field(description="What is owed afterwards")
+
+
 class Totals(Record):
     tx_ids: list[str] = Field(description="By date and then id, which is the order that ordinals count in")
     total_amount: int = Field(description="The sum of `amount`")
     payable_amount: int = Field(description="The remaining principal, and the fee accrued where the data tells it")
     fee_saved: int | None = Field(description="Null if the data does not tell it for every transaction")
+    parts: list[Part] = Field([], exclude_if=not_, description="Those of `tx_ids` that are not paid whole")
 
 
 class Selection(Totals):
@@ -79,6 +91,7 @@ class PrepayReply(Record):
     reply: Text
     selection: Selection | None = None
     confirmation_id: str | None = Field(None, description="Execute each one once; a resent request repeats it")
+    owed_amount: int | None = Field(None, description="The principal of all the data, less what is confirmed")
     ui: Ui | None = None
     figures: tuple[Figure, ...] = Field((), description="Every number in `reply`, with its source")
     meta: Meta

@@ -1,11 +1,12 @@
 """Every sentence of a reply. Names, and the customer's own words, go in as figures: they are data."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from gotgan.base.figures import Figure, Phrasebook, Sentence, Source, Unit
+from gotgan.base.figures import Figure, Phrasebook, Sentence, Source, SourceKind, Unit
 from gotgan.base.messages import Text
 from gotgan.prepay.charges import Charges
+from gotgan.prepay.payments import Payment
 from gotgan.prepay.reading.names import Rows
 from gotgan.prepay.statement import Transaction
 
@@ -13,10 +14,11 @@ say = Phrasebook(__file__)
 
 LINES_SHOWN = 15
 _OPTIONS = 4
+_PAYMENTS_SHOWN = 3
 _LONGEST_QUOTATION = 40
 _RIGHT_TO_WITHHOLD_FROM_WON = 200_000  # 항변권: 할부거래법 제16조, 시행령 제11조
 _RIGHT_TO_WITHHOLD_FROM_MONTHS = 3  # 할부거래법 제2조
-_DATA = Source.stated("data.payload.transactions")
+_DATA = Source(kind=SourceKind.STATED, ref="data.payload.transactions", note=say.text("method.data"))
 
 
 def lines(parts: Iterable[Sentence]) -> Sentence:
@@ -39,10 +41,15 @@ def count(rows: Rows, name: str = "count") -> Figure:
 
 def proposal(charges: Charges, rows: Rows) -> Iterator[Sentence]:
     totals = charges.totals(rows)
-    yield say("proposal.chosen", count=count(rows), total=_computed("total_amount", totals.total_amount))
+    payable = _computed("payable_amount", totals.payable_amount)
+    yield say("proposal.chosen", count=count(rows), payable=payable)
     yield from listing(charges, rows)
-    if totals.payable_amount != totals.total_amount:
-        yield say("proposal.payable", payable=_computed("payable_amount", totals.payable_amount))
+    if rows & charges.plans - charges.rows(charges.parts):
+        yield say("proposal.whole_plans")
+    if totals.parts:
+        yield say("proposal.parts")
+    if accrued := totals.payable_amount - sum(charges.parts.get(it.tx_id, it.principal) for it in charges.listed(rows)):
+        yield say("proposal.fee_included", fee=_computed("fee_accrued", accrued))
     yield from _savings(charges, rows)
     chosen = charges.listed(rows)
     if any(_gives_up_a_right(transaction) for transaction in chosen):
@@ -51,8 +58,48 @@ def proposal(charges: Charges, rows: Rows) -> Iterator[Sentence]:
         yield say("proposal.due")
 
 
-def confirmation(charges: Charges, rows: Rows) -> Sentence:
-    return say("confirmed", count=count(rows), payable=_computed("payable_amount", charges.totals(rows).payable_amount))
+def left_out(**rows_by_reason: Rows) -> list[Sentence]:
+    return [say(f"note.{why}", count=count(rows, why)) for why, rows in rows_by_reason.items() if rows]
+
+
+def confirmation(charges: Charges, rows: Rows, afterwards: Charges) -> Sentence:
+    payable = _computed("payable_amount", charges.totals(rows).payable_amount)
+    left = _computed("owed_amount", sum(map(afterwards.owed, afterwards.all)))
+    return lines([say("confirmed", count=count(rows), payable=payable), say("owed.afterwards", owed=left)])
+
+
+def owed(charges: Charges, rows: Rows, *, named: bool) -> Iterator[Sentence]:
+    def principal(of: Rows, name: str) -> Figure:
+        return _computed(name, sum(map(charges.owed, of)))
+
+    owing, payable = frozenset(filter(charges.owed, rows)), charges.totals(rows & charges.open).payable_amount
+    yield say("owed.of_these" if named else "owed.in_all", owed=principal(rows, "owed_amount"), count=count(owing))
+    if rows & charges.paid:
+        yield say("owed.less_requested")
+    if unposted := rows & charges.unposted:
+        yield say("owed.unposted", won=principal(unposted, "unposted_amount"))
+    if payable and payable != sum(map(charges.owed, rows)):
+        yield say("owed.payable", payable=_computed("payable_amount", payable))
+
+
+def receipts(payments: Sequence[Payment]) -> Sentence:
+    return lines(map(_receipt, payments[-_PAYMENTS_SHOWN:]))
+
+
+def beside_payments(sentence: Sentence, payments: Sequence[Payment]) -> Sentence:
+    """Words that say "not paid" never stand alone while a payment does."""
+    standing = [payment for payment in payments if not payment.failed]
+    return lines([sentence, receipts(standing)]) if standing else sentence
+
+
+def _receipt(payment: Payment) -> Sentence:
+    source, selection = Source.stated(f"confirmations/{payment.confirmation_id}"), payment.selection
+    return say(
+        "receipt.failed" if payment.failed else "receipt.stands",
+        count=Figure.of("confirmed_count", len(selection.tx_ids), Unit.COUNT, source),
+        payable=Figure.of("confirmed_amount", selection.payable_amount, Unit.WON_EXACT, source),
+        id=Figure.of("confirmation_id", payment.confirmation_id, Unit.WORDS, source),
+    )
 
 
 def listing(charges: Charges, rows: Rows) -> Iterator[Sentence]:
@@ -66,7 +113,14 @@ def listing(charges: Charges, rows: Rows) -> Iterator[Sentence]:
         }
         if transaction.in_instalments:
             months = Figure.of("installment_months", transaction.installment_months, Unit.MONTHS, source)
-            yield say("line.instalments", **figures, months=months)
+            figures |= {"left": Figure.of("remaining_principal", transaction.principal, Unit.WON_EXACT, source)}
+            if part := charges.parts.get(transaction.tx_id):
+                yield say("line.part", **figures, months=months, part=_computed("part_principal", part))
+            else:
+                yield say("line.instalments", **figures, months=months)
+        elif transaction.principal < transaction.amount:
+            left = Figure.of("remaining_principal", transaction.principal, Unit.WON_EXACT, source)
+            yield say("line.lump_sum_left", **figures, left=left)
         else:
             yield say("line.lump_sum", **figures)
     if len(rows) > LINES_SHOWN:
@@ -112,7 +166,8 @@ def _gives_up_a_right(transaction: Transaction) -> bool:
 
 
 def _computed(name: str, value: int, unit: Unit = Unit.WON_EXACT) -> Figure:
-    return Figure.of(name, value, unit, Source.computed(name, _DATA))
+    method = say.text(f"method.{name}") if f"method.{name}" in say.text else None
+    return Figure.of(name, value, unit, Source.computed(name, _DATA, method=method))
 
 
 def _one_line(name: str) -> str:

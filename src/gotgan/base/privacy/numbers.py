@@ -95,6 +95,13 @@ def _loosely_grouped_like_an_account(number: str) -> bool:
     return _grouped_like_an_account(number) and _spaced_like_an_account(number)
 
 
+def _checks_as_a_card(number: str) -> bool:
+    """Luhn's check, which only ever adds to what is masked."""
+    digits = [int(digit) for digit in reversed("".join(_groups(number)))]
+    total = sum(digits[::2]) + sum(sum(divmod(2 * digit, 10)) for digit in digits[1::2])
+    return total % 10 == 0 and number[0] in "34569" and _spaced_like_an_account(number)
+
+
 def _dialled_from_abroad(number: str) -> bool:
     return number.startswith("+") or _not_round(number)
 
@@ -142,6 +149,9 @@ _SHAPES = (
     _shape(Kind.RESIDENT_NUMBER, _whole(r"[1-8]\d{6}"), _LAST_PART, _not_round),
     _shape(Kind.RESIDENT_NUMBER, _whole(_BIRTH), r"주민|민번|앞 ?자리", _not_round),
     _shape(Kind.RESIDENT_NUMBER, _whole(r"\d{6}-\d{7}"), fits=_not_a_series),
+    # However its sixteen digits are grouped (8-4-4), and before a phone number can claim the last of them.
+    _shape(Kind.CARD, _not_in_a_code(rf"[3-69]\d{{3}}(?:{_GAP}?\d{{4}}){{3}}"), fits=_not_amounts_or_date),
+    _shape(Kind.CARD, _not_in_a_code(_LOOSE % (14, 15)), fits=_checks_as_a_card),
     _shape(Kind.PHONE, _alone(rf"(?:\+ ?|00)?82[ .-]{{0,2}}(?:\(0\) ?|0)?{_AREA}{_LINE}"), fits=_dialled_from_abroad),
     _shape(Kind.PHONE, _alone(rf"\(?0{_AREA}\)?{_LINE}")),
     _shape(Kind.PHONE, _alone(r"0 ?1 ?0(?:[ -]{0,2}\d){8}")),

@@ -131,6 +131,7 @@ def roles(names: str) -> frozenset[Role]:
 PARTICLES = roles("to_and to_only to_also topic source particle")
 VERBS = roles("prepay pay do")
 CONDITIONS = roles("name period quantity instalment lump_sum")
+FUNDS = ("통장", "계좌", "잔고", "잔액")  # banking words that may only tell what there is to pay with
 # These take any run of endings.
 CONJUGATED = roles(
     "prepay pay do show spend add exclude keep anew undo cancel wait yes over at_most benefit advise budget"

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from gotgan.prepay.reading.conditions import Count, Facet, Filter, Places, Rank, Unread
 from gotgan.prepay.reading.grammar import Move, Plan
-from gotgan.prepay.reading.lexicon import Role, roles
+from gotgan.prepay.reading.lexicon import FUNDS, Role, roles
 from gotgan.prepay.reading.tokens import Token
 
 
@@ -18,6 +18,9 @@ class Wish(Enum):
     CANCEL = auto()
     PONDER = auto()  # a question about the proposal, hesitation, or a yes with strings attached
     LIST = auto()
+    OWED = auto()
+    RECEIPT = auto()  # whether a payment was made
+    TAKE_BACK = auto()  # a payment that was
     UNSAID = auto()  # wants to prepay, without saying what
     BANKING = auto()
     UNRELATED = auto()
@@ -25,6 +28,7 @@ class Wish(Enum):
 
 
 _OPEN_QUESTIONS = ("왜", "몇", "뭐", "뭘", "무", "언제", "어디", "어떻", "why", "where", "when", "how")
+_WHICH = ("뭐", "뭘", "무엇", "어떤", "어느", "어디", "what", "which")
 _PAYING = "prepay pay"
 _FEES = "fee benefit advise"
 _EDITING = "exclude instead add to_only among only_before exclude_before add_before keep cancel"
@@ -43,9 +47,12 @@ class Judge:
         self._strange = sum(token.role is Role.UNKNOWN for token in request)
         self._open_question = any(it.role is Role.QUESTION and it.text.startswith(_OPEN_QUESTIONS) for it in request)
 
-    def wish(self, *, budgeted: bool) -> Wish:
-        if budgeted and not self._says("unrelated"):
-            return Wish.SAVE_MOST
+    def wish(self, *, says_how_much: bool) -> Wish:
+        if says_how_much and not self._says("unrelated") and not self._is_for_other_business():
+            if self._plan.called_off and not self._says(_PAYING):
+                return Wish.CANCEL
+            asks_which = self._says(_PAYING) and any(it.text.startswith(_WHICH) for it in self._tokens)
+            return Wish.SAVE_MOST if asks_which or self._says("benefit advise") else Wish.SELECT
         if business := self._other_business():
             return business
         if self._is_unrelated():
@@ -55,6 +62,11 @@ class Judge:
     @property
     def guessed(self) -> bool:
         return self._says("unknown action") and not self._says("unrelated")
+
+    def _is_for_other_business(self) -> bool:
+        """한도 100만 원만 올려 줘; but 통장에 30만 원밖에 없어 tells what there is to pay with."""
+        business = [it for it in self._request if it.role is Role.BANKING and not it.text.startswith(FUNDS)]
+        return bool(business) and not self._says("prepay")
 
     def _other_business(self) -> Wish | None:
         plan = self._plan

@@ -3,8 +3,10 @@
 from fastapi import APIRouter, Response
 
 from gotgan.app.prepay import prepay
+from gotgan.app.storage import database
 from gotgan.interfaces.api.context import Context
 from gotgan.interfaces.api.problems import problems
+from gotgan.prepay.failures import FailedPayment, report_failure
 from gotgan.prepay.wire import PrepayReply, PrepayRequest
 
 router = APIRouter(tags=["prepayment"])
@@ -18,3 +20,9 @@ def chat(request: PrepayRequest, context: Context) -> Response:
     """
     reply = prepay(context.app).chat(request, context.language, context.caller.owner)
     return Response(reply, media_type="application/json")
+
+
+@router.post("/v1/agent/confirmations/{confirmation_id}/failed", response_model=FailedPayment, responses=problems(404))
+def report_failed_payment(confirmation_id: str, context: Context) -> Response:
+    """The money did not move, so these transactions can be confirmed again. Safe to repeat."""
+    return context.reply(report_failure(database(context.app), confirmation_id))

@@ -42,6 +42,8 @@ def command(
                 continue
             reply = json.loads(prepay(app).chat(request, terminal.language()))
             typer.echo(terminal.say(reply["reply"]))
+            if reference := reply["reference"]:
+                typer.secho(terminal.say(say.text("terminal.reference", reference=reference)), dim=True)
             if confirmation := reply["confirmation_id"]:
                 typer.echo(
                     terminal.say(say.text("terminal.confirmation", id=confirmation, run=reply["meta"]["run_id"]))
