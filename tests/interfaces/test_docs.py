@@ -70,7 +70,7 @@ def test_a_page_runs_on_an_empty_data_folder(page, gotgan, tmp_path):
     run_in_order(page, gotgan, tmp_path)
 
 
-@pytest.mark.parametrize("page", ["docs/chat.md", "docs/operations.md"])
+@pytest.mark.parametrize("page", ["docs/audit.md", "docs/chat.md", "docs/operations.md"])
 def test_a_page_runs_on_a_customer(page, gotgan, tmp_path):
     gotgan("import", EXAMPLE)
     gotgan("batch")

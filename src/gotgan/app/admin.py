@@ -15,6 +15,7 @@ from gotgan.app.settings import unknown_settings
 from gotgan.app.storage import artifacts, database, evidence, outbox, runs, turn_store, turns
 
 if TYPE_CHECKING:
+    from gotgan.admin.answers.service import Answers
     from gotgan.admin.customers.directory import Directory
     from gotgan.admin.customers.dossiers import Dossiers
 
@@ -36,6 +37,13 @@ def directory(app: App) -> "Directory":
     from gotgan.admin.customers.directory import Directory
 
     return Directory(database(app))
+
+
+@wired
+def answers(app: App) -> "Answers":
+    from gotgan.admin.answers.service import Answers
+
+    return Answers(database(app), directory(app), households(app), runs(app))
 
 
 @wired

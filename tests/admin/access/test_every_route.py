@@ -3,10 +3,12 @@
 import re
 from pathlib import Path
 from types import SimpleNamespace
+from unittest import mock
 
 import pytest
 from fastapi.routing import iter_route_contexts
 
+from gotgan.admin.access.model import PER_MINUTE
 from gotgan.app import App
 from gotgan.interfaces.api.policy import POLICY, PUBLIC
 from testbed.callers import bearer, client_of, diagnose, new_customer, new_key, new_token
@@ -58,10 +60,12 @@ def bank(tmp_path_factory):
         client, keys = client_of(app), {role: bearer(new_key(app, role)) for role in ROLES}
         document, mine = client.get("/openapi.json").json(), about("mine")
         operations = [Operation(document, path, method) for path, ways in document["paths"].items() for method in ways]
+        with mock.patch.dict(PER_MINUTE, customer=10_000):  # it walks every route several times
+            token = bearer(new_token(app, mine["customer_id"]))
         yield SimpleNamespace(
             client=client,
             keys=keys,
-            token=bearer(new_token(app, mine["customer_id"])),
+            token=token,
             mine=mine,
             theirs=about("theirs"),
             nobodys={"customer_id": 999, "customer_ref": "nobody", "key": "nobody", "run_id": 999},

@@ -50,11 +50,12 @@ def explain_figures(run: Run, rows: Rows | None, named: str = "") -> Branch:
     """Every figure in the result whose name or text holds `named`."""
     figures = {(it.name, it.value, it.source): it for it in _figures_in(run.result)}.values()
     chosen = (it for it in figures if any(named in words for words in (it.name, it.text.ko, it.text.en)))
-    branches = (
-        Branch(text=_text("explain.figure", name=it.name, value=it.text), children=(explain_source(it.source, rows),))
-        for it in chosen
-    )
-    return Branch(text=_title(run), children=tuple(branches))
+    return Branch(text=_title(run), children=tuple(explain_figure(figure, rows) for figure in chosen))
+
+
+def explain_figure(figure: Figure, rows: Rows | None) -> Branch:
+    heading = _text("explain.figure", name=figure.name, value=figure.text)
+    return Branch(text=heading, children=(explain_source(figure.source, rows),))
 
 
 def explain_source(source: Source, rows: Rows | None) -> Branch:

@@ -84,6 +84,19 @@ class Figure(Record):
     def of(cls, name: str, value: Value, unit: Unit, source: Source) -> Self:
         return cls(name=name, value=_plain(value, unit), unit=unit, text=display(value, unit), source=source)
 
+    @classmethod
+    def as_shown(cls, document: dict[str, Any]) -> Self:
+        """From a reply, whose words are in one language already."""
+        return cls.model_validate(_in_both_languages(document))
+
+
+def _in_both_languages(document: Any, key: str = "") -> Any:
+    if isinstance(document, dict):
+        return {name: _in_both_languages(value, name) for name, value in document.items()}
+    if isinstance(document, list):
+        return [_in_both_languages(item) for item in document]
+    return Text.verbatim(document) if key in ("text", "note") else document
+
 
 _WHOLE_UNITS = {Unit.WON, Unit.WON_PER_MONTH, Unit.WON_PER_YEAR, Unit.WON_EXACT}
 

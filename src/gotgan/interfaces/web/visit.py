@@ -18,7 +18,7 @@ from gotgan.base.errors import BadInput, GotganError, TooLittleData
 from gotgan.base.messages import Language
 from gotgan.base.telemetry import describe, log
 from gotgan.base.validation import problem_from
-from gotgan.interfaces.api.policy import ADVISERS, STAFF
+from gotgan.interfaces.api.policy import ADVISERS, AUDITORS, STAFF
 from gotgan.interfaces.web.render import render, text
 
 KEY_COOKIE, LANGUAGE_COOKIE, _CSRF_COOKIE = "gotgan_key", "gotgan_language", "gotgan_csrf"
@@ -57,12 +57,18 @@ class Visit:
     def owner(self) -> str | None:
         return self.caller.owner if self.caller else None
 
+    def is_among(self, roles: Collection[Role]) -> bool:
+        return self.caller is not None and self.caller.role in roles
+
     def page(self, template: str, *, rows: Rows | None = None, status: int = 200, **values: Any) -> Response:
         frame = {
             "csrf": self.request.state.csrf,
             "path": self.request.url.path,
             "here": self.request.url.path + f"?{self.request.url.query}" * bool(self.request.url.query),
             "signed_in": self.caller not in (None, LOCAL),
+            "is_staff": self.is_among(STAFF),
+            "advises": self.is_among(ADVISERS),
+            "audits": self.is_among(AUDITORS),
             "has_demo": not self.app.settings.in_production,
         }
         return HTMLResponse(render(template, self.language, rows, **frame, **values), status)
@@ -80,7 +86,7 @@ class Visit:
 
 def _signed_in_as(roles: Collection[Role]) -> Callable[[Request], Visit]:
     def visit(request: Request) -> Visit:
-        caller = access(request.app.state.app).identify(request.cookies.get(KEY_COOKIE))
+        request.state.visitor = caller = access(request.app.state.app).identify(request.cookies.get(KEY_COOKIE))
         caller.require(roles)
         return Visit(request, caller)
 
@@ -93,6 +99,7 @@ def _anybody(request: Request) -> Visit:
 
 Anybody = Annotated[Visit, Depends(_anybody)]
 Adviser = Annotated[Visit, Depends(_signed_in_as(ADVISERS))]
+Auditor = Annotated[Visit, Depends(_signed_in_as(AUDITORS))]
 Staff = Annotated[Visit, Depends(_signed_in_as(STAFF))]
 
 
@@ -109,7 +116,7 @@ class _Page(APIRoute):
                     await _refuse_forgery(request)
                 response = await handle(request)
             except Exception as error:
-                response = _error_page(Visit(request), error)
+                response = _error_page(Visit(request, getattr(request.state, "visitor", None)), error)
             for name, value in _HEADERS.items():
                 response.headers.setdefault(name, value)
             if _CSRF_COOKIE not in request.cookies:

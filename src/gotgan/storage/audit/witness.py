@@ -44,7 +44,9 @@ def reply_witness(database: Database, *, flush: bool = True) -> Witness:
             "reading": _picked(fields, _UNDERSTOOD) | dict(outcome.reading or {}),
         }
         proposes = fields.get("selection") and not fields.get("confirmation_id")
-        handles = Handles(document["reference"], fields["run_id"], proposes and fields["selection"]["proposal_id"])
+        handles = Handles(
+            document["reference"], fields["run_id"], fields["selection"]["proposal_id"] if proposes else None
+        )
         content = to_json(kept | _picked(fields, _SHOWN + _OF_A_PAYMENT))
         with database.write(flush=flush) as connection:
             # A conversation that names nobody has a chain of its own.

@@ -118,11 +118,11 @@ class Runs:
         customer_id: int | None = None,
         before: int | None = None,
         limit: int = 50,
+        with_children: bool = True,
     ) -> RunPage:
+        equal_to = {"status": status and status.value, "kind": kind, "customer_id": customer_id}
         with self._database.read() as connection:
-            found = store.newest(
-                connection, limit + 1, before, status=status and status.value, kind=kind, customer_id=customer_id
-            )
+            found = store.newest(connection, limit + 1, before, with_children=with_children, **equal_to)
         return RunPage(items=found[:limit], next_before=found[limit - 1].run_id if len(found) > limit else None)
 
     def fail_abandoned(self) -> int:

@@ -85,9 +85,13 @@ def children(connection: sa.Connection, parent_id: int) -> list[RunSummary]:
     return [RunSummary.model_validate(row) for row in connection.execute(_CHILDREN, {"id": parent_id}).mappings()]
 
 
-def newest(connection: sa.Connection, limit: int, before: int | None, **equal_to: object) -> list[RunSummary]:
+def newest(
+    connection: sa.Connection, limit: int, before: int | None, *, with_children: bool = True, **equal_to: object
+) -> list[RunSummary]:
     """`equal_to` filters by column, and a filter of None is left out."""
     query = _SUMMARY.where(*(runs.c[name] == value for name, value in equal_to.items() if value is not None))
+    if not with_children:
+        query = query.where(runs.c.parent_id.is_(None))
     if before is not None:
         query = query.where(runs.c.run_id < before)
     rows = connection.execute(query.order_by(runs.c.run_id.desc()).limit(limit)).mappings()

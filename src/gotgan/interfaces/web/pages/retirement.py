@@ -77,6 +77,7 @@ def ask(
         "_turn.html",
         rows=rows,
         message=message,
+        reference=reply["reference"],
         answer=_as_sentence(reply["chat"]),
         suggestions=reply["chat"]["suggestions"],
         scenario=json.dumps(reply["chat"]["scenario"]),
@@ -136,15 +137,4 @@ def _outlook(visit: Visit, customer_id: int, study: Study, rows: Rows, changes: 
 
 
 def _as_sentence(said: dict[str, Any]) -> Sentence:
-    """A chat's reply comes in one language already."""
-
-    def in_both(document: Any, key: str = "") -> Any:
-        if isinstance(document, dict):
-            return {name: in_both(value, name) for name, value in document.items()}
-        if isinstance(document, list):
-            return [in_both(item) for item in document]
-        return Text.verbatim(document) if key in ("text", "note") else document
-
-    return Sentence(
-        text=Text.verbatim(said["reply"]), figures=tuple(map(Figure.model_validate, in_both(said["figures"])))
-    )
+    return Sentence(text=Text.verbatim(said["reply"]), figures=tuple(map(Figure.as_shown, said["figures"])))

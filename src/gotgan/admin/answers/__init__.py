@@ -1,0 +1,1 @@
+"""Finding an answer that was given, with all that it rested on."""
