@@ -8,7 +8,7 @@ from unittest import mock
 import pytest
 from fastapi.routing import iter_route_contexts
 
-from gotgan.admin.access.model import PER_MINUTE
+from gotgan.admin.access.keyring import PER_MINUTE
 from gotgan.app import App
 from gotgan.interfaces.api.policy import POLICY, PUBLIC
 from testbed.callers import bearer, client_of, diagnose, new_customer, new_key, new_token
