@@ -225,10 +225,6 @@ def test_a_refund_holds_each_years_own_rate():
     assert pension_options.refund(NOW, [(1997, 24, 1_000_000)]) == 12 * 60_000 + 12 * 90_000
 
 
-def test_the_credit_while_out_of_work_costs_a_quarter():
-    assert pension_options.unemployment_credit(NOW, 9, 3_000_000) == (9, 700_000, 9 * 16_620)
-
-
 def test_spouses_who_share_a_home_pay_the_cheaper_way():
     def due(official, ages, years_held):
         home = holding.Holding(official, shares=(0.5, 0.5), years_held=years_held)

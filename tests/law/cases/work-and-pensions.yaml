@@ -160,3 +160,51 @@ life-expectancy:
   - case: Past the table's last age half a year is left
     given: {age: 110, sex: male}
     expect: {years: 0.5}
+
+pension-income-tax:
+  - case: A public pension of 18M at 66
+    working: (18M − 6.7M − 1.5M) × 6% − 70,000
+    given: {age: 66, taxable_public_pension: 18_000_000}
+    expect: {income_tax_won: 518_000}
+  - case: Beside a high income, a life annuity bears 3%
+    given: {age: 60, private_pension: 12_000_000, life_annuity: true, other_comprehensive_income: 80_000_000}
+    expect: {total_won: 396_000}
+
+earnings-test:
+  - case: A wage of 6M is under the line once its deduction is off
+    working: (72M − 13.35M) ÷ 12 = 4,887,500
+    given: {monthly_pension: 1_500_000, monthly_wage: 6_000_000}
+    expect: {cut_won: 0, counted_income_won: 4_887_500, bars_an_early_pension: true}
+  - case: Rent of 7M after costs is cut as wages would be
+    working: 300,000 + 20% of (7M − 3,193,511 − 3M)
+    given: {monthly_pension: 1_500_000, business_income: 84_000_000}
+    expect: {cut_won: 461_290}
+
+survivor-pension:
+  - case: A widow with a fair pension of her own keeps it, and 30% of the other
+    given: {monthly_pension: 1_500_000, survivors_own_pension: 700_000}
+    expect: {survivors_won: 900_000, monthly_won: 970_000}
+  - case: With a small one she takes the survivor's alone
+    given: {monthly_pension: 1_500_000, survivors_own_pension: 400_000}
+    expect: {monthly_won: 900_000}
+
+recognised-income:
+  - case: A couple with a home, savings and a pension
+    working: 1M + (435M − 135M + 80M − 20M) × 4% ÷ 12
+    given: {couple: true, public_pension: 12_000_000, official_price: 435_000_000, financial_assets: 80_000_000}
+    expect: {recognised_income_won: 2_200_000, threshold_won: 3_952_000}
+
+health-dependant:
+  - case: Interest over 10M counts in full, and tips a pension over the limit
+    given: {public_pension: 12_000_000, financial_income: 10_000_001}
+    expect: {passes_on_income: false, passes_on_property: true}
+
+retirement-allowance:
+  - case: Thirty-five years count as thirty-three, at 39%
+    given: {monthly_income: 6_000_000, years: 35}
+    expect: {allowance_won: 77_220_000}
+
+unemployment-credit:
+  - case: Nine months cost a quarter of the contribution on 700,000
+    given: {mean_monthly_pay: 3_000_000, months: 9}
+    expect: {cost_won: 149_580}

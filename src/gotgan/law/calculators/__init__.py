@@ -1,6 +1,6 @@
 """Single rules on their own, in exact arithmetic. Importing a module here registers its calculators."""
 
-from gotgan.law.calculators import holding, loans, pensions, savings, trading, transfers, work
+from gotgan.law.calculators import drawing, holding, loans, pensions, savings, trading, transfers, work
 from gotgan.law.calculators.registry import CALCULATORS, Calculator, Reply
 from gotgan.law.calculators.running import calculate
 
@@ -9,6 +9,7 @@ __all__ = [
     "Calculator",
     "Reply",
     "calculate",
+    "drawing",
     "holding",
     "loans",
     "pensions",

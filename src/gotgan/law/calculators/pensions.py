@@ -251,6 +251,38 @@ def _occupational_pension(law: InForce, asked: OccupationalFields) -> Occupation
     )
 
 
+class AllowanceFields(Fields):
+    monthly_income: Won
+    years: Years
+
+
+class Allowance(Amounts):
+    allowance_won: int
+
+
+@calculator("retirement-allowance")
+def _retirement_allowance(law: InForce, asked: AllowanceFields) -> Allowance:
+    return Allowance(allowance_won=occupational.retirement_allowance(law, asked.monthly_income, exactly(asked.years)))
+
+
+class UnemploymentCreditFields(Fields):
+    mean_monthly_pay: Won
+    months: Annotated[Months, Field(ge=1)]
+
+
+class UnemploymentCredit(Amounts):
+    cost_won: int
+    credited_months: int
+    monthly_pension_added_won: int
+
+
+@calculator("unemployment-credit")
+def _unemployment_credit(law: InForce, asked: UnemploymentCreditFields) -> UnemploymentCredit:
+    months, income, cost = pension_options.unemployment_credit(law, asked.months, asked.mean_monthly_pay)
+    added = floor10(pension_options.added_pension(law, months, income))
+    return UnemploymentCredit(cost_won=cost, credited_months=months, monthly_pension_added_won=added)
+
+
 class LifeFields(Fields):
     age: Annotated[Age, Field(le=110)]
     sex: Literal["male", "female"]

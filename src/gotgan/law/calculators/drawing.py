@@ -1,0 +1,179 @@
+"""What happens to pensions in payment: tax, the earnings test, a survivor's share, and the two means tests."""
+
+from typing import Annotated, Literal, get_args
+
+from pydantic import Field
+
+from gotgan.base.validation import Age, Flag, Whole, Won
+from gotgan.law import basic_pension, gifts, health, national_pension, tax
+from gotgan.law.book import InForce
+from gotgan.law.calculators.registry import Amounts, Count, Fields, Months, calculator, exactly
+from gotgan.law.national_pension import Entitlement
+from gotgan.law.payroll import wage_deduction
+from gotgan.law.scales import floor10, row_from
+
+Region = Literal["large_city", "city", "rural"]
+
+
+class PensionTaxFields(Fields):
+    """For one person and one year. Severance drawn as a pension is taxed apart, and is no part of this."""
+
+    age: Age
+    taxable_public_pension: Won = 0
+    private_pension: Won = 0
+    life_annuity: Flag = False
+    other_comprehensive_income: Won = 0
+    dependants: Count = 0
+
+
+class PensionTax(Amounts):
+    total_won: int
+    income_tax_won: int
+    local_income_tax_won: int
+
+
+@calculator("pension-income-tax")
+def _pension_tax(law: InForce, asked: PensionTaxFields) -> PensionTax:
+    rules, rate = law.rules("tax", tax.TaxRules), row_from(law["pension_account.rate_by_age"], asked.age)[1]
+    if asked.life_annuity:
+        rate = min(rate, law["pension_account.life_annuity_rate"])
+    base = asked.other_comprehensive_income - law["tax.basic_deduction"] * (1 + asked.dependants)
+    base -= law["tax.elderly_deduction"] * (asked.age >= law["tax.elderly_age"])
+    whole = tax.income_tax(rules, exactly(asked.taxable_public_pension), asked.private_pension, rate, 0, base)
+    due = floor10(whole - tax.on_the_scale(rules, base))
+    local = floor10(due * rules.local_share)
+    return PensionTax(total_won=due + local, income_tax_won=due, local_income_tax_won=local)
+
+
+class EarningsFields(Fields):
+    monthly_pension: Won
+    monthly_wage: Won = 0
+    business_income: Won = 0
+
+
+class EarningsTest(Amounts):
+    cut_won: int
+    monthly_won: int
+    counted_income_won: int
+    bars_an_early_pension: bool
+
+    def wording(self) -> tuple[str, ...]:
+        return ("result" if self.cut_won else "nothing", *["bars"] * self.bars_an_early_pension)
+
+
+@calculator("earnings-test")
+def _earnings_test(law: InForce, asked: EarningsFields) -> EarningsTest:
+    wages = exactly(12 * asked.monthly_wage)
+    income = (wages - wage_deduction(law, wages) + asked.business_income) / 12
+    cut = floor10(national_pension.earnings_cut(law, asked.monthly_pension, income))
+    return EarningsTest(
+        cut_won=cut,
+        monthly_won=asked.monthly_pension - cut,
+        counted_income_won=round(income),
+        bars_an_early_pension=national_pension.in_gainful_work(law, income),
+    )
+
+
+class SurvivorFields(Fields):
+    """`monthly_pension` is that of the one who died."""
+
+    monthly_pension: Won
+    years_insured: Annotated[Whole, Field(ge=10, le=60)] = 20
+    survivors_own_pension: Won = 0
+
+
+class SurvivorPension(Amounts):
+    monthly_won: int = Field(description="All that the survivor draws, under the better choice")
+    survivors_won: int
+    kept_beside_own_won: int | None
+
+    def wording(self) -> tuple[str, ...]:
+        return ("result",) if self.kept_beside_own_won is None else ("beside",)
+
+
+@calculator("survivor-pension")
+def _survivor_pension(law: InForce, asked: SurvivorFields) -> SurvivorPension:
+    earned = Entitlement(exactly(asked.monthly_pension), 0, 12 * asked.years_insured, 0)
+    whole = floor10(national_pension.survivor_pension(law, earned, earned.monthly))
+    share = law["national_pension.overlap_share"]
+    own, kept = map(floor10, national_pension.with_survivor_pension(asked.survivors_own_pension, whole, share))
+    return SurvivorPension(monthly_won=own + kept, survivors_won=whole, kept_beside_own_won=kept if own else None)
+
+
+class MeansFields(Fields):
+    """Of both spouses together, apart from wages."""
+
+    couple: Flag = False
+    region: Region = "large_city"
+    monthly_wage: Won = 0
+    spouse_monthly_wage: Won = 0
+    public_pension: Won = 0
+    private_pension: Won = 0
+    business_income: Won = 0
+    financial_income: Won = 0
+    official_price: Won = 0
+    financial_assets: Won = 0
+    debts: Won = 0
+    given_away: Won = 0
+    months_since_giving: Months = 0
+
+
+class RecognisedIncome(Amounts):
+    recognised_income_won: int
+    from_property_won: int
+    threshold_won: int
+
+    def wording(self) -> tuple[str, ...]:
+        return ("result", "within" if self.recognised_income_won <= self.threshold_won else "over")
+
+
+@calculator("recognised-income", region="rural")
+def _recognised_income(law: InForce, asked: MeansFields) -> RecognisedIncome:
+    rules = law.rules("basic_pension", basic_pension.BasicPensionRules)
+    couple = asked.couple or bool(asked.spouse_monthly_wage)
+    other = exactly(asked.public_pension + asked.private_pension + asked.business_income) / 12
+    income = basic_pension.counted_income(rules, asked.monthly_wage, exactly(asked.financial_income) / 12, other)
+    income += basic_pension.counted_income(rules, asked.spouse_monthly_wage, 0, 0)
+    held: float = asked.official_price - law["basic_pension.property_allowance"][get_args(Region).index(asked.region)]
+    if asked.given_away:
+        held += gifts.still_counted(law, asked.given_away, asked.months_since_giving, couple=couple)
+    from_property = basic_pension.property_income(rules, held, asked.financial_assets, asked.debts)
+    return RecognisedIncome(
+        recognised_income_won=round(income + from_property),
+        from_property_won=round(from_property),
+        threshold_won=round(rules.couple_threshold if couple else rules.single_threshold),
+    )
+
+
+class DependantFields(Fields):
+    """For one person with a relative at work. If either spouse fails on income, both do."""
+
+    public_pension: Won
+    financial_income: Won = 0
+    business_income: Won = 0
+    property_tax_base: Won = 0
+
+
+class Dependant(Amounts):
+    counted_income_won: int
+    income_limit_won: int
+    passes_on_income: bool
+    passes_on_property: bool
+
+    def wording(self) -> tuple[str, ...]:
+        failed = ["income"] * (not self.passes_on_income) + ["property"] * (not self.passes_on_property)
+        return tuple(failed) or ("result",)
+
+
+@calculator("health-dependant")
+def _dependant(law: InForce, asked: DependantFields) -> Dependant:
+    rules = law.rules("health", health.HealthRules)
+    income = (
+        asked.public_pension + asked.business_income + health.counted_financial_income(rules, asked.financial_income)
+    )
+    return Dependant(
+        counted_income_won=round(income),
+        income_limit_won=round(rules.dependant_income_limit),
+        passes_on_income=health.passes_income_test(rules, income, asked.business_income),
+        passes_on_property=health.passes_property_test(rules, income, asked.property_tax_base),
+    )
