@@ -176,6 +176,14 @@ def banksalad(*rows, name="2026-03-01~2026-04-30.xlsx", **sheet):
     return as_xlsx({"뱅샐현황": overview(**sheet), "가계부 내역": ledger_rows(*rows)}, name)
 
 
+def pension_portal(national, *others, born="1965년01월", name="portal.xlsx"):
+    """Pensions of so many won a month, level and paid from 55, so that none needs deflating. Others are (name, won)."""
+    ages = range(55, 91)
+    products = [("3", "국민연금", national), *(("1", product, won) for product, won in others)]
+    rows = [[code, "본인", product, "", "", *[12 * won] * len(ages)] for code, product, won in products]
+    return as_xlsx([["", "단위 : 원", born], ["", "연령", "", "", "", *(f"{age}세" for age in ages)], *rows], name)
+
+
 def typical_export(name="2026-03-01~2026-04-30.xlsx"):
     """Income 8,000,000, spending 2,046,000 and net worth 502,500,001."""
     return banksalad(

@@ -47,6 +47,19 @@ class Gotgan:
 
         return households(self._app).create(parse_household(dict(household))).customer_id
 
+    def sources(self, customer_id: int, *, version: int | None = None) -> Document:
+        """The files, forms and corrections that the household is made from."""
+        from gotgan.app.importers import sources
+
+        return self._say(sources(self._app).listed(customer_id, version))
+
+    def withdraw_source(self, customer_id: int, source_id: int) -> Document:
+        """Makes a version as if that source had never been given, and reports on it as an import does."""
+        from gotgan.app.importers import sources
+
+        version = sources(self._app).withdraw(customer_id, source_id)
+        return self._say(sources(self._app).report(customer_id, version.number))
+
     def diagnose(self, customer_id: int, *, on: date | None = None) -> Document:
         """A stored run of financial health alone."""
         return self._run("FINANCIAL_HEALTH", customer_id, on)

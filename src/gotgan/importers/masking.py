@@ -1,13 +1,12 @@
 """Masks what was read from files. Names that merging must still tell apart become keys."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, partial
 from pathlib import PurePosixPath
 
 from gotgan.base.privacy.storing import key_of, mask_fields, mask_label, mask_party, starred
 from gotgan.household.ledger import Purpose
-from gotgan.household.model import Role
 from gotgan.household.sources import SourceKind
 from gotgan.importers.cells import plain
 from gotgan.importers.merging.remarks import whose
@@ -20,12 +19,14 @@ _LONGEST_NAME = 200
 
 
 class Masker:
-    def __init__(self, readings: Iterable[Reading], salt: str, known: Mapping[str, Role]) -> None:
-        """`known` has the keys of the holders that earlier files named."""
-        self._key = cache(partial(key_of, salt=salt))
-        named = {name: reading.owner for reading in readings for name in sorted(reading.holders) if len(name) > 1}
-        self._owners = {**known, **{self._key(name): owner for name, owner in named.items()}}
-        self._holder = re.compile("|".join(map(re.escape, sorted(named, key=len, reverse=True))) or "(?!)")
+    """For one file. Only its own holder is stored as 본인, so that it is stored alike whatever comes with it."""
+
+    def __init__(self, readings: Sequence[Reading], beside: Iterable[str], salt: str) -> None:
+        """`beside` are the holders of all the files given with it, which are names for certain, however rare."""
+        self._readings, self._key = readings, cache(partial(key_of, salt=salt))
+        self._own = {name: whose(reading.owner).ko for reading in readings for name in reading.holders}
+        named = sorted((name for name in beside if len(name) > 1), key=lambda name: (-len(name), name))
+        self._holder = re.compile("|".join(map(re.escape, named)) or "(?!)")
         self._label, self._party, self._row = cache(self._as_label), cache(self._as_party), cache(self._masked_row)
 
     def file_name(self, name: str, taken: set[str]) -> str:
@@ -36,8 +37,8 @@ class Masker:
         candidates = (base if copy == 1 else f"{base} ({copy})" for copy in range(1, len(taken) + 2))
         return next(candidate for candidate in candidates if candidate not in taken)
 
-    def mask(self, readings: Sequence[Reading]) -> None:
-        for reading in readings:
+    def mask(self) -> None:
+        for reading in self._readings:
             row, is_card = self._row, reading.kind is Kind.CARD
             for it in reading.entries:
                 it.description, it.category, it.account, it.party, it.person = row(
@@ -72,13 +73,10 @@ class Masker:
         """The masked text, and the person whom it names."""
         holder = self._holder.search(text)
         masked, people = mask_party(self._without_holders(text) if holder else text, whole=whole)
-        for name in people:
-            masked = masked.replace(starred(name), self._shown(name))
         return masked, holder[0] if holder else next(iter(people), None)
 
     def _without_holders(self, text: str) -> str:
         return self._holder.sub(lambda name: self._shown(name[0]), text)
 
     def _shown(self, name: str) -> str:
-        owner = self._owners.get(self._key(name))
-        return whose(owner).ko if owner else starred(name)
+        return self._own.get(name) or starred(name)

@@ -15,7 +15,7 @@ from gotgan.importers.describing import describe
 from gotgan.importers.drafting import Draft, files_of, on_the_latest
 from gotgan.importers.intake import File, Intake
 from gotgan.importers.masking import Masker
-from gotgan.importers.merging.people import holders_of, strangers
+from gotgan.importers.merging.people import strangers
 from gotgan.importers.reading import Kind, Reading
 from gotgan.importers.report import FileReport, ImportReport
 from gotgan.importers.reporting import import_report
@@ -81,7 +81,7 @@ class Importer:
         read = given.read(files.keys(), household, self._today())
         if read:
             earlier = draft.readings()
-            files |= _add(read, draft, earlier, held)
+            files |= _add(read, draft, held)
             if problems := list(strangers(list(chain.from_iterable(read.values())), earlier, household)):
                 raise BadInput(problems)
             version = self._store(draft, base, [file.digest for file in given.files])
@@ -105,16 +105,25 @@ def _contents(sources: Sequence[Source]) -> set[object]:
     return digests | {source.source_id for source in sources if not source.files}
 
 
-def _add(
-    read: dict[File, list[Reading]], draft: Draft, earlier: list[Reading], held: list[FileReport]
-) -> dict[str, FileReport]:
+def _names_beside(file: File, read: dict[File, list[Reading]], described: dict[str, FileReport]) -> set[str]:
+    """Those that this import has used. A household file of another date is the same file, earlier or later."""
+
+    def is_a_copy(other: File) -> bool:
+        days = {read[it][0].as_of for it in (file, other)} - {None}
+        return file.is_stated and other.is_stated and file.owner is other.owner and len(days) == 2
+
+    return {described[other.digest].name for other in read if other.digest in described and not is_a_copy(other)}
+
+
+def _add(read: dict[File, list[Reading]], draft: Draft, held: list[FileReport]) -> dict[str, FileReport]:
     """Masks each file and makes it a source. Only a household file may take the name of an earlier one."""
-    masker = Masker(chain.from_iterable(read.values()), draft.salt, holders_of(earlier))
+    holders = {name for reading in chain.from_iterable(read.values()) for name in reading.holders}
     described: dict[str, FileReport] = {}
     for file, readings in sorted(read.items(), key=lambda item: item[0].digest):
         taken = {it.name for it in held if not (it.is_stated and file.is_stated and it.owner is file.owner)}
-        name = masker.file_name(file.document.name, taken | {it.name for it in described.values()})
-        masker.mask(readings)
+        masker = Masker(readings, holders, draft.salt)
+        name = masker.file_name(file.document.name, taken | _names_beside(file, read, described))
+        masker.mask()
         for reading in readings:
             reading.file_under(name)
         described[file.digest] = describe(readings)

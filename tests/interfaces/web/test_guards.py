@@ -26,14 +26,6 @@ ROUTES = [
 OPEN = {"/", "/console/", "/console/sign-in", "/console/sign-out", "/console/language"}
 
 
-@pytest.fixture
-def browser(app):
-    client = client_of(app, mount=mount)
-    client.follow_redirects = False
-    client.headers["x-csrf"] = client.get("/console/sign-in").cookies["gotgan_csrf"]
-    return client
-
-
 def test_with_keys_every_page_asks_to_sign_in_and_a_revoked_key_signs_out(app, browser):
     key = new_key(app, "adviser")
     for method, path in ROUTES:

@@ -50,7 +50,7 @@ _MEMO = (
     "|엄마|아빠|어머니|아버지|아들|딸|동생|언니|누나|오빠|형|친구|이모|고모|삼촌|집주인"
     "|대표|사장|선생|명의|계좌|통장|예금|적금|보험|연금|님|씨|의|께|에게"
 )
-_START, _END, _BESIDE = "(?<![가-힣])", "(?![가-힣])", f"(?:{_BANK}|{_MEMO})"
+_START, _END, _BESIDE = "(?<![가-힣*])", "(?![가-힣*])", f"(?:{_BANK}|{_MEMO})"
 
 _IN_A_NAME = re.compile(
     rf"{_START}{_BESIDE}{{0,3}}?({_SURE}){_BESIDE}{{0,3}}{_END}|{_START}({_LIKELY})(?= ?(?:명의|님|씨{_END}))"
@@ -58,7 +58,7 @@ _IN_A_NAME = re.compile(
 _IN_A_TRANSFER = re.compile(
     rf"{_START}{_BESIDE}{{0,3}}?({_LIKELY}){_BESIDE}{{0,3}}{_END}|{_START}({_SURE})|({_SURE}){_END}"
 )
-_ALONE = re.compile(rf"{_NO_WORD}{SURNAME}[가-힣]{{2}}(?<![점소트료비집당])")
+_ALONE = re.compile(rf"{_NO_WORD}{SURNAME}(?:[{_FIRST}][가-힣]|[가-힣][{_LAST}])(?<![점소트료비집당])")
 _SHORT = re.compile(f"{COMMON_SURNAME}[솔준훈현민철혁진윤빈결율웅욱찬희]")
 _ROMAN = "kim|lee|park|choi|jung|jeong|kang|cho|yoon|yun|jang|lim|han|oh|seo|shin|kwon|hwang|ahn|song|yoo|hong"
 _ROMANISED = re.compile(rf"(?:{_ROMAN}),?(?:[ -][a-z]{{2,12}}){{1,2}}|(?:[a-z]{{2,12}}[ -]){{1,2}}(?:{_ROMAN})", re.I)

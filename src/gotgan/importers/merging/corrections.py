@@ -60,7 +60,7 @@ class Corrected:
                     self.fields = edited(self.fields, edit.path, edit)
             elif edit.adds_a_row and len(edit.path) == 2:
                 # It came in as a source's row, but an earlier correction may have removed that member or month.
-                if section == "members" and said is None:
+                if section not in HOLDINGS and said is None:
                     self.fields[section] = [*(self.fields[section] or ()), edit.value]
                     self._said[section].append([])
             elif said is None:
@@ -99,7 +99,7 @@ class Corrected:
 
     def _holds(self, edit: Edit, path: Sequence[str | RowKey], said: Said, correction: Correction) -> bool:
         for reading, fields in said:
-            if reading.given <= correction.given or (reading.corrects and path):
+            if reading.given <= correction.given or reading.corrects:
                 continue
             value = to_jsonable_python(value_at(fields, path))
             stated = reading.kind is Kind.STATED

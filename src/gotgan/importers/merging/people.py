@@ -1,5 +1,6 @@
 """Whose files these are: another person's must not pass for a member's, and a member's name is no stranger's."""
 
+import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 
@@ -10,11 +11,12 @@ from gotgan.importers.merging.precedence import PORTAL
 from gotgan.importers.merging.remarks import Remarks, whose, wording
 from gotgan.importers.reading import Fields, Kind, Reading
 
+_STARRED = re.compile(r"[가-힣]\*[가-힣]?")
 # Years by which one person's ages may differ: 세는나이, or a birth that was registered late.
 _AGES_DIFFER_BY, _BIRTHS_DIFFER_BY = 2, 1
 
 
-def holders_of(readings: Sequence[Reading]) -> dict[str, Role]:
+def _holders_of(readings: Sequence[Reading]) -> dict[str, Role]:
     """By the keys of their names. A card's list also names the family, so any other file is believed first."""
     ranked = sorted(readings, key=lambda it: (it.kind is not Kind.CARD, _is_personal(it), it.owner is Role.SELF))
     return {key: reading.owner for reading in ranked for key in reading.holders}
@@ -22,9 +24,10 @@ def holders_of(readings: Sequence[Reading]) -> dict[str, Role]:
 
 def keep_within_the_household(readings: Sequence[Reading]) -> None:
     """Money sent to or from a member's own name is a transfer, whichever file told the name."""
-    holders = holders_of(readings)
+    holders = _holders_of(readings)
     for reading in (reading for reading in readings if holders and reading.kind is not Kind.CARD):
         for entry in (entry for entry in reading.entries if entry.party in holders):
+            entry.description = _STARRED.sub(whose(holders[entry.party]).ko, entry.description, count=1)
             # A 가계부 knows its owner's accounts, but not the spouse's. A memo beside the name may tell more.
             bare = len(entry.description) <= len(whose(Role.SPOUSE).ko)
             to_spouse = bare and holders[entry.party] is not reading.owner
