@@ -23,6 +23,11 @@ def as_csv(rows, name="statement.csv", encoding="utf-8", delimiter=","):
     return Upload(name, text.getvalue().encode(encoding))
 
 
+def table(text, titles=""):
+    """Rows end at `;` and cells at `|`."""
+    return as_csv([line.split("|") for line in (titles + text).split(";")])
+
+
 def as_xlsx(sheets, name="statement.xlsx"):
     workbook, content = openpyxl.Workbook(), io.BytesIO()
     workbook.remove(workbook.active)

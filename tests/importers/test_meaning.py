@@ -6,11 +6,7 @@ import pytest
 
 from gotgan.app.household import households
 from gotgan.importers.service import Importer
-from testbed.statements import as_csv, bank, card
-
-
-def table(text, titles=""):
-    return as_csv([line.split("|") for line in (titles + text).split(";")])
+from testbed.statements import bank, card, table
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
 import pytest
 
-from testbed.statements import bank
+from gotgan.household.ledger import OPEN
+from gotgan.household.observed import observe
+from testbed.statements import bank, banksalad, card
 
 
 @pytest.mark.parametrize(
@@ -32,3 +34,90 @@ def test_a_banks_row_is_sorted_by_its_words_and_its_direction(load, rows_of, par
 def test_the_share_left_unsorted_is_reported(load):
     report = load(bank(("2026-06-01", "급여", 600), ("2026-06-02", "관리비", -300), ("2026-06-03", "ABC", -100))).report
     assert (report.unsorted_share, "10% of the money" in report.warnings[0].en) == (0.1, True)
+
+
+def monthly(party, amount, day=10, months=(3, 4, 5, 6)):
+    return [(f"2026-{month:02}-{day:02}", party, amount) for month in months]
+
+
+def account(*rows, **options):
+    return bank(*sorted(rows), opening=90_000_000, **options)
+
+
+def once(party, amount, month=2):
+    return monthly(party, amount, months=[month])
+
+
+BANK, SHE = "달빛저축은행", "박하늘"
+PATTERNS = {
+    "pay": (monthly("가상정밀", 3_100_000), ["income"] * 4),
+    "twice is not yet rent": (monthly(SHE, 500_000, months=(5, 6)), ["unsorted"] * 2),
+    "a deposit is not rent": (once(SHE, 20_000_000) + monthly(SHE, 500_000), ["held", *["income"] * 4]),
+    "a deposit comes back": (monthly(SHE, -1_200_000) + once(SHE, 5_000_000, 7), [*["unsorted"] * 4, "held"]),
+    "a loan": (once(SHE, 9_000_000) + monthly(SHE, -400_000), ["transfer", *["debt_service"] * 4]),
+    "a lender's debit": (monthly("OK저축 CMS", -260_000), ["debt_service"] * 4),
+    "a savings bank's deposit": (monthly(f"{BANK} 적금", -300_000), ["saving"] * 4),
+    "either": (monthly(BANK, -300_000), ["unsorted"] * 4),
+    "from a savings bank": (once(BANK, 2_000_000), ["held"]),
+    "from a finance company": (once("구름캐피탈", 2_000_000), ["transfer"]),
+    "saved and drawn": (monthly(BANK, -300_000) + once(BANK, 1_210_000, 7), ["saving"] * 5),
+    "lent and repaid": (once(SHE, -2_000_000) + monthly(SHE, 500_000), ["transfer"] * 5),
+    "back under another name": (once("잠깐", -7_000_000) + once("다시", 7_000_000, 3), ["transfer"] * 2),
+    "no name is no payer": ([(f"2026-0{it}-05", "타행이체", it * 400_000) for it in (4, 5, 6)], ["unsorted"] * 3),
+    "paid off": (once("대출상환", -40_000_000) + monthly("대출상환", -900_000), ["transfer", *["debt_service"] * 4]),
+}
+
+
+def outcomes(rows):
+    return [row.basis if row.basis in OPEN else row.counts_as for row in rows]
+
+
+@pytest.mark.parametrize(("rows", "expected"), PATTERNS.values(), ids=PATTERNS)
+def test_who_how_often_and_how_much(load, rows_of, rows, expected):
+    assert outcomes(rows_of(load(account(*rows)))) == expected
+
+
+@pytest.mark.parametrize(
+    ("kind", "category", "party", "amount", "expected"),
+    [
+        ("이체", "저축", "(주)가상정밀", 3_400_000, "income"),
+        ("이체", "내계좌이체", "가상정밀", 3_400_000, "income"),
+        ("이체", "이체", "대출결산이자", -190_000, "debt_service"),
+        ("이체", "저축", "구름캐피탈", -190_000, "debt_service"),
+        ("이체", "이체", "집주인 월세", -600_000, "living"),
+        ("이체", "이체", "박하늘", -600_000, "held"),
+        ("이체", "저축", "한보람", -600_000, "saving"),
+        ("이체", "현금", "ATM출금", -100_000, "transfer"),
+        ("수입", "금융수입", "카드론 입금", 3_000_000, "transfer"),
+        ("지출", "식비", "달빛병원", -7_000, "living"),
+        ("지출", "생활", "달빛약국", -7_000, "medical"),
+    ],
+)
+def test_a_ledgers_word_is_checked(load, rows_of, kind, category, party, amount, expected):
+    rows = [(f"2026-0{month}-25 09:00:00", kind, category, party, amount, "통장") for month in (4, 5, 6)]
+    assert outcomes(rows_of(load(banksalad(*rows)))) == [expected] * 3
+
+
+@pytest.mark.parametrize(
+    ("shop", "expected"),
+    [
+        ("인터넷_건강보험공단", "tax"),
+        ("스타벅스서울대병원점", "living"),
+        ("달빛병원 주차장", "living"),
+        ("별빛문구(달빛병원점)", "living"),
+        ("구름분식 삼성생명점", "living"),
+        ("천안과일", "living"),
+        ("달빛약국 이마트점", "medical"),
+        ("달빛한방병원 강남점", "medical"),
+        ("(의)구름의료재단", "medical"),
+    ],
+)
+def test_a_shop_is_its_trade_wherever_it_stands(load, rows_of, shop, expected):
+    assert outcomes(rows_of(load(card(("2026-06-01", shop, 9_000))))) == [expected]
+
+
+def test_money_from_an_account_that_was_not_given_is_not_no_income(load):
+    rows = [*monthly("한보람", 2_000_000), *monthly("별빛마트", -1_900_000, day=20)]
+    imported = load(account(*rows, titles=[["예금주", "한보람"]]))
+    assert [(it.party, it.money) for it in imported.report.questions] == [("본인", "in")]
+    assert observe(imported.version.household).income is None

@@ -14,7 +14,7 @@ from gotgan.base.figures import Record, Source, Unit
 from gotgan.base.validation import parse
 from gotgan.health.measure import Measure, say
 from gotgan.law import Law
-from gotgan.law.book import Parameter
+from gotgan.law.parameter import Parameter
 from gotgan.storage.evidence.finding import Area
 
 DATA = Path(__file__).with_name("data")

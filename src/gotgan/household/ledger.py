@@ -59,6 +59,12 @@ class Transaction(NamedTuple):
     row: int
     basis: Basis = Basis.WORDS
     party: str = ""  # the key of a person, whose name is masked; anybody else is known by the description
+    counted_on: date | None = None  # for a card bill that stands in for the purchases of the month before
+
+    @property
+    def month(self) -> str:
+        return (self.counted_on or self.day).isoformat()[:7]
+
     person: bool = False  # the counterparty is one
 
 

@@ -1,7 +1,6 @@
 """A page of a household's transactions, as callers see them."""
 
-from calendar import monthrange
-from datetime import date, time
+from datetime import date, time, timedelta
 from typing import Annotated
 
 from pydantic import BaseModel, Field
@@ -20,9 +19,15 @@ class TransactionQuery(BaseModel):
     limit: Annotated[int, Field(ge=1, le=1_000)] = 100
 
     def admits(self, row: Transaction) -> bool:
+        if self.month not in (None, row.month):
+            return False
         if self.purpose is Purpose.UNSORTED:
             return row.basis in OPEN
-        by_its_words = self.purpose in (Purpose.CARD_BILL, Purpose.TOP_UP)  # no row counts as one of these
+        by_its_words = self.purpose in (
+            Purpose.CARD_BILL,
+            Purpose.TOP_UP,
+            Purpose.BORROWED,
+        )  # no row counts as one of these
         return self.purpose in (None, row.purpose if by_its_words else row.counts_as)
 
 
@@ -57,7 +62,7 @@ def page_of(households: Households, customer_id: int, query: TransactionQuery) -
     version, first, last = households.get(customer_id, query.version), date.min, date.max
     if query.month:
         first = date.fromisoformat(f"{query.month}-01")
-        last = first.replace(day=monthrange(first.year, first.month)[1])
+        last = first + timedelta(62)  # a card bill may count in the month before its own
     rows = list(filter(query.admits, households.transactions(version, first, last)))
     end = query.after + query.limit
     return TransactionPage(

@@ -62,7 +62,8 @@ def _doubted(flows: Sequence[MonthFlow]) -> tuple[Doubt | None, bool, bool]:
     if went < least:
         return "dormant", True, True
     most = 2 * (open_in + open_out) > came + went
-    income, spending = most or 2 * open_in > came >= 0, most or 2 * open_out > went
+    spending = most or 2 * open_out > went
+    income = spending or 2 * open_in > came >= 0  # what went out may be a business's costs, which come off it
     return "unsorted" if income or spending else None, income, spending
 
 

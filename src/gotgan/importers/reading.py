@@ -65,6 +65,7 @@ class Entry:
     counts_as: Purpose = Purpose.TRANSFER  # settled once all files are together
     basis: Basis = Basis.WORDS  # likewise
     party: str = ""  # who is on the other side: a name as read, and a key once masked
+    counted_on: date | None = None  # where it counts in another month than its own
     person: bool = False  # masking found a person's name there
 
     def moment(self) -> tuple[date, time]:

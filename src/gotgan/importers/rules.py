@@ -126,7 +126,7 @@ def is_a_loan(product: str) -> bool:
 
 
 def names_a_lender(text: str) -> bool:
-    return bool(_word_list("lenders").search(squeezed(text)))
+    return bool(_word_list("lenders").search(without_branch(text)))
 
 
 @cache
@@ -157,9 +157,15 @@ def without_branch(name: str) -> str:
     name = plain(name)
     if name.endswith(("점", "점)")) and not _A_TRADE.search(name):
         name = _BRANCH.sub("", name)
-    return squeezed(name)
+    name = squeezed(name)
+    return _SAVINGS_BANK.sub("저축은행", name) if "저축" in name and not _SAVINGS_PLAN.search(name) else name
 
 
+# Statements cut 달빛저축은행 short, which leaves it looking like a savings plan.
+_SAVINGS_BANK = re.compile(r"(?<=\w\w)저축(?=은?[\W\d]*(?:cms)?$)")
+_SAVINGS_PLAN = re.compile(
+    "(?:청약|연금|재형|자유|정기|장기|종합|과세|우대|마련|비상금|목돈|적립|자동|매월|증권|[월달])저축"
+)
 _A_TRADE = re.compile("(?:편의|백화|정육|음식|면세|가구|매|서|반|주|제과)점$")
 _BRANCH = re.compile(r"(?<=\S\S)[ (_/][^ (_/]+점\)?$|(?<=..)(?:병원|의료원|생명|화재|해상|캐피탈)[가-힣]{0,5}점$")
 _CASH = re.compile("atm|현금(?!서비스)|cd출금")

@@ -19,6 +19,7 @@ from gotgan.importers.merging.people import strangers
 from gotgan.importers.reading import Kind, Reading
 from gotgan.importers.report import FileReport, ImportReport
 from gotgan.importers.reporting import import_report
+from gotgan.importers.sorting.questions import Questions, check_answers, questions
 from gotgan.importers.uploads import Upload
 from gotgan.importers.wording import message
 
@@ -54,11 +55,15 @@ class Importer:
         uploads = [(file, Role.SELF) for file in files] + [(file, Role.SPOUSE) for file in spouse]
         return on_the_latest(lambda: self._import(Intake(uploads, password), customer_id, replace))
 
+    def questions(self, customer_id: int) -> Questions:
+        return questions(self._households.transactions(self._households.get(customer_id)))
+
     def answer(self, customer_id: int, answers: Mapping[str, Purpose]) -> Imported:
         """Keeps what a person said their transactions were, for these and for any that come later."""
 
         def add() -> Imported:
             base = self._households.history(customer_id)
+            check_answers(answers, self._households.transactions(base.version))
             draft = Draft(self._households, base, self._today())
             known = {party: answer for reading in draft.readings() for party, answer in reading.answers.items()}
             if new := {party: answer for party, answer in answers.items() if known.get(party) != answer}:

@@ -8,6 +8,7 @@ from testbed.browser import console, watched_page
 from testbed.market_files import AS_OF
 from testbed.markets import Markets
 from testbed.needs import shared
+from testbed.statements import bank
 
 DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 390, "height": 800}
 
@@ -126,3 +127,15 @@ def test_on_a_phone_and_in_english_nothing_overflows_and_the_saved_report_works_
     expect(page.locator(".cases").first).to_contain_text("home pension", ignore_case=True)
     page.locator(".tiles .figure").first.click()
     expect(page.locator(".source:popover-open")).to_contain_text("Assets less debts")
+
+
+def test_unsorted_money_is_asked_about(page):
+    statement = bank(("2026-06-01", "급여", 900_000), ("2026-06-30", "<b>누리상사", -800_000))
+    page.goto("/")
+    page.set_input_files("[name=files]", {"name": "은행.csv", "mimeType": "text/csv", "buffer": statement.content})
+    page.get_by_role("button", name="파일 읽기").first.click()
+    page.get_by_role("link", name="가리지 못한 돈 알려 주기").click()
+    expect(page.get_by_role("status")).to_contain_text("수입과 지출을 알 수 없습니다")
+    page.get_by_label("<b>누리상사").select_option(label="의료비")
+    page.get_by_role("button", name="저장").click()
+    expect(page.get_by_role("row", name="의료")).to_contain_text("800,000원")

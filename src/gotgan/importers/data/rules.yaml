@@ -28,8 +28,7 @@ rules:
   # These lend and most also take deposits, so the payments before and after have to tell.
   - purpose: unsorted
     over_verdict: true
-    words: &lenders [저축은행, sbi저축, ok저축, 오케이저축, 웰컴저축, 페퍼저축, 애큐온저축, 다올저축, 상상인저축, 모아저축, 친애저축, jt저축, osb저축,
-                     한국투자저축, 키움저축, 대신저축, 유진저축, 캐피탈, 파이낸셜, 대부$, 대부금융]
+    words: &lenders [저축은행, 캐피탈, 파이낸셜, 대부$, 대부금융]
   - {purpose: saving, words: [저축, 투자, 증권, 펀드, 연금보험, 퇴직연금, 노란우산, 도약계좌, irp, isa, cma, 세이프박스, 저금통, 모으기]}
   - {purpose: premium, money: out, words: [보험, 생명$, 화재$, 손보, 해상$, 라이프$, 삼성생명, 한화생명, 교보생명, 삼성화재, 현대해상,
                                            메리츠화재, 흥국화재, 흥국생명, 동양생명, 농협생명]}

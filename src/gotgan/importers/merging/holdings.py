@@ -9,6 +9,7 @@ from gotgan.importers.merging.corrections import Said
 from gotgan.importers.merging.duplicates import Overlaps
 from gotgan.importers.merging.precedence import is_whole, newest_first
 from gotgan.importers.merging.remarks import Remarks, wording
+from gotgan.importers.readers.brokerage import BALANCES
 from gotgan.importers.reading import Fields, Kind, Reading
 
 _ONE_OF_A_KIND = ("mortgage", "irp", "dc", "pension_savings", "isa", "overdraft", "vehicle")
@@ -29,6 +30,8 @@ class _Row:
     def absorb(self, older: "_Row") -> None:
         cited = older if self.value is None and older.value is not None else self
         self.fields = older.fields | self.fields | {"origin": cited.fields.get("origin")}
+        if "holdings" in cited.fields:  # a balance knows them all, and a trade history only those of its period
+            self.fields["holdings"] = cited.fields["holdings"]
         # An export's kind is a guess, and a person's events and loans refer to the name that they gave.
         if not any(source.kind is Kind.STATED for source in self.sources):
             kept = ("name", "kind") if older.reading.kind is Kind.STATED else ("kind",) if older.reading.stored else ()
@@ -46,6 +49,19 @@ def _continues(earlier: Reading, later: Reading) -> bool:
     first_day = min((entry.day for entry in later.entries), default=None)
     opening = {it.balance - it.amount for it in later.entries if it.day == first_day and it.balance is not None}
     return bool(closing & opening - {0})
+
+
+def _shares(row: _Row) -> set[str]:
+    return {squeezed(held["name"]) for held in row.fields.get("holdings") or ()}
+
+
+def _two_portfolios(row: _Row, other: _Row) -> bool:
+    """Brokers' files seldom name their account. Two are one only if they share a security and differ in date."""
+    one, another = row.reading, other.reading
+    if {one.layout, another.layout} != {BALANCES} or (row.value, _shares(row)) == (other.value, _shares(other)):
+        return False
+    at_one_time = one.as_of == another.as_of and (one.as_of is not None or one.given == another.given)
+    return at_one_time or _shares(row).isdisjoint(_shares(other))
 
 
 def _put_in_order(rows: list[_Row]) -> None:
@@ -73,6 +89,7 @@ class Holdings:
                 rows = [row for row in rows if not self._absorbed(row, kept, same)]
             kept += rows
         kept = [row for row in kept if self._still_held(row, told, section)]
+        kept = self._without_listed_shares(kept)
         self._warn_of_doubles(kept)
         _put_in_order(kept)
         self.said[section] = [list(row.sources.items()) for row in kept]
@@ -93,7 +110,7 @@ class Holdings:
             owners = {it.fields.get("owner", it.reading.owner if both_stated else None) for it in (row, other)} - {None}
             if row.reading in other.sources or len(owners) > 1 or not same(row, other):
                 continue
-            if any(self._two_accounts(row, source) for source in other.sources):
+            if _two_portfolios(row, other) or any(self._two_accounts(row, source) for source in other.sources):
                 continue
             if same == self._similar:
                 said = wording("same_holding", name=other.fields["name"], other=row.fields["name"])
@@ -169,6 +186,21 @@ class Holdings:
                 tell(wording("no_longer_held", name=row.fields["name"], file=newer.file), old.file, newer.file)
                 return False
         return True
+
+    def _without_listed_shares(self, kept: list[_Row]) -> list[_Row]:
+        """뱅크샐러드 and 마이데이터 make a row of each security that a broker's file has within one account."""
+        for account in [row for row in kept if row.reading.layout == BALANCES]:
+            for held in (it for it in account.fields.get("holdings", ()) if it.get("value")):
+                twins = [
+                    row
+                    for row in kept
+                    if row.name == squeezed(held["name"]) and row.fields.get("owner") == account.fields.get("owner")
+                ]
+                if twin := min(twins, key=lambda row: abs((row.value or 0) - held["value"]), default=None):
+                    kept.remove(twin)
+                    said = wording("same_holding", name=f"{account.fields['name']} {held['name']}", other=held["name"])
+                    self._remarks.note(said, account.reading.file, twin.reading.file)
+        return kept
 
     def _warn_of_doubles(self, kept: list[_Row]) -> None:
         alone = [row for row in kept if len(row.sources) == 1 and row.value]

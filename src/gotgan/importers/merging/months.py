@@ -29,7 +29,7 @@ def months_of(readings: Sequence[Reading], bills: Bills) -> dict[str, Fields]:
     rows: defaultdict[Period, Counter[Reading]] = defaultdict(Counter)
     unsorted: defaultdict[Period, Counter[str]] = defaultdict(Counter)
     for reading in readings:
-        for span, entries in groupby(reading.entries, lambda it: Period.month_of(bills.counted.get(it, it.day))):
+        for span, entries in groupby(reading.entries, lambda it: Period.month_of(it.counted_on or it.day)):
             month_so_far, count = sums[span], 0
             for entry in entries:
                 month_so_far[entry.counts_as] += entry.amount
@@ -51,6 +51,9 @@ def months_of(readings: Sequence[Reading], bills: Bills) -> dict[str, Fields]:
         if any(reading.kind is not Kind.CARD for reading in rows[span]):  # a card shows only purchases
             month |= {"income": max(flows[Purpose.INCOME], 0), "premiums": -flows[Purpose.PREMIUM]}
             month |= {"debt_service": -flows[Purpose.DEBT_SERVICE], "saving": -flows[Purpose.SAVING]}
+            month["spending"] -= min(flows[Purpose.INCOME], 0)  # a business's loss is paid like any cost
+        elif flows[Purpose.DEBT_SERVICE]:
+            month["debt_service"] = -flows[Purpose.DEBT_SERVICE]
         month |= {"tax": -flows[Purpose.TAX]} if flows[Purpose.TAX] else {}
         months[month["month"]] = month | dict(unsorted[span]) | {"origin": {"file": main.file, "sheet": main.sheet}}
     return months

@@ -17,6 +17,8 @@ from gotgan.importers.report import row_list
 from gotgan.importers.rules import data, kind_by_name
 from gotgan.importers.wording import message, place
 
+BALANCES = "brokerage-balance"
+
 _KOREAN_CODE = re.compile(r"(?:A|KR7)?(\d[0-9A-Z]{5})(?:\d{3})?")
 _FOREIGN_TICKER = re.compile(r"[A-Z]{1,5}(?:[.-][A-Z]{1,2})?")
 _CODE_IN_NAME = re.compile(r"\s*[(\[/]\s*(A?\d[0-9A-Z]{5})\s*[)\]]?$")
@@ -64,7 +66,7 @@ def _security(record: Record) -> tuple[str, str]:
 class _Reader:
     def __init__(self, table: SecuritiesTable, sheet: str | None, file: str) -> None:
         self.table, self.words = table, f"{table.title_text} {file} {sheet or ''}"
-        self.reading = Reading("brokerage-trades" if table.of_trades else "brokerage-balance", Kind.FACTS, sheet)
+        self.reading = Reading("brokerage-trades" if table.of_trades else BALANCES, Kind.FACTS, sheet)
         period = stated_period(table.title_text) or stated_period(file)
         self.reading.as_of = period.last if period else stated_day(table.title_text) or stated_day(file)
         self.reading.holders = {table.holder} - {""}

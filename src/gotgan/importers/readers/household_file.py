@@ -23,7 +23,7 @@ class Known(NamedTuple):
     def of(cls, readings: Sequence[Reading], speaker: Role, as_of: date | None) -> Self:
         ages: dict[str, int] = {}
         for reading in readings:
-            for member in reading.facts.get("members", ()):
+            for member in (it for it in reading.facts.get("members", ()) if it.keys() & {"age", "birth_date"}):
                 role = member["role"] if reading.stored else reading.owner
                 age = age_on(member["birth_date"], as_of) if as_of and "birth_date" in member else member["age"]
                 ages[Role.SELF if role == speaker else Role.SPOUSE] = age

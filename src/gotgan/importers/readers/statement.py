@@ -21,7 +21,6 @@ from gotgan.importers.readers.columns import Columns, Labels, Unreadable
 from gotgan.importers.readers.tables import Table, stated_month, stated_period
 from gotgan.importers.reading import CATEGORY_SEPARATOR, Entry, Kind, Period, Reading, Verdict
 from gotgan.importers.rules import Sorter, is_a_loan, kind_by_name
-from gotgan.importers.sorting.parties import party_name
 from gotgan.importers.wording import message, place
 
 T = TypeVar("T")
@@ -66,7 +65,7 @@ class _TableReader:
         self.own_name = _account_name(table, file, self.kind)
         self.purpose, self.card_name = cache(sorter.purpose), cache(cards.card_name)
         self.mark_in, self.borrowing = cache(cancellations.mark_in), cache(cards.borrowing)
-        self.sorter, self.is_total, self.party = sorter, cache(_is_total), cache(party_name)
+        self.sorter, self.is_total = sorter, cache(_is_total)
         self.problems: list[Problem] = []
         self.totals: list[tuple[int, Cells]] = []
         self.out_is_negative = self.turned = False
@@ -254,7 +253,7 @@ class _TableReader:
         elif verdict and amount < 0 and "카드" in account:
             purpose = self.borrowing(description, "", False) or purpose
         entry = Entry(row.day, row.at, amount, purpose, description, category, account or self.own_name, row.number)
-        entry.balance, entry.verdict, entry.party = balance, verdict, self.party(description)
+        entry.balance, entry.verdict = balance, verdict
         return entry
 
     def _charge(self, row: _Row) -> Charge:

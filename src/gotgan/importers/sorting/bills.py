@@ -19,7 +19,7 @@ _NOT_A_CREDIT_CARD = re.compile("통장|예금|적금|계좌|은행|뱅크|현�
 @dataclass
 class Bills:
     left_out: list[Entry] = field(default_factory=list)
-    counted: dict[Entry, date] = field(default_factory=dict)  # with a day of the month that each counts in
+    counted: list[Entry] = field(default_factory=list)
     short_months: set[Period] = field(default_factory=set)  # with neither a card's purchases nor the bill for them
 
 
@@ -52,8 +52,8 @@ def settle_bills(readings: Sequence[Reading]) -> Bills:
         if billed and (bought_in.last < first_day or any(card.period.overlap(bought_in) for card in billed)):
             bills.left_out.append(bill)
         else:
-            bill.counts_as = Purpose.LIVING
-            bills.counted[bill] = bought_in.last if billed else bill.day
+            bill.counts_as, bill.counted_on = Purpose.LIVING, bought_in.last if billed else None
+            bills.counted.append(bill)
             stood_in.add((issuer, bought_in))
         months = (bought_in, Period.month_of(bill.day)) if billed else ()
         short |= {(issuer, month) for month in months if _lacks_purchases(billed, month, -bill.amount)}

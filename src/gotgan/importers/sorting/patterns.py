@@ -143,13 +143,16 @@ def _round_trip(party: Party) -> None:
     if not (party.ins and party.outs):
         return
     came, went = _total(party.ins), _total(party.outs)
-    if 5 * min(came, went) >= 4 * max(came, went):
+    first, then = sorted((party.ins, party.outs), key=lambda rows: rows[0].moment())
+    before = [it for it in first if it.day < then[0].day]
+    if _is_monthly(before, 3) and not _is_monthly(then, 3):
+        # Instalment savings come back with their interest. A round sum after a year of rent is the deposit.
+        matured = then[0]
+        if matured.amount > 0 and matured.amount % _LEAST_PAY and 1 <= matured.amount / _total(before) <= 1.15:
+            settle((matured, *first), Purpose.SAVING, Basis.RETURNED)
+            return
+    elif 5 * min(came, went) >= 4 * max(came, went):
         settle((*party.ins, *party.outs), Purpose.TRANSFER, Basis.RETURNED)
-        return
-    matured = party.ins[0]
-    before = [it for it in party.outs if it.day < matured.day]
-    if _is_monthly(before, 3) and 1 <= matured.amount / _total(before) <= 1.15:  # instalments, with their interest
-        settle((matured, *party.outs), Purpose.SAVING, Basis.RETURNED)
         return
     waiting: defaultdict[int, list[Entry]] = defaultdict(list)
     for row in party.outs:
@@ -174,7 +177,7 @@ def _refunds(party: Party) -> None:
 def _income(party: Party) -> None:
     """The same payer every month is pay, a pension or rent. One who pays every few days settles a shop's takings."""
     rows, names = [*party.ins, *party.earned], {squeezed(it.description) for it in party.ins}
-    if not party.ins or 3 * _total(party.outs) >= _total(rows):
+    if not party.ins or 3 * _total(it for it in party.outs if -it.amount < LUMP_SUM) >= _total(rows):
         return
     largest: Counter[int] = Counter()
     for row in rows:

@@ -3,13 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from datetime import date
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from gotgan.base.errors import BadInput, Problem
 from gotgan.base.figures import Record, Unit, display
 from gotgan.base.messages import Catalog, Text
+from gotgan.base.validation import Input, Key
 from gotgan.household.ledger import OPEN, SPENDING, Basis, Purpose
 from gotgan.importers.sorting.parties import Parties, Row
 
@@ -18,6 +19,8 @@ _text = Catalog(__file__)
 Money = Literal["in", "out"]
 
 MOST_QUESTIONS = 10
+_COUNTED = SPENDING | {Purpose.INCOME}
+_PRESUMED = (Basis.REGULAR, Basis.LOAN, Basis.RETURNED, Basis.SMALL)
 _ENOUGH = 0.9  # of the unsorted money
 _LEAST_WORTH_ASKING = 0.005  # of all income and spending
 CHOICES: dict[Money, tuple[Purpose, ...]] = {
@@ -42,7 +45,7 @@ class Question(Record):
     total_won: int
     first_day: date
     last_day: date
-    answer: Purpose | None = Field(None, description="Null until it is given")
+    answer: Purpose | None = Field(None, description="As given or presumed; null while the money is unsorted")
     text: Text
     choices: tuple[Choice, ...]
 
@@ -50,30 +53,40 @@ class Question(Record):
 class Questions(Record):
     unsorted_share: float = Field(description="Of the money that came in or was spent")
     items: tuple[Question, ...] = Field(description="The most money first. More follow once these are answered")
+    presumed: tuple[Question, ...] = Field(description="The largest that a pattern sorted. An answer overrules it")
     answered: tuple[Question, ...] = Field(description="Another answer replaces the first")
+
+
+class Answers(Input):
+    answers: Annotated[dict[Key, Purpose], Field(min_length=1, max_length=500, description="By the question's id")]
 
 
 def questions(rows: Iterable[Row]) -> Questions:
     parties, whole = Parties(), 0
-    open_rows: defaultdict[str, list[Row]] = defaultdict(list)
-    answered: defaultdict[str, list[Row]] = defaultdict(list)
+    lists: defaultdict[str, defaultdict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
     for row in rows:
-        if row.basis in OPEN or row.basis is Basis.ANSWER:
-            (open_rows if row.basis in OPEN else answered)[parties.question_id(row)].append(row)
-        if row.basis is Basis.HELD or row.counts_as is Purpose.INCOME or row.counts_as in SPENDING:
+        if row.basis is not Basis.WORDS and (name := _list_of(row)):
+            lists[name][parties.question_id(row)].append(row)
+        if row.counts_as in _COUNTED or row.basis is Basis.HELD:
             whole += abs(row.amount)
-    totals = {key: sum(abs(it.amount) for it in group) for key, group in open_rows.items()}
-    unsorted, asked, covered = sum(totals.values()), [], 0
-    for key in sorted(totals, key=lambda key: (-totals[key], min(it.description for it in open_rows[key])))[
-        :MOST_QUESTIONS
-    ]:
-        if covered < _ENOUGH * unsorted and totals[key] >= _LEAST_WORTH_ASKING * whole:
-            asked.append(_question(key, open_rows[key]))
-            covered += totals[key]
+
+    def largest(name: str) -> list[tuple[str, int]]:
+        groups = lists[name]
+        totals = ((key, sum(abs(it.amount) for it in group)) for key, group in groups.items())
+        return sorted(totals, key=lambda pair: (-pair[1], min((it.day, it.description) for it in groups[pair[0]])))
+
+    open_totals = largest("items")
+    unsorted, asked, covered = sum(total for _, total in open_totals), [], 0
+    for key, total in open_totals[:MOST_QUESTIONS]:
+        if covered < _ENOUGH * unsorted and total >= _LEAST_WORTH_ASKING * whole:
+            asked.append(_question(key, lists["items"][key]))
+            covered += total
+    presumed = [key for key, total in largest("presumed")[:MOST_QUESTIONS] if total >= _LEAST_WORTH_ASKING * whole]
     return Questions(
         unsorted_share=round(unsorted / whole, 4) if whole else 0,
         items=asked,
-        answered=sorted((_question(*item) for item in answered.items()), key=lambda it: (-it.total_won, it.party)),
+        presumed=[_question(key, lists["presumed"][key]) for key in presumed if key not in lists["items"]],
+        answered=[_question(key, lists["answered"][key]) for key, _ in largest("answered")],
     )
 
 
@@ -91,16 +104,29 @@ def _question(key: str, rows: list[Row]) -> Question:
         total_won=total,
         first_day=first,
         last_day=last,
-        answer=rows[0].counts_as if rows[0].basis is Basis.ANSWER else None,
+        answer=_answer(max(rows, key=lambda it: (abs(it.amount), it.day, it.counts_as))),
         text=_text(f"question.{money}", party=party, count=len(rows), total=display(total, Unit.WON_EXACT), when=when),
         choices=[Choice(purpose=it, label=_text(f"choice.{money}.{it}")) for it in CHOICES[money]],
     )
 
 
+def _answer(row: Row) -> Purpose | None:
+    borrowed = row.purpose is Purpose.BORROWED or (row.basis is Basis.LOAN and row.amount > 0)
+    return None if row.basis in OPEN else Purpose.BORROWED if borrowed else row.counts_as
+
+
+def _list_of(row: Row) -> str | None:
+    if row.basis in OPEN:
+        return "items"
+    if row.basis is Basis.ANSWER:
+        return "answered"
+    return "presumed" if row.basis in _PRESUMED and row.purpose is Purpose.UNSORTED else None
+
+
 def check_answers(answers: Mapping[str, Purpose], rows: Iterable[Row]) -> None:
-    """Any open or answered party may be answered, asked about yet or not."""
+    """Any party that words did not sort may be answered, asked about yet or not."""
     parties = Parties()
-    known = {parties.question_id(it): it.amount > 0 for it in rows if it.basis in OPEN or it.basis is Basis.ANSWER}
+    known = {parties.question_id(it): it.amount > 0 for it in rows if _list_of(it)}
     problems = []
     for key, purpose in answers.items():
         if key not in known:

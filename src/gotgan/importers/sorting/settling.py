@@ -58,6 +58,7 @@ def _apply(answers: Mapping[str, Purpose], rows: Sequence[Entry], parties: Parti
     for row in rows:
         if answer := answers.get(parties.question_id(row)):
             settle([row], Purpose.TRANSFER if answer is Purpose.BORROWED else answer, Basis.ANSWER)
+            row.purpose = answer if answer is Purpose.BORROWED else row.purpose
 
 
 def _set_principal_aside(rows: Sequence[Entry]) -> None:
@@ -92,7 +93,7 @@ def _notes(own_transfers: Sequence[Entry], bills: Bills) -> Iterator[Text]:
         "top_ups": [it for it in own_transfers if it.purpose is Purpose.TOP_UP],
         "own_transfers": [it for it in own_transfers if it.purpose is not Purpose.TOP_UP],
         "bills_left_out": bills.left_out,
-        "bills_counted": list(bills.counted),
+        "bills_counted": bills.counted,
     }
     return (_text(f"note.{key}", count=len(rows), total=_won(rows)) for key, rows in groups.items() if rows)
 

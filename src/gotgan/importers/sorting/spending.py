@@ -127,7 +127,7 @@ def spending_of(household: Household, rows: Iterable[Transaction]) -> Spending:
     months = tuple(flow.month for _, flow in recent_months(household) if not flow.is_typed)
     groups: defaultdict[Category, list[Transaction]] = defaultdict(list)
     for row, kind in spent:
-        if row.day.isoformat()[:7] in months:
+        if row.month in months:
             groups[kind].append(row)
     shares = (
         Share(kind, total := -sum(it.amount for it in group), round(total / len(months)), tuple(group))

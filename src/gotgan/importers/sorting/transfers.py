@@ -132,8 +132,8 @@ def settle_reversals(readings: Sequence[Reading]) -> None:
         place = bisect_right(twins, entry.moment(), key=Entry.moment) - 1
         if (
             place >= 0
-            and entry.basis is not Basis.RETURNED
+            and entry.basis is not Basis.PAIRED
             and (entry.day - twins[place].day).days <= _UNDONE_WITHIN_DAYS
         ):
             for it in (entry, twins.pop(place)):
-                it.counts_as, it.basis = Purpose.TRANSFER, Basis.RETURNED
+                it.counts_as, it.basis = Purpose.TRANSFER, Basis.PAIRED

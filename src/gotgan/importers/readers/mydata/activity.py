@@ -8,7 +8,6 @@ from gotgan.importers.readers import cards, proof
 from gotgan.importers.readers.mydata.calls import Bundle, Item
 from gotgan.importers.reading import Entry, Kind, Reading
 from gotgan.importers.rules import Sorter
-from gotgan.importers.sorting.parties import party_name
 from gotgan.importers.wording import message
 
 _TRANSACTIONS = "bank/accounts/deposit/transactions"
@@ -53,7 +52,6 @@ def _read_account(reading: Reading, items: list[Item], name: str | None, sorter:
             *item.moment("trans_dtime"), sign * rounded(amount), purpose, description, category, account, item.call
         )
         entry.balance = None if balance is None else rounded(balance)
-        entry.party = party_name(description)
         reading.entries.append(entry)
     reading.rows_read = len(reading.entries)
     proof.check_running_balance(reading, proof.in_order(reading.entries))

@@ -7,7 +7,7 @@ import typer
 
 from gotgan.base.errors import BadInput
 from gotgan.base.messages import Catalog, Text
-from gotgan.interfaces.cli import terminal
+from gotgan.interfaces.cli import asking, terminal
 from gotgan.interfaces.cli.importing import CustomerOption, PasswordOption, SpouseOption
 
 _text = Catalog(terminal.__file__, "advice.toml")
@@ -44,6 +44,8 @@ def command(
         raise BadInput(_text("nothing_to_read"))
     with terminal.open_app() as app:
         imported = import_paths(app, paths, spouse or (), customer, password) if paths or spouse else None
+        if imported and not as_json:
+            imported = asking.once_answered(app, imported)
         version = imported.version if imported else households(app).get(customer or 0)
         if imported and not as_json:
             print_report(imported.report, brief=True)

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from gotgan.interfaces.cli import importing, terminal
+from gotgan.interfaces.cli import asking, importing, terminal
 
 
 def command(
@@ -20,7 +20,8 @@ def command(
 ) -> None:
     """Store one household from your files, and show what was read."""
     with terminal.open_app() as app:
-        report = importing.import_paths(app, files or [], spouse, customer, password, replace).report
+        imported = importing.import_paths(app, files or [], spouse, customer, password, replace)
+        report = (imported if as_json else asking.once_answered(app, imported)).report
     if as_json:
         terminal.print_json(report.document())
     else:
