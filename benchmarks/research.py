@@ -82,7 +82,7 @@ def main() -> None:
         print(f"gotgan statements: {ours}\n{PEER}: {theirs}")
         speed, memory = theirs.seconds / ours.seconds, ours.megabytes / theirs.megabytes
         results = [
-            judge(f"Speed: {speed:.1f} times the peer's", "4 or more", speed >= 4),
+            judge(f"Speed: {speed:.1f} times the peer's", "5 or more", speed >= 5),
             judge(f"Memory: {memory:.0%} of the peer's", "50% or less", memory <= 0.5),
         ]
         for arguments, cost in zip(REPORTS, medians([[GOTGAN, "research", *it] for it in REPORTS], env), strict=True):

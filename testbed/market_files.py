@@ -244,6 +244,8 @@ class Invented:
         return encoded({"status": "000", "list": korean_report(year, quarter, _KR[query["corp_code"]][2])})
 
     def yahoo(self, symbol):
+        if symbol.startswith("KRW"):  # won to the dollar: 1,400 now, and a sixth less a year ago
+            return yahoo_chart(price_path(1400, 0))
         return yahoo_chart(price_path(500, 0.05) if symbol == "SPY" else price_path(156, 0.1))
 
     def naver_chart(self, symbol):

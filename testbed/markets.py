@@ -8,7 +8,7 @@ recorded responses of real ones. `markets.fail("sec", Status(503))` makes a serv
 
 import threading
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
@@ -22,6 +22,7 @@ NO_DATA = b'{"status":"013","message":"no data"}'
 class Status:
     code: int
     body: bytes = b""
+    headers: dict = field(default_factory=dict)
 
 
 @dataclass
@@ -29,6 +30,7 @@ class Slow:
     """Answers a byte at a time, so that only a deadline for the whole response stops it."""
 
     seconds: float = 5
+    in_headers: bool = False
 
 
 class Hangup:
@@ -108,10 +110,12 @@ class _Handler(BaseHTTPRequestHandler):
         slow = isinstance(answer, Slow)
         self.send_response(200 if slow else answer.code)
         self.send_header("Content-Length", str(10**6 if slow else len(answer.body)))
-        self.end_headers()
+        for name, value in ({} if slow else answer.headers).items():
+            self.send_header(name, value)
+        self.flush_headers() if slow and answer.in_headers else self.end_headers()
         try:
             for _ in range(round(answer.seconds / 0.02) if slow else 0):
-                self.wfile.write(b" ")
+                self.wfile.write(b"x")
                 time.sleep(0.02)
             self.wfile.write(b"" if slow else answer.body)
         except ConnectionError:

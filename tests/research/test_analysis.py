@@ -8,7 +8,8 @@ from gotgan.research.analysis.financial import Financials
 from gotgan.research.analysis.market import Comparison
 from gotgan.research.analysis.operations import Amount, Growth, Margin, Ratio
 from gotgan.research.analysis.price_operations import Drawdown, PriceReturn, Volatility
-from gotgan.research.analysis.stock import AgainstIndex, Valuation
+from gotgan.research.analysis.stock import AgainstIndex
+from gotgan.research.analysis.valuation import Valuation
 from gotgan.research.sources.errors import NoData
 from gotgan.research.sources.model import ShareCount
 from gotgan.research.sources.prices import Price, Prices, Split
@@ -103,16 +104,52 @@ def test_beta_is_two_for_a_share_that_moves_twice_as_far():
     assert section.details[-1].figures[0].value == pytest.approx(2)
 
 
-def valuation(splits, *later_counts, currency="USD"):
-    def count(shares, day):
-        filing = Filing(number=str(day), company="ACME", form="10-K", filed=day, url="https://example.com")
-        return ShareCount(shares=shares, counted_on=day, filing=filing)
+def count(shares, day, **more):
+    filing = Filing(number=str(day), company="ACME", form="10-K", filed=day, url="https://example.com")
+    return ShareCount(shares=shares, counted_on=day, filing=filing, **more)
 
-    counts = [count(10**6, date(2026, 1, 26)), *(count(shares, date(2026, 9, 1)) for shares in later_counts)]
-    material = Valuation(
-        prices=prices([150, 156], splits=splits), currency=currency, statements=company(), counts=counts, as_of=LAST_DAY
-    )
-    return {figure.name: figure.value for figure in material.analyse().figures()}
+
+def valued(splits=None, *later_counts, other_classes=0, **more):
+    counts = [count(10**6, date(2026, 1, 26), other_classes=other_classes)]
+    counts += [count(shares, date(2026, 9, 1)) for shares in later_counts]
+    fields = {"prices": prices([150, 156], splits=splits), "currency": "USD", "statements": company(), "counts": counts}
+    return Valuation(**fields | {"as_of": LAST_DAY} | more).analyse()
+
+
+def valuation(*arguments, **more):
+    return {figure.name: figure.value for figure in valued(*arguments, **more).figures()}
+
+
+@pytest.mark.parametrize(
+    ("day", "ratio", "later_counts", "value", "has_multiples"),
+    [
+        pytest.param(date(2026, 2, 2), 1.253, [], 156e6, False, id="a spin-off adds no shares"),
+        pytest.param(date(2026, 2, 2), 1.25, [990_000], 156e6, False, id="nor does one of a round ratio"),
+        pytest.param(date(2026, 2, 2), 1.25, [], 195e6, True, id="five for four"),
+        pytest.param(date(2026, 6, 1), 1.253, [], 195.468e6, True, id="a later spin-off had lowered this close"),
+    ],
+)
+def test_a_spin_off_is_told_from_a_split(day, ratio, later_counts, value, has_multiples):
+    figures = valuation([Split(date=day, ratio=ratio)], *later_counts)
+    assert (figures["market_value"], "price_to_earnings" in figures) == (pytest.approx(value), has_multiples)
+
+
+def test_each_class_of_share_has_its_own_price_or_there_is_no_multiple():
+    both = valuation(other_classes=200_000, preferred=prices([100, 100]))
+    assert (both["market_value"], both["price_to_book"]) == (800_000 * 156 + 200_000 * 100, pytest.approx(0.362))
+    assert valuation(other_classes=200_000).keys() == {"last_day", "market_value", "shares"}
+    with pytest.raises(NoData, match="several classes"):
+        valuation(other_classes=None)
+    with pytest.raises(NoData, match="several home shares"):
+        valuation(receipts=True)
+
+
+def test_yields_and_the_range_of_past_multiples():
+    """A steady price of 156 over profits that grow from 46 million (to March 2024) to 78."""
+    counts = [count(10**7, date(year, 1, 26)) for year in (2023, 2024, 2025, 2026)]
+    section = valued(prices=prices([156] * 1100), counts=counts)
+    assert {it.name: it.value for it in section.figures()}["free_cash_flow_yield"] == pytest.approx(156 / 1560)
+    assert [cell.value for cell in section.tables[0].rows[0].cells] == pytest.approx([20, 20, 1560 / 62, 1560 / 46])
 
 
 def test_a_split_after_the_share_count_moves_it_onto_the_prices_basis():
@@ -139,3 +176,4 @@ def test_a_price_is_never_set_against_results_that_came_after_it():
         prices=prices([1, 740]), currency="USD", statements=a_quarter_later, counts=[count], as_of=date(2026, 6, 1)
     )
     assert {it.name: it.value for it in material.analyse().figures()}["price_to_sales"] == 1  # 170 + ... + 200
+    assert "×" not in material.analyse().headlines[0].text.en  # beside the results of April

@@ -65,6 +65,19 @@ def test_the_same_column_is_three_months_of_income_but_cash_flow_to_date():
           ("CIS", NO_ID, "분기순손실", 6)], "net_income", -6),
         ([("CIS", NO_ID, "매출총이익", 9), ("CIS", NO_ID, "판매비와관리비", 2), ("CIS", NO_ID, "영업손실", 7)],
          "operating_income", 7),
+        ([("BS", "dart_CashAndDuefromBanks", "현금및예치금", 4)], "cash", 4),
+        ([("BS", NO_ID, "비유동자산", 9), ("BS", NO_ID, "매출채권", 1), ("BS", NO_ID, "유동자산", 8),
+          ("BS", NO_ID, "매출채권", 5)], "receivables", 5),
+        ([("CIS", NO_ID, "이자비용", 3), ("CIS", NO_ID, "이자비용", 3)], "interest_expense", 3),
+        ([("CIS", NO_ID, "이자비용", 3), ("CIS", NO_ID, "이자비용", 4)], "interest_expense", None),
+        ([("CF", NO_ID, "배당금의 지급", -3), ("CF", NO_ID, "중간배당금 지급", 1),
+          ("CF", NO_ID, "신종자본증권 배당금의 지급", 9)], "dividends", 4),
+        ([("CF", NO_ID, "기계장치의 취득", 3), ("CF", NO_ID, "건설중인자산의 증가", 4)], "capex", 7),
+        ([("CF", NO_ID, "유형자산의 취득", 7), ("CF", NO_ID, "토지의 취득", 3), ("CF", NO_ID, "건물의 취득", 4)],
+         "capex", 7),
+        ([("BS", NO_ID, "차입부채", 7), ("BS", NO_ID, "차입금", 3), ("BS", NO_ID, "사채", 4)], "debt", 7),
+        ([("BS", "ifrs-full_IntangibleAssetsAndGoodwill", "무형자산", 3), ("BS", NO_ID, "영업권", 4)],
+         "goodwill_and_intangibles", 7),
         ([("BS", NO_ID, "비유동차입금(사채 포함)의 유동성 대체 부분", 1), ("BS", NO_ID, "전환사채, 총액", 2),
           ("BS", NO_ID, "관계회사채권", 50), ("BS", NO_ID, "공사채무", 50)], "debt", 3),
         ([("CIS", "ifrs-full_ProfitLoss", "순이익", 9), ("BS", NO_ID, "비지배지분", 3)], "net_income", None),
@@ -85,6 +98,35 @@ def test_a_cost_is_positive_however_it_is_written_but_a_reversal_stays_negative(
         return values(read(report(2024, 2, row)), "selling_general_admin")
 
     assert (cost(-2, -10), cost(-2, 10), cost(2, -10)) == ([2], [-2], [-2])
+
+
+@pytest.mark.parametrize(("financing", "dividends"), [("차입금의 상환", [0, 6]), ("기타", [None, None])])
+def test_a_dividend_first_paid_in_mid_year_counts_unless_the_earlier_statement_was_condensed(financing, dividends):
+    rows = [dart_row("CF", NO_ID, name, thstrm=5) for name in ("영업활동현금흐름", "재무활동현금흐름", financing)]
+    paid = dart_row("CF", NO_ID, "배당금의 지급", thstrm=6)
+    assert values(read(report(2024, 1, *rows), report(2024, 2, *rows, paid)), "dividends") == dividends
+
+
+@pytest.mark.parametrize(("both_sides", "totals"), [(750, [750, 520]), ("", [None, None])])
+def test_totals_repeated_from_the_last_report_are_worked_out_or_left_out(both_sides, totals):
+    def sheet(equity, both_sides):
+        amounts = {"자산총계": 700, "부채총계": 500, "자본총계": equity, "부채와자본총계": both_sides}
+        return [dart_row("BS", NO_ID, name, thstrm=amount) for name, amount in amounts.items()]
+
+    statements = read(report(2024, 1, *sheet(200, 700)), report(2024, 2, *sheet(230, both_sides)))
+    assert [values(statements, item)[-1] for item in ("total_assets", "total_liabilities")] == totals
+
+
+def test_eps_from_before_a_split_is_restated_or_left_out():
+    def eps(**amounts):
+        return dart_row("CIS", "ifrs-full_DilutedEarningsLossPerShare", "희석주당이익", **amounts)
+
+    reports = (
+        report(2023, 1, eps(thstrm=500)),
+        report(2023, 2, eps(thstrm=600)),
+        report(2024, 1, eps(thstrm=130, frmtrm_q=100)),
+    )
+    assert values(read(*reports), "eps_diluted") == [100, None, 130]
 
 
 def test_a_year_to_date_copied_into_the_three_months_column_is_not_taken_for_a_quarter():
@@ -156,7 +198,7 @@ def test_without_the_list_a_report_filed_before_its_supposed_end_is_left_out():
     assert (values(statements), "could not be dated" in statements.notices[0].en) == ([50], True)
 
 
-def test_a_business_sold_in_the_fourth_quarter_is_flagged_and_later_read_from_comparatives():
+def test_a_business_sold_in_the_fourth_quarter_is_unknown_and_later_read_from_comparatives():
     """Revenue is 100 a quarter, and 70 without the business that the annual report for 2024 is first to leave out."""
 
     def reports(year, own, before, own_year, year_before):

@@ -1,7 +1,9 @@
+import io
 import json
 import re
 import threading
 import time
+import zipfile
 from types import SimpleNamespace
 
 import pytest
@@ -62,11 +64,16 @@ def test_a_report_is_complete_and_traced_with_no_model(app):
     assert (status.status, page.xpath("//*[@id='missing']")) == ("COMPLETED", [])
     assert "Revenue was $210 million, up 23.5% year on year." in text_of(page, "summary")
     assert "worth $1.56 billion. That is 20× its net income" in text_of(page, "valuation")
-    assert "ACME CORP 23.5%, Bolt Works, Inc. 7.02%." in text_of(page, "peer-1")
+    assert "ACME CORP 23.5% (Q4 FY2025), Bolt Works, Inc. 7.02% (Q4 FY2026)." in text_of(page, "peer-1")
     assert f"Risks: new passages {market_files.NEW_RISK}" in text_of(page, "filing")
     assert f"Risks: dropped passages {market_files.OLD_RISK}" in text_of(page, "filing")
     assert "BOLT opens plant" in text_of(page, "news-1")
     assert "market value was $1.56 billion, or 20× its" in text_of(page, "summary")
+    assert "P/E20×6.6×" in text_of(page, "peer-1")  # 1,560 over 78, and over 238
+    assert "Revenue780620460" in text_of(page, "financial")
+    assert "Competitor (Bolt Works, Inc.)" in {branch.title.en for branch in status.branches}
+    bundle = zipfile.ZipFile(io.BytesIO(research(app).file(status.run_id, "report.zip").content))
+    assert set(bundle.namelist()) == {name for name in status.files if name.endswith((".svg", ".md"))}
     assert_every_number_leads_to_a_source(page)
     markdown = research(app).file(status.run_id, "report.md").content.decode()
     assert re.search(r"^\| Revenue \| \[210\]\(#note-\d+\) \| \[200\]\(https://www.sec.gov/", markdown, re.M)
@@ -107,6 +114,40 @@ def test_a_failed_branch_is_named_at_the_top_and_the_rest_stands(app, markets, d
         assert (branch.title.en in text_of(page, "missing")) == (branch.key in failed)
         assert bool(page.xpath(f"//section[@id='{branch.key}']")) == (branch.key not in failed)
     assert "status 503" in text_of(page, "missing")
+
+
+@pytest.mark.parametrize(
+    ("service", "typed", "name"), [("dart", "000110", "000110"), ("dart", "삼전", "삼성전자"), ("sec", "acme", "ACME")]
+)
+def test_with_the_regulator_down_a_code_still_gets_prices_and_news(app, markets, service, typed, name):
+    markets.fail(service, Status(503))
+    status = research(app).run(request(typed))
+    assert (status.status, status.company) == ("PARTIAL", name)
+    assert {branch.key for branch in status.branches if branch.state == "done"} == {"price", "index", "news"}
+    assert len(markets.asked(service)) == 3
+
+
+def test_an_address_that_was_given_up_on_is_not_waited_for_again(app, markets):
+    markets.fail("yahoo", Status(503), where="ACME")
+    research(app).run(request("ACME", "BOLT"))
+    assert len(markets.asked("yahoo", "ACME")) == 3
+
+
+def test_a_report_that_died_shows_no_branch_at_work(app):
+    def die(branch):
+        if branch.state == "running":
+            raise SystemError
+
+    with pytest.raises(SystemError):
+        research(app).run(request(), die)
+    status = research(app).status(1)
+    assert (status.status, {branch.state for branch in status.branches}) == ("FAILED", {"failed"})
+
+
+def test_a_depositary_shares_price_is_not_set_against_the_ordinary_shares(app, markets):
+    cover = b'<body><ix:nonNumeric name="dei:Security12bTitle">American Depositary Shares</ix:nonNumeric>'
+    markets.fail("sec", Status(200, market_files.sec_page(2025).replace(b"<body>", cover)), where=".htm")
+    assert [it.key for it in research(app).run(request()).branches if it.cause] == ["valuation"]
 
 
 def test_a_bug_in_one_branch_costs_only_that_branch(app, monkeypatch):

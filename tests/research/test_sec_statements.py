@@ -9,38 +9,9 @@ import pytest
 from gotgan.base.errors import BadInput, NotFound, TooLarge
 from gotgan.base.messages import Language
 from gotgan.research.statements import saved
-from gotgan.research.statements.assemble import assemble
-from gotgan.research.statements.companyfacts import read_companyfacts
 from gotgan.research.statements.layout import statements_csv
+from testbed.filed_years import CASH_FLOW, CONTRACTS, ENDS, FILED, balance, read, values, year
 from testbed.market_files import Facts, accession, us_company
-
-CASH_FLOW = "NetCashProvidedByUsedInOperatingActivities"
-CONTRACTS = "RevenueFromContractWithCustomerExcludingAssessedTax"
-ENDS = ("2024-03-31", "2024-06-30", "2024-09-30", "2024-12-31")
-FILED = ("2024-05-01", "2024-08-01", "2024-11-01", "2025-02-01")
-
-
-def year(tag="Revenues", to_date=(10, 30, 60, 100), facts=None):
-    facts = facts or Facts()
-    for end, filed, value in zip(ENDS, FILED, to_date, strict=True):
-        if value is not None:
-            facts.add(tag, "2024-01-01", end, value, filed, "10-K" if end == ENDS[3] else "10-Q")
-    return facts
-
-
-def balance(**values):
-    facts = year()
-    for tag, value in values.items():
-        facts.add(tag, None, ENDS[3], value, FILED[3], "10-K")
-    return facts
-
-
-def read(facts, as_of=None):
-    return assemble(read_companyfacts(facts.document, as_of), 12, as_of)
-
-
-def values(facts, item="revenue", as_of=None):
-    return [quarter.items[item].value for quarter in read(facts, as_of).quarters]
 
 
 def test_the_fourth_quarter_is_the_year_less_nine_months_and_cites_both():
@@ -83,10 +54,11 @@ def test_like_is_subtracted_from_like(nine_months, whole_year, fourth_quarter):
     assert values(facts)[-1] == fourth_quarter
 
 
-def test_a_business_sold_in_the_fourth_quarter_is_flagged_until_the_nine_months_are_filed_again():
+def test_a_business_sold_in_the_fourth_quarter_is_unknown_until_the_nine_months_are_filed_again():
     facts = Facts().add("Revenues", "2023-01-01", "2023-12-31", 100, "2024-02-01", "10-K")
     year(to_date=(25, 50, 75, 80), facts=facts).add("Revenues", "2023-01-01", "2023-12-31", 80, FILED[3], "10-K")
     assert [(it.check, it.item, str(it.period_end)) for it in read(facts).breaches] == [("recast", "revenue", ENDS[3])]
+    assert values(facts)[-1] is None
     assert values(facts.add("Revenues", "2024-01-01", ENDS[2], 60, "2025-11-01"))[-1] == 20
     assert "recast" not in {it.check for it in read(facts).breaches}
 
@@ -110,7 +82,7 @@ def test_a_proxy_statement_and_a_trailing_year_in_a_10q_change_nothing():
 def test_a_changed_tag_is_followed_unless_the_two_are_seen_to_differ():
     facts = year("Revenues", (None, None, None, 100), year(CONTRACTS, (10, 30, 60, None)))
     assert values(facts) == [10, 20, 30, 40]
-    assert values(facts.add("Revenues", "2024-01-01", ENDS[0], 15, FILED[0])) == [15, 20, 30, None]
+    assert values(facts.add("Revenues", "2024-01-01", ENDS[0], 15, FILED[0])) == [15, None, None, None]
 
 
 def test_a_notes_narrower_quarter_does_not_displace_the_statements_own_line():
@@ -124,7 +96,16 @@ def test_a_notes_narrower_quarter_does_not_displace_the_statements_own_line():
     ("to_date", "revenue"),
     [
         pytest.param({CONTRACTS: 10, "InterestIncomeExpenseNet": 30, "NoninterestIncome": 12}, 42, id="a bank's fees"),
-        pytest.param({CONTRACTS: 2, "OperatingLeaseLeaseIncome": 90}, None, id="a landlord's fees"),
+        pytest.param({CONTRACTS: 2, "OperatingLeaseLeaseIncome": 90}, 92, id="a landlord's fees and rent"),
+        pytest.param({CONTRACTS: 20, "OperatingLeaseLeaseIncome": 15}, 35, id="a hotel owner's"),
+        pytest.param({"OperatingLeaseLeaseIncome": 90}, 90, id="rent alone"),
+        pytest.param({"OperatingLeaseLeaseIncome": 2, "CostsAndExpenses": 90}, None, id="rent from subletting"),
+        pytest.param(
+            {CONTRACTS: 50, "OperatingLeaseLeaseIncome": 30, "CostsAndExpenses": 45, "OperatingIncomeLoss": 5},
+            50,
+            id="a total tagged as from contracts",
+        ),
+        pytest.param({CONTRACTS: 88, "RegulatedAndUnregulatedOperatingRevenue": 90}, 90, id="a utility's total"),
         pytest.param({"Revenues": 9, CONTRACTS: 90}, 90, id="a joint venture's sales tagged as the total"),
         pytest.param({"Revenues": 45, CONTRACTS: 90}, 45, id="a total after losses on hedges"),
         pytest.param({"SalesRevenueGoodsNet": 60, "SalesRevenueServicesNet": 30}, 90, id="goods and services"),
@@ -232,19 +213,6 @@ def test_not_reported_not_applicable_and_zero_are_three_things():
     assert (maker["gross_profit"].state, bank["gross_profit"].state) == ("not_reported", "not_applicable")
 
 
-@pytest.mark.parametrize(
-    ("tags", "debt"),
-    [
-        ({"LongTermDebtNoncurrent": 70, "LongTermDebtCurrent": 10, "CommercialPaper": 5, "LongTermDebt": 80}, 85),
-        ({"LongTermDebtNoncurrent": 70, "LongTermDebtCurrent": 10, "DebtCurrent": 15}, 85),
-        ({"LongTermDebtNoncurrent": 70, "LongTermDebtCurrent": 10, "ShortTermBorrowings": 10}, 80),
-        ({"LongTermDebtNoncurrent": 70, "ShortTermBorrowings": 10, "LongTermDebt": 80}, 80),
-    ],
-)
-def test_debt_counts_each_loan_once(tags, debt):
-    assert values(balance(**tags), "debt")[-1] == debt
-
-
 def test_a_foreign_filer_gets_years_in_its_own_currency_and_is_told_why():
     facts = Facts(taxonomy="ifrs-full").add("Revenue", "2024-01-01", ENDS[3], 900, FILED[3], "20-F", "EUR")
     for end, unit in ((ENDS[3], "USD"), (ENDS[3], "EUR"), ("2023-12-31", "EUR")):
@@ -260,7 +228,10 @@ def test_a_foreign_filer_gets_years_in_its_own_currency_and_is_told_why():
         (balance(Assets=101, Liabilities=60, StockholdersEquity=30), [("balance", "total_assets", 11)]),
         (balance(Assets=101, Liabilities=60, StockholdersEquity=30, MinorityInterest=11), []),
         (balance(Assets=101_000_000, Liabilities=60_000_000, StockholdersEquity=40_000_000), []),
-        (year("GrossProfit", (17, 20, 30, 40), year()), [("order", "gross_profit", 7)]),
+        (
+            year("GrossProfit", (17, 20, 30, 40), year()),
+            [("sign", "cost_of_revenue", -7), ("order", "gross_profit", 7)],
+        ),
         (year().add("Revenues", "2024-04-01", ENDS[1], 29, FILED[1]), [("sum", "revenue", 9)]),
         (balance(Assets=9_000).add("Assets", None, ENDS[2], 9, FILED[2]), [("scale", "total_assets", 8_991)]),
         (year(to_date=(10, 30, 60, 47)), [("sign", "revenue", -13)]),

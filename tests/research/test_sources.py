@@ -1,15 +1,20 @@
+import gzip
 import json
 import logging
 import os
+import ssl
 import time
 import traceback
 from concurrent.futures import ThreadPoolExecutor
-from datetime import date
+from dataclasses import replace
+from datetime import date, datetime
 
 import pytest
 
 from gotgan.app.research import filings, sources
 from gotgan.base.errors import GotganError, NotConfigured, NotFound
+from gotgan.research.sources import download
+from gotgan.research.sources import edgar as edgar_module
 from gotgan.research.sources.errors import Malformed, NoData, RateLimited, Refused, Transient
 from gotgan.research.sources.model import Company
 from gotgan.research.sources.sections import dart_sections
@@ -41,6 +46,7 @@ def ask(app, service):
     [
         pytest.param(Status(503), Transient, 3, id="failing"),
         pytest.param(Hangup(), Transient, 3, id="down"),
+        pytest.param(Status(302, headers={"Location": "/maintenance.html"}), Transient, 3, id="under maintenance"),
         pytest.param(Status(429), RateLimited, 1, id="rate-limited"),
         pytest.param(Status(401), Refused, 1, id="refusing"),
         pytest.param(Status(404), NoData, 1, id="missing"),
@@ -56,11 +62,50 @@ def test_a_failure_has_its_type_and_only_a_transient_one_is_retried(app, markets
     assert len(markets.asked(service)) == tries
 
 
-@each_service
-def test_a_trickling_answer_is_given_up_on(open_app, markets, service):
-    markets.fail(service, Slow())
+@pytest.mark.parametrize("in_headers", [False, True])
+def test_a_trickling_answer_is_given_up_on(open_app, markets, in_headers):
+    markets.fail("sec", Slow(600, in_headers))
     with pytest.raises(Transient, match="did not answer"):
-        ask(open_app(source_timeout_seconds=0.1, source_attempts=1), service)
+        ask(open_app(source_timeout_seconds=0.1, source_attempts=1), "sec")
+
+
+def test_only_gzip_is_unpacked_and_only_up_to_the_limit(app, markets, monkeypatch):
+    monkeypatch.setattr(download, "MAX_BYTES", 2**20)
+    for encoding, body in (("gzip", b" " * 2**21), ("zstd", b""), ("gzip", market_files.rss(["News"]))):
+        markets.fail("yahoo_news", Status(200, gzip.compress(body), {"Content-Encoding": encoding}), times=1)
+    for cause in ("limit of 1 MB", "expected form"):
+        with pytest.raises(Malformed, match=cause):
+            ask(app, "yahoo_news")
+    assert [item.title for item in ask(app, "yahoo_news")] == ["News"]
+    headers = markets.requests[0].headers
+    assert (headers["Accept-Encoding"], "Gotgan/" in headers["User-Agent"]) == ("gzip", True)
+
+
+def test_a_bad_certificate_or_key_is_not_something_to_try_again(open_app, markets, monkeypatch):
+    def distrust(*_, **__):
+        raise ssl.SSLCertVerificationError
+
+    with pytest.raises(Refused, match="cannot be sent"):
+        ask(open_app(naver_news_key="two\nlines"), "naver_news")
+    monkeypatch.setattr(ssl.SSLContext, "wrap_socket", distrust)
+    with pytest.raises(Refused, match="certificate"):
+        ask(open_app(yahoo_url=markets.settings["yahoo_url"].replace("http:", "https:")), "yahoo")
+
+
+def test_a_proxy_that_cannot_be_used_is_named_and_one_that_is_not_needed_is_ignored(app, markets, monkeypatch):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("ALL_PROXY", markets.settings["sec_data_url"].replace("http:", "socks4:"))
+    with pytest.raises(NotConfigured, match="ALL_PROXY"):
+        ask(app, "sec")
+    monkeypatch.setenv("NO_PROXY", "[::1],127.0.0.1")
+    assert ask(app, "sec").quarters
+
+
+def test_a_fault_of_our_own_is_not_blamed_on_the_document(app, monkeypatch):
+    monkeypatch.setattr(edgar_module, "read_companyfacts", lambda *_: len(5))
+    with pytest.raises(TypeError):
+        ask(app, "sec")
 
 
 @pytest.mark.parametrize(
@@ -190,6 +235,47 @@ def test_a_source_that_is_not_set_up_is_not_asked_and_says_how(open_app, markets
 )  # fmt: skip
 def test_a_company_is_found_as_people_type_it(app, typed, symbol):
     assert filings(app).find(typed).symbol == symbol
+
+
+def register(markets, *rows):
+    fields = ("corp_code", "corp_name", "stock_code")
+    listed = "".join("<list>" + "".join(map("<{0}>{1}</{0}>".format, fields, row)) + "</list>" for row in rows)
+    markets.fail("dart", Status(200, zipped(f"<result>{listed}</result>")))
+
+
+def test_a_nickname_finds_the_company_at_its_own_regulator(app, markets):
+    register(markets, ("1", "NAVER", "035420"), ("2", "삼성전자", "005930"))
+    markets.fail("sec", Status(200, encoded({"0": {"cik_str": 3, "ticker": "NVDA", "title": "NVIDIA CORP"}})))
+    assert [filings(app).find(it).name for it in ("네이버", "삼전", "엔비디아")] == ["NAVER", "삼성전자", "NVIDIA CORP"]
+
+
+def test_with_sec_down_a_korean_name_is_found_but_a_ticker_never_turns_korean(app, markets):
+    register(markets, ("1", "NHN KCP", "060250"), ("2", "GS", "078930"))
+    markets.fail("sec", Status(503))
+    assert filings(app).find("NHN KCP").symbol == "060250"
+    with pytest.raises(Transient):
+        filings(app).find("GS")
+
+
+def test_an_old_list_of_companies_stands_in_while_the_regulator_is_down(app, markets):
+    found = [filings(app).find(typed) for typed in ("ACME", "한빛전자")]
+    for entry in (app.home / "cache/sources").iterdir():
+        os.utime(entry, (time.time() - 9 * 86400,) * 2)
+    for service in ("sec", "dart"):
+        markets.fail(service, Status(503))
+    assert [filings(app).find(typed) for typed in ("ACME", "한빛전자")] == found
+
+
+@pytest.mark.parametrize(("now", "last_day"), [("14:00", date(2026, 3, 30)), ("18:00", DAY)])
+def test_navers_row_for_today_is_no_close_until_the_session_has_ended(app, now, last_day):
+    feeds = replace(sources(app).prices, now=lambda: datetime.fromisoformat(f"{DAY}T{now}+09:00"))
+    assert feeds.of(HANBIT, DAY).days[-1].date == last_day
+
+
+def test_one_odd_date_does_not_cost_a_feed(app, markets):
+    feed, usual = market_files.rss(["ISO", "Unreadable", "Usual"]), b"Mon, 02 Mar 2026 15:00:00 +0000"
+    markets.fail("yahoo_news", Status(200, feed.replace(usual, b"2026-03-03T09:00:00Z", 1).replace(usual, b"soon", 1)))
+    assert [item.title for item in ask(app, "yahoo_news")] == ["ISO", "Usual"]
 
 
 def test_a_near_name_is_offered_and_not_taken(app):

@@ -1,13 +1,11 @@
 """Company research and its outside sources."""
 
 from collections.abc import Mapping
-from functools import cache
+from datetime import date
 from typing import TYPE_CHECKING
 
-import httpx
-
 from gotgan.app.core import App, wired
-from gotgan.base.clock import today
+from gotgan.base.clock import now, today
 from gotgan.research.sources.cache import DiskCache
 from gotgan.research.sources.dart import Dart
 from gotgan.research.sources.edgar import Edgar
@@ -15,7 +13,9 @@ from gotgan.research.sources.regulators import Regulators
 from gotgan.research.sources.remote import Patience, Remote
 
 if TYPE_CHECKING:
+    from gotgan.household.model import Household
     from gotgan.research.branches import Sources
+    from gotgan.research.positions import Customers
     from gotgan.research.service import Research
 
 
@@ -43,9 +43,24 @@ def research(app: App) -> "Research":
 
     concurrency = app.settings.research_concurrency
     publisher = Publisher(gateway(app), compliance(app))
-    service = Research(sources(app), runs(app), artifacts(app), publisher, concurrency=concurrency, today=today)
+    service = Research(
+        sources(app), runs(app), artifacts(app), publisher, _customers(app), concurrency=concurrency, today=today
+    )
     app.on_close(service.close)
     return service
+
+
+def _customers(app: App) -> "Customers":
+    from gotgan.app.household import households
+    from gotgan.app.law import law
+    from gotgan.research.positions import Customers
+
+    def success(household: "Household", on: date) -> float:
+        from gotgan.app.retirement import planner  # only a customer's report loads the engine
+
+        return planner(app).study(household, on).simulate().success_probability
+
+    return Customers(households(app).get, lambda: law(app), success)
 
 
 @wired
@@ -57,11 +72,15 @@ def sources(app: App) -> "Sources":
     settings = app.settings
     naver_news = None
     if settings.naver_news_id and (key := settings.naver_news_key):
-        headers = {"X-NCP-APIGW-API-KEY-ID": settings.naver_news_id, "X-NCP-APIGW-API-KEY": key.get_secret_value()}
+        headers = {
+            "X-NCP-APIGW-API-KEY-ID": settings.naver_news_id.strip(),
+            "X-NCP-APIGW-API-KEY": key.get_secret_value().strip(),
+        }
         naver_news = Feed(_remote(app, "Naver News", headers), settings.naver_news_url)
     prices = PriceFeeds(
         Yahoo(_remote(app, "Yahoo Finance"), url) if (url := settings.yahoo_url) else None,
         NaverChart(_remote(app, "Naver Finance"), url) if (url := settings.naver_chart_url) else None,
+        now,
     )
     yahoo_news = Feed(_remote(app, "Yahoo News"), url) if (url := settings.yahoo_news_url) else None
     return Sources(filings(app), prices, NewsFeeds(yahoo_news, naver_news))
@@ -73,17 +92,7 @@ def _remote(
     settings = app.settings
     patience = Patience(settings.source_timeout_seconds, settings.source_attempts, settings.source_retry_seconds)
     rate = settings.source_requests_per_second
-    return Remote(name, _client(app), _cache(app), patience, rate, headers or {}, query or {})
-
-
-_certificates = cache(httpx.create_ssl_context)
-
-
-@wired
-def _client(app: App) -> httpx.Client:
-    client = httpx.Client(verify=_certificates())
-    app.on_close(client.close)
-    return client
+    return Remote(name, _cache(app), patience, rate, headers or {}, query or {})
 
 
 @wired

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field
 from gotgan.base.figures import Record
 from gotgan.base.messages import Language, Text
 from gotgan.base.validation import Day, Input, Name, Refusal
+from gotgan.research.analysis.section import Finding
 from gotgan.research.sources.price_file import MAX_DAYS, series_faults
 from gotgan.research.sources.prices import Price
 from gotgan.storage.runs.model import Failure, RunStatus
@@ -31,6 +32,7 @@ class ResearchRequest(Input):
     language: Language = Field(Language.KO, description="Of the report's files")
     prices: OwnPrices = Field((), description="The company's daily prices, instead of a price service's")
     index_prices: OwnPrices = Field((), description="An index to compare them with")
+    customer_id: int | None = Field(None, ge=1, lt=2**63, description="Adds this customer's holding of the share")
     trace_id: str | None = Field(None, max_length=64)
 
 
@@ -43,10 +45,14 @@ class BranchStatus(Record):
 
 class ResearchStatus(Record):
     run_id: int
+    reference: str = Field(description="What an auditor finds the report by")
     status: RunStatus
     company: str
     as_of: date
     branches: tuple[BranchStatus, ...]
     summary: Text | None = None
-    files: tuple[str, ...] = Field((), description="report.html, report.md with its charts, and statements.csv")
+    findings: tuple[Finding, ...] = ()
+    files: tuple[str, ...] = Field(
+        (), description="report.html, report.md and its charts, those together as report.zip, and statements.csv"
+    )
     error: Failure | None = None

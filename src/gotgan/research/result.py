@@ -5,7 +5,7 @@ from typing import Any
 
 from gotgan.base.figures import Figure, Record, Sentence, Source
 from gotgan.guards.compliance import ComplianceResult
-from gotgan.research.analysis.section import Section
+from gotgan.research.analysis.section import Finding, Section
 from gotgan.research.request import BranchStatus
 from gotgan.research.shelf import Shelved
 from gotgan.research.sources.model import Company
@@ -16,6 +16,7 @@ class ResearchResult(Record):
     company: Company
     branches: tuple[BranchStatus, ...]
     summary: Sentence | None
+    findings: tuple[Finding, ...]
     figures: dict[str, list[Figure]]  # by branch
     asked_for: tuple[dict[str, Any], ...]  # the operations that a model called
     evidence_refs: tuple[Source, ...]

@@ -1,5 +1,6 @@
 """Research as a run: made now or in the background, watched from any process, and replayed."""
 
+import io
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -7,6 +8,7 @@ from contextlib import ExitStack
 from datetime import date
 from pathlib import Path
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from pydantic_core import to_jsonable_python
 
@@ -14,10 +16,13 @@ from gotgan.base.errors import BadInput, GotganError, NotFound, Problem, Unavail
 from gotgan.base.messages import Catalog, Text
 from gotgan.base.telemetry import describe, log, traced
 from gotgan.research.branches import Assignment, Sources
+from gotgan.research.positions import Customers
 from gotgan.research.report.publish import Publisher
 from gotgan.research.request import BranchStatus, ResearchRequest, ResearchStatus
 from gotgan.research.result import figures_of
 from gotgan.research.shelf import Shelf, Shelved
+from gotgan.research.sources.remote import sharing_failures
+from gotgan.storage.audit import references
 from gotgan.storage.runs.artifacts import Artifact, Artifacts
 from gotgan.storage.runs.model import Failure, NewRun, Run, RunStatus
 from gotgan.storage.runs.service import OpenRun, Runs
@@ -25,6 +30,7 @@ from gotgan.storage.runs.service import OpenRun, Runs
 _text = Catalog(__file__)
 
 KIND = "COMPANY_RESEARCH"
+BUNDLE = "report.zip"  # the Markdown with its charts, packed when asked for
 REPORTS_AT_ONCE, MOST_WAITING = 3, 20
 
 
@@ -40,12 +46,13 @@ class Research:
         runs: Runs,
         artifacts: Artifacts,
         publisher: Publisher,
+        customers: Customers,
         *,
         concurrency: int,
         today: Callable[[], date],
     ) -> None:
         self._sources, self._runs, self._artifacts, self._publisher = sources, runs, artifacts, publisher
-        self._concurrency, self._today = concurrency, today
+        self._customers, self._concurrency, self._today = customers, concurrency, today
         self._background = ThreadPoolExecutor(REPORTS_AT_ONCE, "research")
         self._places = threading.BoundedSemaphore(MOST_WAITING)
 
@@ -68,24 +75,37 @@ class Research:
     def status(self, run_id: int) -> ResearchStatus:
         run = self._own_run(run_id)
         result = run.result or {}
+        branches = [BranchStatus.model_validate(it) for it in (result or run.progress or {}).get("branches", ())]
+        if run.status is not RunStatus.RUNNING:  # its process may have died with branches at work
+            stopped = {"state": "failed", "cause": _text("interrupted")}
+            branches = [it.model_copy(update=stopped) if it.state in ("waiting", "running") else it for it in branches]
+        files = result.get("files", ())
         return ResearchStatus(
             run_id=run_id,
+            reference=references.of_run(run_id),
             status=run.status,
             company=result["company"]["name"] if result else run.input["request"]["company"],
             as_of=run.input["on"],
-            branches=(result or run.progress or {}).get("branches", ()),
+            branches=tuple(branches),
             summary=(result.get("summary") or {}).get("text"),
-            files=result.get("files", ()),
+            findings=result.get("findings", ()),
+            files=(*files, BUNDLE) if files else (),
             error=run.error,
         )
 
     def file(self, run_id: int, name: str) -> Artifact:
-        return self._artifacts.get(self._own_run(run_id).run_id, name)
+        files = (self._own_run(run_id).result or {}).get("files", ())
+        if name != BUNDLE or not files:
+            return self._artifacts.get(run_id, name)
+        with ZipFile(packed := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
+            for member in (it for it in files if it.endswith((".md", ".svg"))):
+                archive.writestr(member, self._artifacts.get(run_id, member).content)
+        return Artifact(BUNDLE, "application/zip", packed.getvalue())
 
     def save(self, status: ResearchStatus, folder: Path) -> Text:
         """Copies the report's files into a folder, and says so."""
         try:
-            for name in status.files:
+            for name in (it for it in status.files if it != BUNDLE):
                 folder.mkdir(parents=True, exist_ok=True)
                 (folder / name).write_bytes(self._artifacts.get(status.run_id, name).content)
         except OSError as error:
@@ -110,8 +130,9 @@ class Research:
     def _new(self, request: ResearchRequest) -> NewRun:
         on = min(request.as_of or date.max, self._today())
         asked = request.model_dump(mode="json", exclude={"prices", "index_prices"})  # the branches store those
+        version = self._customers.version(request.customer_id, None).number if request.customer_id else None
         with traced(request.trace_id) as trace_id:
-            return NewRun(kind=KIND, input={"request": asked, "on": str(on)}, trace_id=trace_id)
+            return NewRun(KIND, {"request": asked, "on": str(on)}, trace_id, request.customer_id, version)
 
     def _make_in_background(self, held: ExitStack, run: OpenRun, request: ResearchRequest) -> None:
         try:
@@ -130,11 +151,13 @@ class Research:
             if watch:
                 watch(status)
 
-        with traced(run.new.trace_id):
-            company = self._sources.regulators.find(request.company)
+        with traced(run.new.trace_id), sharing_failures():
+            company = self._sources.regulators.identify(request.company)
             from gotgan.research.graph import Job, run_graph  # LangGraph takes a second to load
 
-            assignment = Assignment(self._sources, request, company, date.fromisoformat(run.new.input["on"]))
+            customer, on = request.customer_id, date.fromisoformat(run.new.input["on"])
+            household = self._customers.version(customer, run.new.household_version).household if customer else None
+            assignment = Assignment(self._sources, request, company, on, self._customers, household)
             job = Job(assignment, Shelf(self._artifacts, run.run_id), self._publisher)
             result = run_graph(job, self._concurrency, on_event)
         error = Failure(code="all-branches-failed", message=_text("all_failed"))

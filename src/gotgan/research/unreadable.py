@@ -1,11 +1,23 @@
-"""What reading somebody else's document raises when the document is not of the expected shape."""
+"""Somebody else's document is checked for its shape first, so that a fault of our own is never blamed on it."""
 
 import zlib
+from functools import cache
+from typing import Any, TypeVar
 from zipfile import BadZipFile
 
-UNREADABLE = (
-    *(ValueError, LookupError, TypeError, AttributeError, ArithmeticError),
-    SyntaxError,  # lxml's
-    RuntimeError,  # nested too deeply, or an archive that is encrypted or packed in an unknown way
-    *(BadZipFile, zlib.error, EOFError, OSError),
-)
+from pydantic import TypeAdapter
+
+T = TypeVar("T")
+
+UNREADABLE = (ValueError, SyntaxError, BadZipFile, zlib.error, EOFError)  # lxml raises a SyntaxError
+
+
+def shaped(shape: type[T], document: object) -> T:
+    """Raises `ValueError` unless the document has the shape. Keys that the shape does not name are dropped."""
+    checked: T = _adapter(shape).validate_python(document)  # type: ignore[arg-type]
+    return checked
+
+
+@cache
+def _adapter(shape: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(shape)

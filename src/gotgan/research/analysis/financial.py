@@ -6,7 +6,7 @@ from datetime import date
 from gotgan.base.figures import Figure, Phrasebook, Record, Sentence, Unit
 from gotgan.base.messages import Text
 from gotgan.research.analysis import charts
-from gotgan.research.analysis.figures import number, source_of, unsigned, words
+from gotgan.research.analysis.figures import computed, money, number, source_of, unsigned, words
 from gotgan.research.analysis.operations import Amount, Growth, Margin, Over, Ratio, StatementOperation, at
 from gotgan.research.analysis.section import Cell, Chart, Row, Section, Table
 from gotgan.research.statements.items import SHOWN, Item
@@ -17,6 +17,11 @@ _say = Phrasebook(__file__)
 _text = _say.text
 
 _OVERDUE_DAYS = 92 + 90  # the next quarter, and the longest time allowed for its report
+_RESULTS = ("revenue", "operating_income", "net_income")
+_ANNUAL_ITEMS = (
+    *(*_RESULTS, "eps_diluted", "operating_cash_flow", "capex", "free_cash_flow", "dividends", "buybacks"),
+    *("cash", "debt", "total_assets", "equity_parent"),
+)
 
 
 class Financials(Record):
@@ -32,7 +37,7 @@ class Financials(Record):
             headlines=tuple(_headlines(statements)),
             details=tuple(_details(statements)),
             charts=tuple(_charts(statements)),
-            tables=(_ratio_table(statements), *_statement_tables(statements)),
+            tables=(_annual_table(statements), _ratio_table(statements), *_statement_tables(statements)),
             warnings=(
                 *([_text("financial.stale", day=str(last.period_end))] if overdue else []),
                 *breach_lines(statements),
@@ -71,12 +76,13 @@ def _headlines(statements: Statements) -> Iterator[Sentence]:
     last, over = statements.periods[-1], span_of(statements)
     end = Figure.of("period_end", last.period_end, Unit.DATE, words("period", last.label).source)
     yield _say("financial.latest", period=words("period", last.label), end=end)
-    for item in ("revenue", "operating_income", "net_income"):
+    for item in _RESULTS:
         if amount := Amount(item=item, over=over).run(statements):
             yield _change(statements, Growth(item=item, over=over), amount)
     if equity_return := Ratio(ratio="return_on_equity").run(statements):
         yield _say("financial.return", rate=equity_return)
-    if any(it.period_end == last.period_end and it.check != "sum" for it in statements.breaches):
+    breaches = [it for it in statements.breaches if it.period_end == last.period_end and it.check != "sum"]
+    if any(it.check in ("balance", "scale") or it.item in _RESULTS for it in breaches):
         yield _say("financial.doubtful")
 
 
@@ -111,6 +117,22 @@ def _details(statements: Statements) -> Iterator[Sentence]:
         figures = {name: figure for name, it in operations.items() if (figure := it.run(statements))}
         if figures.keys() == operations.keys():
             yield _say(f"financial.{key}", **figures)
+    yield from _net_cash(statements)
+
+
+def _net_cash(statements: Statements) -> Iterator[Sentence]:
+    over = span_of(statements)
+    cash, invested, debt = (
+        Amount(item=item, over=over).run(statements) for item in ("cash", "short_term_investments", "debt")
+    )
+    has_investments = any(period.items["short_term_investments"].value for period in statements.periods[-4:])
+    if cash and debt and (invested or not has_investments) and not statements.financial:
+        held = [cash, invested] if invested else [cash]
+        method = Text.join(" − ", (Text.join(" + ", (it.text for it in held)), debt.text))
+        source = computed("net_cash", method, *held, debt)
+        amount = sum(map(number, held)) - number(debt)
+        key = "financial.net_cash" if amount >= 0 else "financial.net_debt"
+        yield _say(key, amount=money(key.partition(".")[2], abs(amount), statements.currency, source))
 
 
 def _charts(statements: Statements) -> Iterator[Chart]:
@@ -144,17 +166,30 @@ def _ratio_table(statements: Statements) -> Table:
     )
 
 
+def _annual_table(statements: Statements) -> Table:
+    scale, years = Scale(statements), statements.annual[::-1]
+    return Table(
+        title=_text("financial.statement", title=_text("financial.annual"), unit=scale.unit),
+        columns=tuple(map(_heading, years)),
+        rows=tuple(
+            Row(title=SHOWN[name].title, cells=tuple(_cell(statements, scale, SHOWN[name], year) for year in years))
+            for name in _ANNUAL_ITEMS
+            if any(year.items[name].value is not None for year in years)
+        ),
+    )
+
+
+def _cell(statements: Statements, scale: Scale, item: Item, period: Period) -> Cell:
+    value = period.items[item.name]
+    shown = scale.cell(item, value)
+    if value.value is None:
+        return shown
+    source = source_of(statements, item.name, value)
+    return Figure(name=item.name, value=value.value, unit=Unit.NUMBER, text=shown, source=source)
+
+
 def _statement_tables(statements: Statements) -> Iterator[Table]:
     scale, periods = Scale(statements), statements.periods[::-1]
-
-    def cell(item: Item, period: Period) -> Cell:
-        value = period.items[item.name]
-        shown = scale.cell(item, value)
-        if value.value is None:
-            return shown
-        source = source_of(statements, item.name, value)
-        return Figure(name=item.name, value=value.value, unit=Unit.NUMBER, text=shown, source=source)
-
     for title, items in groups():
         idle = [item for item in items if periods[0].items[item.name].state is State.NOT_APPLICABLE]
         notes = [_text("financial.legend")] if items[0].statement == "income" else []
@@ -164,7 +199,7 @@ def _statement_tables(statements: Statements) -> Iterator[Table]:
             title=_text("financial.statement", title=title, unit=scale.unit),
             columns=tuple(map(_heading, periods)),
             rows=tuple(
-                Row(title=item.title, cells=tuple(cell(item, it) for it in periods))
+                Row(title=item.title, cells=tuple(_cell(statements, scale, item, it) for it in periods))
                 for item in items
                 if item not in idle
             ),

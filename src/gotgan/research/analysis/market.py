@@ -9,6 +9,7 @@ from gotgan.research.analysis.figures import words
 from gotgan.research.analysis.financial import history, measures, row_of, span_of
 from gotgan.research.analysis.operations import Amount, Growth, Margin, Over, Ratio, StatementOperation, at
 from gotgan.research.analysis.section import Chart, Quotation, Quotations, Section, Table
+from gotgan.research.analysis.valuation import MEASURES, Valuation
 from gotgan.research.sources.errors import NoData
 from gotgan.research.sources.model import Company, Headline
 from gotgan.research.sources.names import plain
@@ -19,6 +20,7 @@ _say = Phrasebook(__file__)
 _text = _say.text
 
 _NEAR_DAYS = 46  # half a quarter
+_SAME_MARKET_DAYS = 10
 _HEADLINES_KEPT, _HEADLINES_SHOWN = 15, 4
 
 
@@ -26,6 +28,7 @@ class Comparison(Record):
     own: Statements
     peer: Statements
     suggested: bool
+    valuations: tuple[Valuation, Valuation] | None = None  # its own and the peer's
 
     def analyse(self) -> Section:
         over: Over = "quarter" if span_of(self.own) == span_of(self.peer) == "quarter" else "year"
@@ -41,14 +44,16 @@ class Comparison(Record):
         columns = (
             _text("peer.column", company=it.company, period=last.label, end=str(last.period_end)) for it, last in sides
         )
+        multiples = list(self._multiples())
         remarks = (*self.peer.notices, *breach_lines(self.peer, last=4))
         return Section(
             title=_text("peer.title", company=self.peer.company),
             details=tuple(self._details(sides, over)),
             charts=tuple(self._chart(over)),
-            tables=(Table(title=_text("peer.table"), columns=tuple(columns), rows=tuple(rows)),),
+            tables=(Table(title=_text("peer.table"), columns=tuple(columns), rows=tuple(rows)), *multiples),
             notes=(
                 _text("peer.aligned"),
+                *([] if multiples else [_text("peer.no_multiples")]),
                 *([_text("peer.suggested")] if self.suggested else []),
                 *([_text("peer.currencies")] if self.own.currency != self.peer.currency else []),
                 *(
@@ -58,6 +63,19 @@ class Comparison(Record):
                 ),
             ),
         )
+
+    def _multiples(self) -> Iterator[Table]:
+        """Only where both can be priced, at closes of about one day."""
+        measures = [it.measures() for it in self.valuations or ()]
+        if self.valuations and all(measures):
+            days = [it.prices.days[-1].date for it in self.valuations]
+            columns = (
+                _text("peer.priced", company=it.statements.company, day=str(day), period=it.period().label)
+                for it, day in zip(self.valuations, days, strict=True)
+            )
+            rows = (row for name, title in MEASURES.items() for row in row_of(title, [it.get(name) for it in measures]))
+            if (max(days) - min(days)).days <= _SAME_MARKET_DAYS:
+                yield Table(title=_text("peer.multiples"), columns=tuple(columns), rows=tuple(rows))
 
     def _latest_pair(self) -> tuple[Period, Period]:
         """Fiscal labels mislead: one company's 2026 may be another's 2025."""
@@ -69,10 +87,11 @@ class Comparison(Record):
 
     def _details(self, sides: list[tuple[Statements, Period]], over: Over) -> Iterator[Sentence]:
         names = {"company": words("company", self.own.company), "peer": words("peer", self.peer.company)}
+        periods = {key: words(key, period.label) for key, (_, period) in zip(("period", "theirs"), sides, strict=True)}
         for operation in _telling(over):
             own, other = (at(operation, *side) for side in sides)
             if own and other:
-                yield _say("peer.versus", measure=operation.title, own=own, other=other, **names)
+                yield _say("peer.versus", measure=operation.title, own=own, other=other, **names, **periods)
 
     def _chart(self, over: Over) -> Iterator[Chart]:
         for operation in _telling(over)[1:]:

@@ -74,6 +74,9 @@ class Amount(_OnItem):
     def run(self, statements: Statements) -> Figure | None:
         over = self.over if SHOWN[self.item].adds_up or statements.years else "quarter"
         values = [period.items[self.item] for period in periods_of(statements, self.quarters_ago, over)]
+        if len(values) > 1 and any(value.value is None for value in values):  # the year may be filed all the same
+            end = self.last_period(statements).period_end
+            values = [year.items[self.item] for year in statements.annual if year.period_end == end]
         parts = [
             money(self.item, value.value, statements.currency, source_of(statements, self.item, value))
             for value in values

@@ -27,6 +27,10 @@ def cite_prices(prices: Prices) -> Source:
     return Source(kind=SourceKind.STATED, ref=prices.origin.en, note=prices.origin, url=prices.url)
 
 
+def close_of(prices: Prices, currency: str, price: Price) -> Figure:
+    return Figure.of("close", price.close, Unit.WON_EXACT if currency == "KRW" else Unit.USD_EXACT, cite_prices(prices))
+
+
 def with_dividends(days: Sequence[Price]) -> bool:
     return all(day.adjusted for day in days)
 
@@ -94,7 +98,10 @@ class Drawdown(_OverMonths):
     operation: Literal["drawdown"] = "drawdown"
 
     def run(self, prices: Prices) -> Figure | None:
-        path = levels(days := self.window(prices))
+        return self.over(prices, self.window(prices))
+
+    def over(self, prices: Prices, days: Sequence[Price]) -> Figure | None:
+        path = levels(days)
         peak, worst = 0, (0.0, 0, 0)
         for today, level in enumerate(path):
             peak = today if level > path[peak] else peak
@@ -103,3 +110,9 @@ class Drawdown(_OverMonths):
 
 
 PriceOperation = PriceReturn | Volatility | Drawdown
+
+
+def worst_fall(prices: Prices) -> Figure | None:
+    """The deepest in the whole series, however long that is; none if it never fell."""
+    fall = Drawdown().over(prices, prices.days)
+    return fall if fall and float(fall.value) < 0 else None

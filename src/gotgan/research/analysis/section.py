@@ -42,9 +42,15 @@ class Quotations(Record):
     shown: int
 
 
+class Finding(Record):
+    rule_code: str
+    statement: Sentence
+
+
 class Section(Record):
     title: Text
     headlines: tuple[Sentence, ...] = ()  # for the summary
+    findings: tuple[Finding, ...] = ()
     details: tuple[Sentence, ...] = ()
     charts: tuple[Chart, ...] = ()
     tables: tuple[Table, ...] = ()
@@ -53,7 +59,7 @@ class Section(Record):
     notes: tuple[Text, ...] = ()
 
     def figures(self) -> Iterator[Figure]:
-        for sentence in (*self.headlines, *self.details):
+        for sentence in (*self.headlines, *(it.statement for it in self.findings), *self.details):
             yield from sentence.figures
         for table in self.tables:
             yield from (cell for row in table.rows for cell in row.cells if isinstance(cell, Figure))

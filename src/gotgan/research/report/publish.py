@@ -24,6 +24,7 @@ from gotgan.research.shelf import Shelf, Shelved
 from gotgan.research.sources.prices import Prices
 from gotgan.research.statements.layout import statements_csv
 from gotgan.research.statements.model import Statements
+from gotgan.storage.audit import references
 
 _say = Phrasebook(__file__)
 _text = _say.text
@@ -76,6 +77,7 @@ class Publisher:
             company=assignment.company,
             branches=tuple(statuses),
             summary=draft.summary,
+            findings=tuple(finding for section in sections.values() for finding in section.findings),
             figures=figures,
             asked_for=tuple(it.model_dump() for it in (*draft.asked_for.on_statements, *draft.asked_for.on_prices)),
             evidence_refs=evidence,
@@ -133,7 +135,7 @@ def _render(
         "t": _text,
         "company": assignment.company,
         "as_of": str(assignment.as_of),
-        "run_id": shelf.run_id,
+        "reference": references.of_run(shelf.run_id),
         "failures": [(Text.join(", ", titles), cause) for cause, titles in failures.items()],
         "draft": draft,
         "shelved": shelved,

@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import lru_cache, partial
 from itertools import islice
-from typing import Any, TypeVar
-from zipfile import ZipFile
+from typing import Any, NotRequired, TypeVar
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from lxml import etree
 from pydantic_core import from_json
+from typing_extensions import TypedDict
 
 from gotgan.base.errors import GotganError
 from gotgan.research.sources import names
@@ -27,6 +28,7 @@ from gotgan.research.statements.dart_calendar import Listed
 from gotgan.research.statements.dart_reports import read_reports
 from gotgan.research.statements.dart_rows import Report, receipt_date, receipt_url
 from gotgan.research.statements.model import Basis, Filing, Statements
+from gotgan.research.unreadable import shaped
 
 T = TypeVar("T")
 
@@ -40,8 +42,39 @@ _FAILURES: dict[str, tuple[type[GotganError], str]] = {
     "020": (RateLimited, "rate_limited"),
 }
 _MAX_UNZIPPED = 128 * 2**20
+_ENCRYPTED = 1
 _MAX_PAGES = 5
 _PERIODIC = re.compile(r"(?!\[첨부정정)(?:\[.*?\])*((사업|반기|분기)보고서)\s*\((20\d\d\.(?:0[1-9]|1[0-2]))\)")
+
+
+class _Status(TypedDict):
+    status: str
+
+
+class _Profile(TypedDict):
+    acc_mt: int
+    induty_code: NotRequired[str]
+
+
+class _Filed(TypedDict):
+    rcept_no: str
+    corp_name: str
+
+
+class _Listed(_Filed):
+    report_nm: str
+    rcept_dt: str
+
+
+class _Listing(TypedDict):
+    list: list[_Listed]
+    total_page: int
+
+
+class _Count(_Filed):
+    se: str
+    distb_stock_co: str
+    stlm_dt: str
 
 
 @dataclass(frozen=True)
@@ -52,8 +85,8 @@ class Dart:
 
     def find(self, typed: str) -> Company:
         """By stock code, corp_code or name. Of namesakes, the listed one that DART updated last is the living one."""
-        rows = self._zipped("corpCode.xml", _register, fresh_for=7 * DAY)
-        code, name = re.sub(r"^A(?=\d{6}$)|\.K[SQ]$", "", typed.upper()), names.plain(typed)
+        rows = self._zipped("corpCode.xml", _register, fresh_for=7 * DAY, or_stale=True)
+        code, name = names.stock_code(typed), names.plain(typed)
         matches = [row for row in rows if code in (row["stock_code"], row["corp_code"])]
         matches = matches or [row for row in rows if name and names.plain(row["corp_name"]) == name]
         matches = matches or [row for row in rows if name and names.plain(row["corp_eng_name"]) == name]
@@ -62,7 +95,7 @@ class Dart:
         return _company(max(matches, key=lambda row: (bool(row["stock_code"]), row["modify_date"])))
 
     def statements(self, company: Company, quarters: int, as_of: date | None) -> Statements:
-        closing_month = self._profile(company, lambda profile: date(2000, int(profile["acc_mt"]), 1).month)
+        closing_month = self._profile(company, lambda profile: date(2000, min(profile["acc_mt"], 13), 1).month)
         day = min(as_of or date.max, self.today())
         # One more year than asked: the latest report lags, and a quarter needs the one before it.
         years = range(max(FIRST_YEAR, day.year - math.ceil(quarters / 4) - 1), day.year + 1)
@@ -84,7 +117,7 @@ class Dart:
         return [*self._counts(company, as_of.year), *islice(self._counts(company, self.today().year), 1)]
 
     def industry(self, company: Company) -> str:
-        return self._profile(company, lambda profile: str(profile["induty_code"]))
+        return self._profile(company, lambda profile: profile.get("induty_code", ""))
 
     def periodic_filings(self, company: Company, as_of: date) -> list[ListedFiling]:
         """Newest period first, each in its last version by `as_of`."""
@@ -122,19 +155,21 @@ class Dart:
             with suppress(NoData):
                 yield from self._json("stockTotqySttus.json", _share_counts, DAY, **query)
 
-    def _profile(self, company: Company, read: Callable[[Any], T]) -> T:
-        return self._json("company.json", read, 7 * DAY, corp_code=company.id)
+    def _profile(self, company: Company, read: Callable[[_Profile], T]) -> T:
+        return self._json("company.json", lambda it: read(shaped(_Profile, it)), 7 * DAY, corp_code=company.id)
 
     def _json(self, name: str, read: Callable[[Any], T], fresh_for: float, **query: str | int) -> T:
         def checked(body: bytes) -> T:
             document = from_json(body)
-            if document["status"] != "000":
-                raise self._failure(document["status"])
+            if (status := shaped(_Status, document)["status"]) != "000":
+                raise self._failure(status)
             return read(document)
 
-        return self.remote.get(f"{self.url}/{name}", checked, fresh_for=fresh_for, **query)
+        return self.remote.get(f"{self.url}/{name}", checked, fresh_for=fresh_for, or_stale=False, **query)
 
-    def _zipped(self, name: str, read: Callable[[bytes], T], *, fresh_for: float, **query: str) -> T:
+    def _zipped(
+        self, name: str, read: Callable[[bytes], T], *, fresh_for: float, or_stale: bool = False, **query: str
+    ) -> T:
         def checked(body: bytes) -> T:
             if status := re.search(rb"<status>(\d{3})</status>|\"status\":\s*\"(\d{3})", body[:200]):
                 raise self._failure((status[1] or status[2]).decode())
@@ -143,9 +178,12 @@ class Dart:
                 main = min(archive.infolist(), key=lambda member: len(member.filename))
                 if main.file_size > _MAX_UNZIPPED:
                     raise self.remote.failure(Malformed, "too_large", limit=_MAX_UNZIPPED // 2**20)
-                return read(archive.read(main))
+                if main.flag_bits & _ENCRYPTED or main.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+                    raise ValueError("packed in another way")  # whose output could not be bounded
+                with archive.open(main) as member:
+                    return read(member.read(_MAX_UNZIPPED))
 
-        return self.remote.get(f"{self.url}/{name}", checked, fresh_for=fresh_for, **query)
+        return self.remote.get(f"{self.url}/{name}", checked, fresh_for=fresh_for, or_stale=or_stale, **query)
 
     def _failure(self, status: str) -> GotganError:
         kind, key = _FAILURES.get(status, (Refused, "refused"))
@@ -164,10 +202,11 @@ def _company(row: dict[str, str]) -> Company:
 
 
 def _read_report(year: int, quarter: int, basis: Basis, document: Any) -> Report:
-    return Report.read(year, quarter, basis, document["list"])
+    return Report.read(year, quarter, basis, document.get("list"))
 
 
-def _listing(document: Any) -> tuple[list[ListedFiling], int]:
+def _listing(content: object) -> tuple[list[ListedFiling], int]:
+    document = shaped(_Listing, content)
     filings = [
         ListedFiling(
             number=row["rcept_no"],
@@ -181,23 +220,26 @@ def _listing(document: Any) -> tuple[list[ListedFiling], int]:
         for row in document["list"]
         if (match := _PERIODIC.match(row["report_nm"].strip()))
     ]
-    return filings, int(document["total_page"])
+    return filings, document["total_page"]
 
 
 def _share_counts(document: Any) -> list[ShareCount]:
     """Shares in circulation, of all classes: the profit and equity that they are set against belong to all."""
+    rows = {"".join(row["se"].split()): row for row in shaped(list[_Count], document.get("list"))}
+    counts = {
+        kind: int(digits) for kind, row in rows.items() if (digits := row["distb_stock_co"].replace(",", "")).isdigit()
+    }
+    if not counts.get("합계"):
+        return []
+    row, classes = rows["합계"], {kind: count for kind, count in counts.items() if kind != "합계"}
+    common = sum(count for kind, count in classes.items() if re.search("보통|의결권이?있", kind))
+    number = row["rcept_no"]
+    filing = Filing(
+        number=number, company=row["corp_name"], form="사업보고서", filed=receipt_date(number), url=receipt_url(number)
+    )
+    others = counts["합계"] - common if common else None if len(classes) > 1 else 0
     return [
         ShareCount(
-            shares=int(row["distb_stock_co"].replace(",", "")),
-            counted_on=row["stlm_dt"],
-            filing=Filing(
-                number=number,
-                company=row["corp_name"],
-                form="사업보고서",
-                filed=receipt_date(number),
-                url=receipt_url(number),
-            ),
+            shares=counts["합계"], counted_on=date.fromisoformat(row["stlm_dt"]), filing=filing, other_classes=others
         )
-        for row in document["list"]
-        if "".join(row["se"].split()) == "합계" and row["distb_stock_co"].strip("-0 ") and (number := row["rcept_no"])
     ]

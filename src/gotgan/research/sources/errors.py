@@ -9,6 +9,10 @@ class Transient(Unavailable):
     code = "source-unavailable"
 
 
+class Slow(Transient):
+    """No whole answer by the deadline."""
+
+
 class RateLimited(Unavailable):
     """Asking again prolongs the block, so the service is left alone for a while."""
 

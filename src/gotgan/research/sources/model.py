@@ -3,6 +3,8 @@
 from datetime import date
 from typing import Literal
 
+from pydantic import Field
+
 from gotgan.base.figures import Record
 from gotgan.research.statements.model import Filing
 
@@ -12,7 +14,7 @@ Topic = Literal["business", "risk", "discussion"]
 
 class Company(Record):
     market: Market
-    id: str  # SEC's CIK or DART's corp_code
+    id: str  # SEC's CIK or DART's corp_code; empty while the regulator's list cannot be had
     symbol: str  # the ticker or stock code; empty if unlisted
     name: str
 
@@ -36,6 +38,7 @@ class ShareCount(Record):
     shares: int
     counted_on: date
     filing: Filing
+    other_classes: int | None = Field(0, description="How many of the shares are not the quoted kind; null if unknown")
 
 
 class Headline(Record):

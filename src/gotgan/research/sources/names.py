@@ -1,14 +1,17 @@
 """Finding a company from what a person typed."""
 
 import re
+import tomllib
 import unicodedata
 from collections.abc import Iterable, Mapping
+from functools import cache
+from pathlib import Path
 
 from rapidfuzz import fuzz, process
 
 from gotgan.base.errors import NotFound
 from gotgan.base.messages import Catalog, Text
-from gotgan.research.sources.model import Company
+from gotgan.research.sources.model import Company, Market
 
 _text = Catalog(__file__)
 
@@ -22,6 +25,37 @@ def normal(typed: str) -> str:
 def plain(name: str) -> str:
     """Without case, spacing, punctuation or the legal form: `삼성전자(주)` and `NVIDIA Corp.` match as typed."""
     return re.sub(r"[\W_]", "", _LEGAL_FORMS.sub("", normal(name).lower()))
+
+
+def nicknamed(typed: str) -> Company | None:
+    """The company that people call so, as far as it is known without its regulator: with no `id`."""
+    return _nicknames().get(plain(typed))
+
+
+def unregistered(market: Market, symbol: str) -> Company:
+    known = next((it for it in _nicknames().values() if (it.market, it.symbol) == (market, symbol)), None)
+    return known or Company(market=market, id="", symbol=symbol, name=symbol)
+
+
+@cache
+def _nicknames() -> dict[str, Company]:
+    table = tomllib.loads(Path(__file__).with_name("nicknames.toml").read_text(encoding="utf-8"))
+    markets: tuple[Market, ...] = ("US", "KR")
+    return {
+        plain(name): Company(market=market, id="", symbol=symbol, name=called[0] if market == "KR" else symbol)
+        for market in markets
+        for symbol, called in table[market].items()
+        for name in called
+    }
+
+
+def stock_code(typed: str) -> str:
+    """Without a broker's prefix or Yahoo's suffix."""
+    return re.sub(r"^A(?=\d{6}$)|\.K[SQ]$", "", typed.upper())
+
+
+def ticker(typed: str) -> str:
+    return re.sub(r"[./]", "-", typed.upper())
 
 
 def unknown(typed: str, source: str, listed: Iterable[Company]) -> NotFound:

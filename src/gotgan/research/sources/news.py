@@ -4,20 +4,27 @@ import html
 import io
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from email.utils import parsedate_to_datetime
 
 import feedparser
 from pydantic_core import from_json
+from typing_extensions import TypedDict
 
 from gotgan.base.errors import NotConfigured
 from gotgan.base.messages import Catalog
 from gotgan.research.sources.cache import HOUR
 from gotgan.research.sources.model import Company, Headline
 from gotgan.research.sources.remote import Remote
+from gotgan.research.unreadable import shaped
 
 _text = Catalog(__file__)
+
+
+class _Results(TypedDict):
+    items: list[dict[str, str | None]]
 
 
 @dataclass(frozen=True)
@@ -53,17 +60,24 @@ def _rss(body: bytes) -> list[Headline]:
 
 
 def _search(body: bytes) -> list[Headline]:
-    return _headlines(map(item.get, ("title", "description", "link", "pubDate")) for item in from_json(body)["items"])
+    items = shaped(_Results, from_json(body))["items"]
+    return _headlines(map(item.get, ("title", "description", "link", "pubDate")) for item in items)
 
 
 def _headlines(rows: Iterable[Iterable[str | None]]) -> list[Headline]:
+    """An item with no readable date is left out: it might be from after the as-of date."""
     return [
-        Headline(
-            title=_plain(title), summary=_plain(summary or ""), url=url, published=parsedate_to_datetime(at).date()
-        )
+        Headline(title=_plain(title), summary=_plain(summary or ""), url=url, published=day)
         for title, summary, url, at in rows
-        if title and url and at
+        if title and url and at and (day := _day(at))
     ]
+
+
+def _day(stamp: str) -> date | None:
+    for parse in (parsedate_to_datetime, datetime.fromisoformat):
+        with suppress(ValueError, OverflowError):
+            return parse(stamp).date()
+    return None
 
 
 def _plain(markup: str) -> str:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import date
 
-from gotgan.base.errors import BadInput, NotConfigured, NotFound
+from gotgan.base.errors import BadInput, GotganError, NotConfigured, NotFound
 from gotgan.base.messages import Catalog
 from gotgan.research.sources import names
 from gotgan.research.sources.dart import Dart
@@ -15,6 +15,8 @@ from gotgan.research.statements.model import MAX_QUARTERS, Statements
 _text = Catalog(__file__)
 
 _KOREAN = re.compile(r".*[가-힣].*|A?\d[\dA-Z]{5}(\.K[SQ])?|\d{8}", re.IGNORECASE)
+_STOCK_CODE = re.compile(r"\d[\dA-Z]{5}")
+_TICKER = re.compile(r"[A-Z]{1,4}(-[A-Z])?|[A-Z]{4}[ABKL]")  # a fifth letter is a share class
 
 
 @dataclass(frozen=True)
@@ -33,20 +35,43 @@ class Regulators:
         typed = names.normal(typed)
         if not typed:
             raise BadInput(_text("no_company"))
+        if known := names.nicknamed(typed):
+            return self.registered(known)
         if _KOREAN.fullmatch(typed):
             return self.of("KR").find(typed)
         try:
             return self.of("US").find(typed)
-        except (NotFound, NotConfigured) as at_sec:
-            if self.dart is None:
+        except GotganError as at_sec:
+            # GS is Goldman Sachs while SEC answers, and must not turn into the Korean GS while it does not.
+            unsure = not isinstance(at_sec, NotFound | NotConfigured) and _TICKER.fullmatch(names.ticker(typed))
+            if self.dart is None or unsure:
                 raise
             try:
                 return self.dart.find(typed)
             except NotFound:
                 raise at_sec from None
 
+    def identify(self, typed: str) -> Company:
+        """As `find`. While a regulator fails, a ticker or a stock code is still enough for prices and news."""
+        try:
+            return self.find(typed)
+        except (NotFound, NotConfigured, BadInput):
+            raise
+        except GotganError:
+            code, ticker = names.stock_code(names.normal(typed)), names.ticker(names.normal(typed))
+            if known := names.nicknamed(typed):
+                return known
+            if _STOCK_CODE.fullmatch(code):
+                return names.unregistered("KR", code)
+            if _TICKER.fullmatch(ticker):
+                return names.unregistered("US", ticker)
+            raise
+
+    def registered(self, company: Company) -> Company:
+        return company if company.id else self.of(company.market).find(company.symbol)
+
     def statements(self, company: Company | str, quarters: int = 12, as_of: date | None = None) -> Statements:
         if not 1 <= quarters <= MAX_QUARTERS:
             raise BadInput(_text("quarters", most=MAX_QUARTERS))
-        found = self.find(company) if isinstance(company, str) else company
+        found = self.find(company) if isinstance(company, str) else self.registered(company)
         return self.of(found.market).statements(found, quarters, as_of)

@@ -2,8 +2,9 @@
 
 import logging
 import re
-import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -11,20 +12,34 @@ import httpx
 import stamina
 from pyrate_limiter import Limiter, Rate
 
-from gotgan.base.errors import GotganError
+from gotgan.base.errors import GotganError, Unavailable
 from gotgan.base.messages import Catalog
 from gotgan.base.telemetry import log
 from gotgan.research.sources.cache import HOUR, DiskCache
-from gotgan.research.sources.errors import Malformed, NoData, RateLimited, Refused, Transient
+from gotgan.research.sources.download import download
+from gotgan.research.sources.errors import Malformed, NoData, RateLimited, Refused, Slow, Transient
 from gotgan.research.unreadable import UNREADABLE
 
 _text = Catalog(__file__)
 
 T = TypeVar("T")
 
-MAX_BYTES = 64 * 2**20
 BLOCK_SECONDS = 600  # SEC lifts a block after ten quiet minutes
 _LONGEST_WAIT_SECONDS = 60
+_HANGING = 2  # with this many addresses timed out, it is the service that hangs
+_MOVED = (httpx.codes.MOVED_PERMANENTLY, httpx.codes.PERMANENT_REDIRECT)
+
+_failed: ContextVar[dict[tuple[str, str], Transient] | None] = ContextVar("failed", default=None)
+
+
+@contextmanager
+def sharing_failures() -> Iterator[None]:
+    """Within this, an address that was given up on fails at once for whoever wants it next."""
+    token = _failed.set({})
+    try:
+        yield
+    finally:
+        _failed.reset(token)
 
 
 def _hide_key(record: logging.LogRecord) -> bool:
@@ -47,7 +62,6 @@ class Patience:
 @dataclass
 class Remote:
     name: str
-    client: httpx.Client
     cache: DiskCache
     patience: Patience
     requests_per_second: float
@@ -58,8 +72,13 @@ class Remote:
         self._limiter = Limiter(Rate(1, max(1, round(1000 / self.requests_per_second))), buffer_ms=1)
         self._block = f"blocked by {self.name}"  # kept in the cache, so that the next command respects it too
 
-    def get(self, url: str, read: Callable[[bytes], T], *, fresh_for: float, **query: str | int) -> T:
-        """`read` turns the body into a value. Only a body that it accepts, or calls `NoData`, is cached."""
+    def get(
+        self, url: str, read: Callable[[bytes], T], *, fresh_for: float, or_stale: bool = False, **query: str | int
+    ) -> T:
+        """`read` turns the body into a value. Only a body that it accepts, or calls `NoData`, is cached.
+
+        With `or_stale`, an old answer stands in while the service is unavailable.
+        """
         request = str(httpx.URL(url, params=query))
         with self.cache.lock(request):
             if (entry := self.cache.read(request)) and entry.age_seconds < fresh_for:
@@ -70,14 +89,30 @@ class Remote:
                         raise
                 except Malformed:
                     log.warning("cache_entry_damaged", source=self.name)
-            wait = self.patience.first_wait_seconds
-            retrying = stamina.RetryingCaller(
-                self.patience.attempts, None, wait_initial=wait, wait_max=_LONGEST_WAIT_SECONDS, wait_jitter=wait
-            )
-            return retrying(Transient, self._fetch, request, read)
+            try:
+                return self._retrying(request, read)
+            except Unavailable:
+                if entry and or_stale:
+                    return self._read(entry.body, read)
+                raise
 
     def failure(self, kind: type[GotganError], key: str, **words: str | int) -> GotganError:
         return kind(_text(key, source=self.name, **words))
+
+    def _retrying(self, request: str, read: Callable[[bytes], T]) -> T:
+        failed = {} if (shared := _failed.get()) is None else shared
+        slow = [error for (name, _), error in list(failed.items()) if name == self.name and isinstance(error, Slow)]
+        if earlier := slow[0] if len(slow) >= _HANGING else failed.get((self.name, request)):
+            raise type(earlier)(earlier.text)
+        wait = self.patience.first_wait_seconds
+        retrying = stamina.RetryingCaller(
+            self.patience.attempts, None, wait_initial=wait, wait_max=_LONGEST_WAIT_SECONDS, wait_jitter=wait
+        )
+        try:
+            return retrying(Transient, self._fetch, request, read)
+        except Transient as error:
+            failed[self.name, request] = error
+            raise
 
     def _fetch(self, request: str, read: Callable[[bytes], T]) -> T:
         self._limiter.try_acquire(self.name)
@@ -98,24 +133,12 @@ class Remote:
         return value
 
     def _download(self, request: str) -> bytes:
-        url, timeout = httpx.URL(request).copy_merge_params(self.secret_query), self.patience.timeout_seconds
-        deadline, body = time.monotonic() + timeout, bytearray()
-        try:
-            with self.client.stream("GET", url, headers=self.headers, timeout=timeout) as response:
-                for chunk in response.iter_bytes():
-                    body += chunk
-                    if len(body) > MAX_BYTES:
-                        raise self.failure(Malformed, "too_large", limit=MAX_BYTES // 2**20)
-                    if time.monotonic() > deadline:  # httpx's own time-out restarts with every byte
-                        raise httpx.ReadTimeout("")
-        except httpx.TimeoutException:
-            raise self.failure(Transient, "slow", seconds=f"{timeout:g}") from None
-        except httpx.HTTPError:
-            raise self.failure(Transient, "down") from None
-        self._check(response.status_code, body)
-        return bytes(body)
+        url = httpx.URL(request).copy_merge_params(self.secret_query)
+        status, body = download(self.name, url, self.headers, self.patience.timeout_seconds)
+        self._check(status, body)
+        return body
 
-    def _check(self, status: int, body: bytearray) -> None:
+    def _check(self, status: int, body: bytes) -> None:
         # SEC's page for a missing contact can bear the title of its page for too many requests.
         if status == httpx.codes.FORBIDDEN and b"undeclared automated" in body.lower():
             raise self.failure(Refused, "undeclared")
@@ -123,7 +146,9 @@ class Remote:
             raise self.failure(RateLimited, "rate_limited")
         if status == httpx.codes.NOT_FOUND:
             raise self.failure(NoData, "no_data")
-        if httpx.codes.is_server_error(status):
+        if status in _MOVED:
+            raise self.failure(Refused, "moved", status=status)
+        if httpx.codes.is_server_error(status) or httpx.codes.is_redirect(status):  # DART's, to its maintenance page
             raise self.failure(Transient, "erring", status=status)
         if status != httpx.codes.OK:
             raise self.failure(Refused, "refused", status=status)

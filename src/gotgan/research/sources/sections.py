@@ -22,6 +22,8 @@ def sec_sections(body: bytes) -> Sections:
     page = etree.fromstring(
         body, etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
     )
+    if page is None:
+        raise ValueError("an empty page")
     lines = [" ".join(words) for line in "".join(_laid_out(page)).split("\n") if (words := line.split())]
     headings = [
         (position, match[2].lower() or " ".join(lines[position + 1 : position + 2]).lower())
@@ -42,6 +44,8 @@ def dart_sections(body: bytes) -> Sections:
     escaped = re.sub(r"<(?![A-Z/?!])", "&lt;", re.sub(r"&(?!(?:amp|lt|gt|quot|apos|#\w+);)", "&amp;", text_of(body)))
     parser = etree.XMLParser(encoding="utf-8", recover=True, resolve_entities=False, huge_tree=True)
     document = etree.fromstring(escaped.replace("&amp;cr;", " ").encode(), parser)
+    if document is None:
+        raise ValueError("not a report")
     etree.strip_elements(document, "TABLE", with_tail=False)
     sections: Sections = {}
     for topic, name in _DART_TITLES.items():

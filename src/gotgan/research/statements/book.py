@@ -2,14 +2,17 @@
 
 from dataclasses import dataclass, field
 from datetime import date, timedelta
-from typing import NamedTuple
+from functools import cached_property
+from typing import Literal, NamedTuple
 
 from gotgan.base.messages import Text
-from gotgan.research.statements.model import Basis, Filing
+from gotgan.research.statements.calculations import Calculations
+from gotgan.research.statements.model import Basis, Check, Filing
 
 QUARTER_DAYS = 91.3
 _CALENDAR_SLACK_DAYS = 9
-_RETAIL_SLACK_DAYS = 28  # some retailers' quarters run 12 weeks, and one of them 16 or 17
+_FOUR_MONTHS = 120
+_RETAIL_WEEKS = {1: (12, 16, 17), 2: (24, 28, 29), 3: (36, 37, 40, 41)}  # three quarters of 12 weeks, one of 16 or 17
 
 
 class Span(NamedTuple):
@@ -39,6 +42,11 @@ class Slot(NamedTuple):
 
 
 Line = dict[Span, list[Fact]]  # one concept; each period's versions, oldest first
+Working = list[tuple[Literal[1, -1], Fact]]  # a signed sum of facts; empty where the value is unknown
+
+
+def total(working: Working) -> int | float:
+    return sum(sign * fact.value for sign, fact in working)
 
 
 @dataclass
@@ -46,11 +54,27 @@ class Book:
     company: str
     currency: str
     lines: dict[str, list[Line]] = field(default_factory=dict)  # by item, the preferred concept first
+    tags: dict[str, Line] = field(default_factory=dict)  # SEC's lines by their tags
+    calculations: list[Calculations] = field(default_factory=list)
+    itemised: dict[date, bool] = field(default_factory=dict)  # whether a report breaks its cash flows down, if known
     pieces: dict[tuple[str, date], list[Fact]] = field(default_factory=dict)  # balances filed as rows to add up
     calendar: list[Slot] = field(default_factory=list)  # oldest first
     filings: dict[str, Filing] = field(default_factory=dict)
     notices: list[Text] = field(default_factory=list)
+    remarks: list[tuple[date, Text]] = field(default_factory=list)  # notices for when that date is among those shown
+    withheld: dict[tuple[str, Span], tuple[Check, int | float | None]] = field(default_factory=dict)
     annual_only: bool = False
+
+    def fact(self, name: str, span: Span) -> Fact | None:
+        """The item as last filed under its preferred concept."""
+        return next((line[span][-1] for line in self.lines.get(name, ()) if span in line), None)
+
+    def quarter_of(self, end: date) -> int:
+        return self._quarters.get(end, 4)
+
+    @cached_property
+    def _quarters(self) -> dict[date, int]:
+        return {slot.end: slot.quarter for slot in self.calendar}
 
     def ends_before(self, end: date) -> list[date]:
         """The ends of up to three quarters that lead without a gap to the one ending at `end`, latest first."""
@@ -66,5 +90,7 @@ def whole_quarters(first_day: date, last_day: date) -> int | None:
     days = (last_day - first_day).days + 1
     quarters = round(days / QUARTER_DAYS)
     in_weeks = days % 7 <= 1  # some filers start a period on the last day of the one before
-    slack = _RETAIL_SLACK_DAYS if in_weeks and quarters < 4 else _CALENDAR_SLACK_DAYS
-    return quarters if quarters > 0 and abs(days - quarters * QUARTER_DAYS) <= slack else None
+    retail = in_weeks and days != _FOUR_MONTHS and days // 7 in _RETAIL_WEEKS.get(quarters, ())
+    return (
+        quarters if retail or (quarters > 0 and abs(days - quarters * QUARTER_DAYS) <= _CALENDAR_SLACK_DAYS) else None
+    )

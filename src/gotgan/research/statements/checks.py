@@ -1,41 +1,44 @@
-"""Accounting identities. A breach is shown, never mended: it may be the filer's wrong tag or a restatement."""
+"""Accounting identities. A figure that one shows to be wrong is left out; where it cannot tell which, it is flagged."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from datetime import date
 from itertools import pairwise
 
 from gotgan.base.messages import Catalog, Text
-from gotgan.research.statements.book import Book
-from gotgan.research.statements.derive import Working, total, work_out
+from gotgan.research.statements.book import Book, Span, Working, total
+from gotgan.research.statements.derive import work_out
 from gotgan.research.statements.items import SHOWN
-from gotgan.research.statements.model import Breach, Check, Period
-from gotgan.research.statements.vintages import recast_between
+from gotgan.research.statements.model import Breach, Check, Period, State
+from gotgan.research.statements.vintages import is_rounding
 
 _text = Catalog(__file__)
 
-_NEVER_ABOVE = (
-    ("gross_profit", "revenue"),
-    ("cash", "total_assets"),
-    ("current_assets", "total_assets"),
-    ("current_liabilities", "total_liabilities"),
-    ("debt", "total_liabilities"),
-)
-_NEVER_NEGATIVE = ("revenue", "total_assets", "capex", "dividends", "buybacks")
+_NEVER_ABOVE = {
+    "gross_profit": "revenue",
+    "cash": "total_assets",
+    "current_assets": "total_assets",
+    "current_liabilities": "total_liabilities",
+    "debt": "total_liabilities",
+}
 _WRONG_UNIT = 500  # thousands written as ones, or the reverse
 
 
-def breaches(book: Book, periods: Sequence[Period], workings: Sequence[Mapping[str, Working]]) -> Iterator[Breach]:
-    for period, its_workings in zip(periods, workings, strict=True):
-        values = {name: item.value for name, item in period.items.items() if item.value is not None}
+def period_workings(book: Book, end: date, quarters: int) -> dict[str, Working]:
+    """Every item of one period, but for a part that exceeds its total."""
+    workings = {name: work_out(book, name, end, quarters) for name in SHOWN}
+    for name, limit in _NEVER_ABOVE.items():
+        if workings[name] and workings[limit] and (gap := total(workings[name]) - total(workings[limit])) > 0:
+            workings[name], book.withheld[name, Span(end, quarters)] = [], ("order", gap)
+    return workings
+
+
+def breaches(book: Book, periods: Sequence[Period]) -> Iterator[Breach]:
+    for period in periods:
         yield from _balance(book, period)
-        for name, limit in _NEVER_ABOVE:
-            if name in values and limit in values and values[name] > values[limit]:
-                yield _breach(book, "order", period, name, values[name] - values[limit], limit=SHOWN[limit].title)
-        for name in _NEVER_NEGATIVE:
-            if values.get(name, 0) < 0 and not _rounding(values[name], [values[name]]):
-                yield _breach(book, "sign", period, name, values[name])
-        for name in values:
-            if _straddles_a_recast(its_workings[name]):
-                yield _breach(book, "recast", period, name, None)
+        span = Span(period.period_end, 1 if period.fiscal_quarter else 4)
+        for name, item in period.items.items():
+            if item.state is State.NOT_REPORTED and (cause := book.withheld.get((name, span))):
+                yield _breach(book, cause[0], period, name, cause[1], limit=SHOWN[_NEVER_ABOVE.get(name, name)].title)
         if period.fiscal_quarter == 4:
             yield from _sums(book, period)
     yield from _scale(book, periods)
@@ -46,16 +49,8 @@ def _balance(book: Book, period: Period) -> Iterator[Breach]:
     assets, *claims = (work_out(book, name, period.period_end) for name in names)
     if assets and claims[0] and claims[1]:
         gap = total(assets) - sum(map(total, claims))
-        if not _rounding(gap, [total(working) for working in (assets, *claims)]):
+        if not is_rounding(gap, [total(working) for working in (assets, *claims)]):
             yield _breach(book, "balance", period, "total_assets", gap)
-
-
-def _straddles_a_recast(working: Working) -> bool:
-    facts = (fact for _, fact in working)
-    return any(
-        longer.span.quarters > shorter.span.quarters and recast_between(shorter, longer)
-        for longer, shorter in pairwise(facts)
-    )
 
 
 def _sums(book: Book, last: Period) -> Iterator[Breach]:
@@ -64,7 +59,7 @@ def _sums(book: Book, last: Period) -> Iterator[Breach]:
         if len(ends) == 4 and item.adds_up and last.items[name].value is not None:
             year, quarters = work_out(book, name, ends[0], 4), [work_out(book, name, end) for end in ends]
             gap = sum(map(total, quarters)) - total(year)
-            if len(year) == 1 and all(quarters) and not _rounding(gap, [total(each) for each in (year, *quarters)]):
+            if len(year) == 1 and all(quarters) and not is_rounding(gap, [total(each) for each in (year, *quarters)]):
                 yield _breach(book, "sum", last, name, gap)
 
 
@@ -73,12 +68,6 @@ def _scale(book: Book, periods: Sequence[Period]) -> Iterator[Breach]:
     for (_, before), (period, after) in pairwise(sizes):
         if max(before / after, after / before) > _WRONG_UNIT:
             yield _breach(book, "scale", period, "total_assets", after - before)
-
-
-def _rounding(gap: int | float, values: Sequence[int | float]) -> bool:
-    """Each figure may be off by one of the units it was filed in: millions, thousands or ones."""
-    unit = next((10**power for power in range(6, 0, -1) if all(value % 10**power == 0 for value in values)), 1)
-    return abs(gap) <= unit * len(values)
 
 
 def _breach(book: Book, check: Check, period: Period, name: str, gap: int | float | None, **words: Text) -> Breach:

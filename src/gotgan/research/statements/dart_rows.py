@@ -4,15 +4,21 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import accumulate
 from typing import Self
 
 from gotgan.research.statements.items import ITEMS, SHOWN, Item
 from gotgan.research.statements.model import LARGEST_AMOUNT, Basis
+from gotgan.research.unreadable import shaped
 
 _DIVISIONS = {"income": ("IS", "CIS"), "balance": ("BS",), "cash_flow": ("CF",)}
 _NUMBERING = re.compile(r"^\s*(?:[IVXⅠ-Ⅻ\d]+|[가나다라마바사아])[.)]")
 _ITEM_NAMED = {(item.statement, name): item for item in SHOWN.values() for name in item.names}
 _ROUNDING = 0.001
+_FINANCING_ROW = re.compile("차입|상환|리스|사채|증자|자기주식|배당금?의?지급")
+_DEBT_HEADINGS = ("차입금", "차입부채", "차입금및사채", "차입금과사채", "사채및차입금")
+_SECTIONS = ("유동자산", "비유동자산", "유동부채", "비유동부채")
+_CURRENT_ITEMS = ("cash", "receivables", "inventory", "payables")
 
 
 @dataclass(frozen=True)
@@ -57,16 +63,21 @@ class Report:
     currency: str
     own: Sheet
     comparatives: Sheet  # the flows of a year before
+    itemised: bool  # whether the cash-flow statement breaks financing down
 
     @classmethod
-    def read(cls, business_year: int, quarter: int, basis: Basis, rows: Sequence[Mapping[str, str]]) -> Self:
-        receipt, currency = rows[0]["rcept_no"], (rows[0].get("currency") or "KRW").strip()
+    def read(cls, business_year: int, quarter: int, basis: Basis, content: object) -> Self:
+        rows = shaped(list[dict[str, str | None]], content)
+        if not rows or not (receipt := rows[0].get("rcept_no")):
+            raise ValueError("no receipt number")
+        currency = (rows[0].get("currency") or "KRW").strip()
         term = re.search(r"제\s*(\d{1,4})", rows[0].get("thstrm_nm") or "")
-        own, comparatives = (
-            _sheet(_without_repeats(list(_rows(rows, quarter, year)), quarter)) for year in ("thstrm", "frmtrm")
-        )
-        number = int(term[1]) if term else None
-        return cls(business_year, quarter, basis, receipt, receipt_date(receipt), number, currency, own, comparatives)
+        own, before = (_without_repeats(list(_rows(rows, quarter, year)), quarter) for year in ("thstrm", "frmtrm"))
+        number, sheet = int(term[1]) if term else None, _sheet(own)
+        financed = any(row.amount for row in sheet.get("financing_cash_flow", ()))
+        itemised = not financed or any(row.division == "CF" and _FINANCING_ROW.search(row.plain_name) for row in own)
+        filed = receipt_date(receipt)
+        return cls(business_year, quarter, basis, receipt, filed, number, currency, sheet, _sheet(before), itemised)
 
 
 def receipt_url(number: str) -> str:
@@ -77,18 +88,18 @@ def receipt_date(number: str) -> date:
     return date.fromisoformat(number[:8])
 
 
-def _rows(rows: Sequence[Mapping[str, str]], quarter: int, year: str) -> Iterator[Row]:
+def _rows(rows: Sequence[Mapping[str, str | None]], quarter: int, year: str) -> Iterator[Row]:
     """In an interim report the main column is three months of income, but cash flow to date."""
     main_column = "frmtrm_q_amount" if year == "frmtrm" and quarter < 4 else f"{year}_amount"
     for row in rows:
-        division, name = row["sj_div"], row["account_nm"].strip()
+        division, account_id, name = ((row.get(key) or "").strip() for key in ("sj_div", "account_id", "account_nm"))
         if division == "SCE" or (division, year) == ("BS", "frmtrm"):
             continue
         three_months, to_date = None, _amount(row.get(main_column))
         if division in _DIVISIONS["income"] and quarter < 4:
             three_months, to_date = to_date, _amount(row.get(f"{year}_add_amount"))
         if (three_months, to_date) != (None, None):
-            yield Row(division, row["account_id"].strip(), name, _plain(name), three_months, to_date)
+            yield Row(division, account_id, name, _plain(name), three_months, to_date)
 
 
 def _without_repeats(rows: list[Row], quarter: int) -> list[Row]:
@@ -119,23 +130,69 @@ def _sheet(rows: Sequence[Row]) -> Sheet:
     }
     if owners := _owners_share(rows, sheet):
         sheet["net_income"] = [owners]
+    if "goodwill" in sheet and sheet.get("intangibles") == sheet.get("goodwill_and_intangibles"):
+        sheet.pop("goodwill_and_intangibles", None)  # it stands beside goodwill, whatever its id says
     return _with_signs_settled(sheet)
 
 
 def _rows_of(item: Item, rows: Sequence[Row]) -> list[Row]:
     """An id counts unless the row's name is another item's. A name settles between ids, or stands in for one."""
     if item.sum_of and (pieces := [row for row in rows if re.fullmatch(item.sum_of, row.plain_name)]):
-        return pieces
-    rows = [row for row in rows if item.part or _ITEM_NAMED.get((item.statement, row.plain_name), item) is item]
+        if item.statement == "balance":
+            return _without_headings(pieces)
+        tagged = [row for row in rows if row.tag in item.ifrs[:1] and row not in pieces]
+        return [_added_up([*tagged, *pieces])]
+    free = [row for row in rows if item.part or _ITEM_NAMED.get((item.statement, row.plain_name), item) is item]
     for division in _DIVISIONS[item.statement]:
-        stated = [row for row in rows if row.division == division]
+        stated = [row for row in free if row.division == division]
         for tag in item.ifrs:
             if tagged := [row for row in stated if row.tag == tag]:
-                return [min(tagged, key=lambda row: row.plain_name not in item.names)]
+                return _of_twins(item, [row for row in tagged if row.plain_name in item.names] or tagged, rows)
         for name in item.names:
-            if len(named := [row for row in stated if row.plain_name == name]) == 1:
-                return named
+            if named := [row for row in stated if row.plain_name == name]:
+                return _of_twins(item, named, rows)
     return []
+
+
+def _of_twins(item: Item, twins: Sequence[Row], rows: Sequence[Row]) -> list[Row]:
+    """Of rows with one name or id: any if they agree, the one that sums the rest, or the current one."""
+    if len({row.amount for row in twins}) == 1:
+        return [twins[0]]
+    if whole := _subtotal(twins):
+        return [whole]
+    if item.name in _CURRENT_ITEMS:
+        current = [row for row in twins if _section(row, rows) in ("유동자산", "유동부채")]
+        return [_added_up(current)] if current else []
+    return [_added_up(twins)] if item.statement == "cash_flow" and item.sum_of else []
+
+
+def _section(row: Row, rows: Sequence[Row]) -> str | None:
+    above = rows[: rows.index(row)]
+    return next((it.plain_name for it in reversed(above) if it.plain_name in _SECTIONS), None)
+
+
+def _subtotal(rows: Sequence[Row]) -> Row | None:
+    everything = sum(abs(row.amount) for row in rows)
+    return next((row for row in rows if len(rows) > 2 and 2 * abs(row.amount) == everything), None)
+
+
+def _added_up(rows: Sequence[Row]) -> Row:
+    """Rows of one kind as one, whichever sign each is written with."""
+    rows = list(dict.fromkeys(rows))
+    if whole := rows[0] if len(rows) == 1 else _subtotal(rows):
+        return whole
+    name = " + ".join(row.name for row in rows)
+    return replace(rows[0], account_id="", name=name, to_date=sum(abs(row.amount) for row in rows))
+
+
+def _without_headings(rows: list[Row]) -> list[Row]:
+    """A general row such as 차입부채 may be the subtotal of the rows that follow it."""
+    return [
+        row
+        for position, row in enumerate(rows)
+        if row.plain_name not in _DEBT_HEADINGS
+        or row.amount not in list(accumulate(it.amount for it in rows[position + 1 :]))[1:]
+    ]
 
 
 def _owners_share(rows: Sequence[Row], sheet: Sheet) -> Row | None:

@@ -3,33 +3,78 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import permutations
-from typing import Literal
 
-from gotgan.research.statements.book import Book, Fact, Line, Span
+from gotgan.research.statements.book import Book, Line, Span, Working, total
+from gotgan.research.statements.composed import MATERIAL, lines_of
 from gotgan.research.statements.items import ITEMS, Item, Term
-from gotgan.research.statements.tags import interchangeable, lines_for
-from gotgan.research.statements.vintages import like_for_like
+from gotgan.research.statements.model import Check
+from gotgan.research.statements.parts import Undecided
+from gotgan.research.statements.tags import interchangeable, is_financial, lines_for
+from gotgan.research.statements.vintages import is_rounding, like_for_like, recast_between
 
-Working = list[tuple[Literal[1, -1], Fact]]  # a signed sum of facts; empty where the value is unknown
+_NEVER_NEGATIVE = ("revenue", "cost_of_revenue", "total_assets", "capex", "dividends", "buybacks")
 
 
-def total(working: Working) -> int | float:
-    return sum(sign * fact.value for sign, fact in working)
+class _Wrong(Exception):
+    """The figure that the facts give is known to be wrong."""
+
+    def __init__(self, check: Check, gap: int | float | None = None) -> None:
+        self.check, self.gap = check, gap
 
 
 def work_out(book: Book, name: str, end: date, quarters: int = 1, within: frozenset[str] = frozenset()) -> Working:
-    """The item over the `quarters` to `end`: as filed, by subtraction, or from other items."""
+    """The item over the `quarters` to `end`: as filed, by subtraction, or from other items.
+
+    One that is known to be wrong is unknown, and `book.withheld` says why.
+    """
     if name in within:  # formulas refer to each other
         return []
     if pieces := book.pieces.get((name, end)):
         return [(1, fact) for fact in pieces]
     item = ITEMS[name]
     formulas = (_follow(book, recipe, end, quarters, within | {name}) for recipe in item.recipes)
-    return _from_its_own_lines(book, item, end, quarters) or next(filter(None, formulas), [])
+    try:
+        if item.is_composed and book.tags and (name == "debt" or not item.tags.isdisjoint(book.tags)):
+            working = _from_several_tags(book, item, end, quarters)
+        else:
+            working = _from_lines(book, item, lines_for(book, name, end), end, quarters)
+        working = working or next(filter(None, formulas), [])
+        _check_sign(book, name, end, working)
+    except _Wrong as wrong:
+        book.withheld[name, Span(end, quarters)] = wrong.check, wrong.gap
+        return []
+    return working
 
 
-def _from_its_own_lines(book: Book, item: Item, end: date, quarters: int) -> Working:
-    lines, span = lines_for(book, item.name, end), Span(end, 0 if item.statement == "balance" else quarters)
+def _check_sign(book: Book, name: str, end: date, working: Working) -> None:
+    if name in _NEVER_NEGATIVE and (amount := total(working)) < 0:
+        trading_loss = name == "revenue" and len(working) == 1 and is_financial(book, end)
+        if not trading_loss and (name == "revenue" or not is_rounding(amount, [amount])):
+            raise _Wrong("sign", amount)
+
+
+def _from_several_tags(book: Book, item: Item, end: date, quarters: int) -> Working:
+    try:
+        chosen = lines_of(book, item, end)
+    except Undecided:
+        raise _Wrong("slice") from None
+    working: Working = []
+    for sign, fact in chosen:
+        own = book.tags[fact.concept]
+        # The earlier report may have used another tag for the same total.
+        totals = book.lines[item.name] if fact.concept in item.us_gaap else []
+        former = [line for line in totals if line is not own and interchangeable(own, line, end)]
+        found = _from_lines(book, item, [own, *former], end, quarters)
+        if not found and abs(fact.value) > MATERIAL * abs(total(chosen)):
+            if len(chosen) > 1 or fact.span.end != end:
+                raise _Wrong("slice")
+            return []
+        working += [(1 if sign == its_sign else -1, operand) for its_sign, operand in found]
+    return working
+
+
+def _from_lines(book: Book, item: Item, lines: list[Line], end: date, quarters: int) -> Working:
+    span = Span(end, 0 if item.statement == "balance" else quarters)
     filed = next((line for line in lines if span in line), None)
     if filed:
         # A note may give three months of something narrower than the statement's own year-to-date line.
@@ -37,6 +82,8 @@ def _from_its_own_lines(book: Book, item: Item, end: date, quarters: int) -> Wor
     if lines and item.adds_up and quarters == 1:
         for working in _subtractions(lines, end, book.ends_before(end)):
             if len({fact.basis for _, fact in working}) == 1:
+                if any(recast_between(shorter, working[0][1]) for _, shorter in working[1:]):
+                    raise _Wrong("recast")
                 return working
     return [(1, filed[span][-1])] if filed else []
 
@@ -69,7 +116,7 @@ def _follow(book: Book, recipe: list[Term], end: date, quarters: int, within: fr
                 return []
         elif term.optional and term.sign > 0 and total(operand) in {fact.value for _, fact in working}:
             continue  # one amount under two tags
-        elif operand or term.optional:
+        elif operand or (term.optional and (term.item, Span(end, quarters)) not in book.withheld):
             working += [(1 if sign == term.sign else -1, fact) for sign, fact in operand]
         else:
             return []

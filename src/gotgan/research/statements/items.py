@@ -12,6 +12,8 @@ from gotgan.base.messages import Catalog, Text
 
 _text = Catalog(__file__)
 
+_DEBTS = ("noncurrent_debt", "current_debt", "long_term_debt")  # `debt.py` decides how these add up
+
 Statement = Literal["income", "balance", "cash_flow"]
 
 
@@ -29,10 +31,15 @@ class Item:
     us_gaap: Sequence[str] = ()
     ifrs: Sequence[str] = ()
     names: Sequence[str] = ()
+    kinds: Sequence[str | Sequence[str]] = ()
+    overlapping: bool = False
+    own_tags: str = ""
     sum_of: str | None = None
     includes: str | None = None
+    excludes: str | None = None
     formulas: Sequence[str] = ()
     unsigned: bool = False
+    occasional: bool = False
     financial: Literal["optional", "never"] | None = None
     part: bool = False
 
@@ -44,6 +51,21 @@ class Item:
     def adds_up(self) -> bool:
         """Whether quarters sum to the year. Balances and anything per share do not."""
         return self.statement != "balance" and self.unit == "money"
+
+    @property
+    def is_composed(self) -> bool:
+        return bool(self.own_tags)
+
+    @cached_property
+    def tags(self) -> frozenset[str]:
+        """Every US tag that is the item or a part of it."""
+        kinds = (*self.kinds, *(_DEBTS if self.name == "debt" else ()))
+        return frozenset(self.us_gaap).union(*(ITEMS[kind].tags if isinstance(kind, str) else kind for kind in kinds))
+
+    @property
+    def totals(self) -> set[str]:
+        """The US tags that would hold a line which the company tags in its own way."""
+        return {*self.us_gaap, *(ITEMS["long_term_debt"].us_gaap if self.name == "debt" else ())}
 
     @cached_property
     def recipes(self) -> list[list[Term]]:

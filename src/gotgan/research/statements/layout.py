@@ -49,9 +49,10 @@ def breach_lines(statements: Statements, last: int = MAX_QUARTERS) -> Iterator[T
     """One restatement runs down the whole income statement, so the items that it upsets share a line."""
     for period in statements.periods[-last:]:
         found = [breach for breach in statements.breaches if breach.period_end == period.period_end]
-        yield from (breach.message for breach in found if breach.check not in ("sum", "recast"))
-        if recast := [SHOWN[it.item].title for it in found if it.check == "recast"]:
-            yield _text("breach.recast", period=period.label, item=Text.join(", ", recast))
+        yield from (breach.message for breach in found if breach.check not in ("sum", "recast", "slice"))
+        for check in ("recast", "slice"):
+            if titles := [SHOWN[it.item].title for it in found if it.check == check]:
+                yield _text(f"breach.{check}", period=period.label, item=Text.join(", ", titles))
         gaps = [
             Text.join(" ", (SHOWN[it.item].title, Text.verbatim(f"{abs(it.difference):,.0f} {statements.currency}")))
             for it in found

@@ -12,7 +12,7 @@ from gotgan.base.messages import Catalog, Text
 _text = Catalog(__file__)
 
 Basis = Literal["consolidated", "separate"]
-Check = Literal["balance", "sum", "order", "sign", "scale", "recast"]
+Check = Literal["balance", "sum", "order", "sign", "scale", "recast", "slice"]
 MAX_QUARTERS = 80
 LARGEST_AMOUNT = 10**21
 
@@ -76,7 +76,7 @@ class Period(Record):
 
 
 class Breach(Record):
-    """A check that the filed numbers do not pass."""
+    """A check that the filed numbers do not pass. Where it shows which figure is wrong, that one is left out."""
 
     check: Check
     item: str
@@ -92,6 +92,7 @@ class Statements(Record):
     as_of: date | None
     quarters: tuple[Period, ...] = Field(description="Oldest first")
     years: tuple[Period, ...] = Field(description="Given instead of quarters for a company that files none")
+    annual: tuple[Period, ...] = Field((), description="The fiscal years that end among the quarters")
     filings: dict[str, Filing]
     breaches: tuple[Breach, ...]
     notices: tuple[Text, ...]

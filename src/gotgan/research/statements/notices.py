@@ -13,11 +13,10 @@ from gotgan.research.statements.tags import concept_of, interchangeable
 _text = Catalog(__file__)
 
 SPLIT_RATIO = 1.45  # under three for two
-_SUMS_OF_LASTING_PARTS = ("goodwill_and_intangibles", "depreciation_amortization")
 
 
 def notices(book: Book, periods: Sequence[Period]) -> list[Text]:
-    found = (_bases(periods), _calendar(periods), _splits(periods), _missing_parts(periods), _mixed_tags(book, periods))
+    found = (_bases(periods), _calendar(periods), _splits(periods), _mixed_tags(book, periods))
     return list(chain(*found))
 
 
@@ -43,19 +42,11 @@ def _calendar(periods: Sequence[Period]) -> Iterator[Text]:
 
 
 def _splits(periods: Sequence[Period]) -> Iterator[Text]:
-    """Filings restate a split for one year back only, so older per-share figures stay on the old basis."""
+    """A jump that no filing restated for, as after a large issue."""
     counts = [(period, shares) for period in periods if (shares := period.items["shares_diluted"].value)]
     for (earlier, before), (_, after) in pairwise(counts):
         if max(before / after, after / before) >= SPLIT_RATIO:
             yield _text("notice.split", period=earlier.label)
-
-
-def _missing_parts(periods: Sequence[Period]) -> Iterator[Text]:
-    """Some filers tag a part of a sum, such as intangibles, only once a year. The sum is then short in between."""
-    for name in _SUMS_OF_LASTING_PARTS:
-        tags = {frozenset(operand.concept for operand in period.items[name].operands) for period in periods}
-        if any(some and some < others for some in tags for others in tags):
-            yield _text("notice.missing_part", item=SHOWN[name].title)
 
 
 def _mixed_tags(book: Book, periods: Sequence[Period]) -> Iterator[Text]:
@@ -64,7 +55,9 @@ def _mixed_tags(book: Book, periods: Sequence[Period]) -> Iterator[Text]:
     for name, item in SHOWN.items():
         cited = {operand.concept for period in periods for operand in period.items[name].operands}
         used = [line for line in book.lines.get(name, ()) if concept_of(line) in cited]
-        if not all(interchangeable(*pair, periods[-1].period_end) for pair in combinations(used, 2)):
+        if not item.is_composed and not all(
+            interchangeable(*pair, periods[-1].period_end) for pair in combinations(used, 2)
+        ):
             mixed.append(item.title)
     if mixed:
         yield _text("notice.mixed_tags", items=Text.join(", ", mixed))

@@ -29,8 +29,8 @@ def recast_between(earlier: Fact, later: Fact) -> bool:
     return bool(later.recast) and earlier.recast is False and earlier.filed < later.filed
 
 
-def is_restated(before: float, after: float) -> bool:
-    return abs(after - before) > _MATERIAL * abs(before)
+def is_restated(before: float, after: float, *, at_all: bool = False) -> bool:
+    return abs(after - before) > (_ROUNDING if at_all else _MATERIAL) * abs(before)
 
 
 def is_same(first: Fact, second: Fact) -> bool:
@@ -46,3 +46,9 @@ def _runs(versions: Sequence[Fact]) -> list[list[Fact]]:
         else:
             runs.append([fact])
     return runs
+
+
+def is_rounding(gap: int | float, values: Sequence[int | float]) -> bool:
+    """Each figure may be off by one of the units it was filed in: millions, thousands or ones."""
+    unit = next((10**power for power in range(6, 0, -1) if all(value % 10**power == 0 for value in values)), 1)
+    return abs(gap) <= unit * len(values)

@@ -31,7 +31,7 @@ def read_statements(
     return context.reply(filings(context.app).statements(company, quarters, as_of))
 
 
-@router.post("/research", status_code=202, response_model=ResearchStatus, responses=problems(429))
+@router.post("/research", status_code=202, response_model=ResearchStatus, responses=problems(404, 429))
 def start_research(context: Context, request: ResearchRequest) -> Response:
     """Starts a report in the background. Poll its run until the status is no longer RUNNING."""
     if "language" not in request.model_fields_set:

@@ -18,6 +18,7 @@ def command(
     ] = None,
     prices: Annotated[Path | None, typer.Option(help="A CSV of daily prices, with Date and Close columns.")] = None,
     index_prices: Annotated[Path | None, typer.Option(help="The same, for an index to compare with.")] = None,
+    customer: Annotated[int | None, typer.Option(help="Add this customer's holding of the share.")] = None,
     out: Annotated[Path | None, typer.Option(help="The folder to write to; under the data folder if unset.")] = None,
     as_json: terminal.JsonFlag = False,
 ) -> None:
@@ -28,6 +29,7 @@ def command(
     from gotgan.app.research import research
     from gotgan.base.validation import parse
     from gotgan.research.request import ResearchRequest
+    from gotgan.research.service import BUNDLE
     from gotgan.research.sources.price_file import read_prices
 
     request = parse(
@@ -36,6 +38,7 @@ def command(
             "company": company,
             "peers": peer or (),
             "as_of": as_of,
+            "customer_id": customer,
             "language": terminal.language(),
             "prices": read_prices(prices) if prices else (),
             "index_prices": read_prices(index_prices) if index_prices else (),
@@ -45,13 +48,16 @@ def command(
         status = research(app).run(request, _show_progress)
         folder = out or app.home / "reports" / f"research-{status.run_id}"
         saved = research(app).save(status, folder)
+    files = [name for name in status.files if name != BUNDLE]
     if as_json:
-        terminal.print_json(status.document() | {"folder": str(folder) if status.files else None})
+        terminal.print_json(status.document() | {"files": files, "folder": str(folder) if files else None})
     elif not status.error:
         if status.summary:
             typer.echo(f"\n{terminal.say(status.summary)}")
+        for finding in status.findings:
+            typer.echo(f"\n! {terminal.say(finding.statement.text)}")
         typer.echo(f"\n{terminal.say(saved)}")
-        for name in status.files:
+        for name in files:
             if not name.endswith(".svg"):
                 typer.echo(f"  {folder / name}")
     if status.error:

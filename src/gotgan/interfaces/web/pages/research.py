@@ -27,9 +27,11 @@ def start(
     company: Annotated[str, Form()],
     peers: Annotated[str, Form()] = "",
     as_of: Annotated[str, Form()] = "",
+    customer: Annotated[str, Form()] = "",
 ) -> Response:
     named = [peer.strip() for peer in peers.split(",") if peer.strip()]
     request = {"company": company.strip(), "peers": named, "as_of": as_of or None, "language": visit.language}
+    request["customer_id"] = customer.strip() or None
     return visit.go_to(f"/console/research/{research(visit.app).start(parse(ResearchRequest, request))}")
 
 

@@ -64,7 +64,11 @@ for (const zone of document.querySelectorAll(".drop")) {
 }
 
 // Something still in progress names the address of its next state.
-for (let running; (running = document.querySelector("[data-again]")); ) {
-  await new Promise((wake) => setTimeout(wake, 600));
-  running.outerHTML = (await ask(running.dataset.again)).text;
+// A failed request is shown beneath it and made again, ever more slowly.
+for (let running, failures = 0; (running = document.querySelector("[data-again]")); ) {
+  await new Promise((wake) => setTimeout(wake, Math.min(600 * 2 ** failures, 10_000)));
+  const { ok, text } = await ask(running.dataset.again);
+  failures = ok ? 0 : failures + 1;
+  if (ok) running.outerHTML = text;
+  else running.querySelector("[data-trouble]").innerHTML = text;
 }
