@@ -250,9 +250,9 @@ def test_a_nickname_finds_the_company_at_its_own_regulator(app, markets):
 
 
 def test_with_sec_down_a_korean_name_is_found_but_a_ticker_never_turns_korean(app, markets):
-    register(markets, ("1", "NHN KCP", "060250"), ("2", "GS", "078930"))
+    register(markets, ("1", "HMM", "011200"), ("2", "GS", "078930"))
     markets.fail("sec", Status(503))
-    assert filings(app).find("NHN KCP").symbol == "060250"
+    assert filings(app).find("hmm").symbol == "011200"
     with pytest.raises(Transient):
         filings(app).find("GS")
 

@@ -8,13 +8,14 @@ import pytest
 from gotgan.app.research import filings
 from gotgan.research.sources.model import Company
 from testbed import needs
-from testbed.filed_years import CASH_FLOW, ENDS, FILED, balance, read, values, year
+from testbed.filed_years import CASH_FLOW, CONTRACTS, ENDS, FILED, balance, read, values, year
 from testbed.market_files import Facts, encoded
 from testbed.markets import Status
 
 NONCURRENT, MATURING, SHORT = "LongTermDebtNoncurrent", "LongTermDebtCurrent", "ShortTermBorrowings"
 COMBINED, PROPERTY = "DebtLongtermAndShorttermCombinedAmount", "PaymentsToAcquirePropertyPlantAndEquipment"
 WHOLE_DA, AMORTIZATION = "DepreciationDepletionAndAmortization", "AmortizationOfIntangibleAssets"
+RENT = "OperatingLeaseLeaseIncome"
 EPS, SHARES = "EarningsPerShareDiluted", "WeightedAverageNumberOfDilutedSharesOutstanding"
 
 
@@ -167,3 +168,20 @@ def test_each_reference_filing_with_a_trait_is_read_right():
         assert [quarters[it["period_end"]][it["item"]].value for it in case["want"]] == [
             it["value"] for it in case["want"]
         ]
+
+
+@pytest.mark.parametrize(
+    ("quarterly", "annual", "revenue"),
+    [
+        pytest.param({RENT: 90}, {CONTRACTS: 100}, None, id="a landlord's fees, filed once a year"),
+        pytest.param({RENT: 90}, {"Revenues": 500}, None, id="its total, filed once a year"),
+        pytest.param({CONTRACTS: 900}, {RENT: 8}, 900, id="a homebuilder's little rent"),
+    ],
+)
+def test_revenue_is_whole_in_every_quarter_or_unknown(quarterly, annual, revenue):
+    facts = year(CASH_FLOW)
+    for tag, amount in quarterly.items():
+        year(tag, [amount * quarters for quarters in (1, 2, 3, 4)], facts)
+    for tag, amount in annual.items():
+        year(tag, (None, None, None, amount), facts)
+    assert values(facts) == [revenue] * 4

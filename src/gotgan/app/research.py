@@ -1,11 +1,11 @@
 """Company research and its outside sources."""
 
 from collections.abc import Mapping
-from datetime import date
+from datetime import date, datetime
 from typing import TYPE_CHECKING
 
 from gotgan.app.core import App, wired
-from gotgan.base.clock import now, today
+from gotgan.base.clock import KOREA, today
 from gotgan.research.sources.cache import DiskCache
 from gotgan.research.sources.dart import Dart
 from gotgan.research.sources.edgar import Edgar
@@ -80,7 +80,7 @@ def sources(app: App) -> "Sources":
     prices = PriceFeeds(
         Yahoo(_remote(app, "Yahoo Finance"), url) if (url := settings.yahoo_url) else None,
         NaverChart(_remote(app, "Naver Finance"), url) if (url := settings.naver_chart_url) else None,
-        now,
+        lambda: datetime.now(KOREA),
     )
     yahoo_news = Feed(_remote(app, "Yahoo News"), url) if (url := settings.yahoo_news_url) else None
     return Sources(filings(app), prices, NewsFeeds(yahoo_news, naver_news))

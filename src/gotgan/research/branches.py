@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import cache, partial
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, TypeVar
 
 from gotgan.base.errors import GotganError
 from gotgan.base.messages import Catalog, Text
@@ -30,6 +30,8 @@ from gotgan.research.sources.regulators import Regulators
 from gotgan.research.statements.model import Statements
 
 _text = Catalog(__file__)
+
+T = TypeVar("T")
 
 Analyst = Literal["financial", "stock", "market"]
 Material = Financials | PriceRecord | AgainstIndex | Valuation | Comparison | News | Narrative | Holding
@@ -78,8 +80,8 @@ class Assignment:
     as_of: date
     customers: Customers
     household: Household | None = None
-    _statements: Statements | None = None
-    _reading: threading.Lock = field(default_factory=threading.Lock)
+    _made: dict[str, Any] = field(default_factory=dict)
+    _locks: dict[str, threading.Lock] = field(default_factory=dict)
 
     def suggested_peers(self) -> list[str]:
         code = self.sources.regulators.of(self.company.market).industry(self._registered())
@@ -114,12 +116,17 @@ class Assignment:
     def _registered(self) -> Company:
         return self.sources.regulators.registered(self.company)
 
+    def _once(self, name: str, make: Callable[[], T]) -> T:
+        """So that every branch sees the same."""
+        with self._locks.setdefault(name, threading.Lock()):
+            if name not in self._made:
+                self._made[name] = make()
+        made: T = self._made[name]
+        return made
+
     def _own_statements(self) -> Statements:
-        """Read once, so that every branch sees the same."""
-        with self._reading:
-            if self._statements is None:
-                self._statements = self.sources.regulators.statements(self.company, as_of=self.request.as_of)
-            return self._statements
+        regulators = self.sources.regulators
+        return self._once("statements", lambda: regulators.statements(self.company, as_of=self.request.as_of))
 
     def _own(self, prices: tuple[Price, ...]) -> Prices:
         return Prices(origin=_text("own_prices"), days=prices).known_by(
@@ -127,9 +134,9 @@ class Assignment:
         )
 
     def _prices(self) -> Prices:
-        return (
-            self._own(self.request.prices) if self.request.prices else self.sources.prices.of(self.company, self.as_of)
-        )
+        if self.request.prices:
+            return self._own(self.request.prices)
+        return self._once("prices", lambda: self.sources.prices.of(self.company, self.as_of))
 
     def _financials(self) -> Financials:
         return Financials(statements=self._own_statements(), as_of=self.as_of)
@@ -144,7 +151,7 @@ class Assignment:
         return AgainstIndex(prices=prices, index=index, company=self.company.name, index_name=name)
 
     def _valuation(self) -> Valuation:
-        return self._valued(self._registered(), self._prices(), self._own_statements())
+        return self._once("valuation", lambda: self._valued(self._registered(), self._prices(), self._own_statements()))
 
     def _valued(self, company: Company, prices: Prices, statements: Statements) -> Valuation:
         regulator, preferred = self.sources.regulators.of(company.market), None

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from rapidfuzz import fuzz, process
 
@@ -37,14 +38,22 @@ def unregistered(market: Market, symbol: str) -> Company:
     return known or Company(market=market, id="", symbol=symbol, name=symbol)
 
 
+def is_in_both_markets(typed: str) -> bool:
+    return ticker(typed) in _table()["in_both"]
+
+
+@cache
+def _table() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("nicknames.toml").read_text(encoding="utf-8"))
+
+
 @cache
 def _nicknames() -> dict[str, Company]:
-    table = tomllib.loads(Path(__file__).with_name("nicknames.toml").read_text(encoding="utf-8"))
     markets: tuple[Market, ...] = ("US", "KR")
     return {
         plain(name): Company(market=market, id="", symbol=symbol, name=called[0] if market == "KR" else symbol)
         for market in markets
-        for symbol, called in table[market].items()
+        for symbol, called in _table()[market].items()
         for name in called
     }
 

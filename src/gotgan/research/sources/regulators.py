@@ -42,14 +42,18 @@ class Regulators:
         try:
             return self.of("US").find(typed)
         except GotganError as at_sec:
-            # GS is Goldman Sachs while SEC answers, and must not turn into the Korean GS while it does not.
-            unsure = not isinstance(at_sec, NotFound | NotConfigured) and _TICKER.fullmatch(names.ticker(typed))
-            if self.dart is None or unsure:
+            if self.dart is None:
                 raise
             try:
-                return self.dart.find(typed)
+                found = self.dart.find(typed)
             except NotFound:
                 raise at_sec from None
+            # GS is Goldman Sachs while SEC answers, and must not turn into the Korean GS while it does not.
+            is_its_own_name = found.symbol and names.plain(found.name) == names.plain(typed)
+            could_be_us = names.is_in_both_markets(typed) or (_TICKER.fullmatch(typed.upper()) and not is_its_own_name)
+            if could_be_us and not isinstance(at_sec, NotFound | NotConfigured):
+                raise
+            return found
 
     def identify(self, typed: str) -> Company:
         """As `find`. While a regulator fails, a ticker or a stock code is still enough for prices and news."""

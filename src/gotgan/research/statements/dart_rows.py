@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import Self
 
@@ -32,7 +33,7 @@ class Row:
     three_months: int | float | None
     to_date: int | float | None  # or a balance
 
-    @property
+    @cached_property
     def tag(self) -> str:
         return self.account_id.removeprefix("ifrs-full_").removeprefix("ifrs_")
 
@@ -118,15 +119,17 @@ def _amount(cell: str | None) -> int | float | None:
     return amount
 
 
+@lru_cache(maxsize=4096)
 def _plain(name: str) -> str:
     return re.sub("[분반]기", "당기", re.sub(r"\([^()]*\)|\W", "", _NUMBERING.sub("", name)))
 
 
 def _sheet(rows: Sequence[Row]) -> Sheet:
+    stated = {name: [row for row in rows if row.division in divisions] for name, divisions in _DIVISIONS.items()}
     sheet = {
         name: [row.negated() if item.unsigned and row.amount < 0 else row for row in found]
         for name, item in ITEMS.items()
-        if (found := _rows_of(item, [row for row in rows if row.division in _DIVISIONS[item.statement]]))
+        if (item.ifrs or item.names) and (found := _rows_of(item, stated[item.statement]))
     }
     if owners := _owners_share(rows, sheet):
         sheet["net_income"] = [owners]
@@ -142,7 +145,8 @@ def _rows_of(item: Item, rows: Sequence[Row]) -> list[Row]:
             return _without_headings(pieces)
         tagged = [row for row in rows if row.tag in item.ifrs[:1] and row not in pieces]
         return [_added_up([*tagged, *pieces])]
-    free = [row for row in rows if item.part or _ITEM_NAMED.get((item.statement, row.plain_name), item) is item]
+    likely = (row for row in rows if row.plain_name in item.names or row.tag in item.ifrs)
+    free = [row for row in likely if item.part or _ITEM_NAMED.get((item.statement, row.plain_name), item) is item]
     for division in _DIVISIONS[item.statement]:
         stated = [row for row in free if row.division == division]
         for tag in item.ifrs:

@@ -8,10 +8,11 @@ from gotgan.research.statements.book import Book, Line, Span, Working, total
 from gotgan.research.statements.composed import MATERIAL, lines_of
 from gotgan.research.statements.items import ITEMS, Item, Term
 from gotgan.research.statements.model import Check
-from gotgan.research.statements.parts import Undecided
+from gotgan.research.statements.parts import SLACK, Undecided
 from gotgan.research.statements.tags import interchangeable, is_financial, lines_for
 from gotgan.research.statements.vintages import is_rounding, like_for_like, recast_between
 
+_YEAR_DAYS = 375
 _NEVER_NEGATIVE = ("revenue", "cost_of_revenue", "total_assets", "capex", "dividends", "buybacks")
 
 
@@ -38,12 +39,25 @@ def work_out(book: Book, name: str, end: date, quarters: int = 1, within: frozen
             working = _from_several_tags(book, item, end, quarters)
         else:
             working = _from_lines(book, item, lines_for(book, name, end), end, quarters)
-        working = working or next(filter(None, formulas), [])
+        if not working and (working := next(filter(None, formulas), [])) and item.sums_its_parts:
+            _check_whole(book, item, end, working)
         _check_sign(book, name, end, working)
     except _Wrong as wrong:
         book.withheld[name, Span(end, quarters)] = wrong.check, wrong.gap
         return []
     return working
+
+
+def _check_whole(book: Book, item: Item, end: date, working: Working) -> None:
+    """Parts that fell short of the whole at the nearest year end are not the whole now."""
+    year_ends = (slot.end for slot in book.calendar if slot.quarter == 4 and abs((slot.end - end).days) < _YEAR_DAYS)
+    nearest = min(year_ends, key=lambda day: abs(day - end), default=end)
+    year = Span(nearest, 0 if item.statement == "balance" else 4)
+    lines = [book.tags.get(concept, {}) for concept in {fact.concept for _, fact in working}]
+    if any(fact.span != year for _, fact in working) and all(year in line for line in lines):
+        whole = total(work_out(book, item.name, nearest, 4))
+        if sum(line[year][-1].value for line in lines) < (1 - SLACK) * whole:
+            raise _Wrong("slice")
 
 
 def _check_sign(book: Book, name: str, end: date, working: Working) -> None:

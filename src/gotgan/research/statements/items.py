@@ -38,6 +38,7 @@ class Item:
     includes: str | None = None
     excludes: str | None = None
     formulas: Sequence[str] = ()
+    sums_its_parts: bool = False
     unsigned: bool = False
     occasional: bool = False
     financial: Literal["optional", "never"] | None = None

@@ -12,6 +12,7 @@ _NEAR_DAYS = 375
 _OF_A_RIVAL, _OF_ITS_PART = 0.25, 0.5
 _OF_A_BETTER_TAG = 0.95
 _OF_ITS_COSTS = 0.5  # rent below this is not all of a company's revenue
+_OF_ITS_FEES = 0.02  # and below this it is a note's, as at a homebuilder
 _BESIDE_A_COST = 10  # other direct costs count from a tenth of the line
 
 
@@ -58,7 +59,9 @@ def _is_a_landlord(book: Book, day: date) -> bool:
     rent = next(line for line in book.lines["rent"] if _near(line, day))
     if _files(book, "contract_revenue", day):
         fees = book.lines["contract_revenue"]
-        return not is_classified(book, day) or any(_is_mostly_under(line, rent, 1, day) for line in fees)
+        if is_classified(book, day):
+            return any(_is_mostly_under(line, rent, 1, day) for line in fees)
+        return not any(_is_mostly_under(rent, line, _OF_ITS_FEES, day) for line in fees)
     costs = book.lines.get("all_costs", ())
     return not is_classified(book, day) and not any(_is_mostly_under(rent, it, _OF_ITS_COSTS, day) for it in costs)
 
