@@ -44,7 +44,7 @@ def test_a_home_pension_begun_years_ago_pays_what_the_age_then_earned():
 
 
 def test_a_move_made_years_ago_is_not_counted_again_but_another_can_be_asked_about():
-    made = owner(downsizing={"amount": 100_000_000, "age": 60})
+    made = owner(downsizing={"amount": 100_000_000, "age": 60}, law=False)
     assert [year(made.simulate(it), 66).one_off for it in (Changes(), Changes(downsize_amount=5_000))] == [0, 5_000]
 
 

@@ -5,6 +5,7 @@ import pytest
 from gotgan.retirement.changes import Changes
 from testbed.retirement import RENTER, WIDOW, account, fired, flat, home, household, member, study, year
 
+HEALTH_2026, HEALTH = 0.0719 + 0.009448, 0.0719 * 1.139  # with long-term care, which is 13.9% of it from 2027
 SAVED = [account("savings", 900_000_000)]
 
 
@@ -40,6 +41,7 @@ def test_the_earnings_test_lasts_five_years_and_deferring_avoids_it():
 def test_a_pension_from_a_record_grows_with_the_years_still_to_work():
     record = {"history": [{"first_year": 2026, "months": 120, "monthly_income": 410_000}]}
     worker = member(30, retirement_age=40, gross_monthly_income=410_000) | {"national_pension": record}
+    worker["birth_date"] = "1996-01-01"
     assert year(simulate(worker), 65).national_pension == 12 * 193_680  # cells of the official table
     assert year(simulate(worker, changes={"retirement_age": 50}), 65).national_pension == 12 * 387_370
 
@@ -50,7 +52,7 @@ def test_a_larger_pension_costs_dependant_status():
     assert (on_time.dependant_lost_age, year(on_time, 80).health_premium) == (None, 0)
     deferred = simulate(retiree, employed_relative=True, changes={"pension_start_age": 68})
     assert deferred.dependant_lost_age == 68  # 1.5M × 1.216 × 12 is over 20M
-    assert year(deferred, 68).health_premium == pytest.approx(1_824_000 * 6 * (0.0719 + 0.009448), abs=1)
+    assert year(deferred, 68).health_premium == pytest.approx(1_824_000 * 6 * HEALTH, abs=1)
     assert [source.ref for source in fired(deferred)["RT_DEPENDANT_LOST"].evidence] == ["members/0"]
 
 
@@ -58,14 +60,14 @@ def test_inflation_alone_carries_a_pension_over_the_limit_and_takes_the_spouse_w
     couple = member(66, pension=1_500_000, start_age=62), member(66, "spouse", pension=200_000, start_age=62)
     result = simulate(*couple, employed_relative=True, plan={"inflation_rate": 0.02})
     assert result.dependant_lost_age == 71  # 18M × 1.02 ** 5.5 > 20M
-    assert year(result, 71).health_premium == pytest.approx(1_700_000 * 6 * (0.0719 + 0.009448), abs=1)
+    assert year(result, 71).health_premium == pytest.approx(1_700_000 * 6 * HEALTH, abs=1)
 
 
 def test_a_working_spouse_covers_the_retired_one_and_a_leaver_keeps_the_employees_premium_for_three_years():
     working = member(57, "spouse", retirement_age=60, gross_monthly_income=2_000_000)
     result = simulate(member(57, retirement_age=57), working, properties=[home(900_000_000, 600_000_000)])
     premiums = [year(result, age).health_premium for age in (59, 60, 62, 63)]
-    assert premiums[:3] == pytest.approx([0, *[1_000_000 * 12 * (0.0719 + 0.009448)] * 2], abs=1)
+    assert premiums[:3] == pytest.approx([0, *[1_000_000 * 12 * HEALTH] * 2], abs=1)
     assert premiums[3] > premiums[2]
 
 
@@ -91,7 +93,8 @@ def test_severance_and_a_dc_account_grow_with_each_year_worked():
     assert year(simulate(employee), 60).one_off == 20 * 5_000_000
     stated = employee | {"severance": {"service_years": 15, "amount": 80_000_000}}
     assert year(simulate(stated, changes={"retirement_age": 65}), 65).one_off == 100_000_000
-    assert year(simulate(employee, accounts=[account("dc", 50_000_000)]), 59).wealth == 75_000_000
+    with_dc = simulate(employee, accounts=[account("dc", 50_000_000)], plan={"law": False})
+    assert year(with_dc, 59).wealth == 75_000_000
 
 
 def test_a_pension_account_broken_before_55_pays_16_and_a_half_percent():
@@ -129,7 +132,7 @@ def test_each_earners_share_of_saving_and_costs_ends_with_their_work():
 def test_a_small_wage_beside_a_retired_spouse_does_not_cover_the_household():
     couple = member(61, retirement_age=60), member(57, "spouse", retirement_age=60, gross_monthly_income=1_000_000)
     result = simulate(*couple, plan={"monthly_expense": 3_000_000, "law": False})
-    assert year(result, 61).withdrawal == 12 * (3_000_000 - 850_000)
+    assert year(result, 61).withdrawal == 12 * (3_000_000 - 1_000_000)
 
 
 def test_a_pension_already_being_paid_is_not_saved_twice():
@@ -179,7 +182,8 @@ def test_a_widows_house_is_not_spent_unless_she_says_so():
 def test_a_smaller_home_releases_money_lowers_the_premium_and_pays_a_smaller_home_pension():
     changes = {"downsize_amount": 300_000_000, "downsize_age": 68, "housing_pension_age": 70}
     result = simulate(member(66), properties=[home(800_000_000)], changes=changes)
-    assert year(result, 68).one_off == 300_000_000
+    fees = (800_000_000 + 500_000_000) * 0.004 * 1.1
+    assert (year(result, 68).one_off, year(result, 68).tax) == (300_000_000 - fees, 500_000_000 * 0.011)
     assert year(result, 68).health_premium < year(result, 67).health_premium
     assert year(result, 70).home_pension == 12 * 1_539_000
 
@@ -219,13 +223,14 @@ def said(result, words):
     return any(words in it.statement.text.en for it in result.assumptions)
 
 
-@pytest.mark.parametrize(("spending", "saved"), [(3_000_000, 1_000_000), (3_400_000, 600_000), (4_500_000, 0)])
-def test_a_freed_payment_closes_a_deficit_before_any_is_saved(spending, saved):
+@pytest.mark.parametrize("spending", [3_000_000, 3_400_000, 4_500_000])
+def test_a_deficit_goes_on_and_a_freed_payment_sets_against_it(spending):
     loan = {"name": "대출", "kind": "credit", "balance": 12_000_000, "rate": 0, "monthly_payment": 1_000_000}
     result = simulate(
         member(55, retirement_age=60), loans=[loan], cashflow=months((3_000_000, spending)), plan={"law": False}
     )
-    assert [year(result, age).saving - year(result, age).withdrawal for age in (55, 56)] == [0, 12 * saved]
+    flows = [(year(result, age).saving - year(result, age).withdrawal) / 12 for age in (55, 56)]
+    assert flows == [3_000_000 - spending, 4_000_000 - spending]
     assert said(result, "deficit") == ("RT_SAVING_OVERSTATED" in fired(result)) == (spending > 3_000_000)
 
 
@@ -252,7 +257,7 @@ def test_a_large_wage_beside_a_retired_spouse_is_not_saved_unless_the_household_
 def test_a_pensioners_small_wage_does_not_cover_the_living_cost():
     worker = member(67, pension=600_000, retirement_age=72, gross_monthly_income=1_000_000)
     result = simulate(worker, plan={"monthly_expense": 2_000_000, "law": False})
-    assert year(result, 68).withdrawal == 12 * (2_000_000 - 600_000 - 850_000)
+    assert year(result, 68).withdrawal == 12 * (2_000_000 - 600_000 - 1_000_000)
 
 
 @pytest.mark.parametrize(
@@ -268,8 +273,11 @@ def test_paying_into_a_pension_account_brings_back_tax(pay, employment, monthly,
     worker = member(
         55, retirement_age=60, gross_monthly_income=pay, employment=employment, pension_contribution=monthly
     )
-    result = simulate(worker, accounts=[], plan={"monthly_saving": 1_500_000})
-    assert year(result, 59).wealth == pytest.approx(5 * (18_000_000 + refund), abs=1)
+    result, without = (
+        simulate(worker, accounts=[], plan={"monthly_saving": 1_000_000}, changes=changes)
+        for changes in ({}, {"pension_contribution": 0})
+    )
+    assert year(result, 59).wealth - year(without, 59).wealth == pytest.approx(5 * refund, abs=1)
     assert "RT_UNUSED_TAX_CREDIT" not in fired(result) or monthly < 750_000
 
 
@@ -337,5 +345,5 @@ def test_an_occupational_pension_is_taxed_only_on_the_years_from_2002():
 def test_a_retirees_recorded_spending_already_holds_the_health_premium():
     retiree, recorded = member(70, pension=2_000_000), months((2_000_000, 2_000_000))
     row = year(simulate(retiree, cashflow=recorded, plan={"monthly_expense": None}), 70)
-    assert row.health_premium == pytest.approx(12 * 1_000_000 * (0.0719 + 0.009448), abs=1)
+    assert row.health_premium == pytest.approx(12 * 1_000_000 * HEALTH_2026, abs=1)
     assert (row.spending + row.health_premium) / 12 == pytest.approx(2_000_000, abs=500)

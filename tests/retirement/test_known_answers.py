@@ -70,7 +70,9 @@ def couple_by_hand():
         tax = (max((net - allowances) * 0.06 - 70_000, 0) * he_lives + interest * 0.14) * 1.1
 
         # A sole home worth 400M officially is 176M of tax base, 76M after the deduction: 365 points.
-        premium = 12 * (max((his + hers) / 2 / 12 * 0.0719, 20_160) + 365 * 211.5) * (1 + 0.009448 / 0.0719)
+        premium = 12 * (max((his + hers) / 2 / 12 * 0.0719, 20_160) + 365 * 211.5)
+        premium *= 1.139 if his_age > 64 else 1 + 0.009448 / 0.0719  # long-term care, from 2027 and in 2026
+        property_tax = (120_000 + 26_000_000 * 0.002) * 1.2 + 176_000_000 * 0.0014
 
         recognised = (his + hers + survivor) / 12 + max(interest / 12 - 40_000, 0)
         recognised += (400_000_000 - 135_000_000 + max(savings - 20_000_000, 0)) * 0.04 / 12
@@ -79,7 +81,7 @@ def couple_by_hand():
         basic = 12 * min(sum(due) * (0.8 if len(due) == 2 else 1), max(room, 34_970 * len(due))) * (room >= 0)
 
         spending = 12 * 2_200_000 * (1 if he_lives else 0.7)
-        savings = (savings + his + hers + survivor + basic - spending - tax - premium) * 1.02**0.5
+        savings = (savings + his + hers + survivor + basic - spending - tax - premium - property_tax) * 1.02**0.5
         yield his_age, his + hers + survivor, basic, tax, premium, spending, savings
 
 

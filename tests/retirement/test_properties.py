@@ -13,6 +13,12 @@ from gotgan.retirement.engine.layout import LANES, STATE, STATE_FIELDS
 from gotgan.retirement.results import Question
 from testbed.retirement import COUPLE, RENTER, account, home, household, member, study
 
+SAVER = household(
+    member(40, pension=1_300_000, retirement_age=60, gross_monthly_income=6_000_000),
+    accounts=[account("brokerage", 50_000_000)],
+    plan={"monthly_expense": 2_500_000, "monthly_saving": 500_000},
+)
+
 
 def millions(most):
     return st.integers(0, most).map(lambda count: count * 1_000_000)
@@ -92,10 +98,12 @@ def test_money_is_conserved_in_every_year_of_every_path(data, stress):
     people = (state["own"], state["spouse"])
     received = sum(it[name] for it in people for name in ("earnings", "national", "survivor", "other_income"))
     received += state["basic_pension"] + state["home_pension"]
-    paid = sum(state[name] for name in ("living_cost", "care", "loan_payments", "health_premium"))
+    paid = sum(state[name] for name in ("living_cost", "costs", "loan_payments", "health_premium", "property_tax"))
+    paid += state["sheltered_tax"] + state["anyone"] * terms["rent_tax"]
     paid += sum(it[name] for it in people for name in ("income_tax", "early_tax", "severance_tax"))
-    sums = state["anyone"] * (terms["one_off"] - terms["severance_tax"])
+    sums = state["opening_sums"] + state["anyone"] * (terms["one_off"] - terms["severance_tax"])
     sums += terms["own"]["deposit"] + terms["spouse"]["deposit"]
+    sums += sum(state[it]["alive"] * terms[it]["employers_deposit"] for it in ("own", "spouse"))
     wealth = state["savings"] + state["own"]["account"] + state["spouse"]["account"]
     opening = np.full((paths, 1), sum(it["balance"] for it in data["accounts"]))
     explained = (received - paid) * terms["length"] + sums + state["gain"] + state["shortfall"]
@@ -115,7 +123,7 @@ def test_each_row_balances_and_opens_into_parts_that_add_up(data, more):
     rows = made.simulate().years
     for row in rows:
         coming = row.earnings + row.national_pension + row.basic_pension + row.other_income + row.home_pension
-        going = row.spending + row.loan_payments + row.tax + row.health_premium + row.saving
+        going = row.spending + row.loan_payments + row.tax + row.health_premium + row.property_tax + row.saving
         assert coming + row.one_off + row.withdrawal + row.shortfall == pytest.approx(going, abs=8)
     row = more.draw(st.sampled_from(rows))
     lines = {line.figure.name: line.figure.value for line in made.explain_year(row.age).lines}
@@ -134,13 +142,12 @@ def test_each_solved_answer_meets_its_target_when_fed_back(data, confidence):
             assert made.simulate(answer.changes).success_probability == answer.success_probability >= confidence
 
 
-@pytest.mark.parametrize("data", [COUPLE, RENTER])
 @pytest.mark.parametrize(
-    ("question", "field", "step"),
+    ("data", "question", "field", "step"),
     [
-        (Question.MAX_SPENDING, "monthly_expense", 10_000),
-        (Question.EARLIEST_RETIREMENT, "retirement_age", -1),
-        (Question.REQUIRED_SAVING, "monthly_saving", -10_000),
+        *((data, Question.MAX_SPENDING, "monthly_expense", 10_000) for data in (COUPLE, RENTER)),
+        *((data, Question.EARLIEST_RETIREMENT, "retirement_age", -1) for data in (COUPLE, RENTER)),
+        (SAVER, Question.REQUIRED_SAVING, "monthly_saving", -10_000),
     ],
 )
 def test_one_step_past_a_solved_answer_misses_the_target(data, question, field, step):

@@ -2,27 +2,26 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from typing import Any
 
 from gotgan.base.errors import BadInput, Problem, TooLarge
-from gotgan.base.figures import Figure, Source, Unit
+from gotgan.base.figures import Assumption, Figure, Source, Unit
 from gotgan.base.messages import Catalog, Text
 from gotgan.household.checks import OLDEST_AGE, YOUNGEST_AGE
 from gotgan.household.model import Household, Member, Role, age_on
 from gotgan.household.plan import Plan
 from gotgan.law import Law
-from gotgan.retirement.answers import estate, outcomes, scenarios, solvers
+from gotgan.retirement.answers import outcomes, scenarios, solvers
+from gotgan.retirement.answers.search import most_spending
 from gotgan.retirement.answers.strategy import search_strategy
 from gotgan.retirement.changes import NO_CHANGES, Changes
 from gotgan.retirement.draws import MAX_PATHS, PATHS, SEED
 from gotgan.retirement.engine import kernel
-from gotgan.retirement.inputs.facts import Facts
-from gotgan.retirement.inputs.situation import CONFIDENCE, resolve
-from gotgan.retirement.narration import breakdown, summary, wording
-from gotgan.retirement.projection import Bench
+from gotgan.retirement.inputs.situation import CONFIDENCE, Situation
+from gotgan.retirement.narration import breakdown, events, summary, wording, years
+from gotgan.retirement.projection import Bench, Projection, bench_for
 from gotgan.retirement.results import (
     Answer,
     Comparison,
@@ -30,9 +29,12 @@ from gotgan.retirement.results import (
     Question,
     RetirementReport,
     Scenario,
+    Score,
     Simulation,
     Strategy,
+    Transaction,
     YearBreakdown,
+    YearRow,
 )
 
 _text = Catalog(__file__)
@@ -60,10 +62,7 @@ class Planner:
             YOUNGEST_AGE <= age_on(it.born(household.as_of), on) <= OLDEST_AGE for it in household.members or ()
         ):
             raise BadInput(Problem(_text("evaluation_date", first=YOUNGEST_AGE, last=OLDEST_AGE), Text.verbatim("on")))
-        bench = Bench(Facts(household, self.law.on(on)), paths, seed, self._kernel)
-        if premium := _health_premium_spent(bench):
-            bench = replace(bench, facts=Facts(household, bench.facts.law, premium))
-        return Study(bench)
+        return Study(bench_for(household, self.law.on(on), paths, seed, self._kernel))
 
     def warm_up(self) -> None:
         """Loads the kernel, or compiles it, and makes the usual draws, so that the first question does not wait."""
@@ -82,17 +81,36 @@ class Study:
 
     def values(self, changes: Changes = NO_CHANGES) -> dict[str, Any]:
         """What each field of `Changes` comes to, where it is in play."""
-        return resolve(self._bench.facts, changes).choices.values
+        return Situation(self._bench.facts, changes).choices.values
 
     def baseline(self, changes: Changes = NO_CHANGES) -> dict[str, Figure]:
-        choices = resolve(self._bench.facts, changes).choices
+        choices = Situation(self._bench.facts, changes).choices
         return {field: choices.figure(field) for field in choices.values}
 
     def problems(self, changes: Changes) -> list[Problem]:
-        return resolve(self._bench.facts, changes).choices.problems
+        return Situation(self._bench.facts, changes).choices.problems
 
     def simulate(self, changes: Changes = NO_CHANGES) -> Simulation:
         return summary.summarise(self._bench.project(changes), self.confidence)
+
+    def years(self, changes: Changes = NO_CHANGES) -> tuple[YearRow, ...]:
+        """The path with no randomness, without living any other."""
+        return years.rows(years.columns(self._bench.project(changes)))
+
+    def transactions(self, changes: Changes = NO_CHANGES) -> tuple[Transaction, ...]:
+        return tuple(events.transactions(self._bench.project(changes)))
+
+    def scores(self, many: Iterable[Changes], confidence: float | None = None) -> list[Score | None]:
+        """Many scenarios on the same draws, with no words. None for one that cannot happen."""
+        return [self._score(changes, self._level(confidence)) for changes in many]
+
+    def _score(self, changes: Changes, confidence: float) -> Score | None:
+        try:
+            it = self._bench.project(changes)
+        except BadInput:
+            return None
+        spending, wealth = most_spending(it, confidence).value or 0, wording.won(it.steady["wealth"][-1])
+        return Score(it.success, spending, it.depletion_age, wealth, events.bequest(it))
 
     def explain_year(self, age: int, changes: Changes = NO_CHANGES) -> YearBreakdown:
         return breakdown.explain_year(self._bench.project(changes), age)
@@ -134,8 +152,9 @@ class Study:
             not_levers = [it for it in menu if it.key not in scenarios.LEVERS]
             comparison = self.compare(chosen or not_levers[:SCENARIOS_IN_A_REPORT], changes)
             stresses, home_options = self.stresses(changes), self.home_options(changes)
-        if pledged := next((it for it in home_options.outcomes if it.changes.housing_pension), None):
-            added = estate.assumptions(base, self._bench.project(changes.plus(**pledged.changes.stated())))
+        pledged = next((it for it in home_options.outcomes if it.changes.housing_pension), None)
+        if pledged and not base.situation.life.pledge:
+            added = _assumed_for_a_pledge(self._bench.project(changes.then(pledged.changes)))
             simulation = simulation.model_copy(update={"assumptions": (*simulation.assumptions, *added)})
         return RetirementReport(
             **vars(_with_remedy(simulation, answers, levers)),
@@ -144,7 +163,6 @@ class Study:
             levers=levers,
             stresses=stresses,
             home_options=home_options,
-            estate=estate.estate(base),
             scenarios=comparison.model_copy(update={"chosen_by": "model"}) if chosen else comparison,
         )
 
@@ -154,14 +172,13 @@ class Study:
         return confidence or self.confidence
 
 
-def _health_premium_spent(bench: Bench) -> int:
-    """A retired household's records hold the premium that the engine adds, so a living cost read from them must not."""
-    if bench.facts.household.plan.monthly_expense is not None or not bench.facts.observed.living_cost:
-        return 0
-    situation = resolve(bench.facts, NO_CHANGES)
-    if situation.choices.problems or any(person.earns for person in situation.people):
-        return 0
-    return wording.about(bench.project(NO_CHANGES).steady["health_premium"][0] / 12)
+def _assumed_for_a_pledge(pledged: Projection) -> list[Assumption]:
+    """What a comparison with 주택연금 rests on, beyond the plan's own."""
+    choices = pledged.situation.choices
+    for note in pledged.situation.life.notes:
+        choices.note(note)
+    of_the_pension = (it for it in choices.assumptions() if it.field.startswith("plan.home_pension"))
+    return [*of_the_pension, events.home_loan_assumption(pledged)]
 
 
 def _with_remedy(simulation: Simulation, answers: Sequence[Answer], levers: Sequence[Outcome]) -> Simulation:

@@ -9,22 +9,22 @@ import numpy as np
 from propcache import cached_property  # that of functools has one lock for all instances
 
 from gotgan.base.errors import BadInput
+from gotgan.household.model import Household
 from gotgan.law import InForce, life_table
-from gotgan.law.basic_pension import BasicPensionRules
-from gotgan.law.health import HealthRules
-from gotgan.law.tax import TaxRules
-from gotgan.retirement.changes import Changes
+from gotgan.retirement import guardrails
+from gotgan.retirement.changes import NO_CHANGES, Changes
 from gotgan.retirement.engine import markets
 from gotgan.retirement.engine.kernel import Kernel
-from gotgan.retirement.engine.layout import BLOCK, LANES, STATE, STATE_FIELDS, Rules
+from gotgan.retirement.engine.layout import BLOCK, ENDS, LANES, STATE, STATE_FIELDS
 from gotgan.retirement.engine.paths import BUCKETS
-from gotgan.retirement.inputs import schedule
-from gotgan.retirement.inputs.facts import Facts
-from gotgan.retirement.inputs.situation import resolve
+from gotgan.retirement.inputs.facts import Facts, Today
+from gotgan.retirement.inputs.situation import CONFIDENCE, OLDEST_DRAWN_AGE, Situation
+from gotgan.retirement.timeline import terms
+from gotgan.retirement.timeline.law_rows import law_rows
 
 _NO_WEALTH, _NO_LEDGER = np.empty((0, 0), np.float32), np.empty((0, 0, 0))
+_NO_RAILS = np.empty((0, 3, guardrails.LEVELS))
 _PROJECTIONS_KEPT = 32
-_OLDEST_AGE = 110  # the end of the life table
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Bench:
     def drawn_last_years(self, person: int) -> np.ndarray:
         if person not in self._lives:
             member = self.facts.members[person]
-            age = min(int(self.facts.ages[member.role][0]), _OLDEST_AGE)
+            age = min(int(self.facts.ages[member.role][0]), OLDEST_DRAWN_AGE)
             mortality = life_table.mortality_ahead(self.facts.law, age, member.sex or "female")
             self._lives[person] = markets.last_years(
                 mortality, self.facts.first_months / 12, person, self.paths, self.seed
@@ -63,6 +63,8 @@ class Ends(NamedTuple):
     years_funded: np.ndarray
     years_short: np.ndarray
     total_shortfall: np.ndarray
+    lowest_level: np.ndarray  # of spending under a rule, as a share of that planned
+    years_cut: np.ndarray
 
     @property
     def lasts(self) -> np.ndarray:
@@ -70,9 +72,10 @@ class Ends(NamedTuple):
 
 
 class Projection:
-    def __init__(self, bench: Bench, changes: Changes) -> None:
+    def __init__(self, bench: Bench, changes: Changes, side: int | None = None) -> None:
+        """`side` takes what the events leave in doubt at its worst (0) or best (1)."""
         self.bench, self.changes = bench, changes
-        self.situation = situation = resolve(bench.facts, changes)
+        self.situation = situation = Situation(bench.facts, changes, side)
         if situation.choices.problems:
             raise BadInput(situation.choices.problems)
         self._last_years = np.full((2, bench.paths), -1, np.int8)
@@ -80,8 +83,8 @@ class Projection:
             drawn = situation["lifespan"] == "life_table" and situation[f"{person.prefix}death_age"] is None
             self._last_years[place] = bench.drawn_last_years(place) if drawn else situation.last_years[place]
         self.years = int(self._last_years.max()) + 1
-        self.terms, self._opening = schedule.lay_out(situation, max(self.years, situation.years))
-        self._rules = _rules(bench.facts.law, bench.facts.household.plan.law, len(situation.people) > 1)
+        self._layout = _Layout(situation, bench.kernel)
+        self.terms = self._layout.terms
         self.spending_limits: dict[float, tuple[int, np.ndarray]] = {}  # what `answers.search` has found so far
 
     def run(
@@ -92,11 +95,32 @@ class Projection:
         wealth: np.ndarray = _NO_WEALTH,
         ledger: np.ndarray = _NO_LEDGER,
     ) -> Ends:
-        """Lives the chosen paths, or all. `wealth` and `ledger` are filled in if given."""
-        bench = self.bench
-        surprises = markets.surprises(self.situation.uncertainty, self.years, bench.paths, bench.seed)
-        paths = bench.every_path if chosen is None else chosen
-        return self._live(self.years, surprises, self._last_years, paths, monthly_expense, wealth, ledger)
+        """Lives the chosen paths, or all. `wealth` and `ledger` are filled in if given.
+
+        Another `monthly_expense` is spent with no rule: what can be afforded is what would not have to be cut.
+        """
+        paths, rails = self.bench.every_path if chosen is None else chosen, _NO_RAILS
+        if monthly_expense is None:
+            monthly_expense, rails = self.situation["monthly_expense"], self.rails
+        surprises = self._surprises(self.years)
+        return self._layout.live(self.years, surprises, self._last_years, paths, monthly_expense, rails, wealth, ledger)
+
+    @cached_property
+    def rails(self) -> np.ndarray:
+        """The guardrails' table, or an empty one."""
+        situation = self.situation
+        if situation["spending_rule"] != "guardrails" or situation["spending_floor"] == 1:
+            return _NO_RAILS
+        chances = guardrails.Chances.around(situation.facts.household.plan.confidence or CONFIDENCE)
+        fixed, surprises = self._layout.steady(_NO_RAILS), self._surprises(situation.years)
+        return guardrails.rails(fixed, self.terms, surprises, situation["spending_floor"], chances)
+
+    @property
+    def law_read(self) -> InForce:
+        """A trace of every parameter that this plan rests on."""
+        situation = self.situation
+        events = (it.law for it in situation.life.happenings)
+        return situation.trace.whole(events, situation.calendar.law_years[situation.years])
 
     def wealth_percentiles(self, shares: tuple[float, ...]) -> np.ndarray:
         """[share, year], among the paths on which someone is alive. The same run gives `ends`."""
@@ -118,12 +142,7 @@ class Projection:
     @cached_property
     def steady(self) -> Any:
         """The STATE at the end of each year, on the path with no randomness."""
-        years = self.situation.years
-        last_years = np.array([*self.situation.last_years, -1][:2], np.int8).reshape(2, 1)
-        ledger = np.empty((1, years, STATE_FIELDS))
-        calm = np.ones((years, 1, 2), np.float32)
-        self._live(years, calm, last_years, np.zeros(1, np.uint32), None, _NO_WEALTH, ledger)
-        return ledger.view(STATE)[0, :, 0]
+        return self._layout.steady(self.rails)
 
     @property
     def depletion_age(self) -> int | None:
@@ -136,23 +155,79 @@ class Projection:
         owed: np.ndarray = np.maximum(-self.steady["savings"], 0) * self.terms["may_borrow"][: len(self.steady)]
         return owed
 
-    def _live(
+    def _surprises(self, years: int) -> np.ndarray:
+        return markets.surprises(self.situation.uncertainty, years, self.bench.paths, self.bench.seed)
+
+
+class _Layout:
+    """A situation as the kernel takes it."""
+
+    def __init__(self, situation: Situation, kernel: Callable[[], Kernel]) -> None:
+        self._situation, self._kernel = situation, kernel
+        self.terms, self._opening = terms.lay_out(situation, situation.horizon)
+        lawful = situation.facts.household.plan.law
+        self.law = law_rows(situation.trace, situation.calendar, situation.horizon, apply=lawful)
+
+    def steady(self, rails: np.ndarray) -> Any:
+        situation, years = self._situation, self._situation.years
+        last_years = np.array([*situation.last_years, -1][:2], np.int8).reshape(2, 1)
+        ledger, calm = np.empty((1, years, STATE_FIELDS)), np.ones((years, 1, 2), np.float32)
+        self.live(
+            years,
+            calm,
+            last_years,
+            np.zeros(1, np.uint32),
+            situation["monthly_expense"] or 0,
+            rails,
+            _NO_WEALTH,
+            ledger,
+        )
+        return ledger.view(STATE)[0, :, 0]
+
+    def live(
         self,
         years: int,
         surprises: np.ndarray,
         last_years: np.ndarray,
         chosen: np.ndarray,
-        monthly_expense: np.ndarray | float | None,
+        monthly_expense: np.ndarray | float,
+        rails: np.ndarray,
         wealth: np.ndarray,
         ledger: np.ndarray,
     ) -> Ends:
-        spending, ends = np.empty(len(chosen)), np.empty((3, len(chosen)))
-        spending[:] = 12 * (self.situation["monthly_expense"] if monthly_expense is None else monthly_expense)
+        spending, ends = np.empty(len(chosen)), np.empty((len(ENDS), len(chosen)))
+        spending[:] = 12 * monthly_expense
         fields = _aligned_scratch()
         opening, block = self._opening.view(np.float64), fields.reshape(-1).view(BLOCK)
-        inputs = (self.terms[:years], self._rules, opening, surprises, last_years, chosen, spending)
-        self.bench.kernel().live_paths(*inputs, block, fields, ends, wealth, ledger)
+        rule = rails, float(self._situation["spending_floor"] or 0)
+        inputs = (self.terms[:years], *self.law, *rule, opening, surprises, last_years, chosen, spending)
+        self._kernel().live_paths(*inputs, block, fields, ends, wealth, ledger)
         return Ends(*ends)
+
+
+def bench_for(household: Household, law: InForce, paths: int, seed: int, kernel: Callable[[], Kernel]) -> Bench:
+    """First lives today's year once, to learn what today's saving and recorded spending already allow for."""
+    facts = Facts(household, law)
+    situation = Situation(facts, NO_CHANGES)
+    today = Today(0.0)
+    if any(it.earns for it in situation.people) or household.plan.monthly_expense is None:
+        today = _today(situation, _Layout(situation, kernel))
+    facts.today = today
+    facts.lives.clear()
+    return Bench(facts, paths, seed, kernel)
+
+
+def _today(situation: Situation, layout: _Layout) -> Today:
+    now, rules = layout.steady(_NO_RAILS)[0], layout.law.shape
+    credits = sum(layout.terms[it.part]["tax_credit"][0] for it in situation.people)  # which are saved on top
+    costs = now["costs"] + now["health_premium"] + now["property_tax"]
+    income = now["living_cost"] + now["loan_payments"] + costs - now["need"] - credits
+    # Interest pays its own tax, and a withdrawal is no part of a working budget.
+    on_interest = rules.apply * now["taxed_interest"] * rules.tax.financial_rate * (1 + rules.tax.local_share)
+    taxes = sum(now[it.part]["income_tax"] for it in situation.people) - on_interest + layout.terms["rent_tax"][0]
+    taxes += sum(layout.terms[it.part]["severance_stream_tax_fixed"][0] for it in situation.people)
+    spare = income - costs - max(taxes, 0) - 12 * sum(it.first_payment for it in situation.facts.debts)
+    return Today(*map(float, (income, spare, now["health_premium"], now["property_tax"], now["costs"])))
 
 
 def _aligned_scratch() -> np.ndarray:
@@ -160,15 +235,3 @@ def _aligned_scratch() -> np.ndarray:
     spare = np.empty(STATE_FIELDS * LANES + 8)
     start = -spare.ctypes.data % 64 // 8
     return spare[start : start + STATE_FIELDS * LANES].reshape(STATE_FIELDS, LANES)
-
-
-@lru_cache(64)
-def _rules(law: InForce, apply: bool, couple: bool) -> Rules:
-    return Rules(
-        tax=law.rules("tax", TaxRules, exact=False),
-        basic=law.rules("basic_pension", BasicPensionRules, exact=False),
-        health=law.rules("health", HealthRules, exact=False),
-        overlap_share=law.floats["national_pension.overlap_share"],
-        apply=apply,
-        couple=couple,
-    )

@@ -2,7 +2,7 @@
 
 from datetime import date
 from enum import StrEnum
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -35,17 +35,18 @@ class YearRow(Record):
     age: int
     national_pension: int = Field(description="With any survivor's pension")
     basic_pension: int
-    tax: int
-    health_premium: int = Field(description="With long-term care; zero while it comes out of pay")
-    spending: int = Field(description="Living cost and care")
+    tax: int = Field(description="With that on sales and purchases, but not that which comes out of pay")
+    health_premium: int = Field(description="With long-term care, but for the part that comes out of pay")
+    spending: int = Field(description="The living cost, and costs on top of it")
     withdrawal: int = Field(description="Taken from all accounts")
     wealth: int = Field(description="Financial accounts at the end of the year")
     spouse_age: _LeftOutIfZero = 0
-    earnings: _LeftOutIfZero = Field(0, description="The part of pay that the plan counts: costs met, and saving")
-    other_income: _LeftOutIfZero = Field(0, description="Other pensions, and rent")
+    earnings: _LeftOutIfZero = Field(0, description="Take-home pay, with any payment into a DC account")
+    other_income: _LeftOutIfZero = Field(0, description="Other pensions, rent and untaxed income")
     home_pension: _LeftOutIfZero = 0
-    one_off: _LeftOutIfZero = Field(0, description="Severance, a smaller home and events; an outflow is negative")
+    one_off: _LeftOutIfZero = Field(0, description="Severance and events, after fees; an outflow is negative")
     loan_payments: _LeftOutIfZero = 0
+    property_tax: _LeftOutIfZero = Field(0, description="재산세 and 종부세")
     saving: _LeftOutIfZero = 0
     shortfall: _LeftOutIfZero = 0
 
@@ -90,6 +91,55 @@ class Range(Record):
     depletion_age_high: int | None = Field(description="Null if the money lasts")
 
 
+class Transaction(Record):
+    """An event, as it was planned for."""
+
+    id: str | None
+    kind: str
+    who: str
+    age: int
+    tax_won: int = Field(description="For a gift, the recipient's 증여세")
+    fees_won: int
+    cash_won: int = Field(description="What it adds to savings at once, after tax, fees and debts repaid")
+    givers_tax_won: _LeftOutIfZero = Field(0, description="양도소득세 on a tenant's deposit that goes with a gift")
+    recipients_acquisition_tax_won: _LeftOutIfZero = 0
+    statement: Sentence
+
+
+class Estate(Record):
+    """At the end of the path with no randomness."""
+
+    gross_won: int = Field(description="Accounts, property and policies, less debts and the 주택연금 loan")
+    tax_won: int = Field(description="상속세 at both deaths, and the income tax still owed on pension accounts")
+    net_won: int
+    first_death_tax_won: int
+    statement: Sentence
+
+
+class Guardrails(Record):
+    """Amounts are a month, but for `cut_at_won`."""
+
+    age: int = Field(description="The first at which everyone has retired, to which the amounts apply")
+    floor_won: int
+    cut_at_won: int = Field(description="The savings under which the living cost is cut")
+    cut_to_won: int = Field(description="What it is cut to, just under them")
+    cut_chance: float = Field(description="The chance of success, with no cut, that those savings give")
+    cut_probability: float = Field(description="Of any cut")
+    worst_cut_won: int = Field(description="The deepest on the way, in the worst tenth of paths")
+    mean_years_cut: float
+    statement: Sentence
+
+
+class Score(NamedTuple):
+    """A scenario with no words."""
+
+    success_probability: float
+    monthly_spending: int  # the `max_spending` answer, or 0 where there is none
+    depletion_age: int | None
+    final_wealth: int
+    bequest: int  # after tax
+
+
 class Simulation(Record):
     depletion_age: int | None = Field(description="On the path with no randomness; null if the money lasts")
     success_probability: float
@@ -110,6 +160,13 @@ class Simulation(Record):
     dependant_lost_age: int | None = Field(description="When 피부양자 status is lost")
     findings: tuple[Finding, ...]
     assumptions: tuple[Assumption, ...]
+    transactions: tuple[Transaction, ...] = ()
+    guardrails: Guardrails | None = Field(None, description="Null where spending is fixed")
+    estate: Estate | int | None = Field(None, description="A run stored by an earlier release has one number, or none")
+
+    @property
+    def bequest(self) -> int:
+        return self.estate.net_won if isinstance(self.estate, Estate) else self.estate or 0
 
 
 class Line(Record):
@@ -173,10 +230,14 @@ class Outcome(Scenario):
     change_standard_error: float
     depletion_age: int | None
     final_wealth: int
-    estate: int = Field(description="Accounts and property at the end, less debts and the 주택연금 loan")
+    estate: int = Field(description="What is left at the end, after debts, the 주택연금 loan and tax")
     monthly_spending: int = Field(description="The most that can be spent at the confidence")
     monthly_gain: int = Field(description="The change in that, over and above the spending planned")
     statement: Sentence
+
+    @property
+    def bequest(self) -> int:
+        return self.estate
 
 
 class FailedScenario(Record):
@@ -197,5 +258,4 @@ class RetirementReport(Simulation):
     levers: tuple[Outcome, ...] = Field(description="The strongest first")
     stresses: tuple[Outcome, ...] = Field(description="The worst first; only those that can touch this household")
     home_options: Comparison = Field(description="주택연금, a smaller home, and both; empty without a home to spend")
-    estate: int = Field(description="As in an outcome, for the plan as it stands")
     scenarios: Comparison

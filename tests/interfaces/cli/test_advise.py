@@ -74,7 +74,7 @@ def shown(data):
 def test_a_widow_sees_what_each_use_of_her_home_pays_and_leaves_and_no_case_twice():
     tables = shown(WIDOW)
     kept, pledged, *_ = tables["집을 노후 자금으로 쓴다면"]
-    assert (kept[-1], pledged[0]) == ("4억 원", "주택연금 가입(월 134만 원)")
+    assert (kept[-1], pledged[0]) == ("3억 8,934만 원", "주택연금 가입(월 134만 원)")
     cases = [row[0] for title, rows in tables.items() for row in rows[1:] if "흐름" not in title]
     assert len(cases) == len(set(cases))
     assert not [case for case in cases if "주가" in case or "국민연금" in case or "수익률" in case]

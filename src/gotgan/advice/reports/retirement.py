@@ -9,6 +9,7 @@ from gotgan.advice.reports.rows import Rows
 from gotgan.base.figures import Unit, display
 from gotgan.base.messages import Catalog, Text
 from gotgan.retirement.results import (
+    Estate,
     FailedScenario,
     Line,
     Outcome,
@@ -34,6 +35,10 @@ _TURN = 0.25
 def retirement_blocks(plan: RetirementReport, every_year: bool) -> Iterator[Block]:
     if plan.provisional:
         yield Paragraph(_text("provisional"))
+    if plan.transactions:
+        yield Items(_text("heading.events"), tuple(it.statement.text for it in plan.transactions))
+    if plan.guardrails:
+        yield Items(_text("heading.guardrails"), (plan.guardrails.statement.text,))
     heading = "heading.answers" if len(plan.answers) > 1 else "heading.answer"
     yield Items(_text(heading), tuple(answer.statement.text for answer in plan.answers))
     options = (plan.strategy.best, plan.strategy.with_home_pension)
@@ -44,6 +49,8 @@ def retirement_blocks(plan: RetirementReport, every_year: bool) -> Iterator[Bloc
     yield Table(_text("heading.years"), (_text("column.age"), *YEAR_COLUMNS), rows)
     if any(year.earnings for year in years):
         yield Paragraph(_text("note.earnings"))
+    if isinstance(plan.estate, Estate):
+        yield Paragraph(plan.estate.statement.text)
 
 
 def compared(plan: RetirementReport) -> dict[str, Sequence[Outcome]]:
@@ -68,7 +75,7 @@ def _comparisons(plan: RetirementReport) -> Iterator[Block]:
 def _home_options(plan: RetirementReport) -> Iterator[Block]:
     if outcomes := plan.home_options.outcomes:
         table = _outcomes("home", plan, outcomes)
-        estates = [display(estate, Unit.WON) for estate in (plan.estate, *(it.estate for it in outcomes))]
+        estates = [display(estate, Unit.WON) for estate in (plan.bequest, *(it.estate for it in outcomes))]
         rows = tuple((*row, estate) for row, estate in zip(table.rows, estates, strict=True))
         yield Table(table.title, (*table.columns, _text("column.estate")), rows)
         yield Items(None, (_text("note.estate"), *map(_why_not, plan.home_options.failed)))
@@ -112,7 +119,7 @@ def turning_years(years: Sequence[YearRow]) -> list[YearRow]:
 def year_cells(year: YearRow) -> tuple[Text, ...]:
     """One for each of `YEAR_COLUMNS`."""
     pensions = year.national_pension + year.basic_pension + year.home_pension + year.other_income
-    costs = (year.spending + year.loan_payments, year.tax + year.health_premium)
+    costs = (year.spending + year.loan_payments, year.tax + year.health_premium + year.property_tax)
     return tuple(
         map(
             in_table_units,

@@ -6,13 +6,16 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Literal, Self, get_args, get_origin
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, SerializerFunctionWrapHandler, model_serializer, model_validator
 
 from gotgan.base.figures import Figure, Phrasebook, Sentence, Source, Unit
 from gotgan.base.messages import Text
 from gotgan.base.validation import Age, Input, Key, Name, Refusal, Whole
+
+if TYPE_CHECKING:  # it is made from a household, which holds events
+    from gotgan.household.timeline.life import Life
 
 _say = Phrasebook(__file__)
 text = _say.text
@@ -33,6 +36,7 @@ class Turn(IntEnum):
     LEASE = 4
     PLEDGE = 5
     OTHER = 6
+    ON_PAY = 7  # once the year's pay is known
 
 
 @dataclass(frozen=True)
@@ -55,7 +59,16 @@ class Slot:
     common: bool  # says who or when, as in every kind
 
 
-def _requires_its_kind(schema: dict[str, Any]) -> None:
+class Example(NamedTuple):
+    """Worked by hand, on the household that `tests/household/test_events.py` sets out. The API shows the fields."""
+
+    case: str
+    fields: dict[str, Any]
+    gains: dict[int, float]  # by age: millions of won that it has added to savings by the end of that year
+
+
+def _complete_schema(schema: dict[str, Any], model: type["Event"]) -> None:
+    schema["examples"] = [{"kind": model.model_fields["kind"].default} | it.fields for it in model.examples]
     if schema["properties"]["kind"].get("default") != "sum":
         schema["required"] = ["kind", *schema.get("required", ())]
 
@@ -63,9 +76,11 @@ def _requires_its_kind(schema: dict[str, Any]) -> None:
 class Event(Input):
     """Starts at `age`, in `year`, `at` retirement, or else now. Amounts are in today's won."""
 
-    model_config = ConfigDict(json_schema_extra=_requires_its_kind)
+    model_config = ConfigDict(json_schema_extra=_complete_schema)
 
     turn: ClassVar[Turn] = Turn.OTHER
+    carries_on: ClassVar[bool] = False  # still matters once its start has passed; `life.now.begun` then says so
+    examples: ClassVar[tuple[Example, ...]] = ()
 
     kind: str
     id: Key | None = Field(None, description="By which a scenario replaces it or leaves it out")
@@ -79,6 +94,14 @@ class Event(Input):
     def _starts_once(self) -> Self:
         self.takes_one_of(*STARTS)
         return self
+
+    def happen(self, life: "Life") -> None:
+        """Checks itself against that year's holdings, changes them, and posts what moves."""
+        raise NotImplementedError
+
+    def parts_with(self) -> str | None:
+        """The property that it takes out of the household, for an earlier purchase to look ahead to."""
+        return None
 
     def takes_one_of(self, *fields: str, required: bool = False) -> None:
         given = [field for field in fields if getattr(self, field) is not None]

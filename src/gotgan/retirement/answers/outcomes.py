@@ -7,9 +7,8 @@ from gotgan.base.figures import Figure, Sentence, Source, Unit
 from gotgan.base.messages import Text
 from gotgan.base.telemetry import describe, log
 from gotgan.retirement.answers import scenarios
-from gotgan.retirement.answers.estate import estate
 from gotgan.retirement.answers.search import spending_estimate
-from gotgan.retirement.narration import wording
+from gotgan.retirement.narration import events, wording
 from gotgan.retirement.projection import Projection
 from gotgan.retirement.results import Comparison, FailedScenario, Outcome, Scenario
 
@@ -56,7 +55,7 @@ def _shift(base: Projection, changed: Projection) -> Sentence:
 
 
 def _outcome(base: Projection, scenario: Scenario, confidence: float) -> Outcome:
-    changed = base.bench.project(base.changes.plus(**scenario.changes.stated()))
+    changed = base.bench.project(base.changes.then(scenario.changes))
     turned = changed.ends.lasts.astype(float) - base.ends.lasts
     before = after = spending_estimate(base, confidence).value
     if scenario.changes.stated().keys() != {"monthly_expense"}:  # which cannot move what is affordable
@@ -75,7 +74,7 @@ def _outcome(base: Projection, scenario: Scenario, confidence: float) -> Outcome
         change_standard_error=round(float(turned.std() / len(turned) ** 0.5), 6),
         depletion_age=changed.depletion_age,
         final_wealth=wording.won(changed.steady["wealth"][-1]),
-        estate=estate(changed),
+        estate=events.bequest(changed),
         monthly_spending=after,
         monthly_gain=gain,
         statement=statement,

@@ -6,13 +6,13 @@ from typing import Any
 from gotgan.base.figures import Figure, Sentence, Source, Unit
 from gotgan.retirement.answers.search import WON_STEP
 from gotgan.retirement.changes import NO_CHANGES, Changes, Stress, figure
-from gotgan.retirement.inputs.accounts import room_to_contribute
-from gotgan.retirement.inputs.home import DOWNSIZE_SHARE, already_pledged
-from gotgan.retirement.inputs.people import WORK_UNTIL_AGE, YEARS_OF_LATER_WORK, Person
-from gotgan.retirement.inputs.situation import Situation, resolve
+from gotgan.retirement.inputs.people import Person
+from gotgan.retirement.inputs.situation import Situation
 from gotgan.retirement.narration import wording
 from gotgan.retirement.projection import Projection
 from gotgan.retirement.results import Scenario, Simulation
+from gotgan.retirement.timeline.accounts import room_to_contribute
+from gotgan.retirement.timeline.resolve import DOWNSIZE_SHARE, WORK_UNTIL_AGE, YEARS_OF_LATER_WORK, already_pledged
 
 Candidates = dict[str, dict[str, Any]]
 
@@ -67,26 +67,26 @@ def ways_to_spend_the_home(base: Projection) -> Iterator[Scenario]:
     situation, home = base.situation, base.bench.facts.home
     if not home or already_pledged(situation.facts, situation.people):
         return
-    released = situation.downsizing.released if situation.downsizing else round(home.market * DOWNSIZE_SHARE)
+    released = situation["downsize_amount"] or round(home.market * DOWNSIZE_SHARE)
     pledge, move = {"housing_pension": True}, {"downsize_amount": released}
     if base.changes.downsize is False:
         move["downsize"] = True
     ways: Candidates = {
-        "home_pension": pledge | ({"downsize": False} if situation.downsizing else {}),
-        "downsize": move | ({"housing_pension": False} if situation.home_pension else {}),
+        "home_pension": pledge | ({"downsize": False} if situation.happening("downsize") else {}),
+        "downsize": move | ({"housing_pension": False} if situation.life.pledge else {}),
         "downsize_then_home_pension": move | pledge,
     }
     for key, values in ways.items():
         title = wording.say(f"home.{key}", amount=figure("downsize_amount", released, _SOURCE))
         changed = _with(base, values)
-        if changed.home_pension and not changed.choices.problems:
-            paid = Figure.of("home_pension", wording.about(changed.home_pension.monthly), Unit.WON_PER_MONTH, _SOURCE)
+        if changed.life.pledge and not changed.choices.problems:
+            paid = Figure.of("home_pension", wording.about(changed.life.pledge.monthly), Unit.WON_PER_MONTH, _SOURCE)
             title = wording.say("home.paying", title=title, paid=paid)
         yield Scenario(key=key, title=title, changes=NO_CHANGES.plus(**values))
 
 
 def _with(base: Projection, values: dict[str, Any]) -> Situation:
-    return resolve(base.bench.facts, base.changes.plus(**values))
+    return Situation(base.bench.facts, base.changes.plus(**values))
 
 
 def _possible(base: Projection, keys: Iterable[str]) -> Iterator[Scenario]:
@@ -110,10 +110,12 @@ def _title(key: str, changes: Changes) -> Sentence:
 def _candidates(base: Projection) -> Candidates:
     """Every what-if that makes sense for this household."""
     situation, own = base.situation, base.situation.own
-    found = _of_the_budget(base) | {"home_pension": {"housing_pension": True}}
+    found = _of_the_budget(base)
+    if not situation.life.pledge:
+        found["home_pension"] = {"housing_pension": True}
     for person in situation.people:
         found |= {person.prefix + key: values for key, values in _of_one_person(person)}
-    if not own.later_income and (retired_at := max(own.retirement_age, own.age)) < WORK_UNTIL_AGE:
+    if not situation["post_retirement_income"] and (retired_at := max(own.retirement_age, own.age)) < WORK_UNTIL_AGE:
         until = retired_at + YEARS_OF_LATER_WORK
         found["work_on"] = {"post_retirement_income": LATER_INCOME, "post_retirement_until_age": until}
     if own.severance:
@@ -121,7 +123,7 @@ def _candidates(base: Projection) -> Candidates:
     if len(situation.people) > 1:
         main = max(situation.people, key=lambda it: 12 * it.pension.monthly + base.terms[it.part]["occupational"].max())
         found[f"{main.prefix}dies_first"] = {f"{main.prefix}death_age": max(EARLY_DEATH_AGE, main.age + YEARS_MORE)}
-    if (home := situation.facts.home) and not situation.downsizing:
+    if (home := situation.facts.home) and not situation.happening("downsize"):
         found["downsize"] = {"downsize_amount": round(home.market * DOWNSIZE_SHARE)}
     if len(steps := [found[key] for key in _A_LITTLE_OF_EACH if key in found]) > 1:
         found["together"] = {field: value for step in steps for field, value in step.items()}
@@ -135,7 +137,7 @@ def _of_the_budget(base: Projection) -> Candidates:
         "spend_less": {"monthly_expense": max(expense - step, 0)},
         "spend_more": {"monthly_expense": expense + step},
     }
-    if any(person.working_years for person in situation.people):
+    if any(person.working_years for person in situation.people) and situation.most_saving is None:
         found["save_more"] = {"monthly_saving": situation["monthly_saving"] + SAVING_MORE}
     if room := room_to_contribute(situation):
         person, monthly = room

@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from gotgan.base.errors import BadInput
 from gotgan.base.figures import Figure, Unit
 from gotgan.retirement.answers.search import MOST_STEPS, WON_STEP, Boundary, confirm, estimate, most_spending
 from gotgan.retirement.answers.strategy import CLAIM_FIELDS, Search, space_of
 from gotgan.retirement.changes import figure
-from gotgan.retirement.inputs.people import LATEST_RETIREMENT_AGE
-from gotgan.retirement.inputs.situation import resolve
+from gotgan.retirement.inputs.careers import LATEST_RETIREMENT_AGE
+from gotgan.retirement.inputs.situation import Situation
 from gotgan.retirement.narration import wording
 from gotgan.retirement.projection import Projection
 from gotgan.retirement.results import Answer, Question
@@ -34,7 +35,10 @@ def solve(question: Question, base: Projection, confidence: float) -> Answer:
 
 def _search(base: Projection, confidence: float, field: str, safest: int, beyond: int, step: int = 1) -> Boundary:
     def lasts(value: int, paths: np.ndarray | None) -> np.ndarray:
-        return Projection(base.bench, base.changes.plus(**{field: value * step})).run(paths).lasts
+        try:
+            return Projection(base.bench, base.changes.plus(**{field: value * step})).run(paths).lasts
+        except BadInput:  # an event cannot happen at this value
+            return np.zeros(base.bench.paths if paths is None else len(paths), bool)
 
     found = confirm(lasts, estimate(lasts, safest, beyond, base.bench.every_path, confidence).value, safest, confidence)
     return found._replace(value=found.value and found.value * step)
@@ -47,7 +51,7 @@ def _earliest_retirement(base: Projection, confidence: float) -> Answer:
     latest = next(
         age
         for age in range(max(LATEST_SOLVED_RETIREMENT_AGE, own.retirement_age), own.age - 1, -1)
-        if age == own.age or not resolve(base.bench.facts, base.changes.plus(retirement_age=age)).choices.problems
+        if age == own.age or not Situation(base.bench.facts, base.changes.plus(retirement_age=age)).choices.problems
     )
     found = _search(base, confidence, "retirement_age", latest, own.age - 1)
     latest_age = figure("retirement_age", latest, wording.simulated(base))
@@ -58,8 +62,7 @@ def _required_saving(base: Projection, confidence: float) -> Answer:
     if not any(person.working_years for person in base.situation.people):
         return _unanswered(Question.REQUIRED_SAVING, base, confidence, "no_years_to_save")
     found = _search(base, confidence, "monthly_saving", MOST_STEPS, -1, WON_STEP)
-    income = sum(person.gross or 0 for person in base.situation.people if person.earns)
-    ending = ".none" if found.value == 0 else ".beyond_income" if found.value and 0 < income < found.value else ""
+    ending = ".none" if found.value == 0 else ""
     return _answer(Question.REQUIRED_SAVING, base, confidence, "monthly_saving", found, ending)
 
 

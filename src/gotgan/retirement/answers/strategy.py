@@ -12,13 +12,13 @@ from typing import Any, get_args
 from gotgan.base.errors import BadInput
 from gotgan.household.plan import WithdrawalOrder
 from gotgan.retirement.answers.search import WON_STEP, mean_limit, most_spending, spending_estimate
-from gotgan.retirement.changes import NO_CHANGES, Changes
-from gotgan.retirement.inputs import incomes
-from gotgan.retirement.inputs.home import already_pledged, earliest_pledge_age
-from gotgan.retirement.inputs.situation import resolve
+from gotgan.retirement.changes import NO_CHANGES
+from gotgan.retirement.inputs.situation import Situation
 from gotgan.retirement.narration import wording
 from gotgan.retirement.projection import Projection
 from gotgan.retirement.results import ClaimGrid, Option, Strategy
+from gotgan.retirement.timeline import pensions
+from gotgan.retirement.timeline.resolve import already_pledged, earliest_pledge_age
 
 Choice = dict[str, Any]
 Space = dict[str, Sequence[Any]]
@@ -40,7 +40,7 @@ def space_of(base: Projection) -> Space:
             space[f"{person.prefix}pension_start_age"] = [
                 age
                 for age in person.claim_ages
-                if age >= person.age and incomes.start_age(situation, replace(person, claim_age=age)) == age
+                if age >= person.age and pensions.start_age(situation, replace(person, claim_age=age)) == age
             ]
     if situation.facts.household.plan.law:
         space |= {f"{it.prefix}severance_as": ("lump_sum", "pension") for it in situation.people if it.severance}
@@ -52,14 +52,16 @@ def space_of(base: Projection) -> Space:
 def home_pension_ages(base: Projection) -> list[int]:
     situation, planned = base.situation, base.situation.facts.household.plan.home_pension
     settled = planned and (planned.monthly is not None or already_pledged(situation.facts, situation.people))
+    settled = settled or any(it.kind == "home_pension" for it in base.changes.events)
     if settled or base.changes.housing_pension is False or base.changes.housing_pension_age:
         return []
     first = earliest_pledge_age(situation.facts, situation.people)
-    if situation.downsizing:
-        first = max(first, situation.own.age + situation.downsizing.year)
-    if resolve(situation.facts, base.changes.plus(housing_pension_age=first)).choices.problems:
-        return []
-    return list(range(first, min(max(LATEST_HOME_PENSION_AGE, first) + 1, situation.own.age + situation.years)))
+    if move := situation.happening("downsize"):
+        first = max(first, situation.own.age + move.year)
+    ages = range(first, min(max(LATEST_HOME_PENSION_AGE, first) + 1, situation.own.age + situation.years))
+    return [
+        it for it in ages if not Situation(situation.facts, base.changes.plus(housing_pension_age=it)).choices.problems
+    ]
 
 
 class Search:
@@ -83,6 +85,11 @@ class Search:
         ranked = sorted(self._scores.values(), key=lambda scored: -scored[0])
         finalists = [start, self._centre, *(choice for _, choice in ranked[:_FINALISTS])]
         winner = max(finalists, key=lambda it: (self.sustained(it), -len(it)))
+        # A later home pension insures the poorest paths, which a mean over a block of them undervalues.
+        while (age := winner.get("housing_pension_age", 0) + 1) in space.get("housing_pension_age", ()):
+            if self.sustained(later := winner | {"housing_pension_age": age}) <= self.sustained(winner):
+                break
+            winner = later
         return winner if self.confirmed(winner) > self.confirmed(start) else start, grid
 
     def projection(self, choice: Choice) -> Projection:
@@ -153,7 +160,7 @@ class Search:
 def search_strategy(base: Projection, confidence: float) -> Strategy:
     search, space = Search(base, confidence), space_of(base)
     home_ages = home_pension_ages(base)
-    if base.situation.home_pension and home_ages:
+    if base.situation.life.pledge and home_ages:
         space["housing_pension_age"], home_ages = home_ages, []
     best, grid = search.best(space, {})
     with_home = None
@@ -180,7 +187,7 @@ def _option(search: Search, choice: Choice, key: str) -> Option:
         changes = changes.plus(housing_pension=True)
     statement = wording.say(
         key,
-        choices=wording.title(Changes.model_construct(**choice)),
+        choices=wording.title(NO_CHANGES.plus(**choice)),
         confidence=wording.confidence(search.confidence),
         spending=wording.monthly(projection, "max_spending", spending),
         gain=wording.monthly(projection, "monthly_gain", gain),

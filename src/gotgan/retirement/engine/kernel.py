@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gotgan.law import basic_pension, health, national_pension, scales, tax
-from gotgan.retirement.engine import layout, paths, steps
+from gotgan.retirement.engine import layout, paths, rows, steps
 
 _RULES = (scales, tax, basic_pension, health, national_pension)
 _BESIDE_THE_CODE = Path(__file__).with_name("__pycache__")
@@ -43,7 +43,7 @@ def load(spare_folder: Path | None = None, on_compile: Callable[[], object] = la
 
 def cache_folder(spare_folder: Path | None) -> Path:
     """Named after every file that the kernel is made from, since Numba itself notices edits to only one."""
-    files = [inspect.getfile(module) for module in (*_RULES, layout, steps, paths)] + [__file__]
+    files = [inspect.getfile(module) for module in (*_RULES, layout, rows, steps, paths)] + [__file__]
     digest = hashlib.sha256(b"".join(Path(file).read_bytes() for file in files)).hexdigest()[:16]
     name = f"kernel-{sys.implementation.cache_tag}-numba{version('numba')}-{digest}"
     writable = os.access(_BESIDE_THE_CODE if _BESIDE_THE_CODE.exists() else _BESIDE_THE_CODE.parent, os.W_OK)
@@ -54,6 +54,7 @@ def _compile(folder: Path) -> Kernel:
     import numba
     from numba.extending import register_jitable
 
+    rows.teach_numba()
     for module in (*_RULES, steps):
         for _, function in inspect.getmembers(module, inspect.isfunction):
             if function.__module__ == module.__name__:

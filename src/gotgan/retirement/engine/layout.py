@@ -18,41 +18,50 @@ UNLIMITED = 1e30
 Terms = Any  # an array of TERMS, or one person's part of it
 
 _PERSON_TERMS = (
-    "earnings",  # take-home pay beyond the living cost that it covers
-    "earnings_fixed",  # the pay that goes, or went, to loans and premiums
+    "earnings",  # take-home pay
     "tax_credit",  # part of `earnings`
-    "covered",  # the share of the living cost that pay covers
     "wage",  # gross, as the means tests see it
     "business",
     "taxed_pay",  # net earned income whose tax is already out of `earnings`
-    "at_work",
-    "employed",
+    "employed",  # and so insured through the job
+    "continues",  # may stay an employee member (임의계속가입)
     "pension",
     "a_part",  # a month
+    "split",  # 분할연금, which is part of `occupational` and also lowers 기초연금
     "taxed_share",
     "supplement",  # while the other lives
-    "survivor",  # once the other has died
-    "occupational",
+    "survivor_next",  # if the other's life ends with this year
+    "survivor_paid",  # not suspended
+    "occupational",  # public pensions other than one's own 국민연금
     "taxed_occupational",
     "occupational_survivor",
     "untaxed_pension",
+    "untaxed_income",  # which no means test sees
     "private",
     "private_fixed",
+    "severance_stream_fixed",  # a stated pension paid out of severance
+    "severance_stream_tax_fixed",
     "rent",
-    "net_rent",
+    "net_rent",  # taxed on the scale
+    "insured_rent",  # as 건강보험 and the earnings tests count it
+    "counted_rent",  # as 기초연금 does
+    "personal_cost",
+    "last_cost",
+    "last_years",  # `last_cost` is due once fewer years of life than this are left
     "basic_age",
     "allowance_fixed",
     "spouse_allowance_fixed",
     "owns",  # share of the savings
-    "tax_base",  # of property
+    "tax_base_fixed",  # of property
     "property_premium",  # a month, were this person the only regional member
     "draws",  # plans to draw on the pension account
     "limit_share",
     "rate_for_age",
     "severance_tax_share",
     "contribution",  # a sum, from savings into the account
+    "employers_deposit",  # a sum, into a DC account
     "deposit",  # severance paid into the account
-    "deposit_tax",  # the tax deferred on it
+    "deferred_rate",  # of tax on both
 )
 _HOUSEHOLD_TERMS = (
     "length",  # in years: the first runs only to the next birthday
@@ -61,18 +70,30 @@ _HOUSEHOLD_TERMS = (
     "half_debt_growth",
     "may_borrow",  # while everyone still works, a gap is carried as debt rather than failing the plan
     "taxed_yield",
-    "premiums_ended",  # no longer part of the living cost
-    "survivor_share",  # of the living cost; 1 for a person alone
-    "care",
-    "care_window",  # care is due once fewer years of life than this are left
-    "one_off",  # a sum, not a rate
+    "term_deposits_fixed",  # the savings that earn a rate of their own
+    "term_gain",  # that rate, over the plan's
+    "term_yield",  # and over `taxed_yield`
+    "sheltered",  # the savings whose interest is not taxed with the rest
+    "sheltered_tax_rate",  # on their balance
+    "opening_cash",  # a sum, as the year opens
+    "opening_cash_fixed",
+    "opening_tax",
+    "one_off",  # a sum, in mid-year
     "severance_tax",  # a sum
+    "planned_share",  # the living cost is this share of the spending planned for retirement,
+    "other_living_cost",  # and this
+    "adapting",  # the share of the living cost that a spending rule may cut
+    "survivor_share",  # of the living cost; 1 for a person alone
+    "cost",
+    "property_tax",
+    "rent_tax",  # at the flat rate
     "home_pension_starts",
+    "home_debt_starts",
     "loan_payments_fixed",
     "debt_fixed",
     "property_above_allowance",
     "property_premium",  # a month
-    "premium_cap",
+    "continued_premium",  # a month, on the pay of whoever `continues`
     "has_sponsor",
     "savings_first",
     "draws_steadily",
@@ -85,6 +106,7 @@ _PERSON_STATE = (
     "alive",
     "national",  # one's own, with the supplement
     "survivor",
+    "survivor_due",  # should the other have died
     "earnings",
     "public",  # every public pension, as the means tests count it
     "taxable_public",
@@ -93,7 +115,9 @@ _PERSON_STATE = (
     "business",
     "net_rent",
     "interest",
-    "tax_base",
+    "tax_base_fixed",
+    "premium_income",  # what 건강보험 counts in full
+    "premium_pensions",  # and in part, without wages
     "linked_basic",  # 기초연금 a month, before the household's reductions
     "counted_income",  # a month
     "dependant",
@@ -105,6 +129,10 @@ _PERSON_STATE = (
 )
 _HOUSEHOLD_STATE = (
     "planned_spending",
+    "level",  # of spending, as a share of that planned
+    "lowest_level",
+    "years_cut",
+    "opening_sums",  # after their tax
     "savings",
     "prices",
     "deflator",  # of the middle of the year
@@ -115,8 +143,11 @@ _HOUSEHOLD_STATE = (
     "home_debt_fixed",  # what the home pension has paid so far
     "anyone",
     "living_cost",
-    "care",
+    "costs",  # on top of it
+    "property_tax",
     "loan_payments",
+    "taxed_interest",
+    "sheltered_tax",
     "recognised_income",
     "basic_pension",
     "health_premium",
@@ -143,11 +174,17 @@ STATE_FIELDS = STATE.itemsize // 8
 
 
 class Rules(NamedTuple):
-    """The law reaches the kernel as an argument, so compiled code never holds a legal value."""
+    """One year's law. It reaches the kernel as a flat row of floats, so compiled code never holds a legal value."""
 
     tax: TaxRules
     basic: BasicPensionRules
     health: HealthRules
     overlap_share: float
-    apply: bool
-    couple: bool
+    other_income_allowance: float
+    apply: float
+    couple: float
+
+
+ENDS = ("years_funded", "years_short", "total_shortfall", "lowest_level", "years_cut")
+# A spending rule's table is [year, rail, level]: the wealth at that rail, for even steps from its floor to all.
+CUT_RAIL, TARGET_RAIL, RAISE_RAIL = range(3)

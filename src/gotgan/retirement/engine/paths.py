@@ -3,7 +3,8 @@
 from typing import Any
 
 from gotgan.retirement.engine.layout import LANES, STATE_FIELDS, Rules
-from gotgan.retirement.engine.steps import live_year
+from gotgan.retirement.engine.rows import read_as
+from gotgan.retirement.engine.steps import adapt, live_year, open_year
 
 Array = Any
 
@@ -17,7 +18,10 @@ BUCKETS = 2 * 92 * 512  # either sign, up to the ceiling
 
 def live_paths(
     terms: Array,  # TERMS, one a year
-    rules: Rules,
+    law: Array,  # [year]: `Rules`, as floats
+    shape: Rules,
+    rails: Array,  # empty where spending is fixed
+    floor: float,
     opening: Array,  # one STATE, as floats
     surprises: Array,  # [year, path]: factors on half a year's (growth, inflation)
     last_years: Array,  # [person, path]
@@ -25,7 +29,7 @@ def live_paths(
     spending: Array,  # for each chosen path
     block: Array,  # one BLOCK of scratch
     fields: Array,  # the same memory, as [field, lane]
-    ends: Array,  # out: [years funded, years short, total shortfall][chosen]
+    ends: Array,  # out: [each of ENDS, chosen]
     wealth: Array,  # out, unless empty: [year, chosen]
     ledger: Array,  # out, unless empty: [chosen, year, field]
 ) -> None:
@@ -47,8 +51,10 @@ def live_paths(
                 path = chosen[first + i]
                 now.growth[i] = year.half_growth * surprises[index, path, 0]
                 now.inflation[i] = year.half_inflation * surprises[index, path, 1]
-                now.gain[i] = 0
-            live_year(now, year, index, rules)
+            open_year(now, year, index)
+            if len(rails) and year.adapting:
+                adapt(now, year, rails[index], floor)
+            live_year(now, year, index, read_as(shape, law[index]))
             for i in range(used if len(wealth) else 0):
                 wealth[index, first + i] = min(now.wealth[i], _FLOAT32_CEILING) if now.anyone[i] else _DEAD
             for i in range(used if len(ledger) else 0):
@@ -59,6 +65,8 @@ def live_paths(
             ends[0, first + i] = now.years_funded[i]
             ends[1, first + i] = now.years_short[i]
             ends[2, first + i] = now.total_shortfall[i]
+            ends[3, first + i] = now.lowest_level[i]
+            ends[4, first + i] = now.years_cut[i]
 
 
 def percentiles(wealth: Array, bits: Array, shares: Array, counts: Array, samples: Array, out: Array) -> int:

@@ -1,29 +1,19 @@
 """Takes each value from the changes, else the household, else a default, and remembers which it was."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from gotgan.base.errors import Problem
-from gotgan.base.figures import Assumption, Figure, Phrasebook, Source, Unit
+from gotgan.base.figures import Assumption, Figure, Phrasebook, Source
 from gotgan.base.messages import Catalog, Text
 from gotgan.household.model import Household
+from gotgan.household.timeline.postings import Note, Quantity
 from gotgan.retirement.changes import WHAT_IFS, Changes, figure
 
 _say = Phrasebook(__file__, "assumptions.toml")
 _text = Catalog(__file__, "problems.toml")
 
 T = TypeVar("T")
-Quantity = tuple[Any, Unit]
-
-
-class _Note(NamedTuple):
-    """An assumption not yet put into words. A search makes hundreds of plans, and words only one."""
-
-    place: str
-    key: str
-    spouse: bool
-    ask: bool
-    quantities: dict[str, Quantity]
 
 
 class Choices:
@@ -34,7 +24,7 @@ class Choices:
         self._positions = {member.role.value: place for place, member in enumerate(household.members or ())}
         self._starts = {"plan": household.plan} | {member.role.value: member for member in household.members or ()}
         self._bases: dict[str, Source] = {}
-        self._notes: dict[tuple[str, str], _Note] = {}
+        self._notes: dict[tuple[Any, ...], Note] = {}
 
     def in_household(self, field: str) -> Any:
         start, *steps = (WHAT_IFS[field].place or "").split(".")
@@ -62,16 +52,19 @@ class Choices:
         return value
 
     def assume(self, place: str, why: str, *, ask: bool = False, **quantities: Quantity) -> None:
-        self._notes[place, why] = _Note(place, why, place.startswith("spouse"), ask, quantities)
+        self.note(Note(place, _say, why, ask, quantities))
+
+    def note(self, note: Note) -> None:
+        self._notes[note.place, note.key, note.quantities.get("name")] = note
 
     def refuse(self, field: str, why: str, **arguments: Text | int) -> None:
-        place = field if getattr(self.changes, field) is not None else self._path(WHAT_IFS[field].place or field)
+        self.reject(self.place_of(field), why, **arguments)
+
+    def reject(self, place: str, why: str, **arguments: Text | str | int) -> None:
         self.problems.append(Problem(_text(why, **arguments), Text.verbatim(place)))
 
-    def not_before(self, field: str, age: int) -> None:
-        """A household's own plan may name an age that has since passed, but a what-if may not."""
-        if (changed := getattr(self.changes, field)) is not None and changed < age:
-            self.refuse(field, "in_the_past", age=age)
+    def place_of(self, field: str) -> str:
+        return field if getattr(self.changes, field) is not None else self._path(WHAT_IFS[field].place or field)
 
     def row_of(self, role: str) -> Source:
         return Source.row("plan") if role == "plan" else Source.row("members", self._positions[role])
@@ -89,15 +82,16 @@ class Choices:
 
     def assumptions(self) -> Iterator[Assumption]:
         for note in self._notes.values():
-            is_field = note.place in WHAT_IFS
+            is_field, of_an_event = note.place in self.values, note.words is not _say
             place = self._path(WHAT_IFS[note.place].place or note.place if is_field else note.place)
             source = Source.assumed(place)
             figures = {name: Figure.of(name, value, unit, source) for name, (value, unit) in note.quantities.items()}
-            if is_field:
+            if is_field and not of_an_event:
                 figures["value"] = self.figure(note.place)
-            whose = _say.text("whose.spouse" if note.spouse else "whose.self")
-            question = _say.text(f"ask.{note.key}", whose=whose) if note.ask else None
-            yield Assumption(field=place, statement=_say(note.key, whose=whose, **figures), question=question)
+            whose = _say.text("whose.spouse" if note.place.startswith("spouse") else "whose.self")
+            question = note.words(f"ask.{note.key}", whose=whose, **figures).text if note.ask else None
+            statement = note.words(f"assume.{note.key}" if of_an_event else note.key, whose=whose, **figures)
+            yield Assumption(field=place, statement=statement, question=question)
 
     def _path(self, place: str) -> str:
         start, _, rest = place.partition(".")

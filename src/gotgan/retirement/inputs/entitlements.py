@@ -1,14 +1,16 @@
 """What a member's 국민연금 comes to at the normal age: from a statement, from a record, or as a guess."""
 
-from datetime import date
-from functools import lru_cache
+from collections import Counter
 from typing import NamedTuple
 
+import numpy as np
+
 from gotgan.base.figures import Source, Unit
-from gotgan.household.caches import kept_a_while
-from gotgan.household.model import ContributionPeriod, Member, NationalPension
-from gotgan.law import InForce, national_pension
+from gotgan.household.timeline.calendar import MAX_YEARS
+from gotgan.household.timeline.life import Life
+from gotgan.law import InForce, national_pension, payroll, pension_options, remembered
 from gotgan.law.national_pension import Entitlement
+from gotgan.retirement.inputs.careers import Career
 from gotgan.retirement.inputs.choices import Choices
 from gotgan.retirement.inputs.facts import Facts
 
@@ -17,44 +19,55 @@ FIRST_INSURED_YEAR = 1988
 # Years insured where the pension is unknown: (low, taken, high)
 _RECORD_OF_EARNER, _RECORD_OF_OTHERS = (10, 22, 35), (0, 10, 20)
 _LEAST_DOUBT = 0.3  # either way, in a pension that is guessed
+_STATEMENT_LAG_YEARS = 1  # a working member's record may stop this long before the year of `as_of`
+
+Periods = tuple[tuple[int, int, int], ...]  # (first year, months, monthly income)
 
 
-class Career(NamedTuple):
-    birth_year: int
-    earns: bool  # has a share of today's household income
-    gross: float | None  # a month
-    planned_retirement_age: int  # before any change
-    retirement_age: int
+class Record(NamedTuple):
+    earned: Entitlement
+    to_come: np.ndarray  # the months of it that fall in each year of the plan
+    doubt: tuple[int, int] | None = None  # the range that it might lie in, where it is guessed
+    refund: int = 0  # 반환일시금, for a record too short to earn a pension
 
 
-def resolve_entitlement(
-    facts: Facts, member: Member, choices: Choices, field: str, career: Career
-) -> tuple[Entitlement, tuple[int, int] | None]:
-    """With the range that it might lie in, where it is guessed."""
-    law, record = facts.law, member.national_pension or NationalPension()
-    last_insured_age, gross = law["national_pension.contribution_age"], career.gross if career.earns else None
+def months_on_record(facts: Facts, career: Career, choices: Choices, law: InForce) -> int | None:
+    """Before any event. None for a pension that is stated or guessed, which is long enough whatever its length."""
+    periods = _known_periods(facts, career, choices, law, None)
+    return None if periods is None else sum(months for _, months, _ in periods)
+
+
+def resolve_record(facts: Facts, career: Career, life: Life, choices: Choices, law: InForce) -> Record:
+    field, lawful = f"{career.prefix}pension_monthly", facts.household.plan.law
+    pay, bought = life.insured_pay(career.role), life.insured[career.role]
+    to_come = 12 * facts.calendar.lengths * (pay > 0)
+    for it in bought:
+        to_come[it.year] += it.months
+    added = Counter[tuple[int, int]]()
+    for it in bought:
+        added[facts.calendar.law_years[it.year], round(it.monthly_income)] += it.months  # type: ignore[assignment]
+    extra = [(year, round(months), income) for (year, income), months in added.items()]
+    if lawful and (credit := _child_credit(facts, career, law)):
+        extra.append((facts.on.year, credit.months, round(credit.income)))
+        choices.assume("children", "child_credit", months=(credit.months, Unit.MONTHS))
+
+    if (periods := _known_periods(facts, career, choices, law, life)) is not None:
+        return _from_periods(facts, career, choices, law, (*periods, *extra), to_come, bought=bool(bought))
+    doubt = None
     if choices.stated(field) is not None:
-        return _stated(facts, member, choices, field, career), None
-    if record.history is not None:
-        until_year = career.birth_year + min(career.retirement_age, last_insured_age)
-        earned = _from_history(law, record.history, facts.on, until_year, round(gross or 0))
-        basis = Source.computed("national_pension", choices.row_of(member.role), law.source("national_pension.accrual"))
-        choices.take(field, earned.monthly, "pension_from_history", basis=basis)
-        return earned, None
-    if not facts.household.plan.law or any(it.kind == "occupational" for it in member.other_pensions or ()):
-        choices.take(field, 0, "no_pension")
-        return Entitlement(0, 0, 0, 0), None
-
-    income = round(gross or law["national_pension.a_value"] / 2)
-    years = _RECORD_OF_EARNER if gross else _RECORD_OF_OTHERS
-    if record.insured_years is not None:
-        years = (record.insured_years,) * 3
-    low, taken, high = (_for_years(law, career.birth_year + last_insured_age, count, income) for count in years)
-    choices.take(field, taken.monthly, "pension_unknown", ask=True)
-    least, most = taken.monthly * (1 - _LEAST_DOUBT), taken.monthly * (1 + _LEAST_DOUBT)
-    if career.earns:
-        taken = _stopping_sooner(law, taken, career, career.planned_retirement_age, career.retirement_age)
-    return taken, (round(min(low.monthly, least)), round(max(high.monthly, most)))
+        earned = _apportioned(law, choices.take(field, 0), career.record.insured_years or None, career)
+        if lawful and len(facts.members) > 1 and not career.record.insured_years:
+            choices.assume("members", "insured_years", years=(earned.months // 12, Unit.YEARS))
+    else:
+        earned, doubt = _guessed(career, choices, law)
+    as_given = earned
+    if lawful:
+        earned = _following_work(facts, career, choices, law, earned, pay, stated=doubt is None)
+    for _, months, income in extra:
+        earned = _as_floats(pension_options.extended(law, earned, months, income))
+    if bought or (earned.monthly != as_given.monthly and not extra):
+        choices.assume(f"{career.role}.national_pension", "pension_moves", moved=(earned.monthly, Unit.WON_PER_MONTH))
+    return Record(earned, to_come, doubt)
 
 
 def taxable_share(law: InForce, birth_year: int) -> float:
@@ -64,64 +77,151 @@ def taxable_share(law: InForce, birth_year: int) -> float:
     return len(range(max(first_year, law["national_pension.taxed_from_year"]), career.stop)) / max(len(career), 1)
 
 
-def _stated(facts: Facts, member: Member, choices: Choices, field: str, career: Career) -> Entitlement:
-    """It holds for the retirement age planned. An official estimate counts every year to 60, so it never grows."""
-    law, years = facts.law, member.national_pension and member.national_pension.insured_years
-    earned = _apportioned(law, choices.take(field, 0), years or None, career)
-    if not (earned.monthly and facts.household.plan.law):
-        return earned
-    if len(facts.members) > 1 and not years:
-        choices.assume("members", "insured_years", years=(earned.months // 12, Unit.YEARS))
-    if not career.earns:
-        return earned
+def _known_periods(facts: Facts, career: Career, choices: Choices, law: InForce, life: Life | None) -> Periods | None:
+    """The record, where it and not a total is what the pension is worked out from. A stated zero is a short one."""
+    stated, record = choices.stated(f"{career.prefix}pension_monthly"), career.record
+    if stated is None and record.history is not None:
+        past = tuple((it.first_year, it.months, it.monthly_income) for it in record.history)
+        return past + _worked_since(facts, career, law, past, life)
+    occupational = any(it.kind == "occupational" for it in career.member.other_pensions or ())
+    if stated or (stated is None and facts.household.plan.law and not occupational):
+        return None
+    months = 12 * (record.insured_years or 0)
+    if not 0 < months < law["national_pension.minimum_months"]:
+        return ()
+    first_year = max(career.birth_year + CAREER_FROM_AGE, FIRST_INSURED_YEAR)
+    return ((first_year, months, round(law["national_pension.a_value"] / 2)),)
 
-    place, last_age = f"{member.role}.national_pension.expected_monthly", law["national_pension.contribution_age"]
-    if (if_official := _stopping_sooner(law, earned, career, last_age, career.planned_retirement_age)) != earned:
-        less = (round(if_official.monthly, -4), Unit.WON_PER_MONTH)
-        choices.assume(place, "pension_paid_to_end", age=(last_age, Unit.AGE), less=less)
-    if (kept := _stopping_sooner(law, earned, career, career.planned_retirement_age, career.retirement_age)) != earned:
-        choices.assume(f"{member.role}.retirement_age", "pension_cut_short", less=(kept.monthly, Unit.WON_PER_MONTH))
-    return kept
+
+def _worked_since(facts: Facts, career: Career, law: InForce, past: Periods, life: Life | None) -> Periods:
+    """From the end of the record until retiring, or through the month of turning 60. Months count from year 0."""
+    calendar, as_of = facts.calendar, facts.household.as_of
+    born, now = calendar.birth(career.role), 12 * facts.on.year + facts.on.month - 1
+    birth, last_age = 12 * born.year + born.month - 1, law["national_pension.contribution_age"]
+    record_ends = max((12 * year + months for year, months, _ in past), default=12 * as_of.year)
+    served = (career.member.severance and career.member.severance.service_years) or 0
+    first = max(record_ends, 12 * (as_of.year - max(served, _STATEMENT_LAG_YEARS)))
+    months = np.arange(first, max(birth + 12 * last_age + 1, first))
+    years = (calendar.first_month_of.searchsorted(months - now, side="right") - 1).clip(0, MAX_YEARS - 1)
+    pay = np.zeros(len(months))
+    if career.earns and career.work != "official":
+        shares = life.pay[career.role] if life and career.working_years else np.ones(MAX_YEARS)
+        pay += (career.gross or law.floats["national_pension.a_value"]) * np.where(
+            months < now, 1, shares[np.minimum(years, max(career.working_years - 1, 0))]
+        )
+        pay *= (months < max(birth + 12 * career.retirement_age, now)) | (career.retirement_age >= last_age)
+    if life:
+        pay += (life.total("wage", career.role) + life.total("business", career.role))[years] / 12 * (months >= now)
+    counted = Counter(zip((months // 12).tolist(), pay.round().astype(int).tolist(), strict=True))
+    return tuple((year, count, income) for (year, income), count in counted.items() if income)
+
+
+def _from_periods(
+    facts: Facts, career: Career, choices: Choices, law: InForce, periods: Periods, to_come: np.ndarray, *, bought: bool
+) -> Record:
+    field, place = f"{career.prefix}pension_monthly", f"{career.role}.national_pension"
+    earned = _entitlement(law, periods)
+    if choices.stated(field) is None and career.record.history is not None:
+        basis = Source.computed("national_pension", choices.row_of(career.role), law.source("national_pension.accrual"))
+        choices.take(field, earned.monthly, "pension_from_history", basis=basis)
+    else:
+        choices.take(field, 0, "no_pension")
+        if bought:
+            known = career.record.insured_years is not None
+            moved = (earned.monthly, Unit.WON_PER_MONTH)
+            choices.assume(place, "short_record" if known else "no_record", ask=not known, moved=moved)
+    refund = 0
+    paid_already = career.age > law["national_pension.contribution_age"] and not bought
+    if facts.household.plan.law and periods and not earned.monthly and not paid_already:
+        refund = _refund(law, periods)
+        choices.assume(place, "refund", months=(earned.months, Unit.MONTHS), refund=(refund, Unit.WON))
+    return Record(earned, to_come, refund=refund)
+
+
+def _child_credit(facts: Facts, career: Career, law: InForce) -> pension_options.Bought | None:
+    """No estimate includes it. It goes to the first parent who has a pension stated and has not begun to draw it."""
+    births = [it.birth_date for it in facts.household.children or () if it.birth_date]
+    stated = (it for it in facts.members if it.national_pension and it.national_pension.expected_monthly)
+    if not births or next(stated, None) is not career.member or career.planned_claim_age <= career.age:
+        return None
+    credit = pension_options.child_credit(law, births)
+    return credit if credit.months else None
+
+
+def _guessed(career: Career, choices: Choices, law: InForce) -> tuple[Entitlement, tuple[int, int]]:
+    income = round(career.gross or law["national_pension.a_value"] / 2)
+    years = _RECORD_OF_EARNER if career.gross else _RECORD_OF_OTHERS
+    if career.record.insured_years is not None:
+        years = (career.record.insured_years,) * 3
+    until_year = career.birth_year + law["national_pension.contribution_age"]
+    low, taken, high = (_for_years(law, until_year, count, income) for count in years)
+    choices.take(f"{career.prefix}pension_monthly", taken.monthly, "pension_unknown", ask=True)
+    least, most = taken.monthly * (1 - _LEAST_DOUBT), taken.monthly * (1 + _LEAST_DOUBT)
+    return taken, (round(min(low.monthly, least)), round(max(high.monthly, most)))
 
 
 def _apportioned(law: InForce, monthly: int, years: int | None, career: Career) -> Entitlement:
     """A statement gives only the total. Its A part follows from the years insured or, failing those, from the pay."""
     a_value, taxed = law["national_pension.a_value"], taxable_share(law, career.birth_year)
     if years is None:
-        b_value = min((career.gross if career.earns else None) or a_value, law["national_pension.income_ceiling"])
+        b_value = min(career.gross or a_value, law["national_pension.income_ceiling"])
         return Entitlement(monthly, monthly * a_value / (a_value + b_value), law["national_pension.full_months"], taxed)
     by_formula = _for_years(law, career.birth_year + law["national_pension.contribution_age"], years, a_value)
     return Entitlement(monthly, min(by_formula.a_part or monthly / 2, monthly), years * 12, taxed)
 
 
-def _stopping_sooner(law: InForce, earned: Entitlement, career: Career, planned_age: int, age: int) -> Entitlement:
-    """Less what the years not worked would have added, but never under the shortest record that earns a pension."""
-    months_lost = 12 * (min(planned_age, law["national_pension.contribution_age"]) - age)
-    if months_lost <= 0 or not earned.monthly:
+def _following_work(
+    facts: Facts, career: Career, choices: Choices, law: InForce, earned: Entitlement, pay: np.ndarray, *, stated: bool
+) -> Entitlement:
+    """A total holds for the work planned at today's pay. Other years or other pay move it by what they earn."""
+    last_age, years = law["national_pension.contribution_age"], np.arange(MAX_YEARS)
+    gross = (career.gross or law["national_pension.a_value"]) * (career.earns and career.work != "official")
+    to_the_end = gross * (career.ages < last_age)
+    planned = to_the_end * (years < career.planned_working_years)
+    if stated and not np.array_equal(planned, to_the_end):
+        less = (round(_moved(facts, law, earned, to_the_end, planned).monthly, -4), Unit.WON_PER_MONTH)
+        place = f"{career.role}.national_pension.expected_monthly"
+        choices.assume(place, "pension_paid_to_end", age=(last_age, Unit.AGE), less=less)
+    return earned if np.array_equal(planned, pay) else _moved(facts, law, earned, planned, pay)
+
+
+def _moved(facts: Facts, law: InForce, earned: Entitlement, before: np.ndarray, after: np.ndarray) -> Entitlement:
+    """Never under the shortest record that earns a pension."""
+    if not earned.monthly:
         return earned
-    income = career.gross or law["national_pension.a_value"]
-    lost = months_lost * national_pension.added_by_a_month(law, career.birth_year + age, income)
+    months = gained = 0.0
+    for sign, pay in ((-1, before), (1, after)):
+        for income in np.unique(pay[pay > 0]).tolist():
+            count = sign * 12 * float(facts.calendar.lengths @ (pay == income))
+            months += count
+            gained += count * _added_by_a_month(law, income)
     shortest = min(law["national_pension.minimum_months"], earned.months)
-    kept = max(1 - lost / earned.monthly, shortest / earned.months)
-    months = max(earned.months - months_lost, shortest)
-    return Entitlement(round(earned.monthly * kept), earned.a_part * kept, months, earned.taxable_share)
+    least = shortest / earned.months
+    a_part = max(earned.a_part + months * float(pension_options.added_pension(law, 1, 0)), earned.a_part * least)
+    monthly = round(max(earned.monthly + gained, earned.monthly * least))
+    return Entitlement(
+        monthly, min(a_part, monthly), max(round(earned.months + months), shortest), earned.taxable_share
+    )
 
 
-@lru_cache(256)
+@remembered
+def _added_by_a_month(law: InForce, pay: float) -> float:
+    return float(pension_options.added_pension(law, 1, payroll.insured_income(law, pay)))
+
+
 def _for_years(law: InForce, until_year: int, years: int, income: int) -> Entitlement:
     first_year = max(until_year - years, FIRST_INSURED_YEAR)
-    return _as_floats(national_pension.entitlement(law, [(first_year, (until_year - first_year) * 12, income)]))
+    return _entitlement(law, ((first_year, (until_year - first_year) * 12, income),))
 
 
-@kept_a_while
-def _from_history(
-    law: InForce, history: tuple[ContributionPeriod, ...], on: date, until_year: int, gross: int
-) -> Entitlement:
-    periods = [(it.first_year, it.months, it.monthly_income) for it in history]
-    next_year = max([on.year, *(year - (-months // 12) for year, months, _ in periods)])
-    if gross:
-        periods.append((next_year, (until_year - next_year) * 12, gross))
+@remembered
+def _entitlement(law: InForce, periods: Periods) -> Entitlement:
     return _as_floats(national_pension.entitlement(law, periods))
+
+
+@remembered
+def _refund(law: InForce, periods: Periods) -> int:
+    return pension_options.refund(law, periods)
 
 
 def _as_floats(earned: Entitlement) -> Entitlement:

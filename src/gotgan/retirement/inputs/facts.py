@@ -1,28 +1,28 @@
-"""What no what-if changes: the calendar, the accounts, the property and the loans."""
+"""What no what-if changes: the calendar, the accounts, and what is owned and owed today."""
 
-from collections.abc import Set
-from dataclasses import dataclass
-from datetime import date
+import math
+from collections.abc import Iterable, Set
+from dataclasses import replace
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
-from dateutil.relativedelta import relativedelta
 
 from gotgan.base.errors import Problem, TooLittleData
 from gotgan.base.figures import Source, Unit
 from gotgan.base.messages import Catalog, Text
-from gotgan.household.model import PENSION_KINDS, Account, AccountKind, Household, Member, Role, age_on
-from gotgan.household.observed import observe
+from gotgan.household.model import PENSION_KINDS, Account, AccountKind, Household, Role
+from gotgan.household.observed import Observed, observe
+from gotgan.household.timeline import debts, holdings
+from gotgan.household.timeline.calendar import MAX_YEARS, Calendar
+from gotgan.household.timeline.holdings import OFFICIAL_TO_MARKET, REAL_ESTATE
+from gotgan.household.timeline.life import Life
 from gotgan.law import InForce
 from gotgan.retirement.engine.markets import Mix
 from gotgan.retirement.inputs.choices import Choices
-from gotgan.retirement.inputs.loans import LoanSchedule, at_yearly_rates, months_until
 
 _text = Catalog(__file__, "problems.toml")
 
-MAX_YEARS = 122
-HOUSING = ("home", "real_estate")
-OFFICIAL_TO_MARKET = 0.69  # 공시가격 현실화율 of apartments
 _DEPOSITS = Mix(0, 0, 1)
 _USUAL_MIX = {
     AccountKind.BROKERAGE: Mix(0.8, 0.2, 0),
@@ -33,19 +33,21 @@ _USUAL_MIX = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Estate:
-    position: int
-    kind: str
-    owner: Role
-    market: int
-    official: float
-    monthly_rent: int
+class Today(NamedTuple):
+    """The budget as it stands, a year, by the engine's own reckoning. Pay that is unknown counts as none."""
+
+    income: float = 0  # take-home pay, pensions and rent
+    spare: float = 0  # what is left of it to live on and to save
+    health_premium: float = 0  # these three are in the recorded spending, and the engine adds them itself
+    property_tax: float = 0
+    costs: float = 0
+
+
+UNRECKONED = Today()
 
 
 class Facts:
-    def __init__(self, household: Household, law: InForce, health_premium_spent: int = 0) -> None:
-        """`health_premium_spent` is the part of a month's recorded spending that is 건강보험."""
+    def __init__(self, household: Household, law: InForce) -> None:
         own = household.member(Role.SELF)
         missing = [] if own else ["members"]
         if household.accounts is None or (household.accounts and all(it.balance is None for it in household.accounts)):
@@ -54,45 +56,36 @@ class Facts:
         if missing or own is None:
             if household.plan.monthly_expense is None and self.observed.living_cost is None:
                 missing.append("plan.monthly_expense")
-            raise too_little(*missing)
+            raise too_little(self.observed, *missing)
 
         self.household, self.law, self.on = household, law, law.day
-        self.health_premium_spent = health_premium_spent
+        self.today = UNRECKONED  # `projection.bench_for` works it out
         self.members = [own, *filter(None, [household.member(Role.SPOUSE)])]
         self.spouse_unknown = not household.spouse_known and len(self.members) == 1
-        born = own.born(household.as_of)
-        next_birthday = born + relativedelta(years=age_on(born, self.on) + 1)
-        self.first_months = min(max(round((next_birthday - self.on).days / 365.25 * 12), 1), 12)
-        self.ages = {member.role: self._ages(member, next_birthday) for member in self.members}
-        year_starts = np.concatenate([[0], self.first_months + 12 * np.arange(MAX_YEARS - 1)])
-        self.loans = LoanSchedule(household.loans or (), self.on, year_starts)
-        self.premiums_ended = self._premiums_ended(year_starts)
+        self.calendar = Calendar(self.on, tuple(member.born(household.as_of) for member in self.members))
+        self.ages, self.first_months = self.calendar.ages, self.calendar.first_months
+        self.holdings, self.debts = holdings.opening(household, self.calendar)
+        self.home = home if (home := self.holdings.home) and home.market else None
+        self.premiums_ended = self._premiums_ended()
         seen = self.observed
         self.deficit = max(round(seen.spending.won - seen.income.won), 0) if seen.income and seen.spending else 0
-        self.estates = [
-            Estate(
-                position,
-                it.kind,
-                self.owner(it.owner),
-                it.market_value or round((it.official_value or 0) / OFFICIAL_TO_MARKET),
-                it.official_value or (it.market_value or 0) * (OFFICIAL_TO_MARKET if it.kind in HOUSING else 1),
-                it.monthly_rent_income or 0,
-            )
-            for position, it in enumerate(household.properties or ())
-        ]
-        homes = [it for it in self.estates if it.kind == "home" and it.market]
-        self.home = max(homes, key=lambda it: it.market, default=None)
-        self.rents = {role: sum(it.monthly_rent for it in self.estates if it.owner is role) for role in self.ages}
         self.accounts = {place: it for place, it in enumerate(household.accounts or ()) if it.balance}
         self.savings = self._balances(frozenset(AccountKind) - PENSION_KINDS)
         self.pension_accounts, self.dc_accounts = self._balances(PENSION_KINDS), self._balances({AccountKind.DC})
-        self.pension_holdings = {role: self._held_by(role, PENSION_KINDS) for role in self.ages}
-        self.isa = sum(self._balances({AccountKind.ISA}).values())
+        self.pension_holdings = {it.role: self.held_by(it.role, PENSION_KINDS) for it in self.members}
         self.mix = _mix_of(list(self.accounts.values()))
+        self.lives: dict[Any, Life] = {}  # by all that one rests on, since a search meets the same again and again
+        self._calendars: dict[float, Calendar] = {}
 
     def owner(self, role: Role) -> Role:
         """What belongs to a spouse who is not listed counts as one's own."""
         return role if self.household.member(role) else Role.SELF
+
+    def calendar_at(self, inflation: float) -> Calendar:
+        return self._calendars.setdefault(inflation, replace(self.calendar, inflation=inflation))
+
+    def held_by(self, role: Role, kinds: Set[AccountKind]) -> list[Account]:
+        return [it for it in self.accounts.values() if it.kind in kinds and self.owner(it.owner) is role]
 
     @cached_property
     def account_rows(self) -> list[Source]:
@@ -100,42 +93,72 @@ class Facts:
         places = sorted(self.accounts, key=lambda place: -(self.accounts[place].balance or 0))
         return [Source.row("accounts", place) for place in places]
 
+    @property
+    def loan_rows(self) -> list[Source]:
+        return [it.source for it in self.debts]
+
+    @property
+    def property_rows(self) -> list[Source]:
+        return [Source.row("properties", it.key) for it in self.holdings.properties]
+
     def note_gaps(self, choices: Choices) -> None:
         household = self.household
         for section in ("properties", "loans"):
             if getattr(household, section) is None:
                 choices.assume(section, f"no_{section}")
         if unknown := [it.name for it in household.accounts or () if it.balance is None]:
-            choices.assume("accounts", "unknown_balances", names=(", ".join(unknown), Unit.WORDS))
-        housing = [it for it in household.properties or () if it.kind in HOUSING]
-        if household.plan.law and any(it.official_value is None or it.market_value is None for it in housing):
+            choices.assume("accounts", "unknown_balances", names=_listed(unknown))
+        owned = [(household.properties or ())[it.key] for it in self.holdings.of_kind(*REAL_ESTATE)]
+        if household.plan.law and any(it.official_value is None or it.market_value is None for it in owned):
             choices.assume("properties", "official_value", share=(OFFICIAL_TO_MARKET, Unit.RATE))
-        self.loans.note_gaps(choices)
+        if household.plan.law and (untyped := [it.name for it in owned if it.kind != "home" and not it.type]):
+            choices.assume("properties", "taken_as_housing", ask=True, names=_listed(untyped))
+        for debt in self.debts:
+            self._note_loan(choices, debt)
 
-    def _ages(self, member: Member, next_birthday: date) -> np.ndarray:
-        """Today's age, and then the age in the middle of each later year of the plan."""
-        born = member.born(self.household.as_of)
-        ages = age_on(born, next_birthday + relativedelta(months=6)) - 1 + np.arange(MAX_YEARS)
-        ages[0] = age_on(born, self.on)
-        return ages
-
-    def _held_by(self, role: Role, kinds: Set[AccountKind]) -> list[Account]:
-        return [it for it in self.accounts.values() if it.kind in kinds and self.owner(it.owner) is role]
+    def _note_loan(self, choices: Choices, debt: debts.Debt) -> None:
+        ((_, place),) = debt.source.rows()
+        loan, row = (self.household.loans or ())[place], f"loans[{place}]"
+        name, payment = (loan.name, Unit.WORDS), (debt.first_payment, Unit.WON_PER_MONTH)
+        security = holdings.security_of(loan, self.holdings)
+        if loan.balance is None and not loan.monthly_payment:
+            choices.assume(row, "loan_left_out", name=name)
+        elif security and security.kind == "lease_deposit":
+            choices.assume(row, "lease_loan", name=name, rate=(debt.rate, Unit.RATE))
+        elif loan.rate is None or not (loan.monthly_payment or loan.maturity) or loan.balance is None:
+            years = (math.ceil(debts.years_left(debt, self.calendar)), Unit.YEARS)
+            choices.assume(row, "loan_terms", name=name, rate=(debt.rate, Unit.RATE), payment=payment, years=years)
+        elif not loan.monthly_payment and not loan.repayment and loan.kind != "overdraft":
+            choices.assume(row, "loan_payment", name=name, payment=payment)
+        if security and not loan.secured_on and len(self.holdings.of_kind(*REAL_ESTATE)) > 1:
+            choices.assume(f"{row}.secured_on", "secured_on", name=name, property=(security.name, Unit.WORDS))
 
     def _balances(self, kinds: Set[AccountKind]) -> dict[Role, int]:
-        return {role: sum(it.balance or 0 for it in self._held_by(role, kinds)) for role in self.ages}
+        return {it.role: sum(held.balance or 0 for held in self.held_by(it.role, kinds)) for it in self.members}
 
-    def _premiums_ended(self, year_starts: np.ndarray) -> np.ndarray:
+    def _premiums_ended(self) -> np.ndarray:
         """In each year, how much of today's insurance premiums is no longer due."""
-        ended = np.zeros(year_starts[-1] + 12)
+        ended = np.zeros(MAX_YEARS)
         for policy in self.household.insurance or ():
             if policy.premium_until and policy.premium_until >= self.household.as_of:
-                ended[max(months_until(policy.premium_until, self.on), 0) :] += policy.monthly_premium or 0
-        return at_yearly_rates(ended, year_starts)
+                paying = self.calendar.share_before(self.calendar.months_until(policy.premium_until))
+                ended += 12 * (policy.monthly_premium or 0) * (1 - paying)
+        return ended
 
 
-def too_little(*places: str) -> TooLittleData:
-    return TooLittleData(Problem(_text(f"missing.{place.split('.')[-1]}"), Text.verbatim(place)) for place in places)
+def too_little(seen: Observed, *places: str) -> TooLittleData:
+    problems = [Problem(_text(f"missing.{place.split('.')[-1]}"), Text.verbatim(place)) for place in places]
+    if seen.why_unknown and "plan.monthly_expense" in places:
+        problems.insert(0, Problem(seen.why_unknown, Text.verbatim("cashflow")))
+    return TooLittleData(problems)
+
+
+def usual_mix(account: Account) -> Mix:
+    return _USUAL_MIX.get(account.kind, _DEPOSITS)
+
+
+def _listed(names: Iterable[str]) -> tuple[str, Unit]:
+    return ", ".join(names), Unit.WORDS
 
 
 def _mix_of(accounts: list[Account]) -> Mix:
@@ -143,7 +166,6 @@ def _mix_of(accounts: list[Account]) -> Mix:
     if not total:
         return _DEPOSITS
     stocks, bonds = (
-        round(sum(_USUAL_MIX.get(it.kind, _DEPOSITS)[asset] * (it.balance or 0) for it in accounts) / total, 2)
-        for asset in (0, 1)
+        round(sum(usual_mix(it)[asset] * (it.balance or 0) for it in accounts) / total, 2) for asset in (0, 1)
     )
     return Mix(stocks, bonds, round(1 - stocks - bonds, 2))

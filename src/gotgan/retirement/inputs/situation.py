@@ -1,39 +1,84 @@
 """Everything that one simulation rests on."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from itertools import groupby
 from typing import Any
 
+import numpy as np
+from propcache import cached_property
+
 from gotgan.base.figures import Source, Unit
-from gotgan.household.events.kinds.sum import Sum
-from gotgan.household.model import Role
+from gotgan.household.events.event import Turn
+from gotgan.household.model import OtherPension, Role
 from gotgan.household.plan import Care
+from gotgan.household.timeline.calendar import MAX_YEARS
+from gotgan.household.timeline.holdings import Holdings
+from gotgan.household.timeline.ledger import Standing
+from gotgan.household.timeline.life import Life
+from gotgan.household.timeline.postings import Happening, Planned
+from gotgan.law import remembered, tax
 from gotgan.retirement.changes import Changes, Stress
 from gotgan.retirement.engine import markets
 from gotgan.retirement.engine.markets import Mix, Uncertainty
+from gotgan.retirement.inputs.careers import Career, resolve_careers
 from gotgan.retirement.inputs.choices import Choices
-from gotgan.retirement.inputs.facts import Facts, too_little
-from gotgan.retirement.inputs.home import Move, Pledge, resolve_home
+from gotgan.retirement.inputs.entitlements import months_on_record
+from gotgan.retirement.inputs.facts import UNRECKONED, Facts, too_little
 from gotgan.retirement.inputs.people import Person, resolve_person
+from gotgan.retirement.inputs.trace import Trace
+from gotgan.retirement.timeline import estates
+from gotgan.retirement.timeline.resolve import resolve_events
 
-PLAN_TO_AGE, CONFIDENCE, SURVIVOR_SHARE = 95, 0.85, 0.7
-CARE_MONTHLY, CARE_YEARS = 2_500_000, 3
+PLAN_TO_AGE, CONFIDENCE, SURVIVOR_SHARE, SPENDING_FLOOR = 95, 0.85, 0.7, 0.7
+OLDEST_DRAWN_AGE = 110  # the end of the life table
 
 LONG_LIFE_AGE, LONG_LIFE_EXTRA_YEARS = 100, 5
 LONG_CARE_MONTHLY, LONG_CARE_YEARS = 3_000_000, 7
 BENEFIT_CUT = 0.2
 CRASH, HIGH_INFLATION_EXTRA, HIGH_INFLATION_YEARS = 0.4, 0.03, 10
+_LIVES_KEPT = 64
+
+_net_wage = remembered(tax.net_wage)
 
 
-@dataclass(frozen=True, slots=True)
 class Situation:
-    facts: Facts
-    choices: Choices
-    people: tuple[Person, ...]
-    last_years: tuple[int, ...]  # for each person, where lifespans are fixed
-    uncertainty: Uncertainty
-    events: tuple[tuple[int, int], ...]  # (year, won)
-    downsizing: Move | None
-    home_pension: Pledge | None
+    """What is impossible is left in `choices.problems`. `side` takes what is in doubt at its worst (0) or best (1)."""
+
+    def __init__(self, facts: Facts, changes: Changes, side: int | None = None) -> None:
+        self.facts, self.trace = facts, Trace(facts.law)
+        self.choices = choices = Choices(facts.household, _under_stress(facts, changes))
+        if facts.spouse_unknown:
+            choices.assume("members", "spouse_unknown", ask=True)
+        careers = resolve_careers(facts, choices, self.trace.law("national_pension"))
+        if len(careers) == 1:
+            for field in changes.what_ifs():
+                if field.startswith("spouse_"):
+                    choices.refuse(field, "no_spouse")
+        self.usual_expense = _budget(facts, choices, careers)  # before any change
+        self.last_years = _lifespans(facts, choices, careers)  # for each person, where lifespans are fixed
+        self.years = self.horizon = max(self.last_years) + 1
+        if self["lifespan"] == "life_table":
+            self.horizon = max(self.years, *(it.year_at(OLDEST_DRAWN_AGE) + 2 for it in careers))
+        self.uncertainty = _markets(facts, choices)
+        self.calendar = facts.calendar_at(self["inflation_rate"])
+        events = resolve_events(facts, choices, careers)
+        if facts.today is UNRECKONED:  # which this situation is for: one year, with nothing new in it
+            self.last_years, self.years, self.horizon = (0,) * len(careers), 1, 1
+        self.life = self._live(careers, events, side)
+        choices.problems += self.life.problems
+        self.people = tuple(resolve_person(facts, it, self.life, choices, self.trace) for it in careers)
+        choices.take("pension_cut", 0.0)
+        choices.take("withdrawal_order", "savings_first", "withdrawal_order" if self.has_pension_accounts else None)
+        _spending_rule(choices)
+        if facts.household.plan.confidence is None:
+            choices.assume("plan.confidence", "confidence", level=(CONFIDENCE, Unit.PROBABILITY))
+
+        # Filled in as the years are laid out, for the words that come afterwards.
+        self.most_saving: float | None = None  # a month, where pay does not allow the saving planned
+        self.earnings_cuts: dict[str, float] = {}  # the most in a month, by role
+        self.streams: list[tuple[Person, OtherPension, slice, np.ndarray]] = []
+        self.sums: list[tuple[str, Person | None, slice, np.ndarray]] = []  # that no event posts
+        self._net_pay: dict[str, np.ndarray] = {}
 
     def __getitem__(self, field: str) -> Any:
         """The value that a field of `Changes` came to, or None where it is not in play."""
@@ -42,10 +87,6 @@ class Situation:
     @property
     def own(self) -> Person:
         return self.people[0]
-
-    @property
-    def years(self) -> int:
-        return max(self.last_years) + 1
 
     @property
     def has_pension_accounts(self) -> bool:
@@ -57,36 +98,91 @@ class Situation:
         stated = self.facts.household.plan.survivor_expense_share
         return 1 if len(self.people) == 1 else SURVIVOR_SHARE if stated is None else stated
 
+    def happening(self, kind: str) -> Happening | None:
+        """The first event of that kind."""
+        return next((it for it in self.life.happenings if it.planned.event.kind == kind), None)
 
-def resolve(facts: Facts, changes: Changes) -> Situation:
-    """What is impossible is left in `choices.problems`."""
-    choices = Choices(facts.household, _under_stress(facts, changes))
-    if facts.spouse_unknown:
-        choices.assume("members", "spouse_unknown", ask=True)
-    people = tuple(resolve_person(facts, member, choices) for member in facts.members)
-    if len(people) == 1:
-        for field in changes.stated():
-            if field.startswith("spouse_"):
-                choices.refuse(field, "no_spouse")
-    _budget(facts, choices, people)
-    last_years = _lifespans(facts, choices, people)
-    downsizing, home_pension = resolve_home(facts, choices, people)
-    situation = Situation(
-        facts=facts,
-        choices=choices,
-        people=people,
-        last_years=last_years,
-        uncertainty=_markets(facts, choices),
-        events=_events(facts, choices, people[0], max(last_years)),
-        downsizing=downsizing,
-        home_pension=home_pension,
-    )
-    _care(choices, people[0])
-    choices.take("pension_cut", 0.0)
-    choices.take("withdrawal_order", "savings_first", "withdrawal_order" if situation.has_pension_accounts else None)
-    if facts.household.plan.confidence is None:
-        choices.assume("plan.confidence", "confidence", level=(CONFIDENCE, Unit.PROBABILITY))
-    return situation
+    def post(self, name: str, person: Person, column: np.ndarray, year: int, amount: float) -> None:
+        if amount and year < len(column):
+            column[year] += amount
+            self.sums.append((name, person, slice(year, year + 1), np.array([amount])))
+
+    @cached_property
+    def spans(self) -> list[tuple[slice, Holdings]]:
+        """The runs of years in which the holdings stay the same."""
+        holdings = self.life.holdings
+        runs = (list(years) for _, years in groupby(range(self.horizon), lambda year: id(holdings[year])))
+        return [(slice(run[0], run[-1] + 1), holdings[run[0]]) for run in runs]
+
+    @cached_property
+    def holding_taxes(self) -> np.ndarray:
+        holdings = tuple(self.life.holdings[: self.horizon])
+        return self.trace.worked_out("property_tax", estates.holding_taxes, self.calendar, holdings)
+
+    @cached_property
+    def rents(self) -> estates.Rents | None:
+        """As the law sees them."""
+        life, years = self.life, self.horizon
+        let = any(it.monthly_rent or it.deposit_fixed for _, held in self.spans for it in held.properties)
+        if not (self.facts.household.plan.law and (let or life.total("rent").any())):
+            return None
+        earners, rules = [], self.facts.law.rules("tax", tax.TaxRules, exact=False)
+        for person in self.people:
+            # The pension at its normal age stands in here, since when it can start depends on the rent.
+            taxed = 12 * person.pension.monthly * person.pension.taxable_share
+            other = self.net_pay(person) + tax.net_pension(rules, taxed) * (person.ages >= person.normal_age)
+            earners.append(tuple(zip(other[:years].tolist(), life.total("rent", person.role).tolist(), strict=False)))
+        return self.trace.worked_out("net_rent", estates.rents, self.calendar, tuple(life.holdings[:years]), *earners)
+
+    def gross_pay(self, person: Person) -> tuple[np.ndarray, np.ndarray]:
+        """(Wages, a business's profit) by year. Pay that is unknown is taken as the national average."""
+        career = 12 * (person.gross or self.facts.law["national_pension.a_value"]) * self.life.pay[person.role]
+        wage, business = (self.life.total(column, person.role) for column in ("wage", "business"))
+        return (wage, business + career) if person.self_employed else (wage + career, business)
+
+    def net_pay(self, person: Person) -> np.ndarray:
+        """By year, after 근로소득공제."""
+        if person.role not in self._net_pay:
+            law, (wage, business) = self.trace.law("national_pension"), self.gross_pay(person)
+            nets = {it: _net_wage(law, it) for it in set(wage.tolist())}
+            self._net_pay[person.role] = business + [nets[it] for it in wage.tolist()]
+        return self._net_pay[person.role]
+
+    def tested_income(self, person: Person) -> np.ndarray:
+        """A month, by year, as the pensions' earnings tests see it. Pay that is unknown just bars an early one."""
+        income: np.ndarray = self.net_pay(person) / 12
+        if person.earns and person.gross is None:
+            least = self.facts.law.floats["national_pension.a_value"] + 1
+            income = np.maximum(income, least * (self.life.pay[person.role] > 0))
+        if self.rents is not None:
+            income[: self.horizon] += self.rents.insured[self.people.index(person)] / 12
+        return income
+
+    def _live(self, careers: Sequence[Career], events: tuple[Planned, ...], side: int | None) -> Life:
+        facts, law = self.facts, self.trace.law("national_pension")
+        # Few events look at the pension, so most lives need not be replayed for each claim age.
+        on_the_pension = any(it.event.turn is Turn.ON_PAY for it in events)
+        people = {
+            it.role.value: Standing(
+                *(it.earns, it.working_years, it.planned_working_years, it.gross, it.work),
+                service_years=it.member.severance.service_years if it.member.severance else None,
+                claim_year=it.year_at(it.claim_age) if on_the_pension else MAX_YEARS,
+                drawing=it.draws_pension,
+                insured_months=months_on_record(facts, it, self.choices, law) if on_the_pension else None,
+                back_payable_months=it.record.back_payable_months,
+            )
+            for it in careers
+        }
+        key = events, tuple(people.values()), self.calendar, self.years, side
+        if (life := facts.lives.get(key)) is None:
+            life = Life(
+                facts.household, facts.law, self.calendar, (facts.holdings, facts.debts), people, self.years, side
+            )
+            life.replay(events, only_begun=facts.today is UNRECKONED)
+            if len(facts.lives) >= _LIVES_KEPT:
+                facts.lives.clear()
+            facts.lives[key] = life
+        return life
 
 
 def _under_stress(facts: Facts, changes: Changes) -> Changes:
@@ -106,38 +202,45 @@ def _under_stress(facts: Facts, changes: Changes) -> Changes:
     return changes
 
 
-def premiums_ended_by_retirement(facts: Facts, own: Person) -> float:
+def premiums_ended_by_retirement(facts: Facts, own: Career) -> float:
     """A year. The living cost is that of the first year of retirement, so it holds only the premiums still due then."""
     retires = own.year_at(own.planned_retirement_age)
     return float(facts.premiums_ended[retires]) if retires else 0
 
 
-def _budget(facts: Facts, choices: Choices, people: tuple[Person, ...]) -> None:
-    seen = facts.observed
+def _budget(facts: Facts, choices: Choices, people: Sequence[Career]) -> int:
+    """Returns the living cost as the household has it."""
+    seen, today, cost = facts.observed, facts.today, None
     if seen.living_cost:
-        ended = premiums_ended_by_retirement(facts, people[0]) / 12
-        cost = max(round(float(seen.living_cost.won) - ended - facts.health_premium_spent), 0)
+        ended, recorded = premiums_ended_by_retirement(facts, people[0]) / 12, float(seen.living_cost.won)
+        # Where the records do not say, they may have missed a tax paid twice a year, so it takes at most half.
+        levies = (
+            float(seen.tax.won) if seen.tax else min((today.health_premium + today.property_tax) / 12, recorded / 2)
+        )
+        counted_apart = round(levies + today.costs / 12, -3)
+        cost = max(round(recorded - ended - counted_apart), 0)
         why = "monthly_expense_less_premiums" if ended else "monthly_expense"
         choices.take("monthly_expense", cost, why, ask=True, basis=seen.living_cost.source)
-        if facts.health_premium_spent and choices.stated("monthly_expense") is None:
-            choices.assume("cashflow", "less_health_premium", premium=(facts.health_premium_spent, Unit.WON_PER_MONTH))
-    elif choices.take("monthly_expense", None) is None:
-        raise too_little("plan.monthly_expense")
+        if counted_apart and choices.stated("monthly_expense") is None:
+            choices.assume("cashflow", "counted_apart", amount=(counted_apart, Unit.WON_PER_MONTH))
+    elif choices.take("monthly_expense", None) is None and facts.today is not UNRECKONED:
+        raise too_little(seen, "plan.monthly_expense")
 
+    surplus = max(round(seen.income.won - seen.spending.won), 0) if seen.income and seen.spending else None
     if not any(person.earns for person in people):
         choices.take("monthly_saving", 0)
-    elif seen.saving:
+    elif seen.saving and (surplus is None or seen.saving.won <= surplus):
         choices.take("monthly_saving", max(round(seen.saving.won), 0), "saving_observed", basis=seen.saving.source)
     elif seen.income and seen.spending:
         basis = Source.computed("surplus", seen.income.source, seen.spending.source)
-        choices.take(
-            "monthly_saving", max(round(seen.income.won - seen.spending.won), 0), "saving_surplus", basis=basis
-        )
+        choices.take("monthly_saving", surplus, "saving_surplus", basis=basis)
     else:
         choices.take("monthly_saving", 0, "no_saving", ask=True)
+    usual = (facts.household.plan.monthly_expense, cost, choices.values["monthly_expense"], 0)
+    return next(it for it in usual if it is not None)
 
 
-def _lifespans(facts: Facts, choices: Choices, people: tuple[Person, ...]) -> tuple[int, ...]:
+def _lifespans(facts: Facts, choices: Choices, people: Sequence[Career]) -> tuple[int, ...]:
     own = people[0]
     usual = min(max(PLAN_TO_AGE, own.age + LONG_LIFE_EXTRA_YEARS), 120)
     last_age = choices.take("plan_to_age", usual, "plan_to_age")
@@ -186,37 +289,10 @@ def _mix(stocks: float, bonds: float) -> Mix:
     return Mix(stocks, bonds, round(1 - stocks - bonds, 6))
 
 
-def _events(facts: Facts, choices: Choices, own: Person, last_year: int) -> tuple[tuple[int, int], ...]:
-    given = (*facts.household.plan.events, *choices.changes.events)
-    planned = [(it.age, it.amount) for it in given if isinstance(it, Sum) and it.age is not None and it.who == "self"]
-    deferred = choices.stated("pension_deferred_share") or choices.stated("spouse_pension_deferred_share")
-    if (
-        len(planned) < len(given)
-        or choices.changes.without
-        or deferred
-        or choices.stated("spending_rule") == "guardrails"
-    ):
-        choices.refuse("lump_sum", "not_taken")
-    events = [(age - own.age, amount) for age, amount in planned if age >= own.age]
-    if len(events) < len(planned):
-        choices.assume("plan.events", "past_events")
-    if amount := choices.take("lump_sum", 0):
-        age = choices.take("lump_sum_age", own.age, "lump_sum_age")
-        if not own.age <= age <= own.age + last_year:
-            choices.refuse("lump_sum_age", "between", first=own.age, last=own.age + last_year)
-        events.append((age - own.age, amount))
-    return tuple(events)
-
-
-def _care(choices: Choices, own: Person) -> None:
-    asked = any(choices.stated(field) is not None for field in ("care_monthly", "care_years", "care_age"))
-    if not (asked or choices.household.plan.care):
-        choices.assume("plan.care", "no_care")
-        return
-    choices.take("care_monthly", CARE_MONTHLY, "care_monthly")
-    choices.take("care_years", CARE_YEARS, "care_years")
-    if (age := choices.stated("care_age")) is None:
-        choices.assume("plan.care.start_age", "care_at_the_end")
-    else:
-        choices.take("care_age", age)
-        choices.not_before("care_age", own.age)
+def _spending_rule(choices: Choices) -> None:
+    """A floor alone asks for guardrails."""
+    has_floor = choices.stated("spending_floor") is not None
+    if choices.take("spending_rule", "guardrails" if has_floor else "fixed") == "guardrails":
+        choices.take("spending_floor", SPENDING_FLOOR, "spending_floor")
+    elif choices.changes.spending_floor is not None:
+        choices.refuse("spending_floor", "floor_without_guardrails")

@@ -7,12 +7,14 @@ import numpy as np
 from gotgan.base.figures import Figure, Phrasebook, Sentence, Source, Unit
 from gotgan.base.messages import Text
 from gotgan.household.model import AccountKind
+from gotgan.household.timeline.holdings import REAL_ESTATE
 from gotgan.retirement.engine import markets
-from gotgan.retirement.inputs import accounts, incomes, schedule
-from gotgan.retirement.inputs.facts import HOUSING, Facts
+from gotgan.retirement.inputs.facts import Facts
 from gotgan.retirement.narration import wording, years
 from gotgan.retirement.projection import Projection
 from gotgan.retirement.results import Crevasse
+from gotgan.retirement.timeline import accounts, pensions
+from gotgan.retirement.timeline.terms import BORROWING_RATE
 from gotgan.storage.evidence.finding import Area, Finding, Severity
 
 _say = Phrasebook(__file__, "findings.toml")
@@ -51,7 +53,9 @@ def _finding(
         area=Area.RETIREMENT,
         title=_say.text(f"{rule}.title"),
         problem=_say(f"{rule}.problem{variant}", **problem),
-        remedy=_say(f"{rule}.remedy", **remedy),
+        remedy=_say(
+            f"{rule}.remedy{variant}" if f"{rule}.remedy{variant}" in _say.text else f"{rule}.remedy", **remedy
+        ),
         evidence=tuple(evidence),
     )
 
@@ -66,7 +70,7 @@ def _running_out(projection: Projection, figures: dict[str, Figure], confidence:
     facts, provisional = projection.bench.facts, wording.missing(projection)
     spending = projection.situation.choices.source("monthly_expense")
     spending_rows = [Source.row(*row) for row in spending.rows()] or [Source.row("plan")]
-    evidence = [*spending_rows[-1:], *facts.account_rows, *_members(projection), *facts.loans.rows()]
+    evidence = [*spending_rows[-1:], *facts.account_rows, *_members(projection), *facts.loan_rows]
     problem: Arguments = {"short": figures["monthly_shortfall"]}
     variant = "_provisional" if provisional else ""
     if "depletion_age" in figures:
@@ -112,7 +116,7 @@ def _dependant_lost(projection: Projection, figures: dict[str, Figure]) -> Itera
     }
     evidence = [
         *_members(projection),
-        *(Source.row("properties", it.position) for it in facts.estates if it.kind in HOUSING),
+        *(Source.row("properties", it.key) for it in facts.holdings.of_kind(*REAL_ESTATE)),
     ]
     severity, variant = (Severity.WARN, "") if sponsored else (Severity.INFO, "_no_sponsor")
     yield _finding("dependant_lost", severity, evidence, {"age": age, "premium": premium}, limits, variant)
@@ -122,7 +126,7 @@ def _working_on_a_pension(projection: Projection) -> Iterator[Finding]:
     situation, law = projection.situation, projection.bench.facts.law
     blocked, cut = [], []
     for person in situation.people:
-        row, starts = situation.choices.row_of(person.member.role), incomes.start_age(situation, person)
+        row, starts = situation.choices.row_of(person.member.role), pensions.start_age(situation, person)
         source, whose = Source.computed("national_pension", row), _say.text(f"whose.{person.member.role}")
         if starts > person.claim_age and person.pension.monthly:
             problem: Arguments = {
@@ -132,11 +136,10 @@ def _working_on_a_pension(projection: Projection) -> Iterator[Finding]:
             problem |= {"starts": Figure.of("pension_starts", starts, Unit.AGE, source)}
             remedy: Arguments = {"limit": law.figure("national_pension.a_value")}
             blocked.append(_finding("early_pension_blocked", Severity.WARN, [row], problem, remedy))
-        paid = projection.terms[person.part]["pension"][person.year_at(max(starts, person.normal_age)) :]
-        if len(paid) and (lost := paid.max() - paid.min()) > 12:
+        if lost := situation.earnings_cuts.get(person.role):
             problem = {
                 "whose": whose,
-                "cut": Figure.of("earnings_cut", wording.about(lost / 12), Unit.WON_PER_MONTH, source),
+                "cut": Figure.of("earnings_cut", wording.about(lost), Unit.WON_PER_MONTH, source),
             }
             remedy = {"rise": law.figure("national_pension.deferral_rise")}
             cut.append(_finding("earnings_cut", Severity.INFO, [row], problem, remedy))
@@ -145,10 +148,11 @@ def _working_on_a_pension(projection: Projection) -> Iterator[Finding]:
 
 def _debts(projection: Projection) -> Iterator[Finding]:
     facts, path = projection.bench.facts, projection.steady
-    evidence = [*facts.loans.rows(), *_members(projection)]
+    evidence = [*facts.loan_rows, *_members(projection)]
     source = Source.computed("loan_schedule", *evidence)
     retires = years.retirement_year(projection)
-    if 0 < retires < len(path) and (owed := facts.loans.balances[retires] / path["prices"][retires]) >= LEAST_IDLE_WON:
+    owed_fixed = sum(it.owed[retires] for it in projection.situation.life.debts)
+    if 0 < retires < len(path) and (owed := owed_fixed / path["prices"][retires]) >= LEAST_IDLE_WON:
         problem: Arguments = {
             "owed": Figure.of("debt_at_retirement", owed, Unit.WON, source),
             "payment": Figure.of(
@@ -161,7 +165,7 @@ def _debts(projection: Projection) -> Iterator[Finding]:
         problem = {
             "age": Figure.of("borrowing_age", age, Unit.AGE, source),
             "amount": Figure.of("borrowed", wording.won(borrowed.max()), Unit.WON, source),
-            "rate": Figure.of("borrowing_rate", schedule.BORROWING_RATE, Unit.RATE, Source.assumed("borrowing_rate")),
+            "rate": Figure.of("borrowing_rate", BORROWING_RATE, Unit.RATE, Source.assumed("borrowing_rate")),
         }
         yield _finding("borrowing_ahead", Severity.WARN, [*evidence, Source.row("plan")], problem, {})
 

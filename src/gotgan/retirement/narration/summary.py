@@ -2,17 +2,16 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from gotgan.base.figures import Assumption, Figure, Sentence, Source, Unit
 from gotgan.household.model import Member, NationalPension, Role
 from gotgan.retirement.changes import figure
-from gotgan.retirement.inputs.facts import Facts
-from gotgan.retirement.narration import findings, wording, years
+from gotgan.retirement.estate import Left, left_by
+from gotgan.retirement.narration import events, feasibility, findings, wording, years
 from gotgan.retirement.narration.wording import say
-from gotgan.retirement.projection import Ends, Projection
+from gotgan.retirement.projection import Ends, Projection, bench_for
 from gotgan.retirement.results import Bands, Crevasse, Depletion, Outlook, Range, Simulation
 from gotgan.storage.evidence.finding import by_severity
 
@@ -31,6 +30,10 @@ def summarise(projection: Projection, confidence: float) -> Simulation:
     outlook = Outlook.PROVISIONAL if provisional else _outlook(projection, confidence)
     lost = years.dependant_lost_year(projection)
     figures = {it.name: it for it in _figures(projection, table, crevasse, depletion, lost)}
+    left = left_by(projection)
+    found = [*findings.find(projection, figures, crevasse, confidence), *feasibility.find(projection)]
+    rule = events.spending_rule(projection, confidence)
+    verdict = _verdict(projection, outlook, figures, provisional, confidence)
     return Simulation(
         depletion_age=projection.depletion_age,
         success_probability=success,
@@ -40,7 +43,7 @@ def summarise(projection: Projection, confidence: float) -> Simulation:
         on=bench.facts.on,
         law_version=bench.facts.law.law.version,
         outlook=outlook,
-        verdict=_verdict(projection, outlook, figures, provisional, confidence),
+        verdict=Sentence.join(" ", [verdict, rule.statement]) if rule else verdict,
         figures=figures,
         conditions=tuple(_conditions(projection)),
         provisional=provisional,
@@ -49,8 +52,11 @@ def summarise(projection: Projection, confidence: float) -> Simulation:
         depletion=depletion,
         crevasse=crevasse,
         dependant_lost_age=None if lost is None else situation.own.age + lost,
-        findings=tuple(by_severity(list(findings.find(projection, figures, crevasse, confidence)))),
-        assumptions=_assumptions(projection),
+        findings=tuple(by_severity(found)),
+        assumptions=_assumptions(projection, left),
+        transactions=tuple(events.transactions(projection)),
+        guardrails=rule,
+        estate=events.estate(projection, left),
     )
 
 
@@ -117,8 +123,8 @@ def _range(projection: Projection) -> Range:
     household, variants = bench.facts.household, [projection]
     for side in (0, 1):
         unknown = {f"{it.prefix}pension_monthly": it.pension_range[side] for it in situation.people if it.pension_range}
-        changes, facts = projection.changes.plus(**unknown), bench.facts
-        if facts.spouse_unknown:
+        changes, variant = projection.changes.plus(**unknown), bench
+        if bench.facts.spouse_unknown:
             spouse = Member(
                 role=Role.SPOUSE,
                 birth_date=situation.own.member.born(household.as_of),
@@ -126,10 +132,10 @@ def _range(projection: Projection) -> Range:
                 national_pension=NationalPension(expected_monthly=side * SPOUSE_PENSION),
             )
             married = household.model_copy(update={"members": (situation.own.member, spouse)})
-            facts = Facts(married, facts.law, facts.health_premium_spent)
+            variant = bench_for(married, bench.facts.law, bench.paths, bench.seed, bench.kernel)
             if side == 0 and situation.choices.stated("monthly_expense") is None:  # the files may show only one's own
                 changes = changes.plus(monthly_expense=round(situation["monthly_expense"] * COUPLE_TO_SINGLE_COST))
-        variants.append(Projection(replace(bench, facts=facts), changes))
+        variants.append(Projection(variant, changes, side))
     odds = [variant.success for variant in variants]
     ages = sorted((variant.depletion_age for variant in variants), key=lambda age: age or math.inf)
     return Range(success_low=min(odds), success_high=max(odds), depletion_age_low=ages[0], depletion_age_high=ages[-1])
@@ -160,36 +166,29 @@ def _verdict(
 
 
 def _conditions(projection: Projection) -> Iterator[Sentence]:
-    for field, value in projection.changes.what_ifs().items():
-        stated = figure(field, value, Source.stated(f"changes.{field}"))
-        yield wording.stress(projection) if field == "stress" else wording.condition(stated)
+    changes, situation = projection.changes, projection.situation
+    for field, value in changes.what_ifs().items():
+        source = Source.stated(f"changes.{field}")
+        condition = wording.stress(projection) if field == "stress" else wording.condition(figure(field, value, source))
+        if field == "monthly_saving" and situation.most_saving is not None:
+            most = wording.monthly(projection, "most_saving", situation.most_saving)
+            condition = say("capped", condition=condition, most=most)
+        yield condition
+    for position, event in enumerate(changes.events):
+        yield event.describe(Source.stated(f"changes.events[{position}]"))
+    planned = {it.id: it for it in situation.facts.household.plan.events}
+    for left_out in changes.without:
+        if left_out in planned:
+            yield say("left_out", event=planned[left_out].describe(Source.row("plan")))
+        else:
+            yield say("left_out_by_id", id=Figure.of("id", left_out, Unit.WORDS, Source.stated("changes.without")))
 
 
-def _assumptions(projection: Projection) -> tuple[Assumption, ...]:
+def _assumptions(projection: Projection, left: Left) -> tuple[Assumption, ...]:
     """Those with a question come first."""
     situation = projection.situation
     situation.facts.note_gaps(situation.choices)
+    for note in situation.life.notes:
+        situation.choices.note(note)
     listed = sorted(situation.choices.assumptions(), key=lambda assumption: assumption.question is None)
-    return (*listed, *situation.facts.law.caveats(_parameters_used(projection)))
-
-
-def _parameters_used(projection: Projection) -> list[str]:
-    situation, law = projection.situation, projection.bench.facts.law
-    household, couple = situation.facts.household, len(situation.people) > 1
-    groups = ["home_pension."] * bool(situation.home_pension)
-    if household.plan.law:
-        groups += ["national_pension.", "basic_pension.", "tax.", "health.", "pension_account.", "severance."]
-    terms = projection.terms
-    rents = bool(household.monthly_rent) or any(it.kind == "lease_deposit" for it in situation.facts.estates)
-    in_play = {
-        "national_pension.survivor_suspended_years": couple,
-        "national_pension.spouse_supplement": couple,
-        "national_pension.occupational_survivor_share": couple
-        and (terms["own"]["occupational"].any() or terms["spouse"]["occupational"].any()),
-        "pension_account.severance_drawn_first": any(it.severance or it.dc_balance for it in situation.people),
-        "health.tenant_share": rents,
-        "health.rent_multiple": rents,
-        "health.continuation_years": any(it.earns for it in situation.people),
-        "home_pension.continues_to_spouse": couple,
-    }
-    return [name for name in law.law.names if name.startswith(tuple(groups)) and in_play.get(name, True)]
+    return (*listed, *events.estate_assumptions(projection, left), *projection.law_read.caveats())

@@ -17,9 +17,13 @@ _STRESSED_FIELDS = ("plan_to_age", "care_monthly", "care_years", "pension_cut")
 
 
 def say(key: str, /, **arguments: Figure | Sentence | Text) -> Sentence:
+    return fill(_book, key, **arguments)
+
+
+def fill(book: Phrasebook, key: str, /, **arguments: Figure | Sentence | Text) -> Sentence:
     """Leaves out the figures that this wording has no place for."""
-    template = text(key).ko
-    return _book(
+    template = book.text(key).ko
+    return book(
         key, **{name: it for name, it in arguments.items() if f"{{{name}}}" in template or f"{{{name}:" in template}
     )
 
@@ -62,7 +66,10 @@ def listed(values: Iterable[Figure]) -> Sentence:
 
 
 def title(changes: Changes) -> Sentence:
-    return listed(figure(field, value, Source.computed("scenario")) for field, value in changes.stated().items())
+    source = Source.computed("scenario")
+    fields = (condition(figure(field, value, source)) for field, value in changes.what_ifs().items())
+    left_out = (say("left_out_by_id", id=Figure.of("id", it, Unit.WORDS, source)) for it in changes.without)
+    return Sentence.join(", ", [*fields, *(it.describe(source) for it in changes.events), *left_out])
 
 
 def lifespan(projection: Projection) -> Sentence:
@@ -89,7 +96,7 @@ def missing(projection: Projection) -> str | None:
     pension = any(person.pension_range for person in projection.situation.people)
     if projection.bench.facts.spouse_unknown:
         return "both" if pension else "spouse"
-    return "pension" if pension else None
+    return "pension" if pension else "purchase_price" if projection.situation.life.in_doubt else None
 
 
 def hedged(projection: Projection, statement: Sentence) -> Sentence:

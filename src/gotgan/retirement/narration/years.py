@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from gotgan.retirement.engine.layout import Terms
 from gotgan.retirement.narration.wording import MOST_WON
 from gotgan.retirement.projection import Projection
 from gotgan.retirement.results import Crevasse, YearRow
@@ -17,9 +16,10 @@ def columns(projection: Projection) -> Columns:
     path = projection.steady
     terms, own, spouse = projection.terms[: len(path)], path["own"], path["spouse"]
     people = projection.situation.people
-    from_employers = sum(employers_deposit(terms, it.part) for it in people)
-    one_off = terms["one_off"] + sum(terms[it.part]["deposit"] * (1 - terms[it.part]["at_work"]) for it in people)
-    tax, shortfall = path["tax"] + terms["severance_tax"], path["shortfall"] / terms["length"]
+    from_employers = sum(employers_deposit(projection, it.part) for it in people)
+    sales_tax, shortfall = terms["opening_tax"], path["shortfall"] / terms["length"]
+    one_off = path["opening_sums"] + sales_tax + terms["one_off"] + sum(terms[it.part]["deposit"] for it in people)
+    tax = path["tax"] + terms["severance_tax"] + sales_tax
     taken = path["need"] + tax - one_off - from_employers - shortfall
     amounts = {
         "age": people[0].ages[: len(path)],
@@ -28,7 +28,7 @@ def columns(projection: Projection) -> Columns:
         "basic_pension": path["basic_pension"],
         "tax": tax,
         "health_premium": path["health_premium"],
-        "spending": path["living_cost"] + path["care"],
+        "spending": path["living_cost"] + path["costs"],
         "withdrawal": np.maximum(taken, 0),
         "wealth": path["wealth"],
         "earnings": own["earnings"] + spouse["earnings"] + from_employers,
@@ -36,6 +36,7 @@ def columns(projection: Projection) -> Columns:
         "home_pension": path["home_pension"],
         "one_off": one_off,
         "loan_payments": path["loan_payments"],
+        "property_tax": path["property_tax"],
         "saving": np.maximum(-taken, 0),
         "shortfall": shortfall,
     }
@@ -43,9 +44,10 @@ def columns(projection: Projection) -> Columns:
     return dict(zip(amounts, whole, strict=True))
 
 
-def employers_deposit(terms: Terms, part: str) -> Any:
+def employers_deposit(projection: Projection, part: str) -> Any:
     """Into a DC account, at a yearly rate."""
-    return terms[part]["deposit"] * terms[part]["at_work"] / terms["length"]
+    terms = projection.terms[: len(projection.steady)]
+    return terms[part]["employers_deposit"] * projection.steady[part]["alive"] / terms["length"]
 
 
 def rows(table: Columns) -> tuple[YearRow, ...]:
@@ -83,5 +85,7 @@ def dependant_lost_year(projection: Projection) -> int | None:
     path = projection.steady
     dependants = path["own"]["dependant"] + path["spouse"]["dependant"]
     could_be = projection.terms["has_sponsor"][: len(path)] + np.concatenate([[0], dependants[:-1]])
-    lost = np.flatnonzero((path["health_premium"] > 0) & (could_be > 0))
+    terms = projection.terms[: len(path)]
+    uninsured = sum(path[part]["alive"] * (1 - terms[part]["employed"]) for part in ("own", "spouse"))
+    lost = np.flatnonzero((uninsured > dependants) & (path["health_premium"] > 0) & (could_be > 0))
     return int(lost[0]) if len(lost) else None

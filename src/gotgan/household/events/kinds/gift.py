@@ -1,16 +1,30 @@
-from typing import Annotated, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
 from gotgan.base.figures import Unit
 from gotgan.base.validation import Flag, Name, Won
-from gotgan.household.events.event import Event, Names, Turn
+from gotgan.household.events.event import Event, Example, Names, Turn
+from gotgan.law import gifts
+from gotgan.law.acquisition import Acquisition, acquisition_tax
+from gotgan.law.property import whole_years
+
+if TYPE_CHECKING:
+    from gotgan.household.timeline.life import Life
+
+# As the recipient sees the household.
+_GIVERS: dict[str, gifts.Giver] = {"child": "parent", "grandchild": "grandparent", "parent": "child", "other": "other"}
 
 
 class Gift(Event):
     """It leaves the household, a property with its tenant. The recipient pays the tax, which sees earlier gifts."""
 
     turn: ClassVar[Turn] = Turn.DISPOSAL
+    carries_on: ClassVar[bool] = True
+    examples: ClassVar[tuple[Example, ...]] = (
+        Example("cash to a son", {"amount": 50_000_000, "to": "아들", "age": 65}, {64: 0, 65: -50}),
+        Example("a let shop, whose loan is repaid", {"property": "상가", "age": 65}, {65: -62, 66: -74}),
+    )
 
     kind: Literal["gift"] = "gift"
     amount: Annotated[Won | None, Unit.WON] = None
@@ -26,3 +40,45 @@ class Gift(Event):
 
     def phrase(self) -> str:
         return "of_property" if self.property else "phrase"
+
+    def happen(self, life: "Life") -> None:
+        if life.now.begun:  # it has left the balances, but later gifts and the estate's tax still see it
+            return self._tax(life, self.amount) if self.amount else None
+        if self.property is None:
+            life.receive(-(self.amount or 0))
+            return self._tax(life, (self.amount or 0) * life.prices)
+        held = life.property_named(self.property, "housing", "land", "commercial", "vehicle", "other")
+        if not held.market:
+            life.refuse("no_value", name=held.name)
+        value = held.market * life.prices
+        deposit = min(held.deposit_fixed, value)
+        life.pay_tax(life.gains_tax(held, held.market, 0, deposit / value))  # 부담부증여: the debt passed on is a sale
+        if life.lawful and held.kind in ("housing", "land", "commercial"):
+            homes, official = len(life.held.of_kind("housing")), held.official * life.prices
+            got = Acquisition(value, held.kind, "gift", homes, bool(held.regulated), official_price=official)
+            life.now.recipients_acquisition_tax = acquisition_tax(life.law, got).total / life.prices
+        if life.debts_on(held):
+            life.assume("loan_repaid", name=(held.name, Unit.WORDS))
+        life.part_with(held)
+        return self._tax(life, value - deposit)
+
+    def parts_with(self) -> str | None:
+        return self.property
+
+    def _tax(self, life: "Life", amount: float) -> None:
+        """Gifts with no `to` are taken to go to one person, since that is the dearer."""
+        if not life.lawful:
+            return
+        law, year = life.law, life.now.year - life.now.years_ago
+        theirs = [it for it in life.gifts if (it.to, it.relation) == (self.to, self.relation)]
+        recent = [it for it in theirs if year - it.year < law["transfers.gift_years"]]
+        for_marriage = 0.0
+        if self.marriage_or_birth and self.relation in ("child", "grandchild"):
+            for_marriage = min(amount, law["transfers.marriage_allowance"] - sum(it.free_for_marriage for it in theirs))
+        born = next((it.birth_date for it in life.household.children or () if self.to and it.name == self.to), None)
+        minor = born is not None and whole_years(born, life.day) - life.now.years_ago < law["transfers.adult_age"]
+        earlier = sum(it.amount - it.free_for_marriage for it in recent)
+        due = gifts.gift_tax(law, gifts.Gift(amount - for_marriage, _GIVERS[self.relation], minor, earlier))
+        life.now.recipients_tax = due.total / life.prices
+        base = max(due.base - sum(it.base for it in recent), 0)
+        life.give(self.to, self.relation, amount, base, due.assessed - due.earlier_credit, for_marriage)

@@ -1,16 +1,22 @@
-from typing import Annotated, ClassVar, Literal
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 
 from pydantic import Field
 
 from gotgan.base.figures import Unit
 from gotgan.base.validation import Name, Won
-from gotgan.household.events.event import Event, Names, Turn
+from gotgan.household.events.event import Event, Example, Names, Turn
+
+if TYPE_CHECKING:
+    from gotgan.household.timeline.life import Life
 
 
 class Sell(Event):
     """The property and its rent go. Loans secured on it and its tenant's deposit are repaid; tax and fees are paid."""
 
     turn: ClassVar[Turn] = Turn.DISPOSAL
+    examples: ClassVar[tuple[Example, ...]] = (
+        Example("a let shop, with its loan and deposit", {"property": "상가", "age": 65}, {64: 0, 65: 128, 75: 8}),
+    )
 
     kind: Literal["sell"] = "sell"
     property: Annotated[Name, Names("properties")]
@@ -18,3 +24,14 @@ class Sell(Event):
     purchase_price: Annotated[Won | None, Unit.WON] = Field(
         None, description="What it cost, where the household does not say"
     )
+
+    def happen(self, life: "Life") -> None:
+        held = life.property_named(self.property, "housing", "land", "commercial", "vehicle", "other")
+        price = held.market if self.price is None else self.price
+        if self.price is None and not price:
+            life.refuse("no_value", name=held.name)
+        life.dispose(held if self.purchase_price is None else held._replace(cost_fixed=self.purchase_price), price)
+        life.part_with(held)
+
+    def parts_with(self) -> str:
+        return self.property

@@ -1,13 +1,24 @@
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 
 from pydantic import Field, model_validator
 
 from gotgan.base.figures import Unit
-from gotgan.household.events.event import STARTS, Event, Term
+from gotgan.household.events.event import STARTS, Event, Example, Term, Turn
+from gotgan.law.leaving_work import unemployment_benefit
+
+if TYPE_CHECKING:
+    from gotgan.household.timeline.life import Life
+
+USUAL_YEARS_INSURED = 10
 
 
 class UnemploymentBenefit(Event):
     """실업급여 on leaving a job for a reason that qualifies. With no start, it is on retiring."""
+
+    turn: ClassVar[Turn] = Turn.ON_PAY
+    examples: ClassVar[tuple[Example, ...]] = (
+        Example("270 days at the least daily rate", {"insured_years": 20}, {61: 0, 62: 270 * 68_480 / 1e6}),
+    )
 
     kind: Literal["unemployment_benefit"] = "unemployment_benefit"
     insured_years: Annotated[Term | None, Unit.YEARS] = Field(
@@ -19,3 +30,19 @@ class UnemploymentBenefit(Event):
     def _on_retiring(cls, given: object) -> object:
         undated = isinstance(given, dict) and all(given.get(field) is None for field in STARTS)
         return given | {"at": "retirement"} if undated else given  # type: ignore[operator]
+
+    def happen(self, life: "Life") -> None:
+        person, year, law = life.people[self.who], life.now.year, life.law_at_todays_prices
+        shares = life.pay[self.who]
+        last_share = float(shares[year - 1]) if year else float(person.earns)
+        if person.work != "employee" or not last_share:
+            life.refuse("not_an_employee")
+        if shares[year]:
+            life.refuse("still_at_work")
+        years = self.insured_years
+        if years is None:
+            years = (USUAL_YEARS_INSURED if person.service_years is None else person.service_years) + year
+        pay = last_share * (person.gross or law["national_pension.a_value"])
+        benefit = unemployment_benefit(law, pay, life.age(), years)
+        life.receive(benefit.total)
+        life.assume("paid", daily=(benefit.daily, Unit.WON_EXACT), days=(benefit.days, Unit.DAYS))

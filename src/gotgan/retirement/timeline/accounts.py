@@ -1,13 +1,12 @@
 """Each person's 연금저축, IRP and DC in the schedule: what goes in, severance, and the terms on which it comes out."""
 
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from gotgan.base.figures import Unit
 from gotgan.household.model import age_on
-from gotgan.law import InForce, pension_account, tax
+from gotgan.law import InForce, pension_account, remembered, tax
 from gotgan.law.scales import row_from
 from gotgan.retirement.engine.layout import Terms
 from gotgan.retirement.inputs.people import Person
@@ -17,8 +16,8 @@ LEAST_CREDIT = 100_000  # a year, to be worth suggesting
 _LONGEST = 256  # more than any age, or count of years
 
 # A search asks the same of these hundreds of times.
-_severance_tax = lru_cache(256)(tax.severance_tax)
-_tax_credit = lru_cache(1024)(pension_account.tax_credit)
+_severance_tax = remembered(tax.severance_tax)
+_tax_credit = remembered(pension_account.tax_credit)
 
 
 def lay_out(situation: Situation, terms: Terms, opening: Any, prices: np.ndarray) -> None:
@@ -33,9 +32,9 @@ def lay_out(situation: Situation, terms: Terms, opening: Any, prices: np.ndarray
             mine["limit_share"] = 1
 
 
-def yearly_tax_credit(law: InForce, person: Person, monthly: float, prices: float = 1) -> float:
+def yearly_tax_credit(law: InForce, person: Person, monthly: float, prices: float = 1, share: float = 1) -> float:
     """In today's won, in a year whose price level is `prices`. Pay that is unknown is taken as the national average."""
-    pay = person.gross or law["national_pension.a_value"]
+    pay = share * (person.gross or law["national_pension.a_value"])
     return _tax_credit(law, 12 * monthly * prices, 12 * pay * prices, wages=not person.self_employed) / prices
 
 
@@ -55,38 +54,42 @@ def credit_gained(law: InForce, person: Person, monthly: int) -> float:
 
 
 def _severance(situation: Situation, person: Person, terms: Terms, opening: Any, prices: np.ndarray) -> None:
-    facts, mine, retires = situation.facts, terms[person.part], person.working_years
-    if person.dc_balance and person.gross and not person.self_employed:
-        mine["deposit"][:retires] = person.gross * terms["length"][:retires]  # the employer's twelfth of a year's pay
-    total = (person.dc_balance + mine["deposit"].sum() + person.severance) * prices[min(retires, len(terms) - 1)]
+    facts, mine, leaves = situation.facts, terms[person.part], person.leaves
+    if person.dc_balance and person.gross and not person.self_employed:  # the employer's twelfth of a year's pay
+        mine["employers_deposit"] = person.gross * situation.life.pay[person.role][: len(terms)] * terms["length"]
+    total = (person.dc_balance + mine["employers_deposit"].sum() + person.severance) * prices[
+        min(leaves, len(terms) - 1)
+    ]
     tax_rate = 0.0
     if facts.household.plan.law and total:
-        tax_rate = sum(_severance_tax(facts.law, round(total), person.service_years)) / total
+        tax_rate = sum(_severance_tax(situation.trace.law("severance_tax"), round(total), person.service_years)) / total
     if situation[f"{person.prefix}severance_as"] == "pension":
-        mine["deposit"][retires : retires + 1] += person.severance
+        situation.post("severance", person, mine["deposit"], leaves, person.severance)
     else:
-        terms["one_off"][retires : retires + 1] += person.severance
-        terms["severance_tax"][retires : retires + 1] += person.severance * tax_rate
-    mine["deposit_tax"] = mine["deposit"] * tax_rate
+        situation.post("severance", person, terms["one_off"], leaves, person.severance)
+        terms["severance_tax"][leaves : leaves + 1] += person.severance * tax_rate
+    mine["deferred_rate"] = tax_rate
     opening["severance_fixed"], opening["deferred_tax_fixed"] = person.dc_balance, person.dc_balance * tax_rate
 
 
 def _contributions(situation: Situation, person: Person, terms: Terms, prices: np.ndarray) -> None:
     """What passes the credited limit comes out untaxed, so it is left with the other savings."""
-    law, working = situation.facts.law, person.working_years
+    law, working = situation.trace.law("tax_credit"), person.working_years
     career, levels = terms[person.part][:working], prices[:working]
     if not (person.contribution and working):
         return
     credited = np.minimum(12 * person.contribution, law["pension_account.credit_limit"] / levels)
-    career["contribution"] = credited * terms["length"][:working]
-    career["tax_credit"] = [yearly_tax_credit(law, person, person.contribution, level) for level in levels.tolist()]
+    shares = situation.life.pay[person.role][: len(career)]
+    career["contribution"] = credited * terms["length"][:working] * (shares > 0)
+    years = zip(levels.tolist(), shares.tolist(), strict=True)
+    career["tax_credit"] = [yearly_tax_credit(law, person, person.contribution, *year) for year in years]
     career["earnings"] += career["tax_credit"]
     refund = (round(career["tax_credit"][0], -3), Unit.WON_PER_YEAR)
     situation.choices.assume(f"{person.member.role}.pension_contribution", "tax_credit_saved", refund=refund)
 
 
 def _drawing(situation: Situation, person: Person, mine: Terms) -> None:
-    facts, law, ages = situation.facts, situation.facts.law, person.ages[: len(mine)]
+    facts, law, ages = situation.facts, situation.trace.law("pension_account"), person.ages[: len(mine)]
     accounts = facts.pension_holdings[person.member.role]
     if facts.pension_accounts[person.member.role] > person.dc_balance:
         situation.choices.assume("accounts", "pension_accounts")
@@ -104,10 +107,17 @@ def _drawing(situation: Situation, person: Person, mine: Terms) -> None:
     first_paid_age = max(first_age, ages[min(person.working_years, len(ages) - 1)])
     mine["limit_share"] = limit_shares[(ages - first_age + 1 + head_start) * (ages >= first_age)]
     mine["rate_for_age"] = rates[ages]
+    streams = [it for it in person.member.other_pensions or () if it.kind == "private"]
+    if (
+        streams
+        and all(it.end_age is None for it in streams)
+        and not (accounts or person.severance or person.contribution)
+    ):
+        mine["rate_for_age"] = np.minimum(rates[ages], law.floats["pension_account.life_annuity_rate"])
     mine["severance_tax_share"] = severance_shares[np.maximum(ages - first_paid_age, 0) + 1]
 
 
-@lru_cache(16)
+@remembered
 def _account_tables(law: InForce) -> np.ndarray:
     """The limit by pension year, the rate by age, and the share of severance tax by payment year."""
     by_age, by_year = law["pension_account.rate_by_age"], law["pension_account.severance_tax_share"]
