@@ -62,6 +62,12 @@ def test_a_korean_holding_is_found_by_name_but_not_in_its_preferred_share(app):
     assert status.findings == ()
 
 
+def test_with_no_source_of_prices_the_recorded_value_still_shows_a_concentration(open_app):
+    status, figures = report(open_app(yahoo_url=None), "ACME", account(ACME))
+    assert (figures["holding_value"], figures["share_of_savings"], len(status.findings)) == (2 * EOK, 0.4, 1)
+    assert "fall_in_won" not in figures
+
+
 def test_a_large_shareholder_owes_tax_on_the_gain(app):
     position = {"name": "한빛전자", "quantity": 100_000, "value": 70 * EOK, "cost": 68 * EOK}
     _, figures = report(app, "한빛전자", account(position))

@@ -78,18 +78,24 @@ def in_won(prices: Prices, rates: Prices) -> Prices:
 class Appraisal:
     household: Household
     company: Company
-    prices: Prices  # in won
+    prices: Prices | None  # in won. Without them the values are as recorded
+    quoted: Prices | None  # in the currency it trades in
     dividend_yield: Figure | None
     law: InForce
     success: Callable[[Household, date], float]
 
     def holding(self) -> Holding:
-        fall, worth = worst_fall(self.prices), sum(lot.value for lot in self._lots)
         if not self._lots:
             raise NoData(_text("holding.no_size"))
-        method = _text("holding.value", day=str(self.prices.days[-1].date), price=f"{self.prices.days[-1].close:,.0f}")
-        value = self._won("holding_value", worth, method, cite_prices(self.prices))
-        unknown: list[Text] = []
+        history, worth = self.prices or self.quoted, sum(lot.value for lot in self._lots)
+        fall, unknown = worst_fall(history) if history else None, list[Text]()
+        if self.prices:
+            last = self.prices.days[-1]
+            method = _text("holding.value", day=str(last.date), price=f"{last.close:,.0f}")
+            value = self._won("holding_value", worth, method, cite_prices(self.prices))
+        else:
+            value = self._won("holding_value", worth, _text("holding.recorded"))
+            unknown.append(_text("holding.unpriced", day=str(self.household.as_of)))
         if len(self._lots) < len(positions_in(self.household, self.company)):
             unknown.append(_text("holding.some_unsized"))
         if not (savings := self._savings()):
@@ -106,10 +112,10 @@ class Appraisal:
             value=value,
             savings=savings,
             cost=self._won("cost", sum(costs), _text("holding.cost")) if has_cost else None,
-            return_in_won=PriceReturn().run(self.prices) if self._foreign else None,
+            return_in_won=PriceReturn().run(self.prices) if self._foreign and self.prices else None,
             sale_tax=self._sale_tax(value),
             worst_fall=fall,
-            prices_from=self.prices.days[0].date,
+            prices_from=history.days[0].date if history else None,
             success=success,
             unknown=tuple(unknown),
             notes=tuple(self._notes()),
@@ -131,6 +137,8 @@ class Appraisal:
 
     def _then_and_now(self, position: Position) -> tuple[float, float] | None:
         """Its value on the household's date and at the last close."""
+        if not self.prices:
+            return (position.value, position.value) if position.value else None
         last, counted_on = self.prices.days[-1], self.household.as_of
         then = self.prices.on(min(counted_on, last.date))
         splits = (it.ratio for it in self.prices.splits or () if it.date > counted_on and it.is_plain)
