@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 
 from gotgan.base.figures import Figure, Sentence, Source, Unit
-from gotgan.chat.calculations import borrowing
-from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, say
+from gotgan.chat.calculations import borrowing, homes, pensions, savings, transfers, work
+from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, is_denied, question, say
 from gotgan.chat.calculations.slots import Said, assign, said_in
-from gotgan.chat.rules.facts import Facts
+from gotgan.chat.rules.facts import Fact, Facts
 from gotgan.chat.rules.figures import basis
 from gotgan.chat.rules.subjects import is_about_others, settled, usual_pension
 from gotgan.chat.rules.words import Rank, Reading, vocabulary
@@ -16,13 +17,21 @@ from gotgan.household.model import Household
 from gotgan.language import Kind
 from gotgan.law import InForce
 
-CALCULATIONS = (*borrowing.CALCULATIONS,)
+# Of two that cover a message equally, the earlier is taken.
+CALCULATIONS = tuple(it for part in (transfers, homes, work, pensions, savings, borrowing) for it in part.CALCULATIONS)
 
 _LONGEST = 600  # characters
-_MOST_ARTICLES = 6
-_ASKS_A_SUM = {"amount", "formula", "limit"}
-_ASKS_A_RULE = {"threshold", "conditions", "deadline", "when", "where", "why", "limit", "formula"}
-_YES = re.compile(r"(?:네|예|응|ㅇㅇ|맞|그렇|그래|yes|yeah|it is)")
+_MOST_ARTICLES = 5
+_YEARS_AHEAD = 10  # that a stated date may be
+_ASKS_A_SUM = {"amount", "formula", "limit", "take_home", "life_expectancy"}
+_ASKS_A_RULE = {"conditions", "when", "where", "why", "limit"}
+_ASKS_A_RULE_WITHOUT_A_SUM = {"deadline", "exceed"}
+_A_RATE = re.compile(r"몇 ?(?:프로|퍼|%)|세율|요율|비율|\brates?\b|percent")
+_A_METHOD = re.compile(
+    r"얼마 ?(?:부터|이[하상]|넘)|기준[이은]|커트|어떻게 (?:계산|산정|매|정해)|계산 ?(?:방법|법|식)|how (?:is|are|do)"
+)
+_TRAILS_OFF = re.compile(r"(?:[은는]요?|[세금료비]|become|be)\?$|what(?: is|'s) ")  # 3억 증여하면 증여세는?
+_YES = re.compile(r"(?:네|예|응|ㅇㅇ|맞|그렇|그래|있|yes|yeah|it is)")
 _NO = re.compile(r"(?:아니|아뇨|아닙|아님|ㄴㄴ|없|no\b)")
 _NOTHING = re.compile(r"(?:없|안 ?살|none\b|nothing|zero)")
 
@@ -48,22 +57,25 @@ def read(message: str, household: Household | None, law: InForce, earlier: Seque
 
 
 def _asked_for(reading: Reading) -> Calculation | None:
-    notions, has_quantity = reading.notions, bool(said_in(reading.text))
-    if not notions & _ASKS_A_SUM and not (
-        has_quantity and re.search(r"(?:[은는]요?|[세금]|become|be)\?$", reading.text)
-    ):
+    notions, text, said = reading.notions, reading.text, said_in(reading.text)
+    has_a_sum = any(it.quantity.kind in (Kind.MONEY, Kind.NUMBER) for it in said)
+    if not (notions & _ASKS_A_SUM or (has_a_sum and _TRAILS_OFF.search(text)) or _asks_a_start_age(reading)):
+        return None
+    if not has_a_sum and (notions & _ASKS_A_RULE_WITHOUT_A_SUM or _A_RATE.search(text) or _A_METHOD.search(text)):
         return None
     fitting = [
         it
         for it in CALCULATIONS
         if any(set(needs.split()) <= notions for needs in it.needs)
-        and re.search(it.cue, reading.text)
-        and (has_quantity or it.unprompted)
-        and not (
-            notions & _ASKS_A_RULE - _covered(it) - ({"threshold", "deadline", "formula"} if has_quantity else set())
-        )
+        and re.search(it.cue, text)
+        and (it.unprompted or assign(said, it.slots, None)[0].keys() - {"age"})
+        and not notions & _ASKS_A_RULE - (_covered(it) if said or it.cue else set())
     ]
     return min(fitting, key=lambda it: len(_uncovered(it, reading)), default=None)
+
+
+def _asks_a_start_age(reading: Reading) -> bool:
+    return "occupational" in reading.notions and not reading.notions.isdisjoint(("age", "when"))
 
 
 def _covered(calculation: Calculation) -> set[str]:
@@ -71,83 +83,98 @@ def _covered(calculation: Calculation) -> set[str]:
 
 
 def _uncovered(calculation: Calculation, reading: Reading) -> list[str]:
+    """Schemes and points that it has no place for, and unknown words that qualify its subject: 영농상속."""
     ranks, covered = vocabulary().ranks, _covered(calculation)
-    decisive = (it for it in reading.known if ranks[it.meaning] in (Rank.SCHEME, Rank.POINT))
-    return list(dict.fromkeys(it.typed for it in decisive if it.meaning not in covered))
+    decisive = [it for it in reading.known if ranks[it.meaning] in (Rank.SCHEME, Rank.POINT)]
+    first_meanings = {it.start: it for it in reversed(decisive)}.values()  # not what a word merely implies
+    words = [
+        it.typed
+        for it in first_meanings
+        if it.meaning not in covered and not is_denied(reading.text, it.start, it.start + len(it.typed))
+    ]
+    schemes = {it.start for it in decisive if ranks[it.meaning] is Rank.SCHEME}
+    words += [it.typed for it in reading.unknown if it.typed == it.meaning and it.start + len(it.typed) in schemes]
+    return list(dict.fromkeys(reversed(words)))
 
 
 def _worked(
     calculation: Calculation, readings: list[Reading], household: Household | None, law: InForce
 ) -> Worked | None:
-    facts = Facts(household, law) if household and not is_about_others(readings[0]) else None
-    sheet = Sheet(calculation, law, facts)
+    own = household if not is_about_others(readings[0]) else None
+    sheet = Sheet(calculation, law, None)
     worked: Worked | None = None
     for reading in readings:
-        wanted = worked.missing if worked else None
-        said = said_in(reading.text) or (said_in("0원 0년 0명") if wanted and _NOTHING.match(reading.text) else [])
-        given, left = assign(said, calculation.slots, wanted)
-        answered = _yes_or_no(reading.text, wanted)
-        if not said_in(reading.text):
-            given, left = {name: it for name, it in given.items() if name == wanted}, []
+        wanted: str | None = worked.missing if worked else None
+        given, left = assign(said_in(reading.text), calculation.slots, wanted)
+        if wanted and not given and _NOTHING.match(reading.text):
+            given = assign(said_in("0원 0년 0명"), [it for it in calculation.slots if it.name == wanted], wanted)[0]
+        day, left = _day(reading.text, left, sheet.law.day)
+        in_force = law.law.on(day).recording()
         sheet = Sheet(
             calculation,
-            law.recording(),
-            facts,
+            in_force,
+            Facts(own, in_force) if own else None,
             f"{sheet.text}. {reading.text}",
             sheet.notions | reading.notions,
             sheet.given | given,
-            sheet.answered | answered,
+            sheet.answered | _yes_or_no(reading.text, wanted),
         )
-        before, worked = worked, _attempt(sheet, left, _uncovered(calculation, reading))
+        if day != law.day:
+            sheet.note("on", Fact(day, Source.stated("message")), Unit.MONTH)
+        before: Worked | None = worked
+        worked = _attempt(sheet, left, _uncovered(calculation, reading))
         if before and not given and (worked.unread or worked.sentence.text == before.sentence.text):
             return None  # the message added nothing, so it is about something else
     return worked
 
 
+def _day(text: str, left: list[Said], today: date) -> tuple[date, list[Said]]:
+    """A year or month to come, which no slot took, says which law applies."""
+    years = [
+        it
+        for it in left
+        if it.quantity.kind is Kind.CALENDAR_YEAR and 0 <= it.quantity.value - today.year <= _YEARS_AHEAD
+    ]
+    months = [it for it in left if it.quantity.kind is Kind.CALENDAR_MONTH and 1 <= it.quantity.value <= 12]
+    year = int(years[0].quantity.value) if years else today.year + bool(re.search("내년|next year", text))
+    month = int(months[0].quantity.value) if months else today.month if year == today.year else 1
+    if (year, month) < (today.year, today.month):
+        return today, left
+    day = today if (year, month) == (today.year, today.month) else date(year, month, 1)
+    return day, [it for it in left if it not in (*years[:1], *months[:1])]
+
+
 def _yes_or_no(text: str, wanted: str | None) -> dict[str, bool]:
-    if wanted and f"flag.{wanted}.yes" in say.text and (_YES.match(text) or _NO.match(text)):
-        return {wanted: not _NO.match(text)}
-    return {}
+    return {wanted: not _NO.match(text)} if wanted and (_YES.match(text) or _NO.match(text)) else {}
 
 
 def _attempt(sheet: Sheet, left: list[Said], words: list[str]) -> Worked:
-    name = sheet.calculation.name
+    calculation = sheet.calculation
+    name, what = calculation.name, calculation.title
     if words:
-        return Worked(name, 0.5, say("uncovered", what=say(f"name.{name}"), words=_quoted(words)), unread=tuple(words))
-    unread = [it.typed for it in left if not _is_today(it, sheet.law)]
+        return Worked(name, 0.5, say("uncovered", what=what, words=_quoted(words)), unread=tuple(words))
+    missing = None
     try:
-        result = sheet.calculation.work(sheet)
+        result = calculation.work(sheet) if calculation.work else sheet.run().statement
     except Missing as lacking:
-        if not unread:
-            slot = str(lacking)
-            return Worked(
-                name,
-                0.8,
-                _lines(say("needs", what=say(f"name.{name}"), question=say(f"ask.{slot}")), _inputs(sheet)),
-                slot,
-            )
+        missing = str(lacking)
+        result = say("needs", what=what, question=question(missing))
     except Cannot as refusal:
         result = refusal.reason
     else:
-        unread += [
-            it.typed for slot, it in sheet.given.items() if slot not in sheet.used and not _is_today(it, sheet.law)
-        ]
-    if unread:
-        return Worked(name, 0.5, say("unread", what=say(f"name.{name}"), words=_quoted(unread)), unread=tuple(unread))
+        left = [*left, *(it for slot, it in sheet.given.items() if slot not in sheet.used)]
+    if unread := [it.typed for it in left if it.quantity.kind not in calculation.aside]:
+        return Worked(name, 0.5, say("unread", what=what, words=_quoted(unread)), unread=tuple(unread))
+    inputs = say("inputs", inputs=Sentence.join(", ", sheet.inputs)) if sheet.inputs else None
+    if missing:
+        return Worked(name, 0.8, _lines(result, inputs), missing)
+    aside = say("aside", words=_quoted([it.typed for it in left])) if left else None
     assumed = say("assumed", inputs=Sentence.join(", ", sheet.assumed)) if sheet.assumed else None
-    articles = list(dict.fromkeys(sheet.law.law.parameters[it].source for it in sheet.law.read))[:_MOST_ARTICLES]
-    doubts = (it.statement for it in sheet.law.caveats())
-    return Worked(name, 1.0, _lines(result, _inputs(sheet), assumed, basis(articles), *doubts))
-
-
-def _is_today(said: Said, law: InForce) -> bool:
-    """Naming this year or month changes nothing."""
-    now = {Kind.CALENDAR_YEAR: law.day.year, Kind.CALENDAR_MONTH: law.day.month}
-    return now.get(said.quantity.kind) == said.quantity.value
-
-
-def _inputs(sheet: Sheet) -> Sentence | None:
-    return say("inputs", inputs=Sentence.join(", ", sheet.inputs)) if sheet.inputs else None
+    read = (sheet.law.law.parameters[it].source for it in (*sheet.parameters, *sheet.law.read))
+    doubts = [*sheet.remarks, *(it.statement for it in sheet.law.caveats() if not sheet.parameters)]
+    return Worked(
+        name, 1.0, _lines(result, inputs, aside, assumed, *doubts, basis([*dict.fromkeys(read)][:_MOST_ARTICLES]))
+    )
 
 
 def _quoted(words: list[str]) -> Figure:

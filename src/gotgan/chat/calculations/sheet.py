@@ -1,22 +1,32 @@
 """The working of one calculation: every input that it reads is written down, with where it came from."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from datetime import date
+from fractions import Fraction
 from typing import Any
 
-from gotgan.base.figures import Figure, Phrasebook, Sentence, Source, Unit
+from gotgan.base.errors import BadInput
+from gotgan.base.figures import Figure, Phrasebook, Sentence, Source, SourceKind, Unit
 from gotgan.base.messages import Text
-from gotgan.chat.calculations.slots import Said, Slot
+from gotgan.chat.calculations.slots import Measure, Said, Slot
 from gotgan.chat.rules.facts import Fact, Facts, Person
 from gotgan.chat.rules.figures import won
 from gotgan.household.model import Property, Role
+from gotgan.language import Kind
 from gotgan.law import InForce
+from gotgan.law.calculators import CALCULATORS, Reply, calculate
+from gotgan.law.calculators.registry import say as law_says
 
 say = Phrasebook(__file__)
 
-_DENIED = re.compile(r"[^,.?]{0,9}?(?:아니|아닌|아님|아닙|없|않|안 |못 |빼고|말고|제외)")
-_DENIAL = re.compile(r"(?:\b(?:no|not|never|without|excluding|isn't)\b[a-z ]{0,12}|비|미)$")
+_DENIED = re.compile(
+    r"(?:[가-힣]{0,3}(?:이나|나|도|과|와|랑) [가-힣]{1,4}?)?[가-힣]{0,4}? ?"
+    r"(?:아니|아닌|아님|아닙|없|않|안 |못 |빼고|말고|제외)"
+)
+_DENIAL = re.compile(r"(?:\b(?:no|not|never|without|excluding|isn't) (?:(?:a|an|in|the|any) )*|(?<![가-힣])[비미])$")
+_THE_HOME = re.compile(r"(?:우리|사는|살던|저희|(?<![가-힣])[내제]) ?(?:집|아파트)|(?:my|our) (?:home|house)")
 
 
 class Missing(Exception):
@@ -32,13 +42,31 @@ class Cannot(Exception):
 
 @dataclass(frozen=True)
 class Calculation:
-    name: str
+    name: str  # that of the law's calculator, where it is one
     needs: tuple[str, ...]  # any one of these sets of notions, each written with spaces
     covers: str  # the other schemes and points that it takes into account, or that change nothing
     slots: tuple[Slot, ...]
-    work: Callable[["Sheet"], Sentence]
+    work: Callable[["Sheet"], Sentence] | None = None  # left out where the slots are the calculator's fields
     unprompted: bool = False  # worth answering though the message has no quantity
     cue: str = ""  # words that the message must also hold
+    aside: tuple[Kind, ...] = (Kind.AGE,)  # quantities that cannot change the answer
+
+    @property
+    def title(self) -> Text:
+        own = f"name.{self.name}"
+        return say.text(own) if own in say.text else CALCULATORS[self.name].title
+
+
+def label(name: str) -> Text:
+    return say.text(f"label.{name}") if f"label.{name}" in say.text else law_says.text(f"field.{name}")
+
+
+def question(name: str) -> Sentence:
+    return say(f"ask.{name}") if f"ask.{name}" in say.text else say("ask_for", label=label(name))
+
+
+def is_denied(text: str, start: int, end: int) -> bool:
+    return bool(_DENIED.match(text, end) or _DENIAL.search(text, 0, start))
 
 
 @dataclass
@@ -53,6 +81,8 @@ class Sheet:
     used: set[str] = field(default_factory=set)
     inputs: list[Sentence] = field(default_factory=list)
     assumed: list[Sentence] = field(default_factory=list)
+    remarks: list[Sentence] = field(default_factory=list)
+    parameters: list[str] = field(default_factory=list)  # read by the law's calculators
     _sources: list[Source] = field(default_factory=list)
 
     def get(self, name: str, known: Fact | None = None, default: Any = None) -> Any:
@@ -65,55 +95,99 @@ class Sheet:
             fact = known or Fact(default, Source.assumed(name))
         else:
             raise Missing(name)
+        if measure is Measure.MONTHS and fact.value and fact.value % 12 == 0:
+            self.note(name, fact._replace(value=fact.value // 12), Unit.YEARS)
+            return fact.value
         return self.note(name, fact, None if measure.is_money else measure.unit)
 
-    def stated(self, name: str) -> Any:
-        return self.get(name) if name in self.given else None
+    def optional(self, name: str, known: Fact | None = None) -> Any:
+        return self.get(name, known) if name in self.given or (known and known.value) else None
+
+    @property
+    def stated(self) -> Source:
+        return Source.stated("message")
+
+    def assumption(self, name: str, value: Any) -> Fact:
+        return Fact(value, Source.assumed(name))
 
     def note(self, name: str, fact: Fact, unit: Unit | None = None) -> Any:
         figure = Figure.of(name, fact.value, unit, fact.source) if unit else won(name, *fact)
-        line = say(f"input.{name}", it=figure)
-        if fact.source.kind == "assumed":
+        self._write(say("input", label=label(name), it=figure), fact.source)
+        return fact.value
+
+    def _write(self, line: Sentence, source: Source) -> None:
+        if source.kind is SourceKind.ASSUMED:
             self.assumed.append(line)
         else:
-            self.inputs.append(line if fact.source.kind == "stated" else say("stored", input=line))
-        self._sources.append(fact.source)
-        return fact.value
+            self.inputs.append(line if source.kind is SourceKind.STATED else say("stored", input=line))
+        self._sources.append(source)
 
     def mentions(self, words: str) -> bool | None:
         """True if the message says so, False if it denies it, and None if it is silent. The last mention wins."""
         found = list(re.finditer(words, self.text))
-        if not found:
+        return not is_denied(self.text, *found[-1].span()) if found else None
+
+    def flag(self, name: str, words: str, known: Fact | None = None) -> bool | None:
+        stated = self.answered.get(name, self.mentions(words) if words else None)
+        fact = known if stated is None else Fact(stated, Source.stated("message"))
+        if not fact:
             return None
-        return not (_DENIED.match(self.text, found[-1].end()) or _DENIAL.search(self.text, 0, found[-1].start()))
+        self._write(say("flag", label=label(name), it=say.text("yes" if fact.value else "no")), fact.source)
+        return bool(fact.value)
 
-    def flag(self, name: str, words: str, known: bool | None = None, default: bool | None = None) -> bool:
-        stated = self.answered.get(name, self.mentions(words))
-        value = next((it for it in (stated, known, default) if it is not None), None)
-        if value is None:
-            raise Missing(name)
-        line = say(f"flag.{name}.{'yes' if value else 'no'}")
-        if stated is None and known is None:
-            self.assumed.append(line)
-        else:
-            self.inputs.append(say("stored", input=line) if stated is None else line)
-        return value
+    def choose(self, name: str, **options: str) -> str | None:
+        """The first option whose words the message has."""
+        chosen = next((option for option, words in options.items() if self.mentions(words)), None)
+        return self.chosen(name, chosen) if chosen else None
 
-    def choose(self, name: str, option: str, *, assumed: bool = False) -> None:
-        (self.assumed if assumed else self.inputs).append(say(f"choice.{name}.{option}"))
+    def chosen(self, name: str, option: str, source: Source | None = None) -> str:
+        words = say.text(f"option.{option}") if f"option.{option}" in say.text else law_says.text(f"value.{option}")
+        line = say("flag", label=label(name), it=words)
+        self._write(line, source or Source.stated("message"))
+        return option
 
-    def result(self, key: str, **values: float | Figure | Sentence | Text) -> Sentence:
+    def chosen_person(self, name: str, person: Person) -> None:
+        self._write(say("flag", label=label(name), it=say.text(f"who.{person.role}")), self.stated)
+
+    def run(self, known: Mapping[str, Fact | None] | None = None, /, name: str = "", **fields: Any) -> Reply:
+        """The law's calculator, on `fields` and on each slot that is named as one of its fields."""
+        calculator = CALCULATORS[name or self.calculation.name]
+        shapes = calculator.fields.model_fields
+        for slot in (it.name for it in self.calculation.slots if it.name in shapes and it.name not in fields):
+            fields[slot] = (self.get if shapes[slot].is_required() else self.optional)(slot, (known or {}).get(slot))
+        typed = {key: _plain(it, shapes[key].annotation) for key, it in fields.items() if it is not None}
+        try:
+            reply = calculate(self.law.law, calculator.name, typed, self.law.day)
+        except BadInput as refusal:
+            cause = Figure.of("refusal", refusal.problems[0].cause, Unit.WORDS, Source.stated("message"))
+            raise Cannot(say("refused", what=self.calculation.title, cause=cause)) from refusal
+        self.parameters += [it.ref for it in reply.parameters]
+        self.remarks += [
+            it.statement for it in reply.assumptions if it.field == "fields" or it.field.startswith("law.")
+        ]
+        figures = tuple(it.model_copy(update={"source": self._traced(it.source)}) for it in reply.statement.figures)
+        return reply.model_copy(update={"statement": Sentence(text=reply.statement.text, figures=figures)})
+
+    def _traced(self, source: Source) -> Source:
+        """The calculator knows only that its fields were given; here it is known which rows they came from."""
+        if source.kind is not SourceKind.COMPUTED:
+            return source
+        laws = (it for it in source.inputs if it.kind is SourceKind.PARAMETER)
+        return Source.computed(source.ref, *dict.fromkeys(self._sources), *laws)
+
+    def result(self, key: str, **values: float | Figure) -> Sentence:
         """A bare number is won, to the won."""
-        parts = {
-            name: it if isinstance(it, Figure | Sentence | Text) else self.figure(name, it)
-            for name, it in values.items()
-        }
-        return say(f"result.{key}", **parts)
+        figures = {name: it if isinstance(it, Figure) else self.figure(name, it) for name, it in values.items()}
+        return say(f"result.{key}", **figures)
 
     def figure(self, name: str, value: Any, unit: Unit | None = None) -> Figure:
-        laws = (Source(kind="parameter", ref=it) for it in self.law.read)
+        laws = (Source(kind=SourceKind.PARAMETER, ref=it) for it in self.law.read)
         source = Source.computed(self.calculation.name, *dict.fromkeys(self._sources), *laws)
         return Figure.of(name, value, unit, source) if unit else won(name, round(value), source)
+
+    def years_ago(self, years: float) -> date:
+        months = 12 * self.law.day.year + self.law.day.month - 1 - round(12 * years)
+        return date(months // 12, months % 12 + 1, min(self.law.day.day, 28))
 
     @property
     def person(self) -> Person | None:
@@ -123,18 +197,29 @@ class Sheet:
     def of_person(self, read: Callable[[Person], Any]) -> Fact | None:
         return self.person.fact(read(self.person)) if self.person else None
 
+    def names_own_property(self) -> bool:
+        """아파트 alone may be any flat, even if the household's is on file under that name."""
+        names = (it.name.lower() for it in self.facts.real_estate if " " in it.name) if self.facts else ()
+        return bool(self.facts and (_THE_HOME.search(self.text) or any(it in self.text for it in names)))
+
     def owned(self) -> Property | None:
-        """The property that the message names, or else the home if it speaks of one."""
+        """The property that the message names, or else the home."""
         held = self.facts.real_estate if self.facts else []
         unspaced = self.text.replace(" ", "")
         scores = [sum(word in unspaced for word in it.name.lower().split()) for it in held]
         if (best := max(scores, default=0)) and scores.count(best) == 1:
             return held[scores.index(best)]
-        if best or (
-            len(held) > 1 and not re.search(r"(?:우리|사는|살던|저희|내|제) ?집|(?:my|our) (?:home|house)", self.text)
-        ):
+        if len(held) > 1 and not _THE_HOME.search(self.text):
             raise Missing("which_property")
-        return self.facts.residence if self.facts else None
+        is_another_kind = self.mentions("오피스텔|상가|땅|토지|농지|officetel|land")
+        return self.facts.residence if self.facts and not is_another_kind else None
 
-    def of_property(self, held: Property | None, value: Any) -> Fact | None:
-        return Fact(value, self.facts.rows("properties", [held])) if self.facts and held and value is not None else None
+    def of_property(self, held: Property | None, attribute: str) -> Fact | None:
+        value = getattr(held, attribute, None)
+        return Fact(value, self.facts.rows("properties", [held])) if self.facts and value is not None else None
+
+
+def _plain(value: Any, shape: Any) -> Any:
+    if isinstance(value, Fraction | float):
+        return float(value) if "float" in str(shape) else round(value)
+    return value

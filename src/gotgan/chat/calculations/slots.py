@@ -18,9 +18,10 @@ _A_YEAR = re.compile(
 _PER = re.compile(r" ?(?:a|per|each|every|/) ?(?:(month)|year)")
 # These hold a numeral, and are no quantity: "how much a month", "both".
 _IDIOM = re.compile(
-    r"(?<![\d가-힣])(?:한 ?달|1달|한 ?해|하루|한 ?번|두 ?분)(?:에|마다)?|(?<!\d)[1일] ?년에"
-    r"|1세대|1가구|4대 ?보험|사대 ?보험"
+    r"(?<![\d가-힣])(?:한 ?달|1달|한 ?해|하루|한 ?번|두 ?분)(?:에|마다)?|(?<!\d)[1일] ?년에(?! ?걸)"
+    r"|1세대|1가구|[123] ?주택|[한두세123] ?채|m2|둘 ?다|하나|4대 ?보험|사대 ?보험"
 )
+_NATIVE_TENS = "열|스[물무]|서른|마흔|쉰|예순|일흔|여든|아흔"  # these count years of age, never won
 _FEW = {"하나": 1, "한": 1, "외동": 1, "둘": 2, "두": 2, "셋": 3, "세": 3, "넷": 4, "네": 4, "다섯": 5}
 _CHILDREN = re.compile(rf"(?:자녀|자식|애들|아이)[가-힣]? ?({'|'.join(_FEW)})(?! ?[명금])")
 
@@ -36,8 +37,10 @@ class Measure(Enum):
     DAYS = ((Kind.DAYS,), Unit.DAYS, 366)
     AGE = ((Kind.AGE,), Unit.AGE, 110)
     COUNT = ((Kind.COUNT, Kind.NUMBER), Unit.NUMBER, 1000)
+    PYEONG = ((Kind.COUNT,), Unit.NUMBER, 999)
+    GRADE = ((Kind.COUNT, Kind.NUMBER), Unit.NUMBER, 6)
+    HOURS = ((Kind.CLOCK,), Unit.NUMBER, 24)
     YEAR = ((Kind.CALENDAR_YEAR,), Unit.YEAR, 2100)
-    MONTH = ((Kind.CALENDAR_MONTH,), Unit.NUMBER, 12)
 
     def __init__(self, kinds: tuple[Kind, ...], unit: Unit, most: int) -> None:
         self.kinds, self.unit, self.most = kinds, unit, most
@@ -68,12 +71,16 @@ class Said:
     def value(self, measure: Measure) -> Fraction | None:
         """None if it cannot be one of those, is vague, or is out of all range."""
         it, value = self.quantity, Fraction(self.quantity.value)
-        bare = it.kind is Kind.NUMBER and measure is Measure.AGE and value >= 18  # 서른넷 아들
+        bare = (
+            it.kind is Kind.NUMBER and measure is Measure.AGE and value >= 18 and not self.typed[0].isdigit()
+        )  # 서른넷 아들
         if it.doubtful or not (it.kind in measure.kinds or bare):
+            return None
+        if self.typed.endswith("평") != (measure is Measure.PYEONG):
             return None
         if measure.is_money:
             if it.kind is Kind.NUMBER and value < MAN:
-                if 0 < value < 10:  # 5 may be 5억, 5천 or 5만
+                if 0 < value < 10 or re.match(_NATIVE_TENS, self.typed):  # 5 may be 5억, 5천 or 5만
                     return None
                 value *= MAN
             value *= self._to_period(measure)

@@ -79,7 +79,7 @@ class Facts:
         return next((it for it in self.people if it.role is role), None)
 
     def rows(self, section: str, items: Iterable[Any] | None = None) -> Source:
-        every = getattr(self.household, section) or ()
+        every = getattr(self.household, section, None) or ()
         positions = [place for place, it in enumerate(every) if items is None or it in items]
         return Source.row(section, *positions) if positions else Source.row("household")
 

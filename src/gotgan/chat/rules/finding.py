@@ -25,6 +25,9 @@ _IN_THE_STORY = 0.35  # a word ahead of the question itself counts for this much
 _IN_ANOTHER_WORDING, _IN_THE_ANSWER = 0.6, 0.3  # the credit for a notion that the matched wording lacks
 _LEAD = 0.25  # over the next candidate
 _TURNS_OF_PHRASE = {"can", "receive", "what"}
+_LEAD_ON_A_WORD = 1.0
+_WHAT_IF = re.compile(r"면(?:요| ?어[떻찌][가-힣 ]{0,7})?[?. ]*$|^what if")
+_A_SUM = re.compile(r"\d ?(?:[만천억]|million)|[천백]만")
 _OFFERED = 3
 _LONGEST = 600  # characters read, from the end
 _STORY_ENDS = re.compile(
@@ -59,6 +62,7 @@ class _Candidate(NamedTuple):
     doubt: float  # under 1 is sure enough
     entry: str
     unread: tuple[str, ...]
+    needs: frozenset[str]
 
 
 class _Index:
@@ -84,11 +88,7 @@ def _wording(entry_id: str, reading: Reading) -> _Wording:
     """받을 수 있나요 and "what is" are how a question is put, and are needed only where nothing else is asked."""
     stems = frozenset(it.meaning for it in reading.unknown)
     telling = reading.notions - _TURNS_OF_PHRASE
-    asks_more = (
-        stems
-        or telling - _ranked(telling, Rank.SCHEME)
-        or len({it.start for it in reading.known if it.meaning in telling}) > 1
-    )
+    asks_more = len(stems) + len({it.start for it in reading.known if it.meaning in telling}) > 1
     return _Wording(entry_id, telling if asks_more else reading.notions - {"can"}, stems)
 
 
@@ -105,7 +105,7 @@ def find(message: str, household: Household | None = None, previous: str | None 
     own = not is_about_others(reading)
     if candidates:
         best = candidates[0]
-        if best.doubt < 1 and all(best.merit - it.merit >= _LEAD for it in candidates[1:2]):
+        if best.doubt < 1 and not _is_contested(best, candidates[1:]) and not _supposes(reading):
             return Match(Fit.SURE, round(1 - 0.3 * best.doubt, 2), (best.entry,), best.unread, own)
     subjects = _ranked(reading.notions, Rank.SCHEME) or _ranked(reading.notions, Rank.POINT)
     alike = (it for it in sorted(likeness, key=likeness.__getitem__, reverse=True) if _index().asked[it] & subjects)
@@ -115,6 +115,17 @@ def find(message: str, household: Household | None = None, previous: str | None 
     if not candidates:
         return Match(Fit.NEAR if nearest else Fit.NONE, 0.2 if nearest else 0.0, nearest, own=own)
     return Match(Fit.NEAR, round(max(0.6 / max(best.doubt, 1), 0.3), 2), nearest, best.unread, own)
+
+
+def _is_contested(best: _Candidate, others: list[_Candidate]) -> bool:
+    """By one that does as well, or nearly as well on a word that the best has no place for."""
+    covered = _index().asked[best.entry] | _said_by(best.entry)[0]
+    return any(best.merit - it.merit < (_LEAD if it.needs <= covered else _LEAD_ON_A_WORD) for it in others)
+
+
+def _supposes(reading: Reading) -> bool:
+    """A sum and a bare "what if" ask about the plan. Passing a sum asks about a rule's limit."""
+    return bool(_WHAT_IF.search(reading.text) and _A_SUM.search(reading.text)) and "exceed" not in reading.notions
 
 
 def neighbours(entry_id: str) -> list[str]:
@@ -152,7 +163,8 @@ def _weighed(wording: _Wording, reading: Reading, question_from: int) -> _Candid
     left += [(it, stray) for it in reading.unknown if it.meaning not in text]
     doubts = {it.meaning: doubt * (_IN_THE_STORY if it.start < question_from else 1) for it, doubt in left}
     doubt = sum(doubts.values())
-    return _Candidate(merit - doubt, doubt, wording.entry, tuple(dict.fromkeys(it.typed for it, _ in left if it.typed)))
+    unread = tuple(dict.fromkeys(it.typed for it, _ in left if it.typed))
+    return _Candidate(merit - doubt, doubt, wording.entry, unread, wording.needs)
 
 
 @cache

@@ -18,6 +18,7 @@ from gotgan.language import normalise
 _END = ""  # the key, in the trie, of the notion that ends there
 _FILLER = "filler"
 _ENGLISH_ENDING = re.compile(r"(?:'?s|es|e?d|ing|ly)?(?![a-z])")
+_NUMBER_ENDS = re.compile(r"(?!\d)")
 _RUN = re.compile(r"[가-힣]+|[a-z]{3,}")
 _SHORTEST_MISSPELT = 4  # syllables; shorter words are one slip away from too many others
 
@@ -101,29 +102,40 @@ class Vocabulary:
 
     def _longest(self, text: str, start: int, opens: bool) -> Word | None:
         """People space Korean as they please, so spaces are skipped. Inside a word only an unbroken form counts."""
-        if not opens and text[start].isascii():
+        starts_a_word = not start or not _same_script(text[start - 1], text[start])
+        if text[start].isascii() and not starts_a_word:
             return None
         node, best = self._trie, None
         for end in range(start + 1, len(text) + 1):
             letter = text[end - 1]
             if letter in " -":
-                if opens:
+                if starts_a_word or (opens and end - start > 2):
                     continue
                 break
-            if (node := node.get(letter)) is None:  # type: ignore[assignment]
+            if letter not in node:
                 break
+            node = node[letter]
             if _END not in node:
                 continue
-            if letter.isascii() and letter.isalpha():
-                if ending := _ENGLISH_ENDING.match(text, end):
-                    best = Word(node[_END], text[start : ending.end()], start)
-            elif end - start > 1 or not text[start - 1 : start].isalnum() or (opens and letter not in self._endings):
-                stops_inside_a_word = text[end - 2 : end - 1] == " " and text[end : end + 1].strip(
-                    self._endings + " ?.,"
+            if letter.isascii():
+                ending = (_ENGLISH_ENDING if letter.isalpha() else _NUMBER_ENDS).match(text, end)
+                best = Word(node[_END], text[start : ending.end()], start) if ending else best
+            elif end - start == 1:
+                best = (
+                    Word(node[_END], letter, start)
+                    if starts_a_word or (opens and letter not in self._endings)
+                    else None
                 )
-                if not (stops_inside_a_word and best):  # 연금 보험료 is not 연금보 험료
-                    best = Word(node[_END], text[start:end], start)
+            elif not self._cuts_a_word(text, start, end):
+                best = Word(node[_END], text[start:end], start)
         return best
+
+    def _cuts_a_word(self, text: str, start: int, end: int) -> bool:
+        """Whether a form that runs over a space ends partway through a better one: 이 상 in 이 상속세."""
+        if (last := text.rfind(" ", start, end) + 1) <= start or text[last] not in self._trie:
+            return False
+        other = self._longest(text, last, opens=True)
+        return bool(other and other.typed[end - last :].strip(self._endings) and " " not in other.typed)
 
     def _respelt(self, text: str, word: Word) -> str:
         """Mends one wrong letter in a long name: 국민연굼, 피부양쟈."""

@@ -1,0 +1,301 @@
+"""Selling, buying, holding and letting property, and the home pension."""
+
+from datetime import date
+
+from gotgan.base.figures import Sentence, Unit
+from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, say
+from gotgan.chat.calculations.slots import Measure, Slot
+from gotgan.chat.rules.facts import Fact, computed
+from gotgan.household.model import Property, age_on
+from gotgan.law import holding
+
+REGULATED = r"조정 ?(?:대상)? ?지역|규제 ?지역|투기 ?과열|서울|강남|regulated|seoul"
+_SQUARE_METRES_A_PYEONG = 3.3058
+_HOMES = {
+    "1주택|일주택|한 ?채|1채|only home|one home": 1,
+    "2주택|이주택|두 ?채|2채|two homes": 2,
+    "3주택|세 ?채|3채|three homes": 3,
+}
+_OFFICIAL = "공시|기준 ?시가|official"
+
+
+def _homes_stated(sheet: Sheet, name: str, known: Fact | None = None) -> int | None:
+    stated = next((Fact(count, sheet.stated) for words, count in _HOMES.items() if sheet.mentions(words)), known)
+    return sheet.note(name, stated, Unit.NUMBER) if stated else None
+
+
+def _homes_held(sheet: Sheet) -> Fact | None:
+    facts = sheet.facts
+    return Fact(len(facts.homes), facts.rows("properties", facts.homes)) if facts and facts.homes else None
+
+
+def _kind(sheet: Sheet, held: Property | None = None, commercial: str = "상가|건물|shop") -> str | None:
+    if held and held.type in ("land", "commercial"):
+        return sheet.chosen("property_type", held.type, sheet.facts.rows("properties", [held]) if sheet.facts else None)
+    return sheet.choose("property_type", farmland="농지|논밭|farm", land="토지|땅|\\bland", commercial=commercial)
+
+
+def _gains(sheet: Sheet) -> Sentence:
+    """With both prices stated it may be any property, unless the message says that it is the household's."""
+    stated = {"sale_price", "purchase_price"} <= sheet.given.keys()
+    held = None if stated and not sheet.names_own_property() else sheet.owned()
+    price = sheet.get("sale_price", sheet.of_property(held, "market_value"))
+    cost = sheet.get("purchase_price", sheet.of_property(held, "purchase_price"))
+    if year := sheet.optional("bought_in"):
+        bought_on = min(date(int(year), 7, 1), sheet.law.day)
+    elif "years_held" not in sheet.given and (known := sheet.of_property(held, "bought_on")):
+        bought_on = sheet.note("bought_on", known, Unit.DATE)
+    else:
+        lived = sheet.given.get("years_lived_in")
+        bought_on = sheet.years_ago(sheet.get("years_held", default=lived and lived.value(Measure.YEARS)))
+    never_lived = Fact(0, sheet.stated) if sheet.mentions("거주|살지|lived") is False else None
+    lived_in = never_lived or sheet.of_property(held, "years_lived_in")
+    joint = sheet.flag("joint", "공동 ?명의|joint", sheet.of_property(held, "joint"))
+    regulated = sheet.flag("regulated_area_when_sold", REGULATED, sheet.of_property(held, "regulated"))
+    return sheet.run(
+        sale_price=price,
+        purchase_price=cost,
+        bought_on=bought_on,
+        years_lived_in=sheet.get("years_lived_in", lived_in) if lived_in else sheet.optional("years_lived_in"),
+        property_type=_kind(sheet, held),
+        homes_in_household=_homes_stated(sheet, "homes_in_household", _homes_held(sheet) if held else None),
+        regulated_area_when_sold=regulated,
+        owners=2 if joint else None,
+    ).statement
+
+
+def _acquisition(sheet: Sheet) -> Sentence:
+    price = sheet.get("purchase_price")
+    way = sheet.choose("acquired_by", gift="증여|gift", inheritance="상속|inherit")
+    area = sheet.optional("floor_area_m2")
+    if pyeong := sheet.optional("pyeong"):
+        # People name a flat by its 공급면적, of which about three quarters is the 전용면적 that the law tests.
+        area = float(pyeong) * _SQUARE_METRES_A_PYEONG * (1 if sheet.mentions("전용") else 0.75)
+        sheet.note("floor_area_m2", sheet.assumption("floor_area_m2", round(area)), Unit.NUMBER)
+    homes, after = _homes_held(sheet), None
+    if sheet.mentions("무주택|생애 ?최초|첫 ?집|first home") or (
+        sheet.facts and sheet.facts.household.properties is not None and not homes
+    ):
+        after = Fact(
+            1, sheet.stated if "first_home" in sheet.notions or not sheet.facts else sheet.facts.rows("properties")
+        )
+    elif homes and not sheet.mentions("팔고|갈아"):
+        after = homes._replace(value=homes.value + 1)
+    adds_one = sheet.mentions(r"한 ?채 ?더|[1일]주택자?(?:인데|가)")
+    count = (
+        sheet.note("homes_after_purchase", after if homes and after else Fact(2, sheet.stated), Unit.NUMBER)
+        if adds_one
+        else None
+    )
+    return sheet.run(
+        purchase_price=price,
+        acquired_by=way,
+        floor_area_m2=area,
+        property_type=_kind(sheet, commercial="상가|건물|오피스텔|shop|officetel"),
+        homes_after_purchase=count or _homes_stated(sheet, "homes_after_purchase", after),
+        regulated_area=sheet.flag("regulated_area", REGULATED),
+        temporary_second_home=sheet.flag("temporary_second_home", "일시적|temporary"),
+        first_home=sheet.flag("first_home", "생애 ?최초|첫 ?집|first"),
+    ).statement
+
+
+def _broker(sheet: Sheet) -> Sentence:
+    deal = sheet.choose("deal", lease="전세|월세|임대|보증금|lease|rent|jeonse", sale="매매|팔|사|buy|sell|sale")
+    held = sheet.owned() if "price" not in sheet.given and deal != "lease" and sheet.names_own_property() else None
+    if sheet.mentions("오피스텔|officetel"):
+        raise Cannot(say("cannot.officetel_fee"))
+    return sheet.run(
+        {"price": sheet.of_property(held, "market_value")}, deal=deal, property_type=_kind(sheet, held)
+    ).statement
+
+
+def _holding(sheet: Sheet) -> Sentence:
+    """The household's own bill, unless a price is stated."""
+    facts, name = sheet.facts, sheet.calculation.name
+    if not sheet.given and facts and facts.real_estate and (official := facts.official_value(facts.real_estate)):
+        sheet.note("official_price", official)
+        sheet.note("properties", official._replace(value=len(facts.real_estate)), Unit.NUMBER)
+        held = [
+            holding.Holding(
+                it.official_value or 0,
+                it.type or "housing",
+                tuple(facts.share(it, person.role) for person in facts.people),
+                age_on(it.bought_on, sheet.law.day) if it.bought_on else 0,
+                lived_in=it.kind == "home",
+            )
+            for it in facts.real_estate
+        ]
+        june = date(sheet.law.day.year, 6, 1)
+        due = holding.holding_taxes(sheet.law, held, [facts.household.age_of(it.member, june) for it in facts.people])
+        return sheet.result(
+            "holding", property_tax=due.property_tax, comprehensive=due.comprehensive_tax, total=due.total
+        )
+    sheet.used.add("market_value")
+    price = sheet.get("official_price")
+    homes = _homes_stated(sheet, "homes_in_household")
+    sole = None if homes is None else homes == 1
+    replies = []
+    if name != "comprehensive-property-tax":
+        replies.append(sheet.run(name="property-tax", official_price=price, sole_home=sole, property_type=_kind(sheet)))
+    if name != "property-tax":
+        fields = {"homes_owned_by_this_person": homes, "household_has_only_this_home": sole}
+        replies.append(sheet.run(name="comprehensive-property-tax", official_price=price, **fields))
+    return Sentence.join(" ", (it.statement for it in replies))
+
+
+def _rent(sheet: Sheet) -> Sentence:
+    facts, known = sheet.facts, None
+    let = [it for it in facts.homes if it.monthly_rent_income] if facts else []
+    if facts and let:
+        known = Fact(sum(it.monthly_rent_income or 0 for it in let), facts.rows("properties", let))
+    monthly = sheet.get("monthly_rent", known)
+    own = _homes_held(sheet) if "monthly_rent" not in sheet.given else None
+    return sheet.run(
+        yearly_rent=12 * monthly,
+        homes_of_couple=_homes_stated(sheet, "homes_of_couple", own),
+        property_type=_kind(sheet),
+        registered_rental_home=sheet.flag("registered_rental_home", "등록|registered"),
+        other_comprehensive_income=sheet.optional("other_comprehensive_income", _other_income(sheet) if own else None),
+    ).statement
+
+
+def _other_income(sheet: Sheet) -> Fact | None:
+    """Before its deductions: it decides only whether the small allowance on rent is due."""
+    person = sheet.person
+    if not (sheet.facts and person and (interest := sheet.facts.interest(person.role))):
+        return None
+    financial = interest.value if interest.value > sheet.law["tax.financial_threshold"] else 0
+    return computed(
+        "other_income", 12 * ((person.pay or 0) + (person.pension_drawn or 0)) + financial, person.source, interest
+    )
+
+
+def _home_pension(sheet: Sheet) -> Sentence:
+    facts = sheet.facts
+    home = facts.residence if facts and "market_value" not in sheet.given else None
+    if facts and not home and "market_value" not in sheet.given and facts.household.properties is not None:
+        raise Cannot(say("cannot.no_home"))
+    known: dict[str, Fact | None] = {"market_value": sheet.of_property(home, "market_value")}
+    if facts and facts.people:
+        ages = sorted(it.age for it in facts.people)
+        years_on = sheet.given["age"].value(Measure.AGE) if "age" in sheet.given else None
+        if home and years_on and len(ages) > 1:
+            # The age said is the speaker's, and the payment follows the younger spouse's.
+            shift = int(sheet.get("age")) - facts.people[0].age
+            ages, sheet.given = (
+                [it + shift for it in ages],
+                {name: it for name, it in sheet.given.items() if name != "age"},
+            )
+        if "age" not in sheet.given:
+            known["younger_age"] = Fact(ages[0], facts.rows("members"))
+            known["older_spouse_age"] = Fact(ages[-1], facts.rows("members")) if len(ages) > 1 else None
+    if facts and home:
+        secured = [
+            it
+            for it in facts.household.loans or ()
+            if it.secured_on == home.name or (it.kind == "mortgage" and not it.secured_on)
+        ]
+        known["mortgage"] = Fact(
+            sum(it.balance or 0 for it in secured) + (home.tenant_deposit or 0), facts.rows("loans", secured)
+        )
+        known["official_price"] = facts.official_value(facts.homes)
+    younger = known.get("younger_age")
+    if not younger and "age" not in sheet.given:
+        raise Missing("age")
+    age = sheet.note("younger_age", younger, Unit.AGE) if younger else sheet.get("age")
+    return sheet.run(known, age=age).statement
+
+
+_PROPERTY = "tax property house_price official_price one_home many_homes officetel regulated"
+_HOLDING = (
+    Slot("last_year_official_price", Measure.WON, before="작년|지난해|last year"),
+    Slot("official_price", Measure.WON, before=_OFFICIAL),
+    Slot("age_on_june_1", Measure.AGE, loose=True),
+    Slot("years_held", Measure.YEARS, loose=True),
+    Slot("market_value", Measure.WON, loose=True),  # a price that is not called official leads to asking for that
+)
+CALCULATIONS = (
+    Calculation(
+        "capital-gains-tax",
+        ("gains_tax", "sell home tax", "sell property tax", "sell officetel tax"),
+        f"{_PROPERTY} sell buy residence joint title expenses long_holding surcharge",
+        (
+            Slot("expenses", Measure.WON, before="경비|수리비|expenses?"),
+            Slot(
+                "purchase_price",
+                Measure.WON,
+                "취득가|매수가|산 ?가격|매입가|(?:bought|paid)(?: it)?",
+                "^(?:에| 주고|주고) ?(?:사[서고]|샀|산|매수|구입|취득|분양)",
+            ),
+            Slot(
+                "sale_price",
+                Measure.WON,
+                "양도가|매도가|시세|지금|(?:sell|sold)(?:ing)?(?: it)?",
+                "^(?:에|으로) ?(?:팔|판|파|매도|양도)",
+                loose=True,
+            ),
+            Slot("years_lived_in", Measure.YEARS, "거주|lived", "^[째간 ]*(?:실?거주|살)"),
+            Slot("years_held", Measure.YEARS, "보유|held|owned", "^[째간 ]*(?:보유|전|된|됐|갖|가지|ago)", loose=True),
+            Slot("bought_in", Measure.YEAR, "bought|취득", "사[서고]|샀|산|매수|구입|취득"),
+        ),
+        _gains,
+        unprompted=True,
+    ),
+    Calculation(
+        "acquisition-tax",
+        ("acquisition_tax", "buy home tax"),
+        f"{_PROPERTY} buy first_home temporary gift inheritance surcharge relief",
+        (
+            Slot("official_price", Measure.WON, before=_OFFICIAL),
+            Slot("purchase_price", Measure.WON, loose=True),
+            Slot("pyeong", Measure.PYEONG, loose=True),
+            Slot("floor_area_m2", Measure.COUNT, before="전용", after="^ ?(?:m2|제곱|평방|square|타입)"),
+        ),
+        _acquisition,
+        unprompted=True,
+    ),
+    Calculation(
+        "broker-fee",
+        ("broker_fee",),
+        f"{_PROPERTY} buy sell rent jeonse fee limit",
+        (
+            Slot("monthly_rent", Measure.MONTHLY, before="월세|월|rent"),
+            Slot("price", Measure.WON, "보증금|deposit", loose=True),
+        ),
+        _broker,
+    ),
+    Calculation("property-tax", ("property_tax",), _PROPERTY, _HOLDING, _holding, unprompted=True),
+    Calculation("comprehensive-property-tax", ("comprehensive_tax",), _PROPERTY, _HOLDING, _holding, unprompted=True),
+    Calculation(
+        "holding", ("holding_tax", "property_tax comprehensive_tax"), _PROPERTY, _HOLDING, _holding, unprompted=True
+    ),
+    Calculation(
+        "rental-income-tax",
+        ("rent tax",),
+        f"{_PROPERTY} jeonse separate_tax",
+        (
+            Slot("deposits", Measure.WON, before="보증금|deposits?"),
+            Slot("official_price", Measure.WON, before=_OFFICIAL),
+            Slot("other_comprehensive_income", Measure.YEARLY, before="다른 ?소득|other income"),
+            Slot("monthly_rent", Measure.MONTHLY, loose=True),
+        ),
+        _rent,
+        unprompted=True,
+    ),
+    Calculation(
+        "home-pension",
+        ("home_pension",),
+        "house_price official_price mortgage loan debt lifelong",
+        (
+            Slot("official_price", Measure.WON, before=_OFFICIAL),
+            Slot("mortgage", Measure.WON, before="대출|주담대|빚|mortgage"),
+            Slot("market_value", Measure.WON, loose=True),
+            Slot("age", Measure.AGE, loose=True),
+            Slot("older_spouse_age", Measure.AGE),
+        ),
+        _home_pension,
+        unprompted=True,
+        cue=r"^(?!.*(?:남겨|남기|물려|leave))",
+        aside=(),
+    ),
+)

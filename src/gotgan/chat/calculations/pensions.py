@@ -1,0 +1,321 @@
+"""The national, basic and occupational pensions."""
+
+import re
+from datetime import date
+
+from gotgan.base.figures import Sentence, Unit
+from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, say
+from gotgan.chat.calculations.slots import Measure, Slot
+from gotgan.chat.rules.facts import Fact, Person, computed
+from gotgan.household.model import Role
+from gotgan.law import national_pension, occupational, payroll
+
+PAY = r"월급|급여|연봉|소득|보수|수입|earns?|salary|pay|income"
+_EARNS = r"^[을를씩 ]*(?:벌|버[는니])"
+
+
+def _months_shifted(sheet: Sheet, sign: int) -> int:
+    """Said as a length of time, or as the age at which to start."""
+    if "months_shifted" in sheet.given or "start_age" not in sheet.given:
+        months = int(sheet.get("months_shifted"))
+    else:
+        normal = sheet.get("normal_age", sheet.of_person(lambda it: it.pension_age))
+        months = sign * 12 * int(sheet.get("start_age") - normal)
+    if not 0 < months <= 12 * sheet.law["national_pension.shift_years"]:
+        raise Cannot(say("cannot.shift", years=sheet.law.figure("national_pension.shift_years")))
+    return months
+
+
+def _own_pension(sheet: Sheet) -> float:
+    return float(sheet.get("monthly_pension", sheet.of_person(lambda it: it.expected_pension or None)))
+
+
+def _early(sheet: Sheet) -> Sentence:
+    pension, months = _own_pension(sheet), _months_shifted(sheet, -1)
+    share = national_pension.timing_factor(sheet.law, -months)
+    return sheet.result(
+        "early", monthly=pension * share, cut=sheet.figure("cut", 1 - share, Unit.RATE), less=pension * (1 - share)
+    )
+
+
+def _deferral(sheet: Sheet) -> Sentence:
+    pension = _own_pension(sheet)
+    return sheet.run(monthly_pension=pension, months_deferred=_months_shifted(sheet, 1)).statement
+
+
+def _net_pay(sheet: Sheet) -> float:
+    pay = float(sheet.get("monthly_pay"))
+    if sheet.flag("self_employed", "사업|장사|임대|business"):
+        return pay
+    net = pay - payroll.wage_deduction(sheet.law, 12 * pay) / 12
+    return float(sheet.note("net_monthly_income", computed("net_pay", round(net), sheet.stated)))
+
+
+def _earnings(sheet: Sheet) -> Sentence:
+    pension = _own_pension(sheet)
+    cut = national_pension.earnings_cut(sheet.law, pension, _net_pay(sheet))
+    years = sheet.law.figure("national_pension.earnings_test_years")
+    return sheet.result("earnings", cut=cut, monthly=pension - cut, years=years)
+
+
+def _occupational(sheet: Sheet) -> Sentence:
+    own = (
+        next((it for it in sheet.person.member.other_pensions or () if it.kind == "occupational"), None)
+        if sheet.person
+        else None
+    )
+    scheme = sheet.choose(
+        "scheme", private_school="사학|교직원|teacher", military="군인|military", civil_service="공무원|civil"
+    )
+    return sheet.run(
+        {"monthly_pension": sheet.of_person(lambda _: own and own.monthly)},
+        scheme=scheme or (own and own.scheme),
+        net_monthly_income=_net_pay(sheet) if "monthly_pay" in sheet.given else None,
+        months_early=sheet.get("months_early") if "early" in sheet.notions else None,
+    ).statement
+
+
+def _occupational_start(sheet: Sheet) -> Sentence:
+    scheme = sheet.choose(
+        "scheme", private_school="사학|교직원|teacher", military="군인|military", civil_service="공무원|civil"
+    )
+    return sheet.run(scheme=scheme).statement
+
+
+def _survivor(sheet: Sheet) -> Sentence:
+    """For the household's own couple. The stated pension of someone else needs its record, which the entry explains."""
+    facts = sheet.facts
+    if not facts or len(facts.people) < 2:
+        pension, years = float(sheet.get("monthly_pension")), sheet.get("years_insured")
+        earned = national_pension.Entitlement(pension, 0, int(12 * years), 0)
+        return sheet.result("survivor_alone", survivors=national_pension.survivor_pension(sheet.law, earned, pension))
+    i_die = re.search(r"(?:제가|내가|나|저) (?:먼저 )?(?:죽|사망|가|세상)|\bi (?:die|pass)", sheet.text)
+    if not i_die and "spouse" not in sheet.notions:
+        raise Missing("who_dies")
+    dead, living = sorted(facts.people, key=lambda it: (it.role is Role.SELF) != bool(i_die))
+    sheet.chosen_person("deceased", dead)
+    own = living.pension_at_start or 0
+    from_service = _from_service(sheet, dead, living)
+    national = 0.0
+    if dead.pension_at_start and dead.expected_pension:
+        sheet.note("deceased_pension", Fact(dead.pension_at_start, dead.source))
+        years = sheet.get("years_insured", dead.fact(dead.insured_years))
+        earned = national_pension.Entitlement(dead.expected_pension, 0, int(12 * years), 0)
+        national = national_pension.survivor_pension(sheet.law, earned, dead.pension_at_start)
+    sheet.note("survivors_own_pension", Fact(own, living.source))
+    own, national = national_pension.with_survivor_pension(own, national, sheet.law["national_pension.overlap_share"])
+    own += living.other_pensions("occupational", now=False)
+    return sheet.result("survivor", survivors=national + from_service, own=own, total=own + national + from_service)
+
+
+def _from_service(sheet: Sheet, dead: Person, living: Person) -> float:
+    has_own = bool(living.other_pensions("occupational", now=False))
+    return sum(
+        sheet.note("deceased_occupational", Fact(it.monthly, dead.source))
+        * occupational.survivor_share(sheet.law, it.scheme or "civil_service", has_own=has_own)
+        for it in dead.member.other_pensions or ()
+        if it.kind == "occupational"
+    )
+
+
+def _back_payment(sheet: Sheet) -> Sentence:
+    months = sheet.get("months", sheet.of_person(lambda it: it.record and it.record.back_payable_months))
+    pay = sheet.of_person(lambda it: it.pay or None) if "monthly_income" not in sheet.given else None
+    working = pay is not None or ("monthly_income" in sheet.given and not sheet.mentions("임의|주부|voluntary"))
+    return sheet.run({"monthly_income": pay}, months=months, voluntary_member=not working).statement
+
+
+def _voluntary(sheet: Sheet) -> Sentence:
+    premium = sheet.optional("monthly_contribution")
+    income = {"monthly_income": premium / sheet.law["national_pension.contribution_rate"]} if premium else {}
+    return sheet.run(**income).statement
+
+
+def _old_age(sheet: Sheet) -> Sentence:
+    income, years = sheet.get("monthly_income"), sheet.get("years")
+    return sheet.run(
+        monthly_income=income, years=years, first_year=sheet.get("first_year", default=sheet.law.day.year)
+    ).statement
+
+
+def _credits(sheet: Sheet) -> Sentence:
+    """Only on the birth dates on file: the credit turns on the day, which a message seldom gives."""
+    children = sheet.facts.household.children if sheet.facts else None
+    born: list[date] = [it.birth_date for it in children or () if it.birth_date]
+    if not (sheet.facts and born):
+        raise Cannot(say("cannot.birth_dates"))
+    for day in born:
+        sheet.note("children_born_on", Fact(day, sheet.facts.rows("household")), Unit.DATE)
+    return sheet.run(children_born_on=born).statement
+
+
+def _recognised(sheet: Sheet) -> float:
+    facts, pay = sheet.facts, sheet.optional("monthly_pay")
+    known = facts.recognised_income(None if pay is None else float(pay)) if facts else None
+    return float(sheet.get("recognised_income", known))
+
+
+def _recognised_income(sheet: Sheet) -> Sentence:
+    if not sheet.facts or not sheet.facts.recognised_income():
+        raise Cannot(say("cannot.means"))
+    income, line = _recognised(sheet), sheet.facts.threshold
+    key = "means_under" if income <= line.value else "means_over"
+    return sheet.result(key, income=sheet.figure("recognised_income", income, Unit.WON), threshold=line.value)
+
+
+def _basic(sheet: Sheet) -> Sentence:
+    facts = sheet.facts if "recognised_income" not in sheet.given else None
+    if facts and facts.has_occupational_pension:
+        raise Cannot(say("cannot.occupational"))
+    if (facts and len(facts.people) > 1) or sheet.mentions("부부|둘 ?다|couple"):
+        raise Cannot(say("cannot.couple"))
+    own = facts.people[0].fact(facts.people[0].pension_at_start) if facts and facts.people else None
+    return sheet.run({"national_pension": own}, recognised_income=_recognised(sheet)).statement
+
+
+def _life(sheet: Sheet) -> Sentence:
+    sex = sheet.choose("sex", female="여자|여성|woman|female", male="남자|남성|\\bman\\b|\\bmale")
+    if not sex and sheet.person and sheet.person.member.sex and "age" not in sheet.given:
+        sex = sheet.chosen("sex", sheet.person.member.sex, sheet.person.source)
+    if not sex:
+        raise Missing("sex")
+    return sheet.run({"age": sheet.of_person(lambda it: it.age)}, sex=sex).statement
+
+
+_PENSION = Slot("monthly_pension", Measure.MONTHLY, before="연금|원래|pension", loose=True)
+_MONTHLY_PAY = Slot("monthly_pay", Measure.MONTHLY, before=PAY, after=_EARNS)
+_SHIFT = (
+    _PENSION,
+    Slot("months_shifted", Measure.MONTHS, loose=True),
+    Slot("start_age", Measure.AGE, after="^(?:부터|에|로|까지)"),
+    Slot("normal_age", Measure.AGE, before="원래"),
+)
+_INSURED_INCOME = Slot("monthly_income", Measure.MONTHLY, before=PAY, loose=True)
+_SCHEMES = "civil_service private_school military_pension"
+CALCULATIONS = (
+    Calculation(
+        "back-payment",
+        ("back_payment",),
+        "national_pension insured_income lump_sum premium voluntary homemaker wage",
+        (Slot("months", Measure.MONTHS, loose=True), _INSURED_INCOME),
+        _back_payment,
+    ),
+    Calculation(
+        "voluntary-pension",
+        ("voluntary", "continuation national_pension"),
+        "national_pension insured_income premium homemaker",
+        (
+            Slot("years", Measure.YEARS, loose=True),
+            Slot("monthly_income", Measure.MONTHLY, before="소득|income"),
+            Slot("monthly_contribution", Measure.MONTHLY, loose=True),
+        ),
+        _voluntary,
+        unprompted=True,
+    ),
+    Calculation(
+        "pension-refund",
+        ("refund",),
+        "national_pension premium interest",
+        (Slot("contributions_paid", Measure.WON, loose=True), Slot("months", Measure.MONTHS, loose=True)),
+    ),
+    Calculation(
+        "pension-credits", ("credit birth",), "national_pension", (), _credits, True, r"저희|우리|제|내|\bmy\b"
+    ),
+    Calculation(
+        "split-pension",
+        ("split national_pension", "divorce national_pension"),
+        "marriage record",
+        (
+            Slot("ex_spouse_monthly_pension", Measure.MONTHLY, loose=True),
+            Slot(
+                "years_married_while_insured", Measure.YEARS, "혼인|결혼|married", "^[간 ]*(?:같이 ?)?(?:살|결혼|혼인)"
+            ),
+            Slot("years_insured", Measure.YEARS, "가입|납입|insured", "^[간 ]*(?:가입|냈|부)"),
+        ),
+    ),
+    Calculation(
+        "survivor",
+        ("death national_pension", "death occupational", "survivor national_pension"),
+        f"survivor record {_SCHEMES}",
+        (_PENSION, Slot("years_insured", Measure.YEARS, loose=True)),
+        _survivor,
+        unprompted=True,
+        cue=r"(?:제가|내가|(?:남편|아내|집사람|와이프)[이가]) (?:먼저 )?(?:죽|사망|가면|세상)"
+        r"|(?:\bi|wife|husband) dies?|\d ?만",
+    ),
+    Calculation(
+        "early",
+        ("early national_pension",),
+        "early_pension",
+        _SHIFT,
+        _early,
+        cue=r"^(?!.*(?:마다|씩|each year))",
+        aside=(),
+    ),
+    Calculation(
+        "pension-deferral",
+        ("defer national_pension",),
+        "deferred_pension partial",
+        (*_SHIFT, Slot("share_deferred", Measure.RATE, loose=True)),
+        _deferral,
+        cue=r"^(?!.*(?:마다|씩|each year))",
+        aside=(),
+    ),
+    Calculation(
+        "earnings",
+        ("national_pension work cut", "national_pension wage cut"),
+        "wage work business",
+        (_MONTHLY_PAY, _PENSION),
+        _earnings,
+        aside=(),
+    ),
+    Calculation(
+        "occupational-start-age",
+        ("occupational age", "occupational when"),
+        f"{_SCHEMES} mandatory_retirement",
+        (
+            Slot("appointed_in", Measure.YEAR, "appointed", "임용|입직|들어"),
+            Slot("retired_in", Measure.YEAR, "retire", "퇴직|은퇴|그만|명퇴"),
+            Slot("age_at_retirement", Measure.AGE, loose=True),
+        ),
+        _occupational_start,
+        cue=r"20\d\d",
+    ),
+    Calculation(
+        "occupational-pension",
+        ("occupational work", "occupational wage", "occupational early", "occupational survivor"),
+        f"{_SCHEMES} early_pension business death",
+        (_MONTHLY_PAY, _PENSION, Slot("months_early", Measure.MONTHS, loose=True)),
+        _occupational,
+    ),
+    Calculation(
+        "national-pension",
+        ("national_pension wage", "national_pension insured_income", "national_pension income"),
+        "record work",
+        (_INSURED_INCOME, Slot("years", Measure.YEARS, loose=True), Slot("first_year", Measure.YEAR, after="^ ?부터")),
+        _old_age,
+        cue=r"\d ?년|years",
+    ),
+    Calculation(
+        "basic-pension",
+        ("basic_pension",),
+        "recognised_income national_pension wage work",
+        (
+            Slot("recognised_income", Measure.MONTHLY, before="인정액|recogni[sz]ed"),
+            Slot("national_pension", Measure.MONTHLY, before="국민연금|national pension"),
+            Slot("monthly_pay", Measure.MONTHLY, before="월급|급여|wage|salary", after=_EARNS),
+        ),
+        _basic,
+    ),
+    Calculation(
+        "recognised-income",
+        ("recognised_income",),
+        "basic_pension",
+        (Slot("recognised_income", Measure.MONTHLY), Slot("monthly_pay", Measure.MONTHLY)),
+        _recognised_income,
+        unprompted=True,
+    ),
+    Calculation(
+        "life-expectancy", ("life_expectancy",), "", (Slot("age", Measure.AGE, loose=True),), _life, True, aside=()
+    ),
+)

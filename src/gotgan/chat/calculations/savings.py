@@ -1,0 +1,190 @@
+"""Saving, and the tax on it: pension accounts, ISA, 노란우산 and deposits."""
+
+from gotgan.base.figures import Sentence, Unit
+from gotgan.chat.calculations.pensions import PAY
+from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, say
+from gotgan.chat.calculations.slots import Measure, Slot
+from gotgan.chat.rules.facts import Fact
+from gotgan.law import payroll
+from gotgan.law.scales import floor10, row_from
+
+
+def _yearly_pay(sheet: Sheet) -> Fact | None:
+    return sheet.of_person(lambda it: 12 * it.pay if it.pay else None)
+
+
+def _with_local_tax(sheet: Sheet, amount: float, rate: float) -> int:
+    national = floor10(amount * rate)
+    return national + floor10(national * sheet.law["tax.local_share"])
+
+
+def _credit(sheet: Sheet) -> Sentence:
+    if not sheet.given.keys() & {"into_pension_savings", "into_irp", "isa_rollover"}:
+        raise Missing("into_irp" if "irp" in sheet.notions else "into_pension_savings")
+    stored = sheet.of_person(lambda it: it.member.employment == "self_employed" or None)
+    own_business = sheet.flag(
+        "self_employed", "사업|자영|프리랜서|self.employed", None if sheet.mentions("연봉|총급여") else stored
+    )
+    return sheet.run({"yearly_income": _yearly_pay(sheet)}, self_employed=own_business).statement
+
+
+def _pension_tax(sheet: Sheet) -> Sentence:
+    law, drawn = sheet.law, sheet.get("yearly_drawn")
+    if drawn > law["tax.private_pension_threshold"]:
+        due = _with_local_tax(sheet, drawn, law["tax.private_pension_high_rate"])
+        return sheet.result("pension_tax_high", tax=due, threshold=law.figure("tax.private_pension_threshold"))
+    age = sheet.get("age", sheet.of_person(lambda it: it.age if it.age >= law["pension_account.access_age"] else None))
+    if age < law["pension_account.access_age"]:
+        raise Cannot(say("cannot.too_young", age=law.figure("pension_account.access_age")))
+    for_life = sheet.flag("life_annuity", "종신|for life|life annuity", sheet.assumption("life_annuity", False))
+    rate = (
+        law["pension_account.life_annuity_rate"] if for_life else row_from(law["pension_account.rate_by_age"], age)[1]
+    )
+    shown = sheet.figure("rate", rate * (1 + law["tax.local_share"]), Unit.RATE)
+    return sheet.result("pension_tax", tax=_with_local_tax(sheet, drawn, rate), rate=shown)
+
+
+def _cancelled(sheet: Sheet) -> Sentence:
+    amount, uncredited = sheet.get("withdrawn"), sheet.get("uncredited", default=0)
+    due = _with_local_tax(sheet, max(amount - uncredited, 0), sheet.law["tax.early_withdrawal_rate"])
+    return sheet.result("cancelled", tax=due, left=amount - due)
+
+
+def _isa(sheet: Sheet) -> Sentence:
+    return sheet.run(low_income_type=sheet.flag("low_income_type", "서민형|low.income")).statement
+
+
+def _umbrella(sheet: Sheet) -> Sentence:
+    stored = _yearly_pay(sheet) if sheet.person and sheet.person.member.employment == "self_employed" else None
+    income = float(sheet.get("business_income", stored))
+    reply = sheet.run(business_income=income)
+    taxes = [
+        payroll.take_home(sheet.law, income, payroll.Earner("self_employed")),
+        payroll.take_home(sheet.law, income - float(reply.figures[0].value), payroll.Earner("self_employed")),
+    ]
+    saved = taxes[0].income_tax + taxes[0].local_tax - taxes[1].income_tax - taxes[1].local_tax
+    return Sentence.join(
+        " ", [reply.statement, sheet.result("umbrella", saved=sheet.figure("saved", round(saved, -4), Unit.WON))]
+    )
+
+
+def _umbrella_payout(sheet: Sheet) -> Sentence:
+    cancelled = False if sheet.mentions("폐업|clos") else sheet.flag("cancelled", "해지|해약|깨|cancel")
+    return sheet.run(cancelled=cancelled, years=sheet.get("years", default=1 if cancelled else None)).statement
+
+
+def _interest(sheet: Sheet) -> Sentence:
+    """Simple interest, paid at maturity, as Korean deposits and instalment savings quote it."""
+    interest = sheet.optional("interest")
+    if interest is None:
+        instalment = sheet.mentions("적금|매달|매월|씩")
+        amount = sheet.get("deposited")
+        rate, months = sheet.get("rate"), sheet.get("term", default=12)
+        interest = amount * rate * (months * (months + 1) / 24 if instalment else months / 12)
+        sheet.flag("instalment_savings", "", Fact(bool(instalment), sheet.stated))
+    due = _with_local_tax(sheet, interest, sheet.law["tax.financial_rate"])
+    if interest > sheet.law["tax.financial_threshold"]:
+        sheet.remarks.append(say("over_the_line", threshold=sheet.law.figure("tax.financial_threshold")))
+    return sheet.result("interest", interest=interest, tax=due, net=interest - due)
+
+
+def _goal(sheet: Sheet) -> Sentence:
+    goal, months = sheet.get("goal"), int(sheet.get("term"))
+    if months < 1:
+        raise Missing("term")
+    rate = float(sheet.get("rate", default=0)) / 12
+    monthly = goal * rate / ((1 + rate) ** months - 1) if rate else goal / months
+    return sheet.result("goal", goal=goal, monthly=sheet.figure("monthly", monthly, Unit.WON))
+
+
+_ACCOUNTS = "pension_account pension_savings irp"
+_RATE, _TERM = Slot("rate", Measure.RATE, loose=True), Slot("term", Measure.MONTHS, loose=True)
+_AGE = Slot("age", Measure.AGE, loose=True)
+CALCULATIONS = (
+    Calculation(
+        "pension-account-credit",
+        (
+            "pension_account tax_credit",
+            "pension_account get_back",
+            "pension_account deduction",
+            "pension_account pay tax cut",
+        ),
+        f"{_ACCOUNTS} tax wage work business isa transfer maturity",
+        (
+            Slot("yearly_income", Measure.YEARLY, before=f"총급여|{PAY}"),
+            Slot("into_irp", Measure.YEARLY, before="irp", after="^(?: won)?(?: a \\w+)? (?:in|into) (?:\\w+ )?irp"),
+            Slot(
+                "into_pension_savings",
+                Measure.YEARLY,
+                "연금 ?저축|연저",
+                "^(?: won)?(?: a \\w+)? (?:in|into) (?:\\w+ )?(?:연금저축|pension)",
+            ),
+            Slot("isa_rollover", Measure.WON, before="isa"),
+        ),
+        _credit,
+    ),
+    Calculation(
+        "cancelled-account",
+        ("pension_account cancel",),
+        f"{_ACCOUNTS} tax withdraw uncredited",
+        (Slot("uncredited", Measure.WON, before="안 ?받은|받지 않은"), Slot("withdrawn", Measure.WON, loose=True)),
+        _cancelled,
+    ),
+    Calculation(
+        "pension-tax",
+        ("pension_account tax",),
+        f"{_ACCOUNTS} as_pension lifelong withdraw",
+        (Slot("yearly_drawn", Measure.YEARLY, loose=True), _AGE),
+        _pension_tax,
+        cue=r"연금으로|연금 ?수령|연금 ?소득|받|as a pension",
+    ),
+    Calculation(
+        "isa-tax",
+        ("isa tax",),
+        "maturity low_income_type cancel",
+        (Slot("net_gain", Measure.WON, before="이익|수익|gains?|profit", after="^[을를이 ]*(?:벌|수익|이익)"),),
+        _isa,
+        cue=r"^(?!.*(?:중도|중간|전에|early))",
+    ),
+    Calculation(
+        "yellow-umbrella-payout",
+        ("umbrella cancel", "umbrella closure"),
+        "tax business",
+        (Slot("amount", Measure.WON, loose=True), Slot("years", Measure.YEARS, loose=True)),
+        _umbrella_payout,
+    ),
+    Calculation(
+        "yellow-umbrella",
+        ("umbrella",),
+        "tax deduction business tax_credit",
+        (Slot("business_income", Measure.YEARLY, before="소득|income"), Slot("paid_in", Measure.YEARLY, loose=True)),
+        _umbrella,
+    ),
+    Calculation(
+        "deposit-insurance",
+        ("deposit_insurance", "deposit protected"),
+        "failure savings_bank deposit protected",
+        (Slot("deposits_at_one_institution", Measure.WON, loose=True),),
+    ),
+    Calculation(
+        "interest",
+        ("deposit interest", "interest tax", "dividend tax"),
+        "tax deposit interest financial_income maturity take_home",
+        (
+            Slot("interest", Measure.WON, before="(?:이자|배당금?)[가이]? ?(?=$|연)|interest of"),
+            Slot("deposited", Measure.WON, loose=True),
+            _RATE,
+            _TERM,
+        ),
+        _interest,
+    ),
+    Calculation(
+        "goal",
+        ("save_up",),
+        "interest deposit buy",
+        (Slot("goal", Measure.WON, loose=True), _RATE, _TERM),
+        _goal,
+        cue=r"(?:모으|만들|마련하)(?:려|고 싶)|to save|save up",
+        aside=(),
+    ),
+)

@@ -1,0 +1,188 @@
+"""Gift tax and inheritance tax."""
+
+import re
+
+from gotgan.base.figures import Sentence, Unit
+from gotgan.chat.calculations.sheet import Calculation, Missing, Sheet, say
+from gotgan.chat.calculations.slots import Measure, Slot
+from gotgan.chat.rules.facts import Fact, Facts, Person, computed
+from gotgan.household.model import Role, age_on
+from gotgan.language import Kind
+
+# By the other party, the giver's relation when they receive and when they give.
+_PARTIES = {
+    r"손[자녀주]|grand(?:child|son|daughter)": ("grandparent", "child"),
+    r"할아버|할머니|조부모|grand(?:parent|father|mother)": ("child", "grandparent"),
+    r"며느리|사위|조카|형제|동생|형님?|누나|언니|오빠|삼촌|이모|고모|장인|장모|시[아어]"
+    r"|brother|sister|nephew|niece|in.law": ("relative",) * 2,
+    r"자녀|자식|아들|딸|아이|애|child|son|daughter|kid": ("parent", "child"),
+    r"배우자|아내|남편|와이프|집사람|부인|신랑|wife|husband|spouse": ("spouse",) * 2,
+    r"부모|아버[지님]|어머[니님]|엄마|아빠|parent|father|mother": ("child", "parent"),
+    r"친구|지인|애인|동거인|사실혼|friend": ("other",) * 2,
+}
+_RECEIVES = (
+    r"(?:{0})[가-힣]{{0,2}}?(?:에게|한테|께|앞으로)(?!서|[^.?]*받)|(?:give|to|gift) (?:my|our|a) (?:\w+ )?(?:{0})"
+)
+_GIVES = r"(?:{0})[가-힣]{{0,2}}?(?:[이가] |께서|부터|(?:에게|한테|께)[^.?]*받)|from my (?:{0})|(?:{0})s? gives?"
+_ON_TIME = r"제때|기한 ?[내안]|on time"
+_EARLIER = r"전에|예전|이미|작년|앞서|earlier|already|ago"
+
+
+def _giver(sheet: Sheet) -> str:
+    for pattern, side in ((_RECEIVES, 0), (_GIVES, 1)):
+        for words, relations in _PARTIES.items():
+            if re.search(pattern.format(words), sheet.text):
+                # 딸이 결혼하는데 주면: a child who is only the subject of a clause is the one who receives.
+                return relations[
+                    0 if relations[0] in ("parent", "grandparent") and "parent" not in sheet.notions else side
+                ]
+    named = {
+        relations[0] for words, relations in _PARTIES.items() if re.search(rf"(?<![가-힣a-z])(?:{words})", sheet.text)
+    }
+    if len(named) != 1:
+        raise Missing("giver")
+    return named.pop()
+
+
+def _gift(sheet: Sheet) -> Sentence:
+    held = sheet.owned() if "gift" not in sheet.given and sheet.notions & {"home", "officetel"} else None
+    gift = sheet.get("gift", sheet.of_property(held, "market_value"))
+    giver, adult = sheet.chosen("giver", _giver(sheet)), sheet.law["transfers.adult_age"]
+    age = sheet.optional("recipient_age")
+    minor = sheet.flag("recipient_is_minor", "미성년|초등|중학|고등학|minor") if age is None else age < adult
+    if minor is None and giver == "parent" and sheet.facts:
+        ages = [age_on(it.birth_date, sheet.law.day) for it in sheet.facts.household.children or () if it.birth_date]
+        if ages and max(ages) < adult:
+            minor = sheet.flag("recipient_is_minor", "", Fact(True, sheet.facts.rows("household")))
+    reply = sheet.run(
+        gift=gift,
+        giver=giver,
+        recipient_is_minor=minor,
+        within_2_years_of_marriage_or_birth=sheet.flag(
+            "within_2_years_of_marriage_or_birth", "결혼|혼인|출산|marr|wedding"
+        ),
+        filed_on_time=False if sheet.mentions("신고") is False else sheet.flag("filed_on_time", _ON_TIME),
+    )
+    if "home" in sheet.notions:
+        sheet.remarks.append(say("gift_of_a_home"))
+    return reply.statement
+
+
+def _estate_of(facts: Facts, person: Person) -> dict[str, Fact | None]:
+    """What is in that person's name, where every value is known."""
+    household = facts.household
+    if household.accounts is None or household.properties is None or household.loans is None:
+        return {}
+    money = [it.balance for it in household.accounts if it.owner is person.role]
+    money += [it.surrender_value or 0 for it in household.insurance or () if it.owner is person.role]
+    shares = [(it, share) for it in household.properties if (share := facts.share(it, person.role))]
+    loans = [it.balance for it in household.loans if it.owner is person.role]
+    if None in (*money, *loans, *(it.market_value for it, _ in shares)):
+        return {}
+    financial, owed = sum(it or 0 for it in money), sum(it or 0 for it in loans)
+    rows = [facts.rows(it) for it in ("accounts", "properties", "loans")]
+    return {
+        "estate": computed("estate", financial + sum((it.market_value or 0) * share for it, share in shares), *rows),
+        "of_which_net_financial_assets": computed("financial", max(financial - owed, 0), *rows),
+        "debts": computed("debts", owed + sum((it.tenant_deposit or 0) * share for it, share in shares), *rows),
+    }
+
+
+def _inheritance(sheet: Sheet) -> Sentence:
+    """A stated estate may be anyone's, so the household's own family is used only for its own estate."""
+    facts = sheet.facts if "estate" not in sheet.given else None
+    spouse_dies = re.search(
+        r"(?:남편|아내|집사람|배우자|와이프)[이가] (?:먼저 )?(?:죽|사망|가|세상)|(?:wife|husband) die", sheet.text
+    )
+    dead = facts.person(Role.SPOUSE if spouse_dies else Role.SELF) if facts else None
+    known, married, minors = {}, None, None
+    if facts and dead:
+        known, married = _estate_of(facts, dead), Fact(len(facts.people) > 1, facts.rows("members"))
+        if facts.household.children is not None and "adult_children" not in sheet.given:
+            ages = [age_on(it.birth_date, sheet.law.day) if it.birth_date else 99 for it in facts.household.children]
+            minors = [it for it in ages if it < sheet.law["transfers.adult_age"]]
+            known["adult_children"] = Fact(len(ages) - len(minors), facts.rows("household"))
+            if minors:
+                sheet.note("minor_children", Fact(len(minors), facts.rows("household")), Unit.NUMBER)
+    estate = sheet.get("estate", known.get("estate"))
+    survives = sheet.flag("spouse_survives", "" if married else r"배우자|아내|남편|집사람|spouse|wife|husband", married)
+    if survives is None and sheet.mentions(r"혼자|홀로|자[식녀](?:들)?만|widow"):
+        survives = sheet.flag("spouse_survives", "", Fact(False, sheet.stated))
+    childless = sheet.mentions("자녀|자식|children") is False
+    if childless:
+        known["adult_children"] = Fact(0, sheet.stated)
+    if (survives and "adult_children" not in known) or "adult_children" in sheet.given or known.get("adult_children"):
+        children = sheet.get("adult_children", known.get("adult_children"))
+    else:
+        children = None
+    fields = {
+        "estate": estate,
+        "adult_children": children,
+        "ages_of_minor_children": minors or None,
+        "qualifying_shared_home_value": sheet.get("qualifying_shared_home_value")
+        if sheet.mentions("동거|같이 살|모시")
+        else None,
+        "filed_on_time": sheet.flag("filed_on_time", _ON_TIME),
+    }
+    if sheet.calculation.name == "inheritance-tax":
+        return sheet.run(known, spouse_survives=survives, **fields).statement
+    other = next((it for it in facts.people if it is not dead), None) if facts else None
+    own = _estate_of(facts, other).get("estate") if facts and other else None
+    return sheet.run({**known, "survivors_own_assets": own}, **fields).statement
+
+
+_ESTATE = (
+    Slot("funeral_cost_receipted", Measure.WON, before="장례|funeral"),
+    Slot("debts", Measure.WON, before="빚|대출|채무|부채|debts?"),
+    Slot("of_which_net_financial_assets", Measure.WON, before="그중|그 중|of which"),
+    Slot("spouse_receives", Measure.WON, before="(?:배우자|아내|남편|어머니)[가이]", after="받"),
+    Slot("gifts_to_children_in_10_years", Measure.WON, before=f"사전 ?증여|미리|{_EARLIER}"),
+    Slot("qualifying_shared_home_value", Measure.WON),
+    Slot("estate", Measure.WON, loose=True),
+    Slot("adult_children", Measure.COUNT, before="자녀|자식|애들|아이", after="^ ?(?:children|kids)"),
+)
+_OF_AN_ESTATE = """inheritance_tax death tax property loan debt deposit funeral cohabit beforehand gift deduction
+house_price one_home together"""
+CALCULATIONS = (
+    Calculation(
+        "gift-tax",
+        ("gift_tax", "gift tax", "give child tax", "give spouse tax", "give grandchild tax"),
+        "gift tax marriage birth grandchild minor in_law deduction house_price property deposit transfer together",
+        (
+            Slot(
+                "earlier_gifts_from_same_giver_in_10_years",
+                Measure.WON,
+                before=_EARLIER,
+                after="^[을를 ]*(?:줬|준 적|받았|했)",
+            ),
+            Slot("gift", Measure.WON, loose=True),
+            Slot(
+                "recipient_age",
+                Measure.AGE,
+                after="아들|딸|자녀|손|아이|son|daughter",
+                before="아들|딸|자녀|손[자녀주]",
+            ),
+        ),
+        _gift,
+        unprompted=True,
+        aside=(),
+    ),
+    Calculation(
+        "couple-inheritance-tax",
+        ("inheritance_tax",),
+        _OF_AN_ESTATE,
+        (*_ESTATE, Slot("survivors_own_assets", Measure.WON), Slot("years_between_deaths", Measure.YEARS, loose=True)),
+        _inheritance,
+        unprompted=True,
+        cue=r"(?:둘 ?다|두 ?분 ?다|부부가? (?:다|모두)|모두) (?:죽|사망|돌아|가)|두 ?(?:번|차례)|both (?:of us )?d",
+    ),
+    Calculation(
+        "inheritance-tax",
+        ("inheritance_tax", "inheritance tax"),
+        _OF_AN_ESTATE,
+        _ESTATE,
+        _inheritance,
+        unprompted=True,
+        aside=(Kind.AGE,),
+    ),
+)

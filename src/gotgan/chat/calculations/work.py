@@ -1,0 +1,211 @@
+"""Pay, leaving work, health premiums and care."""
+
+from gotgan.base.figures import Sentence
+from gotgan.chat.calculations.pensions import PAY
+from gotgan.chat.calculations.sheet import Calculation, Missing, Sheet
+from gotgan.chat.calculations.slots import Measure, Slot
+from gotgan.chat.rules.facts import Fact, computed
+from gotgan.language import Kind
+from gotgan.law.holding import Holding, tax_base
+
+_DAYS_A_YEAR = 365
+
+
+def _pay(sheet: Sheet) -> float:
+    return float(sheet.get("monthly_pay", sheet.of_person(lambda it: it.pay or None)))
+
+
+def _service(sheet: Sheet, *, at_retirement: bool = False) -> Fact | None:
+    person = sheet.person
+    if not (person and person.member.severance and person.member.severance.service_years):
+        return None
+    to_come = max((person.member.retirement_age or person.age) - person.age, 0) if at_retirement else 0
+    return person.fact(person.member.severance.service_years + to_come)
+
+
+def _take_home(sheet: Sheet) -> Sentence:
+    pay, age = _pay(sheet), sheet.of_person(lambda it: it.age) if "monthly_pay" not in sheet.given else None
+    work = sheet.choose("work", self_employed="사업|자영|프리랜서|self.employed", official="공무원|교사|official")
+    return sheet.run({"age": age}, yearly_pay=12 * pay, work=work).statement
+
+
+def _severance_tax(sheet: Sheet) -> Sentence:
+    """The amount on file is what is expected at retirement, so it goes with the service by then."""
+    amount = sheet.get("amount", sheet.of_person(lambda it: it.member.severance and it.member.severance.amount))
+    years = sheet.get("years", _service(sheet, at_retirement="amount" not in sheet.given))
+    payout = sheet.get("payout") if "redundancy" in sheet.notions else 0
+    return sheet.run(amount=amount + payout, years=years).statement
+
+
+def _severance_pay(sheet: Sheet) -> Sentence:
+    pay = _pay(sheet)
+    return sheet.run(
+        pay_in_last_3_months=3 * pay, days_employed=_DAYS_A_YEAR * sheet.get("years", _service(sheet))
+    ).statement
+
+
+def _unemployment(sheet: Sheet) -> Sentence:
+    known = {"age": sheet.of_person(lambda it: it.age), "years_insured": _service(sheet)}
+    return sheet.run(known, pay_in_last_3_months=3 * _pay(sheet)).statement
+
+
+def _incomes(sheet: Sheet, *, whole_household: bool) -> dict[str, Fact | None]:
+    """From the data only where the message states no income: a stated case is complete in itself."""
+    facts = sheet.facts
+    if not facts or sheet.given.keys() - {"age"} or sheet.mentions("다른 ?소득|other income") is False:
+        return {}
+    people = facts.people if whole_household else [it for it in facts.people if it is sheet.person]
+    drawn = sum((it.pension_drawn or 0) + it.other_pensions("occupational", "split") for it in people)
+    interests = [found for it in people if (found := facts.interest(it.role))]
+    counted = sum(it.value for it in interests if it.value > sheet.law["health.financial_threshold"])
+    let = [it for it in facts.real_estate if it.monthly_rent_income and (len(facts.homes) > 1 or it not in facts.homes)]
+    rent = 12 * sum((it.monthly_rent_income or 0) * facts.share(it, person.role) for it in let for person in people)
+    business = 12 * sum(it.pay or 0 for it in people if it.member.employment == "self_employed")
+    business += rent * (1 - sheet.law["rent.usual_expense_share"])
+    return {
+        "public_pension": Fact(round(12 * drawn), facts.rows("members")),
+        "financial_income": computed("interest", round(counted), *interests),
+        "business_income": computed("business", round(business), facts.rows("members"), facts.rows("properties", let)),
+    }
+
+
+def _stated_pension(sheet: Sheet, known: dict[str, Fact | None]) -> float | None:
+    if monthly := sheet.optional("monthly_pension"):
+        return float(12 * monthly)
+    return sheet.note("public_pension", fact) if (fact := known.get("public_pension")) else None
+
+
+def _regional(sheet: Sheet) -> Sentence:
+    known = _incomes(sheet, whole_household=True)
+    pension = _stated_pension(sheet, known)
+    if official := sheet.optional("official_price"):
+        base = computed("tax_base", round(tax_base(sheet.law, Holding(official), sole_home=True)), sheet.stated)
+        sheet.flag("sole_home", "", sheet.assumption("sole_home", True))
+    elif sheet.mentions("재산|집|property") is False:
+        base = Fact(0, sheet.stated)
+    elif sheet.facts and (stored := sheet.facts.property_tax_base()):
+        base = stored._replace(value=round(stored.value))
+    elif "property_tax_base" not in sheet.given:
+        raise Missing("official_price")
+    else:
+        base = None
+    if pension is None:
+        pension = sheet.note("public_pension", sheet.assumption("public_pension", 0))
+    return sheet.run({**known, "property_tax_base": base}, public_pension=pension, official_price=None).statement
+
+
+def _continued(sheet: Sheet) -> Sentence:
+    known = _incomes(sheet, whole_household=False)
+    return sheet.run(known, mean_monthly_pay=_pay(sheet), public_pension=_stated_pension(sheet, known)).statement
+
+
+def _on_other_income(sheet: Sheet) -> Sentence:
+    return sheet.run(public_pension=_stated_pension(sheet, {})).statement
+
+
+def _care(sheet: Sheet) -> Sentence:
+    grade = sheet.get("grade", Fact(6, sheet.stated) if sheet.mentions("인지 ?지원") else None)
+    place = sheet.choose("place", facility="요양원|시설|nursing|facility", home="방문|재가|집에서|home")
+    if not place:
+        raise Missing("place")
+    relief = sheet.choose("relief", livelihood="기초 ?(?:생활)? ?수급|의료 ?급여")
+    if not relief and sheet.mentions("감경|경감|relief"):
+        cuts = dict(zip(sheet.law["care.relief"], ("lowest_quarter", "second_quarter"), strict=True))
+        if (relief := cuts.get(sheet.get("relief_share"))) is None:
+            raise Missing("relief_share")
+    return sheet.run(grade=grade, place=place, relief=relief).statement
+
+
+_MONTHLY_PAY = Slot("monthly_pay", Measure.MONTHLY, before=PAY, loose=True)
+_AGE = Slot("age", Measure.AGE, loose=True)
+_OTHER_INCOME = (
+    Slot("monthly_pension", Measure.MONTHLY, before="연금|pension"),
+    Slot("financial_income", Measure.YEARLY, before="이자|배당|금융 ?소득|interest|dividends?"),
+    Slot("business_income", Measure.YEARLY, before="사업|임대|business"),
+)
+_INSURED = """health_premium premium national_pension occupational civil_service private_school military_pension
+financial_income interest dividend business rent care"""
+CALCULATIONS = (
+    Calculation(
+        "take-home-pay",
+        ("take_home",),
+        "wage tax business civil_service work tax_free meals",
+        (Slot("tax_free_monthly", Measure.MONTHLY, before="비과세|식대"), _MONTHLY_PAY, _AGE),
+        _take_home,
+        unprompted=True,
+    ),
+    Calculation(
+        "severance-tax",
+        ("severance tax",),
+        "severance_tax lump_sum work redundancy",
+        (
+            Slot("payout", Measure.WON, before="위로금|명퇴금|payout"),
+            Slot("amount", Measure.WON, before="퇴직금|severance", loose=True),
+            Slot("years", Measure.YEARS, loose=True),
+        ),
+        _severance_tax,
+        unprompted=True,
+    ),
+    Calculation(
+        "severance-pay",
+        ("severance",),
+        "wage work",
+        (
+            Slot("yearly_bonus", Measure.YEARLY, before="상여|보너스|bonus"),
+            _MONTHLY_PAY,
+            Slot("years", Measure.YEARS, loose=True),
+        ),
+        _severance_pay,
+    ),
+    Calculation(
+        "unemployment-benefit",
+        ("unemployment",),
+        "wage work jobless mandatory_retirement contract_end record",
+        (
+            _MONTHLY_PAY,
+            _AGE,
+            Slot("years_insured", Measure.YEARS, loose=True),
+            Slot("hours_a_day", Measure.HOURS, loose=True),
+        ),
+        _unemployment,
+        unprompted=True,
+    ),
+    Calculation(
+        "health-continuation",
+        ("continuation health",),
+        f"{_INSURED} wage",
+        (*_OTHER_INCOME, Slot("monthly_pay", Measure.MONTHLY, before="월급|급여|연봉|보수|salary|pay", loose=True)),
+        _continued,
+        unprompted=True,
+    ),
+    Calculation(
+        "other-income-premium", ("employee_member health",), f"{_INSURED} wage", _OTHER_INCOME, _on_other_income
+    ),
+    Calculation(
+        "health-premium",
+        ("health_premium", "health premium", "regional"),
+        f"{_INSURED} regional property official_price property_tax",
+        (
+            *_OTHER_INCOME,
+            Slot("property_tax_base", Measure.WON, before="과세 ?표준|과표|tax base"),
+            Slot("official_price", Measure.WON, before="공시|official"),
+            _AGE,
+        ),
+        _regional,
+        unprompted=True,
+        cue=r"지역|퇴직|은퇴|연금|공시|과표|과세|탈락|regional|retire|pension",
+    ),
+    Calculation(
+        "long-term-care",
+        ("care", "home_care", "nursing_home"),
+        "grade copay meals relief welfare dementia",
+        (
+            Slot("grade", Measure.GRADE, before="grade", loose=True),
+            Slot("days", Measure.DAYS, loose=True),
+            Slot("hours_a_visit", Measure.HOURS, loose=True),
+            Slot("relief_share", Measure.RATE, loose=True),
+        ),
+        _care,
+        aside=(Kind.AGE,),
+    ),
+)
