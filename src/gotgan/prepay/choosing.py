@@ -70,8 +70,7 @@ class Chooser:
     def _as_named(self) -> Choice:
         plan, proposal = self._request.plan, self._memory.proposal
         selected = select(plan, self._scene)
-        words = " ".join(selected.unchecked)
-        notes = [say("note.unchecked", words=wording.quotation(words))] if words else []
+        notes = wording.unchecked(selected.unchecked)
         by_month = any(_A_MONTH.search(it.said) for step in plan.steps for it in step.conditions)
         if (
             (plan.everything or by_month)
@@ -79,8 +78,8 @@ class Chooser:
             and (older := self._plans_before(selected.rows))
         ):
             notes.append(say("note.older_plans", count=wording.count(older, "older_plans")))
-        edits = bool(plan.steps) and not plan.everything and all(step.move is not Move.SET for step in plan.steps)
-        parts = proposal.parts if proposal and edits else {}
+        edits = self._request.agrees_if_unchanged or all(step.move is not Move.SET for step in plan.steps)
+        parts = proposal.parts if proposal and edits and not plan.everything else {}
         return Choice(selected.rows | self.unpayable(), notes, parts, selected.facets)
 
     def _plans_before(self, rows: Rows) -> Rows:

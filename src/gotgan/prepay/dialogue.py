@@ -12,7 +12,8 @@ from gotgan.prepay.choosing import Choice, Chooser, Question
 from gotgan.prepay.memory import Memory, Proposal, Standing
 from gotgan.prepay.payments import Payment
 from gotgan.prepay.reading.names import Rows
-from gotgan.prepay.reading.request import Request, read
+from gotgan.prepay.reading.reader import read
+from gotgan.prepay.reading.request import Request
 from gotgan.prepay.reading.wishes import Wish
 from gotgan.prepay.selection import NONE, Doubt, Scene, Why, select
 from gotgan.prepay.wire import Selection, Status, Ui
@@ -87,6 +88,8 @@ class Dialogue:
                 return self._again("not_yet")
             case Wish.UNDO if earlier := self.charges.rows(self.memory.earlier):
                 return self.propose(Choice(earlier))
+            case Wish.SEVERAL:
+                return self._ask(say("ask.one_at_a_time"))
             case Wish.LIST:
                 return self._ask(say("ask.list"), self.charges.open)
             case Wish.SELECT | Wish.SAVE_MOST:
@@ -204,10 +207,14 @@ class Dialogue:
     def _owed(self, request: Request) -> Answer:
         charges = self.charges
         try:
-            rows = select(request.plan, Scene(charges.all, self.shown)).rows if request.plan.steps else charges.all
+            selected = select(request.plan, Scene(charges.all, self.shown)) if request.plan.steps else None
         except Doubt as doubt:
             return self._ask(say(f"ask.{doubt.why}", words=wording.quotation(doubt.said)))
-        said = [*wording.owed(charges, rows, named=bool(request.plan.steps))]
+        rows = selected.rows if selected else charges.all
+        said = [
+            *wording.unchecked(selected.unchecked if selected else ()),
+            *wording.owed(charges, rows, named=bool(selected)),
+        ]
         if self.memory.proposal and self.shown:
             return self._ask(wording.lines([*said, say("owed.proposal_waits")]))
         return self._ask(wording.lines(said), rows & charges.open)

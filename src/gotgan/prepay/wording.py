@@ -58,6 +58,10 @@ def proposal(charges: Charges, rows: Rows) -> Iterator[Sentence]:
         yield say("proposal.due")
 
 
+def unchecked(words: Sequence[str]) -> list[Sentence]:
+    return [say("note.unchecked", words=quotation(" ".join(words)))] if words else []
+
+
 def left_out(**rows_by_reason: Rows) -> list[Sentence]:
     return [say(f"note.{why}", count=count(rows, why)) for why, rows in rows_by_reason.items() if rows]
 

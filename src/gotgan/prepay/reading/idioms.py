@@ -64,8 +64,8 @@ def without_identifiers(text: str) -> str:
 def portion_in(text: str, *, bare_months: bool) -> tuple[Portion, str] | None:
     """The portion, and the message without it. `bare_months` lets 3개월만 be one, rather than a plan's length."""
     if found := find("months", text) or (bare_months and find("bare_months", text)):
-        count = found.match["count"]
-        return Portion(months=_COUNT_OF.get(count) or int(count)), _without(found)
+        count, in_years = found.match["count"], found.match.groupdict().get("years")
+        return Portion(months=(_COUNT_OF.get(count) or int(count)) * (12 if in_years else 1)), _without(found)
     if found := find("next_month", text):
         return Portion(months=1), _without(found)
     if found := find("share", text):

@@ -87,6 +87,9 @@ class Numbers:
         if facet is Facet.AMOUNT and low == high >= 10 * MAN and low % MAN == 0 and low not in values:
             high += MAN - 1  # 11만 원짜리, for 118,700
         rows = frozenset(row for row, it in enumerate(values) if it is not None and low <= it <= high)
+        priced = facet is Facet.AMOUNT and high - low < MAN and low > 0
+        if priced and not rows and self._role(self._skip(end, PARTICLES)) in (Role.KEEP, Role.EXCLUDE):
+            return Unread(self._said(start, end), renames=True), end  # 30만 원만 남기고 다 is not "everything"
         return Filter(facet, rows, self._said(start, end)), end
 
     def _joins_a_range(self, start: int, link: int, closing: int) -> bool:

@@ -28,6 +28,7 @@ _AS_A_LIMIT = ("로", "로만", "로요", "게", "게만", "에서", "도록")  
 class Sum:
     won: int
     rest: list[Token]  # the message without it
+    more: bool  # 10만 원 더, than what is proposed
     conditional: bool  # 30만 원 안 넘으면: on what is proposed, and no wish to spend that much
 
 
@@ -41,11 +42,8 @@ def sum_to_pay(tokens: Sequence[Token], transactions: Sequence[Transaction], tod
     limiting = [it for it in standing if it.limits]
     meant = limiting[-1] if limiting else min(standing, key=lambda it: it.won)
     used = {at for it in sums for at in it.own_words}
-    return Sum(
-        meant.won,
-        [token for at, token in enumerate(tokens) if at not in used],
-        tokens[meant.own_words[-1]].word.endswith("면"),
-    )
+    rest = [token for at, token in enumerate(tokens) if at not in used]
+    return Sum(meant.won, rest, meant.adds, conditional=tokens[meant.own_words[-1]].word.endswith("면"))
 
 
 def _is_a_sum(token: Token) -> bool:
@@ -60,18 +58,22 @@ class _Said:
     """One sum, and the words around it."""
 
     def __init__(self, tokens: Sequence[Token], at: int) -> None:
-        self._tokens, self._token, self.won = tokens, tokens[at], won(tokens[at].value)
+        self._tokens, self._token, self.won = tokens, tokens[at], max(won(tokens[at].value), 0)
         self._said = {token.role for token in tokens if not token.text.startswith(FUNDS)}
         start, end = at, at + 1
         while start and tokens[start - 1].role in _UPPER_BEFORE | roles("roughly only_before budget"):
             start -= 1
         while end < len(tokens) and _goes_with_a_sum(tokens[end], tokens[end - 1]):
             end += 1
+        to_pay = tokens[end - 1].role is Role.TO_ONLY and end < len(tokens) and tokens[end].role in VERBS
+        if to_pay and start > 1 and tokens[start - 1].role is Role.THROUGH:  # 20~30만 원만 낼게
+            start -= 2
         self._own = tokens[start:end]
         self._before = next((it for it in reversed(tokens[:start]) if it.role is not Role.FILLER), None)
         self._after = tokens[end:]
         self._next = self._after[0].role if self._after else Role.STOP
-        self.taken_back = self._next in (Role.INSTEAD, Role.NO)
+        self.taken_back = self._next in (Role.INSTEAD, Role.NO) or (self._next is Role.AMONG and self._is_cut_down())
+        self.adds = any(it.text.startswith("더") for it in tokens[at + 1 : end + 1])
         self.own_words = range(start, end + self.taken_back)
 
     @property
@@ -85,11 +87,13 @@ class _Said:
             or any(it.text in ("짜리", "대", "얼마짜리") for it in self._own)
         ):
             return False
+        if self.taken_back and self._next is Role.AMONG:
+            return True
         if self._has(_UPPER | _UPPER_BEFORE):
             return self._bounds_the_total()
         if self._has(roles("budget")) or self._asks_for_advice():
             return not self._is_only_a_reason()
-        edits = self._next in _EDITS and not self._after[0].text.startswith("넣")
+        edits = self._next in _EDITS and not self._after[0].text.startswith(("넣", "더"))
         if self._describes_a_purchase() or edits or (self._has(roles("to_also topic")) and not self.limits):
             return self._has(roles("topic")) and self._next in VERBS  # 30만 원은 낼 수 있어요
         return not (self._is_a_price(transactions, today) or self._is_only_a_reason()) and self._is_offered()
@@ -101,6 +105,10 @@ class _Said:
         own = {it.role for it in self._tokens if start <= it.start < end}
         chosen_later = any(it.role is Role.NAME and it.start >= end for it in self._tokens)
         return chosen_later and not own & roles("prepay pay") and (Role.BANKING in own or not self.limits)
+
+    def _is_cut_down(self) -> bool:
+        """The first sum of 50만 원 중에 30만 원만."""
+        return not self._has(_UPPER) and "짜리" not in self._token.word and any(map(_is_a_sum, self._after[1:3]))
 
     def _is_a_range(self) -> bool:
         earlier = [it for it in self._tokens if it.end <= self._token.start][-3:]
@@ -126,7 +134,7 @@ class _Said:
         english = self._token.text.isascii() and any(
             it.role in roles("all thing name") or it.text.startswith("any") for it in self._tokens
         )
-        return self._next is Role.ALL or english
+        return (self._next is Role.ALL and not self._token.word.endswith("까지")) or english
 
     def _describes_a_purchase(self) -> bool:
         """7만 원 쓴 거; but 50만 원 있는데 and 30만 원만 할부부터 say what there is to pay with."""
@@ -170,4 +178,8 @@ class _Said:
 
 def _goes_with_a_sum(token: Token, last: Token) -> bool:
     ends_a_bound = last.role in _UPPER and token.glued and token.role in roles("thing unknown action")
-    return token.role in _PASSED_OVER | _UPPER | {Role.BUDGET} or (ends_a_bound and token.text in _AS_A_LIMIT)
+    return (
+        token.role in _PASSED_OVER | _UPPER | {Role.BUDGET}
+        or token.text == "치"
+        or (ends_a_bound and token.text in _AS_A_LIMIT)
+    )

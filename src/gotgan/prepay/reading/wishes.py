@@ -17,6 +17,7 @@ class Wish(Enum):
     UNDO = auto()
     CANCEL = auto()
     PONDER = auto()  # a question about the proposal, hesitation, or a yes with strings attached
+    SEVERAL = auto()  # a different sum for each merchant
     LIST = auto()
     OWED = auto()
     RECEIPT = auto()  # whether a payment was made
