@@ -52,8 +52,9 @@ class _Call:
     trace_id: str
     started: float = field(default_factory=time.perf_counter)
 
-    def reply(self, answer: Answer, now: datetime, confirmed_as: str | None = None, **meta: Any) -> bytes:
-        charges = answer.memory.charges(now)
+    def reply(
+        self, answer: Answer, charges: Charges | None = None, confirmed_as: str | None = None, **meta: Any
+    ) -> bytes:
         latency_ms = round((time.perf_counter() - self.started) * 1000, 1)
         reply = PrepayReply(
             session_id=self.request.session_id,
@@ -61,7 +62,7 @@ class _Call:
             reply=answer.sentence.text,
             selection=answer.selection,
             confirmation_id=confirmed_as,
-            owed_amount=sum(map(charges.owed, charges.all)) if answer.memory.statement and not answer.error else None,
+            owed_amount=sum(map(charges.owed, charges.all)) if charges and answer.memory.statement else None,
             ui=answer.ui,
             figures=answer.sentence.figures,
             meta=Meta(trace_id=self.trace_id, latency_ms=latency_ms, error=answer.error, **meta),
@@ -101,7 +102,7 @@ class PrepayAgent:
             except Exception as error:
                 cause = error.code if isinstance(error, GotganError) else "internal"
                 log.error("prepay_failed", cause=cause, **describe(error))
-                return call.reply(Answer(Status.FAILED, say("failed.try_again"), Memory(), error=cause), self._clock())
+                return call.reply(Answer(Status.FAILED, say("failed.try_again"), Memory(), error=cause))
 
     def _work(self, call: _Call, state: State) -> Outcome:
         for _ in range(_ATTEMPTS):
@@ -127,7 +128,7 @@ class PrepayAgent:
         ended = self._graph({"request": call.request, "memory": memory, "now": now})
         answer, model_calls, this_turn = ended["answer"], ended.get("model_calls", 0), uuid.uuid4().hex
         if answer.transient:
-            return Outcome(call.reply(answer, now, model_calls=model_calls), transient=True)
+            return Outcome(call.reply(answer, model_calls=model_calls), transient=True)
         payment = answer.selection if answer.status is Status.PAY_CONFIRMED else None
         unnamed = [it.confirmation_id for it in here if not it.customer_ref]
         with self._database.write(flush=payment is not None) as connection:
@@ -140,8 +141,11 @@ class PrepayAgent:
             confirmation = payment and self._confirm(connection, call, ended["dialogue"], answer, payment)
         if confirmation:
             log.info("prepay_confirmed", run_id=confirmation.run_id)
-        reply = confirmation.reply if confirmation else call.reply(answer, now, model_calls=model_calls)
-        return Outcome(reply, _state(answer.memory.but(turn=this_turn)), reading=_reading(call, answer, now))
+        charges = ended["dialogue"].charges if "dialogue" in ended else None  # corrupt data makes none
+        reply = confirmation.reply if confirmation else call.reply(answer, charges, model_calls=model_calls)
+        return Outcome(
+            reply, _state(answer.memory.but(turn=this_turn)), reading=charges and _reading(call, answer, charges)
+        )
 
     def _confirm(
         self, connection: sa.Connection, call: _Call, dialogue: Dialogue, answer: Answer, selection: Selection
@@ -172,7 +176,7 @@ class PrepayAgent:
             message_id=turn.message_id,
             fingerprint=turn.fingerprint,
             tx_ids=selection.tx_ids,
-            reply=call.reply(answer, dialogue.now, confirmed_as, run_id=run_id),
+            reply=call.reply(answer, answer.memory.charges(dialogue.now), confirmed_as, run_id=run_id),
             created_at=dialogue.now,
         )
         store.insert(connection, confirmation)
@@ -216,9 +220,8 @@ def _cut_off(call: _Call, memory: Memory, confirmed: list[Confirmation]) -> Conf
     return None
 
 
-def _reading(call: _Call, answer: Answer, now: datetime) -> dict[str, Any]:
+def _reading(call: _Call, answer: Answer, charges: Charges) -> dict[str, Any]:
     """For an auditor: how the message was read, and the data that the reply's lines rest on."""
-    charges = answer.memory.charges(now)
     listed = charges.listed(charges.rows(answer.selection.tx_ids if answer.selection else answer.memory.shown))
     rows = [it.model_dump(mode="json", exclude_none=True) for it in listed[:LINES_SHOWN]]
     read_as = answer.request.summary() if answer.request else {"wish": "button"} if call.request.confirm else {}
