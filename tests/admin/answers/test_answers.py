@@ -1,5 +1,7 @@
 """An auditor gets from an answer to all that it rested on, over the API and in the console."""
 
+import importlib
+import json
 from datetime import timedelta
 
 import pytest
@@ -10,6 +12,8 @@ from gotgan.app.admin import dossiers
 from gotgan.app.storage import database
 from gotgan.base.clock import today
 from gotgan.interfaces.web import mount
+from gotgan.storage.audit.links import Kind
+from gotgan.storage.audit.store import Entry, append
 from testbed.callers import client_of, diagnose, new_customer, new_key
 from testbed.faults import count_rows
 from testbed.prepay import Caller
@@ -82,6 +86,7 @@ def test_a_customer_and_a_day_list_each_answer_once(app_on_each_database):
     assert [listed(customer_id=customer, on=today() + timedelta(days=away))["items"] for away in (-1, 1)] == [[], []]
     rest = listed(customer_id=customer, before=listed(customer_id=customer, limit=2)["next_before"])
     assert ([it["reference"] for it in rest["items"]], rest["next_before"]) == ([report], None)
+    assert listed(customer_id=customer, before="0001-01-01T00:00:00+09:00")["status"] == 422
     assert "고금리 대출" in audited(client, report)["shown"]
     assert [client.get(f"/api/answers{tail}").status_code for tail in ("", "/A-1", "/R-99", "/pc_0")] == [422] + [
         404
@@ -116,3 +121,15 @@ def test_a_role_is_offered_only_what_it_may_do(app, role):
     assert ("/console/answers" in links, "/demo" in links) == (role == "auditor", role == "adviser")
     assert bool(opened[2].xpath("//form[@action='/console/research']")) == (role == "adviser")
     assert not any(page.xpath("//b") for page in opened)
+
+
+def test_a_reply_recorded_before_references_is_found_by_its_day(app_on_each_database):
+    app, client = app_on_each_database, client_of(app_on_each_database)
+    said = {"conversation": "prepay:s", "message_id": "m", "status": "cancelled", "reply": "알겠습니다."}
+    migration = importlib.import_module("gotgan.storage.db.migrations.versions.0011_references")
+    with database(app).write() as connection:
+        append(connection, [Entry("c1", Kind.REPLY, json.dumps(said).encode())] * 2)
+        migration._name_earlier_replies(connection)
+    listed = client.get("/api/answers", params={"customer_ref": "c1", "on": today()}).json()["items"]
+    found = [audited(client, reference) for reference in {it["reference"] for it in listed}]
+    assert [(it["shown"], it["intact"]) for it in found] == [("알겠습니다.", True)] * 2

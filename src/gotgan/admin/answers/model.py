@@ -1,13 +1,16 @@
 """An answer as an auditor sees it. Its words are those that were shown, in the language that they were shown in."""
 
 from collections.abc import Sequence
-from datetime import datetime
-from typing import Any, Literal
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import AwareDatetime, Field
 
 from gotgan.advice.reports.explanation import Branch
 from gotgan.base.figures import Record
+
+# Bounded, since a moment at either end of the calendar cannot be put in UTC.
+Moment = Annotated[AwareDatetime, Field(gt=datetime(1900, 1, 1, tzinfo=UTC), lt=datetime(9000, 1, 1, tzinfo=UTC))]
 
 
 class AnswerSummary(Record):

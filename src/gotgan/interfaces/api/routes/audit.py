@@ -3,9 +3,8 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
-from pydantic import AwareDatetime
 
-from gotgan.admin.answers.model import AnswerList, AuditedAnswer
+from gotgan.admin.answers.model import AnswerList, AuditedAnswer, Moment
 from gotgan.app.admin import answers, directory
 from gotgan.app.storage import database
 from gotgan.base.validation import Day, Key
@@ -28,7 +27,7 @@ def list_answers(
     customer_id: Annotated[int | None, Query(gt=0, lt=2**63)] = None,
     customer_ref: Key | None = None,
     on: Day | None = None,
-    before: AwareDatetime | None = None,
+    before: Moment | None = None,
     limit: Annotated[int, Query(ge=1, le=500)] = 50,
 ) -> Response:
     """The replies and reports given to a customer, newest first. `on` is a day in Korea."""

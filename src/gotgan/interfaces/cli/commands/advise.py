@@ -62,6 +62,7 @@ def command(
         terminal.print_json(document)
     else:
         steps = [_text("chat", customer=run.customer_id), _text("explain", run=run.run_id)]
+        steps.append(_text("reference", reference=run.reference or ""))
         if prefill or any(assumption.question for assumption in run.assumptions):
             steps.insert(0, _how_to_fill_gaps(run.customer_id, prefill))
         report = household_report(run, Rows(version.household), every_year=every_year)

@@ -70,4 +70,6 @@ def _show(response: dict[str, Any]) -> None:
     typer.echo(terminal.say(response["chat"]["reply"]))
     for suggestion in response["chat"]["suggestions"]:
         typer.secho(f"  › {terminal.say(suggestion)}", dim=True)
+    if response["reference"]:
+        typer.secho(f"  {terminal.say(response['reference'])}", dim=True)
     typer.echo()

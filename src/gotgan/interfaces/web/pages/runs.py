@@ -4,9 +4,8 @@ from contextlib import suppress
 from typing import Annotated
 
 from fastapi import Query, Response
-from pydantic import AwareDatetime
 
-from gotgan.admin.answers.model import AuditedAnswer
+from gotgan.admin.answers.model import AuditedAnswer, Moment
 from gotgan.advice.supervisor.model import AgentError
 from gotgan.app.admin import answers, directory
 from gotgan.app.advice import explanations, replays
@@ -50,7 +49,7 @@ def replay_run(visit: Staff, run_id: int) -> Response:
 
 @router.get("/answers")
 def search(
-    visit: Auditor, reference: _Typed = "", customer: _Typed = "", on: _Typed = "", before: AwareDatetime | None = None
+    visit: Auditor, reference: _Typed = "", customer: _Typed = "", on: _Typed = "", before: Moment | None = None
 ) -> Response:
     asked = {"reference": reference.strip(), "customer": customer.strip(), "on": on}
     if asked["reference"]:
