@@ -67,6 +67,12 @@ def _sections(sheet: Sheet) -> dict[str, _Rows]:
     return sections
 
 
+def _is_side_by_side(names: list[str]) -> bool:
+    """Only their place tells debts from assets, so a header that has lost or moved a column is no header."""
+    sides = "".join({"항목": "|", "상품명": "p", "금액": "w"}.get(name, "") for name in names)
+    return sides == "|pw|pw"
+
+
 class _Overview:
     def __init__(self, sheet: Sheet) -> None:
         self.sections = _sections(sheet)
@@ -106,12 +112,10 @@ class _Overview:
                     return  # what follows is the total's own numbers
                 if "소계" not in labels:
                     yield row, record
-            elif marker in names:
+            elif marker in names and (section != "재무현황" or _is_side_by_side(names)):
                 starts = [column for column, name in enumerate(names) if name == marker]
                 edges = [0, *starts[1:], len(names), len(names)]
                 columns = {names[column]: column for column in range(edges[side], edges[side + 1]) if names[column]}
-                if not columns:
-                    return
         if not columns and section == "재무현황":
             self.problems.append(Problem(message("banksalad.no_header"), place(self.reading.sheet, 1)))
 
@@ -129,6 +133,8 @@ class _Overview:
             group = squeezed(item["항목"]) or group  # written only on a group's first row
             name, amount = plain(item.get("상품명", "")), self._number(row, item, "금액")
             total += amount or 0
+            if name and amount is None:
+                self.reading.warnings.append(message("banksalad.no_amount", row=row))
             if name or amount:
                 yield (
                     row,

@@ -63,6 +63,12 @@ def _security(record: Record) -> tuple[str, str]:
     return name or code, code
 
 
+def _is_foreign(record: Record) -> bool:
+    if currency := squeezed(record.get("currency", "")):
+        return currency not in ("krw", "원", "원화")
+    return bool(_FOREIGN_TICKER.fullmatch(ticker_of(_security(record)[1]) or ""))
+
+
 class _Reader:
     def __init__(self, table: SecuritiesTable, sheet: str | None, file: str) -> None:
         self.table, self.words = table, f"{table.title_text} {file} {sheet or ''}"
@@ -86,7 +92,8 @@ class _Reader:
         cell = record.get(role, "")
         if role in ("quantity", "bought", "sold", "held_after") and type(cell) is str:
             cell = cell.strip().rstrip("주좌")
-            cell = float(cell) if re.fullmatch(r"\d+\.\d+", cell) else cell  # shares come in fractions
+            # Foreign shares come in fractions, so their 1.125 is not a thousand and more.
+            cell = float(cell) if re.fullmatch(r"\d+\.\d+", cell) and _is_foreign(record) else cell
         try:
             return number(cell)
         except Foreign:
@@ -111,7 +118,7 @@ class _Reader:
                 self.totals.append((row, lenient(record.get("value", ""))))
                 continue
             reading.rows_read += 1
-            quantity, (value, cost) = self._number(row, record, "quantity"), self._in_won(row, record, code)
+            quantity, (value, cost) = self._number(row, record, "quantity"), self._in_won(row, record)
             owed += self._number(row, record, "loan") or 0
             if value is None:
                 unvalued.append(row)
@@ -130,19 +137,14 @@ class _Reader:
         if debt := rounded(owed) - min(cash or 0, 0):
             reading.add("loans", records[0][0], name=account, kind="other", balance=debt)
 
-    def _in_won(self, row: int, record: Record, code: str) -> tuple[Decimal | None, Decimal | None]:
+    def _in_won(self, row: int, record: Record) -> tuple[Decimal | None, Decimal | None]:
         """Its value and its cost. A foreign share's are in its own currency unless the file says otherwise."""
         value, cost = self._number(row, record, "value"), self._number(row, record, "cost")
         if "value" not in record and (price := self._number(row, record, "price")):
             value = abs(price) * (self._number(row, record, "quantity") or 0)  # 키움 signs a price by the day's move
-        currency = squeezed(record.get("currency", ""))
-        foreign = (
-            currency not in ("krw", "원", "원화")
-            if currency
-            else bool(_FOREIGN_TICKER.fullmatch(ticker_of(code) or ""))
-        )
-        if self.table.says_won or not foreign:
+        if self.table.says_won or not _is_foreign(record):
             return value, cost
+        currency = squeezed(record.get("currency", ""))
         rate = self._number(row, record, "exchange_rate")
         per_unit = rate and rate / 100 if currency == "jpy" and (rate or 0) > 100 else rate  # yen are quoted by 100
         return (value * per_unit if value is not None and per_unit else None), None
@@ -159,11 +161,12 @@ class _Reader:
     def trades(self, account: str, records: list[tuple[int, Record]]) -> None:
         reading = self.reading
         moves: defaultdict[str, list[tuple[date, Decimal, Decimal | None]]] = defaultdict(list)
-        codes: dict[str, str] = {}
+        codes = {name: ticker for _, it in records for name, code in [_security(it)] if (ticker := ticker_of(code))}
+        names: dict[str, str] = {}  # the latest, since companies change theirs
         unknown = []
         dated = self._dated(records)
         for day, row, record in dated:
-            name, code = _security(record)
+            name = _security(record)[0]
             change = self._change(row, record) if name else Decimal(0)
             if change is None:
                 unknown.append(row)
@@ -171,17 +174,18 @@ class _Reader:
                 reading.skipped[message("brokerage.no_trade")].append(row)
             else:
                 reading.rows_read += 1
-                codes[name] = code or codes.get(name, "")
-                moves[name].append((day, change, self._number(row, record, "held_after")))
+                names[key := codes.get(name, name)] = name
+                moves[key].append((day, change, self._number(row, record, "held_after")))
         holdings = []
-        for name, changes in moves.items():
+        for key, changes in moves.items():
+            name = names[key]
             quantity = sum((change for _, change, _ in changes), Decimal(0))
             if any(after for _, _, after in changes):
                 quantity = changes[-1][2] or Decimal(0)
             if quantity < 0:
                 reading.warnings.append(message("brokerage.oversold", name=name))
             if quantity:
-                holdings.append(position(name, codes[name], quantity if quantity > 0 else None, None, None))
+                holdings.append(position(name, codes.get(name, ""), quantity if quantity > 0 else None, None, None))
         if unknown:
             reading.warnings.append(message("brokerage.unknown_trade", rows=row_list(unknown)))
         if dated:
@@ -211,6 +215,8 @@ class _Reader:
         if "bought" in record and "sold" in record:
             return (self._number(row, record, "bought") or 0) - (self._number(row, record, "sold") or Decimal(0))
         trade, quantity = record["trade"], abs(self._number(row, record, "quantity") or Decimal(0))
+        if not plain(record["quantity"]) and re.search("매[수도]", trade) and not _CASH_LEG.search(trade):
+            self.problems.append(Problem(message("brokerage.no_quantity"), place(self.reading.sheet, row)))
         if not quantity or _CASH_LEG.search(trade) or squeezed(record.get("cancelled", "")) in ("y", "취소"):
             return Decimal(0)
         into, out = _IN.search(trade), _OUT.search(trade)

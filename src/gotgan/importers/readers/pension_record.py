@@ -8,7 +8,7 @@ from typing import Any
 
 from gotgan.base.errors import BadInput, Problem
 from gotgan.base.validation import Refusal
-from gotgan.importers.cells import day_of, plain, squeezed, won
+from gotgan.importers.cells import calendar, day_of, plain, split_moment, squeezed, won
 from gotgan.importers.containers import Cells, Sheet
 from gotgan.importers.readers.tables import Titles, column_name, stated_day
 from gotgan.importers.reading import Kind, Reading
@@ -60,10 +60,12 @@ def read_record(sheet: Sheet, file: str) -> Reading:
     reading.as_of = day_of(titles.title("조회일자?|발급일자?|기준일자?|조회기준일") or "") or stated_day(file)
     incomes: dict[Month, int] = {}
     problems, stated_total = [], None
-    for row, cells in enumerate(sheet.rows[header_row:], header_row + 1):
-        record = {role: cells[column] if column < len(cells) else "" for role, column in columns.items()}
+    body = sheet.rows[header_row:]
+    records = [{role: cells[at] if at < len(cells) else "" for role, at in columns.items()} for cells in body]
+    _read_days(records)
+    for row, (cells, record) in enumerate(zip(body, records, strict=True), header_row + 1):
         try:
-            if any(re.fullmatch("총?합계|총계|계", squeezed(cell)) for cell in cells):
+            if any(re.fullmatch("총?합계|총계|계|total", squeezed(cell)) for cell in cells):
                 stated_total = _count(record.get("months", ""))
                 reading.skipped[message("skip.total")].append(row)
             elif not re.search(r"\d", plain(record["income"]) + plain(record.get("months", ""))):
@@ -87,6 +89,18 @@ def read_record(sheet: Sheet, file: str) -> Reading:
         )
         reading.warnings.append(message("record.revalued", year=max(data("mean-income")) + 1))
     return reading
+
+
+def _read_days(records: list[dict[str, Any]]) -> None:
+    """Whole dates that do not begin with their year, as a spreadsheet may write them."""
+    ends = [(it, role) for it in records for role in ("period", "last") if role in it and not _months_in(it[role])]
+    spellings = [split_moment(record[role])[0] for record, role in ends]
+    try:
+        days = calendar(spellings)
+    except Refusal as refusal:
+        raise BadInput(refusal.cause) from None
+    for (record, role), spelling in zip(ends, spellings, strict=True):
+        record[role] = days.get(spelling, record[role])
 
 
 def _count(cell: Any) -> int | None:
@@ -114,7 +128,9 @@ def _paid(record: dict[str, Any], cells: Cells, as_of: date | None) -> dict[Mont
         months = 0 if _NOT_PAID.search(words) else span - (_count(record.get("unpaid", "")) or 0)
     if months > span:
         raise Refusal(message("record.too_many_months"))
-    if not income or income < 0 or ("반환일시금" in words and "반납" not in words):
+    if months and (income is None or income < 0):
+        raise Refusal(message("cell.no_amount"))
+    if not income or ("반환일시금" in words and "반납" not in words):
         return {}
     return dict.fromkeys(range(ends[0], ends[0] + months), income)
 
