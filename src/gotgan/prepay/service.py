@@ -143,9 +143,8 @@ class PrepayAgent:
             log.info("prepay_confirmed", run_id=confirmation.run_id)
         charges = ended["dialogue"].charges if "dialogue" in ended else None  # corrupt data makes none
         reply = confirmation.reply if confirmation else call.reply(answer, charges, model_calls=model_calls)
-        return Outcome(
-            reply, _state(answer.memory.but(turn=this_turn)), reading=charges and _reading(call, answer, charges)
-        )
+        reading = _reading(call, answer, charges) if charges else None
+        return Outcome(reply, _state(answer.memory.but(turn=this_turn)), reading=reading)
 
     def _confirm(
         self, connection: sa.Connection, call: _Call, dialogue: Dialogue, answer: Answer, selection: Selection
