@@ -7,6 +7,7 @@ files, so each version lays over it a page of the fields that merging changed. A
 import hashlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date
+from enum import StrEnum
 from functools import cache
 from operator import attrgetter
 from typing import Any, NamedTuple, get_type_hints
@@ -51,7 +52,11 @@ class Pages(dict[str, bytes]):
 
 
 def _packed(columns: Columns) -> Columns:
-    return {name: it[:1] if it.count(it[0]) == len(it) else it for name, it in columns.items()}
+    """A column of one value holds it once."""
+    packed = {name: it[:1] if it[0] == it[-1] and it.count(it[0]) == len(it) else it for name, it in columns.items()}
+    # Pydantic takes ten times as long over an enum as over its string.
+    enums = (name for name, it in packed.items() if isinstance(it[0], StrEnum) and None not in it)
+    return packed | {name: list(map(str, packed[name])) for name in enums}
 
 
 def columns_of(page: Columns, first_row: int, record: type) -> Columns:

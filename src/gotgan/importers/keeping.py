@@ -1,6 +1,6 @@
 """Readings as a source stores them, and back. Fields go by their types, so a reader's new field is kept unlisted."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, fields
 from datetime import date
 from functools import cache
@@ -42,7 +42,7 @@ class Shelf:
         """What its source must store to have it back."""
         pages = self._pages[reading] = []
         for entries in _by_month(reading.entries):
-            columns = {name: list(map(attrgetter(name), entries)) for name in _ENTRY}
+            columns = _columns(entries, _ENTRY)
             pages.append(_Page(self.new.add_rows(columns), columns, entries))
         kept = {name: getattr(reading, name) for name in _KEPT} | {"holders": sorted(reading.holders)}
         rows = [(page.digest, page.columns["row"][0]) for page in pages]
@@ -70,19 +70,25 @@ class Shelf:
         """Once the readings are merged: how each of their rows counts."""
         sheets = []
         for reading, pages in self._pages.items():
-            counted = set(reading.entries)
+            whole = len(reading.entries) == sum(len(page.entries) for page in pages)
+            counted = None if whole else set(reading.entries)
             if leaves := [leaf for page in pages if (leaf := self._leaf(page, counted))]:
                 sheets.append(self.new.add_sheet(reading.file, reading.sheet, reading.owner, leaves))
         return sheets
 
-    def _leaf(self, page: _Page, counted: set[Entry]) -> Leaf | None:
-        kept = [position for position, entry in enumerate(page.entries) if entry in counted]
-        if not kept:
+    def _leaf(self, page: _Page, counted: set[Entry] | None) -> Leaf | None:
+        """`counted` is None if all rows are."""
+        kept = None if counted is None else [at for at, entry in enumerate(page.entries) if entry in counted]
+        if kept == []:
             return None
-        now = {name: list(map(attrgetter(name), page.entries)) for name in _SETTLED}
+        now = _columns(page.entries, _SETTLED)
         changed = {name: values for name, values in now.items() if values != page.columns.get(name)}
-        settled = self.new.add_settled(changed, None if len(kept) == len(page.entries) else kept)
+        settled = self.new.add_settled(changed, kept if kept and len(kept) < len(page.entries) else None)
         return Leaf(page.digest, page.columns["row"][0], settled, str(min(now["day"])), str(max(now["day"])))
+
+
+def _columns(entries: list[Entry], names: Collection[str]) -> Columns:
+    return dict(zip(names, map(list, zip(*map(attrgetter(*names), entries), strict=True)), strict=True))
 
 
 def _by_month(entries: list[Entry]) -> Iterator[list[Entry]]:
