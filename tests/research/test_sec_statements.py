@@ -156,6 +156,7 @@ def test_a_new_year_end_loses_no_quarter_and_pairs_none_wrongly():
     [
         pytest.param("2025-01-25", "2025-03-31", id="the successor's part of a quarter"),
         pytest.param("2025-01-01", "2025-04-30", id="four months to a new year end"),
+        pytest.param("2025-01-01", "9025-03-31", id="a mistyped year"),
         pytest.param("2026-01-01", "2026-03-31", id="a date after the filing"),
     ],
 )

@@ -98,7 +98,10 @@ def test_a_research_report_is_started_watched_and_read_down_to_a_filing(page):
     page.goto("/console/research")
     page.fill("[name=company]", "한빛전자")
     page.fill("[name=as_of]", AS_OF)
+    page.route("**/progress", lambda route: route.fulfill(status=502, body="Bad gateway"), times=1)
     page.get_by_role("button", name="보고서 만들기").click()
+    expect(page.get_by_role("link", name="Markdown과 차트")).to_be_visible(timeout=60_000)
+    page.faults[:] = [fault for fault in page.faults if "502" not in str(fault)]
     page.get_by_role("link", name="보고서 읽기").click()
     expect(page.locator("figure svg[aria-label]")).to_have_count(5)
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]

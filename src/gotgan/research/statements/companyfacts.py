@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from functools import lru_cache
 from itertools import pairwise
-from typing import Annotated, Any, NotRequired
+from typing import Any, NotRequired
 
-from pydantic import Field, StrictFloat, StrictInt
+from pydantic import StrictFloat, StrictInt
 from typing_extensions import TypedDict
 
 from gotgan.base.messages import Catalog
@@ -26,17 +26,17 @@ PERIODIC_FORMS = frozenset(
 )
 
 _UNIVERSAL_TAGS = ("Assets", "Equity", "ProfitLoss", "NetIncomeLoss")
-_Day = Annotated[date, Field(gt=date(1900, 1, 1), lt=date(3000, 1, 1))]
+_FIRST_DAY, _LAST_DAY = date(1900, 1, 1), date(3000, 1, 1)  # beyond these, a year was mistyped
 _quarters = lru_cache(maxsize=4096)(whole_quarters)
 
 
 class Row(TypedDict):
-    start: NotRequired[_Day]
-    end: _Day
+    start: NotRequired[date]
+    end: date
     val: StrictInt | StrictFloat
     accn: str
     form: str
-    filed: _Day
+    filed: date
 
 
 class _Concept(TypedDict):
@@ -100,7 +100,8 @@ def periodic_rows(document: Document, taxonomy: str, tag: str, unit: str, cutoff
     rows = shaped(list[Row], concept["units"].get(unit, [])) if concept else []
     if not all(abs(row["val"]) < LARGEST_AMOUNT for row in rows):
         raise ValueError("not an amount")
-    return [row for row in rows if row["form"] in PERIODIC_FORMS and row["filed"] <= cutoff]
+    dated = (row for row in rows if _FIRST_DAY < row.get("start", row["end"]) <= row["end"] < _LAST_DAY)
+    return [row for row in dated if row["form"] in PERIODIC_FORMS and row["filed"] <= cutoff]
 
 
 def _reporting(document: Document, cutoff: date) -> tuple[str, str]:
