@@ -12,7 +12,8 @@ from gotgan.base.messages import Text
 class Entry:
     id: str
     question: Text
-    asks: tuple[str, ...]  # other ways of asking, each with no more words than it takes to mean this question
+    cues: tuple[str, ...]  # each has no more words than it takes to mean this question
+    asks: tuple[str, ...]  # whole questions, as people put them
     verdict: Text  # in everyday words, and true however the question was put
     detail: Text
     law: tuple[str, ...]  # "국민연금법 63-2"; an act or a notice alone where no one article says it
@@ -22,10 +23,6 @@ class Entry:
     def topic(self) -> str:
         return self.id.partition(".")[0]
 
-    @property
-    def wordings(self) -> tuple[str, ...]:
-        return (self.question.ko, self.question.en, *self.asks)
-
 
 @cache
 def entries() -> dict[str, Entry]:
@@ -33,6 +30,7 @@ def entries() -> dict[str, Entry]:
         f"{file.stem}.{name}": Entry(
             id=f"{file.stem}.{name}",
             question=Text(**it["question"]),
+            cues=tuple(it["cues"]),
             asks=tuple(it["asks"]),
             verdict=Text(**it["verdict"]),
             detail=Text(**it["detail"]),

@@ -1,4 +1,4 @@
-"""BM25. It orders the entries to offer, and parts two that the notions leave level."""
+"""BM25 over the entries."""
 
 import math
 import re
@@ -6,11 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
 _SATURATION, _LENGTH_WEIGHT = 1.2, 0.5
+_PAIR_OR_WORD = re.compile(r"(?=([가-힣]{2}|(?<![a-z])[a-z]{3,}))")
 
 
 def pairs(text: str) -> list[str]:
     """Pairs of syllables, which need no dictionary, and English words."""
-    return re.findall(r"(?=([가-힣]{2}))", text) + re.findall(r"[a-z]{3,}", text)
+    return _PAIR_OR_WORD.findall(text)
 
 
 class Likeness:
@@ -21,13 +22,15 @@ class Likeness:
             damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * len(terms) / mean_length)
             for term, count in Counter(terms).items():
                 self._postings[term].append((name, count * (_SATURATION + 1) / (count + damping)))
-        self._size = len(documents)
+        self._rarities = [math.log(1 + (len(documents) - it + 0.5) / (it + 0.5)) for it in range(len(documents) + 1)]
+
+    def rarity(self, term: str) -> float:
+        return self._rarities[len(self._postings.get(term, ()))]
 
     def scores(self, terms: Iterable[str]) -> dict[str, float]:
         totals: dict[str, float] = defaultdict(float)
         for term in sorted(set(terms)):
-            postings = self._postings.get(term, ())
-            rarity = math.log(1 + (self._size - len(postings) + 0.5) / (len(postings) + 0.5))
-            for name, weight in postings:
+            rarity = self.rarity(term)
+            for name, weight in self._postings.get(term, ()):
                 totals[name] += rarity * weight
         return totals

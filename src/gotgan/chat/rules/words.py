@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,6 +19,7 @@ _END = ""  # the key, in the trie, of the notion that ends there
 _FILLER = "filler"
 _ENGLISH_ENDING = re.compile(r"(?:'?s|es|e?d|ing|ly)?(?![a-z])")
 _NUMBER_ENDS = re.compile(r"(?!\d)")
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
 _RUN = re.compile(r"[가-힣]+|[a-z]{3,}")
 _SHORTEST_MISSPELT = 4  # syllables; shorter words are one slip away from too many others
 
@@ -27,6 +28,7 @@ class Rank(StrEnum):
     SCHEME = "schemes"  # what the question is about
     POINT = "points"  # what is asked about it; an entry that lacks one answers another question
     MANNER = "manners"  # when, how much, where
+    TURN = "turns"  # 받다, 내다, -ㄹ 수 있다
     SETTING = "settings"  # who and what else is in the story
 
 
@@ -42,7 +44,7 @@ class Reading:
     known: tuple[Word, ...]
     unknown: tuple[Word, ...]
 
-    @property
+    @cached_property
     def notions(self) -> frozenset[str]:
         return frozenset(it.meaning for it in self.known)
 
@@ -54,9 +56,14 @@ class Vocabulary:
         for implied, notions in table["implied_by"].items():
             for notion in notions.split():
                 self.implies.setdefault(notion, []).append(implied)
+        self.interchangeable = frozenset(table["grammar"]["interchangeable"].split())
         self._endings = "".join(table["grammar"]["endings"].split())
         groups = [(_FILLER, table["grammar"][_FILLER]), *(it for rank in Rank for it in table[rank].items())]
-        self.forms = [("".join(form.split()), notion) for notion, forms in groups for form in forms.split(",")]
+        self.forms = [
+            ((" " if form.isascii() else "").join(form.split()), notion)
+            for notion, forms in groups
+            for form in forms.split(",")
+        ]
         self._trie: dict[str, Any] = {}
         for form, notion in self.forms:
             node = self._trie
@@ -66,7 +73,7 @@ class Vocabulary:
         self._long = {_letters(form): form for form, _ in self.forms if len(form) >= _SHORTEST_MISSPELT}
 
     def read(self, typed: str) -> Reading:
-        text = normalise(typed).text
+        text = _THOUSANDS.sub("", normalise(typed).text)
         reading = self.scan(text)
         for word in reading.unknown:
             text = self._respelt(text, word)
@@ -80,7 +87,7 @@ class Vocabulary:
         unknown = (
             Word(stem, run[0], run.start())
             for run in _RUN.finditer("".join(rest))
-            if len(stem := run[0].rstrip(self._endings)) > 1
+            if (stem := self._stem(run[0], text[run.start() - 1 : run.start()]))
         )
         known = (
             Word(notion, it.typed, it.start)
@@ -89,6 +96,13 @@ class Vocabulary:
             for notion in (it.meaning, *self.implies.get(it.meaning, ()))
         )
         return Reading(text, tuple(known), tuple(unknown))
+
+    def _stem(self, run: str, before: str) -> str:
+        """A word's own second syllable may look like an ending (폐지, 택시); a lone one after a known word is one."""
+        stem = run.rstrip(self._endings)
+        if len(stem) == 1:
+            return run[:2] if len(run) > 1 and not before.isalnum() else ""
+        return stem
 
     def _known(self, text: str) -> Iterator[Word]:
         position = last_end = 0
@@ -108,10 +122,11 @@ class Vocabulary:
         node, best = self._trie, None
         for end in range(start + 1, len(text) + 1):
             letter = text[end - 1]
-            if letter in " -":
-                if starts_a_word or (opens and end - start > 2):
+            if letter in " -" and " " not in node:
+                if not text[start:end].isascii() and (starts_a_word or (opens and end - start > 2)):
                     continue
                 break
+            letter = letter.replace("-", " ")
             if letter not in node:
                 break
             node = node[letter]
