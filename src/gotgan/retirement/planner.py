@@ -1,8 +1,9 @@
 """The way in. A study is one household on one day and one set of draws; every answer is pure in those and the law."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from gotgan.household.checks import OLDEST_AGE, YOUNGEST_AGE
 from gotgan.household.model import Household, Member, Role, age_on
 from gotgan.household.plan import Plan
 from gotgan.law import Law
-from gotgan.retirement.answers import outcomes, scenarios, solvers
+from gotgan.retirement.answers import lapsing, outcomes, scenarios, solvers, unknowns
 from gotgan.retirement.answers.search import most_spending
 from gotgan.retirement.answers.strategy import search_strategy
 from gotgan.retirement.changes import NO_CHANGES, Changes
@@ -25,6 +26,8 @@ from gotgan.retirement.projection import Bench, Projection, bench_for
 from gotgan.retirement.results import (
     Answer,
     Comparison,
+    EventAnswer,
+    Lever,
     Outcome,
     Question,
     RetirementReport,
@@ -33,6 +36,7 @@ from gotgan.retirement.results import (
     Simulation,
     Strategy,
     Transaction,
+    Unknown,
     YearBreakdown,
     YearRow,
 )
@@ -75,6 +79,7 @@ class Study:
 
     def __init__(self, bench: Bench) -> None:
         self._bench = bench
+        self._lapsed = cache(partial(lapsing.lapsed_bench, bench))
         own, *others = (int(ages[0]) for ages in bench.facts.ages.values())
         self.age, self.spouse_age = own, next(iter(others), None)
         self.confidence = bench.facts.household.plan.confidence or CONFIDENCE
@@ -91,7 +96,10 @@ class Study:
         return Situation(self._bench.facts, changes).choices.problems
 
     def simulate(self, changes: Changes = NO_CHANGES) -> Simulation:
-        return summary.summarise(self._bench.project(changes), self.confidence)
+        base = self._bench.project(changes)
+        return lapsing.simulated_both_ways(
+            summary.summarise(base, self.confidence), base, self._lapsed, self.confidence
+        )
 
     def years(self, changes: Changes = NO_CHANGES) -> tuple[YearRow, ...]:
         """The path with no randomness, without living any other."""
@@ -116,10 +124,21 @@ class Study:
         return breakdown.explain_year(self._bench.project(changes), age)
 
     def solve(self, question: Question, changes: Changes = NO_CHANGES, confidence: float | None = None) -> Answer:
-        return solvers.solve(Question(question), self._bench.project(changes), self._level(confidence))
+        solve = partial(solvers.solve, Question(question), confidence=self._level(confidence))
+        return lapsing.answered_both_ways(solve, self._bench.project(changes), self._lapsed)
 
-    def strategy(self, changes: Changes = NO_CHANGES, confidence: float | None = None) -> Strategy:
-        return search_strategy(self._bench.project(changes), self._level(confidence))
+    def solve_event(
+        self, unknown: Unknown, changes: Changes = NO_CHANGES, confidence: float | None = None
+    ) -> EventAnswer:
+        """How much can be given, how dear a home, when to sell: any number in an event of the plan or the changes."""
+        solve = partial(unknowns.solve_event, unknown=unknown, confidence=self._level(confidence))
+        return lapsing.answered_both_ways(solve, self._bench.project(changes), self._lapsed)
+
+    def strategy(
+        self, changes: Changes = NO_CHANGES, confidence: float | None = None, keep: Collection[Lever] = ()
+    ) -> Strategy:
+        """Whatever `changes` states stays so, and whatever `keep` names stays as the plan has it."""
+        return search_strategy(self._bench.project(changes), self._level(confidence), keep)
 
     def levers(self, changes: Changes = NO_CHANGES) -> tuple[Outcome, ...]:
         return outcomes.levers(self._bench.project(changes), self.confidence)

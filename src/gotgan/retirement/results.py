@@ -8,6 +8,7 @@ from pydantic import Field
 
 from gotgan.base.figures import Assumption, Figure, Record, Sentence
 from gotgan.base.messages import Text
+from gotgan.base.validation import Input, Key
 from gotgan.retirement.changes import Changes
 from gotgan.storage.evidence.finding import Finding
 
@@ -140,6 +141,17 @@ class Score(NamedTuple):
     bequest: int  # after tax
 
 
+class Lapse(Record):
+    """The plan if the reliefs that it takes as renewed end when their texts say."""
+
+    reliefs: tuple[str, ...] = Field(description="The parameters' names")
+    monthly_cost: int = Field(description="Of more tax and premiums, on average over the path with no randomness")
+    success_probability: float
+    depletion_age: int | None
+    dependant_lost_age: int | None
+    statement: Sentence
+
+
 class Simulation(Record):
     depletion_age: int | None = Field(description="On the path with no randomness; null if the money lasts")
     success_probability: float
@@ -160,6 +172,7 @@ class Simulation(Record):
     dependant_lost_age: int | None = Field(description="When 피부양자 status is lost")
     findings: tuple[Finding, ...]
     assumptions: tuple[Assumption, ...]
+    if_lapsed: Lapse | None = Field(None, description="Null where no relief that may lapse matters")
     transactions: tuple[Transaction, ...] = ()
     guardrails: Guardrails | None = Field(None, description="Null where spending is fixed")
     estate: Estate | int | None = Field(None, description="A run stored by an earlier release has one number, or none")
@@ -188,7 +201,49 @@ class Answer(Record):
     value: Figure | None = Field(description="Null where no value reaches the confidence")
     changes: Changes = Field(description="The conditions asked about, with the answer put in")
     success_probability: float
+    if_lapsed: Figure | None = Field(None, description="The value, where it differs if reliefs are not renewed")
     statement: Sentence
+
+
+class Unknown(Input):
+    """A field of an event to solve for. Whatever value the event gives it is only a start."""
+
+    event: Key | None = Field(None, description="Its `id`; not needed where the changes hold just one event")
+    field: Key = Field(description="Such as `amount`, `price`, `monthly`, `loan.amount`, `years`, `age` or `year`")
+    seek: Literal["most", "least", "best"] | None = Field(
+        None,
+        description="The most or least that keeps the confidence, or the value that allows most spending. If left out: "
+        "the most of an outlay, the least of an income, and the best date, or the earliest if later is always better",
+    )
+
+
+class EventAnswer(Record):
+    solve_for: Unknown = Field(description="With what was sought")
+    confidence: float
+    value: Figure | None = Field(None, description="Null where no value reaches the confidence")
+    least: Figure | None = Field(None, description="With `most`, the range over which the confidence is kept")
+    most: Figure | None = None
+    limited_by: Literal["confidence", "cash", "allowed"] | None = Field(
+        None, description="What stops the value: the chance, the savings at the time, or the law and the event's terms"
+    )
+    changes: Changes = Field(description="The conditions asked about, with the answer put in")
+    success_probability: float
+    monthly_spending: int | None = Field(None, description="The most that can then be spent at the confidence")
+    if_lapsed: Figure | None = Field(None, description="The value, where it differs if reliefs are not renewed")
+    statement: Sentence
+
+
+class Lever(StrEnum):
+    """What the strategy search chooses, and can be told to keep as the plan has it."""
+
+    PENSION_START_AGE = "pension_start_age"
+    SPOUSE_PENSION_START_AGE = "spouse_pension_start_age"
+    PARTIAL_DEFERRAL = "pension_deferred_share"
+    BACK_PAYMENT = "back_payment"
+    SEVERANCE = "severance_as"
+    WITHDRAWAL_ORDER = "withdrawal_order"
+    HOME = "home"
+    OTHER_PROPERTY = "other_property"
 
 
 class Option(Record):
@@ -196,6 +251,10 @@ class Option(Record):
     monthly_spending: int = Field(description="The most that can be spent at the confidence")
     monthly_gain: int
     success_probability: float = Field(description="At the planned spending")
+    fresh_gain: int | None = Field(
+        None, description="The gain on the paths of `fresh_seed`, which the search never saw"
+    )
+    estate: int | None = Field(None, description="What is left at the end after tax, at the planned spending")
     statement: Sentence
 
 
@@ -212,8 +271,17 @@ class Strategy(Record):
     default: Option = Field(description="The plan as it stands")
     best: Option = Field(description="Leaves the home as the plan has it")
     with_home_pension: Option | None = Field(description="The best that also starts 주택연금, if that does better")
+    with_property: tuple[Option, ...] = Field(
+        (), description="Moving, letting or selling, each at its best age, where it does better. The largest gain first"
+    )
     grid: ClaimGrid | None
     searched: int
+    fresh_seed: int | None = None
+
+    @property
+    def options(self) -> tuple[Option, ...]:
+        """Those to show beside the plan as it stands."""
+        return (self.best, *filter(None, [self.with_home_pension]), *self.with_property)
 
 
 class Scenario(Record):

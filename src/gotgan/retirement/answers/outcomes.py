@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from gotgan.base.errors import BadInput, GotganError
-from gotgan.base.figures import Figure, Sentence, Source, Unit
+from gotgan.base.figures import Figure, Phrasebook, Sentence, Source, Unit
 from gotgan.base.messages import Text
 from gotgan.base.telemetry import describe, log
 from gotgan.retirement.answers import scenarios
@@ -11,6 +11,11 @@ from gotgan.retirement.answers.search import spending_estimate
 from gotgan.retirement.narration import events, wording
 from gotgan.retirement.projection import Projection
 from gotgan.retirement.results import Comparison, FailedScenario, Outcome, Scenario
+
+_say = Phrasebook(__file__)
+
+_NEARLY = 0.01
+_SPENDING = ("baseline_max_spending", "max_spending")
 
 
 def levers(base: Projection, confidence: float) -> tuple[Outcome, ...]:
@@ -41,10 +46,16 @@ def compare(base: Projection, chosen: Iterable[Scenario], confidence: float) -> 
     return Comparison(outcomes=tuple(outcomes), failed=tuple(failed))
 
 
-def _shift(base: Projection, changed: Projection) -> Sentence:
-    """The chance of success, unless it is as hopeless after as before: then the age shows what was gained."""
+def _shift(base: Projection, changed: Projection, spending: tuple[int, int]) -> Sentence:
+    """The chance of success. Where that is certain or hopeless on both sides, what can be spent shows the change."""
     source = Source.computed("simulation")
     before, after = Figure.of("baseline_success", base.success, Unit.PROBABILITY, source), wording.success(changed)
+    low, high = sorted((base.success, changed.success))
+    if (low > 1 - _NEARLY or high < _NEARLY) and spending[0] != spending[1]:
+        was, now = (
+            wording.monthly(it, name, won) for it, name, won in zip((base, changed), _SPENDING, spending, strict=True)
+        )
+        return _say("shift.spending", before=was, after=now)
     if before.text != after.text or base.depletion_age is None or changed.depletion_age is None:
         return wording.say("outcome.chance", before=before, after=after)
     return wording.say(
@@ -64,7 +75,7 @@ def _outcome(base: Projection, scenario: Scenario, confidence: float) -> Outcome
     statement = wording.say(
         "outcome.more" if gain > 0 else "outcome.less" if gain < 0 else "outcome.same",
         title=scenario.title,
-        shift=_shift(base, changed),
+        shift=_shift(base, changed, (before, after)),
         gain=wording.monthly(changed, "monthly_gain", abs(gain)),
     )
     return Outcome(

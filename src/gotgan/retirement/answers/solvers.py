@@ -6,14 +6,15 @@ import numpy as np
 
 from gotgan.base.errors import BadInput
 from gotgan.base.figures import Figure, Unit
+from gotgan.retirement.answers.choices import CLAIM_FIELDS, space_of
 from gotgan.retirement.answers.search import MOST_STEPS, WON_STEP, Boundary, confirm, estimate, most_spending
-from gotgan.retirement.answers.strategy import CLAIM_FIELDS, Search, space_of
+from gotgan.retirement.answers.strategy import Search
 from gotgan.retirement.changes import figure
 from gotgan.retirement.inputs.careers import LATEST_RETIREMENT_AGE
 from gotgan.retirement.inputs.situation import Situation
 from gotgan.retirement.narration import wording
 from gotgan.retirement.projection import Projection
-from gotgan.retirement.results import Answer, Question
+from gotgan.retirement.results import Answer, Lever, Question
 
 LATEST_SOLVED_RETIREMENT_AGE = 80
 _LUMP_SUM_STEP = 1_000_000
@@ -133,7 +134,7 @@ def _unanswered(question: Question, base: Projection, confidence: float, why: st
 def _best_pension_age(asked: Projection, confidence: float) -> Answer:
     """Both spouses' ages are searched, since the best for one depends on the other's."""
     base, question = asked.bench.project(asked.changes.plus(pension_start_age=None)), Question.BEST_PENSION_AGE
-    space = {field: ages for field, ages in space_of(base).items() if field in CLAIM_FIELDS}
+    space = {field: ages for field, ages in space_of(base, [Lever.BACK_PAYMENT]).items() if field in CLAIM_FIELDS}
     if not space:
         return _unanswered(question, base, confidence, "no_claim_to_choose")
     search = Search(base, confidence)

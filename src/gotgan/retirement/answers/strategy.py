@@ -1,67 +1,29 @@
-"""Searches claim ages, the withdrawal order, severance and the home pension together.
+"""Searches claim ages, partial deferral, 추납, severance, the withdrawal order and the ways to spend property.
 
 A strategy is worth the spending that it sustains at the confidence. That quantile moves as the paths nearest to it
 move, so candidates are screened on those few paths, and only the finalists are solved on all.
 """
 
 import itertools
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any, get_args
+from collections.abc import Collection, Sequence
+from typing import Any
 
 from gotgan.base.errors import BadInput
-from gotgan.household.plan import WithdrawalOrder
+from gotgan.base.figures import Figure, Phrasebook, Sentence, Source, Unit
+from gotgan.retirement.answers import choices
+from gotgan.retirement.answers.choices import CLAIM_FIELDS, Choice, Space, Way, changes_of
 from gotgan.retirement.answers.search import WON_STEP, mean_limit, most_spending, spending_estimate
-from gotgan.retirement.changes import NO_CHANGES
-from gotgan.retirement.inputs.situation import Situation
-from gotgan.retirement.narration import wording
-from gotgan.retirement.projection import Projection
-from gotgan.retirement.results import ClaimGrid, Option, Strategy
-from gotgan.retirement.timeline import pensions
-from gotgan.retirement.timeline.resolve import already_pledged, earliest_pledge_age
+from gotgan.retirement.narration import events, wording
+from gotgan.retirement.projection import Bench, Projection
+from gotgan.retirement.results import ClaimGrid, Lever, Option, Strategy
 
-Choice = dict[str, Any]
-Space = dict[str, Sequence[Any]]
+_say = Phrasebook(__file__)
 
-CLAIM_FIELDS = ("pension_start_age", "spouse_pension_start_age")
-LATEST_HOME_PENSION_AGE = 85
 _FINALISTS = 3
 _REACH = 2  # values either side that are tried again, once a field has been swept
 _HEADROOM = 5_000_000  # won a month: more than any home pension pays
+_MONTHS_TO_SPEND = 300  # over which a sale might be spread, for the most that it could add
 _WORTH_A_CHANGE = 1_000  # won a month
-
-
-def space_of(base: Projection) -> Space:
-    """What is still open to choose, without the home. A condition that was stated stays as it is."""
-    situation = base.situation
-    space: Space = {}
-    for person in situation.people:
-        if person.pension.monthly and person.planned_claim_age >= person.age:
-            space[f"{person.prefix}pension_start_age"] = [
-                age
-                for age in person.claim_ages
-                if age >= person.age and pensions.start_age(situation, replace(person, claim_age=age)) == age
-            ]
-    if situation.facts.household.plan.law:
-        space |= {f"{it.prefix}severance_as": ("lump_sum", "pension") for it in situation.people if it.severance}
-        if situation.has_pension_accounts:
-            space["withdrawal_order"] = get_args(WithdrawalOrder)
-    return {field: values for field, values in space.items() if getattr(base.changes, field) is None and values}
-
-
-def home_pension_ages(base: Projection) -> list[int]:
-    situation, planned = base.situation, base.situation.facts.household.plan.home_pension
-    settled = planned and (planned.monthly is not None or already_pledged(situation.facts, situation.people))
-    settled = settled or any(it.kind == "home_pension" for it in base.changes.events)
-    if settled or base.changes.housing_pension is False or base.changes.housing_pension_age:
-        return []
-    first = earliest_pledge_age(situation.facts, situation.people)
-    if move := situation.happening("downsize"):
-        first = max(first, situation.own.age + move.year)
-    ages = range(first, min(max(LATEST_HOME_PENSION_AGE, first) + 1, situation.own.age + situation.years))
-    return [
-        it for it in ages if not Situation(situation.facts, base.changes.plus(housing_pension_age=it)).choices.problems
-    ]
 
 
 class Search:
@@ -71,10 +33,14 @@ class Search:
         self._confirmed: dict[Projection, int] = {}
         self._swept: set[str] = set()
         self._finalists = {base.changes: base}
+        self._fresh = Bench(base.bench.facts, base.bench.paths, base.bench.seed + 1, base.bench.kernel)
+        self._room = _HEADROOM + sum(it.market for it in base.bench.facts.holdings.properties) / _MONTHS_TO_SPEND
+        self._centre: Choice | None = None
         self._centre_on({})
 
     def best(self, space: Space, start: Choice, *, pairs: bool = True) -> tuple[Choice, ClaimGrid | None]:
         """Climbs one field at a time. With `pairs`, the claim ages, which interact most, are tried in every pair."""
+        self._centre_on(start)
         choice = self._climb(space, start)
         self._centre_on(choice)
         grid, claims = None, {field: space[field] for field in CLAIM_FIELDS if field in space}
@@ -83,17 +49,36 @@ class Search:
             choice = max(self._scores.values(), key=lambda scored: scored[0])[1]
         self._climb(space, choice)
         ranked = sorted(self._scores.values(), key=lambda scored: -scored[0])
-        finalists = [start, self._centre, *(choice for _, choice in ranked[:_FINALISTS])]
+        finalists = [start, self._centre or {}, *(choice for _, choice in ranked[:_FINALISTS])]
         winner = max(finalists, key=lambda it: (self.sustained(it), -len(it)))
         # A later home pension insures the poorest paths, which a mean over a block of them undervalues.
         while (age := winner.get("housing_pension_age", 0) + 1) in space.get("housing_pension_age", ()):
             if self.sustained(later := winner | {"housing_pension_age": age}) <= self.sustained(winner):
                 break
             winner = later
-        return winner if self.confirmed(winner) > self.confirmed(start) else start, grid
+        return winner if self.beats(winner, start) else start, grid
+
+    def best_age(self, way: Way, start: Choice) -> Choice | None:
+        """The rest is left as at `start`. None unless the way does better than that."""
+        self._centre_on(start)
+        choice = max((start | {"way": events} for events in way.by_age), key=self._score, default=start)
+        return choice if self._score(choice) > self._score(start) and self.beats(choice, start) else None
+
+    def beats(self, choice: Choice, other: Choice) -> bool:
+        """The best of many is flattered by the paths that picked it, so it must win on fresh ones too."""
+        return self.confirmed(choice) > self.confirmed(other) and self.on_fresh_paths(choice) > self.on_fresh_paths(
+            other
+        )
+
+    def on_fresh_paths(self, choice: Choice) -> int:
+        return spending_estimate(self._fresh.project(self.projection(choice).changes), self.confidence).value
+
+    @property
+    def fresh_seed(self) -> int:
+        return self._fresh.seed
 
     def projection(self, choice: Choice) -> Projection:
-        changes = self.base.changes.plus(**choice)
+        changes = self.base.changes.then(changes_of(choice))
         if changes not in self._finalists:
             self._finalists[changes] = Projection(self.base.bench, changes)
         return self._finalists[changes]
@@ -108,18 +93,20 @@ class Search:
         return self._confirmed[projection]
 
     def _centre_on(self, choice: Choice) -> None:
+        if choice == self._centre:
+            return
         self._centre = choice
         self._paths = spending_estimate(self.projection(choice), self.confidence).deciding_paths
-        self._highest = 2 * self.sustained(choice) + _HEADROOM
+        self._highest = 2 * self.sustained(choice) + self._room
         self._scores: dict[frozenset[Any], tuple[float, Choice]] = {}
 
     def _score(self, choice: Choice) -> float:
-        choice = {field: value for field, value in choice.items() if value != self.base.situation[field]}
+        choice = self._differing(choice)
         key = frozenset(choice.items())
         if key not in self._scores:
             self.searched += 1
             try:
-                candidate = Projection(self.base.bench, self.base.changes.plus(**choice))
+                candidate = Projection(self.base.bench, self.base.changes.then(changes_of(choice)))
                 score = mean_limit(candidate, self._paths, self._highest) - _WORTH_A_CHANGE * len(choice)
             except BadInput:
                 score = -self._highest
@@ -131,9 +118,29 @@ class Search:
             before = choice
             for field, values in space.items():
                 tried = self._worth_trying(field, values, choice.get(field, self.base.situation[field]))
-                choice = max([choice, *(choice | {field: value} for value in tried)], key=self._score)
+                choice = max([choice, *(self._step(space, choice, field, value) for value in tried)], key=self._score)
             if choice is before:
-                return {field: value for field, value in choice.items() if value != self.base.situation[field]}
+                return self._differing(choice)
+
+    def _step(self, space: Space, choice: Choice, field: str, value: Any) -> Choice:
+        """Deferring a part may pay where deferring all does not, so it brings a deferral with it."""
+        for person in self.base.situation.people:
+            claim = f"{person.prefix}pension_start_age"
+            partly = field == f"{person.prefix}pension_deferred_share" and value < 1 and claim in space
+            if partly and choice.get(claim, person.claim_age) <= person.normal_age:
+                return choice | {field: value, claim: space[claim][-1]}
+        return choice | {field: value}
+
+    def _differing(self, choice: Choice) -> Choice:
+        situation, idle = self.base.situation, set()
+        for it in situation.people:
+            share, deferred = (
+                f"{it.prefix}pension_deferred_share",
+                choice.get(f"{it.prefix}pension_start_age", it.claim_age),
+            )
+            if deferred <= it.normal_age or choice.get(share) == it.deferred_share:
+                idle.add(share)
+        return {name: value for name, value in choice.items() if value != situation[name] and name not in idle}
 
     def _worth_trying(self, field: str, values: Sequence[Any], present: Any) -> Sequence[Any]:
         if field in self._swept and present in values:
@@ -157,48 +164,53 @@ class Search:
         )
 
 
-def search_strategy(base: Projection, confidence: float) -> Strategy:
-    search, space = Search(base, confidence), space_of(base)
-    home_ages = home_pension_ages(base)
+def search_strategy(base: Projection, confidence: float, keep: Collection[Lever] = ()) -> Strategy:
+    search, space = Search(base, confidence), choices.space_of(base, keep)
+    home_ages = [] if Lever.HOME in keep else choices.home_pension_ages(base)
     if base.situation.life.pledge and home_ages:
         space["housing_pension_age"], home_ages = home_ages, []
     best, grid = search.best(space, {})
+    moves = [(way.key, choice) for way in choices.ways(base, keep) if (choice := search.best_age(way, best))]
     with_home = None
     if home_ages:
         found, _ = search.best({"housing_pension_age": home_ages, **space}, best, pairs=False)
-        if "housing_pension_age" in found and search.confirmed(found) > search.confirmed(best):
-            with_home = _option(search, found, "strategy.with_home")
+        if "housing_pension_age" in found:
+            with_home = _option(search, found, "with_home")
     return Strategy(
         confidence=confidence,
-        default=_option(search, {}, "strategy.default"),
-        best=_option(
-            search, best, "strategy.best" if best else "strategy.no_better" if space else "strategy.nothing_to_choose"
-        ),
+        default=_option(search, {}, "default"),
+        best=_option(search, best, "best" if best else "no_better" if space else "nothing_to_choose"),
         with_home_pension=with_home,
+        with_property=tuple(sorted((_option(search, it, key) for key, it in moves), key=lambda it: -it.monthly_gain)),
         grid=grid,
         searched=search.searched,
+        fresh_seed=search.fresh_seed,
     )
 
 
 def _option(search: Search, choice: Choice, key: str) -> Option:
     projection, spending = search.projection(choice), search.confirmed(choice)
-    gain, changes = spending - search.confirmed({}), NO_CHANGES.plus(**choice)
-    if "housing_pension_age" in choice:
-        changes = changes.plus(housing_pension=True)
-    statement = wording.say(
-        key,
-        choices=wording.title(NO_CHANGES.plus(**choice)),
-        confidence=wording.confidence(search.confidence),
-        spending=wording.monthly(projection, "max_spending", spending),
-        gain=wording.monthly(projection, "monthly_gain", gain),
-    )
-    defers = any(choice.get(field, 0) > (search.base.situation[field] or 0) for field in CLAIM_FIELDS)
+    gain, changes, estate = spending - search.confirmed({}), changes_of(choice), events.bequest(projection)
+    fresh_gain = search.on_fresh_paths(choice) - search.on_fresh_paths({}) if choice else 0
+    shown: dict[str, Figure | Sentence] = {
+        "choices": wording.title(changes),
+        "confidence": wording.confidence(search.confidence),
+        "spending": wording.monthly(projection, "max_spending", spending),
+        "gain": wording.monthly(projection, "monthly_gain", gain),
+        "rent_yield": Figure.of("rent_yield", choices.RENT_YIELD, Unit.RATE, Source.assumed("rent_yield")),
+    }
+    template = _say.text(f"strategy.{key}").en
+    parts = [_say(f"strategy.{key}", **{name: it for name, it in shown.items() if f"{{{name}}}" in template})]
+    if abs(fresh_gain - gain) > max(WON_STEP, gain / 10):
+        parts.append(_say("strategy.fresh", gain=wording.monthly(projection, "fresh_gain", fresh_gain)))
+    if key == "best" and any(choice.get(it, 0) > (search.base.situation[it] or 0) for it in CLAIM_FIELDS):
+        parts.append(_say("strategy.deferred"))
     return Option(
-        changes=changes,
+        changes=changes.plus(housing_pension=True) if "housing_pension_age" in choice else changes,
         monthly_spending=spending,
         monthly_gain=gain,
         success_probability=projection.success,
-        statement=wording.say("strategy.deferred", statement=statement)
-        if defers and key == "strategy.best"
-        else statement,
+        fresh_gain=fresh_gain,
+        estate=estate,
+        statement=Sentence.join(" ", parts),
     )

@@ -1,0 +1,254 @@
+"""Solves for one field of one event: how much can be given, how dear a home, when to sell."""
+
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple, NoReturn
+
+import numpy as np
+from pydantic import ValidationError
+
+from gotgan.base.errors import BadInput, Problem
+from gotgan.base.figures import Figure, Phrasebook, Sentence, Source, Unit
+from gotgan.base.messages import Text
+from gotgan.household.events import Event
+from gotgan.household.events.event import Slot
+from gotgan.retirement.answers.search import WON_STEP, mean_limit, most_spending, spending_estimate
+from gotgan.retirement.changes import NO_CHANGES, Changes
+from gotgan.retirement.narration import wording
+from gotgan.retirement.projection import Projection
+from gotgan.retirement.results import EventAnswer, Unknown
+
+_say = Phrasebook(__file__)
+
+# (the step, the most steps) in which each unit is searched
+_STEPS: dict[Unit, tuple[float, int]] = {
+    Unit.WON: (1_000_000, 100_000),
+    Unit.WON_PER_MONTH: (WON_STEP, 100_000),
+    Unit.RATE: (0.001, 1_000),
+    Unit.MONTHS: (1, 720),
+    Unit.YEARS: (1, 100),
+    Unit.AGE: (1, 120),
+    Unit.YEAR: (1, 2_200),
+}
+_STARTS = ("age", "year")
+_PROBES, _FINALISTS = 16, 3
+_HEADROOM = 10_000_000  # won a month
+
+Limit = Literal["confidence", "cash", "allowed"]
+
+
+class _Window(NamedTuple):
+    """The steps over which the plan reaches the confidence, and what ends them on each side."""
+
+    least: int
+    most: int
+    below: Limit
+    above: Limit
+
+
+class _Trial:
+    """The plan with the unknown at each whole number of steps."""
+
+    def __init__(self, base: Projection, event: Event, slot: Slot, confidence: float) -> None:
+        self.base, self.event, self.slot, self.confidence = base, event, slot, confidence
+        self.step, self.most_steps = _STEPS[slot.unit]
+        self._sign = -1 if (event.value_of(slot.name) or 0) < 0 else 1
+        self._plans: dict[int, Projection | None] = {}
+        # While at work the engine bridges a gap by borrowing, which is no way to pay for this event.
+        self._may_owe = float(base.bench.project(self._without()).borrowed.max()) + 1
+
+    def value(self, steps: int) -> float:
+        return self._sign * (steps * self.step if self.step >= 1 else round(steps * self.step, 3))
+
+    def event_at(self, steps: int) -> Event:
+        name, _, inner = self.slot.name.partition(".")
+        value: object = self.value(steps)
+        if inner:
+            value = getattr(self.event, name).model_copy(update={inner: value})
+        return type(self.event).model_validate(self.event.but(**{name: value}).model_dump())
+
+    def plan(self, steps: int) -> Projection | None:
+        """None where the event cannot happen so."""
+        if steps not in self._plans:
+            try:
+                self._plans[steps] = Projection(self.base.bench, self._with(self.event_at(steps)))
+            except (BadInput, ValidationError):
+                self._plans[steps] = None
+        return self._plans[steps]
+
+    def limit(self, steps: int) -> Limit | None:
+        """What rules this value out, if anything does."""
+        if not 0 <= steps <= self.most_steps or (plan := self.plan(steps)) is None:
+            return "allowed"
+        if plan.borrowed.max() > self._may_owe:
+            return "cash"
+        return None if plan.success >= self.confidence else "confidence"
+
+    def _with(self, event: Event) -> Changes:
+        changes = self.base.changes
+        if any(it is self.event for it in changes.events):
+            return changes.plus(events=tuple(event if it is self.event else it for it in changes.events))
+        return changes.then(NO_CHANGES.plus(events=(event,)))
+
+    def _without(self) -> Changes:
+        """Or as it stands, where other events need this one."""
+        changes = self.base.changes.plus(events=tuple(it for it in self.base.changes.events if it is not self.event))
+        if self.event.id and any(it.id == self.event.id for it in self.base.bench.facts.household.plan.events):
+            changes = changes.plus(without=(*changes.without, self.event.id))
+        try:
+            return self.base.bench.project(changes).changes
+        except BadInput:
+            return self.base.changes
+
+
+def solve_event(base: Projection, unknown: Unknown, confidence: float) -> EventAnswer:
+    event = _event_named(base, unknown.event)
+    trial = _Trial(base, event, _slot_named(event, unknown.field), confidence)
+    dated = unknown.field in _STARTS
+    tried = _starts(trial) if dated else _spread(trial)
+    window = _window(trial, tried)
+    seek, best = unknown.seek, None
+    if seek == "best" or (dated and seek is None):
+        possible = [it for it in tried if trial.limit(it) not in ("allowed", "cash")]
+        best = _best(trial, possible)
+        if seek is None and best is not None and (best != possible[-1] or not window or window.above != "allowed"):
+            seek = "best"  # where putting it off is not simply always better
+    if seek is None:
+        bounded_below = window and window.below != "allowed" and window.above == "allowed"
+        seek = "least" if dated or bounded_below or (window and _more_helps(trial, window)) else "most"
+    steps = best if seek == "best" else window and getattr(window, seek)
+    return _answer(trial, unknown.model_copy(update={"seek": seek}), window, steps)
+
+
+def _event_named(base: Projection, name: str | None) -> Event:
+    asked, planned = base.changes.events, base.bench.facts.household.plan.events
+    if name is None and len(asked) == 1:
+        return asked[0]
+    events = [it for it in (*asked, *planned) if it.id and it.id not in base.changes.without]
+    if found := next((it for it in events if it.id == name), None):
+        return found
+    _refuse(
+        "event", "no_such_event" if events else "no_events", ids=", ".join(dict.fromkeys(str(it.id) for it in events))
+    )
+
+
+def _slot_named(event: Event, field: str) -> Slot:
+    """A field of its own must have a value to start from, which also says which way a sum goes."""
+    slots = {it.name: it for it in event.slots() if it.unit in _STEPS and not it.choices}
+    usable = [name for name, it in slots.items() if it.common or event.value_of(name) is not None]
+    return slots[field] if field in usable else _refuse("field", "no_such_field", fields=", ".join(usable))
+
+
+def _refuse(place: str, reason: str, **arguments: str) -> NoReturn:
+    raise BadInput(Problem(_say.text(f"unknown.{reason}", **arguments), Text.verbatim(f"solve_for.{place}")))
+
+
+def _starts(trial: _Trial) -> Sequence[int]:
+    """Every year of the plan."""
+    situation = trial.base.situation
+    person = next((it for it in situation.people if it.role == trial.event.who), situation.own)
+    first = person.age + (person.birth_year if trial.slot.name == "year" else 0)
+    return range(first, first + situation.years)
+
+
+def _spread(trial: _Trial) -> Sequence[int]:
+    """Values across the whole range, with the one given."""
+    given = round(abs(trial.event.value_of(trial.slot.name) or 0) / trial.step)
+    if trial.slot.unit is Unit.YEAR:
+        values = trial.base.bench.facts.on.year + np.linspace(0, 100, _PROBES)
+    elif trial.step > 1:
+        values = np.geomspace(1, trial.most_steps, _PROBES)
+    else:
+        values = np.linspace(0, 1, _PROBES) ** (1 if trial.slot.unit is Unit.AGE else 2) * trial.most_steps
+    return sorted({0, 1, min(given, trial.most_steps), *values.round().astype(int).tolist()})
+
+
+def _window(trial: _Trial, tried: Sequence[int]) -> _Window | None:
+    """The longest run of values that hold, with each end then found exactly."""
+    runs: list[list[int]] = [[]]
+    for place, steps in enumerate(tried):
+        if trial.limit(steps) is None:
+            runs[-1].append(place)
+        elif runs[-1]:
+            runs.append([])
+    if not (run := max(runs, key=len)):
+        return None
+    least = _last_holding(trial.limit, tried[run[0]], tried[run[0] - 1]) if run[0] else tried[0]
+    most = _last_holding(trial.limit, tried[run[-1]], tried[run[-1] + 1]) if run[-1] + 1 < len(tried) else tried[-1]
+    below, above = (trial.limit(it) if tried[0] <= it <= tried[-1] else None for it in (least - 1, most + 1))
+    return _Window(least, most, below or "allowed", above or "allowed")
+
+
+def _last_holding(limit: Callable[[int], object], holds: int, fails: int) -> int:
+    while abs(holds - fails) > 1:
+        middle = (holds + fails) // 2
+        holds, fails = (holds, middle) if limit(middle) else (middle, fails)
+    return holds
+
+
+def _more_helps(trial: _Trial, window: _Window) -> bool:
+    """As with an income: the question is then how little will do."""
+    least, most = (trial.plan(it) for it in window[:2])
+    return bool(least and most and most.steady["wealth"][-1] > least.steady["wealth"][-1])
+
+
+def _best(trial: _Trial, possible: Sequence[int]) -> int | None:
+    """The value at which most can be spent. All are screened on a few paths, and the finalists solved on every one."""
+    plans = {steps: plan for steps in possible if (plan := trial.plan(steps))}
+    if not plans:
+        return None
+    middle = spending_estimate(plans[possible[len(possible) // 2]], trial.confidence)
+    scores = {steps: mean_limit(it, middle.deciding_paths, 3 * middle.value + _HEADROOM) for steps, it in plans.items()}
+    finalists = {*sorted(plans, key=lambda steps: -scores[steps])[:_FINALISTS], possible[0], possible[-1]}
+    return max(finalists, key=lambda steps: (spending_estimate(plans[steps], trial.confidence).value, steps))
+
+
+def _answer(trial: _Trial, unknown: Unknown, window: _Window | None, steps: int | None) -> EventAnswer:
+    base, source = trial.base, wording.simulated(trial.base)
+    level, dated = wording.confidence(trial.confidence), unknown.field in _STARTS
+
+    def figure(name: str, at: int) -> Figure:
+        return Figure.of(name, abs(trial.value(at)), trial.slot.unit, source)
+
+    ends = {"least": figure("least", window.least), "most": figure("most", window.most)} if window else {}
+    plan = None if steps is None else trial.plan(steps)
+    if steps is None or plan is None or (unknown.seek == "most" and not steps):
+        short_of_cash = base.success >= trial.confidence or trial.limit(1) == "cash"
+        statement = _say(
+            "unknown.no_cash" if short_of_cash else "unknown.impossible",
+            label=trial.slot.label,
+            confidence=level,
+            event=trial.event.describe(Source.stated("changes.events")),
+            success=wording.success(base),
+        )
+        return EventAnswer(
+            solve_for=unknown,
+            confidence=trial.confidence,
+            changes=base.changes,
+            success_probability=base.success,
+            statement=wording.hedged(base, statement),
+        )
+
+    value, spending = figure(unknown.field, steps), most_spending(plan, trial.confidence).value or 0
+    limit = window and {"least": window.below, "most": window.above}.get(str(unknown.seek))
+    shown = {"label": trial.slot.label, "value": value, "confidence": level}
+    if unknown.seek == "best":
+        parts = [_say("unknown.best", spending=wording.monthly(plan, "max_spending", spending), **shown)]  # type: ignore[arg-type]
+        parts.append(_say("unknown.window", **ends) if window else _say("unknown.never", success=wording.success(plan)))
+    elif limit == "allowed" and steps in (0, trial.most_steps):
+        parts = [_say("unknown.any" if steps else "unknown.not_needed", label=trial.slot.label, confidence=level)]
+    else:
+        parts = [_say(f"unknown.{'date_' * dated}{unknown.seek}", **shown)]  # type: ignore[arg-type]
+        if limit != "confidence" and not (dated and limit == "allowed"):
+            parts.append(_say(f"unknown.held_by.{limit}"))
+    parts.append(_say("unknown.as_run", event=trial.event_at(steps).describe(source), success=wording.success(plan)))
+    return EventAnswer(
+        solve_for=unknown,
+        confidence=trial.confidence,
+        value=value,
+        limited_by=limit or None,
+        changes=plan.changes,
+        success_probability=plan.success,
+        monthly_spending=spending,
+        statement=wording.hedged(base, Sentence.join(" ", parts)),
+        **ends,
+    )
