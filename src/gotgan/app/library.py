@@ -79,7 +79,7 @@ class Gotgan:
         return reply
 
     def simulate(self, customer_id: int, **changes: Any) -> Document:
-        """A what-if, such as `retirement_age=63`. This and the next two store nothing."""
+        """A what-if, such as `retirement_age=63`. This and the next three store nothing."""
         study, asked = self._study(customer_id, changes)
         return self._say(study.simulate(asked))
 
@@ -90,9 +90,32 @@ class Gotgan:
         study, asked = self._study(customer_id, changes)
         return self._say(study.solve(one_of(Question, question, "question"), asked, confidence))
 
-    def best_strategy(self, customer_id: int, *, confidence: float | None = None, **changes: Any) -> Document:
+    def solve_event(
+        self,
+        customer_id: int,
+        field: str,
+        *,
+        event: str | None = None,
+        seek: str | None = None,
+        confidence: float | None = None,
+        **changes: Any,
+    ) -> Document:
+        """A field of an event, as in `solve_event(1, "amount", events=[{"kind": "gift", "amount": 1, "age": 70}])`."""
+        from gotgan.retirement.results import Unknown
+
         study, asked = self._study(customer_id, changes)
-        return self._say(study.strategy(asked, confidence))
+        unknown = parse(Unknown, {"event": event, "field": field, "seek": seek})
+        return self._say(study.solve_event(unknown, asked, confidence))
+
+    def best_strategy(
+        self, customer_id: int, *, confidence: float | None = None, keep: Sequence[str] = (), **changes: Any
+    ) -> Document:
+        """`keep` names choices to leave as the plan has them, such as `home` or `pension_start_age`."""
+        from gotgan.retirement.results import Lever
+
+        study, asked = self._study(customer_id, changes)
+        kept = [one_of(Lever, it, "keep") for it in ([keep] if isinstance(keep, str) else keep)]
+        return self._say(study.strategy(asked, confidence, kept))
 
     def calculate(self, name: str, /, **fields: Any) -> Document:
         from gotgan.app.law import law

@@ -124,15 +124,18 @@ class Study:
         return breakdown.explain_year(self._bench.project(changes), age)
 
     def solve(self, question: Question, changes: Changes = NO_CHANGES, confidence: float | None = None) -> Answer:
-        solve = partial(solvers.solve, Question(question), confidence=self._level(confidence))
-        return lapsing.answered_both_ways(solve, self._bench.project(changes), self._lapsed)
+        base, level = self._bench.project(changes), self._level(confidence)
+        solve = partial(solvers.solve, Question(question), confidence=level)
+        return lapsing.answered_both_ways(solve(base), solve, base, self._lapsed)
 
     def solve_event(
         self, unknown: Unknown, changes: Changes = NO_CHANGES, confidence: float | None = None
     ) -> EventAnswer:
         """How much can be given, how dear a home, when to sell: any number in an event of the plan or the changes."""
-        solve = partial(unknowns.solve_event, unknown=unknown, confidence=self._level(confidence))
-        return lapsing.answered_both_ways(solve, self._bench.project(changes), self._lapsed)
+        base, level = self._bench.project(changes), self._level(confidence)
+        answer = unknowns.solve_event(base, unknown, level)
+        again = partial(unknowns.solve_event, unknown=answer.solve_for, confidence=level)
+        return lapsing.answered_both_ways(answer, again, base, self._lapsed)
 
     def strategy(
         self, changes: Changes = NO_CHANGES, confidence: float | None = None, keep: Collection[Lever] = ()

@@ -1,6 +1,7 @@
 """One situation, ready to be lived on the study's paths."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
@@ -99,11 +100,34 @@ class Projection:
 
         Another `monthly_expense` is spent with no rule: what can be afforded is what would not have to be cut.
         """
-        paths, rails = self.bench.every_path if chosen is None else chosen, _NO_RAILS
+        paths = self.bench.every_path if chosen is None else chosen
         if monthly_expense is None:
-            monthly_expense, rails = self.situation["monthly_expense"], self.rails
+            layout, monthly_expense, rails = self._layout, self.situation["monthly_expense"], self.rails
+        else:
+            layout, rails = self._in_step, _NO_RAILS
         surprises = self._surprises(self.years)
-        return self._layout.live(self.years, surprises, self._last_years, paths, monthly_expense, rails, wealth, ledger)
+        return layout.live(self.years, surprises, self._last_years, paths, monthly_expense, rails, wealth, ledger)
+
+    @cached_property
+    def planned_spending(self) -> int:
+        """A month. Where `living_cost` events set most of retirement, it is theirs and not `monthly_expense`."""
+        years = self.situation.years
+        replaced, instead = self.situation.life.living_cost[:, :years][:, self.terms["adapting"][:years] > 0]
+        if not len(replaced) or replaced.mean() <= 0.5:
+            return int(self.situation["monthly_expense"])
+        return round(float(np.median(instead[replaced > 0] / replaced[replaced > 0])) / 12)
+
+    @cached_property
+    def _in_step(self) -> "_Layout":
+        """For a search over spending, in which every year of retirement moves with `planned_spending`."""
+        usual, layout = self.situation["monthly_expense"], self._layout
+        if self.planned_spending != usual or not self.terms["planned_share"].any():
+            layout = copy(layout)
+            moved = layout.terms = self.terms.copy()
+            moved["planned_share"] = np.maximum(moved["planned_share"], moved["adapting"])
+            held = usual * self.terms["planned_share"] - self.planned_spending * moved["planned_share"]
+            moved["other_living_cost"] += 12 * held
+        return layout
 
     @cached_property
     def rails(self) -> np.ndarray:

@@ -41,8 +41,7 @@ def retirement_blocks(plan: RetirementReport, every_year: bool) -> Iterator[Bloc
         yield Items(_text("heading.guardrails"), (plan.guardrails.statement.text,))
     heading = "heading.answers" if len(plan.answers) > 1 else "heading.answer"
     yield Items(_text(heading), tuple(answer.statement.text for answer in plan.answers))
-    options = (plan.strategy.best, plan.strategy.with_home_pension)
-    yield Items(_text("heading.strategy"), tuple(option.statement.text for option in options if option))
+    yield Items(_text("heading.strategy"), tuple(option.statement.text for option in plan.strategy.options))
     yield from _comparisons(plan)
     years = plan.years if every_year else turning_years(plan.years)
     rows = tuple((age_shown(plan, year.age), *year_cells(year)) for year in years)

@@ -18,7 +18,7 @@ from gotgan.household.model import Household
 from gotgan.law.calculators import CALCULATORS
 from gotgan.research.statements.model import MAX_QUARTERS
 from gotgan.retirement.changes import NO_CHANGES, Changes
-from gotgan.retirement.results import Question
+from gotgan.retirement.results import Lever, Question, Unknown
 
 _INSTRUCTIONS = """\
 Financial advice for Korean households. Amounts are whole won in today's money, and rates are fractions.
@@ -89,9 +89,18 @@ def create_server(gotgan: Gotgan, language: Language) -> MCPServer[None]:
         return gotgan.solve(customer_id, question, confidence=confidence, **changes.stated())
 
     @tool()
-    def best_strategy(customer_id: int, changes: Changes = NO_CHANGES, confidence: _Confidence = None) -> Document:
-        """Both spouses' claim ages, the withdrawal order and the home pension, searched together."""
-        return gotgan.best_strategy(customer_id, confidence=confidence, **changes.stated())
+    def solve_event(
+        customer_id: int, solve_for: Unknown, changes: Changes = NO_CHANGES, confidence: _Confidence = None
+    ) -> Document:
+        """How much can be given, how dear a home, when to sell: put the event in `changes`, and name its field."""
+        return gotgan.solve_event(customer_id, **vars(solve_for), confidence=confidence, **changes.stated())
+
+    @tool()
+    def best_strategy(
+        customer_id: int, changes: Changes = NO_CHANGES, confidence: _Confidence = None, keep: tuple[Lever, ...] = ()
+    ) -> Document:
+        """Claim ages, partial deferral, 추납, the withdrawal order and the home, searched together but for `keep`."""
+        return gotgan.best_strategy(customer_id, confidence=confidence, keep=keep, **changes.stated())
 
     @tool(online=True)
     def statements(

@@ -41,8 +41,7 @@ def simulated_both_ways(
     return simulation.model_copy(update={"if_lapsed": lapse, "verdict": verdict, "assumptions": assumptions})
 
 
-def answered_both_ways(solve: Callable[[Projection], A], base: Projection, bench: Callable[[], Bench]) -> A:
-    answer = solve(base)
+def answered_both_ways(answer: A, solve: Callable[[Projection], A], base: Projection, bench: Callable[[], Bench]) -> A:
     if answer.value is None or not base.bench.project(answer.changes).law_read.lapsing():
         return answer
     other = solve(bench().project(base.changes)).value

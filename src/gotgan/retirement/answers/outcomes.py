@@ -68,10 +68,10 @@ def _shift(base: Projection, changed: Projection, spending: tuple[int, int]) -> 
 def _outcome(base: Projection, scenario: Scenario, confidence: float) -> Outcome:
     changed = base.bench.project(base.changes.then(scenario.changes))
     turned = changed.ends.lasts.astype(float) - base.ends.lasts
-    before = after = spending_estimate(base, confidence).value
-    if scenario.changes.stated().keys() != {"monthly_expense"}:  # which cannot move what is affordable
+    before = after = spending_estimate(base, confidence).value  # which the spending planned cannot move
+    if scenario.changes.stated().keys() != {"monthly_expense"} or base.situation.happening("living_cost"):
         after = spending_estimate(changed, confidence).value
-    gain = after - changed.situation["monthly_expense"] - (before - base.situation["monthly_expense"])
+    gain = after - changed.planned_spending - (before - base.planned_spending)
     statement = wording.say(
         "outcome.more" if gain > 0 else "outcome.less" if gain < 0 else "outcome.same",
         title=scenario.title,

@@ -23,7 +23,7 @@ _LUMP_SUM_STEP = 1_000_000
 def solve(question: Question, base: Projection, confidence: float) -> Answer:
     match question:
         case Question.MAX_SPENDING:
-            return _answer(question, base, confidence, "monthly_expense", most_spending(base, confidence))
+            return _max_spending(base, confidence)
         case Question.EARLIEST_RETIREMENT:
             return _earliest_retirement(base, confidence)
         case Question.REQUIRED_SAVING:
@@ -43,6 +43,15 @@ def _search(base: Projection, confidence: float, field: str, safest: int, beyond
 
     found = confirm(lasts, estimate(lasts, safest, beyond, base.bench.every_path, confidence).value, safest, confidence)
     return found._replace(value=found.value and found.value * step)
+
+
+def _max_spending(base: Projection, confidence: float) -> Answer:
+    found = most_spending(base, confidence)
+    if found.value is None or base.planned_spending == base.situation["monthly_expense"]:
+        return _answer(Question.MAX_SPENDING, base, confidence, "monthly_expense", found)
+    planned = figure("monthly_expense", base.planned_spending, wording.simulated(base))
+    answer = _answer(Question.MAX_SPENDING, base, confidence, "monthly_expense", found, planned=planned)
+    return answer.model_copy(update={"changes": base.changes})  # the events set the cost, so no one field holds it
 
 
 def _earliest_retirement(base: Projection, confidence: float) -> Answer:
@@ -104,7 +113,7 @@ def _answer(
     statement = wording.say(
         f"answer.{question}{ending or '.found'}",
         value=value,
-        planned=base.situation.choices.figure(field),
+        planned=figures.get("planned") or base.situation.choices.figure(field),
         confidence=wording.confidence(confidence),
     )
     return Answer(

@@ -193,7 +193,7 @@ def _option(search: Search, choice: Choice, key: str) -> Option:
     gain, changes, estate = spending - search.confirmed({}), changes_of(choice), events.bequest(projection)
     fresh_gain = search.on_fresh_paths(choice) - search.on_fresh_paths({}) if choice else 0
     shown: dict[str, Figure | Sentence] = {
-        "choices": wording.title(changes),
+        "choices": wording.title(changes_of({"way": choice["way"]}) if "way" in choice else changes),
         "confidence": wording.confidence(search.confidence),
         "spending": wording.monthly(projection, "max_spending", spending),
         "gain": wording.monthly(projection, "monthly_gain", gain),
@@ -201,6 +201,8 @@ def _option(search: Search, choice: Choice, key: str) -> Option:
     }
     template = _say.text(f"strategy.{key}").en
     parts = [_say(f"strategy.{key}", **{name: it for name, it in shown.items() if f"{{{name}}}" in template})]
+    if "way" in choice and len(choice) > 1:
+        parts.append(_say("strategy.with_the_best"))
     if abs(fresh_gain - gain) > max(WON_STEP, gain / 10):
         parts.append(_say("strategy.fresh", gain=wording.monthly(projection, "fresh_gain", fresh_gain)))
     if key == "best" and any(choice.get(it, 0) > (search.base.situation[it] or 0) for it in CLAIM_FIELDS):

@@ -1,19 +1,20 @@
 """Solves for one field of one event: how much can be given, how dear a home, when to sell."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from itertools import groupby
 from typing import Literal, NamedTuple, NoReturn
 
 import numpy as np
 from pydantic import ValidationError
 
 from gotgan.base.errors import BadInput, Problem
-from gotgan.base.figures import Figure, Phrasebook, Sentence, Source, Unit
+from gotgan.base.figures import Figure, Phrasebook, Sentence, Unit
 from gotgan.base.messages import Text
 from gotgan.household.events import Event
 from gotgan.household.events.event import Slot
 from gotgan.retirement.answers.search import WON_STEP, mean_limit, most_spending, spending_estimate
 from gotgan.retirement.changes import NO_CHANGES, Changes
-from gotgan.retirement.narration import wording
+from gotgan.retirement.narration import feasibility, wording
 from gotgan.retirement.projection import Projection
 from gotgan.retirement.results import EventAnswer, Unknown
 
@@ -54,7 +55,8 @@ class _Trial:
         self._sign = -1 if (event.value_of(slot.name) or 0) < 0 else 1
         self._plans: dict[int, Projection | None] = {}
         # While at work the engine bridges a gap by borrowing, which is no way to pay for this event.
-        self._may_owe = float(base.bench.project(self._without()).borrowed.max()) + 1
+        self.without = self._without()
+        self._may_owe = _most_owed(self.without) + 1
 
     def value(self, steps: int) -> float:
         return self._sign * (steps * self.step if self.step >= 1 else round(steps * self.step, 3))
@@ -79,7 +81,7 @@ class _Trial:
         """What rules this value out, if anything does."""
         if not 0 <= steps <= self.most_steps or (plan := self.plan(steps)) is None:
             return "allowed"
-        if plan.borrowed.max() > self._may_owe:
+        if _most_owed(plan) > self._may_owe:
             return "cash"
         return None if plan.success >= self.confidence else "confidence"
 
@@ -89,15 +91,22 @@ class _Trial:
             return changes.plus(events=tuple(event if it is self.event else it for it in changes.events))
         return changes.then(NO_CHANGES.plus(events=(event,)))
 
-    def _without(self) -> Changes:
+    def _without(self) -> Projection:
         """Or as it stands, where other events need this one."""
         changes = self.base.changes.plus(events=tuple(it for it in self.base.changes.events if it is not self.event))
         if self.event.id and any(it.id == self.event.id for it in self.base.bench.facts.household.plan.events):
             changes = changes.plus(without=(*changes.without, self.event.id))
         try:
-            return self.base.bench.project(changes).changes
+            return self.base.bench.project(changes)
         except BadInput:
-            return self.base.changes
+            return self.base
+
+
+def _most_owed(plan: Projection) -> float:
+    """On the steady path while at work: at a year's end, or as it opens, when its events are paid for."""
+    steady = plan.steady
+    opening = np.append(sum(plan.bench.facts.savings.values()), steady["savings"][:-1]) + steady["opening_sums"]
+    return float(max(plan.borrowed.max(), (-opening * plan.terms["may_borrow"][: len(steady)]).max()))
 
 
 def solve_event(base: Projection, unknown: Unknown, confidence: float) -> EventAnswer:
@@ -105,18 +114,27 @@ def solve_event(base: Projection, unknown: Unknown, confidence: float) -> EventA
     trial = _Trial(base, event, _slot_named(event, unknown.field), confidence)
     dated = unknown.field in _STARTS
     tried = _starts(trial) if dated else _spread(trial)
-    window = _window(trial, tried)
-    seek, best = unknown.seek, None
+    windows, seek, best = _windows(trial, tried), unknown.seek, None
     if seek == "best" or (dated and seek is None):
         possible = [it for it in tried if trial.limit(it) not in ("allowed", "cash")]
         best = _best(trial, possible)
-        if seek is None and best is not None and (best != possible[-1] or not window or window.above != "allowed"):
-            seek = "best"  # where putting it off is not simply always better
+        only_later_is_better = windows and best == possible[-1]
+        seek = seek or ("least" if only_later_is_better else "best")
+    if not windows:
+        return _answer(
+            trial, unknown.model_copy(update={"seek": seek or "most"}), None, best if seek == "best" else None
+        )
     if seek is None:
-        bounded_below = window and window.below != "allowed" and window.above == "allowed"
-        seek = "least" if dated or bounded_below or (window and _more_helps(trial, window)) else "most"
-    steps = best if seek == "best" else window and getattr(window, seek)
-    return _answer(trial, unknown.model_copy(update={"seek": seek}), window, steps)
+        seek = "least" if _more_helps(trial, windows[0].least, windows[-1].most) else "most"
+    if seek == "best":
+        window = next((it for it in windows if best is not None and it.least <= best <= it.most), windows[0])
+    elif dated:
+        window = windows[0 if seek == "least" else -1]
+    else:  # an amount past a gap holds only by some cliff in the law, so it is not offered
+        window = windows[-1 if seek == "least" else 0]
+    return _answer(
+        trial, unknown.model_copy(update={"seek": seek}), window, best if seek == "best" else getattr(window, seek)
+    )
 
 
 def _event_named(base: Projection, name: str | None) -> Event:
@@ -124,11 +142,9 @@ def _event_named(base: Projection, name: str | None) -> Event:
     if name is None and len(asked) == 1:
         return asked[0]
     events = [it for it in (*asked, *planned) if it.id and it.id not in base.changes.without]
-    if found := next((it for it in events if it.id == name), None):
-        return found
-    _refuse(
-        "event", "no_such_event" if events else "no_events", ids=", ".join(dict.fromkeys(str(it.id) for it in events))
-    )
+    ids = ", ".join(dict.fromkeys(str(it.id) for it in events))
+    found = next((it for it in events if it.id == name), None)
+    return found or _refuse("event", "no_such_event" if events else "no_events", ids=ids)
 
 
 def _slot_named(event: Event, field: str) -> Slot:
@@ -162,33 +178,34 @@ def _spread(trial: _Trial) -> Sequence[int]:
     return sorted({0, 1, min(given, trial.most_steps), *values.round().astype(int).tolist()})
 
 
-def _window(trial: _Trial, tried: Sequence[int]) -> _Window | None:
-    """The longest run of values that hold, with each end then found exactly."""
-    runs: list[list[int]] = [[]]
-    for place, steps in enumerate(tried):
-        if trial.limit(steps) is None:
-            runs[-1].append(place)
-        elif runs[-1]:
-            runs.append([])
-    if not (run := max(runs, key=len)):
-        return None
-    least = _last_holding(trial.limit, tried[run[0]], tried[run[0] - 1]) if run[0] else tried[0]
-    most = _last_holding(trial.limit, tried[run[-1]], tried[run[-1] + 1]) if run[-1] + 1 < len(tried) else tried[-1]
-    below, above = (trial.limit(it) if tried[0] <= it <= tried[-1] else None for it in (least - 1, most + 1))
-    return _Window(least, most, below or "allowed", above or "allowed")
+def _windows(trial: _Trial, tried: Sequence[int]) -> list[_Window]:
+    """Each run of values that hold, with its ends then found exactly."""
+    windows = []
+    for holds, places in groupby(range(len(tried)), lambda place: trial.limit(tried[place]) is None):
+        if holds:
+            run = list(places)
+            before, after = tried[run[0] - 1] if run[0] else None, next(iter(tried[run[-1] + 1 :]), None)
+            least, below = _end(trial, tried[run[0]], before)
+            most, above = _end(trial, tried[run[-1]], after)
+            windows.append(_Window(least, most, below, above))
+    return windows
 
 
-def _last_holding(limit: Callable[[int], object], holds: int, fails: int) -> int:
+def _end(trial: _Trial, holds: int, fails: int | None) -> tuple[int, Limit]:
+    if fails is None:
+        return holds, "allowed"
     while abs(holds - fails) > 1:
         middle = (holds + fails) // 2
-        holds, fails = (holds, middle) if limit(middle) else (middle, fails)
-    return holds
+        holds, fails = (holds, middle) if trial.limit(middle) else (middle, fails)
+    return holds, trial.limit(fails) or "allowed"
 
 
-def _more_helps(trial: _Trial, window: _Window) -> bool:
-    """As with an income: the question is then how little will do."""
-    least, most = (trial.plan(it) for it in window[:2])
-    return bool(least and most and most.steady["wealth"][-1] > least.steady["wealth"][-1])
+def _more_helps(trial: _Trial, least: int, most: int) -> bool:
+    """As with an income, or a loan that a purchase cannot do without: the question is then how little will do."""
+    low, high = trial.plan(least), trial.plan(most)
+    if least and trial.limit(least - 1) != "allowed" and trial.limit(most + 1) != "cash":
+        return True
+    return bool(low and high and high.steady["wealth"][-1] > low.steady["wealth"][-1])
 
 
 def _best(trial: _Trial, possible: Sequence[int]) -> int | None:
@@ -212,14 +229,9 @@ def _answer(trial: _Trial, unknown: Unknown, window: _Window | None, steps: int 
     ends = {"least": figure("least", window.least), "most": figure("most", window.most)} if window else {}
     plan = None if steps is None else trial.plan(steps)
     if steps is None or plan is None or (unknown.seek == "most" and not steps):
-        short_of_cash = base.success >= trial.confidence or trial.limit(1) == "cash"
-        statement = _say(
-            "unknown.no_cash" if short_of_cash else "unknown.impossible",
-            label=trial.slot.label,
-            confidence=level,
-            event=trial.event.describe(Source.stated("changes.events")),
-            success=wording.success(base),
-        )
+        reached = trial.without.success >= trial.confidence
+        key = "unknown.no_room" if reached else "unknown.impossible"
+        statement = _say(key, label=trial.slot.label, confidence=level, success=wording.success(trial.without))
         return EventAnswer(
             solve_for=unknown,
             confidence=trial.confidence,
@@ -241,6 +253,7 @@ def _answer(trial: _Trial, unknown: Unknown, window: _Window | None, steps: int 
         if limit != "confidence" and not (dated and limit == "allowed"):
             parts.append(_say(f"unknown.held_by.{limit}"))
     parts.append(_say("unknown.as_run", event=trial.event_at(steps).describe(source), success=wording.success(plan)))
+    parts += (it.problem for it in feasibility.find(plan))
     return EventAnswer(
         solve_for=unknown,
         confidence=trial.confidence,

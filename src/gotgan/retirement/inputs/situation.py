@@ -155,7 +155,7 @@ class Situation:
             least = self.facts.law.floats["national_pension.a_value"] + 1
             income = np.maximum(income, least * (self.life.pay[person.role] > 0))
         if self.rents is not None:
-            income[: self.horizon] += self.rents.insured[self.people.index(person)] / 12
+            income[: self.horizon] += self.rents.insured[1 if person.prefix else 0] / 12
         return income
 
     def _live(self, careers: Sequence[Career], events: tuple[Planned, ...], side: int | None) -> Life:

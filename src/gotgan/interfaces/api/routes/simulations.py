@@ -6,7 +6,8 @@ from fastapi import APIRouter, Path, Response
 from pydantic import Field
 
 from gotgan.app.retirement import planner
-from gotgan.base.errors import BadInput
+from gotgan.base.errors import BadInput, Problem
+from gotgan.base.messages import Catalog, Text
 from gotgan.base.validation import Day, Input, Key, Whole
 from gotgan.household.checks import contradictions
 from gotgan.household.model import Household
@@ -14,7 +15,19 @@ from gotgan.interfaces.api.context import Context
 from gotgan.retirement.changes import NO_CHANGES, Changes
 from gotgan.retirement.draws import MAX_PATHS, PATHS, SEED
 from gotgan.retirement.planner import Study
-from gotgan.retirement.results import Answer, Question, RetirementReport, Simulation, Strategy, YearBreakdown
+from gotgan.retirement.results import (
+    Answer,
+    EventAnswer,
+    Lever,
+    Question,
+    RetirementReport,
+    Simulation,
+    Strategy,
+    Unknown,
+    YearBreakdown,
+)
+
+_text = Catalog(__file__, "simulations.toml")
 
 router = APIRouter(prefix="/api/simulations", tags=["retirement"])
 
@@ -33,7 +46,12 @@ class SearchRequest(SimulationRequest):
 
 
 class QuestionRequest(SearchRequest):
-    question: Question
+    question: Question | None = None
+    solve_for: Unknown | None = Field(None, description="In place of `question`")
+
+
+class StrategyRequest(SearchRequest):
+    keep: tuple[Lever, ...] = Field((), description="To stay as the plan has them. What `changes` states stays too")
 
 
 def _study(request: SimulationRequest, context: Context) -> Study:
@@ -48,16 +66,20 @@ def simulate(request: SimulationRequest, context: Context) -> Response:
     return context.reply(_study(request, context).simulate(request.changes))
 
 
-@router.post("/answers", response_model=Answer)
+@router.post("/answers", response_model=Answer | EventAnswer)
 def solve(request: QuestionRequest, context: Context) -> Response:
-    """The most that can be spent, the earliest retirement, the saving needed or the best pension age."""
-    return context.reply(_study(request, context).solve(request.question, request.changes, request.confidence))
+    """The most to spend, the earliest retirement, the saving needed, the best pension age, or an event's field."""
+    if request.question and not request.solve_for:
+        return context.reply(_study(request, context).solve(request.question, request.changes, request.confidence))
+    if request.question or not request.solve_for:
+        raise BadInput(Problem(_text("question_or_unknown"), Text.verbatim("question")))
+    return context.reply(_study(request, context).solve_event(request.solve_for, request.changes, request.confidence))
 
 
 @router.post("/strategy", response_model=Strategy)
-def search_strategy(request: SearchRequest, context: Context) -> Response:
-    """Claim ages, the withdrawal order, severance and the home pension, searched together."""
-    return context.reply(_study(request, context).strategy(request.changes, request.confidence))
+def search_strategy(request: StrategyRequest, context: Context) -> Response:
+    """Claim ages, partial deferral, 추납, severance, the withdrawal order and the home, searched together."""
+    return context.reply(_study(request, context).strategy(request.changes, request.confidence, request.keep))
 
 
 @router.post("/report", response_model=RetirementReport)
