@@ -238,3 +238,19 @@ def test_a_result_that_hangs_on_the_sole_home_ratio_is_shown_both_ways():
     assert "not renewed" in simulation.verdict.text.en
     assert answer.value.value - answer.if_lapsed.value == pytest.approx(lapse.monthly_cost, abs=20_000)
     assert study(data | {"properties": []}, 72).simulate().if_lapsed is None
+
+
+def test_the_route_solves_for_an_events_field_and_pins_choices(client):
+    data = household(
+        member(60, pension=1_000_000, retirement_age=60),
+        accounts=[account("savings", 60_500_000)],
+        plan=flat(monthly_expense=1_000_000, law=False),
+    )
+    request = {"household": data, "paths": 72, "changes": {"events": [{"kind": "gift", "amount": 1}]}}
+    answer = client.post("/api/simulations/answers", json=request | {"solve_for": {"field": "amount"}}).json()
+    assert (
+        answer["changes"]["events"][0]["amount"] == answer["value"]["value"] == 12_000_000
+    )  # after four years' bridge
+    assert client.post("/api/simulations/answers", json=request).status_code == 422
+    pinned = client.post("/api/simulations/strategy", json=request | {"keep": ["pension_start_age"]}).json()
+    assert (pinned["best"]["changes"], pinned["grid"]) == ({}, None)
