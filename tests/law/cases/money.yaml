@@ -120,3 +120,11 @@ deposit-insurance:
   - case: It was half that until September 2025
     given: {deposits_at_one_institution: 130_000_000, on: 2025-08-31}
     expect: {uninsured_won: 80_000_000}
+
+share-sale-tax:
+  - case: A small holder of Korean shares pays only 0.2% of the price
+    given: {sale_price: 100_000_000, purchase_price: 40_000_000}
+    expect: {total_won: 200_000}
+  - case: Foreign shares bear 22% of the gain over 2.5M
+    given: {sale_price: 100_000_000, purchase_price: 40_000_000, foreign_shares: true}
+    expect: {total_won: 12_650_000}

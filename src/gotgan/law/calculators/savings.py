@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from gotgan.base.validation import Flag, Whole, Won
-from gotgan.law import payroll, savings
+from gotgan.law import payroll, savings, shares
 from gotgan.law.book import InForce
 from gotgan.law.calculators.registry import Amounts, Fields, calculator, exactly
 from gotgan.law.scales import floor10
@@ -63,6 +63,27 @@ def _isa_tax(law: InForce, asked: IsaFields) -> IsaTax:
     ordinary = floor10(asked.net_gain * law["tax.financial_rate"] * (1 + law["tax.local_share"]))
     total = national + local
     return IsaTax(total_won=total, income_tax_won=national, local_income_tax_won=local, saved_won=ordinary - total)
+
+
+class ShareFields(Fields):
+    """A whole holding of listed shares, with no other gain or loss on shares that year."""
+
+    sale_price: Won
+    purchase_price: Won
+    foreign_shares: Flag = False
+
+
+class ShareTax(Amounts):
+    total_won: int
+    gains_tax_won: int
+    trading_tax_won: int
+
+
+@calculator("share-sale-tax", foreign_shares=True)
+def _share_sale_tax(law: InForce, asked: ShareFields) -> ShareTax:
+    on_gain = shares.share_gains_tax(law, asked.sale_price, asked.purchase_price, foreign=asked.foreign_shares)
+    on_trade = 0 if asked.foreign_shares else shares.trading_tax(law, asked.sale_price)
+    return ShareTax(total_won=on_gain + on_trade, gains_tax_won=on_gain, trading_tax_won=on_trade)
 
 
 class UmbrellaFields(Fields):
