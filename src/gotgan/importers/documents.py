@@ -19,7 +19,6 @@ from gotgan.base.validation import MAX_WON, place_of
 from gotgan.importers import limits
 from gotgan.importers.cells import day_of, plain
 from gotgan.importers.wording import message
-from gotgan.language import read_day, read_month, read_rate, read_whole, read_won
 
 T = TypeVar("T")
 Path = tuple[str | int, ...]
@@ -149,11 +148,16 @@ def _word(text: str) -> str:
 
 
 def _day(text: str) -> date | None:
+    from gotgan.language import read_day
+
     # Two digits of a year could be a birth in 1968 or a maturity in 2068.
     return read_day(text) or (day_of(text) if re.search(r"(?<!\d)\d{4}$", text) else None)
 
 
 def _scalar(text: str, schema: dict[str, Any], path: Path) -> Any:
+    # Loading the grammar of Korean numbers would add a tenth to an import that has no typed file.
+    from gotgan.language import read_month, read_rate, read_whole, read_won
+
     kind = schema.get("type")
     if _word(text) in schema.get("enum", ()):
         return _word(text)

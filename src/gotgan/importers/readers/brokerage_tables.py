@@ -61,7 +61,10 @@ def _of_trades(columns: dict[str, list[int]]) -> bool | None:
 
 
 def securities_table(sheet: Sheet) -> SecuritiesTable | None:
-    for number, cells in enumerate(sheet.rows[:_HEADER_WITHIN_ROWS], 1):
+    top = sheet.rows[:_HEADER_WITHIN_ROWS]
+    if not any(type(cell) is str and _OF_SECURITIES.search(squeezed(cell)) for row in top for cell in row[:_WIDEST]):
+        return None
+    for number, cells in enumerate(top, 1):
         if len(upper := _texts(cells)) < 2 or not _is_header(cells) or sum(map(bool, upper)) < 2:
             continue
         below = sheet.rows[number] if number < len(sheet.rows) else ()

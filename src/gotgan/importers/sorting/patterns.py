@@ -51,8 +51,6 @@ def sort_by_pattern(rows: Sequence[Entry], parties: Parties) -> None:
     """`rows` are all those of banks and 가계부s."""
     by_party: defaultdict[str, Party] = defaultdict(Party)
     open_rows = sorted((it for it in rows if it.basis in OPEN and it.amount), key=_in_time)
-    if not open_rows:
-        return
     nameless = {text: is_nameless(text) for text in {it.description for it in open_rows}}
     for row in open_rows:
         # Rows with no name are one party's only if the amount says so.

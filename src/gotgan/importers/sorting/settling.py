@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from statistics import median
 
 from gotgan.base.figures import Unit, display
@@ -18,6 +19,7 @@ from gotgan.importers.sorting.transfers import settle_reversals, settle_transfer
 _text = Catalog(__file__)
 
 _MUCH_UNSORTED = 0.05
+_PURCHASE = Purpose.LIVING
 _NAMED = 3  # in a warning
 _OWN_NAMES = ("본인", "배우자")  # as masking leaves them
 _LARGE_PAYMENT = 5  # times a loan's usual one
@@ -36,16 +38,19 @@ def sort(readings: Sequence[Reading]) -> Sorted:
     parties = Parties()
     own_transfers = settle_transfers(readings)
     settle_reversals(readings)
-    rows = [entry for reading in readings if reading.kind is not Kind.CARD for entry in reading.entries]
+    banked = [entry for reading in readings if reading.kind is not Kind.CARD for entry in reading.entries]
+    rows = [it for it in banked if it.purpose is not _PURCHASE]  # most are, and those are settled
     own = [it for it in rows if it.purpose is Purpose.TRANSFER and it.basis is Basis.WORDS and _to_a_member(it)]
     settle((it for it in own if it.amount < 0 and claims_saving(it)), Purpose.SAVING, Basis.WORDS)
     answers = {key: purpose for reading in readings for key, purpose in reading.answers.items()}
-    _apply(answers, [*own, *(it for it in rows if it.basis in OPEN)] if answers else [], parties)
-    sort_by_pattern(rows, parties)
+    open_rows = [it for it in rows if it.basis in OPEN]
+    _apply(answers, [*own, *open_rows] if answers else [], parties)
+    if open_rows:
+        sort_by_pattern(banked, parties)
     _set_principal_aside(rows)
     bills = settle_bills(readings)
     _doubt_own_money([it for it in own if it.basis is Basis.WORDS and it.counts_as is Purpose.TRANSFER], readings)
-    asked = questions(entry for reading in readings for entry in reading.entries)
+    asked = questions(chain.from_iterable(reading.entries for reading in readings) if open_rows or own else ())
     notes = [*_notes(own_transfers, bills), *_pattern_notes(rows)]
     return Sorted(bills, asked, notes, [*_unsorted_warning(asked), *_debt_warning(readings)])
 
@@ -129,6 +134,7 @@ def _debt_warning(readings: Sequence[Reading]) -> Iterator[Text]:
         it
         for reading in readings
         for it in reading.entries
+        if it.purpose is not _PURCHASE
         if it.purpose is Purpose.BORROWED or (it.basis is Basis.LOAN and it.amount > 0)
         if listed_on is None or it.day > listed_on
     ]

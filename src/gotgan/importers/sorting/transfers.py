@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import islice
+from operator import attrgetter
 from typing import NamedTuple
 
 from gotgan.household.ledger import Basis, Purpose
@@ -19,6 +20,7 @@ _UNTIL_MATCHED = {
     Purpose.BORROWED: Purpose.TRANSFER,
     Purpose.TOP_UP: Purpose.LIVING,
 }
+_WORDS = attrgetter("category"), attrgetter("description")
 _UNDONE_WITHIN_DAYS = 90
 _AT_ONCE, _SOON = 120, 600  # seconds
 _CANDIDATES = 50
@@ -113,15 +115,15 @@ def _cancel(out: Entry, into: Entry) -> None:
 
 def settle_reversals(readings: Sequence[Reading]) -> None:
     """A row marked as a cancellation undoes the like one before it, whatever that was: a premium, a bill or pay."""
-    rows = [
-        (entry, reading.owner) for reading in readings if reading.kind is not Kind.CARD for entry in reading.entries
-    ]
+    readings = [reading for reading in readings if reading.kind is not Kind.CARD]
+    texts = {text for reading in readings for words in _WORDS for text in set(map(words, reading.entries))}
+    if not (marks := {text for text in texts if mark_in(text)}):
+        return
+    rows = [(entry, reading.owner) for reading in readings for entry in reading.entries]
     undoing = [
         (it, owner)
         for it, owner in rows
-        if ("취소" in (words := it.category + it.description) or "환불" in words or "반품" in words)
-        and "취소된" not in words
-        and (mark_in(it.category) or mark_in(it.description))
+        if (it.category in marks or it.description in marks) and "취소된" not in it.category + it.description
     ]
     amounts = {-entry.amount for entry, _ in undoing}
     earlier: defaultdict[object, list[Entry]] = defaultdict(list)
