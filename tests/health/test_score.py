@@ -137,3 +137,19 @@ def test_an_unknown_area_is_left_out_and_the_score_marked_partial():
 
 def test_grades():
     assert "".join(grade_of(score, POLICY) for score in (100, 80, 79, 65, 64, 50, 49, 0)) == "AABBCCDD"
+
+
+@pytest.mark.parametrize(
+    ("month", "why"),
+    [
+        ({"income": 3, "spending": 0}, "no real spending"),
+        ({"income": 5_000_000, "spending": 90_000, "origin": {"file": "은행.csv"}}, "no real spending"),
+        ({"income": 5_000_000, "spending": 3_000_000, "unsorted_spending": 1_600_000}, "Over half"),
+        ({"income": 0, "spending": 3_000_000, "held_in": 3_400_000}, "Over half"),
+    ],
+)
+def test_there_is_no_grade_without_a_households_living(month, why):
+    stated = household(cashflow=[{"month": "2026-05"} | month], insurance=None)
+    result = diagnose(Snapshot(1, stated, stated.as_of), POLICY)
+    assert (result.score, result.grade, result.areas["cashflow"].score, result.areas["liquidity"].score) == (None,) * 4
+    assert why in next(it.supply.en for it in result.not_assessed if it.rule_code == "FH_CASHFLOW_NEGATIVE")

@@ -25,6 +25,11 @@ from testbed.statements import bank, banksalad, card
         ("정기예금 만기", 100, "saving"),
         ("국민연금", 100, "income"),
         ("국민연금", -100, "tax"),
+        ("이상환", -100, "living"),
+        ("원리금", -100, "debt_service"),
+        ("김내과", -100, "medical"),
+        ("네이버파이낸셜", -100, "living"),
+        ("ATM이체", -9_000_000, "transfer"),
     ],
 )
 def test_a_banks_row_is_sorted_by_its_words_and_its_direction(load, rows_of, party, amount, flow):
@@ -114,6 +119,17 @@ def test_a_ledgers_word_is_checked(load, rows_of, kind, category, party, amount,
 )
 def test_a_shop_is_its_trade_wherever_it_stands(load, rows_of, shop, expected):
     assert outcomes(rows_of(load(card(("2026-06-01", shop, 9_000))))) == [expected]
+
+
+@pytest.mark.parametrize("name", ["직장인우대예금", "자립예탁금", "직장인 신용대출"])
+def test_pay_and_interest_count_whatever_the_account_is_called(load, name):
+    rows = [
+        ("이체", "이체", "(주)가상정밀", 900_000),
+        ("이체", "이체", "결산이자", -7_000),
+        ("지출", "식비", "식당", -1_000),
+    ]
+    report = load(banksalad(*((f"2026-0{month}-25 09:00:00", *row, name) for month in (5, 6) for row in rows))).report
+    assert (report.income_won, report.spending_won) == (1_800_000, 16_000)
 
 
 def test_money_from_an_account_that_was_not_given_is_not_no_income(load):

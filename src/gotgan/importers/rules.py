@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from ruamel.yaml import YAML
 
 from gotgan.base.messages import Text
+from gotgan.base.privacy.people import people_in
 from gotgan.base.validation import Flag, Input, Name, Refusal
 from gotgan.household.ledger import SPENDING, Purpose
 from gotgan.importers.cells import plain, squeezed
@@ -126,7 +127,7 @@ def is_a_loan(product: str) -> bool:
 
 
 def names_a_lender(text: str) -> bool:
-    return bool(_word_list("lenders").search(without_branch(text)))
+    return bool(_word_list("lenders").search(_word_list("decoys").sub(" ", without_branch(text))))
 
 
 @cache
@@ -179,6 +180,10 @@ _WITHIN: dict[Verdict | None, tuple[Purpose, ...]] = {
 _NEVER_MEDICAL = ("groceries", "eating_out", "transport", "clothing", "leisure", "travel", "education", "giving")
 
 
+def _is_a_person(text: str) -> bool:
+    return len(text) == 3 and not text.endswith(("과", "국")) and any(people_in(text, of_a_transfer=True))
+
+
 class Sorter:
     """What a row's own words say. A user's rule outranks both the built-in ones and the file's own verdict."""
 
@@ -214,9 +219,9 @@ class Sorter:
     def _claimed_transfer(self, money: str, category: str, description: str) -> Purpose:
         """An app files whatever it cannot tell as 이체, so the row is read as a bank's would be."""
         claimed = self._by_words(Kind.BANK, None, money, category, "")
-        if claimed is Purpose.CARD_BILL:
-            return claimed
         purpose = self._by_words(Kind.BANK, None, money, "", description)
+        if claimed is Purpose.CARD_BILL and purpose is not Purpose.DEBT_SERVICE:
+            return claimed
         if purpose is Purpose.TOP_UP or (money == "out" and _CASH.search(squeezed(category + description))):
             return Purpose.TRANSFER
         return purpose or (claimed if claimed in (Purpose.DEBT_SERVICE, Purpose.BORROWED) else Purpose.UNSORTED)
@@ -224,6 +229,8 @@ class Sorter:
     def _by_words(
         self, kind: Kind, verdict: Verdict | None, money: str, category: str, description: str
     ) -> Purpose | None:
+        if kind is not Kind.CARD and _is_a_person(description):  # 이상환 is no repayment
+            description = ""
         text = f"{self._squeezed(category)}\n{without_branch(description)}"
         any_word, rules = self._applicable(kind, verdict, money)
         if any_word.search(text):

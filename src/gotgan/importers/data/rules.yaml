@@ -16,7 +16,7 @@ rules:
   - {purpose: borrowed, money: in, over_verdict: true, words: [대출, 카드론, 현금서비스, 햇살론, 보금자리론, 사잇돌, 차입]}
   - {purpose: transfer, words: [내계좌, 본인계좌, 전월이월, 전기이월, 차월이월, 이월금, 이월잔액, 중도상환$, 중도상환원금]}
   - {purpose: transfer, words: [보증금, 전세금$, 매매대금]}
-  - {purpose: debt_service, money: out, words: [대출, 원리금, 상환, 카드론, 현금서비스, 햇살론, 주담대, 보금자리론, 주택금융공사, 장학재단, 신용회복,
+  - {purpose: debt_service, money: out, words: [대출, 원리금, 상환$, 상환금, 상환액, 카드론, 현금서비스, 햇살론, 주담대, 보금자리론, 주택금융공사, 장학재단, 신용회복,
                                                 캐피탈, 파이낸셜, 대부$, 대부금융, 할부금, 할부수수료, 연체료, 이자$, 이자납, 이자출금, 이자이체]}
   - {purpose: medical, money: out, words: [의료/건강, 의료비, 의원, 약국, 치과, 내과, 외과, 안과, 피부과, 이비인후과, 산부인과, 소아과, 청소년과, 의학과,
                                            비뇨기과, 신경과, 클리닉$]}
@@ -37,12 +37,13 @@ rules:
   - {purpose: card_bill, money: out, in: bank, words: [카드출금, 카드결제$, 신용카드, 국민카드, kb카드, 신한카드, 삼성카드, 현대카드, 롯데카드,
                                              우리카드, 하나카드, 농협카드, nh카드, 비씨카드, bc카드]}
   # So is any other payment to a trade of categories.yaml.
-  - {purpose: living, money: out, words: [지로, 전기, 수도, 세금, 국세, 지방세, 자동차세, 과태료, 수수료, atm, 현금인출, 현금출금, cd출금]}
+  - {purpose: living, money: out, words: [지로, 네이버페이, 전기, 수도, 세금, 국세, 지방세, 자동차세, 과태료, 수수료, atm, 현금인출, 현금출금, cd출금]}
 
 lenders: *lenders
 
 # Words that only look like one of the above.
-decoys: [과일, 과자, 과학, 국회의원, 시의원, 구의원, 도의원, 병원앞, 병원옆, 병원역, 병원사거리, 이자카야, 무이자, 저축예금, 스마트]
+decoys: [과일, 과자, 과학, 국회의원, 시의원, 구의원, 도의원, 병원앞, 병원옆, 병원역, 병원사거리, 이자카야, 무이자,
+         네이버파이낸셜, atm이체, atm송금, 저축예금, 스마트]
 
 # What a product is, by its name. The first match wins.
 accounts:

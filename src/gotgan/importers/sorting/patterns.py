@@ -185,7 +185,9 @@ def _income(party: Party) -> None:
         settle(party.ins, Purpose.INCOME, Basis.REGULAR)
         return
     usual = median(amounts)
-    twice_is_enough = company or bool(party.earned) or (len(set(amounts)) == 1 and usual % 10_000 != 0)
+    twice_is_enough = (
+        company or bool(party.earned) or (len(set(amounts)) == 1 and (usual % 10_000 != 0 or not rows[0].person))
+    )
     steady = _is_level(amounts, 0.35) or (company and len(amounts) >= 3)
     if usual >= _LEAST_PAY and steady and _is_monthly(rows, 2 if twice_is_enough else 3):
         ordinary = (it for it in party.ins if it.amount < LUMP_SUM or it.amount <= _LIKE_A_BONUS * usual)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import islice
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from gotgan.household.ledger import Basis, Purpose
 from gotgan.importers.readers.cancellations import mark_in, unmarked
@@ -26,6 +26,9 @@ _AT_ONCE, _SOON = 120, 600  # seconds
 _CANDIDATES = 50
 
 
+_Account = Literal["everyday", "savings", "loan"]
+
+
 class _Leg(NamedTuple):
     entry: Entry
     reading: Reading
@@ -34,11 +37,11 @@ class _Leg(NamedTuple):
 def settle_transfers(readings: Sequence[Reading]) -> list[Entry]:
     """Returns the outgoing legs that would have counted as spending without their other half."""
     arriving: defaultdict[tuple[object, int], dict[Entry, Reading]] = defaultdict(dict)
-    taken_alone = cache(_taken_alone)  # for this import only, so that no account's name outlives its erasure
+    taken_alone, sorts = cache(_taken_alone), _sorts_of_account(readings)
     for reading in readings:
         for entry in reading.entries:
             entry.counts_as, entry.basis = taken_alone(
-                entry.purpose, entry.account, entry.amount > 0, entry.verdict == "transfer"
+                entry.purpose, sorts[entry.account], entry.amount > 0, entry.verdict == "transfer"
             )
             if entry.amount > 0 and reading.kind is not Kind.CARD:
                 arriving[entry.day, entry.amount][entry] = reading
@@ -62,19 +65,28 @@ def settle_transfers(readings: Sequence[Reading]) -> list[Entry]:
                 del bucket[arrival]
                 paired.add(out.entry)
                 rescued += [out.entry] if out.entry.counts_as is Purpose.LIVING else []
-                _cancel(out.entry, arrival)
+                _cancel(out.entry, arrival, sorts)
     return rescued
 
 
-def _puts_money_away(account: str) -> bool:
-    return kind_by_name("accounts", account) not in (None, "checking", "savings")
+def _sorts_of_account(readings: Sequence[Reading]) -> dict[str, _Account]:
+    """By its name, unless one shops from it: an overdraft may be called 신용대출, and a current account 예금."""
+    uses = {use for reading in readings for use in map(attrgetter("account", "purpose"), reading.entries)}
+    everyday = {account for account, purpose in uses if purpose in (Purpose.LIVING, Purpose.CARD_BILL)}
+
+    def by_name(account: str) -> _Account:
+        kind = kind_by_name("accounts", account)
+        put_away = "정기" in account if kind == "time_deposit" else kind not in (None, "checking", "savings")
+        return "loan" if is_a_loan(account) else "savings" if put_away else "everyday"
+
+    return {account: "everyday" if account in everyday else by_name(account) for account, _ in uses}
 
 
-def _taken_alone(purpose: Purpose, account: str, money_in: bool, typed_as_transfer: bool) -> tuple[Purpose, Basis]:
-    # Saving is counted where the money leaves the everyday account, so that it counts once.
-    if purpose in (Purpose.SAVING, Purpose.UNSORTED) and _puts_money_away(account):
+def _taken_alone(purpose: Purpose, account: _Account, money_in: bool, typed_as_transfer: bool) -> tuple[Purpose, Basis]:
+    # Saving and repaying count where the money leaves the everyday account, so that they count once.
+    if account == "savings" and purpose in (Purpose.SAVING, Purpose.UNSORTED):
         return Purpose.TRANSFER, Basis.WORDS
-    if typed_as_transfer and is_a_loan(account):
+    if account == "loan" and typed_as_transfer and money_in:
         return Purpose.TRANSFER, Basis.WORDS
     if purpose is Purpose.UNSORTED and typed_as_transfer:
         return Purpose.TRANSFER, Basis.HELD
@@ -101,11 +113,11 @@ def _one_top_up(out: _Leg, into: _Leg) -> bool:
     return same_owner and out.entry.purpose is Purpose.TOP_UP and into.entry.purpose is Purpose.TRANSFER
 
 
-def _cancel(out: Entry, into: Entry) -> None:
+def _cancel(out: Entry, into: Entry, sorts: dict[str, _Account]) -> None:
     out.counts_as = into.counts_as = Purpose.TRANSFER
     out.basis = into.basis = Basis.PAIRED
-    from_savings, to_savings = _puts_money_away(out.account), _puts_money_away(into.account)
-    if is_a_loan(into.account) and not is_a_loan(out.account):
+    from_savings, to_savings = sorts[out.account] == "savings", sorts[into.account] == "savings"
+    if sorts[into.account] == "loan" != sorts[out.account]:
         out.counts_as = Purpose.DEBT_SERVICE
     elif from_savings and not to_savings:
         into.counts_as = Purpose.SAVING
