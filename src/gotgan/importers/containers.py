@@ -165,7 +165,11 @@ def workbook_sheets(document: Document) -> list[Sheet]:
 
 
 def _old_workbook_sheets(document: Document) -> list[Sheet]:
-    """xlrd opens the untidy containers that banks write, and with ragged rows a far cell costs only its own row."""
+    """olefile opens the untidy containers that banks write, and unlike xlrd ends on one whose sectors form a loop.
+
+    With ragged rows, a far cell costs only its own row.
+    """
+    import olefile
     import xlrd
 
     def value(kind: int, cell: Any) -> Any:
@@ -176,9 +180,10 @@ def _old_workbook_sheets(document: Document) -> list[Sheet]:
 
     sheets: list[Sheet] = []
     extents: list[tuple[int, int]] = []
-    options = {"on_demand": True, "ragged_rows": True, "ignore_workbook_corruption": True, "logfile": io.StringIO()}
     try:
-        book = xlrd.open_workbook(file_contents=document.content, **options)
+        container = olefile.OleFileIO(io.BytesIO(document.content))
+        records = container.openstream("Workbook" if container.exists("Workbook") else "Book").read()
+        book = xlrd.open_workbook(file_contents=records, on_demand=True, ragged_rows=True, logfile=io.StringIO())
         for position in range(book.nsheets):
             sheet = book.sheet_by_index(position)
             extents.append((sheet.nrows, sheet.ncols))
