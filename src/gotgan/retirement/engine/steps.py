@@ -8,7 +8,10 @@ from typing import Any
 
 from gotgan.law import basic_pension, health, tax
 from gotgan.law.national_pension import with_survivor_pension
+from gotgan.law.tax import TaxRules
 from gotgan.retirement.engine.layout import CUT_RAIL, LANES, RAISE_RAIL, TARGET_RAIL, UNLIMITED, Rules
+
+LOW_TIERS = 3
 
 Record = Any  # of a dtype in `layout`
 
@@ -128,7 +131,7 @@ def receive(now: Record, year: Record, me: Record, other: Record, mine: Record, 
     for i in range(LANES):
         alive, deflator = me.alive[i], now.deflator[i]
         bereaved = alive * (1 - other.alive[i])
-        due = me.survivor_due[i] = mine.survivor_next if other.alive[i] else me.survivor_due[i]
+        due = me.survivor_due[i] = other.alive[i] * mine.survivor_next + (1 - other.alive[i]) * me.survivor_due[i]
         own, survivor = with_survivor_pension(
             alive * mine.pension, bereaved * mine.survivor_paid * due, rules.overlap_share
         )
@@ -278,10 +281,21 @@ def withdraw(now: Record, year: Record, rules: Rules) -> None:
         spouse.drawn[i] = first * spouse_room + then * spouse_left
 
 
-def pay_tax(now: Record, year: Record, me: Record, other: Record, mine: Record, rules: Rules) -> None:
+def pay_tax(now: Record, year: Record, me: Record, other: Record, mine: Record, law: TaxRules) -> None:
+    """The scale is most of the kernel's work, so the tiers that no path of the block reaches are left off it."""
+    above = 0
+    for i in range(LANES):
+        income = me.taxable_public[i] + me.private[i] + me.drawn[i] + me.interest[i] + me.net_rent[i] + mine.taxed_pay
+        above += income * now.prices[i] > law.scale[LOW_TIERS][0]
+    if above:
+        pay_tax_on(now, year, me, other, mine, law)
+    else:
+        pay_tax_on(now, year, me, other, mine, TaxRules(law.scale[:LOW_TIERS], *law[1:]))
+
+
+def pay_tax_on(now: Record, year: Record, me: Record, other: Record, mine: Record, law: TaxRules) -> None:
     """One person's tax, worked out in that year's won, since no bracket is indexed."""
-    law, per_year = rules.tax, 1 / year.length
-    with_local = 1 + law.local_share
+    per_year, with_local = 1 / year.length, 1 + law.local_share
     for i in range(LANES):
         drawn, prices, deflator = me.drawn[i], now.prices[i], now.deflator[i]
         severance = min(drawn, me.severance_fixed[i] * deflator * per_year)
@@ -332,12 +346,13 @@ def live_year(now: Record, year: Record, index: int, rules: Rules) -> None:
         inherit(now)
         receive(now, year, now.spouse, now.own, year.spouse, year.own, rules)
     if rules.apply:
-        claim_basic_pension(now, year, rules)
+        if year.own.basic_age or year.spouse.basic_age:  # which, once true, stays so
+            claim_basic_pension(now, year, rules)
         pay_health_premium(now, year, rules)
     withdraw(now, year, rules)
     if rules.apply:
-        pay_tax(now, year, now.own, now.spouse, year.own, rules)
+        pay_tax(now, year, now.own, now.spouse, year.own, rules.tax)
         if rules.couple:
-            pay_tax(now, year, now.spouse, now.own, year.spouse, rules)
+            pay_tax(now, year, now.spouse, now.own, year.spouse, rules.tax)
     settle(now, year)
     pass_half_year(now, year)

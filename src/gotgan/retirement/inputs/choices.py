@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from gotgan.base.errors import Problem
 from gotgan.base.figures import Assumption, Figure, Phrasebook, Source
 from gotgan.base.messages import Catalog, Text
+from gotgan.household.caches import kept_a_while
 from gotgan.household.model import Household
 from gotgan.household.timeline.postings import Note, Quantity
 from gotgan.retirement.changes import WHAT_IFS, Changes, figure
@@ -14,6 +15,7 @@ _say = Phrasebook(__file__, "assumptions.toml")
 _text = Catalog(__file__, "problems.toml")
 
 T = TypeVar("T")
+_STEPS = {field: (it.place or "").split(".") for field, it in WHAT_IFS.items()}
 
 
 class Choices:
@@ -27,7 +29,7 @@ class Choices:
         self._notes: dict[tuple[Any, ...], Note] = {}
 
     def in_household(self, field: str) -> Any:
-        start, *steps = (WHAT_IFS[field].place or "").split(".")
+        start, *steps = _STEPS[field]
         found: Any = self._starts.get(start)
         for step in steps:
             found = getattr(found, step, None)
@@ -82,17 +84,32 @@ class Choices:
 
     def assumptions(self) -> Iterator[Assumption]:
         for note in self._notes.values():
-            is_field, of_an_event = note.place in self.values, note.words is not _say
-            place = self._path(WHAT_IFS[note.place].place or note.place if is_field else note.place)
-            source = Source.assumed(place)
-            figures = {name: Figure.of(name, value, unit, source) for name, (value, unit) in note.quantities.items()}
-            if is_field and not of_an_event:
-                figures["value"] = self.figure(note.place)
-            whose = _say.text("whose.spouse" if note.place.startswith("spouse") else "whose.self")
-            question = note.words(f"ask.{note.key}", whose=whose, **figures).text if note.ask else None
-            statement = note.words(f"assume.{note.key}" if of_an_event else note.key, whose=whose, **figures)
-            yield Assumption(field=place, statement=statement, question=question)
+            field = note.place if note.place in self.values and note.words is _say else None
+            place = self._path(WHAT_IFS[field].place or field if field else note.place)
+            value = (field, self.values[field], self.source(field)) if field else None
+            of_spouse, quantities = note.place.startswith("spouse"), tuple(note.quantities.items())
+            yield _worded(note.words, note.key, note.ask, place, of_spouse, quantities, value)
 
     def _path(self, place: str) -> str:
         start, _, rest = place.partition(".")
         return f"members[{self._positions[start]}].{rest}" if start in self._positions else place
+
+
+@kept_a_while
+def _worded(
+    words: Phrasebook,
+    key: str,
+    ask: bool,
+    place: str,
+    of_spouse: bool,
+    quantities: tuple[tuple[str, Quantity], ...],
+    value: tuple[str, Any, Source] | None,
+) -> Assumption:
+    """Most are the same for everyone."""
+    source, whose = Source.assumed(place), _say.text("whose.spouse" if of_spouse else "whose.self")
+    figures = {name: Figure.of(name, *quantity, source) for name, quantity in quantities}
+    if value:
+        figures["value"] = figure(*value)
+    question = words(f"ask.{key}", whose=whose, **figures).text if ask else None
+    statement = words(key if words is _say else f"assume.{key}", whose=whose, **figures)
+    return Assumption(field=place, statement=statement, question=question)
