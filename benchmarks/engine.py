@@ -11,6 +11,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from benchmarks.harness import install_peers, judge
 from gotgan.retirement.changes import Changes
@@ -19,6 +20,18 @@ from testbed.retirement import COUPLE, planner, study
 
 PEERS = ("manyfutures==0.2.0", "monteplan==0.6.0")
 PATHS, ROUNDS = 10_000, 9
+TEN_EVENTS = [
+    {"kind": "pay", "share": 0.8, "age": 59},
+    {"kind": "unemployment_benefit"},
+    {"kind": "repay", "loan": "주담대", "at": "retirement"},
+    {"kind": "income", "monthly": 1_500_000, "age": 62, "years": 5},
+    {"kind": "back_payment", "who": "spouse", "months": 60, "age": 60},
+    {"kind": "gift", "amount": 100_000_000, "to": "딸", "age": 64},
+    {"kind": "sell", "property": "집", "age": 70},
+    {"kind": "buy", "property": "작은 집", "price": 400_000_000, "age": 70},
+    {"kind": "home_pension", "age": 75},
+    {"kind": "care", "monthly": 2_500_000, "age": 88, "years": 4},
+]
 
 # Answers each name on its input with the processor seconds of one run: a couple from 58 to 100, or 480 months.
 PEER_PROGRAM = """
@@ -69,9 +82,9 @@ def median(work: Callable[[], object], rounds: int) -> float:
 _amounts = itertools.count(3_300_000, 1_000)
 
 
-def simulate(paths: int = PATHS, seed: int = 1) -> None:
+def simulate(paths: int = PATHS, seed: int = 1, household: dict[str, Any] = COUPLE) -> None:
     """A new what-if, from the household file to the worded result. Only the seed's draws are kept."""
-    study(COUPLE, paths, seed=seed).simulate(Changes(monthly_expense=next(_amounts)))
+    study(household, paths, seed=seed).simulate(Changes(monthly_expense=next(_amounts)))
 
 
 def beside_peers(python: Path) -> bool:
@@ -107,6 +120,14 @@ def answers() -> bool:
     return all(met)
 
 
+def eventful() -> bool:
+    """The plan's own events, so each run reads, replays and words them anew."""
+    lives = [COUPLE, COUPLE | {"plan": COUPLE["plan"] | {"events": TEN_EVENTS}}]
+    rounds = [[median(lambda it=it: simulate(household=it), 3) for it in lives] for _ in range(ROUNDS)]
+    ratio = statistics.median(busy / quiet for quiet, busy in rounds)
+    return judge(f"Ten events against none: {ratio:.2f}x the time", "1.2x at most", ratio <= 1.2)
+
+
 def scaling() -> bool:
     simulate(10 * PATHS)
     growth = median(lambda: simulate(10 * PATHS), 3) / median(simulate, 9)
@@ -121,7 +142,12 @@ def main() -> None:
     peer_python = parser.parse_args().peer_python
     print(f"Loading the kernel, or compiling it: {seconds(planner().warm_up):.2f} s")
     with tempfile.TemporaryDirectory() as scratch:
-        met = [beside_peers(peer_python or install_peers(Path(scratch, "peers"), *PEERS)), answers(), scaling()]
+        met = [
+            beside_peers(peer_python or install_peers(Path(scratch, "peers"), *PEERS)),
+            answers(),
+            eventful(),
+            scaling(),
+        ]
     sys.exit(not all(met))
 
 

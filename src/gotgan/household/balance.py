@@ -27,7 +27,7 @@ class BalanceSheet:
 def balance_sheet(household: Household) -> BalanceSheet:
     liquid = {place for place, account in enumerate(household.accounts or ()) if account.kind in LIQUID_KINDS}
     assets = _total(household, "assets", "accounts", "properties", "insurance")
-    debts = _total(household, "debts", "loans")
+    debts = _with_deposits(household, _total(household, "debts", "loans"))
     parts = [part.source for part in (assets, debts) if part]
     net = (assets.won if assets else Decimal(0)) - (debts.won if debts else 0)
     net_source = Source.computed("net_worth", *parts, method=_text("method.net_worth"))
@@ -39,6 +39,16 @@ def balance_sheet(household: Household) -> BalanceSheet:
         net_worth=Amount(net, net_source) if parts else None,
         unknown=tuple(_unknown(household)),
     )
+
+
+def _with_deposits(household: Household, loans: Amount | None) -> Amount | None:
+    """A tenant's deposit is a debt."""
+    held = {place: it.tenant_deposit for place, it in enumerate(household.properties or ()) if it.tenant_deposit}
+    if not held:
+        return loans
+    rows = (*(loans.source.inputs if loans else ()), Source.row("properties", *held))
+    total = (loans.won if loans else Decimal(0)) + sum(held.values())
+    return Amount(total, Source.computed("debts", *rows, method=_text("method.sum")))
 
 
 def _total(household: Household, name: str, *sections: str, only: set[int] | None = None) -> Amount | None:

@@ -77,6 +77,9 @@ def contradictions(household: Household) -> Iterator[Problem]:
         for index, pension in enumerate(member.other_pensions or ()):
             if pension.end_age is not None and pension.end_age < (pension.start_age or 0):
                 yield _at(f"members[{position}].other_pensions[{index}].end_age", "ends_before_start")
+    for position, event in enumerate(household.plan.events):
+        if members and household.spouse_known and not household.member(Role(event.who)):
+            yield _at(f"plan.events[{position}].who", "no_such_member")
     months = household.cashflow or ()
     for month, count in Counter(flow.month for flow in months).items():
         if count > 1:

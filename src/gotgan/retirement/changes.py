@@ -8,6 +8,7 @@ from pydantic import Field, SerializerFunctionWrapHandler, model_serializer
 
 from gotgan.base.figures import Figure, Source, Unit
 from gotgan.base.messages import Catalog, Text
+from gotgan.base.privacy.storing import mask_fields
 from gotgan.base.validation import Age, Flag, Input, Key, Rate, SignedWon, Won
 from gotgan.household.events import MAX_EVENTS, Events
 from gotgan.household.plan import InflationRate, Lifespan, ReturnRate, Share, SpendingRule, WithdrawalOrder, Years
@@ -108,8 +109,16 @@ class Changes(Input):
         """Both together. Where they differ on a field or an event's id, `later` wins."""
         added = {event.id for event in later.events if event.id}
         kept = tuple(it for it in self.events if it.id not in added and it.id not in later.without)
-        without = tuple(it for it in dict.fromkeys(self.without + later.without) if it not in added)
+        withdrawn = {event.id for event in self.events}  # which the plan itself never had
+        without = tuple(it for it in dict.fromkeys(self.without + later.without) if it not in added | withdrawn)
         return self.plus(**later.what_ifs(), events=kept + later.events, without=without)
+
+    def masked(self) -> "Changes":
+        """To be stored: an event's names are a person's own words."""
+        if not self.events:
+            return self
+        fields = self.model_dump(mode="json")
+        return Changes.model_validate(fields | {"events": mask_fields(fields["events"])})
 
     def plus(self, **values: Any) -> "Changes":
         """For values that code chose. A caller's go through `validation.parse`."""

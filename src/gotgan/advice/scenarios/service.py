@@ -30,20 +30,18 @@ class Scenarios:
 
     def save(self, customer_id: int, scenario: SavedScenario) -> None:
         """Saving the same again changes nothing, and another scenario is never overwritten."""
-        name = mask(scenario.name).text[:60]
+        name, changes = mask(scenario.name).text[:60], scenario.changes.masked()
         with self._database.write() as connection:
             # Saves for one customer take turns, so that two at once cannot pass the checks below.
             connection.execute(sa.select(customers.c.id).where(customers.c.id == customer_id).with_for_update())
             existing = {it.name: it.changes for it in saved_by(connection, customer_id)}
             if name in existing:
-                if existing[name] != scenario.changes:
+                if existing[name] != changes:
                     raise Conflict(_text("name_taken"))
             elif len(existing) >= MOST_SAVED:
                 raise Conflict(_text("too_many", most=MOST_SAVED))
             else:
-                connection.execute(
-                    saved.insert(), {"customer_id": customer_id, "name": name, "changes": scenario.changes}
-                )
+                connection.execute(saved.insert(), {"customer_id": customer_id, "name": name, "changes": changes})
 
     def of(self, customer_id: int) -> list[SavedScenario]:
         with self._database.read() as connection:

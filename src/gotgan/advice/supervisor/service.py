@@ -107,7 +107,7 @@ class Supervisor:
             workflow=request.workflow_type,
             mode=request.mode,
             on=request.on or occasion.version.household.as_of,
-            changes=request.changes,
+            changes=request.changes.masked(),
             health_policy=self.policy.version,
             law=law.version if law else None,
             paths=PATHS,

@@ -30,6 +30,7 @@ STARTS, ENDS = ("age", "year", "at"), ("years", "until_age", "until_year")
 class Turn(IntEnum):
     """The order of events within a year."""
 
+    PRICE = 0
     DISPOSAL = 1
     LOAN = 2
     PURCHASE = 3
@@ -65,6 +66,7 @@ class Example(NamedTuple):
     case: str
     fields: dict[str, Any]
     gains: dict[int, float]  # by age: millions of won that it has added to savings by the end of that year
+    left: float | None = None  # and to what is left at the end, where that differs from the last of them
 
 
 def _complete_schema(schema: dict[str, Any], model: type["Event"]) -> None:

@@ -24,6 +24,8 @@ class Debt:
     rate: float
     paid: np.ndarray  # in each year
     owed: np.ndarray  # as each year opens
+    lent: np.ndarray  # the mean owed in each year, times its length
+    rates: np.ndarray
     first_payment: float  # a month, without any lump at maturity
     secured_on: int | None  # the key of a property
     mortgage: bool
@@ -33,7 +35,12 @@ class Debt:
     def scaled(self, year: int, kept: float) -> Self:
         """With only that share of it left from that year on."""
         factor = np.where(np.arange(MAX_YEARS) < year, 1, kept)
-        return replace(self, paid=self.paid * factor, owed=self.owed * factor)
+        return replace(self, paid=self.paid * factor, owed=self.owed * factor, lent=self.lent * factor)
+
+    def at_rate(self, rate: float, span: np.ndarray) -> Self:
+        """For that share of each year."""
+        change = (rate - self.rates) * span
+        return replace(self, paid=self.paid + self.lent * change, rates=self.rates + change)
 
 
 def terms_of(loan: Loan, calendar: Calendar) -> tuple[float, int]:
@@ -55,7 +62,7 @@ def standing(loan: Loan, source: Source, calendar: Calendar, secured_on: int | N
         if len(owed) == months + 1:  # whatever is left falls due
             paid = np.concatenate([regular[:-1], regular[-1:] + owed[-1]])
         owed = owed[:-1]
-    by_year = _by_year(paid, owed, calendar, 0)
+    by_year = _by_year(paid, owed, rate, calendar, 0)
     mortgage = loan.kind == "mortgage"
     first = float(regular[0])
     return Debt(loan.name, source, rate, *by_year, first, secured_on, mortgage, loan.taken_on, loan.prepayment_fee_rate)
@@ -73,7 +80,7 @@ def new(
 ) -> Debt:
     payment = level_payment(amount, rate, months)
     owed = _paid_down(amount, rate / 12, payment, np.arange(months))
-    by_year = _by_year(np.full(months, payment), owed, calendar, year)
+    by_year = _by_year(np.full(months, payment), owed, rate, calendar, year)
     return Debt(name, source, rate, *by_year, payment, secured_on, secured_on is not None, calendar.day(year))
 
 
@@ -108,8 +115,11 @@ def _months_in(calendar: Calendar) -> int:
     return int(calendar.first_month_of[-1]) + 12
 
 
-def _by_year(paid: np.ndarray, owed: np.ndarray, calendar: Calendar, from_year: int) -> tuple[np.ndarray, np.ndarray]:
+def _by_year(
+    paid: np.ndarray, owed: np.ndarray, rate: float, calendar: Calendar, from_year: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     starts, monthly = calendar.first_month_of, np.zeros((2, _months_in(calendar)))
     span = monthly[:, starts[from_year] : starts[from_year] + len(paid)]
     span[:] = paid[: span.shape[1]], owed[: span.shape[1]]
-    return np.add.reduceat(monthly[0], starts), monthly[1, starts]
+    sums = np.add.reduceat(monthly, starts, axis=1)
+    return sums[0], monthly[1, starts], sums[1] / 12, np.full(MAX_YEARS, rate)

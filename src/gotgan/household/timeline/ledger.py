@@ -2,7 +2,8 @@
 
 import heapq
 import itertools
-from collections.abc import Callable, Iterable
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import date
 from typing import Any, NamedTuple, NoReturn, Self, TypeVar
@@ -12,6 +13,7 @@ import numpy as np
 from gotgan.base.errors import Problem
 from gotgan.base.figures import Phrasebook, Source, Unit, display
 from gotgan.base.messages import Text
+from gotgan.base.privacy.storing import mask_label
 from gotgan.household.events import Event, Flow
 from gotgan.household.model import Household, Role
 from gotgan.household.timeline.calendar import MAX_YEARS, Calendar
@@ -34,6 +36,7 @@ from gotgan.law import InForce
 _say = Phrasebook(__file__)
 
 T = TypeVar("T")
+Row = TypeVar("Row", Held, Debt)
 _YEARS = np.arange(MAX_YEARS)
 
 
@@ -50,6 +53,15 @@ class Standing(NamedTuple):
     drawing: bool
     insured_months: int | None  # on the record as planned; None where it is known only to earn a pension
     back_payable_months: int | None
+
+
+def _named(rows: Sequence[Row], name: str) -> list[Row]:
+    """Spacing and case aside, and allowing for the masking of stored names."""
+    return [it for it in rows if it.name == name] or [it for it in rows if it.name and _plain(it.name) == _plain(name)]
+
+
+def _plain(name: str) -> str:
+    return "".join(mask_label(unicodedata.normalize("NFC", name)).casefold().split())
 
 
 class _CannotHappen(Exception):
@@ -158,9 +170,9 @@ class Ledger:
         return (count > _YEARS) * 1.0
 
     def property_named(self, name: str, *kinds: str) -> Held:
-        found = [it for it in self.held.properties if it.name == name]
+        found = _named(self.held.properties, name)
         earlier = (self.opening, *self.holdings[: self.now.year])
-        if not found and any(it.name == name for held in earlier for it in held.properties):
+        if not found and any(_named(held.properties, name) for held in set(earlier)):
             self.refuse("gone", name=name)
         held = self._only(found, name, "no_property", [it.name for it in self.held.of_kind(*kinds)])
         if held.kind not in kinds:
@@ -170,10 +182,11 @@ class Ledger:
 
     def debt_named(self, name: str) -> Debt:
         names = [it.name for it in self.debts if it.name and it.owed[self.now.year]]
-        debt = self._only([it for it in self.debts if it.name == name], name, "no_loan", names)
-        if not debt.owed[self.now.year]:
+        found = _named(self.debts, name)
+        owed = [it for it in found if it.owed[self.now.year]]
+        if found and not owed:
             self.refuse("nothing_owed", name=name)
-        return debt
+        return self._only(owed, name, "no_loan", names)
 
     def debts_on(self, *held: Held) -> list[Debt]:
         keys = {it.key for it in held}
@@ -229,7 +242,7 @@ class Ledger:
         """Holdings change by whole years, so the end is the nearest opening of one."""
         if len(over := np.flatnonzero((self.span() < 0.5) & (self.now.year < _YEARS))):
             ending = replace(self.now, year=int(over[0]), years_ago=0)
-            heapq.heappush(self._queue, (ending.year, 0, next(self._order), ending, step))
+            heapq.heappush(self._queue, (ending.year, -1, next(self._order), ending, step))
 
     def assume(self, key: str, place: str | None = None, *, ask: bool = False, **quantities: Quantity) -> None:
         """The words are under `assume.` and `ask.`, in the event's catalogue or in the one beside this file."""

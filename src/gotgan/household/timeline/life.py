@@ -197,8 +197,6 @@ class Life(Ledger):
             self.pay_tax(tax)
             self.pay_fee(fee)
             held = held._replace(expenses_fixed=tax + fee)
-            if regulated is None and kind == "housing" and others:
-                self.assume("not_regulated", ask=True, name=(name, Unit.WORDS))
         self.hold(held)
         return held
 

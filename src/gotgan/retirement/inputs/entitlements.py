@@ -139,10 +139,12 @@ def _from_periods(
 
 
 def _child_credit(facts: Facts, career: Career, law: InForce) -> pension_options.Bought | None:
-    """No estimate includes it. It goes to the first parent who has a pension stated and has not begun to draw it."""
+    """No estimate includes it. It goes to the first parent whose pension or record is known, until that is drawn."""
     births = [it.birth_date for it in facts.household.children or () if it.birth_date]
-    stated = (it for it in facts.members if it.national_pension and it.national_pension.expected_monthly)
-    if not births or next(stated, None) is not career.member or career.planned_claim_age <= career.age:
+    known = (
+        it for it in facts.members if (record := it.national_pension) and (record.expected_monthly or record.history)
+    )
+    if not births or next(known, None) is not career.member or career.planned_claim_age <= career.age:
         return None
     credit = pension_options.child_credit(law, births)
     return credit if credit.months else None

@@ -130,7 +130,9 @@ class Facts:
             choices.assume(row, "loan_terms", name=name, rate=(debt.rate, Unit.RATE), payment=payment, years=years)
         elif not loan.monthly_payment and not loan.repayment and loan.kind != "overdraft":
             choices.assume(row, "loan_payment", name=name, payment=payment)
-        if security and not loan.secured_on and len(self.holdings.of_kind(*REAL_ESTATE)) > 1:
+        if loan.secured_on and not security:
+            choices.assume(f"{row}.secured_on", "no_such_security", ask=True, name=name)
+        elif security and not loan.secured_on and len(self.holdings.of_kind(*REAL_ESTATE)) > 1:
             choices.assume(f"{row}.secured_on", "secured_on", name=name, property=(security.name, Unit.WORDS))
 
     def _balances(self, kinds: Set[AccountKind]) -> dict[Role, int]:

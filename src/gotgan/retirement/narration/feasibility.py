@@ -38,7 +38,8 @@ def _limits(projection: Projection, borrowing: Borrowing) -> Iterator[Finding]:
     unearned = sum(state[it.part][name] for it in situation.people for name in ("national", "survivor", "other_income"))
     income = (borrowing.terms.yearly_income or 0) + float(unearned) * prices
     unknown = any(it.gross is None and it.working_years > cause.year for it in situation.people)
-    terms, law = borrowing.terms._replace(yearly_income=None if unknown else income), cause.law.recording()
+    terms = borrowing.terms._replace(yearly_income=None if unknown else income)
+    law = situation.trace.law("lending").in_year(cause.law.day.year).recording()
     limit = loans.loan_limit(law, terms)
     source, event = Source.computed("loan_limit", cause.planned.source, *law.sources()), events.described(cause)
 

@@ -181,7 +181,7 @@ def _savings(situation: Situation, terms: Terms, prices: np.ndarray) -> None:
     elapsed = calendar.first_month_of[:years] / 12 + terms["length"] / 2
     for account in facts.accounts.values():
         owner, balance = people[facts.owner(account.owner)], account.balance or 0
-        months = calendar.months_until(account.maturity) if account.maturity else 0
+        months = calendar.months_until(account.maturity) if account.maturity else 12
         umbrella = account.kind is AccountKind.YELLOW_UMBRELLA
         if umbrella:
             months = int(calendar.first_month_of[owner.working_years])

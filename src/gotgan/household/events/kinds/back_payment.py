@@ -18,9 +18,9 @@ class BackPayment(Event):
     turn: ClassVar[Turn] = Turn.ON_PAY
     examples: ClassVar[tuple[Example, ...]] = (
         Example(
-            "a year at 9.5% of 1,013,000 adds 22,610 a month from 65",
+            "a year at 9.5% of 1,013,000 adds 22,610 a month from 64",
             {"months": 12, "who": "spouse"},
-            {60: -1.155, 65: -1.155 + 0.271},
+            {60: -1.155, 64: -1.155 + 0.271},
         ),
     )
 

@@ -58,6 +58,8 @@ class Buy(Event):
         regulated = self.regulated
         if regulated is None and life.opening.home:
             regulated = life.opening.home.regulated
+        if self.regulated is None and life.lawful and self.type == "housing":
+            life.assume("regulated" if regulated else "not_regulated", ask=True, name=(self.property, Unit.WORDS))
         if self.use == "home":
             life.move_out()
             life.set_lease(0, 0)

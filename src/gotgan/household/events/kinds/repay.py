@@ -16,7 +16,7 @@ class Repay(Event):
     turn: ClassVar[Turn] = Turn.LOAN
     examples: ClassVar[tuple[Example, ...]] = (
         Example(
-            "half of a loan that costs 3.6M a year", {"loan": "신용대출", "amount": 30_000_000}, {60: -28.2, 70: 18}
+            "half of a loan that costs 3.6M a year", {"loan": "신용대출", "amount": 30_000_000}, {60: -28.2, 70: -10.2}
         ),
     )
 

@@ -18,9 +18,9 @@ class VoluntaryPension(Flow):
     carries_on: ClassVar[bool] = True
     examples: ClassVar[tuple[Example, ...]] = (
         Example(
-            "a year at 9.5% of 1,013,000 adds 22,610 a month from 65",
+            "a year at 9.5% of 1,013,000 adds 22,610 a month from 64",
             {"who": "spouse", "years": 1},
-            {60: -1.155, 65: -1.155 + 0.271},
+            {60: -1.155, 64: -1.155 + 0.271},
         ),
     )
 
