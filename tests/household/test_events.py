@@ -7,11 +7,11 @@ import pytest
 
 from gotgan.base.errors import BadInput
 from gotgan.base.figures import Source
+from gotgan.base.messages import Catalog
 from gotgan.base.validation import parse
 from gotgan.household.balance import balance_sheet
 from gotgan.household.checks import parse_household
 from gotgan.household.events import KINDS
-from gotgan.base.messages import Catalog
 from gotgan.household.timeline import ledger
 from gotgan.retirement.changes import NO_CHANGES, Changes
 from testbed.retirement import account, flat, home, household, member, study

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from gotgan.base.figures import Assumption, Figure, Phrasebook, Sentence, Source, Unit
+from gotgan.household.events.event import Turn
 from gotgan.household.timeline.postings import Happening
 from gotgan.retirement import guardrails
 from gotgan.retirement.engine.layout import CUT_RAIL, TARGET_RAIL
@@ -25,26 +26,39 @@ def described(happening: Happening) -> Sentence:
     return happening.planned.event.describe(happening.planned.source)
 
 
+def _with_amounts(it: Happening, amounts: dict[str, int], *, lawful: bool) -> Sentence:
+    event, kind = described(it), it.planned.event.kind
+    brief = Source.computed(kind, it.planned.source, *it.rows)
+    parts = [
+        _say(
+            f"part.{name}",
+            amount=Figure.of(name, won, Unit.WON, Source.computed(kind, *it.sources) if "tax" in name else brief),
+        )
+        for name in _AMOUNTS
+        if (won := amounts[name])
+    ]
+    if lawful and it.planned.event.turn is Turn.DISPOSAL and not (amounts["tax"] or amounts["recipients_tax"]):
+        parts.insert(0, _say("part.untaxed"))
+    cash, comes_in = Figure.of("cash", abs(amounts["cash"]), Unit.WON, brief), amounts["cash"] >= 0
+    if parts:
+        return _say(
+            "transaction.in" if comes_in else "transaction.out",
+            event=event,
+            parts=Sentence.join(", ", parts),
+            cash=cash,
+        )
+    if cash.value and all(cash.value != stated.value for stated in event.figures):
+        return _say("transaction.brings" if comes_in else "transaction.costs", event=event, cash=cash)
+    return event
+
+
 def transactions(projection: Projection) -> Iterator[Transaction]:
     for it in projection.situation.life.happenings:
         event = it.planned.event
         if it.begun:
             continue
         amounts = {name: wording.won(getattr(it, name)) for name in (*_AMOUNTS, "cash")}
-        statement = described(it)
-        if any(amounts[name] for name in _AMOUNTS):
-            source = Source.computed(event.kind, *it.sources)
-            brief = Source.computed(event.kind, it.planned.source, *it.rows)  # the tax carries the law for them all
-            parts = [
-                _say(f"part.{name}", amount=Figure.of(name, won, Unit.WON, source if "tax" in name else brief))
-                for name in _AMOUNTS
-                if (won := amounts[name])
-            ]
-            cash = Figure.of("cash", abs(amounts["cash"]), Unit.WON, brief)
-            key = "transaction.in" if amounts["cash"] >= 0 else "transaction.out"
-            statement = _say(key, event=statement, parts=Sentence.join(", ", parts), cash=cash)
-        elif event.kind == "sell" and projection.bench.facts.household.plan.law:
-            statement = _say("transaction.untaxed", event=statement)
+        statement = _with_amounts(it, amounts, lawful=projection.bench.facts.household.plan.law)
         is_gift = event.kind == "gift"
         yield Transaction(
             id=event.id,
