@@ -108,6 +108,17 @@ class Projection:
         surprises = self._surprises(self.years)
         return layout.live(self.years, surprises, self._last_years, paths, monthly_expense, rails, wealth, ledger)
 
+    def with_both(self, one: "Projection", other: "Projection") -> "Projection":
+        """To screen two changes together without laying them out: each one's difference from this plan, added up.
+
+        It is good only for `run` at a given spending, and exact only where they touch different terms.
+        """
+        both = copy(self)
+        both._in_step = copy(self._in_step)
+        first, second, neither = (it._in_step.terms.view(np.float64) for it in (one, other, self))
+        both._in_step.terms = (first + (second - neither)).view(self.terms.dtype)
+        return both
+
     @cached_property
     def planned_spending(self) -> int:
         """A month. Where `living_cost` events set most of retirement, it is theirs and not `monthly_expense`."""

@@ -5,7 +5,8 @@ move, so candidates are screened on those few paths, and only the finalists are 
 """
 
 import itertools
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from typing import Any
 
 from gotgan.base.errors import BadInput
@@ -21,6 +22,7 @@ _say = Phrasebook(__file__)
 
 _FINALISTS = 3
 _REACH = 2  # values either side that are tried again, once a field has been swept
+_SWEPT_IN_FULL = 12  # values; a longer row is swept in strides, which that reach fills in
 _HEADROOM = 5_000_000  # won a month: more than any home pension pays
 _MONTHS_TO_SPEND = 300  # over which a sale might be spread, for the most that it could add
 _WORTH_A_CHANGE = 1_000  # won a month
@@ -32,7 +34,7 @@ class Search:
         self.searched = 0
         self._confirmed: dict[Projection, int] = {}
         self._swept: set[str] = set()
-        self._finalists = {base.changes: base}
+        self._projections = {base.changes: base}
         self._fresh = Bench(base.bench.facts, base.bench.paths, base.bench.seed + 1, base.bench.kernel)
         self._room = _HEADROOM + sum(it.market for it in base.bench.facts.holdings.properties) / _MONTHS_TO_SPEND
         self._centre: Choice | None = None
@@ -61,7 +63,9 @@ class Search:
     def best_age(self, way: Way, start: Choice) -> Choice | None:
         """The rest is left as at `start`. None unless the way does better than that."""
         self._centre_on(start)
-        choice = max((start | {"way": events} for events in way.by_age), key=self._score, default=start)
+        tries = [start | {"way": events} for events in way.by_age]
+        place = max(range(0, len(tries), 2), key=lambda it: self._score(tries[it]), default=0)
+        choice = max(tries[max(place - 1, 0) : place + 2], key=self._score, default=start)
         return choice if self._score(choice) > self._score(start) and self.beats(choice, start) else None
 
     def beats(self, choice: Choice, other: Choice) -> bool:
@@ -79,9 +83,9 @@ class Search:
 
     def projection(self, choice: Choice) -> Projection:
         changes = self.base.changes.then(changes_of(choice))
-        if changes not in self._finalists:
-            self._finalists[changes] = Projection(self.base.bench, changes)
-        return self._finalists[changes]
+        if changes not in self._projections:
+            self._projections[changes] = Projection(self.base.bench, changes)
+        return self._projections[changes]
 
     def sustained(self, choice: Choice) -> int:
         return spending_estimate(self.projection(choice), self.confidence).value
@@ -100,18 +104,23 @@ class Search:
         self._highest = 2 * self.sustained(choice) + self._room
         self._scores: dict[frozenset[Any], tuple[float, Choice]] = {}
 
-    def _score(self, choice: Choice) -> float:
+    def _score(self, choice: Choice, lay_out: Callable[[Choice], Projection] | None = None) -> float:
         choice = self._differing(choice)
         key = frozenset(choice.items())
         if key not in self._scores:
             self.searched += 1
             try:
-                candidate = Projection(self.base.bench, self.base.changes.then(changes_of(choice)))
+                candidate = (lay_out or self.projection)(choice)
                 score = mean_limit(candidate, self._paths, self._highest) - _WORTH_A_CHANGE * len(choice)
             except BadInput:
                 score = -self._highest
             self._scores[key] = score, choice
         return self._scores[key][0]
+
+    def _by_its_parts(self, centre: Choice, choice: Choice) -> Projection:
+        """Laying a plan out costs more than screening it, and two spouses' claim ages hardly share a term."""
+        ages = ({field: choice.get(field, self.base.situation[field])} for field in CLAIM_FIELDS)
+        return self.projection(centre).with_both(*(self.projection(self._differing(centre | age)) for age in ages))
 
     def _climb(self, space: Space, choice: Choice) -> Choice:
         while True:
@@ -143,16 +152,20 @@ class Search:
         return {name: value for name, value in choice.items() if value != situation[name] and name not in idle}
 
     def _worth_trying(self, field: str, values: Sequence[Any], present: Any) -> Sequence[Any]:
+        if field.endswith(Lever.PARTIAL_DEFERRAL) and present in (None, 1):
+            return [values[0], values[-2]]  # the least and the most that is short of all
         if field in self._swept and present in values:
             place = values.index(present)
             return values[max(place - _REACH, 0) : place + _REACH + 1]
         self._swept.add(field)
-        return values
+        return values[:: 1 + len(values) // _SWEPT_IN_FULL]
 
     def _grid(self, claims: Space, choice: Choice) -> ClaimGrid:
-        level = self.sustained(choice) - self._score(choice)
+        level, lay_out = self.sustained(choice) - self._score(choice), partial(self._by_its_parts, choice)
         cells = {
-            ages: max(round((level + self._score(choice | dict(zip(claims, ages, strict=True)))) / WON_STEP), 0)
+            ages: max(
+                round((level + self._score(choice | dict(zip(claims, ages, strict=True)), lay_out)) / WON_STEP), 0
+            )
             for ages in itertools.product(*claims.values())
         }
         own, spouse = (tuple(claims.get(field, ())) for field in CLAIM_FIELDS)
