@@ -10,6 +10,7 @@ import numpy as np
 from propcache import cached_property  # that of functools has one lock for all instances
 
 from gotgan.base.errors import BadInput
+from gotgan.household.caches import kept_a_while
 from gotgan.household.model import Household
 from gotgan.law import InForce, life_table
 from gotgan.retirement import guardrails
@@ -241,15 +242,19 @@ class _Layout:
 
 
 def bench_for(household: Household, law: InForce, paths: int, seed: int, kernel: Callable[[], Kernel]) -> Bench:
-    """First lives today's year once, to learn what today's saving and recorded spending already allow for."""
-    facts = Facts(household, law)
+    return Bench(_reckoned(household, law, kernel), paths, seed, kernel)
+
+
+@kept_a_while
+def _reckoned(household: Household, law: InForce, kernel: Callable[[], Kernel]) -> Facts:
+    """Lives today's year once, to learn what today's saving and recorded spending already allow for."""
+    facts, today = Facts(household, law), Today()
     situation = Situation(facts, NO_CHANGES)
-    today = Today(0.0)
     if any(it.earns for it in situation.people) or household.plan.monthly_expense is None:
         today = _today(situation, _Layout(situation, kernel))
     facts.today = today
     facts.lives.clear()
-    return Bench(facts, paths, seed, kernel)
+    return facts
 
 
 def _today(situation: Situation, layout: _Layout) -> Today:

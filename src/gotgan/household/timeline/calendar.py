@@ -1,6 +1,6 @@
 """The years of a plan. Each runs from one's own birthday to the next, so the first may be short."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 import numpy as np
@@ -10,6 +10,7 @@ from propcache import cached_property
 from gotgan.household.model import Role, age_on
 
 MAX_YEARS = 122
+_BY_INFLATION = ("inflation", "law_prices", "opening_prices")
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,12 @@ class Calendar:
         """Expected as each year opens, which is when its events happen."""
         prices: np.ndarray = (1 + self.inflation) ** (self.first_month_of / 12)
         return prices
+
+    def at(self, inflation: float) -> "Calendar":
+        """The same years, with what has been worked out about them, under another inflation."""
+        other = replace(self, inflation=inflation)
+        vars(other).update({name: it for name, it in vars(self).items() if name not in _BY_INFLATION})
+        return other
 
     def birth(self, who: str) -> date:
         return self.births[who != Role.SELF]

@@ -8,7 +8,6 @@ import numpy as np
 from gotgan.base.figures import Assumption, Figure, Phrasebook, Sentence, Source, Unit
 from gotgan.base.messages import Text
 from gotgan.retirement.engine.layout import LANES
-from gotgan.retirement.inputs.facts import Facts
 from gotgan.retirement.narration import wording, years
 from gotgan.retirement.projection import Bench, Projection
 from gotgan.retirement.results import Answer, EventAnswer, Lapse, Outlook, Simulation
@@ -22,10 +21,7 @@ _COSTS = ("tax", "health_premium", "property_tax")
 
 
 def lapsed_bench(bench: Bench) -> Bench:
-    """Today's budget stays as it was reckoned, so that all of a lost relief is a new cost."""
-    facts = Facts(bench.facts.household, bench.facts.law.law.lapsed.on(bench.facts.on))
-    facts.today = bench.facts.today
-    return Bench(facts, bench.paths, bench.seed, bench.kernel)
+    return Bench(bench.facts.if_lapsed, bench.paths, bench.seed, bench.kernel)
 
 
 def simulated_both_ways(

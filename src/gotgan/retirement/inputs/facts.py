@@ -1,12 +1,12 @@
 """What no what-if changes: the calendar, the accounts, and what is owned and owed today."""
 
+import copy
 import math
 from collections.abc import Iterable, Set
-from dataclasses import replace
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+from propcache import cached_property
 
 from gotgan.base.errors import Problem, TooLittleData
 from gotgan.base.figures import Source, Unit
@@ -82,7 +82,16 @@ class Facts:
         return role if self.household.member(role) else Role.SELF
 
     def calendar_at(self, inflation: float) -> Calendar:
-        return self._calendars.setdefault(inflation, replace(self.calendar, inflation=inflation))
+        if (calendar := self._calendars.get(inflation)) is None:
+            calendar = self._calendars[inflation] = self.calendar.at(inflation)
+        return calendar
+
+    @cached_property
+    def if_lapsed(self) -> "Facts":
+        """Today's budget stays as it was reckoned, so that all of a lost relief is a new cost."""
+        facts = copy.copy(self)
+        facts.law, facts.lives = self.law.law.lapsed.on(self.on), {}
+        return facts
 
     def held_by(self, role: Role, kinds: Set[AccountKind]) -> list[Account]:
         return [it for it in self.accounts.values() if it.kind in kinds and self.owner(it.owner) is role]
