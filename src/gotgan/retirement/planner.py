@@ -108,6 +108,10 @@ class Study:
     def transactions(self, changes: Changes = NO_CHANGES) -> tuple[Transaction, ...]:
         return tuple(events.transactions(self._bench.project(changes)))
 
+    def project(self, changes: Changes = NO_CHANGES) -> Projection:
+        """For a search of the caller's own, on this study's draws."""
+        return self._bench.project(changes)
+
     def scores(self, many: Iterable[Changes], confidence: float | None = None) -> list[Score | None]:
         """Many scenarios on the same draws, with no words. None for one that cannot happen."""
         return [self._score(changes, self._level(confidence)) for changes in many]
