@@ -10,6 +10,8 @@ import pytest
 from gotgan.app.household import households
 from gotgan.base.messages import Language
 from gotgan.household.checks import parse_household
+from gotgan.household.model import Household
+from gotgan.importers.documents import TypedDocument
 from gotgan.importers.uploads import EXAMPLE, Upload
 from gotgan.importers.writing import household_file, prefilled_file, transactions_csv
 from testbed.statements import as_text, bank, banksalad, card, typical_export
@@ -275,3 +277,16 @@ def test_exported_text_stays_text_in_a_spreadsheet(load, rows_of):
     written = transactions_csv(rows_of(load(card(("2026-05-04 09:30", "=1+1", 4_500)))))
     (row,) = csv.DictReader(io.StringIO(written.decode("utf-8-sig")))
     assert (row["description"], row["amount"], row["file"], row["row"]) == ("'=1+1", "-4500", "card.csv", "2")
+
+
+def test_events_are_read_as_typed_wherever_their_kind_stands():
+    typed = """plan:
+      events:
+        - {amount: -5000만원, year: 2030년, who: 배우자}
+        - {price: 5억, property: 1004, loan: {amount: 1억, rate: 4%, years: 10년}, kind: buy}
+        - {kind: repay, loan: 1004, at: 은퇴}"""
+    assert TypedDocument(typed, Household).data["plan"]["events"] == [
+        {"amount": -50_000_000, "year": 2030, "who": "spouse"},
+        {"price": 5 * 10**8, "property": "1004", "loan": {"amount": 10**8, "rate": 0.04, "years": 10}, "kind": "buy"},
+        {"kind": "repay", "loan": "1004", "at": "retirement"},
+    ]

@@ -35,7 +35,8 @@ _KOREAN_CHOICES = {
     "주식": "brokerage", "증권": "brokerage", "펀드": "brokerage", "연금저축": "pension_savings", "집": "home",
     "자가": "home", "부동산": "real_estate", "자동차": "vehicle", "전세": "lease_deposit", "보증금": "lease_deposit",
     "주택담보대출": "mortgage", "주담대": "mortgage", "신용대출": "credit", "마이너스통장": "overdraft",
-    "카드론": "card", "기타": "other",
+    "카드론": "card", "노란우산": "yellow_umbrella", "노란우산공제": "yellow_umbrella", "주택": "housing",
+    "토지": "land", "상가": "commercial", "은퇴": "retirement", "기타": "other",
 }  # fmt: skip
 
 
@@ -123,6 +124,12 @@ class TypedDocument:
         return None if seen and not fields else fields  # a group left blank is unknown, but `{}` asks for its defaults
 
     def _resolved(self, schema: dict[str, Any]) -> dict[str, Any]:
+        if "oneOf" in schema:  # events, whose `kind` may come last: a field is read alike in every kind that has it
+            fields: dict[str, Any] = {}
+            for kind in map(self._resolved, schema["oneOf"]):
+                for name, part in kind["properties"].items():
+                    fields[name] = self._resolved(part) | fields.get(name, {})
+            return {"properties": fields}
         if "anyOf" in schema:
             return self._resolved(schema["anyOf"][0])
         return self._schema["$defs"][schema["$ref"].rsplit("/", 1)[1]] if "$ref" in schema else schema
