@@ -91,7 +91,7 @@ def _month(day: date) -> int:
     return day.year * 12 + day.month
 
 
-def _is_monthly(rows: Sequence[Entry], months: int) -> bool:
+def is_monthly(rows: Sequence[Entry], months: int) -> bool:
     """In at least so many months, with few gaps and about once in each."""
     paid = {_month(it.day) for it in rows}
     return len(paid) >= months and 3 * len(paid) >= 2 * (max(paid) - min(paid) + 1) and len(rows) <= 3 * len(paid)
@@ -118,18 +118,18 @@ def _loan(party: Party) -> None:
     # What one saved comes back after the payments, not before them.
     saved_first = bool(sums) and 2 * _total(it for it in party.outs if it.day <= sums[0].day) >= sums[0].amount
     if payments and sums and not saved_first and 3 * median(payments) <= max(it.amount for it in sums):
-        level = _is_monthly(repaid, 2) and _is_level(payments, 0.15) and len(sums) < len(repaid)
+        level = is_monthly(repaid, 2) and _is_level(payments, 0.15) and len(sums) < len(repaid)
         if lender or level or not later:
             settle(sums, Purpose.TRANSFER, Basis.LOAN)
             settle(party.outs, Purpose.DEBT_SERVICE, Basis.LOAN)
             return
-    if party.ins and _is_monthly(party.ins, 3) and not party.outs:
+    if party.ins and is_monthly(party.ins, 3) and not party.outs:
         return  # its employee, or its depositor's interest
     if lender and not takes_deposits:
         settle(sums, Purpose.TRANSFER, Basis.LOAN)
     elif lender and party.outs and not saved_first:
         # Instalment savings are round sums, and a loan's payments seldom are.
-        uneven = _is_monthly(party.outs, 2) and all(it.amount % 1_000 for it in party.outs)
+        uneven = is_monthly(party.outs, 2) and all(it.amount % 1_000 for it in party.outs)
         if uneven or _is_debited(party.outs):
             settle(party.outs, Purpose.DEBT_SERVICE, Basis.LOAN)
     elif len(party.ins) < 3 and all(_A_CARD_ISSUER.search(squeezed(name)) for name in names):
@@ -143,7 +143,7 @@ def _round_trip(party: Party) -> None:
     came, went = _total(party.ins), _total(party.outs)
     first, then = sorted((party.ins, party.outs), key=lambda rows: rows[0].moment())
     before = [it for it in first if it.day < then[0].day]
-    if _is_monthly(before, 3) and not _is_monthly(then, 3):
+    if is_monthly(before, 3) and not is_monthly(then, 3):
         # Instalment savings come back with their interest. A round sum after a year of rent is the deposit.
         matured = then[0]
         if matured.amount > 0 and matured.amount % _LEAST_PAY and 1 <= matured.amount / _total(before) <= 1.15:
@@ -189,14 +189,14 @@ def _income(party: Party) -> None:
         company or bool(party.earned) or (len(set(amounts)) == 1 and (usual % 10_000 != 0 or not rows[0].person))
     )
     steady = _is_level(amounts, 0.35) or (company and len(amounts) >= 3)
-    if usual >= _LEAST_PAY and steady and _is_monthly(rows, 2 if twice_is_enough else 3):
+    if usual >= _LEAST_PAY and steady and is_monthly(rows, 2 if twice_is_enough else 3):
         ordinary = (it for it in party.ins if it.amount < LUMP_SUM or it.amount <= _LIKE_A_BONUS * usual)
         settle(ordinary, Purpose.INCOME, Basis.REGULAR)
 
 
 def _bills(party: Party) -> None:
     """A monthly direct debit is somebody's bill. One's own standing order may as well be saving, so it stays open."""
-    if party.outs and _is_monthly(party.outs, 2) and _is_debited(party.outs):
+    if party.outs and is_monthly(party.outs, 2) and _is_debited(party.outs):
         settle((it for it in party.outs if not claims_saving(it)), Purpose.LIVING, Basis.REGULAR)
 
 

@@ -12,7 +12,7 @@ from gotgan.household.ledger import OPEN, SPENDING, Basis, Purpose
 from gotgan.importers.reading import Entry, Kind, Reading
 from gotgan.importers.sorting.bills import Bills, settle_bills
 from gotgan.importers.sorting.parties import LUMP_SUM, Parties, claims_saving
-from gotgan.importers.sorting.patterns import settle, sort_by_pattern
+from gotgan.importers.sorting.patterns import is_monthly, settle, sort_by_pattern
 from gotgan.importers.sorting.questions import Questions, questions
 from gotgan.importers.sorting.transfers import settle_reversals, settle_transfers
 
@@ -42,6 +42,7 @@ def sort(readings: Sequence[Reading]) -> Sorted:
     rows = [it for it in banked if it.purpose is not _PURCHASE]  # most are, and those are settled
     own = [it for it in rows if it.purpose is Purpose.TRANSFER and it.basis is Basis.WORDS and _to_a_member(it)]
     settle((it for it in own if it.amount < 0 and claims_saving(it)), Purpose.SAVING, Basis.WORDS)
+    own += _paid_by_investment_firms(rows, parties)
     answers = {key: purpose for reading in readings for key, purpose in reading.answers.items()}
     open_rows = [it for it in rows if it.basis in OPEN]
     _apply(answers, [*own, *open_rows] if answers else [], parties)
@@ -49,7 +50,9 @@ def sort(readings: Sequence[Reading]) -> Sorted:
         sort_by_pattern(banked, parties)
     _set_principal_aside(rows)
     bills = settle_bills(readings)
-    _doubt_own_money([it for it in own if it.basis is Basis.WORDS and it.counts_as is Purpose.TRANSFER], readings)
+    _doubt_own_money(
+        [it for it in own if it.basis is Basis.WORDS and (it.amount > 0 or it.counts_as is Purpose.TRANSFER)], readings
+    )
     asked = questions(chain.from_iterable(reading.entries for reading in readings) if open_rows or own else ())
     notes = [*_notes(own_transfers, bills), *_pattern_notes(rows)]
     return Sorted(bills, asked, notes, [*_unsorted_warning(asked), *_debt_warning(readings)])
@@ -57,6 +60,15 @@ def sort(readings: Sequence[Reading]) -> Sorted:
 
 def _to_a_member(row: Entry) -> bool:
     return any(name in row.description for name in _OWN_NAMES)
+
+
+def _paid_by_investment_firms(rows: Sequence[Entry], parties: Parties) -> list[Entry]:
+    """A broker that pays every month and is never paid may hold one's savings, or be one's employer."""
+    by_party: defaultdict[str, list[Entry]] = defaultdict(list)
+    for row in (it for it in rows if it.counts_as is Purpose.SAVING and it.basis is Basis.WORDS):
+        by_party[parties.of(row)].append(row)
+    paying = (found for found in by_party.values() if all(it.amount > 0 for it in found) and is_monthly(found, 3))
+    return [row for found in paying for row in found]
 
 
 def _apply(answers: Mapping[str, Purpose], rows: Sequence[Entry], parties: Parties) -> None:
