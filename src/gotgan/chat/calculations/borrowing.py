@@ -149,6 +149,7 @@ CALCULATIONS = (
         "loan mortgage fee repay",
         (_AMOUNT, Slot("since_borrowed", Measure.YEARS, loose=True), Slot("fee_rate", Measure.RATE, loose=True)),
         _prepayment,
+        unprompted=True,
         cue=r"수수료|fee|penalty",
     ),
     Calculation(
@@ -158,6 +159,7 @@ CALCULATIONS = (
         (_AMOUNT, Slot("rate_change", Measure.POINTS, loose=True)),
         _rate_change,
         cue=r"%p|포인트|point",
+        supposed=True,
     ),
     Calculation(
         "loan-payment",

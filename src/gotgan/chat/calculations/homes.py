@@ -7,7 +7,8 @@ from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, 
 from gotgan.chat.calculations.slots import Measure, Slot
 from gotgan.chat.rules.facts import Fact, computed
 from gotgan.household.model import Property, age_on
-from gotgan.law import holding
+from gotgan.law import holding, payroll
+from gotgan.law.scales import tiered
 
 REGULATED = r"조정 ?(?:대상)? ?지역|규제 ?지역|투기 ?과열|서울|강남|regulated|seoul"
 _SQUARE_METRES_A_PYEONG = 3.3058
@@ -42,6 +43,8 @@ def _gains(sheet: Sheet) -> Sentence:
     price = sheet.get("sale_price", sheet.of_property(held, "market_value"))
     cost = sheet.get("purchase_price", sheet.of_property(held, "purchase_price"))
     if year := sheet.optional("bought_in"):
+        if year > sheet.law.day.year:
+            raise Missing("bought_in")
         bought_on = min(date(int(year), 7, 1), sheet.law.day)
     elif "years_held" not in sheet.given and (known := sheet.of_property(held, "bought_on")):
         bought_on = sheet.note("bought_on", known, Unit.DATE)
@@ -132,7 +135,7 @@ def _holding(sheet: Sheet) -> Sentence:
         )
     sheet.used.add("market_value")
     price = sheet.get("official_price")
-    homes = _homes_stated(sheet, "homes_in_household")
+    homes = _homes_stated(sheet, "homes")
     sole = None if homes is None else homes == 1
     replies = []
     if name != "comprehensive-property-tax":
@@ -160,14 +163,15 @@ def _rent(sheet: Sheet) -> Sentence:
 
 
 def _other_income(sheet: Sheet) -> Fact | None:
-    """Before its deductions: it decides only whether the small allowance on rent is due."""
+    """Pay and pensions less their deductions, and interest where it is taxed with them."""
     person = sheet.person
     if not (sheet.facts and person and (interest := sheet.facts.interest(person.role))):
         return None
     financial = interest.value if interest.value > sheet.law["tax.financial_threshold"] else 0
-    return computed(
-        "other_income", 12 * ((person.pay or 0) + (person.pension_drawn or 0)) + financial, person.source, interest
-    )
+    pay, pension = 12.0 * (person.pay or 0), 12 * ((person.pension_drawn or 0) + person.other_pensions("occupational"))
+    pay -= 0 if person.member.employment == "self_employed" else payroll.wage_deduction(sheet.law, pay)
+    pension -= min(tiered(pension, sheet.law["tax.pension_deduction"]), sheet.law["tax.pension_deduction_cap"])
+    return computed("other_income", round(pay + pension + financial), person.source, interest)
 
 
 def _home_pension(sheet: Sheet) -> Sentence:
@@ -236,7 +240,7 @@ CALCULATIONS = (
             ),
             Slot("years_lived_in", Measure.YEARS, "거주|lived", "^[째간 ]*(?:실?거주|살)"),
             Slot("years_held", Measure.YEARS, "보유|held|owned", "^[째간 ]*(?:보유|전|된|됐|갖|가지|ago)", loose=True),
-            Slot("bought_in", Measure.YEAR, "bought|취득", "사[서고]|샀|산|매수|구입|취득"),
+            Slot("bought_in", Measure.YEAR, "bought|취득", "사[서고]|샀|산|매수|구입|취득|에 $"),
         ),
         _gains,
         unprompted=True,

@@ -11,6 +11,8 @@ from gotgan.household.model import Role
 from gotgan.law import national_pension, occupational, payroll
 
 PAY = r"월급|급여|연봉|소득|보수|수입|earns?|salary|pay|income"
+_SCHEME_WORDS = {"private_school": "사학|교직원|teacher", "military": "군인|military", "civil_service": "공무원|civil"}
+_USUAL_INFLATION = 0.02
 _EARNS = r"^[을를씩 ]*(?:벌|버[는니])"
 
 
@@ -22,7 +24,7 @@ def _months_shifted(sheet: Sheet, sign: int) -> int:
         normal = sheet.get("normal_age", sheet.of_person(lambda it: it.pension_age))
         months = sign * 12 * int(sheet.get("start_age") - normal)
     if not 0 < months <= 12 * sheet.law["national_pension.shift_years"]:
-        raise Cannot(say("cannot.shift", years=sheet.law.figure("national_pension.shift_years")))
+        raise Cannot(say("cannot.shift", years=sheet.law.figure("national_pension.shift_years")), by_law=True)
     return months
 
 
@@ -64,9 +66,7 @@ def _occupational(sheet: Sheet) -> Sentence:
         if sheet.person
         else None
     )
-    scheme = sheet.choose(
-        "scheme", private_school="사학|교직원|teacher", military="군인|military", civil_service="공무원|civil"
-    )
+    scheme = sheet.choose("scheme", **_SCHEME_WORDS)
     return sheet.run(
         {"monthly_pension": sheet.of_person(lambda _: own and own.monthly)},
         scheme=scheme or (own and own.scheme),
@@ -75,10 +75,22 @@ def _occupational(sheet: Sheet) -> Sentence:
     ).statement
 
 
-def _occupational_start(sheet: Sheet) -> Sentence:
-    scheme = sheet.choose(
-        "scheme", private_school="사학|교직원|teacher", military="군인|military", civil_service="공무원|civil"
+def _occupational_change(sheet: Sheet) -> Sentence:
+    sheet.choose("scheme", **_SCHEME_WORDS)
+    pension = sheet.get(
+        "monthly_pension", sheet.of_person(lambda it: it.other_pensions("occupational", now=False) or None)
     )
+    if "frozen" in sheet.notions:
+        years = float(sheet.get("years_frozen"))
+        after = pension / (1 + float(sheet.get("inflation", default=_USUAL_INFLATION))) ** years
+    else:
+        after = pension * (1 - sheet.get("cut_share"))
+    less = pension - after
+    return sheet.result("occupational_change", monthly=after, less=less, yearly=12 * less)
+
+
+def _occupational_start(sheet: Sheet) -> Sentence:
+    scheme = sheet.choose("scheme", **_SCHEME_WORDS)
     return sheet.run(scheme=scheme).statement
 
 
@@ -166,7 +178,7 @@ def _recognised_income(sheet: Sheet) -> Sentence:
 def _basic(sheet: Sheet) -> Sentence:
     facts = sheet.facts if "recognised_income" not in sheet.given else None
     if facts and facts.has_occupational_pension:
-        raise Cannot(say("cannot.occupational"))
+        raise Cannot(say("cannot.occupational"), by_law=True)
     if (facts and len(facts.people) > 1) or sheet.mentions("부부|둘 ?다|couple"):
         raise Cannot(say("cannot.couple"))
     own = facts.people[0].fact(facts.people[0].pension_at_start) if facts and facts.people else None
@@ -256,7 +268,7 @@ CALCULATIONS = (
         "pension-deferral",
         ("defer national_pension",),
         "deferred_pension partial",
-        (*_SHIFT, Slot("share_deferred", Measure.RATE, loose=True)),
+        (*_SHIFT, Slot("share_deferred", Measure.SHARE, loose=True)),
         _deferral,
         cue=r"^(?!.*(?:마다|씩|each year))",
         aside=(),
@@ -287,6 +299,20 @@ CALCULATIONS = (
         f"{_SCHEMES} early_pension business death",
         (_MONTHLY_PAY, _PENSION, Slot("months_early", Measure.MONTHS, loose=True)),
         _occupational,
+    ),
+    Calculation(
+        "occupational-change",
+        ("occupational cut", "occupational frozen"),
+        f"{_SCHEMES} prices",
+        (
+            _PENSION,
+            Slot("inflation", Measure.RATE, before="물가|inflation"),
+            Slot("cut_share", Measure.SHARE, loose=True),
+            Slot("years_frozen", Measure.YEARS, loose=True),
+        ),
+        _occupational_change,
+        cue=r"(?:깎|삭감|줄|동결)[가-힣]{0,3}면|(?:is|were|gets?) (?:cut|frozen)",
+        supposed=True,
     ),
     Calculation(
         "national-pension",

@@ -25,7 +25,7 @@ _MOST_ARTICLES = 5
 _YEARS_AHEAD = 10  # that a stated date may be
 _ASKS_A_SUM = {"amount", "formula", "limit", "take_home", "life_expectancy"}
 _ASKS_A_RULE = {"conditions", "when", "where", "why", "limit"}
-_ASKS_A_RULE_WITHOUT_A_SUM = {"deadline", "exceed"}
+_ASKS_A_RULE_WITHOUT_A_SUM = {"deadline", "exceed", "deduction", "which_is_better"}
 _A_RATE = re.compile(r"몇 ?(?:프로|퍼|%)|세율|요율|비율|\brates?\b|percent")
 _A_METHOD = re.compile(
     r"얼마 ?(?:부터|이[하상]|넘)|기준[이은]|커트|어떻게 (?:계산|산정|매|정해)|계산 ?(?:방법|법|식)|how (?:is|are|do)"
@@ -59,19 +59,21 @@ def read(message: str, household: Household | None, law: InForce, earlier: Seque
 def _asked_for(reading: Reading) -> Calculation | None:
     notions, text, said = reading.notions, reading.text, said_in(reading.text)
     has_a_sum = any(it.quantity.kind in (Kind.MONEY, Kind.NUMBER) for it in said)
-    if not (notions & _ASKS_A_SUM or (has_a_sum and _TRAILS_OFF.search(text)) or _asks_a_start_age(reading)):
-        return None
+    asks_a_sum = notions & _ASKS_A_SUM or (has_a_sum and _TRAILS_OFF.search(text)) or _asks_a_start_age(reading)
     if not has_a_sum and (notions & _ASKS_A_RULE_WITHOUT_A_SUM or _A_RATE.search(text) or _A_METHOD.search(text)):
         return None
     fitting = [
         it
         for it in CALCULATIONS
-        if any(set(needs.split()) <= notions for needs in it.needs)
+        if (asks_a_sum or it.supposed)
+        and any(set(needs.split()) <= notions for needs in it.needs)
         and re.search(it.cue, text)
         and (it.unprompted or assign(said, it.slots, None)[0].keys() - {"age"})
         and not notions & _ASKS_A_RULE - (_covered(it) if said or it.cue else set())
     ]
-    return min(fitting, key=lambda it: len(_uncovered(it, reading)), default=None)
+    best = min(fitting, key=lambda it: len(_uncovered(it, reading)), default=None)
+    # With no sum, a word that the calculation has no place for makes it a question about the rule.
+    return None if best and not has_a_sum and _uncovered(best, reading) else best
 
 
 def _asks_a_start_age(reading: Reading) -> bool:
@@ -160,6 +162,8 @@ def _attempt(sheet: Sheet, left: list[Said], words: list[str]) -> Worked:
         missing = str(lacking)
         result = say("needs", what=what, question=question(missing))
     except Cannot as refusal:
+        if not refusal.by_law:
+            return Worked(name, 0.5, refusal.reason, unread=(what.ko,))
         result = refusal.reason
     else:
         left = [*left, *(it for slot, it in sheet.given.items() if slot not in sheet.used)]

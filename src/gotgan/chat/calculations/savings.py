@@ -35,7 +35,7 @@ def _pension_tax(sheet: Sheet) -> Sentence:
         return sheet.result("pension_tax_high", tax=due, threshold=law.figure("tax.private_pension_threshold"))
     age = sheet.get("age", sheet.of_person(lambda it: it.age if it.age >= law["pension_account.access_age"] else None))
     if age < law["pension_account.access_age"]:
-        raise Cannot(say("cannot.too_young", age=law.figure("pension_account.access_age")))
+        raise Cannot(say("cannot.too_young", age=law.figure("pension_account.access_age")), by_law=True)
     for_life = sheet.flag("life_annuity", "종신|for life|life annuity", sheet.assumption("life_annuity", False))
     rate = (
         law["pension_account.life_annuity_rate"] if for_life else row_from(law["pension_account.rate_by_age"], age)[1]
@@ -73,13 +73,23 @@ def _umbrella_payout(sheet: Sheet) -> Sentence:
     return sheet.run(cancelled=cancelled, years=sheet.get("years", default=1 if cancelled else None)).statement
 
 
+def _rate_on_file(sheet: Sheet, amount: float) -> Fact | None:
+    """That of the one account which holds just this much."""
+    held = (
+        [it for it in sheet.facts.household.accounts or () if it.balance == amount and it.rate] if sheet.facts else []
+    )
+    return (
+        Fact(float(held[0].rate or 0), sheet.facts.rows("accounts", held)) if sheet.facts and len(held) == 1 else None
+    )
+
+
 def _interest(sheet: Sheet) -> Sentence:
     """Simple interest, paid at maturity, as Korean deposits and instalment savings quote it."""
     interest = sheet.optional("interest")
     if interest is None:
         instalment = sheet.mentions("적금|매달|매월|씩")
         amount = sheet.get("deposited")
-        rate, months = sheet.get("rate"), sheet.get("term", default=12)
+        rate, months = sheet.get("rate", _rate_on_file(sheet, amount)), sheet.get("term", default=12)
         interest = amount * rate * (months * (months + 1) / 24 if instalment else months / 12)
         sheet.flag("instalment_savings", "", Fact(bool(instalment), sheet.stated))
     due = _with_local_tax(sheet, interest, sheet.law["tax.financial_rate"])

@@ -34,10 +34,10 @@ class Missing(Exception):
 
 
 class Cannot(Exception):
-    """Why there is no sum to work out."""
+    """Why there is no sum. It is the answer where the law is the reason, and not where the limit is ours."""
 
-    def __init__(self, reason: Sentence) -> None:
-        self.reason = reason
+    def __init__(self, reason: Sentence, *, by_law: bool = False) -> None:
+        self.reason, self.by_law = reason, by_law
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,7 @@ class Calculation:
     work: Callable[["Sheet"], Sentence] | None = None  # left out where the slots are the calculator's fields
     unprompted: bool = False  # worth answering though the message has no quantity
     cue: str = ""  # words that the message must also hold
+    supposed: bool = False  # answers a bare "what if", because the plan has no such what-if
     aside: tuple[Kind, ...] = (Kind.AGE,)  # quantities that cannot change the answer
 
     @property
@@ -118,8 +119,10 @@ class Sheet:
     def _write(self, line: Sentence, source: Source) -> None:
         if source.kind is SourceKind.ASSUMED:
             self.assumed.append(line)
+        elif source.kind is SourceKind.STATED:
+            self.inputs.append(line)
         else:
-            self.inputs.append(line if source.kind is SourceKind.STATED else say("stored", input=line))
+            self.inputs.append(say("stored" if any(source.rows()) else "derived", input=line))
         self._sources.append(source)
 
     def mentions(self, words: str) -> bool | None:
@@ -160,7 +163,7 @@ class Sheet:
             reply = calculate(self.law.law, calculator.name, typed, self.law.day)
         except BadInput as refusal:
             cause = Figure.of("refusal", refusal.problems[0].cause, Unit.WORDS, Source.stated("message"))
-            raise Cannot(say("refused", what=self.calculation.title, cause=cause)) from refusal
+            raise Cannot(say("refused", what=self.calculation.title, cause=cause), by_law=True) from refusal
         self.parameters += [it.ref for it in reply.parameters]
         self.remarks += [
             it.statement for it in reply.assumptions if it.field == "fields" or it.field.startswith("law.")

@@ -22,8 +22,8 @@ _IDIOM = re.compile(
     r"|1세대|1가구|[123] ?주택|[한두세123] ?채|m2|둘 ?다|하나|4대 ?보험|사대 ?보험"
 )
 _NATIVE_TENS = "열|스[물무]|서른|마흔|쉰|예순|일흔|여든|아흔"  # these count years of age, never won
-_FEW = {"하나": 1, "한": 1, "외동": 1, "둘": 2, "두": 2, "셋": 3, "세": 3, "넷": 4, "네": 4, "다섯": 5}
-_CHILDREN = re.compile(rf"(?:자녀|자식|애들|아이)[가-힣]? ?({'|'.join(_FEW)})(?! ?[명금])")
+_FEW = {"하나": 1, "외동": 1, "둘": 2, "셋": 3, "넷": 4, "다섯": 5}
+_CHILDREN = re.compile(rf"(자녀|자식|애들|아이|아들|딸|손주|손자)[가-힣]? ?({'|'.join(_FEW)})(?! ?[명금다테])")
 
 
 class Measure(Enum):
@@ -31,6 +31,7 @@ class Measure(Enum):
     MONTHLY = ((Kind.MONEY, Kind.NUMBER), Unit.WON_PER_MONTH, 10**10)
     YEARLY = ((Kind.MONEY, Kind.NUMBER), Unit.WON_PER_YEAR, 10**12)
     RATE = ((Kind.PERCENT,), Unit.RATE, 1)
+    SHARE = ((Kind.PERCENT, Kind.MULTIPLE), Unit.RATE, 1)
     POINTS = ((Kind.POINTS,), Unit.POINTS, 1)
     YEARS = ((Kind.YEARS, Kind.MONTHS), Unit.YEARS, 100)
     MONTHS = ((Kind.MONTHS, Kind.YEARS), Unit.MONTHS, 1200)
@@ -84,7 +85,7 @@ class Said:
                     return None
                 value *= MAN
             value *= self._to_period(measure)
-        elif measure in (Measure.RATE, Measure.POINTS):
+        elif it.kind in (Kind.PERCENT, Kind.POINTS):
             value /= 100
         elif measure in (Measure.YEARS, Measure.MONTHS) and it.kind is not measure.kinds[0]:
             value = value / 12 if measure is Measure.YEARS else value * 12
@@ -113,7 +114,7 @@ class Said:
 
 def said_in(text: str) -> list[Said]:
     """`text` is normalised."""
-    text = _CHILDREN.sub(lambda it: f"자녀 {_FEW[it[1]]}명 ", text)
+    text = _CHILDREN.sub(lambda it: f"{it[1]} {_FEW[it[2]]}명 ", text)
     idioms = [it.span() for it in _IDIOM.finditer(text)]
     found = [it for it in quantities(text) if not any(start <= it.span.start < end for start, end in idioms)]
     starts = [0, *(it.span.end for it in found)]

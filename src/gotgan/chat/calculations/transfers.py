@@ -46,7 +46,15 @@ def _giver(sheet: Sheet) -> str:
 
 def _gift(sheet: Sheet) -> Sentence:
     held = sheet.owned() if "gift" not in sheet.given and sheet.notions & {"home", "officetel"} else None
-    gift = sheet.get("gift", sheet.of_property(held, "market_value"))
+    gift = sheet.get("gift", sheet.of_property(held, "market_value")) * (sheet.optional("share") or 1)
+    several = sheet.mentions(r"(?:자녀|자식|애|아이|손주)들|아들(?:과|이랑|하고) 딸|children|kids")
+    if (recipients := sheet.get("recipients") if several else sheet.optional("recipients") or 1) < 1:
+        raise Missing("recipients")
+    if recipients > 1 and not sheet.mentions("각각|각자|씩|each"):
+        gift = sheet.note("each_gift", sheet.assumption("each_gift", round(gift / recipients)))
+    earlier = sheet.optional("earlier_gifts_from_same_giver_in_10_years")
+    if earlier and (sheet.optional("years_since_gift") or 0) > sheet.law["transfers.gift_years"]:
+        earlier = 0
     giver, adult = sheet.chosen("giver", _giver(sheet)), sheet.law["transfers.adult_age"]
     age = sheet.optional("recipient_age")
     minor = sheet.flag("recipient_is_minor", "미성년|초등|중학|고등학|minor") if age is None else age < adult
@@ -57,6 +65,7 @@ def _gift(sheet: Sheet) -> Sentence:
     reply = sheet.run(
         gift=gift,
         giver=giver,
+        earlier_gifts_from_same_giver_in_10_years=earlier,
         recipient_is_minor=minor,
         within_2_years_of_marriage_or_birth=sheet.flag(
             "within_2_years_of_marriage_or_birth", "결혼|혼인|출산|marr|wedding"
@@ -65,6 +74,10 @@ def _gift(sheet: Sheet) -> Sentence:
     )
     if "home" in sheet.notions:
         sheet.remarks.append(say("gift_of_a_home"))
+    if recipients > 1:
+        return Sentence.join(
+            " ", [reply.statement, sheet.result("gifts", total=float(reply.figures[0].value) * recipients)]
+        )
     return reply.statement
 
 
@@ -105,7 +118,14 @@ def _inheritance(sheet: Sheet) -> Sentence:
             if minors:
                 sheet.note("minor_children", Fact(len(minors), facts.rows("household")), Unit.NUMBER)
     estate = sheet.get("estate", known.get("estate"))
-    survives = sheet.flag("spouse_survives", "" if married else r"배우자|아내|남편|집사람|spouse|wife|husband", married)
+    survives = sheet.flag(
+        "spouse_survives",
+        ""
+        if married
+        else r"배우자|아내|남편|집사람|spouse|wife|husband"
+        r"|(?:어머니|엄마|아버지)[가는이]? ?(?:살아|계시|생존|랑|와|하고)",
+        married,
+    )
     if survives is None and sheet.mentions(r"혼자|홀로|자[식녀](?:들)?만|widow"):
         survives = sheet.flag("spouse_survives", "", Fact(False, sheet.stated))
     childless = sheet.mentions("자녀|자식|children") is False
@@ -147,7 +167,8 @@ CALCULATIONS = (
     Calculation(
         "gift-tax",
         ("gift_tax", "gift tax", "give child tax", "give spouse tax", "give grandchild tax"),
-        "gift tax marriage birth grandchild minor in_law deduction house_price property deposit transfer together",
+        """gift tax marriage birth grandchild minor in_law deduction house_price property deposit transfer together
+        partial legal_share""",
         (
             Slot(
                 "earlier_gifts_from_same_giver_in_10_years",
@@ -156,6 +177,9 @@ CALCULATIONS = (
                 after="^[을를 ]*(?:줬|준 적|받았|했)",
             ),
             Slot("gift", Measure.WON, loose=True),
+            Slot("years_since_gift", Measure.YEARS, after="^ ?(?:전|ago)"),
+            Slot("recipients", Measure.COUNT, "아들|딸|자녀|자식|애들|아이|손[주자]", "^ ?(?:에게|한테|children|kids)"),
+            Slot("share", Measure.SHARE, loose=True),
             Slot(
                 "recipient_age",
                 Measure.AGE,

@@ -55,7 +55,11 @@ def _incomes(sheet: Sheet, *, whole_household: bool) -> dict[str, Fact | None]:
     if not facts or sheet.given.keys() - {"age"} or sheet.mentions("다른 ?소득|other income") is False:
         return {}
     people = facts.people if whole_household else [it for it in facts.people if it is sheet.person]
-    drawn = sum((it.pension_drawn or 0) + it.other_pensions("occupational", "split") for it in people)
+    now = not sheet.mentions("연금|pension")  # "once the pension starts" means the pensions to come as well
+    drawn = sum(
+        ((it.pension_drawn if now else it.pension_at_start) or 0) + it.other_pensions("occupational", "split", now=now)
+        for it in people
+    )
     interests = [found for it in people if (found := facts.interest(it.role))]
     counted = sum(it.value for it in interests if it.value > sheet.law["health.financial_threshold"])
     let = [it for it in facts.real_estate if it.monthly_rent_income and (len(facts.homes) > 1 or it not in facts.homes)]
@@ -168,6 +172,7 @@ CALCULATIONS = (
             Slot("hours_a_day", Measure.HOURS, loose=True),
         ),
         _unemployment,
+        cue=r"^(?!.*(?:최소|최저|하한))",
         unprompted=True,
     ),
     Calculation(

@@ -1,0 +1,202 @@
+"""Expected amounts are worked by hand from the statutes' rates, beside each case."""
+
+import random
+from datetime import date
+
+import pytest
+
+from gotgan.base.messages import Language, localize
+from gotgan.chat.calculations import read
+from gotgan.chat.calculations.reading import CALCULATIONS
+from gotgan.chat.calculations.sheet import label
+from gotgan.guards.compliance.rulebook import breaches
+from gotgan.household.model import Household
+from gotgan.law import Law
+from gotgan.law.calculators import CALCULATORS
+from testbed.talk import untraced
+
+LAW = Law.load().on(date(2026, 12, 15))
+FLAT = {"kind": "real_estate", "bought_on": "2016-06-01", "years_lived_in": 0, "regulated": False}
+COUPLE = Household.model_validate(
+    {
+        "as_of": "2026-12-15",
+        "members": [
+            {
+                "role": "self",
+                "birth_date": "1970-03-01",
+                "employment": "employee",
+                "gross_monthly_income": 4_000_000,
+                "national_pension": {"expected_monthly": 1_000_000, "insured_years": 25},
+            },
+            {
+                "role": "spouse",
+                "birth_date": "1971-03-01",
+                "employment": "none",
+                "national_pension": {"expected_monthly": 0},
+            },
+        ],
+        "region": "city",
+        "children": [{"birth_date": "2010-05-05"}, {"birth_date": "2012-05-05"}],
+        "accounts": [{"name": "예금", "kind": "time_deposit", "balance": 100_000_000, "rate": 0.03}],
+        "properties": [
+            {"name": "일산 아파트", "kind": "home", "market_value": 600_000_000, "official_value": 400_000_000},
+            FLAT
+            | {
+                "name": "세종 빌라",
+                "market_value": 300_000_000,
+                "official_value": 200_000_000,
+                "purchase_price": 200_000_000,
+            },
+        ],
+        "loans": [{"name": "주담대", "kind": "mortgage", "balance": 120_000_000}],
+    }
+)
+CASES = [
+    ("서른 살 아들한테 3억 주면 증여세 얼마?", 38_800_000),  # (250M x 20% - 10M) x 97%
+    ("10살 딸에게 5천만원 증여하면 세금은?", 2_910_000),  # 30M x 10% x 97%
+    ("아들한테 5천만원 증여하면 증여세 얼마", 2_910_000),  # the children on file are minors
+    ("할머니가 손녀에게 1억 주면 증여세 얼마", 6_305_000),  # 5M x 130% x 97%
+    ("아버지한테 받은 1억, 증여세 얼마예요", 4_850_000),
+    ("How much gift tax if I give my husband 700 million won?", 9_700_000),
+    ("재산 8억에 자녀 둘, 배우자 없으면 상속세 얼마", 47_530_000),  # (295M x 20% - 10M) x 97%
+    ("둘 다 죽으면 상속세 얼마", None),
+    ("세종 빌라 팔면 양도세 얼마", 14_124_000),  # (100M x 80% - 2.5M) x 24% - 5.76M, and a tenth
+    ("무주택인데 4억 아파트 전용 59제곱미터 사면 취득세 얼마", 4_400_000),
+    ("보증금 3천에 월세 60 복비 얼마", 300_000),  # 90M x 0.4%, capped
+    ("공시가 3억 1주택 재산세 얼마", 180_600),  # the urban levy: 300M x 43% x 0.14%
+    ("공시가 15억 1주택 종부세 얼마", 576_000),  # 180M x 0.5% - 180M x 45% x 0.4%
+    ("보유세 얼마 나와요", None),
+    ("2주택인데 월세 100만원 받으면 세금 얼마", 560_000),  # (12M x 50% - 2M) x 14%
+    ("70세에 5억 집으로 주택연금 들면 얼마", 1_539_000),  # the corporation's table
+    ("연봉 6천이면 실수령 얼마", 237_500),  # the pension's 4.75%
+    ("퇴직금 1억 20년 근속이면 세금 얼마", 1_232_000),  # the tax office's worked example
+    ("월급 460만원으로 10년 다니면 퇴직금 얼마", 45_000_000),  # 13.8M / 92 x 30 x 10
+    ("월급 600 55세 고용보험 20년이면 실업급여 얼마", 18_387_000),  # 68,100 x 270
+    ("월급 500이었으면 건보 임의계속가입 보험료 얼마", 179_750),
+    ("직장인인데 배당 3200만원이면 건보료 얼마", None),
+    ("국민연금 월 100만원에 재산 없으면 지역 건보료 얼마", 35_950),
+    ("1등급으로 요양원 30일 본인부담 얼마", 558_420),
+    ("기준소득 100만원으로 추납 24개월 하면 얼마", 2_400_000),  # at January's 10%
+    ("임의가입 월 소득 200만원이면 보험료 얼마", 190_000),
+    ("반환일시금 낸 돈 800만원 72개월이면 얼마", None),
+    ("저희 출산 크레딧 얼마나 돼요", None),
+    ("전남편 연금 150만원이고 가입 30년 중 혼인 20년이면 분할연금 얼마", 500_000),
+    ("제가 먼저 죽으면 아내는 연금 얼마 받아요", 600_000),
+    ("국민연금 62세부터 당겨 받으면 얼마", 820_000),
+    ("국민연금 절반만 5년 연기하면 얼마", 1_180_000),
+    ("사업으로 월 5193511원 벌면 국민연금 얼마나 깎여요", 150_000),
+    ("2000년 임용 2030년 퇴직 공무원 연금 몇 살부터", 64),
+    ("공무원연금 300만원을 2년 일찍 받으면 얼마", 2_700_000),
+    ("사학연금 300만원이 10% 깎이면요?", 2_700_000),
+    ("월급 300으로 20년 내면 국민연금 얼마 받아요", 665_800),  # 1.29 x (A + 3M) x 240 / 2880
+    ("소득인정액 100만원이면 기초연금 얼마", 349_700),
+    ("소득인정액이 얼마예요", None),
+    ("65세 여자 기대여명", None),
+    ("연금저축 월 50만원 넣으면 얼마 돌려받아요", 990_000),  # 6M x 16.5%, on the pay on file
+    ("irp 3천만원 해지하면 세금 얼마", 4_950_000),
+    ("72세에 연금저축 연금으로 연 1000만원 받으면 세금 얼마", 440_000),
+    ("isa 서민형 수익 600만원이면 세금 얼마", 198_000),
+    ("노란우산 1천만원 해지하면 세금 얼마", 1_650_000),
+    ("사업소득 3천만원인데 노란우산 월 60만원 넣으면 공제 얼마", 6_000_000),
+    ("한 은행에 1억 3천 있으면 예금자보호 얼마", 30_000_000),
+    ("예금 1억 이자 얼마예요", 462_000),  # at the rate on file
+    ("4년 안에 4800만원 모으려면 한 달에 얼마", 1_000_000),
+    ("서울 10억 아파트 대출 얼마까지 나와요 연봉 3억", 400_000_000),
+    ("1억을 대출 받은 지 4년 만에 갚으면 중도상환수수료 얼마", 0),
+    ("대출 금리가 1%p 오르면요?", 100_000),
+    ("What's the monthly payment on a 100 million won loan at 6% over 10 years?", 1_110_205),
+    ("1억 2천 대출 10년 3% 원금균등이면 첫 달 얼마", 1_300_000),
+    ("가진 돈 3억으로 얼마짜리 집 살 수 있어요", None),
+]
+
+
+def values(worked):
+    return [it.value for it in worked.sentence.figures]
+
+
+@pytest.mark.parametrize(("message", "amount"), CASES)
+def test_a_message_is_worked_out_with_every_number_traced(message, amount):
+    worked = read(message, COUPLE, LAW)
+
+    assert worked.score == 1, worked.sentence.text.ko
+    assert amount is None or amount in values(worked), worked.sentence.text.ko
+    for language in Language:
+        shown = localize(worked.sentence.document(), language)
+        assert untraced(shown["text"], shown["figures"]) == []
+        assert breaches(shown["text"]) == []
+
+
+def test_every_calculator_can_be_asked_for_and_every_input_has_a_name():
+    assert (
+        {read(message, COUPLE, LAW).name for message, _ in CASES}
+        == {it.name for it in CALCULATIONS}
+        >= set(CALCULATORS)
+    )
+    assert all(label(slot.name).en for it in CALCULATIONS for slot in it.slots)
+
+
+def test_the_inputs_are_restated_and_a_stored_one_leads_to_its_row():
+    worked = read("세종 빌라 4억에 팔면 양도세 얼마", COUPLE, LAW)
+
+    assert "양도가액 4억 원, 취득가액 2억 원(저장된 자료)" in worked.sentence.text.ko
+    assert ("properties", 1) in set(worked.sentence.figures[0].source.rows())
+
+
+def test_one_missing_input_is_asked_for_at_a_time_and_may_be_changed_later():
+    said = ["증여세 얼마 나와요?", "7억이요", "아내한테요", "8억이면요?"]
+    turns = [read(message, COUPLE, LAW, said[:place]) for place, message in enumerate(said)]
+
+    assert [it.missing for it in turns] == ["gift", "giver", None, None]
+    assert 9_700_000 in values(turns[2])
+    assert 29_100_000 in values(turns[3])
+    assert read("오늘 날씨 어때", COUPLE, LAW, said) is None
+
+
+def test_a_household_with_two_homes_is_asked_which():
+    assert read("집 팔면 양도세 얼마", COUPLE, LAW).missing == "which_property"
+    assert 14_124_000 in values(read("세종이요", COUPLE, LAW, ["집 팔면 양도세 얼마"]))
+
+
+def test_the_households_facts_are_not_lent_to_someone_else():
+    assert read("친구가 국민연금 3년 당겨 받으면 얼마예요", COUPLE, LAW).missing == "monthly_pension"
+
+
+@pytest.mark.parametrize(
+    ("message", "unread"),
+    [
+        ("아들한테 3억 부담부증여하면 증여세 얼마", "부담부증여"),
+        ("영농상속 20억 상속세 얼마", "영농"),
+        ("아내한테 7~8억 증여하면 증여세 얼마", "8억"),
+        ("주담대 4억을 300년 4%로 받으면 한 달에 얼마", "300년"),
+        ("대출 2억이랑 1억을 4%로 20년이면 한 달에 얼마", "1억"),
+    ],
+)
+def test_no_sum_is_given_while_something_said_is_unused(message, unread):
+    worked = read(message, COUPLE, LAW)
+
+    assert unread in worked.unread
+    assert [it for it in values(worked) if not isinstance(it, str)] == []
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "종부세 얼마부터 내요",
+        "상속세 공제 얼마예요",
+        "증여세율 몇 프로예요",
+        "대출 한 달에 얼마 나가요",
+        "은퇴하면 얼마 쓸 수 있어요",
+    ],
+)
+def test_a_question_about_a_rule_or_the_plan_is_left_alone(message):
+    assert read(message, COUPLE, LAW) is None
+
+
+def test_no_numbers_and_no_household_can_break_a_calculation():
+    draw, empty = random.Random(17), Household(as_of=date(2026, 12, 15))
+    for message, _ in CASES:
+        for household in (COUPLE, empty, None):
+            mangled = "".join(draw.choice(["0", "1", "99", "0.5", it]) if it.isdigit() else it for it in message)
+            for text in (message, mangled):
+                worked = read(text, household, LAW)
+                assert worked is None or worked.sentence.text.en
