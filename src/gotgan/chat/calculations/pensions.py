@@ -13,6 +13,7 @@ from gotgan.law import national_pension, occupational, payroll
 PAY = r"월급|급여|연봉|소득|보수|수입|earns?|salary|pay|income"
 _SCHEME_WORDS = {"private_school": "사학|교직원|teacher", "military": "군인|military", "civil_service": "공무원|civil"}
 _USUAL_INFLATION = 0.02
+_BUSINESS = "사업|장사|임대|business"
 _EARNS = r"^[을를씩 ]*(?:벌|버[는니])"
 
 
@@ -47,17 +48,25 @@ def _deferral(sheet: Sheet) -> Sentence:
 
 def _net_pay(sheet: Sheet) -> float:
     pay = float(sheet.get("monthly_pay"))
-    if sheet.flag("self_employed", "사업|장사|임대|business"):
+    if sheet.flag("self_employed", _BUSINESS):
         return pay
     net = pay - payroll.wage_deduction(sheet.law, 12 * pay) / 12
     return float(sheet.note("net_monthly_income", computed("net_pay", round(net), sheet.stated)))
 
 
 def _earnings(sheet: Sheet) -> Sentence:
-    pension = _own_pension(sheet)
-    cut = national_pension.earnings_cut(sheet.law, pension, _net_pay(sheet))
-    years = sheet.law.figure("national_pension.earnings_test_years")
-    return sheet.result("earnings", cut=cut, monthly=pension - cut, years=years)
+    pension, pay = _own_pension(sheet), sheet.get("monthly_pay")
+    income = {"business_income": 12 * pay} if sheet.flag("self_employed", _BUSINESS) else {"monthly_wage": pay}
+    return sheet.run(monthly_pension=pension, **income).statement
+
+
+def _pension_tax(sheet: Sheet) -> Sentence:
+    stored = sheet.of_person(
+        lambda it: (it.pension_at_start or 0) + it.other_pensions("occupational", now=False) or None
+    )
+    age = sheet.get("age", sheet.of_person(lambda it: max(it.age, it.start_age)))
+    sheet.remarks.append(say("all_taxable"))
+    return sheet.run(age=age, taxable_public_pension=12 * sheet.get("monthly_pension", stored)).statement
 
 
 def _occupational(sheet: Sheet) -> Sentence:
@@ -95,12 +104,10 @@ def _occupational_start(sheet: Sheet) -> Sentence:
 
 
 def _survivor(sheet: Sheet) -> Sentence:
-    """For the household's own couple. The stated pension of someone else needs its record, which the entry explains."""
+    """For the household's own couple, with both kinds of public pension."""
     facts = sheet.facts
     if not facts or len(facts.people) < 2:
-        pension, years = float(sheet.get("monthly_pension")), sheet.get("years_insured")
-        earned = national_pension.Entitlement(pension, 0, int(12 * years), 0)
-        return sheet.result("survivor_alone", survivors=national_pension.survivor_pension(sheet.law, earned, pension))
+        raise Cannot(say("cannot.no_spouse"))
     i_die = re.search(r"(?:제가|내가|나|저) (?:먼저 )?(?:죽|사망|가|세상)|\bi (?:die|pass)", sheet.text)
     if not i_die and "spouse" not in sheet.notions:
         raise Missing("who_dies")
@@ -168,9 +175,14 @@ def _recognised(sheet: Sheet) -> float:
 
 
 def _recognised_income(sheet: Sheet) -> Sentence:
-    if not sheet.facts or not sheet.facts.recognised_income():
+    if sheet.given:  # a stated case is complete in itself
+        pension = sheet.optional("monthly_pension")
+        region = sheet.choose("region", large_city="서울|대도시|광역시|seoul", rural="농어촌|시골|rural", city="중소")
+        couple = sheet.flag("couple", "부부|couple")
+        return sheet.run(public_pension=pension and 12 * pension, region=region, couple=couple).statement
+    if not sheet.facts or not (known := sheet.facts.recognised_income()):
         raise Cannot(say("cannot.means"))
-    income, line = _recognised(sheet), sheet.facts.threshold
+    income, line = sheet.note("recognised_income", known, Unit.WON), sheet.facts.threshold
     key = "means_under" if income <= line.value else "means_over"
     return sheet.result(key, income=sheet.figure("recognised_income", income, Unit.WON), threshold=line.value)
 
@@ -246,14 +258,44 @@ CALCULATIONS = (
         ),
     ),
     Calculation(
+        "survivor-pension",
+        ("death national_pension", "survivor national_pension"),
+        "survivor death record together",
+        (
+            Slot("survivors_own_pension", Measure.MONTHLY, before="(?:본인|[제내]) ?(?:국민)?연금|my own"),
+            Slot("monthly_pension", Measure.MONTHLY, loose=True),
+            Slot("years_insured", Measure.YEARS, loose=True),
+        ),
+        cue=r"[\d백] ?만|won",
+    ),
+    Calculation(
+        "pension-income-tax",
+        ("national_pension tax", "occupational tax"),
+        f"{_SCHEMES} withheld",
+        (_PENSION, Slot("age", Measure.AGE, loose=True)),
+        _pension_tax,
+    ),
+    Calculation(
+        "retirement-allowance",
+        ("service_allowance",),
+        f"occupational {_SCHEMES} wage work",
+        (_INSURED_INCOME, Slot("years", Measure.YEARS, loose=True)),
+    ),
+    Calculation(
+        "unemployment-credit",
+        ("credit jobless", "credit unemployment"),
+        "national_pension wage premium",
+        (Slot("mean_monthly_pay", Measure.MONTHLY, loose=True), Slot("months", Measure.MONTHS, loose=True)),
+    ),
+    Calculation(
         "survivor",
         ("death national_pension", "death occupational", "survivor national_pension"),
         f"survivor record {_SCHEMES}",
-        (_PENSION, Slot("years_insured", Measure.YEARS, loose=True)),
+        (Slot("years_insured", Measure.YEARS, loose=True),),
         _survivor,
         unprompted=True,
         cue=r"(?:제가|내가|(?:남편|아내|집사람|와이프)[이가]) (?:먼저 )?(?:죽|사망|가면|세상)"
-        r"|(?:\bi|wife|husband) dies?|\d ?만",
+        r"|(?:\bi|wife|husband) dies?",
     ),
     Calculation(
         "early",
@@ -274,7 +316,7 @@ CALCULATIONS = (
         aside=(),
     ),
     Calculation(
-        "earnings",
+        "earnings-test",
         ("national_pension work cut", "national_pension wage cut"),
         "wage work business",
         (_MONTHLY_PAY, _PENSION),
@@ -336,8 +378,14 @@ CALCULATIONS = (
     Calculation(
         "recognised-income",
         ("recognised_income",),
-        "basic_pension",
-        (Slot("recognised_income", Measure.MONTHLY), Slot("monthly_pay", Measure.MONTHLY)),
+        "basic_pension national_pension wage work official_price deposit loan debt property",
+        (
+            Slot("monthly_wage", Measure.MONTHLY, before="월급|급여|wage|salary", after=_EARNS),
+            Slot("monthly_pension", Measure.MONTHLY, before="연금|pension"),
+            Slot("official_price", Measure.WON, before="공시|official"),
+            Slot("financial_assets", Measure.WON, before="예금|통장|금융|savings"),
+            Slot("debts", Measure.WON, before="빚|대출|debts?"),
+        ),
         _recognised_income,
         unprompted=True,
     ),

@@ -73,6 +73,17 @@ def _umbrella_payout(sheet: Sheet) -> Sentence:
     return sheet.run(cancelled=cancelled, years=sheet.get("years", default=1 if cancelled else None)).statement
 
 
+def _shares(sheet: Sheet) -> Sentence:
+    foreign = sheet.flag(
+        "foreign_shares",
+        r"해외|미국|외국|foreign|\bus\b",
+        Fact(False, sheet.stated) if sheet.mentions("국내") else None,
+    )
+    if foreign and "gain" in sheet.given:  # only the gain is taxed, whatever the prices were
+        return sheet.run(sale_price=sheet.get("gain"), purchase_price=0, foreign_shares=True).statement
+    return sheet.run(foreign_shares=foreign).statement
+
+
 def _rate_on_file(sheet: Sheet, amount: float) -> Fact | None:
     """That of the one account which holds just this much."""
     held = (
@@ -136,14 +147,14 @@ CALCULATIONS = (
     Calculation(
         "cancelled-account",
         ("pension_account cancel",),
-        f"{_ACCOUNTS} tax withdraw uncredited",
+        f"{_ACCOUNTS} tax withdraw uncredited withheld",
         (Slot("uncredited", Measure.WON, before="안 ?받은|받지 않은"), Slot("withdrawn", Measure.WON, loose=True)),
         _cancelled,
     ),
     Calculation(
         "pension-tax",
         ("pension_account tax",),
-        f"{_ACCOUNTS} as_pension lifelong withdraw",
+        f"{_ACCOUNTS} as_pension lifelong withdraw withheld",
         (Slot("yearly_drawn", Measure.YEARLY, loose=True), _AGE),
         _pension_tax,
         cue=r"연금으로|연금 ?수령|연금 ?소득|받|as a pension",
@@ -171,6 +182,17 @@ CALCULATIONS = (
         _umbrella,
     ),
     Calculation(
+        "share-sale-tax",
+        ("shares tax",),
+        "gains_tax abroad sell buy withheld work",
+        (
+            Slot("purchase_price", Measure.WON, "bought(?: for)?", "^(?:에|어치| 주고) ?(?:사[서고]|샀|산|매수)"),
+            Slot("gain", Measure.WON, "수익|이익|차익|gain|profit", "^[을를이 ]*(?:벌|수익|이익|남)"),
+            Slot("sale_price", Measure.WON, loose=True),
+        ),
+        _shares,
+    ),
+    Calculation(
         "deposit-insurance",
         ("deposit_insurance", "deposit protected"),
         "failure savings_bank deposit protected",
@@ -179,7 +201,7 @@ CALCULATIONS = (
     Calculation(
         "interest",
         ("deposit interest", "interest tax", "dividend tax"),
-        "tax deposit interest financial_income maturity take_home",
+        "tax deposit interest financial_income maturity take_home withheld",
         (
             Slot("interest", Measure.WON, before="(?:이자|배당금?)[가이]? ?(?=$|연)|interest of"),
             Slot("deposited", Measure.WON, loose=True),

@@ -107,6 +107,14 @@ def _on_other_income(sheet: Sheet) -> Sentence:
     return sheet.run(public_pension=_stated_pension(sheet, {})).statement
 
 
+def _dependant(sheet: Sheet) -> Sentence:
+    known = _incomes(sheet, whole_household=False)
+    if (pension := _stated_pension(sheet, known)) is None:
+        raise Missing("monthly_pension")
+    base = sheet.facts.property_tax_base(sheet.person.role) if sheet.facts and sheet.person else None
+    return sheet.run({**known, "property_tax_base": base}, public_pension=pension).statement
+
+
 def _care(sheet: Sheet) -> Sentence:
     grade = sheet.get("grade", Fact(6, sheet.stated) if sheet.mentions("인지 ?지원") else None)
     place = sheet.choose("place", facility="요양원|시설|nursing|facility", home="방문|재가|집에서|home")
@@ -141,7 +149,7 @@ CALCULATIONS = (
     Calculation(
         "severance-tax",
         ("severance tax",),
-        "severance_tax lump_sum work redundancy",
+        "severance_tax lump_sum work redundancy withheld",
         (
             Slot("payout", Measure.WON, before="위로금|명퇴금|payout"),
             Slot("amount", Measure.WON, before="퇴직금|severance", loose=True),
@@ -185,6 +193,15 @@ CALCULATIONS = (
     ),
     Calculation(
         "other-income-premium", ("employee_member health",), f"{_INSURED} wage", _OTHER_INCOME, _on_other_income
+    ),
+    Calculation(
+        "health-dependant",
+        ("dependant",),
+        f"{_INSURED} health property property_tax",
+        (*_OTHER_INCOME, Slot("property_tax_base", Measure.WON, before="과세 ?표준|과표|tax base")),
+        _dependant,
+        cue=r"계산|판정|따져|work out",
+        supposed=True,
     ),
     Calculation(
         "health-premium",
