@@ -266,7 +266,7 @@ def test_a_pensioners_small_wage_does_not_cover_the_living_cost():
         (4_500_000, "employee", 750_000, 1_485_000),  # the published maximum
         (6_000_000, "employee", 1_500_000, 1_188_000),
         (4_000_000, "self_employed", 500_000, 792_000),
-        (1_500_000, "employee", 750_000, (18_000_000 - 7_950_000 - 1_500_000) * 0.06 * 0.45 * 1.1),  # all of the tax
+        (1_500_000, "employee", 750_000, 85_536),  # the whole tax: (7,695,000 × 6% × 45% − 130,000) × 1.1
     ],
 )
 def test_paying_into_a_pension_account_brings_back_tax(pay, employment, monthly, refund):

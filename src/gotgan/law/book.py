@@ -167,10 +167,8 @@ class InForce:
     def source(self, name: str) -> Source:
         return _cite(self.law, name, self.law.parameters[name].since(self.day))
 
-    def sources(self, *prefixes: str) -> list[Source]:
-        """Of each value that was read; or, given prefixes, of every parameter under them."""
-        if prefixes:
-            return [self.source(name) for name in self.law.parameters if name.startswith(prefixes)]
+    def sources(self) -> list[Source]:
+        """Of each value that was read."""
         values = dict.fromkeys((name, self.law.parameters[name].since(day)) for name, day in self._trace)
         return [_cite(self.law, name, since) for name, since in values]
 

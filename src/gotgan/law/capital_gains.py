@@ -57,11 +57,6 @@ def gains_tax(law: InForce, sale: Sale, share: float = 1, earlier_base: float = 
     return GainsTax(due, floor10(due * law["tax.local_share"]), gain, deduction, base)
 
 
-def most_gains_tax(law: InForce, sale: Sale, share: float = 1) -> GainsTax:
-    """Where the purchase price is unknown, the tax lies between nothing and this. If this is zero, so is the tax."""
-    return gains_tax(law, sale._replace(purchase_price=0), share)
-
-
 def is_exempt(law: InForce, sale: Sale) -> bool:
     """1세대 1주택 비과세, which frees the gain on the first part of the price."""
     if sale.kind != "housing" or sale.homes > 1:

@@ -54,13 +54,5 @@ def property_premium(law: InForce, tax_base: float) -> float:
     return points * law["health.won_per_point"]
 
 
-def housing_tax_base(law: InForce, official_value: float, *, sole_home: bool) -> float:
-    """재산세 과세표준."""
-    share = (
-        row_above(law["health.sole_home_tax_base"], official_value)[1] if sole_home else law["health.other_tax_base"]
-    )
-    return official_value * float(share)
-
-
 def tenant_tax_base(law: InForce, deposit: float, monthly_rent: float) -> float:
     return float((deposit + monthly_rent * law["health.rent_multiple"]) * law["health.tenant_share"])

@@ -86,11 +86,17 @@ def wage_deduction(law: InForce, yearly_pay: float) -> float:
     return min(tiered(yearly_pay, law["tax.wage_deduction"]), law["tax.wage_deduction_cap"])
 
 
+def net_wage(law: InForce, yearly_pay: float) -> float:
+    """근로소득금액."""
+    return yearly_pay - wage_deduction(law, yearly_pay)
+
+
 def wage_tax(law: InForce, yearly_pay: float, base: float) -> WageTax:
     """On the `base` that is left after every deduction."""
     assessed = tiered(max(base, 0), law["tax.scale"])
-    start, cap, fall, floor = row_above(law["tax.wage_credit_caps"], yearly_pay)
-    credit = min(tiered(assessed, law["tax.wage_credit"]), max(cap - (yearly_pay - start) * fall, floor))
+    start, less, fall, floor = row_above(law["tax.wage_credit_taper"], yearly_pay)
+    cap = max(law["tax.wage_credit_cap"] - less - (yearly_pay - start) * fall, floor)
+    credit = min(tiered(assessed, law["tax.wage_credit"]), cap)
     return WageTax(wage_deduction(law, yearly_pay), assessed, credit)
 
 

@@ -2,16 +2,16 @@
 
 from datetime import date
 
-from gotgan.law import tax
+from gotgan.law import payroll, savings
 from gotgan.law.book import InForce
-from gotgan.law.scales import row_above, row_from
+from gotgan.law.scales import row_from
 
 
 def tax_credit(law: InForce, contribution: float, pay: float, *, wages: bool) -> float:
     """연금계좌세액공제 for a year, with local tax. It is never more than the tax on that pay."""
-    rates = law.floats["pension_account.credit_rate_on_wages" if wages else "pension_account.credit_rate"]
-    credit: float = min(contribution, law["pension_account.credit_limit"]) * row_above(rates, pay)[1]
-    return min(credit, tax.tax_on_pay(law, pay, wages=wages)) * float(1 + law["tax.local_share"])
+    credit = savings.credited_payments(law, 0, contribution) * savings.credit_rate(law, pay, wages=wages)
+    due = payroll.take_home(law, pay, payroll.Earner("employee" if wages else "self_employed")).income_tax
+    return float(min(credit, due) * (1 + law["tax.local_share"]))
 
 
 def limit_share(law: InForce, pension_year: int) -> float:

@@ -48,18 +48,6 @@ def income_tax(
     return min(apart, comprehensive_tax(rules, other_base + net_pension(rules, public + private), financial))
 
 
-def net_wage(law: InForce, wage: float) -> float:
-    """After 근로소득공제."""
-    return wage - min(tiered(wage, law.floats["tax.wage_deduction"]), float(law["tax.wage_deduction_cap"]))
-
-
-def tax_on_pay(law: InForce, pay: float, *, wages: bool) -> float:
-    """Roughly, for someone with no dependant and no other deduction. An employee has 근로소득세액공제."""
-    base = (net_wage(law, pay) if wages else pay) - law["tax.basic_deduction"]
-    due = tiered(base, law.floats["tax.scale"])
-    return due - wages * min(tiered(due, law.floats["tax.wage_credit"]), float(law["tax.wage_credit_cap"]))
-
-
 def severance_tax(law: InForce, amount: float, service_years: int) -> tuple[int, int]:
     """퇴직소득세: (national, local)."""
     converted = max(amount - tiered(service_years, law["severance.service_deduction"]), 0 * amount) * 12 / service_years

@@ -9,7 +9,7 @@ from gotgan.law import basic_pension, gifts, health, national_pension, tax
 from gotgan.law.book import InForce
 from gotgan.law.calculators.registry import Amounts, Count, Fields, Months, calculator, exactly
 from gotgan.law.national_pension import Entitlement
-from gotgan.law.payroll import wage_deduction
+from gotgan.law.payroll import net_wage
 from gotgan.law.scales import floor10, row_from
 
 Region = Literal["large_city", "city", "rural"]
@@ -63,8 +63,7 @@ class EarningsTest(Amounts):
 
 @calculator("earnings-test")
 def _earnings_test(law: InForce, asked: EarningsFields) -> EarningsTest:
-    wages = exactly(12 * asked.monthly_wage)
-    income = (wages - wage_deduction(law, wages) + asked.business_income) / 12
+    income = (net_wage(law, exactly(12 * asked.monthly_wage)) + asked.business_income) / 12
     cut = floor10(national_pension.earnings_cut(law, asked.monthly_pension, income))
     return EarningsTest(
         cut_won=cut,

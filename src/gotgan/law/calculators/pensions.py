@@ -202,6 +202,7 @@ class StartFields(Fields):
     retired_in: Year
     age_at_retirement: Age = 60
     appointed_in: Year | None = None
+    years: Years | None = Field(None, description="Of service")
 
 
 class StartAge(Amounts):
@@ -213,6 +214,8 @@ class StartAge(Amounts):
 
 @calculator("occupational-start-age")
 def _occupational_start_age(law: InForce, asked: StartFields) -> StartAge:
+    if asked.years is not None and not occupational.has_served_enough(law, asked.scheme, asked.years):
+        refuse("years", "too_little_service")
     age = occupational.start_age(law, asked.scheme, asked.retired_in, asked.age_at_retirement, asked.appointed_in)
     return StartAge(start_age=age)
 

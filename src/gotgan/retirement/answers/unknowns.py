@@ -243,13 +243,14 @@ def _answer(trial: _Trial, unknown: Unknown, window: _Window | None, steps: int 
     value, spending = figure(unknown.field, steps), most_spending(plan, trial.confidence).value or 0
     limit = window and {"least": window.below, "most": window.above}.get(str(unknown.seek))
     shown = {"label": trial.slot.label, "value": value, "confidence": level}
+    about = "date_" if dated else "until_" if unknown.field.startswith("until_") else ""
     if unknown.seek == "best":
         parts = [_say("unknown.best", spending=wording.monthly(plan, "max_spending", spending), **shown)]  # type: ignore[arg-type]
         parts.append(_say("unknown.window", **ends) if window else _say("unknown.never", success=wording.success(plan)))
     elif limit == "allowed" and steps in (0, trial.most_steps):
         parts = [_say("unknown.any" if steps else "unknown.not_needed", label=trial.slot.label, confidence=level)]
     else:
-        parts = [_say(f"unknown.{'date_' * dated}{unknown.seek}", **shown)]  # type: ignore[arg-type]
+        parts = [_say(f"unknown.{about}{unknown.seek}", **shown)]  # type: ignore[arg-type]
         if limit != "confidence" and not (dated and limit == "allowed"):
             parts.append(_say(f"unknown.held_by.{limit}"))
     parts.append(_say("unknown.as_run", event=trial.event_at(steps).describe(source), success=wording.success(plan)))

@@ -16,7 +16,7 @@ from gotgan.household.timeline.holdings import Holdings
 from gotgan.household.timeline.ledger import Standing
 from gotgan.household.timeline.life import Life
 from gotgan.household.timeline.postings import Happening, Planned
-from gotgan.law import remembered, tax
+from gotgan.law import payroll, remembered, tax
 from gotgan.retirement.changes import Changes, Stress
 from gotgan.retirement.engine import markets
 from gotgan.retirement.engine.markets import Mix, Uncertainty
@@ -38,7 +38,7 @@ BENEFIT_CUT = 0.2
 CRASH, HIGH_INFLATION_EXTRA, HIGH_INFLATION_YEARS = 0.4, 0.03, 10
 _LIVES_KEPT = 64
 
-_net_wage = remembered(tax.net_wage)
+_net_wage = remembered(payroll.net_wage)
 
 
 class Situation:

@@ -179,8 +179,9 @@ def _unused_tax_credit(projection: Projection) -> Iterator[Finding]:
     if situation.choices.stated(field) is None and facts.pension_accounts[role] > facts.dc_accounts[role]:
         return  # they may well be paying in already
     row = situation.choices.row_of(role)
-    source = Source.computed("tax_credit", row, *facts.law.sources("pension_account.credit_"))
-    credit = wording.about(accounts.credit_gained(facts.law, person, monthly))
+    law = facts.law.recording()
+    credit = wording.about(accounts.credit_gained(law, person, monthly))
+    source = Source.computed("tax_credit", row, *law.sources())
     problem: Arguments = {
         "whose": _say.text(f"whose.{role}"),
         "limit": facts.law.figure("pension_account.credit_limit"),
