@@ -146,6 +146,7 @@ def test_the_inputs_are_restated_and_a_stored_one_leads_to_its_row():
     worked = read("세종 빌라 4억에 팔면 양도세 얼마", COUPLE, LAW)
 
     assert "양도가액 4억 원, 취득가액 2억 원(저장된 자료)" in worked.sentence.text.ko
+    assert "소득세법" in worked.sentence.text.ko and "국민연금법" not in worked.sentence.text.ko
     assert ("properties", 1) in set(worked.sentence.figures[0].source.rows())
 
 

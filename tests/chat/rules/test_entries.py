@@ -34,6 +34,11 @@ def test_every_number_is_a_figure_and_every_answer_is_compliant(topic):
                 assert plain or breaches(shown["text"]) == [], entry.id
 
 
+def test_offering_any_question_is_compliant():
+    offered = rules.offer(rules.Match(rules.Fit.NEAR, 0.1, tuple(entries()))).text
+    assert breaches(offered.ko) + breaches(offered.en) == []
+
+
 def test_both_languages_quote_the_same_values_and_no_verdict_is_a_bare_yes():
     for entry in entries().values():
         for text in (entry.verdict, entry.detail):

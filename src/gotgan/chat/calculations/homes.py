@@ -1,4 +1,4 @@
-"""Selling, buying, holding and letting property, and the home pension."""
+"""Selling, buying, holding and letting property."""
 
 from datetime import date
 
@@ -17,7 +17,7 @@ _HOMES = {
     "2주택|이주택|두 ?채|2채|two homes": 2,
     "3주택|세 ?채|3채|three homes": 3,
 }
-_OFFICIAL = "공시|기준 ?시가|official"
+OFFICIAL = "공시|기준 ?시가|official"
 
 
 def _homes_stated(sheet: Sheet, name: str, known: Fact | None = None) -> int | None:
@@ -174,46 +174,10 @@ def _other_income(sheet: Sheet) -> Fact | None:
     return computed("other_income", round(pay + pension + financial), person.source, interest)
 
 
-def _home_pension(sheet: Sheet) -> Sentence:
-    facts = sheet.facts
-    home = facts.residence if facts and "market_value" not in sheet.given else None
-    if facts and not home and "market_value" not in sheet.given and facts.household.properties is not None:
-        raise Cannot(say("cannot.no_home"))
-    known: dict[str, Fact | None] = {"market_value": sheet.of_property(home, "market_value")}
-    if facts and facts.people:
-        ages = sorted(it.age for it in facts.people)
-        years_on = sheet.given["age"].value(Measure.AGE) if "age" in sheet.given else None
-        if home and years_on and len(ages) > 1:
-            # The age said is the speaker's, and the payment follows the younger spouse's.
-            shift = int(sheet.get("age")) - facts.people[0].age
-            ages, sheet.given = (
-                [it + shift for it in ages],
-                {name: it for name, it in sheet.given.items() if name != "age"},
-            )
-        if "age" not in sheet.given:
-            known["younger_age"] = Fact(ages[0], facts.rows("members"))
-            known["older_spouse_age"] = Fact(ages[-1], facts.rows("members")) if len(ages) > 1 else None
-    if facts and home:
-        secured = [
-            it
-            for it in facts.household.loans or ()
-            if it.secured_on == home.name or (it.kind == "mortgage" and not it.secured_on)
-        ]
-        known["mortgage"] = Fact(
-            sum(it.balance or 0 for it in secured) + (home.tenant_deposit or 0), facts.rows("loans", secured)
-        )
-        known["official_price"] = facts.official_value(facts.homes)
-    younger = known.get("younger_age")
-    if not younger and "age" not in sheet.given:
-        raise Missing("age")
-    age = sheet.note("younger_age", younger, Unit.AGE) if younger else sheet.get("age")
-    return sheet.run(known, age=age).statement
-
-
 _PROPERTY = "tax property house_price official_price one_home many_homes officetel regulated"
 _HOLDING = (
     Slot("last_year_official_price", Measure.WON, before="작년|지난해|last year"),
-    Slot("official_price", Measure.WON, before=_OFFICIAL),
+    Slot("official_price", Measure.WON, before=OFFICIAL),
     Slot("age_on_june_1", Measure.AGE, loose=True),
     Slot("years_held", Measure.YEARS, loose=True),
     Slot("market_value", Measure.WON, loose=True),  # a price that is not called official leads to asking for that
@@ -250,7 +214,7 @@ CALCULATIONS = (
         ("acquisition_tax", "buy home tax"),
         f"{_PROPERTY} buy first_home temporary gift inheritance surcharge relief",
         (
-            Slot("official_price", Measure.WON, before=_OFFICIAL),
+            Slot("official_price", Measure.WON, before=OFFICIAL),
             Slot("purchase_price", Measure.WON, loose=True),
             Slot("pyeong", Measure.PYEONG, loose=True),
             Slot("floor_area_m2", Measure.COUNT, before="전용", after="^ ?(?:m2|제곱|평방|square|타입)"),
@@ -279,27 +243,11 @@ CALCULATIONS = (
         f"{_PROPERTY} jeonse separate_tax",
         (
             Slot("deposits", Measure.WON, before="보증금|deposits?"),
-            Slot("official_price", Measure.WON, before=_OFFICIAL),
+            Slot("official_price", Measure.WON, before=OFFICIAL),
             Slot("other_comprehensive_income", Measure.YEARLY, before="다른 ?소득|other income"),
             Slot("monthly_rent", Measure.MONTHLY, loose=True),
         ),
         _rent,
         unprompted=True,
-    ),
-    Calculation(
-        "home-pension",
-        ("home_pension",),
-        "house_price official_price mortgage loan debt lifelong",
-        (
-            Slot("official_price", Measure.WON, before=_OFFICIAL),
-            Slot("mortgage", Measure.WON, before="대출|주담대|빚|mortgage"),
-            Slot("market_value", Measure.WON, loose=True),
-            Slot("age", Measure.AGE, loose=True),
-            Slot("older_spouse_age", Measure.AGE),
-        ),
-        _home_pension,
-        unprompted=True,
-        cue=r"^(?!.*(?:남겨|남기|물려|leave))",
-        aside=(),
     ),
 )

@@ -1,4 +1,4 @@
-"""The national, basic and occupational pensions."""
+"""The national pension, what it leaves to a survivor, and how long it may be drawn."""
 
 import re
 from datetime import date
@@ -6,15 +6,13 @@ from datetime import date
 from gotgan.base.figures import Sentence, Unit
 from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, say
 from gotgan.chat.calculations.slots import Measure, Slot
-from gotgan.chat.rules.facts import Fact, Person, computed
+from gotgan.chat.rules.facts import Fact, Person
 from gotgan.household.model import Role
-from gotgan.law import national_pension, occupational, payroll
+from gotgan.law import national_pension, occupational
 
 PAY = r"월급|급여|연봉|소득|보수|수입|earns?|salary|pay|income"
-_SCHEME_WORDS = {"private_school": "사학|교직원|teacher", "military": "군인|military", "civil_service": "공무원|civil"}
-_USUAL_INFLATION = 0.02
-_BUSINESS = "사업|장사|임대|business"
-_EARNS = r"^[을를씩 ]*(?:벌|버[는니])"
+BUSINESS = "사업|장사|임대|business"
+EARNS = r"^[을를씩 ]*(?:벌|버[는니])"
 
 
 def _months_shifted(sheet: Sheet, sign: int) -> int:
@@ -46,17 +44,9 @@ def _deferral(sheet: Sheet) -> Sentence:
     return sheet.run(monthly_pension=pension, months_deferred=_months_shifted(sheet, 1)).statement
 
 
-def _net_pay(sheet: Sheet) -> float:
-    pay = float(sheet.get("monthly_pay"))
-    if sheet.flag("self_employed", _BUSINESS):
-        return pay
-    net = pay - payroll.wage_deduction(sheet.law, 12 * pay) / 12
-    return float(sheet.note("net_monthly_income", computed("net_pay", round(net), sheet.stated)))
-
-
 def _earnings(sheet: Sheet) -> Sentence:
     pension, pay = _own_pension(sheet), sheet.get("monthly_pay")
-    income = {"business_income": 12 * pay} if sheet.flag("self_employed", _BUSINESS) else {"monthly_wage": pay}
+    income = {"business_income": 12 * pay} if sheet.flag("self_employed", BUSINESS) else {"monthly_wage": pay}
     return sheet.run(monthly_pension=pension, **income).statement
 
 
@@ -67,40 +57,6 @@ def _pension_tax(sheet: Sheet) -> Sentence:
     age = sheet.get("age", sheet.of_person(lambda it: max(it.age, it.start_age)))
     sheet.remarks.append(say("all_taxable"))
     return sheet.run(age=age, taxable_public_pension=12 * sheet.get("monthly_pension", stored)).statement
-
-
-def _occupational(sheet: Sheet) -> Sentence:
-    own = (
-        next((it for it in sheet.person.member.other_pensions or () if it.kind == "occupational"), None)
-        if sheet.person
-        else None
-    )
-    scheme = sheet.choose("scheme", **_SCHEME_WORDS)
-    return sheet.run(
-        {"monthly_pension": sheet.of_person(lambda _: own and own.monthly)},
-        scheme=scheme or (own and own.scheme),
-        net_monthly_income=_net_pay(sheet) if "monthly_pay" in sheet.given else None,
-        months_early=sheet.get("months_early") if "early" in sheet.notions else None,
-    ).statement
-
-
-def _occupational_change(sheet: Sheet) -> Sentence:
-    sheet.choose("scheme", **_SCHEME_WORDS)
-    pension = sheet.get(
-        "monthly_pension", sheet.of_person(lambda it: it.other_pensions("occupational", now=False) or None)
-    )
-    if "frozen" in sheet.notions:
-        years = float(sheet.get("years_frozen"))
-        after = pension / (1 + float(sheet.get("inflation", default=_USUAL_INFLATION))) ** years
-    else:
-        after = pension * (1 - sheet.get("cut_share"))
-    less = pension - after
-    return sheet.result("occupational_change", monthly=after, less=less, yearly=12 * less)
-
-
-def _occupational_start(sheet: Sheet) -> Sentence:
-    scheme = sheet.choose("scheme", **_SCHEME_WORDS)
-    return sheet.run(scheme=scheme).statement
 
 
 def _survivor(sheet: Sheet) -> Sentence:
@@ -168,35 +124,6 @@ def _credits(sheet: Sheet) -> Sentence:
     return sheet.run(children_born_on=born).statement
 
 
-def _recognised(sheet: Sheet) -> float:
-    facts, pay = sheet.facts, sheet.optional("monthly_pay")
-    known = facts.recognised_income(None if pay is None else float(pay)) if facts else None
-    return float(sheet.get("recognised_income", known))
-
-
-def _recognised_income(sheet: Sheet) -> Sentence:
-    if sheet.given:  # a stated case is complete in itself
-        pension = sheet.optional("monthly_pension")
-        region = sheet.choose("region", large_city="서울|대도시|광역시|seoul", rural="농어촌|시골|rural", city="중소")
-        couple = sheet.flag("couple", "부부|couple")
-        return sheet.run(public_pension=pension and 12 * pension, region=region, couple=couple).statement
-    if not sheet.facts or not (known := sheet.facts.recognised_income()):
-        raise Cannot(say("cannot.means"))
-    income, line = sheet.note("recognised_income", known, Unit.WON), sheet.facts.threshold
-    key = "means_under" if income <= line.value else "means_over"
-    return sheet.result(key, income=sheet.figure("recognised_income", income, Unit.WON), threshold=line.value)
-
-
-def _basic(sheet: Sheet) -> Sentence:
-    facts = sheet.facts if "recognised_income" not in sheet.given else None
-    if facts and facts.has_occupational_pension:
-        raise Cannot(say("cannot.occupational"), by_law=True)
-    if (facts and len(facts.people) > 1) or sheet.mentions("부부|둘 ?다|couple"):
-        raise Cannot(say("cannot.couple"))
-    own = facts.people[0].fact(facts.people[0].pension_at_start) if facts and facts.people else None
-    return sheet.run({"national_pension": own}, recognised_income=_recognised(sheet)).statement
-
-
 def _life(sheet: Sheet) -> Sentence:
     sex = sheet.choose("sex", female="여자|여성|woman|female", male="남자|남성|\\bman\\b|\\bmale")
     if not sex and sheet.person and sheet.person.member.sex and "age" not in sheet.given:
@@ -206,22 +133,22 @@ def _life(sheet: Sheet) -> Sentence:
     return sheet.run({"age": sheet.of_person(lambda it: it.age)}, sex=sex).statement
 
 
-_PENSION = Slot("monthly_pension", Measure.MONTHLY, before="연금|원래|pension", loose=True)
-_MONTHLY_PAY = Slot("monthly_pay", Measure.MONTHLY, before=PAY, after=_EARNS)
+PENSION = Slot("monthly_pension", Measure.MONTHLY, before="연금|원래|pension", loose=True)
+MONTHLY_PAY = Slot("monthly_pay", Measure.MONTHLY, before=PAY, after=EARNS)
 _SHIFT = (
-    _PENSION,
+    PENSION,
     Slot("months_shifted", Measure.MONTHS, loose=True),
     Slot("start_age", Measure.AGE, after="^(?:부터|에|로|까지)"),
     Slot("normal_age", Measure.AGE, before="원래"),
 )
-_INSURED_INCOME = Slot("monthly_income", Measure.MONTHLY, before=PAY, loose=True)
-_SCHEMES = "civil_service private_school military_pension"
+INSURED_INCOME = Slot("monthly_income", Measure.MONTHLY, before=PAY, loose=True)
+SCHEMES = "civil_service private_school military_pension"
 CALCULATIONS = (
     Calculation(
         "back-payment",
         ("back_payment",),
         "national_pension insured_income lump_sum premium voluntary homemaker wage",
-        (Slot("months", Measure.MONTHS, loose=True), _INSURED_INCOME),
+        (Slot("months", Measure.MONTHS, loose=True), INSURED_INCOME),
         _back_payment,
     ),
     Calculation(
@@ -271,15 +198,9 @@ CALCULATIONS = (
     Calculation(
         "pension-income-tax",
         ("national_pension tax", "occupational tax"),
-        f"{_SCHEMES} withheld",
-        (_PENSION, Slot("age", Measure.AGE, loose=True)),
+        f"{SCHEMES} withheld",
+        (PENSION, Slot("age", Measure.AGE, loose=True)),
         _pension_tax,
-    ),
-    Calculation(
-        "retirement-allowance",
-        ("service_allowance",),
-        f"occupational {_SCHEMES} wage work",
-        (_INSURED_INCOME, Slot("years", Measure.YEARS, loose=True)),
     ),
     Calculation(
         "unemployment-credit",
@@ -290,7 +211,7 @@ CALCULATIONS = (
     Calculation(
         "survivor",
         ("death national_pension", "death occupational", "survivor national_pension"),
-        f"survivor record {_SCHEMES}",
+        f"survivor record {SCHEMES}",
         (Slot("years_insured", Measure.YEARS, loose=True),),
         _survivor,
         unprompted=True,
@@ -319,75 +240,17 @@ CALCULATIONS = (
         "earnings-test",
         ("national_pension work cut", "national_pension wage cut"),
         "wage work business",
-        (_MONTHLY_PAY, _PENSION),
+        (MONTHLY_PAY, PENSION),
         _earnings,
         aside=(),
-    ),
-    Calculation(
-        "occupational-start-age",
-        ("occupational age", "occupational when"),
-        f"{_SCHEMES} mandatory_retirement",
-        (
-            Slot("appointed_in", Measure.YEAR, "appointed", "임용|입직|들어"),
-            Slot("retired_in", Measure.YEAR, "retire", "퇴직|은퇴|그만|명퇴"),
-            Slot("age_at_retirement", Measure.AGE, loose=True),
-        ),
-        _occupational_start,
-        cue=r"20\d\d",
-    ),
-    Calculation(
-        "occupational-pension",
-        ("occupational work", "occupational wage", "occupational early", "occupational survivor"),
-        f"{_SCHEMES} early_pension business death",
-        (_MONTHLY_PAY, _PENSION, Slot("months_early", Measure.MONTHS, loose=True)),
-        _occupational,
-    ),
-    Calculation(
-        "occupational-change",
-        ("occupational cut", "occupational frozen"),
-        f"{_SCHEMES} prices",
-        (
-            _PENSION,
-            Slot("inflation", Measure.RATE, before="물가|inflation"),
-            Slot("cut_share", Measure.SHARE, loose=True),
-            Slot("years_frozen", Measure.YEARS, loose=True),
-        ),
-        _occupational_change,
-        cue=r"(?:깎|삭감|줄|동결)[가-힣]{0,3}면|(?:is|were|gets?) (?:cut|frozen)",
-        supposed=True,
     ),
     Calculation(
         "national-pension",
         ("national_pension wage", "national_pension insured_income", "national_pension income"),
         "record work",
-        (_INSURED_INCOME, Slot("years", Measure.YEARS, loose=True), Slot("first_year", Measure.YEAR, after="^ ?부터")),
+        (INSURED_INCOME, Slot("years", Measure.YEARS, loose=True), Slot("first_year", Measure.YEAR, after="^ ?부터")),
         _old_age,
         cue=r"\d ?년|years",
-    ),
-    Calculation(
-        "basic-pension",
-        ("basic_pension",),
-        "recognised_income national_pension wage work",
-        (
-            Slot("recognised_income", Measure.MONTHLY, before="인정액|recogni[sz]ed"),
-            Slot("national_pension", Measure.MONTHLY, before="국민연금|national pension"),
-            Slot("monthly_pay", Measure.MONTHLY, before="월급|급여|wage|salary", after=_EARNS),
-        ),
-        _basic,
-    ),
-    Calculation(
-        "recognised-income",
-        ("recognised_income",),
-        "basic_pension national_pension wage work official_price deposit loan debt property",
-        (
-            Slot("monthly_wage", Measure.MONTHLY, before="월급|급여|wage|salary", after=_EARNS),
-            Slot("monthly_pension", Measure.MONTHLY, before="연금|pension"),
-            Slot("official_price", Measure.WON, before="공시|official"),
-            Slot("financial_assets", Measure.WON, before="예금|통장|금융|savings"),
-            Slot("debts", Measure.WON, before="빚|대출|debts?"),
-        ),
-        _recognised_income,
-        unprompted=True,
     ),
     Calculation(
         "life-expectancy", ("life_expectancy",), "", (Slot("age", Measure.AGE, loose=True),), _life, True, aside=()

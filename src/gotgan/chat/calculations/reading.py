@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from gotgan.base.figures import Figure, Sentence, Source, Unit
-from gotgan.chat.calculations import borrowing, homes, pensions, savings, transfers, work
+from gotgan.chat.calculations import borrowing, homes, other_pensions, pensions, savings, transfers, work
 from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, is_denied, question, say
 from gotgan.chat.calculations.slots import Said, assign, said_in
 from gotgan.chat.rules.facts import Fact, Facts
@@ -18,7 +18,8 @@ from gotgan.language import Kind
 from gotgan.law import InForce
 
 # Of two that cover a message equally, the earlier is taken.
-CALCULATIONS = tuple(it for part in (transfers, homes, work, pensions, savings, borrowing) for it in part.CALCULATIONS)
+_AREAS = (transfers, homes, work, pensions, other_pensions, savings, borrowing)
+CALCULATIONS = tuple(it for area in _AREAS for it in area.CALCULATIONS)
 
 _LONGEST = 600  # characters
 _MOST_ARTICLES = 5

@@ -1,4 +1,4 @@
-"""An entry as a reply: the verdict, what it means for this household, the detail, and the articles."""
+"""An entry as a reply: the verdict, its conditions, what it means for this household, and the articles."""
 
 from gotgan.base.figures import Sentence
 from gotgan.base.messages import Text
@@ -23,7 +23,9 @@ def answer(entry_id: str, law: InForce, household: Household | None = None, *, p
         said = verdict.text.ko + (here.text.ko if here else "") + entry.detail.ko
         parts = [say("plainly", verdict=verdict), here, *_glosses(said), *doubts]
     else:
-        parts = [verdict, here, fill(entry.detail, law), basis(map(citation, entry.law)), *doubts]
+        # Naming the question lets the person see at once if it was not theirs.
+        answered = say("answered", question=entry.question)
+        parts = [verdict, fill(entry.detail, law), here, answered, basis(map(citation, entry.law)), *doubts]
     return Sentence.join("\n", filter(None, parts))
 
 

@@ -28,9 +28,16 @@ class Person:
         self.member, self.role, self._law = member, member.role, law
         self.source = Source.row("members", (household.members or ()).index(member))
         self.age = household.age_of(member, law.day)
-        self.pension_age = national_pension.normal_age(law, member.born(household.as_of).year)
-        self.record = member.national_pension
-        self.start_age = (self.record and self.record.start_age) or self.pension_age
+        self.record, self._born = member.national_pension, member.born(household.as_of)
+
+    @property
+    def pension_age(self) -> int:
+        """Read only when needed, since whatever is read of the law is cited."""
+        return national_pension.normal_age(self._law, self._born.year)
+
+    @property
+    def start_age(self) -> int:
+        return (self.record and self.record.start_age) or self.pension_age
 
     def fact(self, value: Any) -> Fact | None:
         return None if value is None else Fact(value, self.source)

@@ -1,0 +1,204 @@
+"""Occupational pensions, the basic pension and the home pension."""
+
+from gotgan.base.figures import Sentence, Unit
+from gotgan.chat.calculations.homes import OFFICIAL
+from gotgan.chat.calculations.pensions import BUSINESS, EARNS, INSURED_INCOME, MONTHLY_PAY, PENSION, SCHEMES
+from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, say
+from gotgan.chat.calculations.slots import Measure, Slot
+from gotgan.chat.rules.facts import Fact, computed
+from gotgan.law import payroll
+
+_SCHEME_WORDS = {"private_school": "사학|교직원|teacher", "military": "군인|military", "civil_service": "공무원|civil"}
+
+_USUAL_INFLATION = 0.02
+
+
+def _net_pay(sheet: Sheet) -> float:
+    pay = float(sheet.get("monthly_pay"))
+    if sheet.flag("self_employed", BUSINESS):
+        return pay
+    net = pay - payroll.wage_deduction(sheet.law, 12 * pay) / 12
+    return float(sheet.note("net_monthly_income", computed("net_pay", round(net), sheet.stated)))
+
+
+def _occupational(sheet: Sheet) -> Sentence:
+    own = (
+        next((it for it in sheet.person.member.other_pensions or () if it.kind == "occupational"), None)
+        if sheet.person
+        else None
+    )
+    scheme = sheet.choose("scheme", **_SCHEME_WORDS)
+    return sheet.run(
+        {"monthly_pension": sheet.of_person(lambda _: own and own.monthly)},
+        scheme=scheme or (own and own.scheme),
+        net_monthly_income=_net_pay(sheet) if "monthly_pay" in sheet.given else None,
+        months_early=sheet.get("months_early") if "early" in sheet.notions else None,
+    ).statement
+
+
+def _occupational_change(sheet: Sheet) -> Sentence:
+    sheet.choose("scheme", **_SCHEME_WORDS)
+    pension = sheet.get(
+        "monthly_pension", sheet.of_person(lambda it: it.other_pensions("occupational", now=False) or None)
+    )
+    if "frozen" in sheet.notions:
+        years = float(sheet.get("years_frozen"))
+        after = pension / (1 + float(sheet.get("inflation", default=_USUAL_INFLATION))) ** years
+    else:
+        after = pension * (1 - sheet.get("cut_share"))
+    less = pension - after
+    return sheet.result("occupational_change", monthly=after, less=less, yearly=12 * less)
+
+
+def _occupational_start(sheet: Sheet) -> Sentence:
+    scheme = sheet.choose("scheme", **_SCHEME_WORDS)
+    return sheet.run(scheme=scheme).statement
+
+
+def _recognised(sheet: Sheet) -> float:
+    facts, pay = sheet.facts, sheet.optional("monthly_pay")
+    known = facts.recognised_income(None if pay is None else float(pay)) if facts else None
+    return float(sheet.get("recognised_income", known))
+
+
+def _recognised_income(sheet: Sheet) -> Sentence:
+    if sheet.given:  # a stated case is complete in itself
+        pension = sheet.optional("monthly_pension")
+        region = sheet.choose("region", large_city="서울|대도시|광역시|seoul", rural="농어촌|시골|rural", city="중소")
+        couple = sheet.flag("couple", "부부|couple")
+        return sheet.run(public_pension=pension and 12 * pension, region=region, couple=couple).statement
+    if not sheet.facts or not (known := sheet.facts.recognised_income()):
+        raise Cannot(say("cannot.means"))
+    income, line = sheet.note("recognised_income", known, Unit.WON), sheet.facts.threshold
+    key = "means_under" if income <= line.value else "means_over"
+    return sheet.result(key, income=sheet.figure("recognised_income", income, Unit.WON), threshold=line.value)
+
+
+def _basic(sheet: Sheet) -> Sentence:
+    facts = sheet.facts if "recognised_income" not in sheet.given else None
+    if facts and facts.has_occupational_pension:
+        raise Cannot(say("cannot.occupational"), by_law=True)
+    if (facts and len(facts.people) > 1) or sheet.mentions("부부|둘 ?다|couple"):
+        raise Cannot(say("cannot.couple"))
+    own = facts.people[0].fact(facts.people[0].pension_at_start) if facts and facts.people else None
+    return sheet.run({"national_pension": own}, recognised_income=_recognised(sheet)).statement
+
+
+def _home_pension(sheet: Sheet) -> Sentence:
+    facts = sheet.facts
+    home = facts.residence if facts and "market_value" not in sheet.given else None
+    if facts and not home and "market_value" not in sheet.given and facts.household.properties is not None:
+        raise Cannot(say("cannot.no_home"))
+    known: dict[str, Fact | None] = {"market_value": sheet.of_property(home, "market_value")}
+    if facts and facts.people:
+        ages = sorted(it.age for it in facts.people)
+        years_on = sheet.given["age"].value(Measure.AGE) if "age" in sheet.given else None
+        if home and years_on and len(ages) > 1:
+            # The age said is the speaker's, and the payment follows the younger spouse's.
+            shift = int(sheet.get("age")) - facts.people[0].age
+            ages, sheet.given = (
+                [it + shift for it in ages],
+                {name: it for name, it in sheet.given.items() if name != "age"},
+            )
+        if "age" not in sheet.given:
+            known["younger_age"] = Fact(ages[0], facts.rows("members"))
+            known["older_spouse_age"] = Fact(ages[-1], facts.rows("members")) if len(ages) > 1 else None
+    if facts and home:
+        secured = [
+            it
+            for it in facts.household.loans or ()
+            if it.secured_on == home.name or (it.kind == "mortgage" and not it.secured_on)
+        ]
+        known["mortgage"] = Fact(
+            sum(it.balance or 0 for it in secured) + (home.tenant_deposit or 0), facts.rows("loans", secured)
+        )
+        known["official_price"] = facts.official_value(facts.homes)
+    younger = known.get("younger_age")
+    if not younger and "age" not in sheet.given:
+        raise Missing("age")
+    age = sheet.note("younger_age", younger, Unit.AGE) if younger else sheet.get("age")
+    return sheet.run(known, age=age).statement
+
+
+CALCULATIONS = (
+    Calculation(
+        "retirement-allowance",
+        ("service_allowance",),
+        f"occupational {SCHEMES} wage work",
+        (INSURED_INCOME, Slot("years", Measure.YEARS, loose=True)),
+    ),
+    Calculation(
+        "occupational-start-age",
+        ("occupational age", "occupational when"),
+        f"{SCHEMES} mandatory_retirement",
+        (
+            Slot("appointed_in", Measure.YEAR, "appointed", "임용|입직|들어"),
+            Slot("retired_in", Measure.YEAR, "retire", "퇴직|은퇴|그만|명퇴"),
+            Slot("age_at_retirement", Measure.AGE, loose=True),
+        ),
+        _occupational_start,
+        cue=r"20\d\d",
+    ),
+    Calculation(
+        "occupational-pension",
+        ("occupational work", "occupational wage", "occupational early", "occupational survivor"),
+        f"{SCHEMES} early_pension business death",
+        (MONTHLY_PAY, PENSION, Slot("months_early", Measure.MONTHS, loose=True)),
+        _occupational,
+    ),
+    Calculation(
+        "occupational-change",
+        ("occupational cut", "occupational frozen"),
+        f"{SCHEMES} prices",
+        (
+            PENSION,
+            Slot("inflation", Measure.RATE, before="물가|inflation"),
+            Slot("cut_share", Measure.SHARE, loose=True),
+            Slot("years_frozen", Measure.YEARS, loose=True),
+        ),
+        _occupational_change,
+        cue=r"(?:깎|삭감|줄|동결)[가-힣]{0,3}면|(?:is|were|gets?) (?:cut|frozen)",
+        supposed=True,
+    ),
+    Calculation(
+        "basic-pension",
+        ("basic_pension",),
+        "recognised_income national_pension wage work",
+        (
+            Slot("recognised_income", Measure.MONTHLY, before="인정액|recogni[sz]ed"),
+            Slot("national_pension", Measure.MONTHLY, before="국민연금|national pension"),
+            Slot("monthly_pay", Measure.MONTHLY, before="월급|급여|wage|salary", after=EARNS),
+        ),
+        _basic,
+    ),
+    Calculation(
+        "recognised-income",
+        ("recognised_income",),
+        "basic_pension national_pension wage work official_price deposit loan debt property",
+        (
+            Slot("monthly_wage", Measure.MONTHLY, before="월급|급여|wage|salary", after=EARNS),
+            Slot("monthly_pension", Measure.MONTHLY, before="연금|pension"),
+            Slot("official_price", Measure.WON, before="공시|official"),
+            Slot("financial_assets", Measure.WON, before="예금|통장|금융|savings"),
+            Slot("debts", Measure.WON, before="빚|대출|debts?"),
+        ),
+        _recognised_income,
+        unprompted=True,
+    ),
+    Calculation(
+        "home-pension",
+        ("home_pension",),
+        "house_price official_price mortgage loan debt lifelong",
+        (
+            Slot("official_price", Measure.WON, before=OFFICIAL),
+            Slot("mortgage", Measure.WON, before="대출|주담대|빚|mortgage"),
+            Slot("market_value", Measure.WON, loose=True),
+            Slot("age", Measure.AGE, loose=True),
+            Slot("older_spouse_age", Measure.AGE),
+        ),
+        _home_pension,
+        unprompted=True,
+        cue=r"^(?!.*(?:남겨|남기|물려|leave))",
+        aside=(),
+    ),
+)
