@@ -1,7 +1,7 @@
 """The stored households."""
 
 from gotgan.app.core import App, wired
-from gotgan.app.storage import database
+from gotgan.app.database import database
 from gotgan.household.service import Households
 
 

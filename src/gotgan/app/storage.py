@@ -1,10 +1,10 @@
-"""The database, and the runs, evidence graphs and conversations kept in it or beside it."""
+"""The runs, evidence graphs and conversations kept in the database or beside it."""
 
 from gotgan.app.core import App, wired
+from gotgan.app.database import database as database
 from gotgan.app.settings import revealed
 from gotgan.base.errors import needing_extra
 from gotgan.storage.audit.witness import reply_witness, witness_results
-from gotgan.storage.db import Database
 from gotgan.storage.evidence.service import OUTBOX_TOPIC, Evidence
 from gotgan.storage.evidence.store import SqlEvidence
 from gotgan.storage.runs.artifacts import Artifacts
@@ -16,13 +16,6 @@ from gotgan.storage.turns import Turns, TurnStore
 from gotgan.storage.turns.sql import SqlTurnStore
 
 _SLOWEST_TURN_SECONDS = 60
-
-
-@wired
-def database(app: App) -> Database:
-    opened = Database(revealed(app.settings.database_url) or app.home / "gotgan.db")
-    app.on_close(opened.close)
-    return opened
 
 
 @wired

@@ -1,4 +1,7 @@
-"""Tells what each file is and has it read, collecting the problems of all files before refusing any."""
+"""Tells what each file is and has it read, collecting the problems of all files before refusing any.
+
+The readers of documents are imported when one comes, since most imports are of tables alone.
+"""
 
 import hashlib
 import re
@@ -15,12 +18,9 @@ from gotgan.household.model import Household, Role
 from gotgan.importers import containers, limits
 from gotgan.importers.cells import plain
 from gotgan.importers.containers import Document, Sheet
-from gotgan.importers.documents import TypedDocument
 from gotgan.importers.readers import banksalad, pension_portal, pension_record
 from gotgan.importers.readers.brokerage import read_securities
 from gotgan.importers.readers.brokerage_tables import securities_table
-from gotgan.importers.readers.household_file import Known, read_household
-from gotgan.importers.readers.mydata import read_mydata
 from gotgan.importers.readers.statement import read_table
 from gotgan.importers.readers.tables import TableFinder, holds_transactions
 from gotgan.importers.reading import Kind, Reading
@@ -97,6 +97,8 @@ class Intake:
         has_others = others or self._problems
         as_of = max((reading.as_of for reading in others if reading.as_of), default=today) if has_others else None
         for file in (file for file in self.files if file.is_stated):
+            from gotgan.importers.readers.household_file import Known, read_household
+
             with self._collecting(file.document.name):
                 read[file] = _of(file, [read_household(file.text or "", Known.of(others, file.owner, as_of))])
         if self._problems:
@@ -104,7 +106,12 @@ class Intake:
         return read
 
     def _read_export(self, file: File, finder: TableFinder, sorter: Sorter) -> list[Reading]:
-        readings = read_mydata(file.text or "", sorter) if file.is_mydata else self._read_sheets(file, finder, sorter)
+        if file.is_mydata:
+            from gotgan.importers.readers.mydata import read_mydata
+
+            readings = read_mydata(file.text or "", sorter)
+        else:
+            readings = self._read_sheets(file, finder, sorter)
         if not any(reading.entries or reading.payouts or any(reading.facts.values()) for reading in readings):
             reasons = [reason for reading in readings for reason in (*reading.warnings, *reading.skipped)]
             raise BadInput(Problem(cause) for cause in (message("file.nothing_read"), *reasons[:_REASONS_SHOWN]))
@@ -149,6 +156,8 @@ class Intake:
         return readings
 
     def _read_rules(self, file: File) -> Extensions | None:
+        from gotgan.importers.documents import TypedDocument
+
         with self._collecting(file.document.name):
             return TypedDocument(file.text or "", Extensions).validated(partial(parse, Extensions))
         return None

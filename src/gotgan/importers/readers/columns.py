@@ -98,7 +98,10 @@ class Columns:
         return amount
 
     def in_and_out(self, cells: Cells) -> tuple[int, int]:
-        money_in, money_out = self.won(cells, "money_in"), self.won(cells, "money_out")
+        try:
+            money_in, money_out = won(cells[self.first["money_in"]]), won(cells[self.first["money_out"]])
+        except Refusal:  # again, to say which
+            money_in, money_out = self.won(cells, "money_in"), self.won(cells, "money_out")
         if money_in is None and money_out is None:
             raise Unreadable("money_out", message("cell.no_amount"))
         return money_in or 0, money_out or 0

@@ -4,6 +4,7 @@ from collections.abc import Container, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
+from operator import attrgetter
 from typing import Any
 
 from gotgan.base.figures import Unit, display
@@ -83,9 +84,10 @@ def in_order(entries: list[Entry]) -> list[Entry]:
     """Oldest first. Within a day the file's own order decides, read from whichever end fits the balances."""
     forward, backward = entries, entries[::-1]
     likelier, other = (forward, backward) if entries and entries[0].day < entries[-1].day else (backward, forward)
-    ordered = sorted(likelier, key=Entry.moment)
+    moment = attrgetter("day", "at") if all(map(attrgetter("at"), entries)) else Entry.moment  # the same, sooner
+    ordered = sorted(likelier, key=moment)
     if broken := len(breaks(ordered)):
-        reordered = sorted(other, key=Entry.moment)
+        reordered = sorted(other, key=moment)
         return reordered if len(breaks(reordered)) < broken else ordered
     return ordered
 
