@@ -182,6 +182,7 @@ def test_a_later_workbook_drops_a_pension_that_it_no_longer_has(in_turn):
 def test_another_persons_export_is_refused_but_may_be_the_spouses(app, load, refusal, first, then, cause):
     customer = load(first).report.customer_id
     said = refusal(then, customer_id=customer)
+    assert "another person's" in refusal(first, then)
     assert (cause in said, "--spouse" in said, households(app).get(customer).number) == (True, True, 1)
     assert len(load(spouse=[then], customer_id=customer).version.household.members) == 2
 

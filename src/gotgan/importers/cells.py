@@ -15,7 +15,6 @@ from gotgan.base.validation import FIRST_YEAR, LAST_YEAR, MAX_WON, Refusal
 from gotgan.importers.wording import message
 
 _AMOUNT = re.compile(r"(?P<before>[-+(△▲]?)(?P<digits>\d[\d,.']{0,30})(?P<after>[-)]?)")
-_BLANK_SIDES = {"": None, "0": 0}  # of a row with a column for money in and one for money out
 _PLAIN_WON = re.compile(r"-?(?:\d{1,3}+(?:,\d\d\d){1,4}+|\d{1,15}+)").fullmatch
 _WON_SIGNS = re.compile(r"^['=]|[\s\"원₩\\]|krw|won")
 _FOREIGN = re.compile(r"[$€¥£]|usd|eur|jpy|cny|gbp|hkd|vnd|thb|aud|cad|sgd|twd|php|chf")
@@ -84,11 +83,8 @@ def won(cell: Any) -> int | None:
     # The two common spellings come first, since an import reads up to a million amounts.
     if type(cell) is float and cell.is_integer() and abs(cell) <= MAX_WON:
         return int(cell)
-    if type(cell) is str:
-        if cell in _BLANK_SIDES:
-            return _BLANK_SIDES[cell]
-        if _PLAIN_WON(cell):
-            return int(cell.replace(",", ""))
+    if type(cell) is str and _PLAIN_WON(cell):
+        return int(cell.replace(",", ""))
     value = number(cell)
     return None if value is None else rounded(value)
 

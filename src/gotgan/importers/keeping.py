@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, fields
 from datetime import date
 from functools import cache
-from itertools import repeat
+from itertools import groupby, repeat
 from operator import attrgetter
 from typing import Any, get_type_hints
 
@@ -93,15 +93,14 @@ def _columns(entries: list[Entry], names: Collection[str]) -> Columns:
 
 def _by_month(entries: list[Entry]) -> Iterator[list[Entry]]:
     """Cut where the month changes, since a later export that repeats those months is then cut in the same places."""
-    start = 0
-    months = [entry.day.month for entry in entries]
-    for position in range(1, len(entries)):
-        size = position - start
-        if (months[position] != months[position - 1] and size >= _FEWEST_ROWS) or size == _MOST_ROWS:
-            yield entries[start:position]
-            start = position
-    if entries:
-        yield entries[start:]
+    page: list[Entry] = []
+    for _, month in groupby(entries, attrgetter("day.month")):
+        page += month
+        if len(page) >= _FEWEST_ROWS:
+            yield from (page[start : start + _MOST_ROWS] for start in range(0, len(page), _MOST_ROWS))
+            page = []
+    if page:
+        yield page
 
 
 @cache

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache, partial
+from operator import attrgetter
 from pathlib import PurePosixPath
 
 from gotgan.base.privacy.storing import key_of, mask_fields, mask_label, mask_party, starred
@@ -13,6 +14,7 @@ from gotgan.importers.merging.remarks import whose
 from gotgan.importers.reading import Kind, Reading
 
 _HONOURED = re.compile(r"([가-힣]{2,4})님")
+_WORDS = attrgetter("purpose", "description", "category", "account")
 _TO_ANYBODY = (Purpose.UNSORTED, Purpose.TRANSFER)
 _LONGEST_FILE_NAME = 120
 _LONGEST_NAME = 200
@@ -27,7 +29,7 @@ class Masker:
         self._own = {name: whose(reading.owner).ko for reading in readings for name in reading.holders}
         named = sorted((name for name in beside if len(name) > 1), key=lambda name: (-len(name), name))
         self._holder = re.compile("|".join(map(re.escape, named)) or "(?!)")
-        self._label, self._party, self._row = cache(self._as_label), cache(self._as_party), cache(self._masked_row)
+        self._label, self._party = cache(self._as_label), cache(self._as_party)
 
     def file_name(self, name: str, taken: set[str]) -> str:
         base = plain(PurePosixPath(name.replace("\\", "/")).name)
@@ -39,11 +41,11 @@ class Masker:
 
     def mask(self) -> None:
         for reading in self._readings:
-            row, is_card = self._row, reading.kind is Kind.CARD
-            for it in reading.entries:
-                it.description, it.category, it.account, it.party, it.person = row(
-                    is_card, it.purpose in _TO_ANYBODY, it.description, it.category, it.account
-                )
+            is_card = reading.kind is Kind.CARD
+            masked = map(cache(partial(self._masked_row, is_card)), map(_WORDS, reading.entries))
+            for it, words in zip(reading.entries, masked, strict=True):
+                if words:
+                    it.description, it.category, it.account, it.party, it.person = words
             reading.sheet = reading.sheet and self._party(reading.sheet, False)[0]
             # A person's own words name nobody whom a file names, so they read the same with any other files.
             stated = reading.kind is Kind.STATED
@@ -54,17 +56,16 @@ class Masker:
             if number := reading.account_number:
                 reading.account_number = self._key(number) + "*" * ("*" in number)
 
-    def _masked_row(
-        self, is_card: bool, is_open: bool, description: str, category: str, account: str
-    ) -> tuple[str, str, str, str, bool]:
-        """Cached, since rows repeat their words. On a card's list the other party is a shop."""
+    def _masked_row(self, is_card: bool, row: tuple[Purpose, str, str, str]) -> tuple[str, str, str, str, bool] | None:
+        """None if there is nothing to mask. On a card's list the other party is a shop."""
+        purpose, description, category, account = row
         if is_card:
             words, person = self._label(description), None
         else:
-            words, person = self._party(description, is_open or "카드" not in account + category)
+            words, person = self._party(description, purpose in _TO_ANYBODY or "카드" not in account + category)
         memo = category.replace(person, self._shown(person)) if person else category
-        memo = self._label(memo) if is_card else self._party(memo, False)[0]
-        return words, memo, self._label(account), self._key(person) if person else "", bool(person)
+        masked = words, self._label(memo) if is_card else self._party(memo, False)[0], self._label(account)
+        return None if masked == row[1:] else (*masked, self._key(person) if person else "", bool(person))
 
     def _as_label(self, text: str) -> str:
         return mask_label(self._without_holders(text))

@@ -2,17 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import NamedTuple
 
 from gotgan.base.privacy.identifier import Identifier, Kind
 from gotgan.base.privacy.names import names
-from gotgan.base.privacy.numbers import numbers
-from gotgan.base.privacy.secrets import credentials, emails
 
 _Detector = Callable[[str], Iterable[Identifier]]
 
-# Earlier detectors win where two overlap.
-_IDENTIFIERS: tuple[_Detector, ...] = (emails, numbers, credentials)
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufeff]")
 _PLAIN_FORMS = (
     {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
@@ -30,17 +27,26 @@ class Masked(NamedTuple):
 
 def find_identifiers(text: str) -> list[Identifier]:
     """Identifying numbers, e-mail addresses and credentials, in order. A name alone is not one."""
-    return _find(text, _IDENTIFIERS)
+    return _find(text, _identifiers())
 
 
 def mask(text: str) -> Masked:
     """Replaces each identifier, and each name introduced as one, by its kind in brackets."""
-    found = _find(text, (*_IDENTIFIERS, names))
+    found = _find(text, (*_identifiers(), names))
     pieces, position = [], 0
     for kind, start, end in found:
         pieces += [text[position:start], f"[{kind}]"]
         position = end
     return Masked("".join([*pieces, text[position:]]), tuple(dict.fromkeys(it.kind for it in found)))
+
+
+@cache
+def _identifiers() -> tuple[_Detector, ...]:
+    """Earlier ones win where two overlap. Their patterns are slow to compile, and most imports need none."""
+    from gotgan.base.privacy.numbers import numbers
+    from gotgan.base.privacy.secrets import credentials, emails
+
+    return emails, numbers, credentials
 
 
 def _find(text: str, detectors: Iterable[_Detector]) -> list[Identifier]:

@@ -16,7 +16,8 @@ _COPULA = r"(?=입니다|이?에요|이?예요|이?고\b|이?라고|인데|이�
 _RELATIVE = "남편|아내|와이프|집사람|배우자|아들|딸|어머니|아버지|엄마|아빠|동생|친구|손자|손녀"
 _LATIN = r"[A-Z][a-z]{1,20}(?:[ -][A-Z][a-z]{1,20}|-[a-z]{1,10}){0,2}"
 
-_INTRODUCTIONS = re.compile(
+# Compiled on first use, which an import never comes to.
+_INTRODUCTIONS = (
     rf"(?:이름|성함|성명|예금주|명의자)[은는이가]?[ :]{{1,3}}({SURNAME}[가-힣]{{1,2}}?)(?:{_COPULA}|\b)"
     rf"|(?:저는|나는|전|저|난|(?:{_RELATIVE})[은는]?) ({COMMON_SURNAME}{_GIVEN})(?:{_COPULA}"
     r"|(?=[이가은는의] |에게|한테))"
@@ -37,7 +38,7 @@ _LIKELY_NAME = re.compile(
 
 
 def names(text: str) -> Iterator[Identifier]:
-    for match in _INTRODUCTIONS.finditer(text):
+    for match in re.finditer(_INTRODUCTIONS, text):
         group = match.lastindex or 0
         if may_be_a_name(match[group]):
             yield Identifier(Kind.NAME, *match.span(group))

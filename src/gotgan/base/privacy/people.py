@@ -35,10 +35,9 @@ _WORDS = """
     최우수 최저가 편의점 한의원 한정식 현대차
 """
 
-_TYPICAL = f"(?:[{_FIRST}][{_LAST}]|{'|'.join(_USUAL.split())})"
-_NO_WORD = f"(?!{'|'.join(_WORDS.split())})"
-_SURE = rf"{_NO_WORD}(?:[김박최]{_TYPICAL}|{COMMON_SURNAME}(?:{'|'.join(_USUAL.split())}))"
-_LIKELY = rf"{_NO_WORD}(?:{SURNAME}{_TYPICAL}|[김박최][가-힣]{{2}}(?<![점소트료비집당밥국]))"
+_USUAL_NAMES, _ORDINARY_WORDS = frozenset(_USUAL.split()), frozenset(_WORDS.split())
+_COMMONEST = "김박최"  # few other words begin so
+_ENDS_A_WORD = "점소트료비집당밥국"
 
 # What banks and senders write against a name, with no space between.
 _BANK = (
@@ -50,15 +49,10 @@ _MEMO = (
     "|엄마|아빠|어머니|아버지|아들|딸|동생|언니|누나|오빠|형|친구|이모|고모|삼촌|집주인"
     "|대표|사장|선생|명의|계좌|통장|예금|적금|보험|연금|님|씨|의|께|에게"
 )
-_START, _END, _BESIDE = "(?<![가-힣*])", "(?![가-힣*])", f"(?:{_BANK}|{_MEMO})"
-
-_IN_A_NAME = re.compile(
-    rf"{_START}{_BESIDE}{{0,3}}?({_SURE}){_BESIDE}{{0,3}}{_END}|{_START}({_LIKELY})(?= ?(?:명의|님|씨{_END}))"
-)
-_IN_A_TRANSFER = re.compile(
-    rf"{_START}{_BESIDE}{{0,3}}?({_LIKELY}){_BESIDE}{{0,3}}{_END}|{_START}({_SURE})|({_SURE}){_END}"
-)
-_ALONE = re.compile(rf"{_NO_WORD}{SURNAME}(?:[{_FIRST}][가-힣]|[가-힣][{_LAST}])(?<![점소트료비집당])")
+_BESIDE = re.compile(f"(?:{_BANK}|{_MEMO}){{0,3}}")
+_RUN = re.compile(r"\*?[가-힣]{3,}\*?")
+_SURNAME, _COMMON_SURNAME = re.compile(f"(?=({SURNAME}))"), re.compile(COMMON_SURNAME)
+_ADDRESSED = re.compile(r" ?(?:명의|님|씨\b)")
 _SHORT = re.compile(f"{COMMON_SURNAME}[솔준훈현민철혁진윤빈결율웅욱찬희]")
 _ROMAN = "kim|lee|park|choi|jung|jeong|kang|cho|yoon|yun|jang|lim|han|oh|seo|shin|kwon|hwang|ahn|song|yoo|hong"
 _ROMANISED = re.compile(rf"(?:{_ROMAN}),?(?:[ -][a-z]{{2,12}}){{1,2}}|(?:[a-z]{{2,12}}[ -]){{1,2}}(?:{_ROMAN})", re.I)
@@ -66,12 +60,41 @@ _ROMANISED = re.compile(rf"(?:{_ROMAN}),?(?:[ -][a-z]{{2,12}}){{1,2}}|(?:[a-z]{{
 
 def people_in(label: str, *, of_a_transfer: bool = False) -> Iterator[tuple[int, int]]:
     """The span of each name. A transfer's other party is often a person, so less evidence will do there."""
-    for found in (_IN_A_TRANSFER if of_a_transfer else _IN_A_NAME).finditer(label):
-        yield found.span(found.lastindex or 0)
+    for run in _RUN.finditer(label):
+        (first, last), taken = run.span(), 0
+        for surname in _SURNAME.finditer(label, first, last):
+            start, end = surname.start(1), surname.end(1) + 2
+            if start < taken or end > last or not _is_likely(word := label[start:end]):
+                continue
+            stands_apart = _BESIDE.fullmatch(label, first, start) and _BESIDE.fullmatch(label, end, last)
+            if of_a_transfer:
+                found = stands_apart or (_is_sure(word) and (start == first or end == last))
+            else:
+                found = (stands_apart and _is_sure(word)) or (start == first and _ADDRESSED.match(label, end))
+            if found:
+                taken = end
+                yield start, end
 
 
 def is_only_a_name(party: str) -> bool:
     """Of a transfer's other party. Standing alone, even a rare, short or romanised name can be told."""
-    if _ALONE.fullmatch(party):
-        return may_be_a_name(party)
+    if len(party) == 3 and _RUN.fullmatch(party) and _SURNAME.match(party):
+        typical = party[1] in _FIRST or party[2] in _LAST
+        return typical and party not in _ORDINARY_WORDS and party[2] not in _ENDS_A_WORD and may_be_a_name(party)
     return bool(_SHORT.fullmatch(party) or _ROMANISED.fullmatch(party))
+
+
+def _is_typical(given: str) -> bool:
+    return given in _USUAL_NAMES or (given[0] in _FIRST and given[1] in _LAST)
+
+
+def _is_likely(word: str) -> bool:
+    if word in _ORDINARY_WORDS or "*" in word:
+        return False
+    return _is_typical(word[-2:]) or (word[0] in _COMMONEST and word[-1] not in _ENDS_A_WORD)
+
+
+def _is_sure(word: str) -> bool:
+    if word[0] in _COMMONEST:
+        return _is_typical(word[1:])
+    return word[1:] in _USUAL_NAMES and bool(_COMMON_SURNAME.match(word))

@@ -38,9 +38,11 @@ def keep_within_the_household(readings: Sequence[Reading]) -> None:
 def strangers(new: Sequence[Reading], earlier: Sequence[Reading], household: Household | None) -> Iterator[Problem]:
     """A later export replaces its owner's balances or pensions, so it has to be that person's."""
     personal = [reading for reading in earlier if _is_personal(reading) and not reading.stored]
+    stated = [(it, row) for it in new if it.kind is Kind.STATED for row in it.facts.get("members") or ()]
     for reading in filter(_is_personal, new):
         member = household.member(reading.owner) if household else None
         known = [(household.as_of, member.model_dump(exclude_none=True))] if household and member else []
+        known += [(it.as_of or it.given_on, row) for it, row in stated if row["role"] == reading.owner]
         known += [(it.as_of or it.given_on, _member_of(it)) for it in personal if it.owner is reading.owner]
         cause = _other_name(reading, personal) or next(filter(None, (_other(reading, *it) for it in known)), None)
         if cause := cause or _other_month(reading, personal):

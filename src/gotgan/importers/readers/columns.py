@@ -1,8 +1,8 @@
 """Reads a row's cells by their role."""
 
 import re
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, lru_cache
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -53,12 +53,15 @@ class Columns:
         self._pick_labels = _picker([column for _, column in self._labelled])
         # Rows repeat their words, so each distinct set is read once.
         self._description, self._labels = cache(_first_text), cache(self._read_labels)
+        self._won = lru_cache(None, typed=True)(won)
 
     def description(self, cells: Cells) -> str:
         return self._description(self._pick_names(cells))
 
-    def labels(self, cells: Cells) -> Labels:
-        return self._labels(self._pick_labels(cells))
+    def words(self, rows: Sequence[Cells]) -> Iterator[tuple[str, Labels]]:
+        """Each row's description and labels, with no Python call for a row that repeats another's."""
+        descriptions = map(self._description, map(self._pick_names, rows))
+        return zip(descriptions, map(self._labels, map(self._pick_labels, rows)), strict=True)
 
     def _read_labels(self, picked: tuple[Any, ...]) -> Labels:
         texts: dict[str, list[str]] = {role: [] for role in _LABEL_ROLES}
@@ -93,13 +96,17 @@ class Columns:
             raise Unreadable(role, refusal.cause) from None
 
     def amount(self, cells: Cells) -> int:
-        if (amount := self.won(cells, "amount")) is None:
+        try:
+            amount = self._won(cells[self.first["amount"]])
+        except (Refusal, KeyError):
+            amount = self.won(cells, "amount")
+        if amount is None:
             raise Unreadable("amount", message("cell.no_amount"))
         return amount
 
     def in_and_out(self, cells: Cells) -> tuple[int, int]:
         try:
-            money_in, money_out = won(cells[self.first["money_in"]]), won(cells[self.first["money_out"]])
+            money_in, money_out = self._won(cells[self.first["money_in"]]), self._won(cells[self.first["money_out"]])
         except Refusal:  # again, to say which
             money_in, money_out = self.won(cells, "money_in"), self.won(cells, "money_out")
         if money_in is None and money_out is None:

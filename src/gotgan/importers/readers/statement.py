@@ -120,18 +120,19 @@ class _TableReader:
         except Refusal as refusal:
             raise BadInput(Problem(refusal.cause, Text.verbatim(table.names[date_column]))) from None
         is_text, timeless = self.reading.sheet is None, table.layout.typed_by_hand
-        for (row, cells), (spelling, at) in zip(rows, moments, strict=True):
+        words = columns.words([cells for _, cells in rows])
+        for (row, cells), (spelling, at), (description, labels) in zip(rows, moments, words, strict=True):
             if (day := days.get(spelling)) is None:
                 self._undated(row, cells, has_date=bool(re.search(r"\d", str(spelling))))
             elif is_text and len(cells) > width and any(map(str.strip, cells[width:])):
                 self.problems.append(Problem(message("cell.too_many"), place(None, row)))
-            elif self.is_total(description := columns.description(cells)) or (
+            elif self.is_total(description) or (
                 not description and any(type(cell) is str and self.is_total(cell) for cell in cells)
             ):
                 self._total(row, cells)
             else:
                 at = at if time_column is None else clock(cells[time_column]) or at
-                yield _Row(row, cells, description, columns.labels(cells), day, None if timeless else at)
+                yield _Row(row, cells, description, labels, day, None if timeless else at)
 
     def _undated(self, row: int, cells: Cells, has_date: bool) -> None:
         texts = [squeezed(cell) for cell in cells]
