@@ -6,6 +6,7 @@ from functools import cache, partial
 from operator import attrgetter
 from pathlib import PurePosixPath
 
+from gotgan.base.messages import Text
 from gotgan.base.privacy.storing import key_of, mask_fields, mask_label, mask_party, starred
 from gotgan.household.ledger import Purpose
 from gotgan.household.sources import SourceKind
@@ -51,6 +52,7 @@ class Masker:
             stated = reading.kind is Kind.STATED
             reading.facts = mask_fields(reading.facts, mask_label if stated else self._label, distinct=stated)
             reading.payouts = [it._replace(name=self._label(it.name)[:_LONGEST_NAME]) for it in reading.payouts]
+            reading.warnings = [Text(self._quoting(it.ko), self._quoting(it.en)) for it in reading.warnings]
             # What a bank has starred already could be anybody's.
             reading.holders = {self._key(name) for name in reading.holders if len(name) > 1 and "*" not in name}
             if number := reading.account_number:
@@ -66,6 +68,10 @@ class Masker:
         memo = category.replace(person, self._shown(person)) if person else category
         masked = words, self._label(memo) if is_card else self._party(memo, False)[0], self._label(account)
         return None if masked == row[1:] else (*masked, self._key(person) if person else "", bool(person))
+
+    def _quoting(self, warning: str) -> str:
+        """It may quote a product's name. Between commas, so that a list of rows is not taken for one number."""
+        return ", ".join(map(self._label, warning.split(", ")))
 
     def _as_label(self, text: str) -> str:
         return mask_label(self._without_holders(text))

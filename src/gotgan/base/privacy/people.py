@@ -66,11 +66,11 @@ def people_in(label: str, *, of_a_transfer: bool = False) -> Iterator[tuple[int,
             start, end = surname.start(1), surname.end(1) + 2
             if start < taken or end > last or not _is_likely(word := label[start:end]):
                 continue
-            stands_apart = _BESIDE.fullmatch(label, first, start) and _BESIDE.fullmatch(label, end, last)
+            stands_apart = bool(_BESIDE.fullmatch(label, first, start) and _BESIDE.fullmatch(label, end, last))
             if of_a_transfer:
                 found = stands_apart or (_is_sure(word) and (start == first or end == last))
             else:
-                found = (stands_apart and _is_sure(word)) or (start == first and _ADDRESSED.match(label, end))
+                found = (stands_apart and _is_sure(word)) or (start == first and bool(_ADDRESSED.match(label, end)))
             if found:
                 taken = end
                 yield start, end

@@ -247,5 +247,5 @@ class _Imports:
         if field in ("ko", "en"):  # a note quotes the names of rows
             for old in sorted((it for it in self._changed if it in value), key=len, reverse=True):
                 value = value.replace(old, self._changed[old])
-            return mask_label(value)
+            return ", ".join(map(mask_label, value.split(", ")))  # a list of rows is not one number
         return self._label(value) if value and field in ("name", "file", "sheet") else value

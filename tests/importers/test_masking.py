@@ -1,0 +1,28 @@
+"""Nothing that a file says of a person is stored whole, and what merging needs of it survives."""
+
+import json
+
+from testbed.statements import as_csv, as_text, bank, typical_export
+
+
+def stored(app):
+    return b"".join(path.read_bytes() for path in app.home.iterdir() if path.is_file()).decode(errors="ignore")
+
+
+def test_names_are_masked_in_every_column_file_name_and_warning(app, load):
+    rows = [["2026-05-03 09:00:00", it, 1, 0, 9 - at] for at, it in enumerate(("박하늘", "김철수(월세)", "국민이민호"))]
+    hidden = {"account_num": "1", "prod_name": "최바다 110-234-567890", "account_type": "1001", "is_consent": "false"}
+    calls = [{"path": "/v2/bank/accounts", "request": {}, "response": {"rsp_code": "00000", "account_list": [hidden]}}]
+    report = load(
+        as_csv([["거래일시", "적요", "출금액", "입금액", "잔액"], *rows], "정지훈 통장.csv"),
+        as_text(json.dumps({"as_of": "20260531", "calls": calls}), "mydata.json"),
+    ).report
+    assert any("최*다 [account]" in it.en for it in report.warnings)
+    words = ("박하늘", "김철수", "이민호", "정지훈", "최바다", "567890", "김*수(월세)")
+    assert [it for it in words if it in stored(app)] == ["김*수(월세)"]
+
+
+def test_a_holder_is_known_in_the_files_of_another_import(load, rows_of):
+    customer = load(bank(("2026-05-02", "국민한보람", -700_000))).report.customer_id
+    last = rows_of(load(typical_export(), customer_id=customer))[-1]
+    assert (last.description, last.counts_as) == ("국민본인", "transfer")
