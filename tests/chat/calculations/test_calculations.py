@@ -66,6 +66,12 @@ CASES = [
     ("공시가 3억 1주택 재산세 얼마", 180_600),  # the urban levy: 300M x 43% x 0.14%
     ("공시가 15억 1주택 종부세 얼마", 576_000),  # 180M x 0.5% - 180M x 45% x 0.4%
     ("보유세 얼마 나와요", None),
+    ("세종 빌라 재산세 얼마", 150_000),  # on 200M x 60%: 60,000 + 60M x 0.15%
+    ("엄마가 집 7억 예금 2억 남기셨고 자식 둘이면 상속세 얼마", 59_170_000),  # (355M x 20% - 10M) x 97%
+    ("부모님 74세 70세 집 5억이면 주택연금 얼마", 1_539_000),
+    ("주택연금 10년 뒤에 들면 얼마", None),
+    ("월급 500이면 건보료 얼마", 179_750),
+    ("제가 지금 죽으면 아내는 유족연금 얼마", 600_000),
     ("2주택인데 월세 100만원 받으면 세금 얼마", 560_000),  # (12M x 50% - 2M) x 14%
     ("70세에 5억 집으로 주택연금 들면 얼마", 1_539_000),  # the corporation's table
     ("연봉 6천이면 실수령 얼마", 237_500),  # the pension's 4.75%
@@ -165,6 +171,11 @@ def test_a_household_with_two_homes_is_asked_which():
     assert 14_124_000 in values(read("세종이요", COUPLE, LAW, ["집 팔면 양도세 얼마"]))
 
 
+def test_who_gives_is_told_from_who_receives():
+    assert "주는 사람: 자녀나 손주" in read("아들이 저한테 1억 주면 증여세 얼마", COUPLE, LAW).sentence.text.ko
+    assert "주는 사람: 부모" in read("아내가 딸에게 1억 주면 증여세 얼마", COUPLE, LAW).sentence.text.ko
+
+
 def test_the_households_facts_are_not_lent_to_someone_else():
     assert read("친구가 국민연금 3년 당겨 받으면 얼마예요", COUPLE, LAW).missing == "monthly_pension"
 
@@ -173,6 +184,8 @@ def test_the_households_facts_are_not_lent_to_someone_else():
     ("message", "unread"),
     [
         ("아들한테 3억 부담부증여하면 증여세 얼마", "부담부증여"),
+        ("아내한테 매달 100만원씩 주면 증여세 얼마", "100만원"),
+        ("세종 빌라 팔고 6억짜리 사면 세금 얼마", "6억"),
         ("영농상속 20억 상속세 얼마", "영농"),
         ("아내한테 7~8억 증여하면 증여세 얼마", "8억"),
         ("주담대 4억을 300년 4%로 받으면 한 달에 얼마", "300년"),

@@ -82,8 +82,8 @@ def _acquisition(sheet: Sheet) -> Sentence:
         after = Fact(
             1, sheet.stated if "first_home" in sheet.notions or not sheet.facts else sheet.facts.rows("properties")
         )
-    elif homes and not sheet.mentions("팔고|갈아"):
-        after = homes._replace(value=homes.value + 1)
+    elif homes:
+        after = homes._replace(value=homes.value + (not sheet.mentions("팔고|갈아|sell")))
     adds_one = sheet.mentions(r"한 ?채 ?더|[1일]주택자?(?:인데|가)")
     count = (
         sheet.note("homes_after_purchase", after if homes and after else Fact(2, sheet.stated), Unit.NUMBER)
@@ -115,6 +115,11 @@ def _broker(sheet: Sheet) -> Sentence:
 def _holding(sheet: Sheet) -> Sentence:
     """The household's own bill, unless a price is stated."""
     facts, name = sheet.facts, sheet.calculation.name
+    one = sheet.owned() if name == "property-tax" and not sheet.given and sheet.names_own_property() else None
+    if one and (count := _homes_held(sheet)):
+        sole_home = sheet.flag("sole_home", "", count._replace(value=count.value == 1))
+        known = {"official_price": sheet.of_property(one, "official_value")}
+        return sheet.run(known, sole_home=sole_home, property_type=_kind(sheet, one)).statement
     if not sheet.given and facts and facts.real_estate and (official := facts.official_value(facts.real_estate)):
         sheet.note("official_price", official)
         sheet.note("properties", official._replace(value=len(facts.real_estate)), Unit.NUMBER)
@@ -188,6 +193,9 @@ CALCULATIONS = (
         ("gains_tax", "sell home tax", "sell property tax", "sell officetel tax"),
         f"{_PROPERTY} sell buy residence joint title expenses long_holding surcharge",
         (
+            Slot(
+                "new_price", Measure.WON, after="^(?:짜리)?[가-힣 ]{0,6}(?:사면|사려|살 |로 (?:이사|옮|가))"
+            ),  # asked about
             Slot("expenses", Measure.WON, before="경비|수리비|expenses?"),
             Slot(
                 "purchase_price",
@@ -212,7 +220,7 @@ CALCULATIONS = (
     Calculation(
         "acquisition-tax",
         ("acquisition_tax", "buy home tax"),
-        f"{_PROPERTY} buy first_home temporary gift inheritance surcharge relief",
+        f"{_PROPERTY} buy sell move_house first_home temporary gift inheritance surcharge relief",
         (
             Slot("official_price", Measure.WON, before=OFFICIAL),
             Slot("purchase_price", Measure.WON, loose=True),

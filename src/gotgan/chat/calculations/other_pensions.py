@@ -3,7 +3,7 @@
 from gotgan.base.figures import Sentence, Unit
 from gotgan.chat.calculations.homes import OFFICIAL
 from gotgan.chat.calculations.pensions import BUSINESS, EARNS, INSURED_INCOME, MONTHLY_PAY, PENSION, SCHEMES
-from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, say
+from gotgan.chat.calculations.sheet import Calculation, Cannot, Sheet, say
 from gotgan.chat.calculations.slots import Measure, Slot
 from gotgan.chat.rules.facts import Fact, computed
 from gotgan.law import payroll
@@ -84,25 +84,24 @@ def _basic(sheet: Sheet) -> Sentence:
     return sheet.run({"national_pension": own}, recognised_income=_recognised(sheet)).statement
 
 
+def _joining_ages(sheet: Sheet, *, own_home: bool) -> list[int]:
+    """One age said of the household's own home is the speaker's, and the spouse's moves with it."""
+    stated = [int(it) for name in ("other_age", "age") if (it := sheet.optional(name))]
+    people = sheet.facts.people if sheet.facts else []
+    if not people or len(stated) > 1 or (stated and not (own_home and len(people) > 1)):
+        return stated or [sheet.get("age")]
+    years_on = stated[0] - people[0].age if stated else int(sheet.optional("years_on") or 0)
+    ages = [it.age + years_on for it in people]
+    sheet.note("younger_age", computed("age", min(ages), *(it.source for it in people)), Unit.AGE)
+    return ages
+
+
 def _home_pension(sheet: Sheet) -> Sentence:
     facts = sheet.facts
     home = facts.residence if facts and "market_value" not in sheet.given else None
     if facts and not home and "market_value" not in sheet.given and facts.household.properties is not None:
         raise Cannot(say("cannot.no_home"))
     known: dict[str, Fact | None] = {"market_value": sheet.of_property(home, "market_value")}
-    if facts and facts.people:
-        ages = sorted(it.age for it in facts.people)
-        years_on = sheet.given["age"].value(Measure.AGE) if "age" in sheet.given else None
-        if home and years_on and len(ages) > 1:
-            # The age said is the speaker's, and the payment follows the younger spouse's.
-            shift = int(sheet.get("age")) - facts.people[0].age
-            ages, sheet.given = (
-                [it + shift for it in ages],
-                {name: it for name, it in sheet.given.items() if name != "age"},
-            )
-        if "age" not in sheet.given:
-            known["younger_age"] = Fact(ages[0], facts.rows("members"))
-            known["older_spouse_age"] = Fact(ages[-1], facts.rows("members")) if len(ages) > 1 else None
     if facts and home:
         secured = [
             it
@@ -113,11 +112,8 @@ def _home_pension(sheet: Sheet) -> Sentence:
             sum(it.balance or 0 for it in secured) + (home.tenant_deposit or 0), facts.rows("loans", secured)
         )
         known["official_price"] = facts.official_value(facts.homes)
-    younger = known.get("younger_age")
-    if not younger and "age" not in sheet.given:
-        raise Missing("age")
-    age = sheet.note("younger_age", younger, Unit.AGE) if younger else sheet.get("age")
-    return sheet.run(known, age=age).statement
+    ages = _joining_ages(sheet, own_home=bool(home))
+    return sheet.run(known, age=min(ages), older_spouse_age=max(ages) if len(ages) > 1 else None).statement
 
 
 CALCULATIONS = (
@@ -193,8 +189,9 @@ CALCULATIONS = (
             Slot("official_price", Measure.WON, before=OFFICIAL),
             Slot("mortgage", Measure.WON, before="대출|주담대|빚|mortgage"),
             Slot("market_value", Measure.WON, loose=True),
+            Slot("other_age", Measure.AGE, one_of_two=True),
             Slot("age", Measure.AGE, loose=True),
-            Slot("older_spouse_age", Measure.AGE),
+            Slot("years_on", Measure.YEARS, after="^ ?(?:뒤|후|있다)"),
         ),
         _home_pension,
         unprompted=True,

@@ -32,6 +32,9 @@ def _own_pension(sheet: Sheet) -> float:
 
 
 def _early(sheet: Sheet) -> Sentence:
+    person = sheet.person if "monthly_pension" not in sheet.given else None
+    if person and person.age >= min(person.start_age, person.pension_age):
+        raise Cannot(say("cannot.already_due"), by_law=True)
     pension, months = _own_pension(sheet), _months_shifted(sheet, -1)
     share = national_pension.timing_factor(sheet.law, -months)
     return sheet.result(
@@ -64,7 +67,9 @@ def _survivor(sheet: Sheet) -> Sentence:
     facts = sheet.facts
     if not facts or len(facts.people) < 2:
         raise Cannot(say("cannot.no_spouse"))
-    i_die = re.search(r"(?:제가|내가|나|저) (?:먼저 )?(?:죽|사망|가|세상)|\bi (?:die|pass)", sheet.text)
+    i_die = re.search(
+        r"(?:제가|내가|나|저) (?:먼저 |지금 |만약 |갑자기 )*(?:죽|사망|가|세상)|\bi (?:die|pass)", sheet.text
+    )
     if not i_die and "spouse" not in sheet.notions:
         raise Missing("who_dies")
     dead, living = sorted(facts.people, key=lambda it: (it.role is Role.SELF) != bool(i_die))
@@ -215,7 +220,7 @@ CALCULATIONS = (
         (Slot("years_insured", Measure.YEARS, loose=True),),
         _survivor,
         unprompted=True,
-        cue=r"(?:제가|내가|(?:남편|아내|집사람|와이프)[이가]) (?:먼저 )?(?:죽|사망|가면|세상)"
+        cue=r"(?:제가|내가|(?:남편|아내|집사람|와이프)[이가]) (?:먼저 |지금 |만약 |갑자기 )*(?:죽|사망|가면|세상)"
         r"|(?:\bi|wife|husband) dies?",
     ),
     Calculation(

@@ -204,7 +204,7 @@ CALCULATIONS = (
         "tax deposit interest financial_income maturity take_home withheld",
         (
             Slot("interest", Measure.WON, before="(?:이자|배당금?)[가이]? ?(?=$|연)|interest of"),
-            Slot("deposited", Measure.WON, loose=True),
+            Slot("deposited", Measure.MONTHLY, loose=True),
             _RATE,
             _TERM,
         ),

@@ -15,6 +15,7 @@ _A_MONTH = re.compile(r"(?:월|달에?|매달|다달이|월급[은이]?|monthly(
 _A_YEAR = re.compile(
     r"(?:(?<![가-힣])연|년에|해에?|연간|매년|연봉[은이]?|총급여[는가]?|(?:yearly|annual)(?: \w+)?(?: of| is)?) ?$"
 )
+_RECURS = re.compile(r"(?:매달|매월|다달이|매년|해마다|(?<![가-힣])월|달에) ?$")
 _PER = re.compile(r" ?(?:a|per|each|every|/) ?(?:(month)|year)")
 # These hold a numeral, and are no quantity: "how much a month", "both".
 _IDIOM = re.compile(
@@ -58,6 +59,7 @@ class Slot:
     before: str = ""  # words that lead up to it
     after: str = ""  # words that follow it; a leading ^ allows no gap
     loose: bool = False  # takes a quantity of its kind that no words claim
+    one_of_two: bool = False  # takes the first of two such, where their order does not matter
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,8 @@ class Said:
                 if 0 < value < 10 or re.match(_NATIVE_TENS, self.typed):  # 5 may be 5억, 5천 or 5만
                     return None
                 value *= MAN
+            if measure is Measure.WON and _RECURS.search(self.before):
+                return None
             value *= self._to_period(measure)
         elif it.kind in (Kind.PERCENT, Kind.POINTS):
             value /= 100
@@ -140,7 +144,8 @@ def assign(said: Sequence[Said], slots: Sequence[Slot], wanted: str | None) -> t
     claimed = {said[place] for _, _, place in claims}
     for slot in sorted(slots, key=lambda it: it.name != wanted):
         free = [it for it in said if it not in claimed and it.value(slot.measure) is not None]
-        if (slot.loose or slot.name == wanted) and slot.name not in given and len(free) == 1:
+        takes = len(free) == 2 if slot.one_of_two else (slot.loose or slot.name == wanted) and len(free) == 1
+        if takes and slot.name not in given:
             given[slot.name] = free[0]
             claimed.add(free[0])
     return given, [it for it in said if it not in given.values()]

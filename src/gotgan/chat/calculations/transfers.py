@@ -29,13 +29,13 @@ _EARLIER = r"전에|예전|이미|작년|앞서|earlier|already|ago"
 
 
 def _giver(sheet: Sheet) -> str:
+    to_me = re.search(r"(?<![가-힣])(?:[저나](?:에게|한테)|[제내]게)|gives? me", sheet.text)
     for pattern, side in ((_RECEIVES, 0), (_GIVES, 1)):
         for words, relations in _PARTIES.items():
             if re.search(pattern.format(words), sheet.text):
                 # 딸이 결혼하는데 주면: a child who is only the subject of a clause is the one who receives.
-                return relations[
-                    0 if relations[0] in ("parent", "grandparent") and "parent" not in sheet.notions else side
-                ]
+                is_a_child = relations[0] in ("parent", "grandparent") and "parent" not in sheet.notions
+                return relations[0 if is_a_child and not to_me else side]
     named = {
         relations[0] for words, relations in _PARTIES.items() if re.search(rf"(?<![가-힣a-z])(?:{words})", sheet.text)
     }
@@ -62,14 +62,14 @@ def _gift(sheet: Sheet) -> Sentence:
         ages = [age_on(it.birth_date, sheet.law.day) for it in sheet.facts.household.children or () if it.birth_date]
         if ages and max(ages) < adult:
             minor = sheet.flag("recipient_is_minor", "", Fact(True, sheet.facts.rows("household")))
+    from_above = giver in ("parent", "grandparent")  # only their gifts have the allowance
+    wedding = sheet.flag("within_2_years_of_marriage_or_birth", "결혼|혼인|출산|marr|wedding" if from_above else "")
     reply = sheet.run(
         gift=gift,
         giver=giver,
         earlier_gifts_from_same_giver_in_10_years=earlier,
         recipient_is_minor=minor,
-        within_2_years_of_marriage_or_birth=sheet.flag(
-            "within_2_years_of_marriage_or_birth", "결혼|혼인|출산|marr|wedding"
-        ),
+        within_2_years_of_marriage_or_birth=wedding,
         filed_on_time=False if sheet.mentions("신고") is False else sheet.flag("filed_on_time", _ON_TIME),
     )
     if "home" in sheet.notions:
@@ -103,12 +103,15 @@ def _estate_of(facts: Facts, person: Person) -> dict[str, Fact | None]:
 
 def _inheritance(sheet: Sheet) -> Sentence:
     """A stated estate may be anyone's, so the household's own family is used only for its own estate."""
-    facts = sheet.facts if "estate" not in sheet.given else None
+    facts = sheet.facts if sheet.given.keys().isdisjoint(("estate", "real_estate", "savings")) else None
     spouse_dies = re.search(
-        r"(?:남편|아내|집사람|배우자|와이프)[이가] (?:먼저 )?(?:죽|사망|가|세상)|(?:wife|husband) die", sheet.text
+        r"(?:남편|아내|집사람|배우자|와이프)[이가] (?:먼저 |지금 |만약 |갑자기 )*(?:죽|사망|가|세상)"
+        r"|(?:wife|husband) die",
+        sheet.text,
     )
     dead = facts.person(Role.SPOUSE if spouse_dies else Role.SELF) if facts else None
-    known, married, minors = {}, None, None
+    known: dict[str, Fact | None] = {}
+    married, minors = None, None
     if facts and dead:
         known, married = _estate_of(facts, dead), Fact(len(facts.people) > 1, facts.rows("members"))
         if facts.household.children is not None and "adult_children" not in sheet.given:
@@ -117,6 +120,16 @@ def _inheritance(sheet: Sheet) -> Sentence:
             known["adult_children"] = Fact(len(ages) - len(minors), facts.rows("household"))
             if minors:
                 sheet.note("minor_children", Fact(len(minors), facts.rows("household")), Unit.NUMBER)
+    if "estate" not in sheet.given and (parts := [sheet.optional(it) or 0 for it in ("real_estate", "savings")]) != [
+        0,
+        0,
+    ]:
+        known = {"estate": computed("estate", sum(parts), sheet.stated)}
+        known["of_which_net_financial_assets"] = computed("financial", parts[1], sheet.stated)
+    elif "savings" in sheet.given:
+        known["of_which_net_financial_assets"] = computed("financial", sheet.get("savings"), sheet.stated)
+    if sheet.mentions("배우자|아내|남편|집사람|spouse") is False:
+        married = Fact(False, sheet.stated)
     estate = sheet.get("estate", known.get("estate"))
     survives = sheet.flag(
         "spouse_survives",
@@ -154,10 +167,12 @@ def _inheritance(sheet: Sheet) -> Sentence:
 _ESTATE = (
     Slot("funeral_cost_receipted", Measure.WON, before="장례|funeral"),
     Slot("debts", Measure.WON, before="빚|대출|채무|부채|debts?"),
-    Slot("of_which_net_financial_assets", Measure.WON, before="그중|그 중|of which"),
+    Slot("of_which_net_financial_assets", Measure.WON, before="of which"),
     Slot("spouse_receives", Measure.WON, before="(?:배우자|아내|남편|어머니)[가이]", after="받"),
     Slot("gifts_to_children_in_10_years", Measure.WON, before=f"사전 ?증여|미리|{_EARLIER}"),
     Slot("qualifying_shared_home_value", Measure.WON),
+    Slot("real_estate", Measure.WON, before="(?:집|아파트|부동산|땅)[이은]? ?$"),
+    Slot("savings", Measure.WON, before="(?:예금|적금|금융 ?[재자]산|주식)[이은]? ?$"),
     Slot("estate", Measure.WON, loose=True),
     Slot("adult_children", Measure.COUNT, before="자녀|자식|애들|아이", after="^ ?(?:children|kids)"),
 )

@@ -146,9 +146,17 @@ CALCULATIONS = (
         _take_home,
         unprompted=True,
     ),
+    Calculation(  # its reply lists each premium that is taken from the pay
+        "take-home-pay",
+        ("wage health premium", "wage national_pension premium", "wage national_pension pay"),
+        "health_premium withheld employee_member",
+        (_MONTHLY_PAY, _AGE),
+        _take_home,
+        cue=r"^(?!.*(?:받|지역|퇴직|임의|추납))",
+    ),
     Calculation(
         "severance-tax",
-        ("severance tax",),
+        ("severance tax", "severance take_home"),
         "severance_tax lump_sum work redundancy withheld",
         (
             Slot("payout", Measure.WON, before="위로금|명퇴금|payout"),
