@@ -190,7 +190,7 @@ class Sorter:
     def __init__(self, extensions: Extensions) -> None:
         self._own = extensions.rules
         self._applicable, self._own_category = cache(self._rules_for), cache(own_category)
-        self._squeezed = cache(squeezed)
+        self._matched = cache(self._match)  # a chain's branches are one name
 
     def purpose(self, kind: Kind, verdict: Verdict | None, money_in: bool, category: str, description: str) -> Purpose:
         # Spending that brings money in is a refund, which belongs wherever its purchase did.
@@ -231,13 +231,16 @@ class Sorter:
     ) -> Purpose | None:
         if kind is not Kind.CARD and _is_a_person(description):  # 이상환 is no repayment
             description = ""
-        text = f"{self._squeezed(category)}\n{without_branch(description)}"
+        return self._matched(kind, verdict, money, category, without_branch(description))
+
+    def _match(self, kind: Kind, verdict: Verdict | None, money: str, category: str, name: str) -> Purpose | None:
+        text = f"{squeezed(category)}\n{name}"
         any_word, rules = self._applicable(kind, verdict, money)
         if any_word.search(text):
             real = _word_list("decoys").sub(" ", text)
             if purpose := next((rule.purpose for rule in rules if rule.pattern.search(real)), None):
                 return purpose
-        return Purpose.LIVING if money == "out" and verdict is None and trade_in(description) else None
+        return Purpose.LIVING if money == "out" and verdict is None and trade_in(name) else None
 
     def _rules_for(self, kind: Kind, verdict: Verdict | None, money: str) -> tuple[re.Pattern[str], list[Rule]]:
         rules = [
