@@ -49,6 +49,7 @@ class Corrected:
         self.fields = dict(fields)
         self._said = {section: list(said.get(section, ())) for section in SECTIONS}
         self._of_the_whole, self._remarks = of_the_whole, remarks
+        self._removed: set[str] = set()
 
     def apply(self, correction: Correction) -> None:
         # Rows are found before any is changed, since an edit may rename or remove one.
@@ -60,7 +61,7 @@ class Corrected:
                     self.fields = edited(self.fields, edit.path, edit)
             elif edit.adds_a_row and len(edit.path) == 2:
                 # It came in as a source's row, but an earlier correction may have removed that member or month.
-                if section not in HOLDINGS and said is None:
+                if section not in HOLDINGS and said is None and edit.place in self._removed:
                     self.fields[section] = [*(self.fields[section] or ()), edit.value]
                     self._said[section].append([])
             elif said is None:
@@ -89,6 +90,7 @@ class Corrected:
             rows[position] = edited(rows[position], edit.path[2:], edit)
         else:
             del rows[position], self._said[section][position]
+            self._removed.add(edit.place)
 
     def _cite(self, section: str, said: Said, edit: Edit, correction: Correction) -> None:
         """A file must not be cited for an amount that it does not hold."""
