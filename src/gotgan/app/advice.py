@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from datetime import date
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gotgan.app.core import App, wired
@@ -11,12 +12,16 @@ from gotgan.app.health import health_policy
 from gotgan.app.household import households
 from gotgan.app.settings import revealed
 from gotgan.app.storage import database, evidence, outbox, parameter_archive, runs
+from gotgan.base.clock import today
 from gotgan.base.errors import needing_extra
 
 if TYPE_CHECKING:
     from gotgan.advice.batch.model import Shard
     from gotgan.advice.batch.service import Batch
     from gotgan.advice.batch.temporal import Temporal
+    from gotgan.advice.plans.call_list import Calls
+    from gotgan.advice.plans.results import ActionPlan, Effect, Impact
+    from gotgan.advice.plans.service import Plans
     from gotgan.advice.reports.service import Explanations
     from gotgan.advice.scenarios.service import Scenarios
     from gotgan.advice.supervisor.replay import StoredRuns
@@ -83,7 +88,40 @@ def replays(app: App) -> "Replays":
         return recompute(run)
 
     by_kind = {"COMPANY_RESEARCH": research, "CARD_PREPAYMENT": prepayment}
+    by_kind["ACTION_PLAN"] = lambda run: plans(app).recompute(run)
     return Replays(runs(app), by_kind, otherwise=lambda run: stored_runs(app).recompute(run))
+
+
+@wired
+def plans(app: App) -> "Plans":
+    from gotgan.advice.plans.service import Plans
+    from gotgan.app.importers import sources
+    from gotgan.app.retirement import planner
+
+    return Plans(
+        database=database(app),
+        households=households(app),
+        sources=sources(app),
+        runs=runs(app),
+        archive=parameter_archive(app),
+        policy=health_policy(app),
+        planner=planner(app),
+        today=today,
+    )
+
+
+def plan_beside(app: App, run: dict[str, Any]) -> "ActionPlan | None":
+    """The plan for a report's date. None where the report could plan no retirement, and says why."""
+    if "retirement_simulation" not in run["analysis_results"]:
+        return None
+    return plans(app).plan(run["customer_id"], date.fromisoformat(str(run["on"])))
+
+
+@wired
+def calls(app: App) -> "Calls":
+    from gotgan.advice.plans.call_list import Calls
+
+    return Calls(database(app))
 
 
 @wired
@@ -96,10 +134,6 @@ def scenarios(app: App) -> "Scenarios":
 @wired
 def batch(app: App) -> "Batch":
     from gotgan.advice.batch.service import Batch
-    from gotgan.advice.supervisor.model import RunRequest, Workflow
-
-    def plan(customer_id: int, on: date) -> dict[str, Any]:
-        return supervisor(app).run(RunRequest(workflow_type=Workflow.FULL_DIAGNOSIS, customer_id=customer_id, on=on))
 
     return Batch(
         database=database(app),
@@ -108,7 +142,7 @@ def batch(app: App) -> "Batch":
         evidence=evidence(app),
         archive=parameter_archive(app),
         policy=health_policy(app),
-        plan=plan,
+        plan=lambda customer_id, on: plans(app).make(customer_id, on).run_id,
     )
 
 
@@ -134,6 +168,30 @@ def run_batch(app: App, whole: "Shard", workers: int | None = None) -> None:
     if cluster := temporal(app):
         cluster.run_batch(whole)
     else:
-        run_in_pool(whole, partial(shard_work, app.overrides), workers or usable_cores())
+        run_in_pool(whole.split(), partial(shard_work, app.overrides), workers or usable_cores())
     outbox(app).drain()
     batch(app).require_finished(whole)
+
+
+def impact_work(overrides: dict[str, Any], overlay: Path) -> "Callable[[Shard], list[Effect | None]]":
+    return _impact_work(App(**overrides), overlay)
+
+
+def _impact_work(app: App, overlay: Path) -> "Callable[[Shard], list[Effect | None]]":
+    from gotgan.advice.batch.impact import Reform
+    from gotgan.app.retirement import planner
+
+    return Reform.of(overlay, database(app), planner(app), app.home).effects
+
+
+def impact(app: App, overlay: Path, on: date, workers: int | None = None) -> "Impact":
+    """Always on this machine: an overlay is a file here, and nothing is stored for another to read."""
+    from gotgan.advice.batch.impact import SHARD_SIZE, summed_up
+    from gotgan.advice.batch.pool import run_in_pool, usable_cores
+
+    work = _impact_work(app, overlay)  # refuses a bad overlay before any process starts
+    whole, count = batch(app).whole(on, plan=True)
+    if count <= 2 * SHARD_SIZE or workers == 1:
+        return summed_up(on, map(work, whole.split()))
+    in_a_worker = partial(impact_work, app.overrides, overlay)
+    return summed_up(on, run_in_pool(whole.split(SHARD_SIZE), in_a_worker, workers or usable_cores()))

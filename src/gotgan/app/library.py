@@ -5,6 +5,7 @@ import os
 import uuid
 from collections.abc import Mapping, Sequence
 from datetime import date
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from gotgan.app.core import App
@@ -13,7 +14,7 @@ from gotgan.base.clock import today
 from gotgan.base.errors import BadInput, Problem
 from gotgan.base.figures import Record
 from gotgan.base.messages import Language, localize
-from gotgan.base.validation import one_of, parse
+from gotgan.base.validation import Day, Input, one_of, parse
 
 if TYPE_CHECKING:
     from gotgan.retirement.changes import Changes
@@ -65,8 +66,44 @@ class Gotgan:
         return self._run("FINANCIAL_HEALTH", customer_id, on)
 
     def advise(self, customer_id: int, *, on: date | None = None) -> Document:
-        """A stored run of financial health and the retirement report."""
-        return self._run("FULL_DIAGNOSIS", customer_id, on)
+        """A stored run of financial health and the retirement report, with the action plan as `plan`."""
+        from gotgan.app.advice import plan_beside
+
+        run = self._run("FULL_DIAGNOSIS", customer_id, on)
+        plan = plan_beside(self._app, run)
+        return run | {"plan": plan and self._say(plan)}
+
+    def plan(self, customer_id: int, *, on: date | None = None) -> Document:
+        """What to do and by when."""
+        from gotgan.app.advice import plans
+
+        return self._say(plans(self._app).plan(customer_id, _day(on)))
+
+    def decide(self, customer_id: int, action_id: str, status: str) -> Document:
+        """`accepted`, `done`, `declined`, or `proposed` to take that back. Gives the plan as it then stands."""
+        from gotgan.advice.plans.model import Status
+        from gotgan.app.advice import plans
+
+        return self._say(plans(self._app).decide(customer_id, action_id, one_of(Status, status, "status")))
+
+    def calendar(self, customer_id: int) -> bytes:
+        """The latest plan's dates, as an .ics file."""
+        from gotgan.advice.plans.calendar import to_ics
+        from gotgan.app.advice import plans
+
+        return to_ics(plans(self._app).latest(customer_id), self._language)
+
+    def calls(self, *, on: date | None = None, after: str | None = None, limit: int = 50) -> Document:
+        """A page of the customers to call, the most pressing first."""
+        from gotgan.app.advice import calls
+
+        return self._say(calls(self._app).page(_day(on) or today(), after, limit))
+
+    def impact(self, overlay: _File, *, on: date | None = None) -> Document:
+        """Who gains and loses by the law in that folder. It stores nothing."""
+        from gotgan.app.advice import impact
+
+        return self._say(impact(self._app, Path(overlay), _day(on) or today(), workers=1))
 
     def chat(self, customer_id: int, message: str, *, session_id: str | None = None) -> Document:
         """One turn. Turns with the same `session_id` follow on from each other."""
@@ -164,6 +201,14 @@ class Gotgan:
     def _say(self, result: Record | Document) -> Document:
         document: Document = localize(result.document() if isinstance(result, Record) else result, self._language)
         return document
+
+
+class _Dated(Input):
+    on: Day | None
+
+
+def _day(on: date | None) -> date | None:
+    return parse(_Dated, {"on": on}).on
 
 
 def _refuse_unknown(settings: Mapping[str, Any]) -> None:

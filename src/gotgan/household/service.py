@@ -1,7 +1,7 @@
 """Customers, their append-only household versions, and the sources of each."""
 
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from functools import partial
 from typing import Any
@@ -21,6 +21,8 @@ from gotgan.household.tables import customers
 from gotgan.storage.db import Database, utc_now
 
 _text = Catalog(__file__)
+
+Also = Callable[[sa.Connection], object]
 
 
 class Households:
@@ -77,8 +79,8 @@ class Households:
         latest = statement(household, history.next_source_id, history.version.number + 1)
         return self.revise(history.version, Revision(household, [*earlier, latest]))
 
-    def revise(self, base: Version, revision: Revision) -> Version:
-        """The version after `base`, or `Stale` if there is one already."""
+    def revise(self, base: Version, revision: Revision, also: Also | None = None) -> Version:
+        """The version after `base`, or `Stale` if there is one already. `also` commits with it."""
         version = Version(base.customer_id, base.number + 1, revision.household)
         with self._database.write() as connection:
             customer = _customer(connection, base.customer_id, lock=True)
@@ -87,6 +89,8 @@ class Households:
             _insert(connection, version, revision)
             moved = {"version": version.number, "salt": customer.salt or revision.salt}
             connection.execute(customers.update().where(customers.c.id == base.customer_id), moved)
+            if also:
+                also(connection)
         return version
 
     def get(self, customer_id: int, number: int | None = None) -> Version:

@@ -9,7 +9,7 @@ from gotgan.base.messages import Text
 from gotgan.household import checks
 from gotgan.household.ledger import Version
 from gotgan.household.model import Household
-from gotgan.household.service import Households, masked
+from gotgan.household.service import Also, Households, masked
 from gotgan.household.sources import History, SourceKind, Stale
 from gotgan.importers.drafting import CORRECTIONS, Draft, on_the_latest
 from gotgan.importers.merging.edits import Edit, edits_between
@@ -50,7 +50,9 @@ class Sources:
 
         return on_the_latest(take_back) if seen is None else take_back()
 
-    def correct(self, customer_id: int, corrected: Household, *, based_on: int | None) -> Version:
+    def correct(
+        self, customer_id: int, corrected: Household, *, based_on: int | None, also: Also | None = None
+    ) -> Version:
         """Keeps what `corrected` changes in version `based_on`, a cleared field or a removed row included.
 
         A retry finds the household as corrected already, and adds nothing.
@@ -64,7 +66,7 @@ class Sources:
             raise Stale.now_at(base.version.number)
         draft = self._draft(base)
         draft.add_edits(SourceKind.CORRECTION, edits, base.version.household.as_of)
-        return self._households.revise(base.version, draft.revision(draft.merge()))
+        return self._households.revise(base.version, draft.revision(draft.merge()), also)
 
     def replace(self, customer_id: int, household: Household, seen: Container[int] | None = None) -> Replaced:
         """Makes the household this one. A caller who names no version does not undo somebody's correction."""

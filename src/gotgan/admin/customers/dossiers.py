@@ -14,6 +14,7 @@ from gotgan.admin.access.keyring import Keyring
 from gotgan.admin.access.model import Credential
 from gotgan.admin.customers.directory import Customer, Directory, wording
 from gotgan.admin.customers.scrubbing import scrub
+from gotgan.advice.plans.store import Decision, decided
 from gotgan.advice.scenarios.service import SavedScenario, saved_by
 from gotgan.base.errors import NotFound
 from gotgan.base.figures import Record
@@ -77,6 +78,7 @@ class Dossier(Record):
     runs: Sequence[ExportedRun] = ()
     drafts: Sequence[dict[str, Any]] = Field((), description="What a model wrote, shown or not")
     scenarios: Sequence[SavedScenario] = ()
+    decisions: Sequence[Decision] = Field((), description="On the actions of their plans")
     tokens: Sequence[Credential] = ()
     conversations: list[dict[str, Any]]
     prepayments: list[dict[str, Any]]
@@ -142,6 +144,7 @@ class Dossiers:
             runs = run_store.of_customer(connection, customer.customer_id)
             written = drafts.export(connection, customer.customer_id)
             scenarios = saved_by(connection, customer.customer_id)
+            decisions = decided(connection, customer.customer_id)
             sources = household_store.read_sources(connection, customer.customer_id)
         contents = [source.content for source in sources if source.content]
         sheets = [sheet for it in contents for sheet in it.get("readings", it.get("sheets", ()))]
@@ -152,6 +155,7 @@ class Dossiers:
             "runs": [self._run(run) for run in runs],
             "drafts": written,
             "scenarios": scenarios,
+            "decisions": decisions,
             "tokens": self.keyring.listed(customer.customer_id),
         }
 

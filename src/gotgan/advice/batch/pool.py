@@ -5,9 +5,10 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from typing import Any, TypeVar
 
 from gotgan.advice.batch.model import Shard
 from gotgan.base.errors import GotganError
@@ -15,9 +16,9 @@ from gotgan.base.messages import Catalog
 
 _text = Catalog(__file__)
 
-Work = Callable[[Shard], None]
+T = TypeVar("T")
 
-_work: Work  # in a worker process
+_work: Callable[[Shard], Any]  # in a worker process
 
 
 def usable_cores() -> int:
@@ -25,25 +26,24 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def run_in_pool(whole: Shard, make_work: Callable[[], Work], workers: int) -> None:
-    """Each worker calls `make_work` once, so it must be picklable. Only a few shards wait at a time."""
+def run_in_pool(shards: Iterable[Shard], make_work: Callable[[], Callable[[Shard], T]], workers: int) -> list[T]:
+    """Each worker calls `make_work` once, so it must be picklable. Results are in no order."""
     context = multiprocessing.get_context("spawn")  # a fork would share the parent's connections
-    pending: set[Future[None]] = set()
+    pending: set[Future[T]] = set()  # only a few shards wait at a time
+    results: list[T] = []
     with ProcessPoolExecutor(workers, context, _start_worker, (make_work, gc.get_threshold())) as pool:
         try:
-            for shard in whole.split():
+            for shard in shards:
                 if len(pending) > workers:
                     done, pending = wait(pending, return_when=FIRST_COMPLETED)
-                    for future in done:
-                        future.result()
+                    results += (future.result() for future in done)
                 pending.add(pool.submit(_do, shard))
-            for future in pending:
-                future.result()
+            return results + [future.result() for future in pending]
         except BrokenProcessPool:
             raise GotganError(_text("worker_died")) from None
 
 
-def _start_worker(make_work: Callable[[], Work], gc_threshold: tuple[int, ...]) -> None:
+def _start_worker(make_work: Callable[[], Callable[[Shard], Any]], gc_threshold: tuple[int, ...]) -> None:
     global _work
     gc.set_threshold(*gc_threshold)  # a spawned process does not inherit its command's
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the parent waits for the shards in hand
@@ -58,5 +58,5 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _do(shard: Shard) -> None:
-    _work(shard)
+def _do(shard: Shard) -> Any:
+    return _work(shard)

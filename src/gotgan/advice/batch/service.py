@@ -30,7 +30,7 @@ from gotgan.storage.evidence.claims import claims_of
 from gotgan.storage.evidence.model import Claims
 from gotgan.storage.evidence.service import OUTBOX_TOPIC, Evidence
 from gotgan.storage.evidence.validator import require_sound
-from gotgan.storage.runs.model import Failure, NewRun, RunStatus, reuse_key
+from gotgan.storage.runs.model import Failure, NewRun, reuse_key
 from gotgan.storage.runs.outbox import Outbox, enqueue
 from gotgan.storage.runs.parameters import ParameterArchive
 from gotgan.storage.runs.service import Runs
@@ -39,8 +39,8 @@ _text = Catalog(__file__)
 
 _ATTEMPTS = 3
 
-# Plans a customer's retirement on a date, and gives the run's response.
-Planning = Callable[[int, date], dict[str, Any]]
+# Makes a customer's action plan for a date, and gives its run's id.
+Planning = Callable[[int, date], int]
 
 
 class Order(Input):
@@ -170,15 +170,12 @@ class Batch:
         for customer_id in todo:
             columns: dict[str, Any]
             try:
-                run = self.plan(customer_id, on)
-                columns = {"plan_run_id": run["run_id"], "error": None}
-                if run["status"] != RunStatus.COMPLETED:
-                    columns = {"error": Failure.model_validate(run["agent_errors"][-1])}
+                columns = {"plan_run_id": self.plan(customer_id, on), "error": None}
             except Unavailable:  # not this customer's fault, and the next would fare no better
                 raise
             except Exception as error:
                 columns = {"error": _set_aside(customer_id, error)}
-            with self.database.write() as connection:
+            with self.database.write(flush=False) as connection:  # if it is lost, the plan is found again
                 store.note_plan(connection, on, customer_id, **columns)
 
 

@@ -57,6 +57,12 @@ def undiagnosed(connection: sa.Connection, on: date, first_id: int, last_id: int
     return [(row.id, row.version) for row in connection.execute(query.order_by(customers.c.id))]
 
 
+def versions(connection: sa.Connection, first_id: int, last_id: int) -> list[tuple[int, int]]:
+    """(customer, latest version)."""
+    query = sa.select(customers.c.id, customers.c.version).where(customers.c.id.between(first_id, last_id))
+    return [(row.id, row.version) for row in connection.execute(query)]
+
+
 def unplanned(connection: sa.Connection, on: date, first_id: int, last_id: int) -> list[int]:
     """Those diagnosed for the date, and not yet planned."""
     diagnosed = (results.c.customer_id.between(first_id, last_id), results.c.on == on, results.c.run_id.is_not(None))

@@ -1,6 +1,7 @@
 """The household report: the answer first, then what to do, then the detail and what it all rests on."""
 
 from collections.abc import Iterable, Iterator
+from datetime import date, timedelta
 
 from gotgan.advice.reports.outline import Alert, Block, Items, Paragraph, Section, Table
 from gotgan.advice.reports.retirement import retirement_blocks
@@ -9,12 +10,14 @@ from gotgan.advice.supervisor.model import RunResponse
 from gotgan.base.figures import Unit, display
 from gotgan.base.messages import Catalog, Text
 from gotgan.health.diagnosis import Diagnosis
+from gotgan.household.model import Household, Role
 from gotgan.retirement.results import RetirementReport
 from gotgan.storage.evidence.finding import Finding, by_severity
 
 _text = Catalog(__file__)
 
 _MOST_ROWS_CITED = 4
+_FRESH_FOR = timedelta(days=31)
 
 
 def household_report(run: RunResponse, rows: Rows, *, every_year: bool = False) -> list[Section]:
@@ -30,6 +33,22 @@ def household_report(run: RunResponse, rows: Rows, *, every_year: bool = False) 
     filled = {name: tuple(blocks) for name, blocks in sections.items()}
     on = display(run.on, Unit.DATE)
     return [Section(_text(f"section.{name}", on=on), blocks) for name, blocks in filled.items() if blocks]
+
+
+def heading(customer_id: int, household: Household, on: date, label: str | None = None) -> Text:
+    """Whose report it is, and of when."""
+    ages = [display(household.age_of(it, on), Unit.AGE) for role in Role if (it := household.member(role))]
+    names = [Text.verbatim(label) if label else _text("customer", id=customer_id)]
+    if len(ages) > 1:
+        names.append(_text("who.couple", age=ages[0], spouse_age=ages[1]))
+    elif ages:
+        names.append(_text("who.alone", age=ages[0]) if household.spouse_known else ages[0])
+    return _text("who.heading", who=Text.join(" · ", names), on=display(on, Unit.DATE))
+
+
+def staleness(on: date, today: date) -> Iterator[Block]:
+    if on < today - _FRESH_FOR:
+        yield Paragraph(_text("stale", on=display(on, Unit.DATE), today=today.isoformat()))
 
 
 def _overview(run: RunResponse) -> Iterator[Block]:

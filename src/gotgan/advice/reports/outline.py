@@ -35,7 +35,15 @@ class Alert:
     evidence: tuple[Text, ...]
 
 
-Block = Paragraph | Items | Table | Alert
+@dataclass(frozen=True, slots=True)
+class Task:
+    number: int
+    title: Text
+    lines: tuple[Text, ...]
+    aside: Text | None
+
+
+Block = Paragraph | Items | Table | Alert | Task
 
 
 @dataclass(frozen=True, slots=True)

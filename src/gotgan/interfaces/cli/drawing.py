@@ -11,7 +11,7 @@ from rich.text import Text as Styled
 from rich.tree import Tree
 
 from gotgan.advice.reports.explanation import Branch
-from gotgan.advice.reports.outline import Alert, Block, Items, Paragraph, Section, Table
+from gotgan.advice.reports.outline import Alert, Block, Items, Paragraph, Section, Table, Task
 from gotgan.base.messages import Text
 from gotgan.interfaces.cli.terminal import console, say
 from gotgan.storage.evidence.finding import Severity
@@ -53,6 +53,9 @@ def _draw(block: Block) -> list[RenderableType]:
         case Alert(severity, title, lines, evidence):
             below = [*map(_styled, lines), *(_styled(row, "dim") for row in evidence)]
             return [_styled(title, _COLOURS[severity]), _indented(" ", below)]
+        case Task(number, title, lines, aside):
+            below = [*map(_styled, lines), *([_styled(aside, "dim")] if aside else [])]
+            return [Styled(f"{number}. {say(title)}", "bold"), _indented("  ", below)]
         case Table(title, columns, rows):
             grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
             for position, column in enumerate(columns):

@@ -10,6 +10,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field, PlainValidator, TypeAdapter
 
+from gotgan.advice.plans.model import Status
 from gotgan.app.library import Document, Gotgan
 from gotgan.base.errors import GotganError
 from gotgan.base.messages import Language
@@ -70,6 +71,21 @@ def create_server(gotgan: Gotgan, language: Language) -> MCPServer[None]:
         """Financial health: a score, and each finding with its remedy and the rows behind it."""
         run = gotgan.diagnose(customer_id)
         return {"run_id": run["run_id"], **run["analysis_results"]["financial_health"]}
+
+    @tool(stores=True)
+    def plan(customer_id: int, on: Day | None = None) -> Document:
+        """What the household should do and by when: each action with its dates, what it is worth and its article."""
+        return gotgan.plan(customer_id, on=on)
+
+    @tool(stores=True)
+    def decide(customer_id: int, action_id: str, status: Status) -> Document:
+        """Records what the user says of an action. `done` changes the stored household, so never assume it."""
+        return gotgan.decide(customer_id, action_id, status)
+
+    @tool()
+    def call_list(on: Day | None = None, after: str | None = None) -> Document:
+        """The customers with money about to lapse or a worse outlook, the most pressing first."""
+        return gotgan.calls(on=on, after=after)
 
     @tool()
     def explain(run_id: int, figure: str | None = None) -> Document:

@@ -19,7 +19,7 @@ def command(
     on: Annotated[
         datetime | None, typer.Option(formats=["%Y-%m-%d"], help="The evaluation date; today by default.")
     ] = None,
-    plan: Annotated[bool, typer.Option("--plan", help="Plan each customer's retirement too.")] = False,
+    plan: Annotated[bool, typer.Option("--plan", help="Make each customer's action plan too.")] = False,
     workers: Annotated[
         int | None, typer.Option(min=1, help="Processes on this machine; one a core by default.")
     ] = None,

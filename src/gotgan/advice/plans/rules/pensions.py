@@ -1,0 +1,239 @@
+"""국민연금 and 기초연금."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from dateutil.relativedelta import relativedelta
+
+from gotgan.advice.plans.case import Case, filing_day, month_end, won, words
+from gotgan.advice.plans.model import Late, Step, WonKind
+from gotgan.base.errors import BadInput
+from gotgan.base.figures import Unit
+from gotgan.household.events import Event
+from gotgan.household.events.kinds.back_payment import BackPayment
+from gotgan.household.events.kinds.voluntary_pension import VoluntaryPension
+from gotgan.law import pension_options
+from gotgan.retirement.changes import NO_CHANGES, Changes
+from gotgan.retirement.inputs.people import Person
+from gotgan.retirement.timeline import pensions
+
+_NEAR_MISS = 1.15  # of the threshold, which rises every year
+_DECIDE_WITHIN_YEARS = 5
+
+
+def buy_months(case: Case, person: Person) -> Iterator[Step]:
+    """추납, 임의가입 and 임의계속가입."""
+    law, who = case.law, person.role.value
+    planned = any(it.planned.event.kind in ("back_payment", "voluntary_pension") for it in case.life.happenings
+                  if it.planned.event.who == who)  # fmt: skip
+    known = person.pension.months and not person.pension_range
+    if planned or not known or person.work == "official" or (person.pension.monthly and _has_claimed(case, person)):
+        return
+    months = min(person.record.back_payable_months or 0, law["national_pension.back_payment_months"])
+    back = [BackPayment(id=f"back-payment-{who}", who=who, months=months)] if months else []
+    last_age = law["national_pension.contribution_age"]
+    age = max(min(person.retirement_age, last_age), person.age) if person.earns else person.age
+    joins: list[Event] = []
+    if age - person.age <= _DECIDE_WITHIN_YEARS and age < law["national_pension.continuation_age"]:
+        joins.append(VoluntaryPension(id=f"voluntary-pension-{who}", who=who, age=age))
+    for events in dict.fromkeys(map(tuple, (back, joins, [*back, *joins]))):
+        if events and (step := _bought(case, person, events)):
+            yield step
+
+
+def _bought(case: Case, person: Person, events: tuple[Event, ...]) -> Step | None:
+    law, changes = case.law, NO_CHANGES.plus(events=events)
+    try:
+        situation = case.plan.bench.project(case.plan.changes.then(changes)).situation
+    except BadInput:
+        return None
+    after = next(it for it in situation.people if it.role is person.role)
+    if after.pension.monthly <= person.pension.monthly:
+        return None
+    values = {"pension": won(after.pension.monthly), "now": won(person.pension.monthly)}
+    values["months_on_record"] = (person.pension.months, Unit.MONTHS)
+    fields: dict[str, object] = {}
+    for event in events:
+        if isinstance(event, BackPayment):
+            # It is paid in the month after applying, at that month's rate.
+            paid_on, due = month_end(case.on, 1), case.yearly(11, 30)
+            pay = float(case.life.insured_pay(person.role)[0])
+            cost = pension_options.back_payment(law.on(paid_on), event.months, pay or None, voluntary=not pay).cost
+            values |= {"months": (event.months, Unit.MONTHS), "cost": won(cost)}
+            rate = "national_pension.contribution_rate"
+            if law.on(date(due.year + 1, 1, 1))[rate] > law.on(due)[rate]:
+                fields = {"due": due, "late": Late.DEARER}
+        else:
+            opens = max(case.birthday(person, event.age or 0), case.on)
+            then = law.on(month_end(opens, 1))
+            values["monthly"] = won(pension_options.contribution(then, pension_options.voluntary_income(then)))
+            values["until"] = (min(person.claim_age, law["national_pension.continuation_age"]), Unit.AGE)
+            if len(events) == 1:
+                fields = {"opens": opens}
+    return case.step(
+        "BUY_PENSION_MONTHS" if person.pension.monthly else "COMPLETE_PENSION_RECORD",
+        person,
+        variant="both" if len(events) > 1 else events[0].kind,
+        won=after.pension.monthly - person.pension.monthly,
+        won_kind=WonKind.A_MONTH,
+        changes=changes,
+        values=values,
+        law=("national_pension.minimum_months", "national_pension_terms.back_instalments"),
+        **fields,
+    )
+
+
+def _has_claimed(case: Case, person: Person) -> bool:
+    return case.birthday(person, person.planned_claim_age) <= case.on
+
+
+def time_the_claim(case: Case, person: Person) -> Iterator[Step]:
+    if not person.pension.monthly or person.pension_range or _has_claimed(case, person):
+        return
+    planned = pensions.start_age(case.situation, person)
+    first, last = max(person.claim_ages[0], person.age + 1, person.retirement_age * person.earns), person.claim_ages[-1]
+    for age in sorted({first, (planned + last) // 2, last} - {planned}):
+        if age not in person.claim_ages:
+            continue
+        was, would_be = (pensions.pension_drawn(case.situation, person, it) for it in (planned, age))
+        if was == would_be:
+            continue
+        even = (age * would_be - planned * was) / (would_be - was)
+        decided = case.birthday(person, min(age, max(planned, person.normal_age)))
+        yield case.step(
+            "TIME_NATIONAL_PENSION",
+            person,
+            variant="later" if age > planned else "sooner",
+            opens=decided - relativedelta(months=1),
+            due=decided,
+            late=Late.MONTHLY_LOSS if age < planned else Late.DEARER,
+            won_kind=WonKind.A_MONTH,
+            changes=Changes.model_validate({f"{person.prefix}pension_start_age": age}),
+            values={
+                "age": (age, Unit.AGE),
+                "planned": (planned, Unit.AGE),
+                "was": won(was),
+                "pension": won(would_be),
+                "even": (round(even), Unit.AGE),
+            },
+            law=("national_pension.deferral_rise" if age > planned else "national_pension.early_cut",),
+        )
+
+
+def check_the_record(case: Case) -> Iterator[Step]:
+    for person in case.people:
+        if person.pension_range:
+            low, high = person.pension_range
+            yield case.step("CHECK_PENSION_RECORD", person, values={"low": won(low), "high": won(high)})
+
+
+def claim_national_pension(case: Case) -> Iterator[Step]:
+    for person in case.people:
+        age = pensions.start_age(case.situation, person)
+        opens, early = case.birthday(person, age), age < person.normal_age
+        just_passed = opens <= case.on <= month_end(opens, 2)
+        if not person.pension.monthly or getattr(case.plan.changes, f"{person.prefix}pension_start_age"):
+            continue
+        if age > person.normal_age and case.is_near(decided := case.birthday(person, person.normal_age)):
+            yield case.step(
+                "CLAIM_NATIONAL_PENSION",
+                person,
+                of="deferral",
+                variant="deferred",
+                opens=decided - relativedelta(months=1),
+                due=decided,
+                late=Late.DEARER,
+                values={"age": (age, Unit.AGE), "pension": won(pensions.pension_drawn(case.situation, person))},
+                law=("national_pension.deferral_rise",),
+            )
+        elif case.is_near(opens) or just_passed:
+            lapses = filing_day(opens + relativedelta(years=case.law["national_pension_terms.benefit_claim"]))
+            yield case.step(
+                "CLAIM_NATIONAL_PENSION",
+                person,
+                variant="early" if early else "",
+                opens=opens,
+                due=month_end(max(opens, case.on)) if early else lapses,
+                late=Late.MONTHLY_LOSS if early else Late.FORFEIT,
+                won=None if person.pension_range else pensions.pension_drawn(case.situation, person),
+                won_kind=WonKind.A_MONTH,
+                to_check=just_passed,
+                values={"age": (age, Unit.AGE)},
+                law=("national_pension_terms.benefit_claim",),
+            )
+
+
+def claim_split_pension(case: Case) -> Iterator[Step]:
+    """However far off, since the advance claim runs from a divorce whose date is not on file."""
+    for person in case.people:
+        for stream in person.member.other_pensions or ():
+            opens = case.birthday(person, max(stream.start_age or 0, person.normal_age))
+            if stream.kind == "split" and opens > case.on:
+                yield case.step(
+                    "CLAIM_SPLIT_PENSION",
+                    person,
+                    opens=opens,
+                    due=filing_day(opens + relativedelta(years=case.law["national_pension_terms.split_claim"])),
+                    late=Late.FORFEIT,
+                    won=stream.monthly,
+                    won_kind=WonKind.A_MONTH,
+                    values={"name": words(stream.name)},
+                    law=("national_pension_terms.split_claim", "national_pension_terms.split_advance"),
+                )
+
+
+def claim_refund(case: Case) -> Iterator[Step]:
+    for person in case.people:
+        opens = case.birthday(person, person.normal_age)
+        if person.insured.refund and case.is_near(opens, 60):
+            yield case.step(
+                "CLAIM_PENSION_REFUND",
+                person,
+                opens=case.birthday(person, case.law["national_pension.contribution_age"]),
+                won=person.insured.refund,
+                to_check=True,
+                values={"months_on_record": (person.pension.months, Unit.MONTHS)},
+                law=("national_pension.minimum_months", "national_pension_terms.refund_claim"),
+            )
+
+
+def claim_basic_pension(case: Case) -> Iterator[Step]:
+    """The plan counts on it, but nothing is paid for a month before the one of applying."""
+    path, first_age = case.plan.steady, case.law["basic_pension.start_age"]
+    threshold = "basic_pension.couple_threshold" if len(case.people) > 1 else "basic_pension.single_threshold"
+    for person in case.people:
+        turns, of_age = case.birthday(person, first_age), case.plan.terms[person.part]["basic_age"][: len(path)]
+        years = [int(it) for it in of_age.nonzero()[0][:4]]
+        if not years or not (turns <= case.on or case.is_near(turns)):
+            continue
+        year = next((it for it in years if path["basic_pension"][it] > 0), None)
+        income = path["recognised_income"][years[0] if year is None else year]
+        fields = {"values": {"income": won(income), "threshold": won(case.law[threshold])}, "to_check": True}
+        starts = turns if year in (None, years[0]) else case.situation.calendar.day(year or 0)
+        window = {"opens": (starts - relativedelta(months=1)).replace(day=1), "due": month_end(max(starts, case.on))}
+        if year is not None and (starts <= case.on or case.is_near(starts)):
+            recipients = sum(case.plan.terms[it.part]["basic_age"][year] for it in case.people)
+            # Most who have been 65 for a while have applied, unless their income shows otherwise.
+            likely_paid = month_end(starts, 2) < case.on and not _is_missing_from_income(case)
+            yield case.step(
+                "CLAIM_BASIC_PENSION",
+                person,
+                variant="if_not_yet" if starts <= case.on else "",
+                won=path["basic_pension"][year] / 12 / recipients,
+                won_kind=WonKind.A_MONTH,
+                late=Late.MONTHLY_LOSS,
+                law=("basic_pension.start_age", "basic_pension.standard", threshold),
+                **fields | ({} if likely_paid else window),
+            )
+        elif income <= _NEAR_MISS * case.law[threshold]:
+            law = (threshold, "basic_pension_terms.watch")
+            yield case.step("WATCH_BASIC_PENSION", person, opens=window["opens"], law=law, **fields)
+
+
+def _is_missing_from_income(case: Case) -> bool:
+    now, seen = case.plan.steady[0], case.facts.observed.income
+    if seen is None or any(it.earns for it in case.people):
+        return False
+    terms = case.plan.terms[0]
+    others = sum(terms[it.part][name] for it in case.people for name in ("pension", "occupational", "untaxed_pension"))
+    return bool(12 * float(seen.won) < others + now["basic_pension"] / 2)

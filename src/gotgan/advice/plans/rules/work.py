@@ -1,0 +1,185 @@
+"""Leaving work, and the yearly returns."""
+
+from collections.abc import Iterator
+from datetime import date, timedelta
+
+from dateutil.relativedelta import relativedelta
+
+from gotgan.advice.plans.case import Case, filing_day, month_end, won
+from gotgan.advice.plans.model import Late, Step, WonKind
+from gotgan.base.figures import Unit
+from gotgan.household.balance import balance_sheet
+from gotgan.household.events.kinds.unemployment_benefit import USUAL_YEARS_INSURED
+from gotgan.household.model import age_on
+from gotgan.law import tax
+from gotgan.law.leaving_work import unemployment_benefit
+from gotgan.retirement.changes import Changes
+from gotgan.retirement.inputs.people import Person
+from gotgan.retirement.projection import Projection
+
+_LEAST_SAVED = 10_000  # won a month, to be worth a visit
+_FIRST_BILL_DAY = 10
+_LEAST_TAX, _SEVERANCE_MONTHS = 500_000, 120
+
+
+def _leaves(case: Case, person: Person) -> date:
+    """The plan has everyone leave on a birthday."""
+    return max(case.birthday(person, person.retirement_age), case.on)
+
+
+def roll_over_severance(case: Case, person: Person) -> Iterator[Step]:
+    field = f"{person.prefix}severance_as"
+    if person.severance and case.situation[field] == "lump_sum" and person.work != "official":
+        step = _rolled_over(case, person)
+        if (step.won or 0) >= _LEAST_TAX and case.is_near(_leaves(case, person), _SEVERANCE_MONTHS):
+            yield step.model_copy(update={"changes": Changes.model_validate({field: "pension"})})
+
+
+def _rolled_over(case: Case, person: Person) -> Step:
+    leaves = _leaves(case, person)
+    return case.step(
+        "ROLL_OVER_SEVERANCE",
+        person,
+        opens=leaves,
+        due=leaves + timedelta(days=case.law["severance_terms.rollover_days"]),
+        late=Late.FORFEIT,
+        won=sum(tax.severance_tax(case.law, round(person.severance), person.service_years)),
+        won_kind=WonKind.AT_RISK,
+        values={"amount": won(person.severance)},
+        law=("severance_terms.rollover_days", "pension_account.severance_tax_share"),
+    )
+
+
+def on_leaving(case: Case) -> Iterator[Step]:
+    for person in case.people:
+        leaves = _leaves(case, person)
+        if not (person.working_years and case.is_near(leaves) and case.household.plan.law):
+            continue
+        if person.self_employed:
+            yield case.step("ADJUST_HEALTH_PREMIUM", person, opens=leaves)
+            continue
+        yield from _keep_health_cover(case, person, leaves)
+        field = f"{person.prefix}severance_as"
+        if person.severance and case.situation[field] == "pension" and not getattr(case.plan.changes, field):
+            yield _rolled_over(case, person)
+        if person.work == "employee" and person.gross:
+            yield from _unemployment_benefit(case, person, leaves, person.gross)
+
+
+def _keep_health_cover(case: Case, person: Person, leaves: date) -> Iterator[Step]:
+    """The plan takes the cheapest way to be insured, and each but the dearest has to be applied for."""
+    year, path = person.working_years, case.plan.steady
+    if year >= len(path) or case.plan.terms[person.part]["employed"][year]:
+        return
+    unclaimed = Projection(case.plan.bench, case.plan.changes)
+    unclaimed.terms["continued_premium"] = unclaimed.terms["has_sponsor"] = 0
+    regional, planned = (it["health_premium"][year] / 12 for it in (unclaimed.steady, path))
+    saved = regional - planned
+    if path[person.part]["dependant"][year]:
+        yield case.step(
+            "REGISTER_DEPENDANT",
+            person,
+            opens=leaves,
+            due=leaves + timedelta(days=case.law["health_terms.dependant_days"]),
+            late=Late.MONTHLY_LOSS,
+            won=saved if saved >= _LEAST_SAVED else None,
+            won_kind=WonKind.A_MONTH,
+            to_check=True,
+            law=("health_terms.dependant_days",),
+        )
+    elif saved >= _LEAST_SAVED:
+        # The first regional bill is for the month after leaving, and is due on the 10th of the next.
+        first_bill = month_end(leaves, 2).replace(day=_FIRST_BILL_DAY)
+        yield case.step(
+            "CONTINUE_HEALTH_INSURANCE",
+            person,
+            opens=leaves,
+            due=first_bill + relativedelta(months=case.law["health_terms.continuation_claim"], days=-1),
+            late=Late.FORFEIT,
+            won=saved,
+            won_kind=WonKind.A_MONTH,
+            values={"regional": won(regional), "continued": won(planned)},
+            law=("health_terms.continuation_claim", "health.continuation_years"),
+        )
+
+
+def _unemployment_benefit(case: Case, person: Person, leaves: date, pay: float) -> Iterator[Step]:
+    served = person.member.severance and person.member.severance.service_years
+    years = (USUAL_YEARS_INSURED if served is None else served) + person.working_years
+    if person.retirement_age - years >= case.law["employment.last_age"]:
+        return
+    benefit = unemployment_benefit(case.law, pay, person.retirement_age, years)
+    last_day = leaves + relativedelta(months=case.law["unemployment_terms.benefit_months"])
+    yield case.step(
+        "CLAIM_UNEMPLOYMENT_BENEFIT",
+        person,
+        opens=leaves,
+        due=last_day - timedelta(days=benefit.days + case.law["unemployment_terms.benefit_wait"]),
+        late=Late.MONTHLY_LOSS,
+        won=benefit.total,
+        to_check=True,
+        values={"days": (benefit.days, Unit.DAYS)},
+        law=("unemployment_terms.benefit_months", "employment.benefit_days"),
+    )
+
+
+def _next_may(case: Case) -> tuple[date, date]:
+    due = min(it for year in (0, 1) if (it := filing_day(date(case.on.year + year, 5, 31))) >= case.on)
+    return date(due.year, 5, 1), due
+
+
+def file_in_may(case: Case) -> Iterator[Step]:
+    opens, due = _next_may(case)
+    for person in case.people:
+        reason = "business" if person.earns and person.self_employed else None
+        if not reason and case.situation.rents is not None:
+            rents, owner = case.situation.rents, case.people.index(person)
+            reason = "rent" if rents.tax_apart[owner, 0] or rents.on_scale[owner, 0] else None
+        if reason:
+            yield case.step(
+                "FILE_INCOME_TAX",
+                person,
+                of=due.year,
+                variant=reason,
+                opens=opens,
+                due=due,
+                late=Late.PENALTY,
+                law=("gifts_terms.not_filing",),
+            )
+
+
+def claim_work_credit(case: Case) -> Iterator[Step]:
+    earners, assets = [it for it in case.people if it.earns], balance_sheet(case.household).assets
+    if not earners or not all(it.gross for it in earners) or assets is None:
+        return
+    births = (it.birth_date for it in case.household.children or ())
+    supports = len(case.people) > 1 or any(it and age_on(it, case.on) < 18 for it in births)
+    limit = f"savings_terms.work_credit_{'two' if len(earners) > 1 else 'one' if supports else 'single'}"
+    now = case.plan.terms[0]
+    income = sum(12 * (it.gross or 0) + now[it.part]["pension"] + now[it.part]["occupational"] for it in case.people)
+    above_official = sum(it.market - it.official for it in case.life.opening.of_kind("housing", "land", "commercial"))
+    if income < case.law[limit] and float(assets.won) - above_official < case.law["savings_terms.work_credit_assets"]:
+        opens, due = _next_may(case)
+        yield case.step(
+            "CLAIM_WORK_CREDIT",
+            earners[0],
+            of=due.year,
+            opens=opens,
+            due=due,
+            late=Late.DEARER,
+            to_check=True,
+            values={"limit": won(case.law[limit])},
+            law=(limit, "savings_terms.work_credit_assets"),
+        )
+
+
+def claim_rent_credit(case: Case) -> Iterator[Step]:
+    """The commonest deduction to have been missed, and so the case for 경정청구."""
+    if not case.household.monthly_rent or case.household.properties is None or case.life.opening.of_kind("housing"):
+        return
+    limit = case.law["deadlines.rent_credit_pay"]
+    for person in case.people:
+        if person.earns and not person.self_employed and 0 < 12 * (person.gross or 0) <= limit:
+            law = ("deadlines.rent_credit_pay", "deadlines.amending_years")
+            yield case.step("CLAIM_RENT_CREDIT", person, to_check=True, law=law, rows=("household/0",))
+            return

@@ -1,0 +1,183 @@
+"""Makes and stores plans, and records what became of their actions."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any
+
+import sqlalchemy as sa
+
+from gotgan.advice.plans import store, wording
+from gotgan.advice.plans.doing import done
+from gotgan.advice.plans.making import make
+from gotgan.advice.plans.model import RUN_KIND, Basis, Draft, Status, Step
+from gotgan.advice.plans.results import ActionPlan
+from gotgan.advice.plans.since import Earlier, Occasion, since, worse
+from gotgan.base.errors import Conflict, NotFound, TooLittleData
+from gotgan.base.messages import Catalog
+from gotgan.base.telemetry import traced
+from gotgan.health.diagnosis import diagnose
+from gotgan.health.metrics import Snapshot
+from gotgan.health.policy import HealthPolicy
+from gotgan.household.ledger import Version
+from gotgan.household.service import Households
+from gotgan.importers.sorting.spending import spending_of
+from gotgan.importers.sources import Sources
+from gotgan.law import Law
+from gotgan.retirement.draws import PATHS, SEED
+from gotgan.retirement.planner import Planner, Study
+from gotgan.storage.db import Database, utc_now
+from gotgan.storage.runs.model import NewRun, Run, RunStatus, engine_version, reuse_key
+from gotgan.storage.runs.parameters import ParameterArchive
+from gotgan.storage.runs.service import Runs
+
+_text = Catalog(__file__)
+
+_CLOSED = (Status.DONE, Status.DECLINED)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plans:
+    database: Database
+    households: Households
+    sources: Sources
+    runs: Runs
+    archive: ParameterArchive
+    policy: HealthPolicy
+    planner: Planner
+    today: Callable[[], date]
+    _planners: dict[str, Planner] = field(default_factory=dict)
+
+    def plan(self, customer_id: int, on: date | None = None) -> ActionPlan:
+        """Makes the plan for that date, unless the last one still holds. `TooLittleData` if nothing can be planned."""
+        return self.worded(self.make(customer_id, on))
+
+    def latest(self, customer_id: int) -> ActionPlan:
+        """The one made last, as it was made."""
+        return self.worded(self._made_last(customer_id))
+
+    def make(self, customer_id: int, on: date | None = None) -> Run:
+        version, law = self.households.get(customer_id), self.planner.law
+        with self.database.read() as connection:
+            decisions = store.decided(connection, customer_id)
+            if on is None:  # that of the data, or of a plan made since, as by a batch
+                made = store.latest(connection, customer_id, self.today())
+                on = max(version.household.as_of, made.on if made else date.min)
+            found = store.latest(connection, customer_id, on)
+        closed = tuple(sorted(it.action_id for it in decisions if it.status in _CLOSED))
+        basis = Basis(on=on, law=law.version, health_policy=self.policy.version, paths=PATHS, seed=SEED, closed=closed)
+        last, stored = self.runs.get(found.run_id) if found else None, basis.document()
+        if last and (last.household_version, last.input, last.engine) == (version.number, stored, engine_version()):
+            return last
+        study = self.planner.study(version.household, on)
+        study.project()  # a household that cannot be planned is refused before it has a run
+        self.archive.keep(law.version, law.document)
+        self.archive.keep(self.policy.version, self.policy.document)
+        key = reuse_key(RUN_KIND, customer_id, version.number, stored, last and last.run_id)
+        with (
+            traced() as trace_id,
+            self.runs.start_or_reuse(NewRun(RUN_KIND, stored, trace_id, customer_id, version.number, key=key)) as run,
+        ):
+            if isinstance(run, Run):
+                return run
+            draft = self._draft(version, basis, study, self.policy)
+            if last:
+                acted = [it.made_version for it in decisions if it.made_version]
+                draft = self._compared(draft, Occasion(version.number, law.version, on), last, acted)
+            self.runs.finish(
+                run,
+                RunStatus.COMPLETED,
+                draft.compact(),
+                also=lambda connection: store.add(connection, run.run_id, customer_id, basis.on, draft, self.today()),
+            )
+        return self.runs.get(run.run_id)
+
+    def decide(self, customer_id: int, action_id: str, status: Status) -> ActionPlan:
+        """`proposed` takes back an acceptance or a refusal. Gives the plan as it then stands."""
+        last = self._made_last(customer_id)
+        on, steps = Basis.model_validate(last.input).on, Draft.model_validate(last.result).steps
+        with self.database.read() as connection:
+            earlier = next((it for it in store.decided(connection, customer_id) if it.action_id == action_id), None)
+        step = next((it for it in steps if it.id == action_id), earlier.step if earlier else None)
+        if step is None:
+            raise NotFound(_text("no_action", action_id=action_id))
+        if earlier and earlier.status is Status.DONE:
+            if status is not Status.DONE:
+                raise Conflict(_text("done_already"))
+        elif status is Status.PROPOSED:
+            with self.database.write() as connection:
+                store.forget(connection, customer_id, action_id)
+        else:
+            self._record(customer_id, step, status, on)
+        return self.plan(customer_id, on)
+
+    def worded(self, run: Run) -> ActionPlan:
+        basis = Basis.model_validate(run.input)
+        with self.database.read() as connection:
+            decisions = store.decided(connection, run.customer_id or 0)
+        return wording.plan_in_words(run, decisions, self._under(basis.law).law.on(basis.on))
+
+    def recompute(self, run: Run) -> dict[str, Any]:
+        basis, version = (
+            Basis.model_validate(run.input),
+            self.households.get(run.customer_id or 0, run.household_version),
+        )
+        study = self._under(basis.law).study(version.household, basis.on, basis.paths, basis.seed)
+        policy = HealthPolicy.model_validate(self.archive.get(basis.health_policy))
+        return self._draft(version, basis, study, policy).compact()
+
+    def _record(self, customer_id: int, step: Step, status: Status, on: date) -> None:
+        """The decision commits with the version that it makes, so that no retry can repay a loan twice."""
+        decision = store.Decision(action_id=step.id, status=status, on=on, decided_at=utc_now(), step=step)
+        version = self.households.get(customer_id)
+        household = version.household
+        if status is Status.DONE and step.changes:
+            household = done(household, step, self.planner.study(household, on))
+        with suppress(sa.exc.IntegrityError):  # a duplicate has marked it done
+            if household == version.household:
+                with self.database.write() as connection:
+                    store.decide(connection, customer_id, decision)
+            else:
+                made = decision.model_copy(update={"made_version": version.number + 1})
+                self.sources.correct(
+                    customer_id,
+                    household,
+                    based_on=version.number,
+                    also=lambda connection: store.decide(connection, customer_id, made),
+                )
+
+    def _made_last(self, customer_id: int) -> Run:
+        self.households.get(customer_id)
+        with self.database.read() as connection:
+            found = store.latest(connection, customer_id)
+        if found is None:
+            raise NotFound(_text("no_plan", customer_id=customer_id))
+        return self.runs.get(found.run_id)
+
+    def _draft(self, version: Version, basis: Basis, study: Study, policy: HealthPolicy) -> Draft:
+        health, household = None, version.household
+        with suppress(TooLittleData):
+            health = diagnose(Snapshot(version.customer_id, household, basis.on), policy)
+        from_files = any(not it.is_typed for it in household.cashflow or ())
+        charges = spending_of(household, self.households.transactions(version)).recurring if from_files else ()
+        return make(study, health, charges, basis.closed)
+
+    def _compared(self, draft: Draft, now: Occasion, last: Run, acted: list[int]) -> Draft:
+        def study(occasion: Occasion) -> Study:
+            household = self.households.get(last.customer_id or 0, occasion.version).household
+            return self._under(occasion.law).study(household, occasion.on)
+
+        basis, was = Basis.model_validate(last.input), Draft.model_validate(last.result)
+        then = Occasion(last.household_version or 0, basis.law, basis.on)
+        earlier = Earlier(last.run_id, then, was, last.engine == engine_version())
+        return draft.model_copy(
+            update={"since": since(earlier, now, draft, acted, study), "worse": worse(was, draft, now.on)}
+        )
+
+    def _under(self, law: str) -> Planner:
+        if law == self.planner.law.version:
+            return self.planner
+        if law not in self._planners:
+            self._planners[law] = Planner(Law.from_document(self.archive.get(law)).completed())
+        return self._planners[law]

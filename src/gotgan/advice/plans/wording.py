@@ -1,0 +1,219 @@
+"""Puts a stored plan into words. Every number in them is a figure with its source."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from string import Formatter
+from typing import TYPE_CHECKING
+
+from gotgan.advice.plans.model import Basis, Draft, Late, Remedy, Since, Standing, Status, Step, Terms, WonKind
+from gotgan.advice.plans.results import Action, ActionPlan, Closed, Reason, WordedRemedy, WordedSince
+from gotgan.base.figures import Figure, Phrasebook, Sentence, Source, SourceKind, Unit, display
+from gotgan.base.messages import Text
+from gotgan.law import InForce
+from gotgan.retirement.results import Outlook
+from gotgan.storage.audit.references import of_run
+from gotgan.storage.runs.model import Run
+
+if TYPE_CHECKING:
+    from gotgan.advice.plans.store import Decision
+
+say, _of_action = Phrasebook(__file__), Phrasebook(__file__, "actions.toml")
+
+SIMULATED = Source.computed("simulation", Source.row("plan"), Source.row("household"))
+_FAR_OFF_YEARS = 5  # beyond which a day would be false precision
+
+
+def plan_in_words(run: Run, decisions: Sequence["Decision"], law: InForce) -> ActionPlan:
+    basis, draft = Basis.model_validate(run.input), Draft.model_validate(run.result)
+    statuses = {it.action_id: it.status for it in decisions}
+    return ActionPlan(
+        run_id=run.run_id,
+        reference=of_run(run.run_id),
+        customer_id=run.customer_id or 0,
+        household_version=run.household_version or 0,
+        on=basis.on,
+        paths=basis.paths,
+        seed=basis.seed,
+        confidence=draft.confidence,
+        monthly_expense=draft.monthly_expense,
+        outlook=_outlook(draft),
+        verdict=verdict(draft),
+        promise=promise(draft),
+        actions=tuple(action(it, statuses.get(it.id, Status.PROPOSED), law) for it in draft.steps),
+        before=draft.before,
+        together=draft.together,
+        remedies=tuple(WordedRemedy(**dict(it), statement=_remedy(it, draft)) for it in draft.remedies),
+        since=draft.since and WordedSince(**dict(draft.since), statement=_since(draft.since, draft)),
+        closed=tuple(
+            Closed(id=it.step.id, code=it.step.code, who=it.step.who, title=title(it.step), status=it.status, on=it.on)
+            for it in decisions
+            if it.action_id in basis.closed
+        ),
+    )
+
+
+def _key(step: Step, part: str) -> str | None:
+    keys = (f"{step.code}.{part}_{step.variant}", f"{step.code}.{part}")
+    return next((it for it in keys if it in _of_action.text), None)
+
+
+def title(step: Step) -> Text:
+    shown = {name: display(*it) for name, it in step.values.items()}
+    plain = _of_action.text(_key(step, "title") or step.code, **shown)
+    return say.text("of_spouse", title=plain) if step.who == "spouse" else plain
+
+
+def action(step: Step, status: Status, law: InForce) -> Action:
+    article = _of_action.text(key) if (key := _key(step, "article")) else None
+    rows = [Source(kind=SourceKind.ROW, ref=it) for it in step.rows or ("household/0",)]
+    cited = [Source.parameter(f"article.{step.code}", article)] if article else []
+    source = Source.computed(step.code.lower(), *rows, *cited)
+    figures = {name.rpartition(".")[2]: law.figure(name) for name in step.law}
+    figures |= {name: Figure.of(name, *it, source) for name, it in step.values.items()}
+    if step.won is not None:
+        unit = Unit.WON_PER_MONTH if step.won_kind is WonKind.A_MONTH else Unit.WON
+        figures["won"] = Figure.of("won", step.won, unit, source)
+
+    def sentence(book: Phrasebook, key: str) -> Sentence:
+        used = {name for _, name, _, _ in Formatter().parse(book.text(key).ko + book.text(key).en)}
+        return book(key, **{name: it for name, it in figures.items() if name in used})
+
+    worth = None
+    if step.won is not None:
+        own = _key(step, "worth")
+        worth = sentence(_of_action, own) if own else sentence(say, f"worth.{step.won_kind}")
+    return Action(
+        **{name: getattr(step, name) for name in Terms.model_fields},
+        status=status,
+        soon=step.is_soon(law.day),
+        title=title(step),
+        why=sentence(_of_action, _key(step, "why") or step.code),
+        when=_when(step, law.day, source),
+        where=_of_action.text(_key(step, "where") or step.code),
+        worth=worth,
+        article=article,
+        sources=(*rows, *cited, *map(law.source, step.law)),
+    )
+
+
+def _when(step: Step, on: date, source: Source) -> Sentence:
+    if step.opens and step.opens.year - on.year > _FAR_OFF_YEARS:
+        return say("when.far_off", year=Figure.of("opens", step.opens.year, Unit.YEAR, source))
+    days = {name: Figure.of(name, day, Unit.DATE, source) for name in ("opens", "due") if (day := getattr(step, name))}
+    when = say(f"when.{'_'.join(days) or 'now'}", **days)
+    return say(f"late.{step.late}", when=when) if step.due and step.late is not Late.NOTHING else when
+
+
+def reason(step: Step | None, draft: Draft) -> Reason:
+    if step:
+        shared = {name: getattr(step, name) for name in ("code", "due", "won", "won_kind")}
+        return Reason(action_id=step.id, title=title(step), **shared)
+    ages = (draft.worse and draft.worse.depletion_age, draft.before.depletion_age)
+    shown = {name: display(age, Unit.AGE) for name, age in zip(("was", "now"), ages, strict=True) if age}
+    key = "worse.plain" if not ages[1] or ages[0] == ages[1] else "worse.sooner" if ages[0] else "worse.runs_out"
+    won = draft.worse and draft.worse.won
+    return Reason(
+        code="OUTLOOK_WORSE", action_id=None, title=say.text(key, **shown), due=None, won=won, won_kind=WonKind.A_MONTH
+    )
+
+
+def _outlook(draft: Draft) -> Outlook:
+    if draft.unknown:
+        return Outlook.PROVISIONAL
+    if draft.before.success_probability >= draft.confidence:
+        return Outlook.SECURE
+    return Outlook.UNCERTAIN if draft.before.depletion_age is None else Outlook.SHORT
+
+
+def monthly(name: str, won: int) -> Figure:
+    return Figure.of(name, won, Unit.WON_PER_MONTH, SIMULATED)
+
+
+def _age(name: str, age: int) -> Figure:
+    return Figure.of(name, age, Unit.AGE, SIMULATED)
+
+
+def chance(name: str, share: float) -> Figure:
+    return Figure.of(name, share, Unit.PROBABILITY, SIMULATED)
+
+
+def runs_out(standing: Standing) -> Sentence:
+    whose = "spouse" if standing.spouse_depletion_age else "own"
+    age = standing.spouse_depletion_age or standing.depletion_age or 0
+    return say(f"age.{whose}", age=_age("depletion_age", age))
+
+
+def verdict(draft: Draft) -> Sentence:
+    """The worse of today and the future comes first, so that a good grade never opens bad news."""
+    outlook, before = _outlook(draft), draft.before
+    words: dict[str, Figure | Sentence] = {"planned": monthly("monthly_expense", draft.monthly_expense)}
+    if outlook is Outlook.SHORT:
+        words["when"] = runs_out(before)
+    elif outlook is not Outlook.PROVISIONAL:
+        age = draft.plan_to_age
+        words["span"] = (
+            say("span.age", age=Figure.of("plan_to_age", age, Unit.AGE, SIMULATED)) if age else say("span.life")
+        )
+        words["success"] = chance("success_probability", before.success_probability)
+    future = say(f"unknown.{draft.unknown}") if draft.unknown else say(f"verdict.{outlook}", **words)
+    if draft.dangers:
+        dangers = Text.join(", ", (say.text(f"danger.{it}") for it in draft.dangers))
+        return Sentence.join(" ", [say("today.danger", dangers=dangers), future])
+    today = "unknown" if draft.grade is None else "fair" if draft.warnings else "sound"
+    return Sentence.join(" ", [future, say(f"today.{today}")])
+
+
+def promise(draft: Draft) -> Sentence | None:
+    before, together = draft.before, draft.together
+    if draft.unknown:
+        return None
+    reached = together.success_probability >= draft.confidence
+    spending = {"after": monthly("together_spending", together.monthly_spending)}
+    if together.monthly_spending > before.monthly_spending:
+        spending["before"] = monthly("monthly_spending", before.monthly_spending)
+        return say("promise.enough" if reached else "promise.not_enough", **spending)
+    if not together.monthly_spending:
+        return say("promise.nothing")
+    return say("promise.room" if reached else "promise.limit", **spending)
+
+
+def _remedy(remedy: Remedy, draft: Draft) -> Sentence:
+    if remedy.code == "WORK_LONGER":
+        key = "remedy.WORK_LONGER_both" if len(remedy.changes.stated()) > 1 else "remedy.WORK_LONGER"
+        return say(key, years=Figure.of("years_more", remedy.amount, Unit.YEARS, SIMULATED))
+    if remedy.code == "SELL_PROPERTY":
+        name = Figure.of("property", remedy.changes.events[0].value_of("property"), Unit.WORDS, SIMULATED)
+        return say("remedy.SELL_PROPERTY", age=_age("sale_age", remedy.amount), name=name)
+    if remedy.code == "DOWNSIZE":
+        released = Figure.of("downsize_amount", remedy.changes.downsize_amount or 0, Unit.WON, SIMULATED)
+        return say("remedy.DOWNSIZE", age=_age("downsize_age", remedy.amount), amount=released)
+    amount = monthly(remedy.code.lower(), remedy.amount)
+    return say(f"remedy.{remedy.code}", amount=amount)
+
+
+def _since(since: Since, draft: Draft) -> Sentence:
+    return Sentence.join(" ", _changes(since, draft))
+
+
+def _changes(since: Since, draft: Draft) -> Iterator[Sentence]:
+    now, day = draft.before, Figure.of("last_plan", since.on, Unit.DATE, SIMULATED)
+    change = now.monthly_spending - since.monthly_spending
+    if change:
+        was, amount = monthly("last_spending", since.monthly_spending), monthly("change", abs(change))
+        yield say("since.more" if change > 0 else "since.less", day=day, was=was, amount=amount)
+    else:
+        yield say("since.same", day=day)
+    causes = [
+        say("since.plus" if won > 0 else "since.minus", cause=say.text(f"cause.{name}"), amount=monthly(name, abs(won)))
+        for name, won in since.causes
+        if won
+    ]
+    if causes:
+        yield say("since.causes", causes=Sentence.join(", ", causes))
+    if since.monthly_expense != draft.monthly_expense:
+        was, planned = monthly("last_expense", since.monthly_expense), monthly("monthly_expense", draft.monthly_expense)
+        yield say("since.expense", was=was, planned=planned)
+    if now.depletion_age != since.depletion_age:
+        ages = {"was": since.depletion_age, "now": now.depletion_age}
+        shown = {name: _age(f"depletion_{name}", age) for name, age in ages.items() if age}
+        yield say(f"since.runs_out_{'_'.join(shown)}", **shown)
