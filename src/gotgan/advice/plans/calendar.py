@@ -39,4 +39,4 @@ def to_ics(plan: ActionPlan, language: Language) -> bytes:
                 alarm.add("trigger", -_REMINDER)
                 event.add_component(alarm)
             calendar.add_component(event)
-    return calendar.to_ical()
+    return bytes(calendar.to_ical())

@@ -78,7 +78,7 @@ class Case:
         spent = sum(min(it.cash, 0) for it in self.life.happenings if it.year == 0)
         return max(held + spent - reserve_months * self.monthly_outgoings, 0)
 
-    def step(self, code: str, person: Person | None = None, *, of: object = "", **fields: Any) -> Step:
+    def step(self, code: str, person: Person | None = None, /, *, of: object = "", **fields: Any) -> Step:
         """`of` tells it from others with the same code: a loan's name, or a year."""
         parts = [code, "spouse" * bool(person and person.prefix)]
         parts.append(str(of) if isinstance(of, int) or not of else hashlib.sha256(str(of).encode()).hexdigest()[:6])

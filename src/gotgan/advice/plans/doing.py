@@ -41,7 +41,8 @@ def done(household: Household, step: Step, study: Study) -> Household:
 
 
 def _member(fields: Fields, role: str) -> Fields:
-    return next(it for it in fields["members"] if it["role"] == role)
+    members: list[Fields] = fields["members"]
+    return next(it for it in members if it["role"] == role)
 
 
 def _within(part: Fields, *path: str) -> Fields:

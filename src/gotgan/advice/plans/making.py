@@ -29,7 +29,7 @@ _LEAST_GAIN = {
     "TIME_NATIONAL_PENSION": 30_000,
     "START_HOME_PENSION": 100_000,
 }
-_USUAL_GAIN = 4_000
+_USUAL_GAIN = 10_000
 _FIRST = ("SEEK_DEBT_ADVICE", "STOP_THE_DEFICIT", "CHECK_PENSION_RECORD", "REPAY_COSTLY_LOAN", "BUILD_RESERVE")
 _UNPRICED = 200_000  # won, at which an action with no figure is ranked
 _CHANCE_OF_LOSS = 0.003  # by which money at risk is ranked beside a gain

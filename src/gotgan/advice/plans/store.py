@@ -70,7 +70,7 @@ def decide(connection: sa.Connection, customer_id: int, decision: Decision) -> N
     connection.execute(decisions.insert(), row)
 
 
-def to_call(connection: sa.Connection, on: date, after: tuple[int, int] | None, limit: int) -> Sequence[sa.Row[Any]]:
+def to_call(connection: sa.Connection, on: date, after: tuple[int, int] | None, limit: int) -> Sequence[Any]:
     query = (
         sa.select(calls.c.customer_id, calls.c.run_id, calls.c.place, customers.c.label, customers.c.external_id)
         .join(customers, customers.c.id == calls.c.customer_id)

@@ -151,9 +151,7 @@ def verdict(draft: Draft) -> Sentence:
         words["when"] = runs_out(before)
     elif outlook is not Outlook.PROVISIONAL:
         age = draft.plan_to_age
-        words["span"] = (
-            say("span.age", age=Figure.of("plan_to_age", age, Unit.AGE, SIMULATED)) if age else say("span.life")
-        )
+        words["span"] = say("span.age", age=_age("plan_to_age", age)) if age else say("span.life")
         words["success"] = chance("success_probability", before.success_probability)
     future = say(f"unknown.{draft.unknown}") if draft.unknown else say(f"verdict.{outlook}", **words)
     if draft.dangers:

@@ -50,9 +50,7 @@ def fill_pension_accounts(case: Case, person: Person) -> Iterator[Step]:
 
 
 def _repays_out_of_saving(case: Case) -> bool:
-    return bool(case.fired("FH_HIGH_RATE_LOAN")) and any(
-        it.rate >= VERY_COSTLY and it.owed[1] for it in case.life.debts
-    )
+    return any(it.rate >= VERY_COSTLY and it.owed[1] for it in case.life.debts)
 
 
 def order_withdrawals(case: Case, person: Person) -> Iterator[Step]:

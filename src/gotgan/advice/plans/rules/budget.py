@@ -70,7 +70,7 @@ def repay_a_loan(case: Case, _: Person) -> Iterator[Step]:
 
 
 def see_to_loans(case: Case) -> Iterator[Step]:
-    dear, strained = {}, case.fired("FH_DSR_CRITICAL")
+    dear, strained = dict[str, Loan](), case.fired("FH_DSR_CRITICAL")
     for row, loan, debt in _loans(case):
         if debt.rate >= VERY_COSTLY or (debt.rate >= _WORTH_ASKING and debt.owed[0] >= _LEAST_RENEGOTIATED):
             dear |= {row: loan} if loan.rate else {}

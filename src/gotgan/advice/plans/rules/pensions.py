@@ -30,13 +30,13 @@ def buy_months(case: Case, person: Person) -> Iterator[Step]:
     if planned or not known or person.work == "official" or (person.pension.monthly and _has_claimed(case, person)):
         return
     months = min(person.record.back_payable_months or 0, law["national_pension.back_payment_months"])
-    back = [BackPayment(id=f"back-payment-{who}", who=who, months=months)] if months else []
+    back: tuple[Event, ...] = (BackPayment(id=f"back-payment-{who}", who=who, months=months),) if months else ()
     last_age = law["national_pension.contribution_age"]
     age = max(min(person.retirement_age, last_age), person.age) if person.earns else person.age
-    joins: list[Event] = []
+    joins: tuple[Event, ...] = ()
     if age - person.age <= _DECIDE_WITHIN_YEARS and age < law["national_pension.continuation_age"]:
-        joins.append(VoluntaryPension(id=f"voluntary-pension-{who}", who=who, age=age))
-    for events in dict.fromkeys(map(tuple, (back, joins, [*back, *joins]))):
+        joins = (VoluntaryPension(id=f"voluntary-pension-{who}", who=who, age=age),)
+    for events in dict.fromkeys((back, joins, back + joins)):
         if events and (step := _bought(case, person, events)):
             yield step
 

@@ -104,7 +104,7 @@ def _keep_health_cover(case: Case, person: Person, leaves: date) -> Iterator[Ste
 
 
 def _unemployment_benefit(case: Case, person: Person, leaves: date, pay: float) -> Iterator[Step]:
-    served = person.member.severance and person.member.severance.service_years
+    served = person.member.severance.service_years if person.member.severance else None
     years = (USUAL_YEARS_INSURED if served is None else served) + person.working_years
     if person.retirement_age - years >= case.law["employment.last_age"]:
         return

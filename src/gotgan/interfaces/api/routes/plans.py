@@ -1,6 +1,6 @@
 """Action plans, what became of their actions, and the call list."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
 from pydantic import Field
@@ -29,6 +29,10 @@ class DecisionRequest(Input):
     trace_id: str | None = Field(None, max_length=128)
 
 
+def _gives(media_type: str) -> dict[int | str, dict[str, Any]]:
+    return {200: {"content": {media_type: {"schema": {"type": "string"}}}}}
+
+
 def _file(content: bytes, media_type: str, name: str) -> Response:
     return Response(content, media_type=media_type, headers={"content-disposition": f'attachment; filename="{name}"'})
 
@@ -45,7 +49,9 @@ def latest_plan(customer_id: int, context: Context) -> Response:
     return context.reply(plans(context.app).latest(customer_id))
 
 
-@router.get("/customers/{customer_id}/plan.ics", response_class=Response, responses=problems(404))
+@router.get(
+    "/customers/{customer_id}/plan.ics", response_class=Response, responses=_gives("text/calendar") | problems(404)
+)
 def plan_calendar(customer_id: int, context: Context) -> Response:
     """Its dates, as an iCalendar file."""
     from gotgan.advice.plans.calendar import MEDIA_TYPE, to_ics
@@ -72,7 +78,7 @@ def call_list(
     return context.reply(calls(context.app).page(on or today(), after, limit))
 
 
-@router.get("/call-list.csv", response_class=Response)
+@router.get("/call-list.csv", response_class=Response, responses=_gives("text/csv"))
 def call_list_csv(context: Context, on: _On = None) -> Response:
     """The whole list, with a row for each reason."""
     return _file(calls(context.app).csv(on or today(), context.language), "text/csv; charset=utf-8", "calls.csv")

@@ -69,8 +69,8 @@ def command(
 
 def _id_of(plan: "ActionPlan", name: str) -> str:
     numbered = {str(number): it.id for number, it in enumerate(plan.actions, 1)}
-    known = (*plan.actions, *plan.closed)
-    found = [it.id for it in known if it.id == name] or [it.id for it in known if it.code == name.upper()]
+    codes = {it.id: it.code for it in plan.actions} | {it.id: it.code for it in plan.closed}
+    found = [name] if name in codes else [action_id for action_id, code in codes.items() if code == name.upper()]
     if name not in numbered and len(found) != 1:
-        raise BadInput(_text("which_action", name=name, known=", ".join(found or [it.id for it in known])))
+        raise BadInput(_text("which_action", name=name, known=", ".join(found or codes)))
     return numbered.get(name) or found[0]
