@@ -254,3 +254,11 @@ def test_the_route_solves_for_an_events_field_and_pins_choices(client):
     assert client.post("/api/simulations/answers", json=request).status_code == 422
     pinned = client.post("/api/simulations/strategy", json=request | {"keep": ["pension_start_age"]}).json()
     assert (pinned["best"]["changes"], pinned["grid"]) == ({}, None)
+
+
+def test_a_home_that_the_plan_sells_is_not_offered_for_spending_again():
+    made, sale = pot(properties=[home(400_000_000)]), Changes(events=[{"kind": "sell", "property": "집", "age": 75}])
+    assert len(made.home_options().outcomes) == 3
+    offered = made.home_options(sale)
+    assert (offered.outcomes, offered.failed, made.strategy(sale).with_property) == ((), (), ())
+    assert "downsize" not in [it.key for it in made.levers(sale)]

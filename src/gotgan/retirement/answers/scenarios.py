@@ -76,6 +76,8 @@ def ways_to_spend_the_home(base: Projection) -> Iterator[Scenario]:
         "downsize": move | ({"housing_pension": False} if situation.life.pledge else {}),
         "downsize_then_home_pension": move | pledge,
     }
+    if _leaves_home(situation):
+        ways = {"home_pension": pledge} if situation.life.holdings[situation.years - 1].home else {}
     for key, values in ways.items():
         title = wording.say(f"home.{key}", amount=figure("downsize_amount", released, _SOURCE))
         changed = _with(base, values)
@@ -83,6 +85,12 @@ def ways_to_spend_the_home(base: Projection) -> Iterator[Scenario]:
             paid = Figure.of("home_pension", wording.about(changed.life.pledge.monthly), Unit.WON_PER_MONTH, _SOURCE)
             title = wording.say("home.paying", title=title, paid=paid)
         yield Scenario(key=key, title=title, changes=NO_CHANGES.plus(**values))
+
+
+def _leaves_home(situation: Situation) -> bool:
+    """By a sale, a gift or a move of the plan's own, after which there is no sense in a smaller one."""
+    first, last = situation.facts.home, situation.life.holdings[situation.years - 1].home
+    return not (situation.happening("downsize") or (first and last and first.key == last.key))
 
 
 def _with(base: Projection, values: dict[str, Any]) -> Situation:
@@ -123,7 +131,7 @@ def _candidates(base: Projection) -> Candidates:
     if len(situation.people) > 1:
         main = max(situation.people, key=lambda it: 12 * it.pension.monthly + base.terms[it.part]["occupational"].max())
         found[f"{main.prefix}dies_first"] = {f"{main.prefix}death_age": max(EARLY_DEATH_AGE, main.age + YEARS_MORE)}
-    if (home := situation.facts.home) and not situation.happening("downsize"):
+    if (home := situation.facts.home) and not (situation.happening("downsize") or _leaves_home(situation)):
         found["downsize"] = {"downsize_amount": round(home.market * DOWNSIZE_SHARE)}
     if len(steps := [found[key] for key in _A_LITTLE_OF_EACH if key in found]) > 1:
         found["together"] = {field: value for step in steps for field, value in step.items()}
