@@ -83,8 +83,16 @@ _amounts = itertools.count(3_300_000, 1_000)
 
 
 def simulate(paths: int = PATHS, seed: int = 1, household: dict[str, Any] = COUPLE) -> None:
-    """A new what-if, from the household file to the worded result. Only the seed's draws are kept."""
+    """A new what-if, from the household file to the worded result. The draws and the household's facts are kept."""
     study(household, paths, seed=seed).simulate(Changes(monthly_expense=next(_amounts)))
+
+
+def stranger(**plan: object) -> dict[str, Any]:
+    """A household not met before, so that its pay, its property and its events are all worked out anew."""
+    more = next(_amounts) // 1_000
+    members = [it | {"gross_monthly_income": it["gross_monthly_income"] + more} for it in COUPLE["members"]]
+    properties = [it | {"official_value": it["official_value"] + more} for it in COUPLE["properties"]]
+    return COUPLE | {"members": members, "properties": properties, "plan": COUPLE["plan"] | plan}
 
 
 def beside_peers(python: Path) -> bool:
@@ -104,6 +112,7 @@ def beside_peers(python: Path) -> bool:
     cold = median(lambda: simulate(seed=next(seeds)), 5)
     print(f"gotgan, a couple from 58 to 100, all the law, {PATHS:,} paths: {ours * 1e3:.1f} ms")
     print(f"The same with a new seed's draws: {cold * 1e3:.1f} ms")
+    print(f"The same for a new household: {median(lambda: simulate(household=stranger()), 5) * 1e3:.1f} ms")
     print(f"{PEERS[0]}: {theirs * 1e3:.0f} ms\n{PEERS[1]}: {monteplan:.2f} s ({monteplan / ours:.0f}x)")
     return judge(f"Faster than manyfutures: {theirs / ours:.1f}x", "10x, then toward 30x", theirs / ours >= 10)
 
@@ -121,11 +130,16 @@ def answers() -> bool:
 
 
 def eventful() -> bool:
-    """The plan's own events, so each run reads, replays and words them anew."""
-    lives = [COUPLE, COUPLE | {"plan": COUPLE["plan"] | {"events": TEN_EVENTS}}]
-    rounds = [[median(lambda it=it: simulate(household=it), 3) for it in lives] for _ in range(ROUNDS)]
-    ratio = statistics.median(busy / quiet for quiet, busy in rounds)
-    return judge(f"Ten events against none: {ratio:.2f}x the time", "1.2x at most", ratio <= 1.2)
+    met = []
+    busy = COUPLE | {"plan": COUPLE["plan"] | {"events": TEN_EVENTS}}
+    for name, lives in {
+        "a new what-if": (lambda: COUPLE, lambda: busy),
+        "a new household": (stranger, lambda: stranger(events=TEN_EVENTS)),
+    }.items():
+        rounds = [[median(lambda it=it: simulate(household=it()), 3) for it in lives] for _ in range(3 * ROUNDS)]
+        ratio = statistics.median(ten / none for none, ten in rounds)
+        met.append(judge(f"Ten events against none, for {name}: {ratio:.2f}x the time", "1.2x at most", ratio <= 1.2))
+    return all(met)
 
 
 def scaling() -> bool:

@@ -37,12 +37,12 @@ def rails(fixed: Any, terms: Terms, surprises: np.ndarray, floor: float, chances
     flows = outflow[:, None] - (fixed["living_cost"] * lived["adapting"] * lived["length"])[:, None] * steps
     half_growth = lived["half_growth"][:, None] * surprises[:years, :SAMPLE_PATHS, 0]
 
-    needed, later = np.empty((years, LEVELS, half_growth.shape[1]), np.float32), np.zeros(1)
+    needed, later = np.empty((years, LEVELS, half_growth.shape[1])), np.zeros(1)
     for year in reversed(range(years)):
         half = half_growth[year]
         needed[year] = np.maximum(flows[year, :, None] + later / half, 0) / half
         later = np.maximum(needed[year] - fixed["opening_sums"][year], 0)
     needed.sort()
     places = (np.array(chances) * (needed.shape[2] - 1)).round().astype(int)
-    table = needed[..., places].transpose(0, 2, 1).astype(np.float64)
+    table = needed[..., places].transpose(0, 2, 1)
     return np.ascontiguousarray(table[np.minimum(np.arange(len(terms)), years - 1)])  # a drawn life may run longer

@@ -87,6 +87,7 @@ class Projection:
         self.years = int(self._last_years.max()) + 1
         self._layout = _Layout(situation, bench.kernel)
         self.terms = self._layout.terms
+        self.columns: dict[str, np.ndarray] = {}  # once `narration.years` has made them
         self.spending_limits: dict[float, tuple[int, np.ndarray]] = {}  # what `answers.search` has found so far
 
     def run(

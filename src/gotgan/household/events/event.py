@@ -143,12 +143,15 @@ class Event(Input):
 
     def describe(self, source: Source) -> Sentence:
         """One phrase that holds every field given."""
-        slots = {it.name: it for it in self.slots() if self.value_of(it.name) is not None}
+        slots = {
+            it.name: it for it in self.slots() if it.name not in ("who", "at") and self.value_of(it.name) is not None
+        }
         shown = {name: self._figure(slot, source) for name, slot in slots.items()}
         key = self.phrase()
         placed = {name: it for name, it in shown.items() if f"{{{name}}}" in self.words().text(key).en}
         what = self.words()(key, **placed)
-        given = self.model_dump(exclude_defaults=True)
+        defaults = type(self).model_fields
+        given = {name for name, value in vars(self).items() if value != defaults[name].default}
         if details := [
             _say("detail", label=slot.label, value=shown[name])
             for name, slot in slots.items()

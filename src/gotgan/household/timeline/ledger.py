@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import date
-from typing import Any, NamedTuple, NoReturn, Self, TypeVar
+from typing import Any, NoReturn, Self, TypeVar
 
 import numpy as np
 
@@ -30,6 +30,7 @@ from gotgan.household.timeline.postings import (
     Pledge,
     Posting,
     Quantity,
+    Standing,
 )
 from gotgan.law import InForce
 
@@ -38,21 +39,6 @@ _say = Phrasebook(__file__)
 T = TypeVar("T")
 Row = TypeVar("Row", Held, Debt)
 _YEARS = np.arange(MAX_YEARS)
-
-
-class Standing(NamedTuple):
-    """One member's work and 국민연금, as events need to know them."""
-
-    earns: bool  # today
-    working_years: int
-    planned_working_years: int  # before any what-if
-    gross: float | None  # a month; None where it is unknown
-    work: str  # as in `law.payroll`
-    service_years: int | None  # so far
-    claim_year: int  # in which 국민연금 is to start
-    drawing: bool
-    insured_months: int | None  # on the record as planned; None where it is known only to earn a pension
-    back_payable_months: int | None
 
 
 def _named(rows: Sequence[Row], name: str) -> list[Row]:
@@ -108,11 +94,10 @@ class Ledger:
         self._order = itertools.count()
 
     def replay(self, events: Iterable[Planned], *, only_begun: bool = False) -> Self:
+        self._only_begun = only_begun
         for planned in events:
             self.now = Happening(planned, 0, 0, self._law)
             self._trying(Ledger._enter)
-        if only_begun:
-            self._queue = sorted(entry for entry in self._queue if entry[3].begun)
         self.happenings = [entry[3] for entry in sorted(self._queue)]
         while self._queue:
             *_, self.now, step = heapq.heappop(self._queue)
@@ -293,6 +278,8 @@ class Ledger:
             if planned.asked:
                 self.refuse("after_the_plan", age=(self.age(Role.SELF) + self.years - 1, Unit.AGE))
             return self.assume("after_the_plan", "plan.events")
+        if self._only_begun and start >= 0 and not planned.begun:
+            return None
         year = max(start, 0)
         law = self._law.in_year(self.calendar.law_years[year], self.calendar.inflation).recording()
         self.now = Happening(planned, year, year - start, law)

@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from gotgan.base.figures import Phrasebook, Source, Unit
+from gotgan.base.figures import Phrasebook, Sentence, Source, Unit
 from gotgan.household.events import Event
 from gotgan.law import InForce
 from gotgan.law.loans import Mortgage
@@ -21,6 +21,21 @@ Column = Literal[
     "personal_cost",  # while that person lives
     "last_cost",  # in that person's last years: its amounts run from the very last backwards
 ]  # fmt: skip
+
+
+class Standing(NamedTuple):
+    """One member's work and 국민연금, as events need to know them."""
+
+    earns: bool  # today
+    working_years: int
+    planned_working_years: int  # before any what-if
+    gross: float | None  # a month; None where it is unknown
+    work: str  # as in `law.payroll`
+    service_years: int | None  # so far
+    claim_year: int  # in which 국민연금 is to start
+    drawing: bool
+    insured_months: int | None  # on the record as planned; None where it is known only to earn a pension
+    back_payable_months: int | None
 
 
 class Planned(NamedTuple):
@@ -47,6 +62,7 @@ class Happening:
     recipients_tax: float = 0  # on a gift; not the household's to pay
     recipients_acquisition_tax: float = 0
     fees: float = 0
+    statement: Sentence | None = None  # once it has been worded
 
     @property
     def begun(self) -> bool:

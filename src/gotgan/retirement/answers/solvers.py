@@ -116,12 +116,14 @@ def _answer(
         planned=figures.get("planned") or base.situation.choices.figure(field),
         confidence=wording.confidence(confidence),
     )
+    changes = base.changes.plus(**{field: found.value})
+    adapts = field == "monthly_expense" and len(base.rails)  # it was searched for with no cuts, and is lived with them
     return Answer(
         question=question,
         confidence=confidence,
         value=value,
-        changes=base.changes.plus(**{field: found.value}),
-        success_probability=found.success,
+        changes=changes,
+        success_probability=base.bench.project(changes).success if adapts else found.success,
         statement=wording.hedged(base, statement),
     )
 

@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gotgan.law import basic_pension, health, national_pension, scales, tax
-from gotgan.retirement.engine import layout, paths, rows, steps
+from gotgan.retirement.engine import adapting, layout, means_tests, paths, rows, steps
 
 _RULES = (scales, tax, basic_pension, health, national_pension)
+_STEPS = (steps, means_tests, adapting)
 _BESIDE_THE_CODE = Path(__file__).with_name("__pycache__")
 # No path holds a NaN or an infinity, and reordering arithmetic moves a result by far less than a won.
 _OPTIONS = {"error_model": "numpy", "fastmath": True}
@@ -43,7 +44,7 @@ def load(spare_folder: Path | None = None, on_compile: Callable[[], object] = la
 
 def cache_folder(spare_folder: Path | None) -> Path:
     """Named after every file that the kernel is made from, since Numba itself notices edits to only one."""
-    files = [inspect.getfile(module) for module in (*_RULES, layout, rows, steps, paths)] + [__file__]
+    files = [inspect.getfile(module) for module in (*_RULES, *_STEPS, layout, rows, paths)] + [__file__]
     digest = hashlib.sha256(b"".join(Path(file).read_bytes() for file in files)).hexdigest()[:16]
     name = f"kernel-{sys.implementation.cache_tag}-numba{version('numba')}-{digest}"
     writable = os.access(_BESIDE_THE_CODE if _BESIDE_THE_CODE.exists() else _BESIDE_THE_CODE.parent, os.W_OK)
@@ -55,7 +56,7 @@ def _compile(folder: Path) -> Kernel:
     from numba.extending import register_jitable
 
     rows.teach_numba()
-    for module in (*_RULES, steps):
+    for module in (*_RULES, *_STEPS):
         for _, function in inspect.getmembers(module, inspect.isfunction):
             if function.__module__ == module.__name__:
                 register_jitable(forceinline=True, **_OPTIONS)(function)

@@ -15,6 +15,7 @@ from gotgan.law.tax import TaxRules
 LANES = 72  # nine cache lines: at a power of two, the fields would compete for the same few cache sets
 UNLIMITED = 1e30
 
+Record = Any  # of a dtype here
 Terms = Any  # an array of TERMS, or one person's part of it
 
 _PERSON_TERMS = (

@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from gotgan.retirement.engine.adapting import adapt
 from gotgan.retirement.engine.layout import LANES, STATE_FIELDS, Rules
 from gotgan.retirement.engine.rows import read_as
-from gotgan.retirement.engine.steps import adapt, live_year, open_year
+from gotgan.retirement.engine.steps import live_year, open_year
 
 Array = Any
 

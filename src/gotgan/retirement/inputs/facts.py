@@ -75,6 +75,7 @@ class Facts:
         self.pension_holdings = {it.role: self.held_by(it.role, PENSION_KINDS) for it in self.members}
         self.mix = _mix_of(list(self.accounts.values()))
         self.lives: dict[Any, Life] = {}  # by all that one rests on, since a search meets the same again and again
+        self.lives_if_renewed: dict[Any, Life] = {}  # for `if_lapsed`, under which most are the same
         self._calendars: dict[float, Calendar] = {}
 
     def owner(self, role: Role) -> Role:
@@ -90,7 +91,7 @@ class Facts:
     def if_lapsed(self) -> "Facts":
         """Today's budget stays as it was reckoned, so that all of a lost relief is a new cost."""
         facts = copy.copy(self)
-        facts.law, facts.lives = self.law.law.lapsed.on(self.on), {}
+        facts.law, facts.lives, facts.lives_if_renewed = self.law.law.lapsed.on(self.on), {}, self.lives
         return facts
 
     def held_by(self, role: Role, kinds: Set[AccountKind]) -> list[Account]:

@@ -13,9 +13,8 @@ from gotgan.household.model import OtherPension, Role
 from gotgan.household.plan import Care
 from gotgan.household.timeline.calendar import MAX_YEARS
 from gotgan.household.timeline.holdings import Holdings
-from gotgan.household.timeline.ledger import Standing
 from gotgan.household.timeline.life import Life
-from gotgan.household.timeline.postings import Happening, Planned
+from gotgan.household.timeline.postings import Happening, Planned, Standing
 from gotgan.law import payroll, remembered, tax
 from gotgan.retirement.changes import Changes, Stress
 from gotgan.retirement.engine import markets
@@ -144,8 +143,9 @@ class Situation:
         """By year, after 근로소득공제."""
         if person.role not in self._net_pay:
             law, (wage, business) = self.trace.law("national_pension"), self.gross_pay(person)
-            nets = {it: _net_wage(law, it) for it in set(wage.tolist())}
-            self._net_pay[person.role] = business + [nets[it] for it in wage.tolist()]
+            net = self._net_pay[person.role] = business.copy()
+            for amount in set(wage[wage > 0].tolist()):
+                net[wage == amount] += _net_wage(law, amount)
         return self._net_pay[person.role]
 
     def tested_income(self, person: Person) -> np.ndarray:
@@ -174,7 +174,10 @@ class Situation:
             for it in careers
         }
         key = events, tuple(people.values()), self.calendar, self.years, side
-        if (life := facts.lives.get(key)) is None:
+        life = facts.lives.get(key)
+        if life is None and (renewed := facts.lives_if_renewed.get(key)):
+            life = None if any(it.law.lapsing() for it in renewed.happenings) else renewed
+        if life is None:
             life = Life(
                 facts.household, facts.law, self.calendar, (facts.holdings, facts.debts), people, self.years, side
             )

@@ -22,9 +22,9 @@ class Trace:
         self._yearly: dict[str, list[str]] = defaultdict(list)  # the names read in every year
 
     def law(self, line: str) -> InForce:
-        """Today's, recording under that line."""
+        """Today's, in floats, recording under that line."""
         if line not in self._views:
-            self._views[line] = self._law.recording()
+            self._views[line] = self._law.in_year(self._law.day.year).recording()
         return self._views[line]
 
     def worked_out(self, line: str, rule: Callable[Concatenate[InForce, P], T], *args: P.args, **named: P.kwargs) -> T:

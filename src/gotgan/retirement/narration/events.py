@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from gotgan.base.figures import Assumption, Figure, Phrasebook, Sentence, Source, Unit
-from gotgan.household.events.event import Turn
+from gotgan.household.caches import kept_a_while
+from gotgan.household.events.event import Event, Turn
 from gotgan.household.timeline.postings import Happening
 from gotgan.retirement import guardrails
+from gotgan.retirement.engine.adapting import level_at
 from gotgan.retirement.engine.layout import CUT_RAIL, TARGET_RAIL
-from gotgan.retirement.engine.steps import level_at
 from gotgan.retirement.estate import USUAL_CHILDREN, Left, left_by
 from gotgan.retirement.narration import wording
 from gotgan.retirement.projection import Projection
@@ -23,7 +24,10 @@ _AMOUNTS = ("tax", "fees", "recipients_tax", "recipients_acquisition_tax")
 
 
 def described(happening: Happening) -> Sentence:
-    return happening.planned.event.describe(happening.planned.source)
+    return _described(happening.planned.event, happening.planned.source)
+
+
+_described = kept_a_while(Event.describe)
 
 
 def _with_amounts(it: Happening, amounts: dict[str, int], *, lawful: bool) -> Sentence:
@@ -58,7 +62,7 @@ def transactions(projection: Projection) -> Iterator[Transaction]:
         if it.begun:
             continue
         amounts = {name: wording.won(getattr(it, name)) for name in (*_AMOUNTS, "cash")}
-        statement = _with_amounts(it, amounts, lawful=projection.bench.facts.household.plan.law)
+        it.statement = it.statement or _with_amounts(it, amounts, lawful=projection.bench.facts.household.plan.law)
         is_gift = event.kind == "gift"
         yield Transaction(
             id=event.id,
@@ -70,7 +74,7 @@ def transactions(projection: Projection) -> Iterator[Transaction]:
             cash_won=amounts["cash"],
             givers_tax_won=amounts["tax"] * is_gift,
             recipients_acquisition_tax_won=amounts["recipients_acquisition_tax"],
-            statement=statement,
+            statement=it.statement,
         )
 
 

@@ -13,6 +13,12 @@ Columns = dict[str, np.ndarray]
 
 def columns(projection: Projection) -> Columns:
     """The fields of `YearRow`, in whole won. In each year what comes in, with any shortfall, equals what goes out."""
+    if not projection.columns:
+        projection.columns = _columns(projection)
+    return projection.columns
+
+
+def _columns(projection: Projection) -> Columns:
     path = projection.steady
     terms, own, spouse = projection.terms[: len(path)], path["own"], path["spouse"]
     people = projection.situation.people

@@ -35,7 +35,10 @@ def lay_out(situation: Situation, terms: Terms, opening: Any, prices: np.ndarray
 def yearly_tax_credit(law: InForce, person: Person, monthly: float, prices: float = 1, share: float = 1) -> float:
     """In today's won, in a year whose price level is `prices`. Pay that is unknown is taken as the national average."""
     pay = share * (person.gross or law["national_pension.a_value"])
-    return _tax_credit(law, 12 * monthly * prices, 12 * pay * prices, wages=not person.self_employed) / prices
+    return (
+        _tax_credit(law.in_year(law.day.year), 12 * monthly * prices, 12 * pay * prices, wages=not person.self_employed)
+        / prices
+    )
 
 
 def room_to_contribute(situation: Situation) -> tuple[Person, int] | None:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gotgan.household.caches import kept_a_while
 from gotgan.household.timeline.calendar import Calendar
 from gotgan.household.timeline.holdings import REAL_ESTATE, Held, Holdings
 from gotgan.law import InForce, health, holding, premiums, rent, tax
@@ -31,8 +32,8 @@ class Rents(NamedTuple):
 def holding_taxes(law: InForce, calendar: Calendar, years: tuple[Holdings, ...]) -> np.ndarray:
     """[재산세, 종부세][year], in today's won."""
     due, ages = np.zeros((2, len(years))), np.array(list(calendar.ages.values())).T.tolist()
-    for year, held in enumerate(years):
-        if owned := _as_taxed(calendar, year, held):
+    for year, owned in enumerate(_as_taxed(calendar, years)):
+        if owned:
             due[:, year] = holding.holding_taxes(_law_of(law, calendar, year), owned, ages[year])
     return due / calendar.law_prices[: len(years)]
 
@@ -40,9 +41,8 @@ def holding_taxes(law: InForce, calendar: Calendar, years: tuple[Holdings, ...])
 def charges(law: InForce, calendar: Calendar, years: tuple[Holdings, ...], home_loans: tuple[float, ...]) -> Charges:
     """`home_loans` is what is owed on the home in each year, in that year's won."""
     bases, alone, together = np.zeros((2, len(years))), np.zeros((2, len(years))), np.zeros(len(years))
-    for year, held in enumerate(years):
+    for year, (held, owned) in enumerate(zip(years, _as_taxed(calendar, years), strict=True)):
         then, prices = _law_of(law, calendar, year), calendar.law_prices[year]
-        owned = _as_taxed(calendar, year, held)
         homes = [it for it in owned if it.kind == "housing"]
         sole_home = [it.kind_guessed for it in held.of_kind("housing")] == [False]
         mine = theirs = relief = 0.0
@@ -105,17 +105,22 @@ def _law_of(law: InForce, calendar: Calendar, year: int) -> InForce:
     return law.in_year(calendar.law_years[year], calendar.inflation)
 
 
-def _as_taxed(calendar: Calendar, year: int, held: Holdings) -> list[Holding]:
-    day, prices = calendar.day(year), calendar.law_prices[year]
+@kept_a_while
+def _as_taxed(calendar: Calendar, years: tuple[Holdings, ...]) -> list[list[Holding]]:
+    """Both sets of rules ask for it, and do so again under another law."""
+    held_since = {it: it.bought(calendar.on) for held in set(years) for it in held.of_kind(*REAL_ESTATE) if it.official}
     return [
-        Holding(
-            official=it.official * prices,
-            kind=it.kind,  # type: ignore[arg-type]
-            shares=it.shares,
-            years_held=whole_years(it.bought(calendar.on), day),
-            lived_in=it.lived_in,
-            pledged=it.pledged,
-        )
-        for it in held.properties
-        if it.kind in REAL_ESTATE and it.official
+        [
+            Holding(
+                official=it.official * calendar.law_prices[year],
+                kind=it.kind,  # type: ignore[arg-type]
+                shares=it.shares,
+                years_held=whole_years(held_since[it], calendar.day(year)),
+                lived_in=it.lived_in,
+                pledged=it.pledged,
+            )
+            for it in held.properties
+            if it in held_since
+        ]
+        for year, held in enumerate(years)
     ]

@@ -5,7 +5,7 @@ import numpy as np
 from gotgan.base.figures import Unit
 from gotgan.household.model import age_on
 from gotgan.household.timeline.calendar import Calendar
-from gotgan.law import InForce, payroll, premiums
+from gotgan.law import InForce, payroll, premiums, remembered
 from gotgan.retirement.engine.layout import Terms
 from gotgan.retirement.inputs.facts import UNRECKONED
 from gotgan.retirement.inputs.people import Person
@@ -14,6 +14,8 @@ from gotgan.retirement.inputs.situation import Situation, premiums_ended_by_reti
 LEAST_LIVING_COST = 800_000  # a month: about what 생계급여 guarantees one person
 
 Years = tuple[float, ...]
+
+_continued = remembered(premiums.continued)
 
 
 def lay_out(situation: Situation, terms: Terms) -> None:
@@ -38,13 +40,13 @@ def _pay(situation: Situation, person: Person, terms: Terms) -> None:
     mine["employed"] = np.maximum(mine["employed"], insured)
 
     law, employed = situation.trace.law("health_premium"), mine["employed"]
-    left = np.flatnonzero(np.diff(employed, prepend=person.earns and not person.self_employed) < 0)
+    left = np.flatnonzero(np.concatenate([[person.earns and not person.self_employed], employed[:-1]]) > employed)
     for year in left.tolist():  # 임의계속가입
         if pay := (wage[year - 1] / 12 if year else person.gross):
             kept = slice(year, year + law["health.continuation_years"])
             starts = (1 - employed[kept]) * (1 - mine["continues"][kept])
             mine["continues"][kept] += starts
-            terms["continued_premium"][kept] += starts * premiums.continued(law, pay, premiums.Income()).on_income
+            terms["continued_premium"][kept] += starts * _continued(law, pay, premiums.Income()).on_income
 
 
 def _take_home(situation: Situation, person: Person, wage: np.ndarray, business: np.ndarray) -> np.ndarray:
