@@ -115,31 +115,32 @@ def test_a_draft_that_review_does_not_pass_is_not_shown(lied_to, review):
     assert_only_codes_answer(response, plain)
 
 
-def reading(span, field="monthly_expense", operation="set"):
-    return {"intent": "SIMULATE", "question": None, "changes": [{"field": field, "operation": operation, "span": span}]}
+def reading(span, topic="living"):
+    condition = {"topic": topic, "who": "self", "direction": "to", "spans": [span]}
+    return {"kind": "scenario", "question": None, "rule": None, "conditions": [condition], "unmodelled": []}
 
 
 def test_a_model_places_a_quantity_that_code_could_not_and_code_reads_its_value(talk, worded, model):
-    model.script("Reading", reading("260만원"))
+    model.script("SecondReading", reading("260만원"))
 
     assert talk(OBSCURE)["chat"]["status"] == "clarification_needed"
-    assert worded(OBSCURE)["chat"]["changes"] == {"monthly_expense": 2_600_000}
+    assert worded(OBSCURE)["chat"]["proposal"] == {"monthly_expense": 2_600_000}
 
 
 @pytest.mark.parametrize(
     "lie",
     [
         reading("900만원"),
-        reading("260만원", field="accounts.balance"),
-        reading("260만원", field="retirement_age"),
+        reading("260만원", topic="accounts.balance"),
+        reading("260만원", topic="retire"),
         Raw("{"),
     ],
-    ids=["a span that is not in the message", "a field that is no what-if", "the wrong kind", "broken JSON"],
+    ids=["a span that is not in the message", "a topic that does not exist", "the wrong kind", "broken JSON"],
 )
 def test_a_lie_about_the_message_changes_nothing(lied_to, lie):
-    response, plain, asked = lied_to(OBSCURE, Reading=lie)
+    response, plain, asked = lied_to(OBSCURE, SecondReading=lie)
 
-    assert asked == ["Reading"]
+    assert asked == ["SecondReading"]
     assert (response["run_id"], response["chat"]) == (None, plain["chat"])
 
 

@@ -1,24 +1,20 @@
 """What the chat says with no model. Every reply that `Talk` returns has been checked for a digit with no figure."""
 
-import tomllib
-from datetime import date
-from pathlib import Path
-
 import pytest
 
+from evals.chat.score import baseline_of, plan_of
 from gotgan.advice.supervisor import baselines
+from gotgan.advice.supervisor.dialogue import Memory
 from gotgan.app.advice import replays
-from gotgan.app.guards import compliance, statutes
 from gotgan.app.household import households
 from gotgan.app.retirement import planner
 from gotgan.app.storage import runs
 from gotgan.base.messages import Language, localize
-from gotgan.chat import terms, understanding
+from gotgan.chat.understanding import understand
 from gotgan.retirement.changes import Changes
 from testbed.households import SOUND, TROUBLED, member
 from testbed.talk import Talk, untraced
 
-REQUESTS = tomllib.loads(Path(understanding.__file__).with_name("lexicon").joinpath("requests.toml").read_text("utf-8"))
 SPOUSE = member(role="spouse", birth_date="1969-11-20", sex="male", national_pension={"expected_monthly": 900_000})
 KINDS_OF_HOUSEHOLD = {
     "stretched": {},
@@ -58,15 +54,15 @@ def figures(response):
         ("What if I retire four years later?", Language.EN, "retirement age 67", "rises"),
     ],
 )
-def test_a_what_if_opens_with_the_verdict_compares_and_restates(talk, message, language, condition, direction):
+def test_a_what_if_restates_first_then_gives_the_verdict_and_compares(talk, message, language, condition, direction):
     before, after = (study_of(talk).simulate(it) for it in (Changes(), Changes(retirement_age=67)))
 
     response = talk(message)
 
     said = response["chat"]
     assert (said["intent"], said["status"], said["changes"]) == ("SIMULATE", "answered", {"retirement_age": 67})
-    assert said["reply"].startswith(after.verdict.text[language])
-    assert condition in said["reply"]
+    restatement, verdict, *_ = said["reply"].split("\n")
+    assert (condition in restatement, verdict, said["answer_kind"]) == (True, after.verdict.text[language], "scenario")
     assert direction in said["reply"]
     assert figures(response)["baseline_success_probability"] == before.success_probability
     assert figures(response)["success_probability"] == after.success_probability > before.success_probability
@@ -98,7 +94,7 @@ def test_a_value_that_code_chose_is_said_and_is_not_a_change(talk):
     assert "주택연금은 63세에 가입하는 것으로" in response["chat"]["reply"]
 
 
-def test_a_smaller_home_is_shown_as_a_lump_sum_and_is_not_spent_twice(talk):
+def test_a_smaller_home_is_shown_as_what_was_run_and_is_not_spent_twice(talk):
     def home_pension(response):
         return response["analysis_results"]["retirement_simulation"]["years"][-1]["home_pension"]
 
@@ -106,8 +102,9 @@ def test_a_smaller_home_is_shown_as_a_lump_sum_and_is_not_spent_twice(talk):
     whole = talk("주택연금 들면?")
     said = talk(f"거기에 집을 줄여서 {value // 4}원 마련하면?")
 
-    assert said["chat"]["changes"] == {"housing_pension": True, "lump_sum": value // 4}
-    assert said["chat"]["scenario"] == {"housing_pension": True, "downsize_amount": value // 4}
+    assert (
+        said["chat"]["changes"] == said["chat"]["scenario"] == {"housing_pension": True, "downsize_amount": value // 4}
+    )
     assert home_pension(said) == pytest.approx(0.75 * home_pension(whole), rel=0.03)  # the mortgage comes off both
     assert talk("왜?", changes=said["chat"]["changes"])["chat"]["scenario"] == said["chat"]["scenario"]
 
@@ -116,13 +113,17 @@ def test_undated_severance_comes_on_retiring(talk):
     response = talk("퇴직금 2억 받으면?")
 
     years = response["analysis_results"]["retirement_simulation"]["years"]
-    assert response["chat"]["changes"] == {"lump_sum": 200_000_000}
+    assert response["chat"]["changes"] == {"severance": 200_000_000}
     assert [it["age"] for it in years if it.get("one_off")] == [63]
     assert "63세에 은퇴하면서" in response["chat"]["reply"]
 
 
-def test_a_condition_that_was_not_counted_is_said_first(talk):
-    assert talk.reply("이민 가고 65세에 은퇴하면?").startswith("‘이민 가고’: ")
+def test_a_condition_that_cannot_be_counted_is_put_to_the_user_and_then_said_before_the_verdict(talk):
+    proposed = talk("이민 가고 65세에 은퇴하면?")
+
+    assert (proposed["run_id"], proposed["chat"]["status"]) == (None, "clarification_needed")
+    assert (proposed["chat"]["proposal"], proposed["chat"]["scenario"]) == ({"retirement_age": 65}, {})
+    assert talk.reply(proposed["chat"]["suggestions"][0]).split("\n")[1].startswith("‘이민’: ")
 
 
 def test_what_is_left_at_an_age_is_that_years_wealth_between_poor_and_good_markets(talk):
@@ -223,34 +224,6 @@ def test_why_a_finding_names_the_row_that_fired_it(shared_app):
 def test_what_is_unknown_is_not_called_fine(shared_app):
     assert "진단하지 못했습니다" in Talk(shared_app, insurance=None).reply("보험은 왜 그래?")
     assert "문제가 없습니다" in Talk(shared_app, insurance=SOUND["insurance"]).reply("보험은 왜 그래?")
-
-
-@pytest.mark.parametrize("term", REQUESTS["term"])
-def test_every_term_that_is_understood_has_an_explanation(shared_app, term):
-    sentence = terms.explain(term, planner(shared_app).law.on(date(2026, 9, 30)), statutes(shared_app)).sentence
-
-    assert compliance(shared_app).release(sentence).result.verdict == "PASS"
-    for language in Language:
-        shown = localize(sentence.document(), language)
-        assert untraced(shown["text"], shown["figures"]) == []
-
-
-def test_a_term_quotes_its_own_law_and_no_other(app, tmp_path):
-    def load(law, article):
-        file = tmp_path / "law.md"
-        file.write_text(f"---\n제목: {law}\n시행일자: 2026-01-01\n---\n# {law}\n\n##### {article}\n", "utf-8")
-        statutes(app).add([file])
-
-    talk = Talk(app)
-    load("시험용법", "제1조 (피부양자)\n\n피부양자에 관한 엉뚱한 조문이다.")
-    assert "엉뚱한" not in talk.reply("피부양자가 뭐야?")
-
-    load("국민건강보험법", "제5조 (적용 대상 등)\n\n피부양자는 직장가입자에게 주로 생계를 의존하는 사람이다.")
-    response = talk("피부양자가 뭐야?")
-    assert response["run_id"] is None
-    assert figures(response)["health.dependant_income_limit"] == 20_000_000
-    assert "국민건강보험법 제5조" in response["chat"]["reply"]
-    assert "생계를 의존하는" in response["chat"]["reply"]
 
 
 @pytest.mark.parametrize(
@@ -364,3 +337,57 @@ def test_nobody_is_given_an_age_past_the_end_of_their_plan(app):
     talk = Talk(app, members=[older, younger], plan={"plan_to_age": 80, "monthly_expense": 5_500_000, "law": False})
     reply = talk.reply("What if I spend 4 million won a month?")
     assert "for your surviving spouse" in reply and "for you and" not in reply
+
+
+@pytest.mark.parametrize(
+    "question", ["한 달에 얼마까지 써도 돼?", "최적의 전략은?", "62세에 나가는 게 나아, 66세까지 다니는 게 나아?"]
+)
+def test_what_was_just_recommended_is_applied_whole(talk, question):
+    talk("수익률 5%면?")
+    advised = talk(question)["chat"]
+
+    applied = talk("그대로 적용해줘")["chat"]
+
+    assert advised["changes"] == {"return_rate": 0.05}
+    assert applied["scenario"] == advised["recommended"] != advised["changes"]
+    assert applied["scenario"]["return_rate"] == 0.05
+    assert talk("그대로 적용해줘")["chat"]["status"] == "clarification_needed"
+    assert talk("undo")["chat"]["scenario"] == {"return_rate": 0.05}
+
+
+def test_two_ways_are_compared_on_the_same_draws(talk):
+    response = talk("62세에 나가는 게 나아, 66세까지 다니는 게 나아?")
+
+    odds = [it["value"] for it in response["chat"]["figures"] if it["name"] == "success"]
+    assert odds == [study_of(talk).simulate(Changes(retirement_age=it)).success_probability for it in (66, 62)]
+    assert response["chat"]["answer_kind"] == "advice"
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "66세에 은퇴하면?",
+        "한 달에 얼마까지 써도 돼?",
+        "기초연금은 누가 받아요?",
+        "아들한테 3억 증여하면 증여세 얼마야?",
+        "순자산 얼마야?",
+    ],
+)
+def test_asked_for_plainer_words_it_gives_the_same_kind_of_answer_with_fewer_numbers(talk, question):
+    first, again = talk(question)["chat"], talk("쉽게 말해줘요")["chat"]
+
+    assert (again["answer_kind"], again["scenario"]) == (first["answer_kind"], first["scenario"])
+    assert len(again["figures"]) < len(first["figures"])
+
+
+def test_a_conversation_stored_by_the_last_release_carries_on():
+    focus = [{"field": "retirement_age", "direction": 1, "unit": "years"}]
+    stored = {"changes": {"retirement_age": 66}, "focus": focus, "question": None, "held": None, "guess": None}
+    conversation = Memory.model_validate(
+        {"conversation": stored, "language": "ko", "household_version": 1}
+    ).conversation
+    baseline = baseline_of("single")
+
+    heard = understand("거기서 은퇴를 1년 더 늦추면?", baseline, plan_of("single").law.on(baseline.on), conversation)
+
+    assert heard.changes == Changes(retirement_age=67)

@@ -2,14 +2,13 @@
 
 import pytest
 
-from benchmarks.understanding import baseline_of
+from evals.chat.score import baseline_of, plan_of
 from gotgan.base.figures import display
 from gotgan.base.messages import Catalog, Language
 from gotgan.chat import suggestions
 from gotgan.chat.understanding import Act, Conversation, understand
 from gotgan.retirement.changes import WHAT_IFS, Changes
 from gotgan.retirement.results import Question
-from testbed.households import household, member
 
 TEXT = Catalog(suggestions.__file__, "suggestions.toml")
 VALUES = {
@@ -31,9 +30,9 @@ EARLIER = Changes(lump_sum=50_000_000)
 pytestmark = pytest.mark.parametrize("language", Language)
 
 
-@pytest.fixture(scope="module")
-def baseline():
-    return baseline_of(household(members=[member(), member(role="spouse")]))
+def heard(message, conversation):
+    baseline = baseline_of("couple")
+    return understand(message, baseline, plan_of("couple").law.on(baseline.on), conversation)
 
 
 def keys(group):
@@ -41,29 +40,29 @@ def keys(group):
 
 
 @pytest.mark.parametrize("field", keys("set"))
-def test_a_what_if(baseline, language, field):
+def test_a_what_if(language, field):
     alone = TEXT(f"set.{field}", value=display(VALUES[field], WHAT_IFS[field].unit))
     added = TEXT("as_well", question=alone)
 
-    assert understand(alone[language], baseline, Conversation()).changes.stated() == {field: VALUES[field]}
-    assert understand(added[language], baseline, Conversation(changes=EARLIER)).changes == EARLIER.plus(
-        **{field: VALUES[field]}
-    )
+    assert heard(alone[language], Conversation()).changes.stated() == {field: VALUES[field]}
+    assert heard(added[language], Conversation(changes=EARLIER)).changes == EARLIER.plus(**{field: VALUES[field]})
 
 
 @pytest.mark.parametrize("key", keys("ask"))
-def test_a_question(baseline, language, key):
-    heard = understand(TEXT(f"ask.{key}")[language], baseline, Conversation(changes=EARLIER))
+def test_a_question(language, key):
+    advised = Changes(retirement_age=66)
 
-    assert heard.act is (Act(key) if key in list(Act) else Act.SIMULATE)
-    assert heard.question == (key if key in list(Question) else None)
-    assert heard.changes == (Changes() if key == "reset" else EARLIER)
+    asked = heard(TEXT(f"ask.{key}")[language], Conversation(changes=EARLIER, recommended=advised))
+
+    assert asked.act is (Act(key) if key in list(Act) else Act.SIMULATE)
+    assert asked.ask.question == (key if key in list(Question) else None)
+    assert asked.changes == {"reset": Changes(), "apply": advised}.get(key, EARLIER)
 
 
 @pytest.mark.parametrize(
     ("key", "act"), [("yes", Act.SAVE_CORRECTION), ("save", Act.SAVE_CORRECTION), ("no", Act.DROP_OFFER)]
 )
-def test_an_answer_to_an_offer(baseline, language, key, act):
+def test_an_answer_to_an_offer(language, key, act):
     offered = Conversation(correction=Changes(pension_monthly=1_000_000))
 
-    assert understand(TEXT(f"answer.{key}")[language], baseline, offered).act is act
+    assert heard(TEXT(f"answer.{key}")[language], offered).act is act

@@ -50,7 +50,7 @@ def _warm_up(app: App) -> None:
 
         planner(app).warm_up()
         chat(app)
-        understanding.warm_up()
+        understanding.warm_up(planner(app).law)
         gc.freeze()  # what is loaded stays, so no collection need look at it again
     except Exception as error:  # the first request that needs it will say why
         log.warning("warm_up_failed", **describe(error))

@@ -4,7 +4,7 @@ from gotgan.advice.supervisor.dialogue import Dialogue
 from gotgan.advice.supervisor.turn import RetirementChat
 from gotgan.app.advice import supervisor
 from gotgan.app.core import App, wired
-from gotgan.app.guards import compliance, gateway, statutes
+from gotgan.app.guards import compliance, gateway
 from gotgan.app.importers import sources
 from gotgan.app.storage import database, turns
 from gotgan.storage.turns.turnstile import Turnstile
@@ -14,7 +14,7 @@ _PATIENCE_SECONDS = 0.25  # a few plain what-ifs; a solver takes longer, and the
 
 @wired
 def chat(app: App) -> RetirementChat:
-    dialogue = Dialogue(supervisor(app), compliance(app), statutes(app), sources(app))
+    dialogue = Dialogue(supervisor(app), compliance(app), sources(app))
     waits_for_a_model = gateway(app).endpoint is not None
     at_once = 1 if database(app).is_sqlite else 2  # one computes while the other waits for the server
     turnstile = Turnstile(at_once, 0 if waits_for_a_model else _PATIENCE_SECONDS)

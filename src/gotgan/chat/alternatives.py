@@ -1,60 +1,88 @@
 """Answers "this or that?": every way of making one choice, on the same draws, the one that allows most first."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import get_args
 
 from gotgan.base.figures import Figure, Phrasebook, Sentence, Source, Unit
 from gotgan.chat.context import Context
-from gotgan.chat.understanding.model import Act
+from gotgan.chat.restating import restated
+from gotgan.chat.understanding.model import Act, Ask
 from gotgan.chat.wording import lines, listed, quoted, say
+from gotgan.household.events.kinds.repay import Repay
 from gotgan.household.model import AccountKind
 from gotgan.household.plan import WithdrawalOrder
-from gotgan.retirement.changes import NO_CHANGES, figure
+from gotgan.retirement.changes import NO_CHANGES, Changes, figure
 from gotgan.retirement.results import Comparison, Outcome, Scenario
 
 _say = Phrasebook(__file__, "alternatives.toml")
 
+_MOST_LOANS = 3
 _SLIGHT = 0.01  # of what can be spent
 _PENSION_ACCOUNTS = (AccountKind.PENSION_SAVINGS, AccountKind.IRP, AccountKind.DC)
 
 
-def weigh(choice: Act, context: Context) -> Sentence:
-    """`choice` is one of `CHOICES`."""
-    compared = CHOICES[choice](context)
-    ranked = sorted(compared.outcomes, key=lambda it: -it.monthly_spending)
+def weigh(ask: Ask, context: Context) -> tuple[Sentence, Changes | None]:
+    """The comparison, and the whole scenario of the way that comes out ahead."""
+    choice = ask.act
+    compared = _options(ask.options, context) if choice is Act.COMPARE else _CHOICES[choice](context)
+    ranked = sorted(compared.outcomes, key=lambda it: -it.monthly_gain)
     barred = [
         _say("barred", title=it.title, cause=quoted("problem", it.cause, Source.computed("validation")))
         for it in compared.failed
     ]
     if not ranked:
-        return lines(_say(f"{choice}.none"), listed(barred))
+        return lines(_say(f"{choice}.none"), listed(barred)), None
     level = context.baseline.study.confidence
-    return lines(
+    sentence = lines(
         _conclusion(ranked),
         _say("heading", confidence=Figure.of("confidence", level, Unit.PROBABILITY, Source.assumed("plan.confidence"))),
         listed([*(_way(it, choice) for it in ranked), *barred]),
         _tax_on_the_lump_sum(context) if choice is Act.WEIGH_SEVERANCE else None,
+        *_loans_against_returns([it.changes for it in ranked], context),
         _say(f"{choice}.note"),
     )
+    return sentence, ranked[0].changes if choice in (Act.COMPARE, Act.WEIGH_DEBTS) else context.changes.then(
+        ranked[0].changes
+    )
+
+
+def _options(options: Iterable[Changes], context: Context) -> Comparison:
+    """Each is a whole scenario."""
+    household = context.baseline.household
+    ways = (
+        Scenario(key=f"option.{place}", title=restated(it, household), changes=it) for place, it in enumerate(options)
+    )
+    return context.baseline.study.compare(ways)
+
+
+def _loans_against_returns(options: Iterable[Changes], context: Context) -> Iterator[Sentence]:
+    """Repaying earns the loan's rate for certain, which is what investing has to beat."""
+    repaid = {event.value_of("loan") for it in options for event in it.events if event.kind == "repay"}
+    expected = context.baseline.study.baseline().get("return_rate")
+    for place, loan in enumerate(context.baseline.household.loans or ()):
+        if loan.name in repaid and loan.rate is not None and expected:
+            source = Source.row("loans", place)
+            rate = Figure.of("loan_rate", loan.rate, Unit.RATE, source)
+            yield _say("compare.loan", name=quoted("row", loan.name, source), rate=rate, expected=expected)
 
 
 def _conclusion(ranked: list[Outcome]) -> Sentence | None:
     if len(ranked) < 2:
         return None
     best, worst = ranked[0], ranked[-1]
-    gain = best.monthly_spending - worst.monthly_spending
+    gain = best.monthly_gain - worst.monthly_gain
     if gain <= _SLIGHT * best.monthly_spending:
         return _say("alike")
     return _say("ahead", best=best.title, worst=worst.title, gain=_simulated("monthly_gain", gain, Unit.WON_PER_MONTH))
 
 
 def _way(outcome: Outcome, choice: Act) -> Sentence:
-    """Spending the home trades income against what is passed on, so there both are given."""
+    """Spending or giving capital trades income against what is passed on, so there both are given."""
     figures = {
         "spending": _simulated("spending", outcome.monthly_spending, Unit.WON_PER_MONTH),
         "success": _simulated("success", outcome.success_probability, Unit.PROBABILITY),
     }
-    if choice is not Act.WEIGH_HOME:
+    if choice not in (Act.WEIGH_HOME, Act.COMPARE):
         return _say("way", title=outcome.title, **figures)
     return _say(
         "way_with_estate", title=outcome.title, estate=_simulated("estate", outcome.estate, Unit.WON), **figures
@@ -101,4 +129,17 @@ def _home(context: Context) -> Comparison:
     return context.baseline.study.home_options(context.changes)
 
 
-CHOICES = {Act.WEIGH_SEVERANCE: _severance, Act.WEIGH_ACCOUNTS: _accounts, Act.WEIGH_HOME: _home}
+def _debts(context: Context) -> Comparison:
+    """Repaying each loan now, the dearest first, beside repaying none."""
+    household = context.baseline.household
+    loans = sorted((it for it in household.loans or () if it.balance), key=lambda it: -(it.rate or 0))[:_MOST_LOANS]
+    ways = [Changes(events=(Repay(loan=it.name),)) for it in loans]
+    return _options([context.changes.then(it) for it in (*ways, NO_CHANGES)] if ways else (), context)
+
+
+_CHOICES = {
+    Act.WEIGH_DEBTS: _debts,
+    Act.WEIGH_SEVERANCE: _severance,
+    Act.WEIGH_ACCOUNTS: _accounts,
+    Act.WEIGH_HOME: _home,
+}

@@ -5,14 +5,15 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from gotgan.base.figures import Sentence, Source
-from gotgan.chat import alternatives, corrections, reasons, what_if
+from gotgan.chat import alternatives, corrections, next_steps, plainly, reasons, what_if
 from gotgan.chat.context import Context
 from gotgan.chat.model import Ask, Reply
 from gotgan.chat.particulars import particulars
 from gotgan.chat.suggestions import next_questions
-from gotgan.chat.understanding.model import Act, Ground, SetAside, Why
+from gotgan.chat.understanding.model import SOUGHT, Act, AnswerKind, Ground, SetAside, Why
 from gotgan.chat.wording import lines, listed, prose, quoted, say
-from gotgan.retirement.results import Answer, Outcome, Outlook
+from gotgan.retirement.changes import Changes
+from gotgan.retirement.results import Answer, Outcome, Outlook, Unknown
 
 _MOST_LEVERS = 4
 
@@ -21,67 +22,113 @@ class _Body(NamedTuple):
     sentence: Sentence
     conclusion: Sentence | None = None  # stays code's while a model rewords the rest; without one, nothing is reworded
     answer: Answer | None = None
+    recommended: Changes | None = None
 
 
 def reply_to(ask: Ask, context: Context) -> Reply:
-    body = _body(ask, context)
+    body, kind = _body(ask, context), kind_of(ask)
     saved = corrections.saved(ask.saved) if ask.saved else None
-    fixed = {"verdict": body.conclusion, "saved": saved}
-    # What was supposed and is not in the answer comes first, so that the answer is not taken for more than it is.
-    unread = [_set_aside(it) for it in ask.set_aside if it.ground is Ground.UNREAD]
-    others = [_set_aside(it) for it in ask.set_aside if it.ground not in (Ground.UNREAD, Ground.COUNTED)]
+    # What was run, and what was supposed and is not in it, come first, so that no answer is taken for more than it is.
+    is_of_the_plan = kind is not AnswerKind.OWN_DATA and ask.act is not Act.COMPARE
+    restates = is_of_the_plan and (context.changes.stated() or (ask.act is Act.SIMULATE and not ask.question))
+    conditions = what_if.conditions(context) if restates else None
+    unread = [_set_aside(it) for it in ask.set_aside if it.ground == Ground.UNREAD]
+    others = [_set_aside(it) for it in ask.set_aside if it.ground != Ground.UNREAD]
+    opening = lines(saved, conditions, *unread)
+    fixed = {"opening": opening if opening.text.ko else None, "verdict": body.conclusion}
+    recommended = body.recommended if body.recommended != context.changes else None
     return Reply(
-        sentence=lines(saved, *unread, body.sentence, *others),
-        suggestions=next_questions(ask, context, body.answer),
+        kind=kind,
+        sentence=lines(opening, body.sentence, *others),
+        suggestions=next_questions(ask, context, body.answer, can_apply=recommended is not None),
         answer=body.answer,
-        fixed={name: part for name, part in fixed.items() if part} if body.conclusion else None,
+        recommended=recommended,
+        fixed={name: part for name, part in fixed.items() if part} if body.conclusion and not ask.plain else None,
     )
+
+
+def kind_of(ask: Ask) -> AnswerKind:
+    if ask.act is Act.EXPLAIN_WHY:
+        return reasons.kind_of(ask.why or Why())
+    if ask.act in (Act.SHOW_FINDINGS, Act.SHOW_PROGRESS):
+        return AnswerKind.OWN_DATA
+    return AnswerKind.SCENARIO if ask.act in (Act.SIMULATE, Act.SHOW_STRESSES) else AnswerKind.ADVICE
 
 
 def _body(ask: Ask, context: Context) -> _Body:
     study, changes = context.baseline.study, context.changes
-    applied = what_if.conditions(context) if changes.stated() else None
     if ask.act is Act.EXPLAIN_WHY:
-        why = ask.why or Why()
-        if ask.question and why == Why():
-            return _Body(lines(_why_that_answer(study.solve(ask.question, changes, ask.confidence), context), applied))
-        footing = (_provisional(context), applied) if reasons.follows_the_scenario(why) else ()
-        return _Body(lines(reasons.explain(why, context), *footing))
-    if ask.act is Act.SHOW_LEVERS:
-        helpful = [it for it in study.levers(changes) if it.monthly_gain > 0][:_MOST_LEVERS]
-        return _Body(lines(_overview("levers", helpful, context), applied))
+        return _why(ask, context)
+    if ask.act is Act.SHOW_FINDINGS:
+        return _Body(reasons.all_findings(context))
+    if ask.act is Act.SHOW_PROGRESS:
+        return _Body(next_steps.progress(ask, context))
     if ask.act is Act.SHOW_STRESSES:
-        return _Body(lines(_overview("stresses", study.stresses(changes), context), applied))
-    if ask.act is Act.SHOW_STRATEGY:
-        strategy = study.strategy(changes, ask.confidence)
-        with_home = strategy.with_home_pension.statement if strategy.with_home_pension else None
-        return _Body(lines(strategy.best.statement, with_home, _provisional(context), applied))
-    if ask.act in alternatives.CHOICES:
-        return _Body(lines(alternatives.weigh(ask.act, context), _provisional(context), applied))
+        worst = study.stresses(changes)
+        return _Body(_overview("stresses", worst[:1] if ask.plain else worst, context))
+    if ask.act is not Act.SIMULATE:
+        sentence, recommended = _advice(ask, context)
+        return _Body(lines(sentence, _provisional(context)), recommended=recommended)
     if ask.question:
         answer = study.solve(ask.question, changes, ask.confidence)
-        return _Body(
-            lines(prose(answer.statement, what_if.as_it_stands(context, answer)), applied), answer.statement, answer
+        sentence = (
+            plainly.answer(answer) if ask.plain else prose(answer.statement, what_if.as_it_stands(context, answer))
         )
+        return _Body(
+            sentence, conclusion=answer.statement, answer=answer, recommended=answer.changes if answer.value else None
+        )
+    if ask.plain:
+        return _Body(plainly.outlook(context))
     verdict = context.simulation.verdict
     explained = reasons.explain(ask.why, context) if ask.why else None
-    parts = (explained, verdict, *particulars(context), what_if.comparison(context), what_if.conditions(context))
-    return _Body(lines(*parts, *what_if.caveats(context)), None if explained else verdict)
+    parts = (explained, verdict, *particulars(context), what_if.comparison(context), *what_if.caveats(context))
+    return _Body(lines(*parts), conclusion=None if explained else verdict)
 
 
-def _why_that_answer(answer: Answer, context: Context) -> Sentence:
-    solved = replace(context, changes=answer.changes)
-    return lines(answer.statement, reasons.explain(Why(subject="success_probability"), solved))
+def _why(ask: Ask, context: Context) -> _Body:
+    why = ask.why or Why()
+    if ask.plain and why.subject in (None, "success_probability", "depletion_age"):
+        return _Body(plainly.outlook(context))
+    if ask.question and why == Why():
+        answer = context.baseline.study.solve(ask.question, context.changes, ask.confidence)
+        solved = replace(context, changes=answer.changes)
+        return _Body(lines(answer.statement, reasons.explain(Why(subject="success_probability"), solved)))
+    sentence = reasons.explain(why, context)
+    footing = None if kind_of(ask) is AnswerKind.OWN_DATA else _provisional(context)
+    return _Body(lines(plainly.first_line(sentence) if ask.plain else sentence, footing))
 
 
-def _set_aside(quantity: SetAside) -> Sentence:
-    return say("set_aside", words=quoted("set_aside", quantity.words, Source.stated("message")), note=quantity.note)
+def _advice(ask: Ask, context: Context) -> tuple[Sentence, Changes | None]:
+    """The advice, and the whole scenario that following it would give."""
+    study, changes = context.baseline.study, context.changes
+    if ask.act is Act.SHOW_PLAN:
+        return next_steps.advise(ask, context)
+    if ask.act is Act.SHOW_LEVERS:
+        helpful = [it for it in study.levers(changes) if it.monthly_gain > 0][: 1 if ask.plain else _MOST_LEVERS]
+        return _overview("levers", helpful, context), changes.then(helpful[0].changes) if helpful else None
+    if ask.act is Act.SHOW_STRATEGY:
+        strategy = study.strategy(changes, ask.confidence)
+        others = [it.statement for it in strategy.options if it is not strategy.best and not ask.plain]
+        return lines(strategy.best.statement, *others), changes.then(strategy.best.changes)
+    if ask.act is Act.FIND_DATE:
+        found = study.solve_event(Unknown(event=SOUGHT, field="age", seek="best"), changes.then(ask.options[0]))
+        return found.statement, found.changes if found.value else None
+    sentence, best = alternatives.weigh(ask, context)
+    return plainly.first_line(sentence) if ask.plain else sentence, best
+
+
+def _set_aside(words: SetAside) -> Sentence:
+    return say("set_aside", words=quoted("set_aside", words.words, Source.stated("message")), note=words.note)
 
 
 def _overview(name: str, outcomes: Sequence[Outcome], context: Context) -> Sentence:
     if not outcomes:
         return say("overview.nothing_helps")
-    return lines(say(f"overview.{name}"), listed(it.statement for it in outcomes), _provisional(context))
+    return lines(
+        say(f"overview.{name}"),
+        listed(it.statement for it in outcomes),
+        _provisional(context) if name == "stresses" else None,
+    )
 
 
 def _provisional(context: Context) -> Sentence | None:

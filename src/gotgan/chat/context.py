@@ -9,7 +9,7 @@ from gotgan.health.diagnosis import Diagnosis
 from gotgan.household.model import Household
 from gotgan.law import Law
 from gotgan.retirement.changes import NO_CHANGES, Changes
-from gotgan.retirement.results import Simulation
+from gotgan.retirement.results import Score, Simulation
 from gotgan.storage.evidence.finding import Finding, by_severity
 
 if TYPE_CHECKING:
@@ -31,6 +31,10 @@ class CurrentPlan:
     @cached_property
     def simulation(self) -> Simulation:
         return self.study.simulate(NO_CHANGES)
+
+    @cached_property
+    def score(self) -> Score | None:
+        return self.study.scores([NO_CHANGES])[0]
 
 
 @dataclass

@@ -18,7 +18,7 @@ def corrected(household: Household, correction: Changes) -> Household:
     """Raises `BadInput` if the result would not be a valid household."""
     document = household.model_dump()
     owners = {member["role"]: member for member in document["members"] or ()} | {"plan": document["plan"]}
-    for field, value in correction.stated().items():
+    for field, value in correction.what_ifs().items():
         owner, *sections, name = (WHAT_IFS[field].place or "").split(".")
         if owner not in owners:
             raise BadInput(say.text("correction.no_such_member"))

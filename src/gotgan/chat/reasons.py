@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from gotgan.base.figures import Figure, Sentence, Source, Unit
 from gotgan.chat.context import Context
-from gotgan.chat.understanding.model import Why
+from gotgan.chat.understanding.model import AnswerKind, Why
 from gotgan.chat.wording import lines, listed, prose, quoted, say
 from gotgan.household.model import Household
 from gotgan.retirement.changes import label
@@ -29,7 +29,7 @@ _MAIN_TERMS = ("retirement_age", "monthly_expense", "monthly_saving", "return_ra
 _NAMED_SECTIONS = ("accounts", "properties", "loans", "insurance")
 _A_SECOND_PENSION = 1.05  # a rise of more than this is not rounding
 _SIMULATED = Source.computed("simulation")
-_MOST_FINDINGS, _MOST_ROWS, _MOST_ARTICLES = 2, 3, 3
+_MOST_FINDINGS, _MOST_LISTED, _MOST_ROWS, _MOST_ARTICLES = 2, 5, 3, 3
 
 
 def explain(why: Why, context: Context) -> Sentence:
@@ -53,9 +53,16 @@ def explain(why: Why, context: Context) -> Sentence:
     return lines(simulation.verdict, _course(context))
 
 
-def follows_the_scenario(why: Why) -> bool:
+def kind_of(why: Why) -> AnswerKind:
     """Health is diagnosed as it is today, whatever the what-if."""
-    return why.subject not in ("score", Area.LIQUIDITY, Area.CASHFLOW, Area.INSURANCE)
+    if why.subject in ("score", "idle_money", Area.DEBT, Area.LIQUIDITY, Area.CASHFLOW, Area.INSURANCE):
+        return AnswerKind.OWN_DATA
+    return AnswerKind.CALCULATION if why.subject in _YEAR_LINES.keys() - {"spending"} else AnswerKind.SCENARIO
+
+
+def all_findings(context: Context) -> Sentence:
+    summary = context.diagnosis.summary if context.diagnosis else say("why.not_diagnosed")
+    return lines(summary, listed(_finding(it, context.baseline.household) for it in context.findings[:_MOST_LISTED]))
 
 
 def _odds(simulation: Simulation) -> Sentence:

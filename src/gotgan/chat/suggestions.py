@@ -25,7 +25,7 @@ _TO_START_WITH = {
 
 
 def openers() -> tuple[Text, ...]:
-    return _text("ask.verdict"), _text(f"ask.{Question.MAX_SPENDING}"), _text(f"ask.{Act.SHOW_LEVERS}")
+    return _text("ask.verdict"), _text(f"ask.{Question.MAX_SPENDING}"), _text(f"ask.{Act.SHOW_PLAN}")
 
 
 def yes_or_no() -> tuple[Text, ...]:
@@ -45,10 +45,11 @@ def examples(field: str | None, plan: CurrentPlan, changes: Changes) -> tuple[Te
     return tuple(_set(field, it) for it in tries if _possible(plan, changes, field, it))
 
 
-def next_questions(ask: Ask, context: Context, answer: Answer | None) -> tuple[Text, ...]:
+def next_questions(ask: Ask, context: Context, answer: Answer | None, *, can_apply: bool) -> tuple[Text, ...]:
     just_asked = (f"ask.{ask.question}", f"ask.{ask.act}")
     worth_asking = (_text(key) for key in _questions(context) if key not in just_asked)
-    ideas = [*_what_ifs(context, answer), *worth_asking][:_MOST]
+    first = [_text("ask.apply")] if can_apply and not answer else _what_ifs(context, answer)
+    ideas = [*first, *worth_asking][:_MOST]
     return (*ideas, _text("ask.reset")) if context.changes.stated() else tuple(ideas)
 
 
@@ -57,7 +58,7 @@ def _what_ifs(context: Context, answer: Answer | None) -> Iterator[Text]:
     plan, changes = context.baseline, context.changes
     now = plan.values | changes.stated()
     if answer:
-        tries = answer.changes.stated()
+        tries = answer.changes.what_ifs()
     elif context.simulation.outlook is Outlook.SECURE:
         tries = {}
     else:

@@ -2,10 +2,9 @@
 
 from gotgan.base.errors import BadInput, Conflict, TooLittleData, Unavailable
 from gotgan.base.figures import Source
-from gotgan.base.messages import Text
 from gotgan.chat import suggestions
 from gotgan.chat.model import Reply, Status
-from gotgan.chat.understanding.model import AskBack, Intent, Reason, SmallTalk
+from gotgan.chat.understanding.model import Intent, SmallTalk
 from gotgan.chat.wording import listed, prose, quoted, say
 
 
@@ -26,9 +25,8 @@ def unrelated() -> Reply:
     )
 
 
-def asking_back(question: AskBack, examples: tuple[Text, ...]) -> Reply:
-    offered = suggestions.yes_or_no() if question.reason is Reason.CONFIRM else examples or suggestions.openers()
-    return Reply(status=Status.CLARIFICATION_NEEDED, sentence=question.sentence, suggestions=offered)
+def cannot() -> Reply:
+    return Reply(status=Status.FALLBACK, sentence=say("cannot"), suggestions=suggestions.openers())
 
 
 def after_failure(error: BaseException) -> Reply:

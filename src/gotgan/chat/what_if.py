@@ -5,12 +5,14 @@ from itertools import islice
 
 from gotgan.base.figures import Figure, Sentence, Source, Unit
 from gotgan.chat.context import Context, CurrentPlan
+from gotgan.chat.restating import restated
 from gotgan.chat.wording import prose, say
 from gotgan.retirement.changes import label
 from gotgan.retirement.results import Answer, Outlook, Simulation
 from gotgan.storage.evidence.finding import Severity
 
 _PLAN_FIELDS = ("retirement_age", "monthly_expense", "monthly_saving")
+_HARDLY = 0.02
 _MOST_ASSUMPTIONS = 2
 _SAID_BY_THE_VERDICT = {"RT_DEPLETION", "RT_LOW_SUCCESS"}
 
@@ -23,7 +25,7 @@ def comparison(context: Context) -> Sentence | None:
         return None  # an early death often raises the odds, which is no gain to report
     if before.years == after.years and before.success_probability == after.success_probability:
         return say("compared.no_difference")
-    return prose(_chances(before, after), *_reach(context.baseline, after))
+    return prose(_chances(context), *_reach(context.baseline, after))
 
 
 def as_it_stands(context: Context, answer: Answer) -> Sentence | None:
@@ -36,8 +38,8 @@ def as_it_stands(context: Context, answer: Answer) -> Sentence | None:
 
 def conditions(context: Context) -> Sentence:
     """What was applied, so that a misreading shows. With no change, the main terms of the plan itself."""
-    if context.simulation.conditions:
-        return say("conditions.applied", conditions=Sentence.join(", ", context.simulation.conditions))
+    if context.changes.stated():
+        return say("conditions.applied", conditions=restated(context.changes, context.baseline.household))
     plan, study = context.baseline.study.baseline(), context.baseline.study
     working = context.baseline.values["retirement_age"] > study.age
     shown = _PLAN_FIELDS if working else ("monthly_expense",)
@@ -51,6 +53,8 @@ def caveats(context: Context) -> Iterator[Sentence]:
     if after.outlook is Outlook.PROVISIONAL:
         questions = (it.question for it in after.assumptions if it.question and "pension" in it.field)
         yield from (say("caveat.question", question=question) for question in islice(questions, 1))
+    if after.if_lapsed and (not before.if_lapsed or after.if_lapsed.reliefs != before.if_lapsed.reliefs):
+        yield after.if_lapsed.statement
     known = {finding.rule_code for finding in before.findings} | _SAID_BY_THE_VERDICT
     risks = (it for it in after.findings if it.rule_code not in known and it.severity is not Severity.INFO)
     if risk := next(risks, None):
@@ -59,13 +63,29 @@ def caveats(context: Context) -> Iterator[Sentence]:
     yield from [it.statement for it in after.assumptions if it.field not in assumed][:_MOST_ASSUMPTIONS]
 
 
-def _chances(before: Simulation, after: Simulation) -> Sentence:
+def _chances(context: Context) -> Sentence:
+    before, after = context.baseline.simulation, context.simulation
     old, new = _of_baseline(before, "success_probability"), after.figures["success_probability"]
+    odds = (before.success_probability, after.success_probability)
+    if max(odds) < _HARDLY or min(odds) > 1 - _HARDLY:
+        return _spending(context) or say("compared.chance_same")
     if old.text == new.text:
         return say("compared.chance_same")
     direction = "up" if after.success_probability > before.success_probability else "down"
     key = "provisional" if after.outlook is Outlook.PROVISIONAL else "chance"
     return say(f"compared.{key}_{direction}", before=old, after=new)
+
+
+def _spending(context: Context) -> Sentence | None:
+    """Near nought or certainty the odds hide every difference, and what can be spent shows it."""
+    before, after = context.baseline.score, context.baseline.study.scores([context.changes])[0]
+    if not (before and after) or before.monthly_spending == after.monthly_spending:
+        return None
+    old, new = (
+        Figure.of(name, it.monthly_spending, Unit.WON_PER_MONTH, Source.computed("max_spending"))
+        for name, it in (("baseline_max_spending", before), ("max_spending", after))
+    )
+    return say("compared.spending", before=old, after=new)
 
 
 def _reach(plan: CurrentPlan, after: Simulation) -> Iterator[Sentence]:

@@ -34,7 +34,7 @@ _DAYS_BACK = {
     r"그끄[저제]께?": 3,
     r"그[저제]께|그제|엊그제|(?:the )?day before yesterday": 2,
     r"어제|어저께|어젯밤|yesterday|last night": 1,
-    r"오늘|금일|today|tonight": 0,
+    r"오늘|(?<![가-힣])금일|today|tonight": 0,
     r"내일|tomorrow": -1,
 }
 # Those on a fixed day of the solar calendar.

@@ -39,7 +39,7 @@ _WORD_END = re.compile(
 )
 _AFTER_FINAL_I = re.compile(r"에(?!요)|부터|까지|로")  # 육십이에 is 62; 육십이면 is 60
 _ORDINARY_WORDS = re.compile(r"(?:[일이사오구]만|만[일이사오]|천[사일구]|백[일사구]|공백|공천|.?조.?)$")
-_STANDS_ALONE = re.compile(r"(?![가-힣])|[이은는을도만씩요]|으로|정도|쯤|에 |까지")
+_STANDS_ALONE = re.compile(r"(?![가-힣])|[이은는을도만씩요]|으로|정도|쯤|에 |까지|한테|에게")
 _FRACTION = re.compile(
     r" ?분의 ?([1-9]|[일이삼사](?![가-힣])|일(?=로|만|을|씩))"
     r"|/([2-5])(?![\d/])(?= ?(?:로|으로|만|수준|정도|줄|늘|of\b))"

@@ -93,6 +93,10 @@ WORDS = (
     *_words(Kind.PERCENT, {r"\bhalf a percent\b": "0.5"}),
     *_words(Kind.PERCENT, {rf"(?<!\d){tenths}할(?![부인])": f"{tenths}0" for tenths in range(1, 10)}),
     *_words(Kind.YEARS, {r"반 ?년|\bhalf a year\b": "0.5", r"\ba year and a half\b": "1.5", r"\ba decade\b": "10"}),
+    *_words(
+        Kind.YEARS, {r"\ba year\b(?= (?:earl|late|soon|long))|(?<=by )a year\b|\bone(?= (?:more|extra) year)": "1"}
+    ),
+    *_words(Kind.YEARS, {r"(?<=\ban extra )year\b|(?<=\banother )year\b": "1"}),
     *_words(Kind.DAYS, {"하루": "1", "이틀": "2", "사흘": "3", "나흘": "4", "닷새": "5", "열흘": "10", "보름": "15"}),
     *_words(
         Kind.MULTIPLE,

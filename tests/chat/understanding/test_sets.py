@@ -1,13 +1,12 @@
-import pytest
-
-from benchmarks.understanding import SETS, score
-
-# The development set keeps the wordings that are still asked about or declined. This may only go down.
-KNOWN_MISSES = {"retirement-development": 42}
+from evals.chat.score import REGRESSION, outcome
+from evals.sets import NO_SURPRISES, read_set, surprises
+from gotgan import Gotgan
 
 
-@pytest.mark.parametrize("path", SETS, ids=lambda path: path.stem)
-def test_nothing_is_misread_and_nothing_new_is_missed(path, single):
-    result = score(path, single)
-    assert result.misread == []
-    assert len(result.missed) <= KNOWN_MISSES.get(path.stem, 0), "\n".join(result.missed)
+def test_no_line_is_answered_wrongly_and_only_the_known_ones_are_missed(tmp_path):
+    lines = read_set(REGRESSION)
+    with Gotgan(home=tmp_path) as gotgan:
+        outcomes = {it["id"]: outcome(gotgan, it) for it in lines}
+
+    assert [name for name, it in outcomes.items() if it == "wrong"] == []
+    assert surprises(lines, [name for name, it in outcomes.items() if it == "missed"]) == NO_SURPRISES

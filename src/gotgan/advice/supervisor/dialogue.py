@@ -1,4 +1,4 @@
-"""Understands one message and decides what answers it: a template, a saved correction, or a run."""
+"""Understands one message and decides what answers it: a template, a lookup, a saved correction, or a run."""
 
 from dataclasses import dataclass, field
 from datetime import date
@@ -10,23 +10,25 @@ from gotgan.advice.supervisor.closing import response_meta
 from gotgan.advice.supervisor.model import Agent, Mode, Routing, RunRequest, SupervisorResponse
 from gotgan.advice.supervisor.service import Occasion, Supervisor
 from gotgan.base.errors import Conflict, TooLittleData
-from gotgan.base.figures import Figure, Record
+from gotgan.base.figures import Figure, Record, Sentence
 from gotgan.base.messages import Language
-from gotgan.chat import corrections, suggestions, templates, terms
+from gotgan.chat import corrections, plainly, suggestions, templates
 from gotgan.chat.context import CurrentPlan
 from gotgan.chat.model import Ask, Chat, Reply, Status
-from gotgan.chat.one_offs import as_one_lump_sum
-from gotgan.chat.understanding import Act, Baseline, Conversation, Understanding, Why, understand
+from gotgan.chat.own_data import answers as own_data
+from gotgan.chat.understanding import Act, Baseline, Conversation, Understanding, understand
+from gotgan.chat.understanding.model import AnswerKind
 from gotgan.chat.wording import lines
 from gotgan.guards.compliance import Compliance, ComplianceResult
 from gotgan.guards.llm import Model
-from gotgan.guards.statutes import Library
 from gotgan.household.ledger import Version
 from gotgan.importers.sources import Sources
 from gotgan.retirement.changes import NO_CHANGES, Changes
 from gotgan.storage.runs.model import RunStatus
 
 _WORDS_TO_SWITCH_TO_ENGLISH = 3  # "ok" and "IRP?" are Korean enough
+_TEMPLATES = {Act.DECLINE: templates.unrelated, Act.CANNOT: templates.cannot, Act.DROP_OFFER: corrections.dropped}
+_ANSWERS = {Act.STATE_RULE: AnswerKind.RULE, Act.CALCULATE: AnswerKind.CALCULATION}
 
 
 class Memory(Record):
@@ -60,8 +62,7 @@ class Exchange:
             return remembered
         stated = self.request.changes.stated()
         sent = NO_CHANGES.plus(**{name: it for name, it in stated.items() if it != baseline.values.get(name)})
-        is_an_echo = sent in (remembered.changes, as_one_lump_sum(remembered.changes, baseline.values))
-        return remembered if is_an_echo else Conversation(changes=sent)
+        return remembered if sent == remembered.changes else Conversation(changes=sent)
 
     def hear(self, language: Language | None) -> None:
         in_passing = language is Language.EN and len(self.message.split()) < _WORDS_TO_SWITCH_TO_ENGLISH
@@ -95,33 +96,21 @@ class Responded(NamedTuple):
 class Dialogue:
     supervisor: Supervisor
     compliance: Compliance
-    library: Library
     sources: Sources
 
     def respond(self, exchange: Exchange, version: Version) -> Responded:
         on = exchange.request.on or version.household.as_of
         exchange.model = self.supervisor.gateway.open()
         plan = self._plan(version, on)
-        baseline = Baseline.unknown(on.year) if isinstance(plan, TooLittleData) else Baseline.of(plan, on.year)
-        heard = understand(exchange.message, baseline, exchange.conversation(baseline), model=exchange.model)
+        baseline = Baseline(version.household, on) if isinstance(plan, TooLittleData) else Baseline.of(plan, on)
+        law = self.supervisor.planner().law.on(on)
+        heard = understand(exchange.message, baseline, law, exchange.conversation(baseline), exchange.model)
         exchange.hear(heard.language)
-        response, memory, error = self._answer(exchange, version, heard, plan, on)
-        if response["chat"]:
-            shown = as_one_lump_sum(memory.conversation.changes, baseline.values)
-            response = response | {"chat": response["chat"] | {"changes": shown.model_dump(mode="json")}}
-        return Responded(response, memory, error)
-
-    def _answer(
-        self, exchange: Exchange, version: Version, heard: Understanding, plan: CurrentPlan | TooLittleData, on: date
-    ) -> Responded:
         if heard.act is Act.SAVE_CORRECTION and heard.correction:
             return self._save(exchange, version, heard, heard.correction, on)
-        if heard.act is Act.OFFER_CORRECTION and heard.correction:
-            corrections.corrected(version.household, heard.correction)  # what cannot be saved is not offered
-            return self._reply(exchange, version, heard.conversation, corrections.offer(heard.correction, _held(plan)))
-        if reply := self._without_simulating(exchange, heard, plan, on):
+        if reply := self._without_a_run(exchange, version, heard, plan):
             return self._reply(exchange, version, heard.conversation, reply)
-        return self._run(exchange, version, heard.conversation, _ask(heard))
+        return self._run(exchange, version, heard.conversation, heard.ask)
 
     def _plan(self, version: Version, on: date) -> CurrentPlan | TooLittleData:
         """Too little data stops a simulation, but not a greeting, a definition or the correction that supplies it."""
@@ -130,24 +119,28 @@ class Dialogue:
         except TooLittleData as missing:
             return missing
 
-    def _without_simulating(
-        self, exchange: Exchange, heard: Understanding, plan: CurrentPlan | TooLittleData, on: date
+    def _without_a_run(
+        self, exchange: Exchange, version: Version, heard: Understanding, plan: CurrentPlan | TooLittleData
     ) -> Reply | None:
-        if heard.act is Act.DECLINE:
-            return templates.unrelated()
-        if heard.act is Act.DROP_OFFER:
-            return corrections.dropped()
-        if heard.act is Act.SMALL_TALK and heard.small_talk:
+        act, lookup = heard.act, heard.conversation.lookup
+        if act is Act.OFFER_CORRECTION and heard.correction:
+            corrections.corrected(version.household, heard.correction)  # what cannot be saved is not offered
+            return corrections.offer(heard.correction, _held(plan))
+        if act is Act.SMALL_TALK and heard.small_talk:
             return templates.small_talk(heard.small_talk, with_model=exchange.model is not None)
-        if heard.act is Act.EXPLAIN_TERM and heard.term:
-            return terms.explain(heard.term, self.supervisor.planner().law.on(on), self.library)
-        if isinstance(plan, TooLittleData):
-            return templates.after_failure(plan)
-        if heard.ask_back:
-            return templates.asking_back(
-                heard.ask_back, suggestions.examples(heard.ask_back.field, plan, heard.changes)
+        if act in _TEMPLATES:
+            return _TEMPLATES[act]()
+        if act is Act.LOOK_UP and lookup:
+            found = own_data.answer(lookup, version.household, lambda: self.supervisor.households.transactions(version))
+            sentence = plainly.first_line(found) if heard.ask.plain else found
+            return Reply(kind=AnswerKind.OWN_DATA, sentence=sentence, suggestions=suggestions.openers())
+        if act in _ANSWERS and heard.sentence:
+            return Reply(
+                kind=_ANSWERS[act], sentence=heard.sentence, suggestions=heard.suggestions or suggestions.openers()
             )
-        return None
+        if isinstance(plan, TooLittleData) and (heard.conversation.pending or act.needs_a_run):
+            return templates.after_failure(plan)
+        return _asking(heard, heard.sentence, plan) if heard.sentence else None
 
     def _save(
         self, exchange: Exchange, version: Version, heard: Understanding, correction: Changes, on: date
@@ -175,18 +168,18 @@ class Dialogue:
         occasion = Occasion(version, exchange.language, exchange.model, exchange.started, ask)
         response, failed = self.supervisor.execute(request, occasion)
         error = next((it.error for it in failed if it.agent is Agent.RETIREMENT), None)
+        recommended = (response["chat"] or {}).get("recommended")
+        conversation = conversation.model_copy(
+            update={"recommended": None if recommended is None else Changes.model_validate(recommended)}
+        )
         return Responded(response, exchange.remembering(conversation, version), error)
 
 
-def _ask(heard: Understanding) -> Ask:
-    solving = heard.conversation if heard.why == Why() else heard  # a bare "why?" may be about the last solver's answer
-    return Ask(
-        act=heard.act,
-        question=solving.question,
-        confidence=solving.confidence,
-        why=heard.why,
-        set_aside=heard.set_aside,
-    )
+def _asking(heard: Understanding, question: Sentence, plan: CurrentPlan | TooLittleData) -> Reply:
+    offered = suggestions.yes_or_no() if heard.act is Act.PROPOSE else heard.suggestions
+    if heard.doubt and isinstance(plan, CurrentPlan):
+        offered = suggestions.examples(heard.doubt.field, plan, heard.changes) or suggestions.openers()
+    return Reply(status=Status.CLARIFICATION_NEEDED, sentence=question, suggestions=offered, proposal=heard.proposal)
 
 
 def _held(plan: CurrentPlan | TooLittleData) -> dict[str, Figure]:

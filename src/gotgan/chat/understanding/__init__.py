@@ -1,55 +1,30 @@
-"""Reads a message about retirement: lexicon, then tokens and clauses, then attachment, then edits to the scenario."""
+"""Reads a message: routes it, reads any scenario into frames against the household, and accounts for every word."""
 
-from gotgan.chat.understanding.model import (
-    Act,
-    Applied,
-    AskBack,
-    Baseline,
-    Conversation,
-    Ground,
-    Intent,
-    Reason,
-    SetAside,
-    SmallTalk,
-    Understanding,
-    Why,
-)
+from datetime import date
+
+from gotgan.chat.understanding.baseline import Baseline
+from gotgan.chat.understanding.model import Act, Conversation, Understanding
 from gotgan.guards.llm import Model
+from gotgan.household.model import Household
+from gotgan.law import InForce, Law
 
-__all__ = [
-    "Act",
-    "Applied",
-    "AskBack",
-    "Baseline",
-    "Conversation",
-    "Ground",
-    "Intent",
-    "Reason",
-    "SetAside",
-    "SmallTalk",
-    "Understanding",
-    "Why",
-    "understand",
-    "warm_up",
-]
+__all__ = ["Act", "Baseline", "Conversation", "Understanding", "understand", "warm_up"]
 
 
 def understand(
-    message: str, baseline: Baseline, conversation: Conversation, model: Model | None = None
+    message: str, baseline: Baseline, law: InForce, conversation: Conversation, model: Model | None = None
 ) -> Understanding:
-    """Pure when there is no model. A model is asked once, and only when code is unsure."""
+    """Pure when there is no model. A model is asked once, and only when code has not accounted for everything."""
     # Compiling the lexicon takes a quarter of a second, which a report that needs only the types should not pay.
     from gotgan.chat.understanding.assisted import second_reading
-    from gotgan.chat.understanding.follow_ups import in_context
-    from gotgan.chat.understanding.reader import Reader
+    from gotgan.chat.understanding.routing import Router
 
-    words = in_context(message, conversation)
-    by_code = Reader(words, baseline, conversation).read()
-    if not model or not by_code.unsure:
-        return by_code
-    return second_reading(Reader(words, baseline, conversation, guesses=False), model) or by_code
+    router = Router(message, baseline, law, conversation)
+    by_code = router.route()
+    return second_reading(router, by_code, model) if model and by_code.unsure else by_code
 
 
-def warm_up() -> None:
+def warm_up(law: Law) -> None:
     """Compiles the lexicon and learns its examples, so that a server's first message does not wait."""
-    understand("anything", Baseline.unknown(year=0), Conversation())
+    day = date(2026, 1, 1)
+    understand("연금이 얼마나 뭐예요?", Baseline(Household(as_of=day), day), law.on(day), Conversation())

@@ -1,70 +1,172 @@
-"""What a message keeps of the conversation. Conditions add up unless it says otherwise."""
+"""Lays a message's frames over those of the conversation: adding, replacing, resizing or taking back."""
 
-from dataclasses import replace
-from typing import Any
+from gotgan.chat.understanding.building.scenario import field_of
+from gotgan.chat.understanding.drafts import PERSONAL, Draft
+from gotgan.chat.understanding.frames import Frame, Measure, Value
+from gotgan.chat.understanding.joining import DEALS, REPEATABLE, merged
+from gotgan.chat.understanding.lexicon import lexicon
+from gotgan.chat.understanding.model import Sketch
+from gotgan.chat.understanding.slots import way_in
+from gotgan.chat.understanding.tokens import Message
+from gotgan.retirement.changes import NO_CHANGES, Changes
 
-from gotgan.chat.understanding.lexicon import Cue, lexicon
-from gotgan.chat.understanding.model import Conversation
-from gotgan.chat.understanding.tokens import Message, Token, until_a_quantity
-from gotgan.language import Kind
-
-_LARGEST_BARE_PERCENT = 50
-_NEAR = 8  # characters
-
-
-def standing_changes(message: Message, conversation: Conversation) -> dict[str, Any]:
-    """The scenario that this message's own conditions go on top of."""
-    takes_back_the_last = _takes_back_the_last(message)
-    if message.has(Cue.RESET) or (_undoes(message) and not takes_back_the_last):
-        return {}
-    answers = message.is_bare or message.numbers or lexicon().first("question", message.text)
-    values = (conversation.held if answers and conversation.held else conversation.changes).stated()
-    last = {focus.field for focus in conversation.focus} if takes_back_the_last else set()
-    return {field: value for field, value in values.items() if field not in last}
+_NEGATION_IS_A_VALUE = ("saving", "pension_account", "return", "inflation", "allocation", "planned", "pay")
+_EVENT_KINDS = {
+    "outflow": ("sum", "cost"),
+    "inflow": ("sum",),
+    "lease": ("let", "rent"),
+    "voluntary": ("voluntary_pension",),
+    "living": ("living_cost",),
+}
+_SUMS = ("inflow", "outflow", "inherit", "gift", "downsize")
 
 
-def only_takes_back(message: Message, conversation: Conversation) -> bool:
-    """원래대로, 그거 말고, 안 하면?"""
-    has_something = bool(conversation.focus or conversation.changes.stated())
-    undoes = (message.has(Cue.RESET) or _undoes(message)) and (not message.unknown_in() or has_something)
-    return undoes or (has_something and message.is_bare and _takes_back_the_last(message))
+def laid_over(sketch: Sketch, drafts: list[Draft], message: Message) -> Sketch:
+    if message.has("reset") or (
+        message.has("undo") and not any(it.frame.has("undo") and not it.frame.slots for it in drafts)
+    ):
+        sketch = Sketch()
+    frames, given = list(sketch.frames), sketch.given
+    if message.has("instead") or _takes_back_the_last(message, drafts):
+        frames = [it for it in frames if it not in sketch.in_focus]
+    standing, touched = list(frames), list[Frame]()
+    for draft in drafts:
+        new = draft.frame
+        old = _spoken_of(draft, [it for it in standing if it in frames], sketch, message)
+        if is_taken_back(new, old is not None):
+            frames = [it for it in frames if it is not old]
+            given = _without(given, new)
+            continue
+        if old:
+            new = _revised(old, draft, message)
+            frames[frames.index(old)] = new
+            frames = [_moved_with(it, old, new) if it in sketch.in_focus and it is not new else it for it in frames]
+        elif new.has("keep") and not new.slots:
+            continue
+        else:
+            if message.has("afresh", "retract") and not message.has("further") and new.topic in _SUMS:
+                frames = [it for it in frames if not (it in sketch.in_focus and it.topic in _SUMS)]
+            new = _counted_from(given, new) if message.has("further") else new
+            frames.append(new)
+        touched.append(new)
+    if touched and all(it.topic in DEALS for it in touched):  # the rest of the deal stays in focus
+        touched = [
+            it
+            for it in frames
+            if it.topic in DEALS
+            and it not in touched
+            and it.topic in {one.topic for one in sketch.in_focus}
+            and any(draft.is_weak for draft in drafts)
+        ] + touched
+    touched = [it for it in touched or sketch.in_focus or frames[-1:] if it in frames]
+    return Sketch(given=given, frames=tuple(frames), focus=tuple(map(frames.index, touched)))
 
 
-def in_context(typed: str, conversation: Conversation) -> Message:
-    """ "은퇴 5년" was asked about, and "늦추는 거요" completes it."""
-    message = Message(typed)
-    _lend_the_last_unit(message, conversation)
-    if message.sign("it_comes") and any(it.field in ("lump_sum", "severance") for it in conversation.focus):
-        for token in message.tokens:  # in "그게 62세에 나오면" the money comes out, and nobody leaves a job
-            token.topic = lexicon().topics["receive"] if token.about("retire") and token.is_verb else token.topic
-    if conversation.open_quantity and message.tokens and message.is_bare and not message.numbers:
-        names_it = any(it.topic or it.has(Cue.UP, Cue.DOWN, Cue.LATER, Cue.EARLIER) for it in message.tokens)
-        return Message(f"{conversation.open_quantity} {typed}") if names_it else message
-    return message
+def _moved_with(frame: Frame, old: Frame, new: Frame) -> Frame:
+    """The sale and the purchase of one move keep one date."""
+    own, was, now = (it.slots.get("start") for it in (frame, old, new))
+    is_tied = frame.topic in DEALS and old.topic in DEALS and (own and own.number) == (was and was.number)
+    return frame.setting(start=now) if is_tied and now and now != was else frame
 
 
-def _lend_the_last_unit(message: Message, conversation: Conversation) -> None:
-    unit = conversation.focus[-1].unit if conversation.focus else None
-    if unit in (Kind.PERCENT, Kind.POINTS) and not any(it.topic and not it.is_verb for it in message.tokens):
-        for token in message.numbers:
-            if token.quantity and token.quantity.kind is Kind.NUMBER and token.quantity.value <= _LARGEST_BARE_PERCENT:
-                token.quantity = replace(token.quantity, kind=unit)
+def is_taken_back(frame: Frame, is_standing: bool) -> bool:
+    """A "not" removes a condition, except where nothing is itself a value: no saving, no rent, no pension."""
+    if frame.topic == "planned" and not (frame.has("undo") or (is_standing and frame.has("remove"))):
+        return False
+    if frame.has("undo", "remove") and not frame.slots:
+        return True
+    if frame.topic == "inflation" and frame.has("prices") and not frame.slots and not frame.has("denied"):
+        return False
+    if not frame.has("negated") or (frame.topic in _NEGATION_IS_A_VALUE and not frame.has("up", "down", "denied")):
+        return False
+    if frame.topic in ("pension", "severance", "lease", "home_pension") and not frame.has(
+        "earlier", "later", "up", "down", "denied"
+    ):
+        return is_standing and frame.topic == "home_pension"
+    return True
 
 
-def _takes_back_the_last(message: Message) -> bool:
-    denies = message.is_bare and all(it.has(Cue.NEGATED, Cue.AFRESH, Cue.OPPOSITE) for it in message.tokens)
-    undoes_it = message.has(Cue.LATEST) and message.has(Cue.UNDO)
-    return (
-        message.has(Cue.INSTEAD) or undoes_it or (denies and message.has(Cue.NEGATED) and message.clauses[0].supposed)
+def _takes_back_the_last(message: Message, drafts: list[Draft]) -> bool:
+    """그거는 빼고"""
+    taken = {token for draft in drafts for token in draft.tokens}
+    return any(it.has("remove") and it not in taken for it in message.tokens)
+
+
+def _spoken_of(draft: Draft, frames: list[Frame], sketch: Sketch, message: Message) -> Frame | None:
+    new = draft.frame
+    alike = [
+        it
+        for it in frames
+        if it.topic == new.topic or {it.topic, new.topic} in ({"buy", "downsize"}, {"pay", "income"})
+    ]
+    if new.topic in PERSONAL and (draft.names_who or not draft.is_weak):
+        corrects_who = new.has("corrected") or (message.has("retract") and draft.names_who)
+        alike = [it for it in alike if it.who == new.who or corrects_who]
+    alike.sort(key=lambda it: it in sketch.in_focus)
+    if new.topic not in REPEATABLE:
+        return alike[-1] if alike else None
+    for mine, theirs in (("things", new.things), ("labels", new.labels)):
+        if theirs and new.topic not in ("buy", "borrow", "downsize"):
+            same = [it for it in alike if not getattr(it, mine) or _overlap(getattr(it, mine), theirs)]
+            alike = same or (alike if message.has("afresh", "retract") and not is_taken_back(new, True) else [])
+    is_sized = bool(new.money or "rate" in new.slots)
+    if is_sized and not message.has("afresh", "retract") and not draft.is_weak:
+        starts = [it for it in alike if it.slots.get("start") == new.slots.get("start")]
+        adds = message.has("further") or new.topic == "living"
+        alike = starts if adds and ("start" in new.slots or new.topic == "living") else alike
+    return alike[-1] if alike else None
+
+
+def _overlap(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
+    return any(one in other or other in one for one in ours for other in theirs)
+
+
+def _revised(old: Frame, draft: Draft, message: Message) -> Frame:
+    new = draft.frame
+    if "rate" in new.slots and old.money and old.topic in (*_SUMS, "repay") and not new.money:
+        slot = next(name for name, it in old.slots.items() if it is old.money)  # 반만 주면
+        return old.setting(**{slot: new.slots["rate"].but(upon=old.money)})
+    frame = merged(old, new, named=not draft.is_weak)
+    if message.has("opposite") or (
+        not new.slots and way_in(set(new.cues), True) and (draft.completes or message.has("retract", "afresh"))
+    ):
+        way = way_in(set(new.cues), True)
+        frame = frame.but(
+            slots={
+                name: it.but(step=way or -it.step)
+                if (it.step or it.measure in (Measure.YEARS, Measure.POINTS)) and (name not in new.slots or not way)
+                else it
+                for name, it in frame.slots.items()
+            }
+        )
+    for name, value in new.slots.items():
+        before = old.slots.get(name) or (old.money if name == "rate" else old.slots.get("rate"))
+        builds_on_it = (
+            message.has("further") or new.has("more") or (draft.is_weak and before is not None and not before.step)
+        )
+        if before and value.step and builds_on_it and not message.has("afresh", "opposite"):
+            goes_on = new.has("more") and not new.has("up", "down", "later", "earlier", "work") and before.step
+            frame = frame.setting(**{name: value.but(upon=before, step=before.step if goes_on else value.step)})
+    frame = frame.but(cues=tuple(it for it in frame.cues if it != "corrected"))
+    return frame.but(who=new.who) if draft.names_who and new.topic in PERSONAL else frame
+
+
+def _counted_from(given: Changes, frame: Frame) -> Frame:
+    """거기서 1년 더, where the scenario came from sliders."""
+    field = lexicon().topics[frame.topic].field
+    present = field and given.what_ifs().get(field_of(field, frame.who))
+    if not isinstance(present, int | float) or not field:
+        return frame
+    measure = Measure.AGE if field.endswith("_age") else Measure.WON if isinstance(present, int) else Measure.PERCENT
+    origin = Value(measure=measure, number=present * (100 if measure is Measure.PERCENT else 1))
+    return frame.but(slots={name: it.but(upon=origin) if it.step else it for name, it in frame.slots.items()})
+
+
+def _without(given: Changes, frame: Frame) -> Changes:
+    field = lexicon().topics[frame.topic].field or ""
+    dropped = {field_of(field, frame.who), field.removesuffix("_age")}
+    kinds = _EVENT_KINDS.get(frame.topic, (frame.topic,))
+    kept = {name: it for name, it in given.what_ifs().items() if name not in dropped}
+    return NO_CHANGES.plus(
+        **kept, events=tuple(it for it in given.events if it.kind not in kinds), without=given.without
     )
-
-
-def _undoes(message: Message) -> bool:
-    return any(it.has(Cue.UNDO) and not it.has(Cue.DOWN) and not _has_an_object(it) for it in message.tokens)
-
-
-def _has_an_object(undo: Token) -> bool:
-    """In 생활비는 원래대로 one thing is undone; in 원래대로 하고 저축만 두 배로, everything."""
-    following = [] if any(it.quantity for it in undo.after) else list(until_a_quantity(undo.after))
-    named = [*undo.before, *(it for it in following if undo.distance(it) < _NEAR)]
-    return any(it.topic and not it.topic.weak for it in named)

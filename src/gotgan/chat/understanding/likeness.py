@@ -1,15 +1,13 @@
-"""Which of the lexicon's examples a wording is most like.
-
-It only ever names a request or a topic. Every value still comes from the grammar.
-"""
+"""The router's own vote: which examples a wording is most like. It names a request or a topic, and never a value."""
 
 import re
 import tomllib
+from collections import Counter
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from gotgan.chat.understanding.lexicon import lexicon
+from gotgan.chat.understanding.model import AnswerKind, SmallTalk
 from gotgan.language import Kind, Quantity, normalise, quantities
 from gotgan.language.classifier import Classifier, letter_runs
 
@@ -21,14 +19,26 @@ class Likeness(NamedTuple):
     table: str  # of examples.toml
     key: str
     chance: float
-    unrelated: float = 0  # the chance that it is no business of this chat
+    kinds: Counter[str]  # the chance of each `AnswerKind`, of `small_talk` and of `decline`
 
 
 def likeliest(text: str) -> Likeness:
     """`text` comes from `normalise`."""
-    chances = _learnt().chances(_features(text))
+    chances, kinds = _learnt().chances(_features(text)), Counter[str]()
+    for label, chance in chances.items():
+        kinds[_kind_of(label)] += chance  # type: ignore[assignment]
     best = max(chances, key=chances.__getitem__)
-    return Likeness(*best, chances[best], chances["asks", "decline"])
+    return Likeness(*best, chances[best], kinds)
+
+
+@cache
+def _kind_of(label: tuple[str, str]) -> str:
+    table, key = label
+    if table == "asks" and key in (*AnswerKind, "decline"):
+        return key
+    if table == "asks" and key in tuple(SmallTalk):
+        return "small_talk"
+    return AnswerKind.ADVICE if key.startswith(("weigh", "show_levers", "show_strategy")) else AnswerKind.SCENARIO
 
 
 @cache
@@ -38,17 +48,16 @@ def _learnt() -> Classifier[tuple[str, str]]:
         [
             ((table, key), text, _features(normalise(text).text))
             for table, keys in tables.items()
-            for key, listed in keys.items()
-            for text in map(str.strip, re.split(r"[|\n]", listed))
+            for key, examples in keys.items()
+            for text in map(str.strip, re.split(r"[|\n]", examples))
         ]
     )
 
 
 def _features(text: str) -> list[str]:
-    known = [f"<{entry.topic.name}>" for entry in lexicon().entries if entry.topic and entry.pattern.search(text)]
     for quantity in reversed(quantities(text)):
         text = f"{text[: quantity.span.start]}{_shape(quantity)}{text[quantity.span.end :]}"
-    return [*known, *letter_runs(text)]
+    return list(letter_runs(text))
 
 
 def _shape(quantity: Quantity) -> str:

@@ -1,45 +1,20 @@
 """What goes into reading a message, and what comes out."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import Field
 
-from gotgan.base.errors import Problem
 from gotgan.base.figures import Record, Sentence
 from gotgan.base.messages import Language, Text
-from gotgan.language import Kind, Span
+from gotgan.chat.own_data.model import Lookup
+from gotgan.chat.understanding.frames import Frame
 from gotgan.retirement.changes import NO_CHANGES, Changes
 from gotgan.retirement.results import Question
 
-if TYPE_CHECKING:
-    from gotgan.chat.context import CurrentPlan
+SOUGHT = "sought"  # the id of the event whose date is to be found
 
-
-@dataclass(frozen=True)
-class Baseline:
-    values: Mapping[str, Any]  # of each what-if field that has one, with nothing changed
-    age: int
-    spouse_age: int | None
-    year: int
-    home_value: int  # 0 with no home of known value
-    problems: Callable[[Changes], Sequence[Problem]]  # why the engine would refuse these changes
-
-    @classmethod
-    def of(cls, plan: "CurrentPlan", year: int) -> Self:
-        homes = (it.market_value or 0 for it in plan.household.properties or () if it.kind == "home")
-        return cls(plan.values, plan.study.age, plan.study.spouse_age, year, max(homes, default=0), plan.study.problems)
-
-    @classmethod
-    def unknown(cls, year: int) -> Self:
-        """For a household with too little data to plan."""
-        return cls(values={}, age=0, spouse_age=None, year=year, home_value=0, problems=lambda _: ())
-
-    def is_working(self, prefix: str = "") -> bool:
-        age = self.spouse_age if prefix else self.age
-        return age is not None and self.values.get(f"{prefix}retirement_age", 0) > age
+_STEPS_KEPT = 10
 
 
 class Intent(StrEnum):
@@ -48,30 +23,46 @@ class Intent(StrEnum):
     UNRELATED = "UNRELATED"
 
 
-class Act(StrEnum):
-    """What the reply should do."""
+class AnswerKind(StrEnum):
+    SCENARIO = "scenario"
+    RULE = "rule"
+    CALCULATION = "calculation"
+    OWN_DATA = "own_data"
+    ADVICE = "advice"
 
-    SIMULATE = "simulate"  # `changes`, with any `why` explained; or solve `question` under them
+
+class Act(StrEnum):
+    """What the reply should do. Those down to `EXPLAIN_WHY` need a run."""
+
+    SIMULATE = "simulate"  # the scenario, with any `why` explained; or solve `question` under it
     SHOW_STRESSES = "show_stresses"
     SHOW_LEVERS = "show_levers"
     SHOW_STRATEGY = "show_strategy"
+    SHOW_PLAN = "show_plan"  # what to do now
+    SHOW_FINDINGS = "show_findings"
+    SHOW_PROGRESS = "show_progress"  # since the last action plan
+    FIND_DATE = "find_date"  # for the events that `options` holds
+    COMPARE = "compare"  # `options`
     WEIGH_SEVERANCE = "weigh_severance"  # as a lump sum, or as a pension
     WEIGH_ACCOUNTS = "weigh_accounts"  # which to draw on first
+    WEIGH_DEBTS = "weigh_debts"  # which loan to repay, if any
     WEIGH_HOME = "weigh_home"  # a home pension, or a smaller home
     EXPLAIN_WHY = "explain_why"  # `why`
-    ASK_BACK = "ask_back"  # `ask_back`
-    OFFER_CORRECTION = "offer_correction"  # `correction`; nothing is saved yet
-    SAVE_CORRECTION = "save_correction"  # `correction`, which the user has just confirmed
+    LOOK_UP = "look_up"
+    STATE_RULE = "state_rule"
+    CALCULATE = "calculate"
+    ASK_BACK = "ask_back"
+    PROPOSE = "propose"  # a scenario that a yes would run
+    OFFER_CORRECTION = "offer_correction"  # nothing is saved yet
+    SAVE_CORRECTION = "save_correction"  # which the user has just confirmed
     DROP_OFFER = "drop_offer"
-    EXPLAIN_TERM = "explain_term"  # `term`
-    SMALL_TALK = "small_talk"  # `small_talk`
+    SMALL_TALK = "small_talk"
+    CANNOT = "cannot"  # about the household's money, and beyond this chat
     DECLINE = "decline"
 
     @property
-    def intent(self) -> Intent:
-        if self is Act.DECLINE:
-            return Intent.UNRELATED
-        return Intent.CHITCHAT if self in (Act.DROP_OFFER, Act.EXPLAIN_TERM, Act.SMALL_TALK) else Intent.SIMULATE
+    def needs_a_run(self) -> bool:
+        return list(Act).index(self) <= list(Act).index(Act.EXPLAIN_WHY)
 
 
 class SmallTalk(StrEnum):
@@ -83,117 +74,136 @@ class SmallTalk(StrEnum):
 
 
 class Reason(StrEnum):
-    NO_AMOUNT = "no_amount"
+    MISSING = "missing"  # a slot
     NO_DIRECTION = "no_direction"
     NO_SUBJECT = "no_subject"  # a quantity with nothing to attach to
-    AMBIGUOUS = "ambiguous"
-    HOW_OFTEN = "how_often"  # once, or every month
-    FROM_WHEN = "from_when"  # years from now, or from the plan
+    A_RANGE = "a_range"
+    HOW_OFTEN = "how_often"
     CONTRADICTORY = "contradictory"
     IMPOSSIBLE = "impossible"
     PART_OF_A_YEAR = "part_of_a_year"
     FOREIGN_MONEY = "foreign_money"
     NO_SPOUSE = "no_spouse"
-    NO_HOME = "no_home"
-    NO_CHEAPER = "no_cheaper"  # the home to move to
-    FOR_A_WHILE = "for_a_while"  # a level that is to hold for some years only
+    NO_SUCH = "no_such"  # property or loan
+    WHICH = "which"  # of several
+    WHOSE = "whose"
+    NOT_WORKING = "not_working"
+    FUNDING = "funding"  # a purchase that the household's money does not cover
     UNREAD = "unread"  # something is supposed that cannot be put into numbers
-    UNSUPPORTED = "unsupported"  # about something that chat cannot change
+    UNSUPPORTED = "unsupported"
     TOO_MUCH = "too_much"
     UNCLEAR = "unclear"
     WHICH_VALUE = "which_value"  # something is to be found, and code cannot tell what
-    CONFIRM = "confirm"  # a guess, by likeness or by a model
+    NOTHING_TO_UNDO = "nothing_to_undo"
+    NOTHING_TO_APPLY = "nothing_to_apply"
 
 
+@dataclass
 class Doubt(Exception):
     """A reason to ask back."""
 
-    def __init__(self, reason: Reason, field: str | None = None, direction: int = 0, cause: Text | None = None) -> None:
-        self.reason, self.field, self.direction = reason, field, direction
-        self.cause = cause  # in the engine's words
-
-
-class AskBack(Record):
     reason: Reason
-    field: str | None = None
-    sentence: Sentence
+    slot: str | None = None
+    frame: Frame | None = None
+    field: str | None = None  # of a what-if, or of an event as `kind.field`
+    cause: Text | None = None  # in the engine's words
+    names: tuple[str, ...] = ()  # to choose from
 
 
 class Ground(StrEnum):
-    """Why a quantity or a condition was set aside."""
+    """Why words were set aside."""
 
     SOMEONE_ELSE = "someone_else"
     PAST = "past"
     BACKGROUND = "background"  # describes the present
-    COUNTED = "counted"  # 집 한 채, which the reply need not mention
-    WITHDRAWN = "withdrawn"
-    FIXED_STRESS = "fixed_stress"  # a stress has a size of its own
-    LOAN_STAYS = "loan_stays"
-    IN_THE_LAW = "in_the_law"  # the engine works it out by itself
-    PAID_ON_RETIRING = "paid_on_retiring"  # the date of a severance that is on file
-    UNREAD = "unread"  # a condition with no number
+    UNREAD = "unread"
 
 
 class SetAside(Record):
-    span: Span
     words: str
-    ground: Ground
+    ground: str = Field(description="A `Ground`")
     note: Text
 
 
-class Applied(Record):
-    """A condition that this message set, and the words it was read from."""
-
-    field: str
-    span: Span
-    words: str
-
-
 class Why(Record):
-    subject: str | None = Field(None, description="A key of the lexicon's [why] or [explains]; None: the last answer")
+    subject: str | None = Field(None, description="A key of [why] or [enquiry] in requests.toml; None: the last answer")
     age: int | None = Field(None, description="The year asked about")
 
 
-class Focus(Record):
-    """A field that the next message may speak of without naming it, and the way it was being moved."""
+class Ask(Record):
+    """All that the reply to a run depends on besides the scenario, and so part of the run's key."""
 
-    field: str
-    direction: int = 0
-    unit: Kind | None = Field(None, description="After 10% 줄이면, a bare 20 is a percentage too")
+    act: Act = Act.SIMULATE
+    question: Question | None = None
+    confidence: float | None = None
+    why: Why | None = None
+    options: tuple[Changes, ...] = Field((), description="Whole scenarios to compare")
+    plain: bool = Field(False, description="In fewer and easier words")
+    saved: Changes | None = Field(None, description="The correction that this turn has just saved")
+    set_aside: tuple[SetAside, ...] = Field((), description="Words of the masked message that were not used")
+
+
+class Sketch(Record):
+    """A scenario as it was said, which can therefore be corrected in words."""
+
+    given: Changes = Field(NO_CHANGES, description="What came whole: from sliders, or from a recommendation")
+    frames: tuple[Frame, ...] = ()
+    focus: tuple[int, ...] = Field((), description="The frames that the next message may speak of without naming them")
+
+    @property
+    def in_focus(self) -> list[Frame]:
+        return [self.frames[it] for it in self.focus]
+
+
+class Pending(Record):
+    """What a question back or a proposal holds, for the next message to complete."""
+
+    sketch: Sketch
+    ask: Ask = Ask()
+    slot: str | None = None
+    proposal: Changes | None = None
+    words: str | None = Field(None, description="A quantity whose subject was asked for")
 
 
 class Conversation(Record):
-    changes: Changes = NO_CHANGES
-    focus: tuple[Focus, ...] = ()
-    question: Question | None = None
-    confidence: float | None = None
-    held: Changes | None = Field(None, description="The scenario so far understood, while a question back is open")
-    open_quantity: str | None = Field(None, description="The words of a quantity that was asked about")
+    changes: Changes = Field(NO_CHANGES, description="The scenario as it was last run")
+    sketch: Sketch | None = None
+    earlier: tuple[Sketch, ...] = Field((), description="For undo, the latest last")
+    last: Ask | None = Field(None, description="What the last run was asked")
+    rule: str | None = Field(None, description="The entry that was the last answer")
+    calculation: tuple[str, ...] = Field((), description="The messages behind the last answer, if it was a calculation")
+    lookup: Lookup | None = None
+    recommended: Changes | None = None
+    pending: Pending | None = None
     correction: Changes | None = Field(None, description="Offered in the last turn")
-    guess: Changes | None = Field(None, description="A guessed reading, offered in the last turn")
+
+    @property
+    def standing(self) -> Sketch:
+        return self.sketch or Sketch(given=self.changes)
+
+    def moved_to(self, sketch: Sketch, changes: Changes) -> "Conversation":
+        earlier = self.earlier if changes == self.changes else (*self.earlier, self.standing)[-_STEPS_KEPT:]
+        return self.model_copy(update={"changes": changes, "sketch": sketch, "earlier": earlier})
 
 
-class Understanding(Record):
+@dataclass(frozen=True)
+class Understanding:
     act: Act
-    conversation: Conversation = Field(description="The state to keep for the next turn")
-    language: Language | None = Field(None, description="Of the message, if it has words")
-    question: Question | None = None
-    confidence: float | None = None
-    applied: tuple[Applied, ...] = ()
-    set_aside: tuple[SetAside, ...] = ()
-    ask_back: AskBack | None = None
-    why: Why | None = None
-    term: str | None = Field(None, description="A key of [term] in lexicon/requests.toml")
+    conversation: Conversation  # to keep for the next turn
+    language: Language | None = None  # of the message, if it has words
+    ask: Ask = field(default_factory=Ask)
+    sentence: Sentence | None = None  # the whole reply, for a rule, a calculation or a question back
+    suggestions: tuple[Text, ...] = ()
+    doubt: Doubt | None = None
     correction: Changes | None = None
     small_talk: SmallTalk | None = None
-    unsure: bool = False
+    unsure: bool = False  # a model, if there is one, should read it too
     read_by_model: bool = False
 
     @property
-    def intent(self) -> Intent:
-        return self.act.intent
+    def changes(self) -> Changes:
+        return self.conversation.changes
 
     @property
-    def changes(self) -> Changes:
-        """The whole scenario after this turn: exactly the fields that differ from the baseline."""
-        return self.conversation.changes
+    def proposal(self) -> Changes | None:
+        return self.conversation.pending.proposal if self.conversation.pending and self.act is Act.PROPOSE else None

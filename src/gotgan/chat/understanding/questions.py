@@ -1,57 +1,122 @@
-"""The words in which code asks back."""
+"""The words in which code asks back, proposes, and says what it left out."""
 
 import textwrap
+from itertools import groupby, islice
 
 from gotgan.base.figures import Figure, Phrasebook, Sentence, Source, Unit
-from gotgan.chat.understanding.limits import allowed_ages
-from gotgan.chat.understanding.model import AskBack, Baseline, Doubt, Ground, Reason, SetAside
-from gotgan.chat.understanding.tokens import Message
-from gotgan.chat.wording import quoted
+from gotgan.base.messages import Text
+from gotgan.chat.restating import restated
+from gotgan.chat.understanding.accounting import Account
+from gotgan.chat.understanding.baseline import Baseline
+from gotgan.chat.understanding.building import refusal
+from gotgan.chat.understanding.model import Act, Ask, Doubt, Ground, Reason, SetAside
+from gotgan.chat.understanding.tokens import Message, Token
+from gotgan.chat.wording import prose, quoted
+from gotgan.household.events import KINDS
 from gotgan.language import Span
-from gotgan.retirement.changes import Changes, figure, label
+from gotgan.retirement.changes import NO_CHANGES, WHAT_IFS, Changes, label
 
 _say = Phrasebook(__file__)
 
 _LONGEST_QUOTATION = 40  # characters
+_MOST_QUOTATIONS = 4
+_OLDEST = 121
+_CLAIM_AGES = range(55, 71)
+_SAID = Source.stated("message")
 
 
-def ask_about(doubt: Doubt, baseline: Baseline) -> AskBack:
-    return AskBack(reason=doubt.reason, field=doubt.field, sentence=_sentence(doubt, baseline))
+def set_aside(account: Account, message: Message) -> tuple[SetAside, ...]:
+    unread = sorted({*account.unread, *account.unplaced}, key=lambda it: it.span)
+    notes = [noted(list(words), Ground.UNREAD, message) for _, words in groupby(unread, lambda it: it.clause)]
+    return (*notes, *(noted([token], ground, message) for token, ground in account.set_aside))[:_MOST_QUOTATIONS]
 
 
-def ask_to_confirm(guess: Changes) -> AskBack:
-    parts = (
-        _say("condition", label=label(field), value=figure(field, value, Source.stated("message")))
-        for field, value in guess.stated().items()
-    )
-    return AskBack(reason=Reason.CONFIRM, sentence=_say("ask.confirm", conditions=Sentence.join(", ", parts)))
+def noted(tokens: list[Token], ground: Ground, message: Message) -> SetAside:
+    typed = message.as_typed(Span(tokens[0].span.start, tokens[-1].span.end))
+    words = textwrap.shorten(typed, _LONGEST_QUOTATION, placeholder="…").strip(",.?!…") or typed[:_LONGEST_QUOTATION]
+    return SetAside(words=words, ground=ground, note=_say.text(f"set_aside.{ground}"))
 
 
-def note_on(place: Span, ground: Ground, message: Message) -> SetAside:
-    span, words = message.as_typed(place)
-    words = textwrap.shorten(words, _LONGEST_QUOTATION, placeholder="…").strip(",.?!")
-    return SetAside(span=span, words=words, ground=ground, note=_say.text(f"set_aside.{ground}"))
-
-
-def _sentence(doubt: Doubt, baseline: Baseline) -> Sentence:
-    reason, field = doubt.reason, doubt.field
-    if field and field.startswith("spouse_") and baseline.spouse_age is None:
-        return _say("ask.no_spouse")
-    if field is None:
-        return _say(f"ask.{reason}" if f"ask.{reason}" in _say.text else "ask.unclear")
-    name = _say.text("confidence") if field == "confidence" else label(field)
-    has_a_range = field.endswith(("retirement_age", "pension_start_age")) or (
-        field.endswith("_age") and not doubt.cause
-    )
-    if reason is Reason.IMPOSSIBLE and has_a_range and len(ages := allowed_ages(field, baseline)) > 1:
-        source = Source.computed("allowed_ages")
-        lowest, highest = (
-            Figure.of("lowest_age", ages[0], Unit.AGE, source),
-            Figure.of("highest_age", ages[-1], Unit.AGE, source),
+def proposal(changes: Changes, ask: Ask, baseline: Baseline) -> Sentence:
+    household = baseline.household
+    if ask.options:
+        understood = _say(
+            "proposal.options", options=Sentence.join(" / ", (restated(it, household) for it in ask.options))
         )
-        return _say("about.out_of_range", label=name, lowest=lowest, highest=highest)
+    else:
+        understood = _say("proposal.understood", conditions=restated(changes, household))
+    unread = [it.words for it in ask.set_aside if it.ground == Ground.UNREAD]
+    others = [it.words for it in ask.set_aside if it.ground != Ground.UNREAD]
+    sought = ask.question or (ask.act if ask.act not in (Act.SIMULATE, Act.COMPARE) else None)
+    return prose(
+        understood,
+        _say("proposal.unread", words=_quoted(unread)) if unread else None,
+        _say("proposal.left_out", words=_quoted(others)) if others else None,
+        _say("proposal.solve", sought=_say.text(f"sought.{sought}"))
+        if f"sought.{sought}" in _say.text
+        else _say("proposal.run"),
+    )
+
+
+def _quoted(words: list[str] | tuple[str, ...]) -> Figure:
+    return quoted("words", ", ".join(f"‘{it}’" for it in words), _SAID)
+
+
+def too_much() -> Sentence:
+    return _say("ask.too_much")
+
+
+def asking(doubt: Doubt, baseline: Baseline, account: Account, message: Message) -> Sentence:
+    reason, field, topic = doubt.reason, doubt.field, doubt.frame.topic if doubt.frame else None
+    if reason in (Reason.UNREAD, Reason.NO_SUBJECT) and (
+        words := [it.words for it in set_aside(account, message) if it.ground == Ground.UNREAD]
+    ):
+        return _say(f"ask.{reason}_words", words=_quoted(words))
+    if reason in (Reason.WHICH, Reason.NO_SUCH):
+        what = "loan" if topic in ("repay", "loan") else "planned" if topic == "planned" else "property"
+        names = quoted("names", ", ".join(doubt.names), Source.row("household"))
+        return _say(f"ask.{reason}_{what}", names=names) if doubt.names else _say(f"ask.none_{what}")
+    if (
+        reason is Reason.IMPOSSIBLE
+        and field in WHAT_IFS
+        and field.endswith("_age")
+        and (field.endswith(("retirement_age", "pension_start_age")) or not doubt.cause)
+    ):
+
+        def is_allowed(age: int) -> bool:
+            return refusal(NO_CHANGES.plus(**{field: age}), baseline) is None
+
+        tried = (
+            _CLAIM_AGES
+            if field.endswith("pension_start_age")
+            else range(baseline.age("spouse" if "spouse" in field else "self"), _OLDEST)
+        )
+        ages = [age for order in (tried, reversed(tried)) for age in islice(filter(is_allowed, order), 1)]
+        if len(set(ages)) > 1:
+            ends = (
+                Figure.of(name, age, Unit.AGE, Source.computed("allowed_ages"))
+                for name, age in (("lowest_age", ages[0]), ("highest_age", ages[-1]))
+            )
+            return _say("ask.out_of_range", label=label(field), **dict(zip(("lowest", "highest"), ends, strict=True)))
     if doubt.cause:
-        return _say("about.refused", label=name, cause=quoted("problem", doubt.cause, Source.computed("validation")))
-    # The most particular wording there is: for spouse_death_age, for death_age, for any age.
-    keys = [f"about.{reason}_{field.split('_', dropped)[-1]}" for dropped in range(field.count("_") + 1)]
-    return _say(next((key for key in keys if key in _say.text), f"about.{reason}"), label=name)
+        return _say("ask.refused", cause=quoted("problem", doubt.cause, Source.computed("validation")))
+    # The most particular wording that there is.
+    slot = doubt.slot or ""
+    keys = (f"{reason}_{topic}_{slot}", f"{reason}_{topic}", f"{reason}_{slot}", reason)
+    key = next(it for it in keys if f"ask.{it}" in _say.text)
+    return _say(f"ask.{key}", label=_label(doubt))
+
+
+def _label(doubt: Doubt) -> Text:
+    kind, _, name = (doubt.field or "").partition(".")
+    if doubt.field in WHAT_IFS:
+        return label(doubt.field)
+    if kind in KINDS and (slot := next((it for it in KINDS[kind].slots() if it.name == name), None)):
+        return _say.text("of_event", event=KINDS[kind].label(), slot=slot.label)
+    return _say.text(
+        f"slot.{doubt.field}"
+        if f"slot.{doubt.field}" in _say.text
+        else f"slot.{doubt.slot}"
+        if f"slot.{doubt.slot}" in _say.text
+        else "slot.value"
+    )

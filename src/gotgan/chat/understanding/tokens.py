@@ -1,80 +1,85 @@
-"""A message cut into clauses of known words and quantities. Words that the lexicon lacks are passed over."""
+"""A message as known words and quantities, and the words that are left over."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cached_property
 from itertools import pairwise
 
+from propcache import cached_property
+
 from gotgan.base.messages import Language
-from gotgan.chat.understanding.lexicon import Cue, Ending, Entry, Mood, Topic, lexicon
-from gotgan.chat.understanding.spelling import speller
+from gotgan.chat.understanding.clauses import Clause, clauses_of
+from gotgan.chat.understanding.lexicon import Entry, lexicon
 from gotgan.language import Kind, Quantity, Span, normalise, quantities
 
+PEOPLE = ("self", "spouse", "ex", "child", "grandchild", "parent", "kin", "other", "landlord", "tenant")
+
+_DATES = (Kind.AGE, Kind.CALENDAR_YEAR)
 _LONGEST_MARK = 24
-
-
-@dataclass(eq=False)
-class Clause:
-    number: int
-    span: Span
-    ending: Ending
-    closes_sentence: bool
-    moods: frozenset[Mood] = frozenset()
-    supposed: bool = False  # part of an "if", its own or a neighbour's
-    tokens: list["Token"] = field(default_factory=list)
-
-    def has(self, *cues: Cue) -> bool:
-        return any(token.has(*cues) for token in self.tokens)
-
-    @property
-    def narrates(self) -> bool:
-        """It gives a reason or a setting, and asks for nothing."""
-        background = self.ending in (Ending.BUT, Ending.BECAUSE) or Mood.PAST in self.moods
-        return background and not self.supposed and Mood.WISH not in self.moods
+_LEFT_OVER = re.compile("[가-힣]+|[a-z]{2,}(?:'[a-z]+)?")
+# What particles, endings and the light verbs 하다, 되다, 보다, 주다 and 있다 are written with.
+_GRAMMAR = re.compile(
+    "[가간갈갑같거건걸것게겠겨고과구군그기긴길까깐께꼬꺼나난날남내냐네노녀느는능니님다단달담답당대댜더던데도동돼됐되된될됨됩두든들디딥때뗀라란랄람랍랑래랬러런럴럼럽렇려련렵로록론료루르른를리린릴림립"
+    "마만말며면모므믄미밖버번보본볼봄봅봐봤부뿌뿐사서선세셔셨소쇼수슈습시신실심십써쓰씩아안않알았앞야약어언없었에엔여였예오와왔요용우워유으은을음읍의이인일임입있잖자잔재저적제져졌죠주준줄중줘즈지진질짐쯤채처치카케켜키춰둔놓놔논놨뒤둘둬랐렸겼쳐쳤칠친칩컨갖겄것늘닌닐닙떠람릅맹몬믈받벼볍봄빈뻔샀셈슬씨잉죄쥐찌캐킬텅팅픈혹터테텐하한할함합해했허혀효후히깁꺄능교껴용염욤당쥬죵뎌떄되냥슴듯싶]+"
+)
+_LIGHT_WORD = re.compile(
+    "(?:[하한할함합해했허되된될됨됩돼됐보본볼봐봅주줘줄있이인일임입거건걸것게때수데뒤후중시가간갈갑나난날와오온올드않안못싶그저요로를은는을도만에씩]|부터|까지|동안|정도|라[고면는]|으로).*"
+)
+_LONGEST_ENDING = 9  # syllables
 
 
 @dataclass(eq=False)
 class Token:
     span: Span
-    cues: frozenset[Cue] = frozenset()
-    topic: Topic | None = None
-    is_verb: bool = False
+    text: str
+    tags: frozenset[str] = frozenset()
     quantity: Quantity | None = None
-    is_implied: bool = False  # a quantity without a numeral: 내년
+    marks: set[str] = field(default_factory=set)  # what the particles and prepositions beside it say
     clause: Clause = field(init=False, repr=False)
 
-    def has(self, *cues: Cue) -> bool:
-        return not self.cues.isdisjoint(cues)
+    def has(self, *tags: str) -> bool:
+        return not self.tags.isdisjoint(tags)
 
-    def about(self, *topics: str) -> bool:
-        return self.topic is not None and self.topic.name in topics
-
-    @property
-    def before(self) -> list["Token"]:
-        """The rest of its clause on that side, nearest first."""
-        return self.clause.tokens[: self.clause.tokens.index(self)][::-1]
+    def marked(self, *marks: str) -> bool:
+        return not self.marks.isdisjoint(marks)
 
     @property
-    def after(self) -> list["Token"]:
-        return self.clause.tokens[self.clause.tokens.index(self) + 1 :]
+    def is_content(self) -> bool:
+        return not self.tags.isdisjoint(lexicon().content) or self.has("owned", "owed", "held")
 
-    def distance(self, other: "Token") -> int:
-        return max(self.span.start - other.span.end, other.span.start - self.span.end)
+    @property
+    def is_numeral(self) -> bool:
+        return self.quantity is not None and "implied" not in self.tags
 
 
 class Message:
-    def __init__(self, typed: str) -> None:
+    def __init__(self, typed: str, own_words: Mapping[str, str]) -> None:
         self.typed = typed
         self._signs: dict[str, re.Match[str] | None] = {}
         self._plain = normalise(typed)
-        self.text = speller().respelt(self._plain.text)
-        self.tokens = _tokens(self.text)
-        self.clauses = _clauses(self.text, self.tokens)
-        _follow_the_move(self.tokens)
-        self.numbers = [token for token in self.tokens if token.quantity]
+        self.text = lexicon().speller.respelt(self._plain.text)
         self.korean = bool(re.search("[ㄱ-ㅣ가-힣]", self.text))
+        known = _known(self.text, own_words)
+        self.tokens = sorted([*known, *_left_over(self.text, known)], key=lambda it: it.span)
+        for before, token in pairwise(self.tokens):
+            is_dated = before.quantity and (
+                before.quantity.kind in _DATES
+                or (before.quantity.kind is Kind.NUMBER and 50 <= before.quantity.value <= 70)
+            )
+            if (
+                token.has("on_retiring")
+                and is_dated
+                and self.korean
+                and not token.text.endswith("까지")
+                and self.text[before.span.end : token.span.start].strip() in ("", "에")
+            ):
+                token.tags = frozenset({"retire"})  # 62세 퇴직 후 gives the age too
+        for token in self.tokens:
+            if token.quantity or token.is_content or token.has(*PEOPLE, "then", "on_retiring"):
+                token.marks = _marks(self.text, token.span, self.korean)
+        self.clauses = clauses_of(self.text, self.tokens)
+        self.tags = frozenset[str]().union(*(it.tags for it in self.tokens))
 
     @property
     def language(self) -> Language | None:
@@ -82,167 +87,90 @@ class Message:
             return Language.KO
         return Language.EN if re.search("[a-z]{3}", self.text) else None
 
+    @cached_property
+    def numerals(self) -> list[Token]:
+        return [it for it in self.tokens if it.is_numeral]
+
+    @cached_property
+    def unknown(self) -> list[Token]:
+        return [it for it in self.tokens if it.has("unknown")]
+
+    @cached_property
+    def own_text(self) -> str:
+        """With hearsay blanked out: a question that is only quoted is not being put."""
+        quoted = [it for it in self.clauses[:-1] if (it.subject and it.subject.has("other")) or "hearsay" in it.moods]
+        return "".join(" " * len(range(*it.span)) if it in quoted else it.span.of(self.text) for it in self.clauses)
+
     @property
     def supposes(self) -> bool:
         return any(it.supposed for it in self.clauses)
 
-    def has(self, *cues: Cue) -> bool:
-        return any(token.has(*cues) for token in self.tokens)
+    def has(self, *tags: str) -> bool:
+        return not self.tags.isdisjoint(tags)
 
     def sign(self, name: str) -> re.Match[str] | None:
         if name not in self._signs:
-            self._signs[name] = lexicon().sign(name, self.text)
+            self._signs[name] = lexicon().find("signs", name, self.text)
         return self._signs[name]
 
-    def between(self, one: Token, other: Token) -> list[Token]:
-        first, last = sorted((self.tokens.index(one), self.tokens.index(other)))
-        return self.tokens[first + 1 : last]
-
-    def imply(self, topic: Topic, after: Token) -> None:
-        """Reads on as if a word for this topic stood there."""
-        word = Token(Span(after.span.end, after.span.end), topic=topic)
-        word.clause = after.clause
-        for tokens in (self.tokens, after.clause.tokens):
-            tokens.insert(tokens.index(after) + 1, word)
-
-    def as_typed(self, span: Span) -> tuple[Span, str]:
-        original = self._plain.original(span)
-        return original, original.of(self.typed)
-
-    @cached_property
-    def whole(self) -> Token:
-        """For a condition that no one word sets."""
-        token = Token(Span(0, len(self.text)))
-        token.clause = self.clauses[-1]
-        return token
-
-    @cached_property
-    def own_text(self) -> str:
-        """Without what is only hearsay: a fear or a question that is quoted is not being put."""
-        return " ".join(
-            it.span.of(self.text).strip() for it in self.clauses if it.supposed or Mood.HEARSAY not in it.moods
-        )
-
-    @cached_property
-    def is_bare(self) -> bool:
-        """Next to nothing is said beyond the words that were recognised."""
-        return self.unknown_in() <= 1
-
-    def unknown_in(self, start: int = 0, end: int | None = None) -> int:
-        """How many Korean syllables and English words mean nothing to the lexicon."""
-        unknown = without(self.text, self.tokens)[start:end]
-        for pattern in lexicon().tables["signs"]["filler"]:
-            unknown = pattern.sub(" ", unknown)
-        return len(re.findall("[가-힣]|[a-z]+", unknown))
+    def as_typed(self, span: Span) -> str:
+        return self._plain.original(span).of(self.typed)
 
 
-def until_a_quantity(tokens: Iterable[Token]) -> Iterator[Token]:
-    for token in tokens:
-        if token.quantity:
-            return
-        yield token
-
-
-def without(text: str, tokens: Iterable[Token]) -> str:
-    rest = list(text)
-    for token in tokens:
-        rest[token.span.start : token.span.end] = " " * (token.span.end - token.span.start)
-    return "".join(rest)
-
-
-def _tokens(text: str) -> list[Token]:
-    numbers = [Token(it.span, quantity=it) for it in quantities(text)]
+def _known(text: str, own_words: Mapping[str, str]) -> list[Token]:
+    numbers = [Token(it.span, it.span.of(text), quantity=it) for it in quantities(text)]
     cuts = {at for it in numbers for at in range(it.span.start + 1, it.span.end)}
-    entries = lexicon().entries
-    words = [_word(entry, Span(*it.span())) for entry in entries for it in entry.pattern.finditer(text) if it[0]]
-    for span, meant in speller().english_slips(text):
-        words += [_word(entry, span) for entry in entries if entry.pattern.fullmatch(meant)]
+    entries = lexicon().korean if re.search("[ㄱ-ㅣ가-힣]", text) else ()
+    entries += lexicon().english if re.search("[a-z]", text) else ()
+    words = [_word(entry, Span(*it.span()), it[0]) for entry in entries for it in entry.pattern.finditer(text) if it[0]]
+    for span, meant in lexicon().speller.english_slips(text):
+        words += [_word(entry, span, meant) for entry in entries if entry.pattern.fullmatch(meant)]
+    for name, tag in own_words.items():
+        if (at := text.find(name)) >= 0:
+            words.append(Token(Span(at, at + len(name)), name, frozenset({tag})))
     # A word may swallow a whole quantity (한 달에), never a part of one.
     whole = [word for word in words if word.span.start not in cuts and word.span.end not in cuts]
     chosen: list[Token] = []
     for token in sorted(whole + numbers, key=lambda it: (it.span.start, -it.span.end)):
-        if not chosen or token.span.start >= chosen[-1].span.end:
-            chosen.append(token)
-    for token in chosen:
-        if token.quantity:
-            token.cues |= _marks(text, token.span)
+        if chosen and token.span.start < chosen[-1].span.end:
+            if not _is_a_prefix(chosen[-1], token):
+                continue
+            chosen.pop()
+        chosen.append(token)
     return chosen
 
 
-def _word(entry: Entry, span: Span) -> Token:
-    implied = None if entry.years is None else Quantity(Kind.YEARS, Decimal(entry.years), span)
-    return Token(span, entry.cues, entry.topic, entry.is_verb, implied, implied is not None)
+def _is_a_prefix(idle: Token, word: Token) -> bool:
+    """An idle word yields to a word with a meaning that starts inside it."""
+    return idle.has("filler") and word.is_content and word.span.end > idle.span.end
 
 
-def _marks(text: str, span: Span) -> set[Cue]:
-    tables, floor = lexicon().tables, max(0, span.start - _LONGEST_MARK)
-    after = {name for name, patterns in tables["after"].items() if any(it.match(text, span.end) for it in patterns)}
-    before = {
-        name
-        for name, patterns in tables["before"].items()
-        if any(it.search(text, floor, span.start) for it in patterns)
-    }
-    return set(map(Cue, after | before))
+def _word(entry: Entry, span: Span, text: str) -> Token:
+    if entry.years is None:
+        return Token(span, text, entry.tags)
+    return Token(span, text, entry.tags | {"implied"}, Quantity(Kind.YEARS, Decimal(entry.years), span))
 
 
-def _follow_the_move(tokens: list[Token]) -> None:
-    """In "집 줄여서 차액 2억 생기면", 차액 and 생기 speak of the move, and of no other sum."""
-    move = next((it for it in tokens if it.about("downsizing")), None)
-    if move is None:
-        for token in tokens:
-            token.cues -= {Cue.NEW_HOME}
-        return
-    priced: Clause | None = None
-    for token in tokens[tokens.index(move) :]:
-        if priced not in (None, token.clause):
-            return
-        if token.about("downsizing", "sale", "receive", "earn", "lump"):
-            token.topic = move.topic
-        elif token.topic:
-            return
-        elif token.quantity and token.quantity.kind is Kind.MONEY:
-            priced = token.clause
-
-
-def _clauses(text: str, tokens: list[Token]) -> list[Clause]:
-    inside = {at for token in tokens for at in range(token.span.start + 1, token.span.end)}
-    endings = sorted(
-        (found.start(), -found.end(), Ending(name))
-        for name, patterns in lexicon().tables["endings"].items()
-        for pattern in patterns
-        for found in pattern.finditer(text)
-        if found.end() not in inside
-    )
-    clauses: list[Clause] = []
-    start = 0
-    for begins, negated_end, ending in [*endings, (len(text), -len(text), Ending.STOP)]:
-        if begins < start:
+def _left_over(text: str, known: list[Token]) -> Iterator[Token]:
+    """The words that the lexicon lacks, less those that are only grammar."""
+    rest = list(text)
+    for token in known:
+        rest[token.span.start : token.span.end] = " " * len(range(*token.span))
+    ends = {it.span.end for it in known}
+    for found in _LEFT_OVER.finditer("".join(rest)):
+        word, span = found[0], Span(*found.span())
+        is_an_ending = span.start in ends or _LIGHT_WORD.fullmatch(word)
+        if is_an_ending and len(word) <= _LONGEST_ENDING and _GRAMMAR.fullmatch(word[span.start in ends :] or "요"):
             continue
-        if clauses and not re.search(r"[^\W요ㄱ-ㅣ]", text[start:begins]):  # "늦추면요?" ends one clause, not two
-            clauses[-1].span = Span(clauses[-1].span.start, -negated_end)
-            clauses[-1].closes_sentence |= ending is Ending.STOP
-            if clauses[-1].ending is Ending.AND and ending is not Ending.STOP:
-                clauses[-1].ending = ending
+        if cost := lexicon().find("guessed", "expense", word):
+            yield Token(Span(span.start + cost.start(), span.start + cost.end()), cost[0], frozenset({"expense"}))
         else:
-            clauses.append(Clause(len(clauses), Span(start, -negated_end), ending, ending is Ending.STOP))
-        start = -negated_end
-    told = without(text, (it for it in tokens if it.has(Cue.RETRACT)))  # 잘못 쳤다 puts the slip in the past, no more
-    for clause in clauses:
-        clause.tokens = [token for token in tokens if clause.span.start <= token.span.start < clause.span.end]
-        clause.moods = frozenset(map(Mood, lexicon().matching("moods", clause.span.of(told))))
-        clause.supposed = clause.ending is Ending.IF or Mood.SUPPOSED in clause.moods
-        for token in clause.tokens:
-            token.clause = clause
-    _spread_supposition(clauses)
-    return clauses
+            yield Token(span, word, frozenset({"unknown"}))
 
 
-def _spread_supposition(clauses: list[Clause]) -> None:
-    """In "A하고 B하면" and in "if A and B", both are supposed; in "A하고 B한다던데" both are hearsay."""
-    joined = [(one, other) for one, other in pairwise(clauses) if one.ending is Ending.AND and not one.closes_sentence]
-    for one, other in reversed(joined):
-        if Mood.HEARSAY in other.moods and not other.has(Cue.SOMEONE_ELSE):
-            one.moods |= {Mood.HEARSAY}
-        one.supposed |= other.ending is Ending.IF or (other.supposed and Mood.SUPPOSED not in other.moods)
-    for one, other in joined:
-        other.supposed |= one.supposed
+def _marks(text: str, span: Span, korean: bool) -> set[str]:
+    tables, floor = lexicon().tables, max(0, span.start - _LONGEST_MARK)
+    marks = {name for name, patterns in tables["after"].items() for it in patterns if it.match(text, span.end)}
+    if not korean:
+        marks |= {name for name, patterns in tables["before"].items() if patterns[0].search(text, floor, span.start)}
+    return marks

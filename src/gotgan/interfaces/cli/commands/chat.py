@@ -21,7 +21,7 @@ def command(
     session: Annotated[str | None, typer.Option(help="Name the conversation, to carry it on later.")] = None,
     as_json: terminal.JsonFlag = False,
 ) -> None:
-    """Ask what-if questions about a customer's retirement."""
+    """Ask about a customer's money: a what-if, a rule, a tax, a balance, or what to do."""
     from gotgan.advice.supervisor.model import RunRequest
     from gotgan.app.chat import chat
     from gotgan.app.household import households

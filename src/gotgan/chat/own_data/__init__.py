@@ -1,0 +1,1 @@
+"""Answers about what is on file, each down to its rows."""

@@ -1,0 +1,301 @@
+"""A lookup in words. Each figure cites its rows, and what is unknown is called unknown."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from gotgan.base.figures import Figure, Phrasebook, Sentence, Source, Unit
+from gotgan.chat.own_data import spending
+from gotgan.chat.own_data.model import Lookup
+from gotgan.chat.wording import lines, listed, prose, quoted
+from gotgan.household.balance import balance_sheet
+from gotgan.household.ledger import Transaction
+from gotgan.household.model import HOLDINGS, Household, Member
+from gotgan.retirement.changes import label
+
+_say = Phrasebook(__file__)
+
+Ledger = Callable[[], Sequence[Transaction]]
+
+MOST_ROWS = 12
+_DETAILS = {
+    "accounts": ("balance", "rate", "maturity"),
+    "loans": ("balance", "rate", "monthly_payment", "maturity"),
+    "insurance": ("monthly_premium", "surrender_value", "premium_until"),
+    "properties": (
+        "market_value",
+        "official_value",
+        "purchase_price",
+        "bought_on",
+        "monthly_rent_income",
+        "tenant_deposit",
+    ),
+}
+_FIELDS = {
+    "monthly": {"loans": "monthly_payment", "insurance": "monthly_premium", "properties": "monthly_rent_income"},
+    "maturity": {"insurance": "premium_until"},
+    "interest": {"loans": "interest", "accounts": "interest"},
+}
+_DATES = ("maturity", "bought_on", "premium_until")
+
+
+def answer(lookup: Lookup, household: Household, ledger: Ledger) -> Sentence:
+    if lookup.subject in _DETAILS:
+        return _rows(lookup, household)
+    if lookup.subject in spending.SUBJECTS:
+        return spending.answer(lookup, household, ledger)
+    return _SUBJECTS[lookup.subject](lookup, household)
+
+
+def _value(section: str, place: int, row: Any, field: str) -> Figure | None:
+    if field == "interest":
+        is_known = row.balance is not None and row.rate is not None
+        source = Source.computed("monthly_interest", Source.row(section, place))
+        return (
+            Figure.of("monthly_interest", row.balance * row.rate / 12, Unit.WON_PER_MONTH, source) if is_known else None
+        )
+    if (value := getattr(row, field, None)) is None:
+        return None
+    unit = (
+        Unit.RATE
+        if field == "rate"
+        else Unit.DATE
+        if field in _DATES
+        else Unit.WON_PER_MONTH
+        if "monthly" in field
+        else Unit.WON
+    )
+    return Figure.of(field, value, unit, Source.row(section, place))
+
+
+def _row(section: str, place: int, row: Any, first: str | None = None) -> Sentence:
+    fields = dict.fromkeys([first or _DETAILS[section][0], *_DETAILS[section]])
+    details = [
+        _say("detail", label=_say.text(f"field.{field}"), value=value)
+        if (value := _value(section, place, row, field))
+        else _say("detail_unknown", label=_say.text(f"field.{field}"))
+        for number, field in enumerate(fields)
+        if number == 0 or _value(section, place, row, field)
+    ]
+    return _say("row", name=quoted("row", row.name, Source.row(section, place)), details=Sentence.join(", ", details))
+
+
+def _rows(lookup: Lookup, household: Household) -> Sentence:
+    section, rows = lookup.subject, getattr(household, lookup.subject)
+    what = _say.text(f"section.{section}")
+    if not rows:
+        return _say("section_unknown" if rows is None else "section_empty", what=what)
+    field = _FIELDS.get(lookup.field or "", {}).get(section, lookup.field)
+    field = (
+        field
+        if field in (*_DETAILS[section], "interest") and (field != "interest" or section in ("loans", "accounts"))
+        else _DETAILS[section][0]
+    )
+    places = [it for it in lookup.rows if it < len(rows)]
+    owned = [it for it in places if rows[it].owner == "spouse"] if lookup.who == "spouse" else places
+    if not owned:
+        return lines(
+            _say("no_such_row", what=what), listed(_row(section, *it) for it in list(enumerate(rows))[:MOST_ROWS])
+        )
+    told = [_row(section, it, rows[it], field) for it in owned]
+    if len(told) == 1:
+        return told[0]
+    return lines(_total(section, owned, rows, field), listed(told[:MOST_ROWS]), _more(len(told)))
+
+
+def _total(section: str, places: list[int], rows: Sequence[Any], field: str) -> Sentence | None:
+    known = {place: value for place in places if (value := _value(section, place, rows[place], field))}
+    if not known or field in ("rate", *_DATES):
+        return None
+    source = Source.computed("sum", Source.row(section, *known))
+    total = Figure.of("total", sum(int(it.value) for it in known.values()), next(iter(known.values())).unit, source)
+    return _say("total" if len(known) == len(places) else "total_known", label=_say.text(f"field.{field}"), value=total)
+
+
+def _more(count: int) -> Sentence | None:
+    return (
+        _say("more", count=Figure.of("more_rows", count - MOST_ROWS, Unit.COUNT, Source.computed("count")))
+        if count > MOST_ROWS
+        else None
+    )
+
+
+def _worth(lookup: Lookup, household: Household) -> Sentence:
+    sheet = balance_sheet(household)
+    shown = {
+        name: Figure.of(name, amount.won, Unit.WON, amount.source)
+        for name in ("net_worth", "assets", "financial", "debts")
+        if (amount := getattr(sheet, name))
+    }
+    if lookup.subject not in shown:
+        return _say("section_unknown", what=_say.text("section.accounts"))
+    others = [
+        _say("detail", label=_say.text(f"field.{name}"), value=it)
+        for name, it in shown.items()
+        if name != lookup.subject
+    ]
+    sections = ("accounts",) if lookup.subject == "financial" else ("accounts", "properties", "insurance", "loans")
+    rows = [
+        _say(
+            "row",
+            name=quoted("row", row.name, Source.row(section, place)),
+            details=_say(
+                "detail",
+                label=_say.text(f"field.{HOLDINGS[section]}" if section != "loans" else "field.owed"),
+                value=value,
+            ),
+        )
+        for section in sections
+        for place, row in enumerate(getattr(household, section) or ())
+        if (value := _value(section, place, row, HOLDINGS[section]))
+    ]
+    headline = _say(
+        "worth",
+        label=_say.text(f"field.{lookup.subject}"),
+        value=shown[lookup.subject],
+        others=Sentence.join(", ", others),
+    )
+    return lines(
+        prose(headline, _say("partly_unknown") if sheet.unknown else None), listed(rows[:MOST_ROWS]), _more(len(rows))
+    )
+
+
+def _maturities(lookup: Lookup, household: Household) -> Sentence:
+    dated = sorted(
+        (row.maturity, section, place)
+        for section in ("accounts", "loans")
+        for place, row in enumerate(getattr(household, section) or ())
+        if row.maturity
+    )
+    told = [
+        _row(section, place, getattr(household, section)[place], "maturity") for _, section, place in dated[:MOST_ROWS]
+    ]
+    return lines(_say("maturities"), listed(told)) if told else _say("no_maturities")
+
+
+def _lease(lookup: Lookup, household: Household) -> Sentence:
+    rent = household.monthly_rent
+    pays = (
+        _say("rent", rent=Figure.of("monthly_rent", rent, Unit.WON_PER_MONTH, Source.row("household")))
+        if rent
+        else _say("no_rent")
+    )
+    deposits = [
+        _row("properties", *it) for it in enumerate(household.properties or ()) if it[1].kind == "lease_deposit"
+    ]
+    return lines(pays, *deposits) if lookup.field or not deposits else lines(*deposits, pays)
+
+
+def _of_members(
+    facts: Callable[[Member, Source, Lookup], Iterator[Sentence]],
+) -> Callable[[Lookup, Household], Sentence]:
+    def told(lookup: Lookup, household: Household) -> Sentence:
+        members = sorted(enumerate(household.members or ()), key=lambda it: it[1].role != (lookup.who or "self"))
+        said = [
+            _say(f"of.{member.role}", it=fact)
+            for place, member in members
+            for fact in facts(member, Source.row("members", place), lookup)
+        ]
+        amounts = [figure for it in said for figure in it.figures if figure.unit is Unit.WON_PER_MONTH]
+        total = Figure.of(
+            "total",
+            sum(int(it.value) for it in amounts),
+            Unit.WON_PER_MONTH,
+            Source.computed("sum", *(it.source for it in amounts)),
+        )
+        together = _say("together", value=total) if len(amounts) > 1 else None
+        return lines(*said, together) if said else _say("not_on_file", what=_say.text(f"field.{lookup.subject}"))
+
+    return told
+
+
+def _pay(member: Member, source: Source, lookup: Lookup) -> Iterator[Sentence]:
+    if (gross := member.gross_monthly_income) is not None:
+        yearly = Figure.of("yearly_pay", gross * 12, Unit.WON_PER_YEAR, Source.computed("yearly_pay", source))
+        yield _say("pay", monthly=Figure.of("gross_monthly_income", gross, Unit.WON_PER_MONTH, source), yearly=yearly)
+
+
+def _national_pension(member: Member, source: Source, lookup: Lookup) -> Iterator[Sentence]:
+    record = member.national_pension
+    if record and record.expected_monthly is not None:
+        details = [
+            _say(f"national_pension_{field}", value=Figure.of(field, value, unit, source))
+            for field, unit in (
+                ("start_age", Unit.AGE),
+                ("insured_years", Unit.YEARS),
+                ("back_payable_months", Unit.MONTHS),
+            )
+            if (value := getattr(record, field))
+        ]
+        yield prose(
+            _say(
+                "national_pension",
+                monthly=Figure.of("expected_monthly", record.expected_monthly, Unit.WON_PER_MONTH, source),
+            ),
+            *details,
+        )
+    elif record and record.history:
+        months = Figure.of("insured_months", sum(it.months for it in record.history), Unit.MONTHS, source)
+        yield _say("national_pension_history", months=months)
+    yield from _other_pensions(member, source, lookup)
+
+
+def _other_pensions(member: Member, source: Source, lookup: Lookup) -> Iterator[Sentence]:
+    for pension in member.other_pensions or ():
+        monthly = Figure.of("other_pension", pension.monthly, Unit.WON_PER_MONTH, source)
+        ages = [
+            _say(f"pension_{field}", value=Figure.of(field, age, Unit.AGE, source))
+            for field in ("start_age", "end_age")
+            if (age := getattr(pension, field))
+        ]
+        yield prose(_say("other_pension", name=quoted("row", pension.name, source), monthly=monthly), *ages)
+
+
+def _severance(member: Member, source: Source, lookup: Lookup) -> Iterator[Sentence]:
+    if (severance := member.severance) and severance.amount is not None:
+        served = severance.service_years and _say(
+            "served", years=Figure.of("service_years", severance.service_years, Unit.YEARS, source)
+        )
+        yield prose(
+            _say("severance", amount=Figure.of("severance", severance.amount, Unit.WON, source)), served or None
+        )
+
+
+def _plan(lookup: Lookup, household: Household) -> Sentence:
+    plan, source = household.plan, Source.row("plan")
+    ages = [
+        _say(
+            "detail",
+            label=label("retirement_age" if it.role == "self" else "spouse_retirement_age"),
+            value=Figure.of("retirement_age", it.retirement_age, Unit.AGE, Source.row("members", place)),
+        )
+        for place, it in enumerate(household.members or ())
+        if it.retirement_age
+    ]
+    sums = [
+        _say("detail", label=label(field), value=Figure.of(field, value, Unit.WON_PER_MONTH, source))
+        for field in ("monthly_expense", "monthly_saving")
+        if (value := getattr(plan, field)) is not None
+    ]
+    return (
+        _say("plan", terms=Sentence.join(", ", [*ages, *sums]))
+        if ages or sums
+        else _say("not_on_file", what=_say.text("field.plan"))
+    )
+
+
+def _events(lookup: Lookup, household: Household) -> Sentence:
+    events = [it.describe(Source.row("plan")) for it in household.plan.events]
+    return lines(_say("events"), listed(events[:MOST_ROWS]), _more(len(events))) if events else _say("no_events")
+
+
+_SUBJECTS: dict[str, Callable[[Lookup, Household], Sentence]] = {
+    **dict.fromkeys(("net_worth", "assets", "financial"), _worth),
+    "maturities": _maturities,
+    "lease": _lease,
+    "pay": _of_members(_pay),
+    "national_pension": _of_members(_national_pension),
+    "other_pensions": _of_members(_other_pensions),
+    "severance": _of_members(_severance),
+    "plan": _plan,
+    "events": _events,
+}

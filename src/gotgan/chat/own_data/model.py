@@ -1,0 +1,20 @@
+"""What was asked of the household's own data."""
+
+from datetime import date
+from typing import Literal
+
+from pydantic import Field
+
+from gotgan.base.figures import Record
+
+
+class Lookup(Record):
+    subject: str = Field(
+        description="A section of the household, a key of [total] in requests.toml, or a member's fact"
+    )
+    rows: tuple[int, ...] = Field((), description="Of that section")
+    field: str | None = Field(None, description="A key of [attribute] in requests.toml, or a field of the rows")
+    who: Literal["self", "spouse"] | None = None
+    words: str | None = Field(None, description="A category, a merchant or a pension, as it was called")
+    first: date | None = None
+    last: date | None = None

@@ -1,0 +1,188 @@
+"""What came in and went out: by month, by category, or at one merchant, down to the transactions."""
+
+from collections.abc import Callable, Sequence
+from datetime import date
+
+from gotgan.base.figures import Figure, Phrasebook, Sentence, Source, Unit
+from gotgan.base.messages import Text
+from gotgan.chat.own_data.model import Lookup
+from gotgan.chat.wording import lines, listed, prose, quoted
+from gotgan.household.ledger import SPENDING, Transaction
+from gotgan.household.model import Household, MonthFlow
+from gotgan.household.observed import observe
+from gotgan.importers.sorting.spending import category_named, category_of, spending_of
+
+_say = Phrasebook(__file__)
+
+_FLOWS = ("income", "spending", "medical", "saving", "surplus")
+SUBJECTS = (*_FLOWS, "spent_on", "categories", "recurring")
+
+_MOST_LINES = 8
+_LARGEST_SHOWN = 3
+
+
+def answer(lookup: Lookup, household: Household, ledger: Callable[[], Sequence[Transaction]]) -> Sentence:
+    if (why_not := observe(household).why_unknown) and lookup.subject in _FLOWS:
+        return _say("flows_unknown", why=quoted("problem", why_not, Source.computed("validation")))
+    is_whole_months = lookup.first is None or (lookup.first.day == 1 or lookup.first == date.min)
+    if lookup.subject in _FLOWS and is_whole_months:
+        return _flow(lookup, household)
+    if not (rows := ledger()):
+        return lines(
+            _say("no_transactions"),
+            _flow(lookup.model_copy(update={"subject": "spending"}), household) if is_whole_months else None,
+        )
+    if lookup.subject == "recurring":
+        return _recurring(household, rows)
+    within = [it for it in rows if (lookup.first or date.min) <= it.day <= (lookup.last or date.max)]
+    return _categories(within) if lookup.subject == "categories" else _spent_on(lookup, within)
+
+
+def _of_month(flow: MonthFlow, field: str) -> int | None:
+    if field == "surplus":
+        return None if flow.income is None else flow.income - flow.spending
+    value: int | None = getattr(flow, field)
+    return value
+
+
+def _flow(lookup: Lookup, household: Household) -> Sentence:
+    field, what = lookup.subject, _say.text(f"field.{lookup.subject}")
+    if lookup.first and lookup.last:
+        first, last = lookup.first.isoformat()[:7], lookup.last.isoformat()[:7]
+        months = [it for it in enumerate(household.cashflow or ()) if first <= it[1].month <= last]
+    else:
+        months = list(observe(household).months)
+    known = {place: (flow, value) for place, flow in months if (value := _of_month(flow, field)) is not None}
+    planned = household.plan.monthly_saving if field == "saving" and not lookup.first else None
+    plan = (
+        _say("planned_saving", value=Figure.of("monthly_saving", planned, Unit.WON_PER_MONTH, Source.row("plan")))
+        if planned is not None
+        else None
+    )
+    if not known:
+        return prose(_say("no_such_month" if lookup.first else "not_on_file", what=what), plan, _covered(household))
+    each = [
+        _say(
+            "month" if flow.complete else "part_month",
+            month=_month(flow, place),
+            value=Figure.of(field, value, Unit.WON, Source.row("cashflow", place)),
+            what=what,
+        )
+        for place, (flow, value) in sorted(known.items(), key=lambda it: it[1][0].month, reverse=True)
+    ]
+    if len(each) == 1 and lookup.first:
+        return each[0]
+    total, source = sum(value for _, value in known.values()), Source.row("cashflow", *known)
+    figures = {
+        "count": Figure.of("months", len(known), Unit.MONTHS, source),
+        "total": Figure.of(f"total_{field}", total, Unit.WON, Source.computed("sum", source)),
+        "mean": Figure.of(f"mean_{field}", total / len(known), Unit.WON_PER_MONTH, Source.computed("mean", source)),
+    }
+    return lines(
+        prose(_say("months_total" if lookup.first else "months_mean", what=what, **figures), plan),
+        listed(each[: _MOST_LINES if lookup.first else _LARGEST_SHOWN]),
+    )
+
+
+def _month(flow: MonthFlow, place: int) -> Figure:
+    return Figure.of("month", f"{flow.month}-01", Unit.MONTH, Source.row("cashflow", place))
+
+
+def _covered(household: Household) -> Sentence | None:
+    months = sorted(enumerate(household.cashflow or ()), key=lambda it: it[1].month)
+    return (
+        _say("covered", first=_month(months[0][1], months[0][0]), last=_month(months[-1][1], months[-1][0]))
+        if months
+        else None
+    )
+
+
+def _source(rows: Sequence[Transaction]) -> Source:
+    """The files, and for a few rows their lines."""
+    places = (
+        [f"{it.file}:{it.row}" for it in rows]
+        if len(rows) <= _MOST_LINES
+        else list(dict.fromkeys(it.file for it in rows))
+    )
+    return Source.computed("transactions", method=Text.verbatim(", ".join(places)))
+
+
+def _total(name: str, rows: Sequence[Transaction]) -> Figure:
+    return Figure.of(name, -sum(it.amount for it in rows), Unit.WON_EXACT, _source(rows))
+
+
+def _span(rows: Sequence[Transaction]) -> dict[str, Figure]:
+    days = [it.day for it in rows]
+    return {
+        "first": Figure.of("first_day", min(days), Unit.DATE, _source(rows)),
+        "last": Figure.of("last_day", max(days), Unit.DATE, _source(rows)),
+    }
+
+
+def _spent_on(lookup: Lookup, rows: Sequence[Transaction]) -> Sentence:
+    words = lookup.words or ("의료비" if lookup.subject == "medical" else "")
+    spent, category = [it for it in rows if it.counts_as in SPENDING], category_named(words) if words else None
+    squeezed = words.replace(" ", "").lower()
+    at_a_merchant = [it for it in spent if squeezed in it.description.replace(" ", "").lower()]
+    is_a_category = category is not None and (not at_a_merchant or words.endswith(("비", "값", "료", "금")))
+    found = [it for it in spent if category_of(it) is category] if is_a_category else at_a_merchant
+    what = quoted(
+        "what",
+        category.label if category and is_a_category else words or _say.text("field.spending"),
+        Source.stated("message"),
+    )
+    if lookup.subject not in ("spent_on", "spending", "medical"):
+        return _say("by_month_only")
+    if not found:
+        return _say("nothing_spent", what=what)
+    largest = (
+        _say(
+            "transaction",
+            day=Figure.of("day", it.day, Unit.DATE, _source([it])),
+            name=quoted("row", it.description, _source([it])),
+            value=_total("amount", [it]),
+            place=quoted("place", f"{it.file}:{it.row}", _source([it])),
+        )
+        for it in sorted(found, key=lambda it: it.amount)[:_LARGEST_SHOWN]
+    )
+    count = Figure.of("count", len(found), Unit.COUNT, _source(found))
+    return lines(
+        _say("spent_on", what=what, value=_total("spent", found), count=count, **_span(found)), listed(largest)
+    )
+
+
+def _categories(rows: Sequence[Transaction]) -> Sentence:
+    groups: dict[Text, list[Transaction]] = {}
+    for row in rows:
+        if category := category_of(row):
+            groups.setdefault(category.label, []).append(row)
+    if not groups:
+        return _say("nothing_spent", what=_say.text("field.spending"))
+    spent = [it for group in groups.values() for it in group]
+    ranked = sorted(groups.items(), key=lambda it: sum(row.amount for row in it[1]))[:_MOST_LINES]
+    shares = (_say("row", name=name, details=_total("category", group)) for name, group in ranked)
+    return lines(_say("categories", value=_total("spent", spent), **_span(spent)), listed(shares))
+
+
+def _recurring(household: Household, rows: Sequence[Transaction]) -> Sentence:
+    if not (charges := spending_of(household, rows).recurring):
+        return _say("nothing_recurs")
+    every = [row for it in charges for row in it.rows]
+    yearly = Figure.of("yearly", sum(it.yearly for it in charges), Unit.WON_PER_YEAR, _source(every))
+    told = (
+        _say(
+            "charge" if it.every_months > 1 else "monthly_charge",
+            name=quoted("row", it.name, _source(it.rows)),
+            value=Figure.of("charge", it.amount, Unit.WON_EXACT, _source(it.rows)),
+            **(
+                {"every": Figure.of("every", it.every_months, Unit.MONTHS, _source(it.rows))}
+                if it.every_months > 1
+                else {}
+            ),
+        )
+        for it in charges[:_MOST_LINES]
+    )
+    return lines(
+        _say("recurring", count=Figure.of("count", len(charges), Unit.COUNT, _source(every)), yearly=yearly),
+        listed(told),
+    )

@@ -1,0 +1,290 @@
+"""Reads a question about what is on file: a row, a total, a month's flow, or spending at one place."""
+
+import re
+from typing import TYPE_CHECKING
+
+from gotgan.chat.own_data.model import Lookup
+from gotgan.chat.understanding.baseline import Baseline, likeness
+from gotgan.chat.understanding.drafts import planned_in
+from gotgan.chat.understanding.lexicon import lexicon
+from gotgan.chat.understanding.likeness import POSSIBLE
+from gotgan.chat.understanding.phrases import Phrase
+from gotgan.chat.understanding.tokens import Message, Token
+from gotgan.language import Period, Span, periods
+
+if TYPE_CHECKING:
+    from gotgan.chat.understanding.reading import Reading
+
+_ACTS = (
+    "sell",
+    "buy",
+    "borrow",
+    "gift",
+    "inheritance",
+    "back_payment",
+    "voluntary",
+    "home_pension",
+    "die",
+    "care",
+    "upheaval",
+    "benefit",
+    "basic_pension",
+    "downsize",
+    "leave",
+    "wage_peak",
+    "later",
+    "earlier",
+    "up",
+    "down",
+    "crash",
+)
+_GENERAL = ("계좌", "account", "accounts", "보험", "insurance", "policy", "policies", "부동산", "property")
+_PARTICLE = re.compile("(?<=..)(에서는|에서|에는|으로|에다|한테|[로에은는이가을를])$")
+_FOLLOWED_UP = (
+    "accounts",
+    "loans",
+    "insurance",
+    "properties",
+    "spending",
+    "income",
+    "medical",
+    "saving",
+    "spent_on",
+    "pay",
+)
+_FACTS = (  # the first whose tags are all there
+    ("severance", {"severance"}),
+    ("other_pensions", {"other_pension"}),
+    ("national_pension", {"pension"}),
+    ("income", {"net"}),
+    ("pay", {"pay"}),
+    ("income", {"income"}),
+    ("income", {"earn"}),
+    ("saving", {"saving"}),
+    ("saving", {"save"}),
+    ("spending", {"living"}),
+    ("spending", {"spend"}),
+    ("spending", {"goes_out"}),
+    ("plan", {"retire"}),
+)
+
+
+def read(reading: "Reading", vote: float) -> Lookup | None:
+    """`vote` is the router's chance that this is such a question, which may excuse one word left over."""
+    message, baseline, last = reading.message, reading.baseline, reading.before.lookup
+    period = next((it for it in reversed(periods(message.text, baseline.on))), None)
+    asking = _asking(message)
+    if message.sign("verdict") or any(it.frame.slots.keys() - {"start"} for it in reading.account.conditions):
+        return None
+    if not _may_be_one(message, asking, period, is_a_follow_up=last is not None):
+        return None
+    covered = [
+        Span(*it.span())
+        for table in ("attribute", "total")
+        for group in lexicon().tables[table].values()
+        for pattern in group
+        for it in pattern.finditer(message.text)
+    ]
+    covered += [
+        Span(*it.span()) for pattern in lexicon().tables["signs"]["on_file"] for it in pattern.finditer(message.text)
+    ]
+    covered += [period.span] if period else []
+    unknown = [it for it in asking if it.has("unknown") and not any(map(it.span.overlaps, covered))]
+    stray = [it for it in asking if it.has(*_ACTS) and not any(map(it.span.overlaps, covered))]
+    if stray:
+        return None
+    found = _spent_on(message, asking, unknown, period)
+    if found is None and (not unknown or (len(unknown) == 1 and vote >= POSSIBLE)):
+        found = _subject(message, asking, baseline) or _subject(message, message.tokens, baseline)
+        if (
+            found is None
+            and last
+            and last.subject in _FOLLOWED_UP
+            and (period or lexicon().first("attribute", message.text) or message.has("spouse"))
+        ):
+            found = last.model_copy(update={"field": lexicon().first("attribute", message.text) or last.field})
+        if found is None and lexicon().first("attribute", message.text) == "maturity":
+            found = Lookup(subject="maturities")
+    if found is None:
+        return None
+    loans = [(baseline.household.loans or ())[it] for it in found.rows] if found.subject == "loans" else []
+    if found.field == "maturity" and loans and not any(it.maturity for it in loans):
+        return None  # the plan has to work it out
+    member = baseline.member("spouse" if any(it.has("spouse") for it in asking) else "self")
+    record = member and member.national_pension
+    if (
+        found.subject == "national_pension"
+        and message.sign("amount")
+        and not message.sign("spent")
+        and record
+        and record.history
+        and record.expected_monthly is None
+    ):
+        return None  # it has to be worked out
+    when = {"first": period.first, "last": period.last} if period else {}
+    who = (
+        "spouse" if any(it.has("spouse") for it in asking) else "self" if any(it.has("self") for it in asking) else None
+    )
+    return found.model_copy(update=when | {"who": who})
+
+
+def _asking(message: Message) -> list[Token]:
+    """The words of the clauses that ask, without the story around them."""
+    asks = [
+        it
+        for it in message.clauses
+        if lexicon().find("signs", "looks_up", it.span.of(message.text)) and it.ending not in ("but", "because")
+    ]
+    sentences = {it.sentence for it in asks or message.clauses[-1:]}
+    told = [
+        it for it in message.clauses if it.sentence in sentences and (it.ending != "but" or it is message.clauses[-1])
+    ]
+    return [token for clause in told for token in clause.tokens]
+
+
+def _may_be_one(message: Message, asking: list[Token], period: Period | None, is_a_follow_up: bool) -> bool:
+    if not asking or not (
+        message.sign("looks_up") or (is_a_follow_up and len(message.tokens) <= 4) or message.sign("on_file")
+    ):
+        return False
+    text = message.text[asking[0].span.start : asking[-1].clause.span.end]
+    supposes = any(
+        it.supposed and not lexicon().find("signs", "sums_up", it.span.of(message.text)) for it in message.clauses
+    )
+    has_numbers = any(
+        it.is_numeral
+        and not (period and it.span.overlaps(period.span))
+        and it.quantity
+        and it.quantity.kind not in ("count", "calendar_month")
+        for it in asking
+    )
+    is_of_the_law = message.has("legal") and not (period and message.sign("spent"))
+    is_anothers = any(it.has("kin", "other", "parent") for it in asking) and not message.sign("spent")
+    return not (
+        supposes or has_numbers or is_of_the_law or is_anothers or lexicon().find("signs", "not_a_lookup", text)
+    )
+
+
+def _spent_on(message: Message, asking: list[Token], unknown: list[Token], period: Period | None) -> Lookup | None:
+    """식비 얼마 썼어, 쿠팡에서 얼마 썼어"""
+    at_a_place = lexicon().find("signs", "merchant", message.text)
+    if at_a_place and message.sign("spent") and not (period and period.span.overlaps(Span(*at_a_place.span()))):
+        inside = [it for it in message.tokens if it.span.overlaps(Span(*at_a_place.span()))]
+        if not any(it.has("account", "held", "pay", "living", "income", "loan") for it in inside):
+            return Lookup(subject="spent_on", words=at_a_place[0])
+    named = [
+        *unknown,
+        *(it for it in asking if it.has("expense", "tax", "health") and not it.has("medical", "wedding")),
+    ]
+    is_past = (
+        any(it.clause.is_past or "present" in it.clause.moods for it in asking)
+        or period
+        or message.has("monthly")
+        or "did" in message.text
+    )
+    if not (1 <= len(named) <= 2 and is_past and message.sign("spent")) or lexicon().first("total", message.text):
+        return None
+    if any(
+        it.is_content and not it.has("expense", "tax", "health", "spend", "goes_out", "pay_out", "comes_out", "living")
+        for it in asking
+    ):
+        return None
+    words = [re.sub(_PARTICLE, "", it.text) for it in named]
+    return Lookup(subject="spent_on", words=" ".join(words))
+
+
+def _subject(message: Message, tokens: list[Token], baseline: Baseline) -> Lookup | None:
+    text = message.text[tokens[0].span.start : tokens[-1].clause.span.end]
+    phrase, field = Phrase(tokens), lexicon().first("attribute", text)
+    total = lexicon().first("total", text)
+    if total and (total not in ("assets", "financial") or not phrase.has("owned", "held", "estate", "stocks")):
+        return Lookup(subject=total)
+    if planned_in(phrase, baseline):
+        return Lookup(subject="events")
+    if phrase.has("rent", "deposit", "jeonse") and not phrase.has("loan", "owed"):
+        return _lease(phrase, baseline)
+    for section, tags in (
+        ("loans", ("loan", "owed")),
+        ("insurance", ("insurance", "premium")),
+        ("accounts", ("account", "stocks", "held")),
+        ("properties", ("dwelling", "estate", "owned", "price")),
+    ):
+        if phrase.has(*tags) and (found := _rows(section, tokens, tags, baseline)) is not None:
+            is_only_a_place = (
+                section == "properties" and not field and phrase.has(*(tag for _, needs in _FACTS for tag in needs))
+            )
+            if not is_only_a_place and not (section == "insurance" and phrase.has("pension")):
+                return Lookup(subject=section, rows=found, field=field)
+    fact = next((name for name, needs in _FACTS if needs <= phrase.tags), None)
+    is_a_date = fact in ("plan", "national_pension") and (phrase.has("self", "spouse", "we") or not message.unknown)
+    if not (message.sign("amount") or (message.sign("on_file") and not message.sign("inquires")) or is_a_date):
+        return None
+    of_the_fact = {tag for _, needs in _FACTS for tag in needs} | {
+        "receive",
+        "comes_out",
+        "pay_out",
+        "live",
+        "claim",
+        "put",
+        "work",
+    }
+    if fact in ("spending", "income") and any(it.is_content and not it.has(*of_the_fact) for it in tokens):
+        return None
+    if fact == "spending" and (phrase.has("on_retiring") or message.sign("subject")):
+        fact = "plan"
+    return (
+        Lookup(subject=fact, words=" ".join(it.text for it in tokens if it.has("other_pension")) or None)
+        if fact
+        else None
+    )
+
+
+def _rows(section: str, tokens: list[Token], tags: tuple[str, ...], baseline: Baseline) -> tuple[int, ...] | None:
+    """Empty where the household has no such row. None where the words are rather about another section."""
+    rows = getattr(baseline.household, section) or ()
+    words = [it for it in tokens if it.has(*tags) and not it.has("premium", "price")]
+    specific = [it for it in words if it.text not in _GENERAL and not lexicon().find("signs", "any_loan", it.text)]
+    if section == "loans":
+        specific += [it for it in tokens if it.has("estate", "owned") and it not in specific]
+    if not specific:
+        is_the_home = section == "properties" and not words
+        return tuple(place for place, it in enumerate(rows) if not is_the_home or it.kind == "home")
+    is_a_list = len(specific) > 1 and (
+        any(it.marked("with") for it in specific)
+        or any(it.has("all") or it.text.startswith("합") or it.text == "and" for it in tokens)
+    )
+    groups = [[it.text] for it in specific] if is_a_list else [[it.text for it in specific]]
+    found = {place for group in groups for place in baseline.rows_called(section, group)}
+    if section == "insurance":
+        found |= (
+            {
+                place
+                for place, it in enumerate(rows)
+                if any(
+                    likeness(it.name, [word.text.replace("보험", "").strip().replace("실비", "실손")])
+                    for word in specific
+                )
+            }
+            if not found or is_a_list
+            else set()
+        )
+    if not found and all(it.has("held", "owed", "owned") for it in specific):
+        return None
+    return tuple(sorted(found))
+
+
+def _lease(phrase: Phrase, baseline: Baseline) -> Lookup:
+    rows = baseline.household.properties or ()
+    named = baseline.rows_called("properties", [it.text for it in phrase.tokens if it.has("estate", "owned")])
+    let = [
+        place
+        for place, it in enumerate(rows)
+        if (it.monthly_rent_income or it.tenant_deposit) and (place in named or not named)
+    ]
+    if let and (named or phrase.has("tenant", "receive", "comes_out") or not baseline.rents_its_home):
+        return Lookup(
+            subject="properties",
+            rows=tuple(let),
+            field="monthly_rent_income" if phrase.has("rent") else "tenant_deposit",
+        )
+    return Lookup(subject="lease", field="monthly" if phrase.has("rent") else None)

@@ -1,0 +1,82 @@
+"""Questions about what is on file. The expected figures are those of evals/chat/households/couple.json."""
+
+import pytest
+
+from evals.chat.score import plan_of
+from gotgan import Gotgan
+from gotgan.app.household import households
+from testbed.talk import Talk, untraced
+
+
+@pytest.fixture(scope="module")
+def customer(shared_app):
+    return households(shared_app).create(plan_of("couple").household).customer_id
+
+
+@pytest.mark.parametrize(
+    ("said", "value", "row"),
+    [
+        ("주담대 얼마 남았지", 90_000_000, "loans/0"),
+        ("빚 다 합치면 얼마예요", 110_000_000, "loans/0,1"),
+        ("신용대출 금리 몇 프로야", 0.069, "loans/1"),
+        ("신용대출 얼마 남았어 > 만기는?", "2030-12-01", "loans/1"),
+        ("청약통장에 얼마 들어 있어?", 12_000_000, "accounts/2"),
+        ("보험료 한 달에 얼마 내고 있죠", 440_000, "insurance/0,1"),
+        ("What did I pay for the Ilsan apartment?", 380_000_000, "properties/0"),
+        ("세입자 보증금 얼마로 돼 있어요", 10_000_000, "properties/1"),
+        ("11월에 얼마 썼어", 6_300_000, "cashflow/1"),
+        ("지난달 병원비 얼마 나갔나", 70_000, "cashflow/2"),
+        ("한 달에 보통 얼마 쓰고 있어요", 6_300_000, "cashflow/0,1,2"),
+        ("아내 국민연금 얼마로 돼 있죠", 600_000, "members/1"),
+        ("금융자산 얼마야", 282_000_000, "accounts/0,1,2,3"),
+    ],
+)
+def test_the_figure_asked_for_comes_first_and_cites_its_rows(shared_app, customer, said, value, row):
+    talk = Talk(shared_app, customer)
+
+    response = [talk(it) for it in said.split(" > ")][-1]
+
+    figure = next(it for it in response["chat"]["figures"] if it["value"] == value)
+    assert (response["chat"]["answer_kind"], response["run_id"]) == ("own_data", None)
+    assert figure["text"] in response["chat"]["reply"].split("\n")[0]
+    assert f"'ref': '{row}'" in str(figure["source"])
+
+
+def test_unknown_is_not_none_and_a_missing_row_is_not_another(shared_app, customer):
+    assert "알 수 없습니다" in Talk(shared_app, loans=None).reply("대출 얼마 남았어?")
+    assert "없는 것으로" in Talk(shared_app, loans=[]).reply("대출 얼마 남았어?")
+    assert Talk(shared_app, customer).reply("카드론 얼마 남았어?").startswith("말씀하신 것은 가구 정보에 없습니다")
+    assert "자료는 없습니다" in Talk(shared_app, customer).reply("3월에 얼마 썼어?")
+    assert Talk(shared_app, customer).reply("식비 얼마 썼어?").startswith("거래 내역이 없어")
+
+
+def test_spending_by_merchant_and_category_goes_down_to_the_lines_of_the_file(tmp_path):
+    rows = [
+        (f"2026-{month}-{day} 10:00:00", name, out, into)
+        for month in ("08", "09", "10", "11")
+        for day, name, out, into in (
+            ("01", "급여", 0, 3_000_000),
+            ("05", "넷플릭스", 17_000, 0),
+            ("12", "이마트", 80_000 + int(month) * 1_000, 0),
+            ("20", "관리비", 45_000, 0),
+            ("30", "스타벅스", 6_000, 0),
+        )
+    ]
+    balance, lines = 1_000_000, ["거래일시,적요,출금액,입금액,잔액"]
+    for when, name, out, into in rows:
+        balance += into - out
+        lines.append(f"{when},{name},{out},{into},{balance}")
+    (file := tmp_path / "bank.csv").write_text("\n".join(lines), "utf-8")
+
+    with Gotgan(home=tmp_path / "home") as gotgan:
+        customer = gotgan.import_files(file)["customer_id"]
+        at_a_shop, by_kind, recurring = (
+            gotgan.chat(customer, it)["chat"]
+            for it in ("10월에 이마트에서 얼마 썼어?", "돈을 어디에 제일 많이 썼어?", "구독료 나가는 거 뭐 있어?")
+        )
+
+    assert "모두 90,000원" in at_a_shop["reply"]
+    assert "bank.csv:14" in at_a_shop["reply"]
+    assert "358,000원" in by_kind["reply"].split("\n")[1]
+    assert "넷플릭스: 매달 17,000원" in recurring["reply"]
+    assert [untraced(it["reply"], it["figures"]) for it in (at_a_shop, by_kind, recurring)] == [[], [], []]

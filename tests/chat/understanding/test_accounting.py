@@ -1,0 +1,82 @@
+"""A reading that leaves a word or a number over is never simply run."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from evals.chat.score import baseline_of, play
+from gotgan.chat.understanding import Act
+from gotgan.retirement.changes import Changes
+
+
+@pytest.mark.parametrize(
+    ("said", "unread"),
+    [
+        ("이혼하고 62세에 은퇴하면", "이혼"),
+        ("62세에 은퇴하고 절에 들어가면 괜찮을까요?", "절에"),
+        ("62세에 은퇴하고 거시기는 7%면", "7%"),
+        ("What if I retire at 62 and we get divorced?", "divorced"),
+    ],
+)
+def test_what_is_left_over_is_named_in_a_proposal_that_only_a_yes_runs(said, unread):
+    proposed = play("couple", [said])
+
+    assert (proposed.act, proposed.proposal, proposed.changes) == (Act.PROPOSE, Changes(retirement_age=62), Changes())
+    assert unread in proposed.sentence.text.ko
+    assert play("couple", [said, "아니요"]).changes == Changes()
+    assert play("couple", [said, "고마워", "네"]).changes == Changes()
+    confirmed = play("couple", [said, "네"])
+    assert confirmed.changes == Changes(retirement_age=62)
+    assert unread in confirmed.ask.set_aside[0].words
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "What if the stock market drops by half?",  # a crash has a size of its own
+        "80세부터 생활비 200 축소",  # by, or to
+        "62세에 은퇴하고 여행에 3천 쓰면",  # then, or now
+        "주담대 갚으려면 67세까지 일해야겠죠?",  # a purpose is no condition
+    ],
+)
+def test_words_that_allow_another_reading_are_put_to_the_user(said):
+    assert play("couple", [said]).act is Act.PROPOSE
+
+
+@pytest.mark.parametrize(
+    ("said", "words", "ground"),
+    [
+        ("언니는 ５８세에 은퇴했다던데 난 63세에 은퇴할래", "５８세", "someone_else"),
+        ("예전엔 8% 벌었는데 수익률 3%로", "8%", "past"),
+        ("월급이 500인데 저축 150 하면", "500", "background"),
+    ],
+)
+def test_a_story_is_set_aside_and_said_to_be(said, words, ground):
+    understood = play("single", [said])
+
+    assert (understood.act, [(it.words, it.ground) for it in understood.ask.set_aside]) == (
+        Act.SIMULATE,
+        [(words, ground)],
+    )
+
+
+def test_a_message_past_the_limit_is_refused_unread():
+    assert "나누어" in play("single", ["생활비 " + "200 " * 40]).sentence.text.ko
+
+
+PIECES = """은퇴 연금 생활비 저축 수익률 물가 상속 수술비 알바 간병비 주택연금 아내가 친구는 아들한테
+퇴직금 위로금 월급 월세 보증금 오피스텔 집 대출 추납 딸결혼 짜리로 ㅋ 👍
+3년 62세 250 1억 5% 2%p 반으로 0 -3 2~3년 내년 9999999조 2031년 60대 $5 24개월 늦추면 줄이고 더
+말고 아니 월 부터 까지 에서 으로 받으면 나가면 일하면 살면 안하면 팔고 사면
+갚으면 빌려서 증여하면 원래대로 거기서 그때 둘다 얼마 나을까
+얼마나모아야 왜 네 undo ? , retire spend sell by to not or""".split()  # noqa: SIM905
+messages = st.lists(st.sampled_from(PIECES), min_size=1, max_size=8).map(" ".join)
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.sampled_from(["couple", "renter"]), st.lists(messages, min_size=1, max_size=3))
+def test_any_conversation_ends_on_a_scenario_that_the_engine_accepts(household, said):
+    understood = play(household, said)
+
+    for scenario in filter(None, (understood.changes, understood.proposal)):
+        assert not baseline_of(household).problems(Changes.model_validate(scenario.model_dump(mode="json")))
