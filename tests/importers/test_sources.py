@@ -147,6 +147,11 @@ def test_a_total_sent_by_a_program_stands_in_too(app, load):
     assert load(EXPORT, customer_id=customer).report.net_worth_won == 502_500_001
 
 
+def test_a_loan_stated_years_ago_is_the_one_that_the_export_lists(in_turn):
+    old = stated(as_of="2021-01-31", loans=[{"name": "주택담보대출", "kind": "mortgage", "balance": 150_000_000}])
+    assert sorted(it.balance for it in in_turn(old, EXPORT).version.household.loans) == [2_000_000, 80_000_000]
+
+
 def test_the_later_pension_workbook_is_used_and_cited(in_turn, withdraw):
     imported = in_turn(JUNE, EXPORT, MARCH)
     assert pension(imported) == (1_200_000, "march.xlsx")

@@ -167,6 +167,10 @@ class Holdings:
         stated = Kind.STATED in (row.reading.kind, other.reading.kind)
         if not row.value or not other.value:
             return abbreviated or (stated and kind in (*_ONE_OF_A_KIND, "home"))
+        # However much has been repaid or paid in since, a list of everything would show a second one.
+        beside_a_list = {it.reading.kind for it in (row, other) if is_whole(it.reading)} == {Kind.STATED, Kind.FACTS}
+        if beside_a_list and short in long and kind in _ONE_OF_A_KIND:
+            return True
         gap = abs(row.value - other.value) / max(row.value, other.value)
         if abbreviated or (stated and kind in _ONE_OF_A_KIND):
             return gap <= _NEAR or kind == "home"
