@@ -1,5 +1,6 @@
 """The engine against answers that it did not produce."""
 
+import json
 import math
 from datetime import date
 
@@ -10,6 +11,7 @@ from gotgan.household.checks import parse_household
 from gotgan.law import Law
 from gotgan.retirement.changes import Changes
 from gotgan.retirement.planner import Planner
+from testbed.needs import shared
 from testbed.retirement import account, flat, home, household, member, study, year
 
 
@@ -137,3 +139,11 @@ def test_a_loan_is_paid_down_on_its_schedule_and_loses_value_to_inflation():
     result = study(household(member(66), accounts=[account("savings", 10**9)], loans=[loan], plan=plan)).simulate()
     assert year(result, 75).loan_payments == pytest.approx(12 * 1_110_205 / 1.02**9.5, abs=12)  # PMT(0.5%, 120)
     assert year(result, 76).loan_payments == 0
+
+
+@pytest.mark.parametrize("name", ["jeonse-couple", "low-income", "shopkeeper", "tenant", "wage-peak"])
+def test_take_home_pay_from_the_gross_is_what_an_ordinary_clients_records_show(name):
+    data = json.loads(shared(f"evals/households/{name}.json").read_text(encoding="utf-8"))
+    row = study(data, paths=1).years()[0]
+    income = row.earnings + row.national_pension + row.other_income
+    assert income / 12 == pytest.approx(data["cashflow"][0]["income"], rel=0.03)
