@@ -70,7 +70,14 @@ def stored_runs(app: App) -> "StoredRuns":
 def explanations(app: App) -> "Explanations":
     from gotgan.advice.reports.service import Explanations
 
-    return Explanations(runs(app), households(app), outbox(app), evidence(app), lambda run: stored_runs(app).study(run))
+    return Explanations(
+        runs(app),
+        households(app),
+        outbox(app),
+        evidence(app),
+        lambda run: stored_runs(app).study(run),
+        lambda run: plans(app).worded(run),
+    )
 
 
 @wired

@@ -181,7 +181,7 @@ class Study:
         pledged = next((it for it in home_options.outcomes if it.changes.housing_pension), None)
         if pledged and not base.situation.life.pledge:
             added = _assumed_for_a_pledge(self._bench.project(changes.then(pledged.changes)))
-            simulation = simulation.model_copy(update={"assumptions": (*simulation.assumptions, *added)})
+            home_options = home_options.model_copy(update={"assumptions": tuple(added)})
         return RetirementReport(
             **vars(_with_remedy(simulation, answers, levers)),
             answers=answers,

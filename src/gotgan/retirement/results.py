@@ -318,6 +318,7 @@ class Comparison(Record):
     outcomes: tuple[Outcome, ...]
     failed: tuple[FailedScenario, ...] = ()
     chosen_by: Literal["code", "model"] = "code"
+    assumptions: tuple[Assumption, ...] = Field((), description="Of these outcomes alone, beyond the plan's own")
 
 
 class RetirementReport(Simulation):

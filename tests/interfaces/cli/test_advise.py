@@ -1,13 +1,13 @@
 import json
 
-from gotgan.advice.reports.household import household_report
-from gotgan.advice.reports.outline import Table
+from gotgan.advice.reports.household import detail, first_page
+from gotgan.advice.reports.outline import Section, Table
 from gotgan.advice.reports.retirement import retirement_blocks
 from gotgan.advice.reports.rows import Rows
 from gotgan.advice.supervisor.model import RunRequest, RunResponse
 from gotgan.app.advice import supervisor
 from gotgan.app.household import households
-from gotgan.base.messages import Language
+from gotgan.base.messages import Language, Text
 from gotgan.interfaces.cli import terminal
 from gotgan.interfaces.cli.drawing import draw_report
 from testbed.households import document, household, loan
@@ -18,7 +18,7 @@ from testbed.retirement import household as household_of
 
 def test_an_export_alone_is_provisional_and_the_prefilled_file_settles_it(gotgan, tmp_path, app):
     export = shared("formats/banksalad.xlsx")
-    first = gotgan("advise", export, "--prefill", "집.yaml")
+    first = gotgan("advise", export, "--prefill", "집.yaml", "--full")
     assert (first.returncode, "8억 4,816만 원" in first.stdout, "아직 결론을 낼 수 없습니다" in first.stdout) == (
         0,
         True,
@@ -56,7 +56,7 @@ def test_a_failed_agent_is_named_first_and_a_name_stays_text(app, capsys, monkey
         supervisor(app).run(RunRequest(workflow_type="FULL_DIAGNOSIS", customer_id=customer))
     )
     monkeypatch.setattr(terminal, "_language", Language.EN)
-    draw_report(household_report(run, Rows(nameless)))
+    draw_report([Section(Text("", ""), tuple(first_page(run, None, brief=False))), *detail(run, Rows(nameless))])
 
     shown = capsys.readouterr().out
     assert (

@@ -15,6 +15,7 @@ from gotgan.advice.plans.model import RUN_KIND, Basis, Draft, Status, Step
 from gotgan.advice.plans.results import ActionPlan
 from gotgan.advice.plans.since import Earlier, Occasion, since, worse
 from gotgan.base.errors import Conflict, NotFound, TooLittleData
+from gotgan.base.figures import Sentence
 from gotgan.base.messages import Catalog
 from gotgan.base.telemetry import traced
 from gotgan.health.diagnosis import diagnose
@@ -27,6 +28,7 @@ from gotgan.importers.sources import Sources
 from gotgan.law import Law
 from gotgan.retirement.draws import PATHS, SEED
 from gotgan.retirement.planner import Planner, Study
+from gotgan.retirement.results import YearRow
 from gotgan.storage.db import Database, utc_now
 from gotgan.storage.runs.model import NewRun, Run, RunStatus, engine_version, reuse_key
 from gotgan.storage.runs.parameters import ParameterArchive
@@ -117,6 +119,16 @@ class Plans:
         with self.database.read() as connection:
             decisions = store.decided(connection, run.customer_id or 0)
         return wording.plan_in_words(run, decisions, self._under(basis.law).law.on(basis.on))
+
+    def in_short(self, customer_id: int, on: date | None = None) -> Sentence:
+        """The plan as a chat's answer."""
+        return wording.in_short(self.plan(customer_id, on))
+
+    def savings(self, plan: ActionPlan) -> list[tuple[YearRow, ...]]:
+        """The years of today's plan and, if it differs, of the one with all the actions."""
+        household = self.households.get(plan.customer_id, plan.household_version).household
+        study = self._under(self.runs.get(plan.run_id).input["law"]).study(household, plan.on)
+        return [study.years(it) for it in dict.fromkeys((plan.before.changes, plan.together.changes))]
 
     def recompute(self, run: Run) -> dict[str, Any]:
         basis, version = (

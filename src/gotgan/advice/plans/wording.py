@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 say, _of_action = Phrasebook(__file__), Phrasebook(__file__, "actions.toml")
 
 SIMULATED = Source.computed("simulation", Source.row("plan"), Source.row("household"))
+_LEADING = 4
 _FAR_OFF_YEARS = 5  # beyond which a day would be false precision
 
 
@@ -50,6 +51,23 @@ def plan_in_words(run: Run, decisions: Sequence["Decision"], law: InForce) -> Ac
             if it.action_id in basis.closed
         ),
     )
+
+
+def leading(plan: ActionPlan) -> list[Action]:
+    """The first few, and always the one that the promise rests on most."""
+    most, first = max(plan.actions, key=lambda it: it.monthly_gain or 0), list(plan.actions[:_LEADING])
+    return first if most in first else [*first[:-1], most]
+
+
+def in_short(plan: ActionPlan) -> Sentence:
+    lines = [plan.verdict, *filter(None, [plan.promise])]
+    for it in leading(plan):
+        name, where = (Figure.of(part, getattr(it, part), Unit.WORDS, it.sources[0]) for part in ("title", "where"))
+        parts = Sentence.join(" · ", filter(None, (it.when, it.worth)))
+        lines.append(say("short.to_check" if it.to_check else "short.action", title=name, parts=parts, where=where))
+    if plan.remedies:
+        lines.append(say("short.remedies", remedies=Sentence.join(" / ", (it.statement for it in plan.remedies))))
+    return Sentence.join("\n", lines)
 
 
 def _key(step: Step, part: str) -> str | None:

@@ -1,9 +1,11 @@
-"""The household report: the answer first, then what to do, then the detail and what it all rests on."""
+"""The household report: one page to act on, and then the detail, each part with what it assumes."""
 
 from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 
+from gotgan.advice.plans.results import ActionPlan
 from gotgan.advice.reports.outline import Alert, Block, Items, Paragraph, Section, Table
+from gotgan.advice.reports.plan import plan_blocks
 from gotgan.advice.reports.retirement import retirement_blocks
 from gotgan.advice.reports.rows import Rows
 from gotgan.advice.supervisor.model import RunResponse
@@ -11,28 +13,67 @@ from gotgan.base.figures import Unit, display
 from gotgan.base.messages import Catalog, Text
 from gotgan.health.diagnosis import Diagnosis
 from gotgan.household.model import Household, Role
-from gotgan.retirement.results import RetirementReport
+from gotgan.retirement.results import RetirementReport, Simulation
 from gotgan.storage.evidence.finding import Finding, by_severity
 
 _text = Catalog(__file__)
 
-_MOST_ROWS_CITED = 4
+_MOST_ROWS_CITED, _MOST_FINDINGS_LEADING, _MOST_QUESTIONS_LEADING = 4, 4, 2
+_OF_A_SCENARIO = ("monthly_expense", "plan_to_age")
 _FRESH_FOR = timedelta(days=31)
 
 
-def household_report(run: RunResponse, rows: Rows, *, every_year: bool = False) -> list[Section]:
+def first_page(run: RunResponse, plan: ActionPlan | None, *, brief: bool) -> Iterator[Block]:
+    """With no plan, as when retirement could not be projected, it leads with what there is."""
+    for error in run.agent_errors:
+        lines = (it.splitlines() for it in (error.message.ko, error.message.en))
+        yield Items(_text(f"failed.{error.agent}"), tuple(map(Text, *lines)))
+    health, outlook = run.analysis_results.financial_health, run.analysis_results.retirement_simulation
+    if outlook and plan:
+        yield Paragraph(scenario(outlook))
+        yield from plan_blocks(plan, brief=brief)
+    elif health:
+        yield Paragraph(health.summary.text, strong=True)
+        if brief and (findings := health.findings[:_MOST_FINDINGS_LEADING]):
+            yield Items(None, tuple(_text("not_assessed", title=it.title, supply=it.remedy.text) for it in findings))
+    if run.summary and run.compliance_result and run.compliance_result.written_by == "model":
+        yield Paragraph(run.summary.text)
+    if asked := questions(run):
+        yield Items(_text("heading.questions"), asked[:_MOST_QUESTIONS_LEADING] if brief else asked)
+
+
+def detail(run: RunResponse, rows: Rows, *, every_year: bool = False) -> list[Section]:
     health, plan = run.analysis_results.financial_health, run.analysis_results.retirement_simulation
-    findings = by_severity([finding for result in (health, plan) if result for finding in result.findings])
+    findings = by_severity([it for result in (health, plan) if result for it in beside_the_plan(result.findings)])
     sections: dict[str, Iterable[Block]] = {
-        "overview": _overview(run),
         "findings": [_alert(finding, rows) for finding in findings],
-        "health": _health(health) if health else (),
         "retirement": retirement_blocks(plan, every_year) if isinstance(plan, RetirementReport) else (),
-        "basis": _basis(run),
+        "health": _health(health) if health else (),
     }
     filled = {name: tuple(blocks) for name, blocks in sections.items()}
-    on = display(run.on, Unit.DATE)
-    return [Section(_text(f"section.{name}", on=on), blocks) for name, blocks in filled.items() if blocks]
+    return [Section(_text(f"section.{name}"), blocks) for name, blocks in filled.items() if blocks]
+
+
+def beside_the_plan(findings: Iterable[Finding]) -> list[Finding]:
+    """Without advice that the action plan has tried, and either gives or has found to do harm."""
+    return [it for it in findings if it.rule_code != "RT_UNUSED_TAX_CREDIT"]
+
+
+def questions(run: RunResponse) -> tuple[Text, ...]:
+    return tuple(dict.fromkeys(it.question for it in run.assumptions if it.question))
+
+
+def scenario(outlook: Simulation) -> Text:
+    """Which plan the figures are of."""
+    if outlook.conditions:
+        return _text("scenario.changed", conditions=Text.join(", ", (it.text for it in outlook.conditions)))
+    figures = outlook.figures
+    retires = figures.get("retirement_age")
+    parts = (
+        [_text("scenario.retires", age=retires.text)] if retires and int(retires.value) > outlook.years[0].age else []
+    )
+    parts += (_text(f"scenario.{name}", value=figures[name].text) for name in _OF_A_SCENARIO if name in figures)
+    return _text("scenario.as_planned", parts=Text.join(", ", parts))
 
 
 def heading(customer_id: int, household: Household, on: date, label: str | None = None) -> Text:
@@ -51,22 +92,6 @@ def staleness(on: date, today: date) -> Iterator[Block]:
         yield Paragraph(_text("stale", on=display(on, Unit.DATE), today=today.isoformat()))
 
 
-def _overview(run: RunResponse) -> Iterator[Block]:
-    for error in run.agent_errors:
-        yield Items(
-            _text(f"failed.{error.agent}"),
-            tuple(map(Text, *(it.splitlines() for it in (error.message.ko, error.message.en)))),
-        )
-    if health := run.analysis_results.financial_health:
-        yield Paragraph(health.summary.text, strong=True)
-    if plan := run.analysis_results.retirement_simulation:
-        yield Paragraph(plan.verdict.text, strong=True)
-    if run.summary and run.compliance_result and run.compliance_result.written_by == "model":
-        yield Paragraph(run.summary.text)
-    if questions := tuple(dict.fromkeys(it.question for it in run.assumptions if it.question)):
-        yield Items(_text("heading.questions"), questions)
-
-
 def _alert(finding: Finding, rows: Rows) -> Alert:
     cited = [row for source in finding.evidence for row in source.rows()]
     evidence = [rows.describe(*row) for row in cited[:_MOST_ROWS_CITED]]
@@ -81,6 +106,7 @@ def _alert(finding: Finding, rows: Rows) -> Alert:
 
 
 def _health(health: Diagnosis) -> Iterator[Block]:
+    yield Paragraph(Text.join(" ", [health.summary.text, _text("note.grade")]), strong=True)
     scores = (
         _text("unknown") if area.score is None else Text.verbatim(f"{area.score} / {area.max}")
         for area in health.areas.values()
@@ -96,16 +122,15 @@ def _health(health: Diagnosis) -> Iterator[Block]:
         title = _text("heading.estimated_peers" if any(it.estimated for it in health.peers) else "heading.peers")
         rows = tuple((it.label, it.own.text, it.p25.text, it.median.text, it.p75.text) for it in health.peers)
         yield Table(title, _columns("measure", "own", "p25", "median", "p75"), rows)
-
-
-def _basis(run: RunResponse) -> Iterator[Block]:
-    if run.assumptions:
-        yield Items(_text("heading.assumptions"), tuple(it.statement.text for it in run.assumptions))
-    health = run.analysis_results.financial_health
-    if health and health.not_assessed:
+    if health.not_assessed:
         unassessed = (_text("not_assessed", title=it.title, supply=it.supply) for it in health.not_assessed)
         yield Items(_text("heading.not_assessed"), tuple(unassessed))
-    yield Paragraph(_text("disclaimer"))
+    if health.assumptions:
+        yield Items(_text("heading.assumptions"), tuple(it.statement.text for it in health.assumptions))
+
+
+def disclaimer() -> Block:
+    return Paragraph(_text("disclaimer"))
 
 
 def _columns(*names: str) -> tuple[Text, ...]:

@@ -33,6 +33,7 @@ _TURN = 0.25
 
 
 def retirement_blocks(plan: RetirementReport, every_year: bool) -> Iterator[Block]:
+    yield Paragraph(plan.verdict.text, strong=True)
     if plan.provisional:
         yield Paragraph(_text("provisional"))
     if plan.transactions:
@@ -42,6 +43,7 @@ def retirement_blocks(plan: RetirementReport, every_year: bool) -> Iterator[Bloc
     heading = "heading.answers" if len(plan.answers) > 1 else "heading.answer"
     yield Items(_text(heading), tuple(answer.statement.text for answer in plan.answers))
     yield Items(_text("heading.strategy"), tuple(option.statement.text for option in plan.strategy.options))
+    yield Paragraph(_text("note.strategy"))
     yield from _comparisons(plan)
     years = plan.years if every_year else turning_years(plan.years)
     rows = tuple((age_shown(plan, year.age), *year_cells(year)) for year in years)
@@ -50,6 +52,7 @@ def retirement_blocks(plan: RetirementReport, every_year: bool) -> Iterator[Bloc
         yield Paragraph(_text("note.earnings"))
     if isinstance(plan.estate, Estate):
         yield Paragraph(plan.estate.statement.text)
+    yield Items(_text("heading.assumptions"), tuple(it.statement.text for it in plan.assumptions))
 
 
 def compared(plan: RetirementReport) -> dict[str, Sequence[Outcome]]:
@@ -77,7 +80,8 @@ def _home_options(plan: RetirementReport) -> Iterator[Block]:
         estates = [display(estate, Unit.WON) for estate in (plan.bequest, *(it.estate for it in outcomes))]
         rows = tuple((*row, estate) for row, estate in zip(table.rows, estates, strict=True))
         yield Table(table.title, (*table.columns, _text("column.estate")), rows)
-        yield Items(None, (_text("note.estate"), *map(_why_not, plan.home_options.failed)))
+        assumed = (it.statement.text for it in plan.home_options.assumptions)
+        yield Items(None, (_text("note.estate"), *assumed, *map(_why_not, plan.home_options.failed)))
 
 
 def _why_not(scenario: FailedScenario) -> Text:

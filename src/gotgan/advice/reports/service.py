@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from gotgan.advice.plans.model import RUN_KIND
+from gotgan.advice.plans.results import ActionPlan
 from gotgan.advice.reports.explanation import Branch, explain_figures, explain_findings
 from gotgan.advice.reports.rows import Rows
 from gotgan.household.service import Households
@@ -24,6 +26,7 @@ class Explanations:
     outbox: Outbox
     evidence: Evidence
     study_of: "Callable[[Run], Study]"
+    plan_of: Callable[[Run], ActionPlan]
 
     def paths(self, run: Run) -> list[Path] | None:
         """None while the graph is not stored. A child's evidence is in its parent's graph."""
@@ -37,6 +40,8 @@ class Explanations:
         if run.result is None:
             raise NoResult(run)
         rows = self._rows(run)
+        if run.kind == RUN_KIND:  # which is stored without its words
+            return explain_figures(run.model_copy(update={"result": self.plan_of(run).document()}), rows, figure or "")
         if rows and figure is None:
             return explain_findings(run, self.paths(run) or (), rows)
         return explain_figures(run, rows, figure or "")

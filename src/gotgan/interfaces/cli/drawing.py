@@ -1,6 +1,7 @@
 """Draws reports and trees on a terminal."""
 
 from collections.abc import Iterable
+from itertools import zip_longest
 
 from rich import box
 from rich.cells import cell_len
@@ -25,8 +26,16 @@ def draw_report(sections: Iterable[Section]) -> None:
     screen.width = min(screen.width, _WIDEST)
     for section in sections:
         screen.print(Rule(_styled(section.title, "bold"), align="left"), "", sep="")
-        for block in section.blocks:
-            screen.print(*_draw(block), "", sep="\n")
+        for block, following in zip_longest(section.blocks, section.blocks[1:]):
+            screen.print(*_draw(block), sep="\n")
+            if not _runs_on(block, following):
+                screen.print()
+
+
+def _runs_on(block: Block, following: Block | None) -> bool:
+    """Short things of one kind are read together, and must fit a screen."""
+    short = isinstance(block, Paragraph) or (isinstance(block, Task) and len(block.lines) == 1)
+    return short and type(following) is type(block)
 
 
 def draw_tree(root: Branch) -> None:

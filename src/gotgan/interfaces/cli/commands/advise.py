@@ -22,17 +22,19 @@ def command(
     on: Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="The evaluation date.")] = None,
     prefill: Annotated[Path | None, typer.Option(help="Write a household file here, with blanks to fill.")] = None,
     html: Annotated[Path | None, typer.Option(help="Also write the report here, as one HTML file.")] = None,
-    every_year: Annotated[bool, typer.Option("--every-year", help="Show each year, not only turning points.")] = False,
+    full: Annotated[bool, typer.Option("--full", help="Print the whole report, not only its first page.")] = False,
+    every_year: Annotated[bool, typer.Option("--every-year", help="As --full, and with every year.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Compute afresh even if the same run is stored.")] = False,
     as_json: terminal.JsonFlag = False,
 ) -> None:
-    """Import files, diagnose the household, plan its retirement and explain both."""
-    from gotgan.advice.reports.household import household_report
+    """Import files, diagnose the household, plan its retirement and say what to do."""
+    from gotgan.advice.reports import household as report
     from gotgan.advice.reports.outline import Items, Section
     from gotgan.advice.reports.rows import Rows
     from gotgan.advice.supervisor.model import RunRequest, RunResponse, Workflow
-    from gotgan.app.advice import supervisor
+    from gotgan.app.advice import plan_beside, supervisor
     from gotgan.app.household import households
+    from gotgan.base.clock import today
     from gotgan.base.validation import parse
     from gotgan.importers.uploads import EXAMPLE
     from gotgan.importers.writing import prefilled_file
@@ -54,19 +56,24 @@ def command(
         request = {"workflow_type": Workflow.FULL_DIAGNOSIS, "customer_id": version.customer_id, "on": on}
         document = supervisor(app).run(parse(RunRequest, request | {"force": force}), terminal.language())
         run = RunResponse.model_validate(document)
+        plan = plan_beside(app, document)
         if html:
             from gotgan.interfaces.web.report import report_html
 
             write_file(html, report_html(app, run, terminal.language()).encode(), force=True)
     if as_json:
-        terminal.print_json(document)
+        terminal.print_json(document | {"plan": plan and plan.document()})
     else:
-        steps = [_text("chat", customer=run.customer_id), _text("explain", run=run.run_id)]
+        whole, who = full or every_year, {"customer": run.customer_id}
+        steps = [_text("follow_up", **who)] if plan else []
+        steps += [_text("chat", **who), _text("explain", run=run.run_id) if whole else _text("full", **who)]
         steps.append(_text("reference", reference=run.reference or ""))
-        if prefill or any(assumption.question for assumption in run.assumptions):
+        if prefill or report.questions(run):
             steps.insert(0, _how_to_fill_gaps(run.customer_id, prefill))
-        report = household_report(run, Rows(version.household), every_year=every_year)
-        draw_report([*report, Section(_text("next"), (Items(None, tuple(steps)),))])
+        lead = (*report.staleness(run.on, today()), *report.first_page(run, plan, brief=not whole))
+        sections = [Section(report.heading(run.customer_id, version.household, run.on), lead)]
+        sections += report.detail(run, Rows(version.household), every_year=every_year) if whole else ()
+        draw_report([*sections, Section(_text("next"), (Items(None, tuple(steps)), report.disclaimer()))])
     if run.status == "FAILED":
         raise typer.Exit(1)
 
