@@ -16,7 +16,7 @@ AGED_72 = {"birth_date": "1954-04-02", "national_pension": {"expected_monthly": 
 
 
 def diagnosis(**sections):
-    made = household(**sections)
+    made = household(**{"children": [{"birth_date": "2012-01-01"}]} | sections)  # and so not living alone
     return diagnose(Snapshot(1, made, made.as_of), POLICY)
 
 
@@ -205,3 +205,18 @@ def test_too_little_data_names_what_is_missing():
 def test_the_subgraph_is_the_pure_diagnosis():
     snapshot = Snapshot(7, household(), date(2026, 9, 30))
     assert build_health_graph(POLICY).invoke({"snapshot": snapshot})["diagnosis"] == diagnosis()
+
+
+def test_someone_living_alone_is_compared_with_others_who_do():
+    # KLoSA at 70-74: income P25 is 1,166,667 a month among all, and 700,000 among those alone; × 1.1377 for prices.
+    widow = {"members": [member(**AGED_72)], "cashflow": months((850_000, 800_000))}
+    assert "FH_INCOME_BELOW_PEER_P25" in findings(**widow)
+    assert "FH_INCOME_BELOW_PEER_P25" in findings(**widow, children=None, spouse_known=False)
+    assert "FH_INCOME_BELOW_PEER_P25" not in findings(**widow, children=[{"birth_date": "1982-03-03"}])
+    income = diagnosis(**widow, children=None).peers[1]
+    assert (income.p25.value, income.alone, income.estimated) == (pytest.approx(796_390, rel=1e-3), True, False)
+
+
+def test_where_too_few_live_alone_all_households_are_scaled_to_one_person():
+    (worth, *_) = diagnosis(members=[member(birth_date="1971-03-02")], children=None).peers
+    assert (worth.median.value, worth.estimated) == (pytest.approx(316_850_000 / 2.53**0.5, rel=1e-6), True)

@@ -16,7 +16,7 @@ POLICY = HealthPolicy.load()
 
 
 def diagnosis(sections):
-    made = household(**sections)
+    made = household(**{"children": [{"birth_date": "2012-01-01"}]} | sections)  # and so not living alone
     return diagnose(Snapshot(1, made, made.as_of), POLICY)
 
 

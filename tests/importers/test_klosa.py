@@ -31,15 +31,24 @@ def survey():
 
 def test_quartiles_are_weighted_and_leave_out_non_answers_and_small_groups():
     assert build_peers(survey()).content.decode().splitlines()[1:] == [
-        "net_worth,60,64,2022,100,17000000,34000000,50000000",  # of a weight of 200, the first 50 people hold 150
-        "net_worth,65,69,2022,100,25000000,50000000,75000000",
-        "monthly_income,60,64,2021,100,2000000,2000000,2000000",
-        "monthly_income,65,69,2021,100,2000000,2000000,2000000",
-        "monthly_pension,65,69,2021,100,250000,500000,750000",
-        "living_cost_to_income,60,64,,100,0.5,0.5,0.5",
-        "living_cost_to_income,65,69,,100,0.5,0.5,0.5",
-        "debt_to_assets,60,64,,100,0.2,0.2,0.2",
-        "debt_to_assets,65,69,,100,0.2,0.2,0.2",
+        "net_worth,60,64,2022,100,17000000,34000000,50000000,0",  # of a weight of 200, the first 50 people hold 150
+        "net_worth,65,69,2022,100,25000000,50000000,75000000,0",
+        "monthly_income,60,64,2021,100,2000000,2000000,2000000,0",
+        "monthly_income,65,69,2021,100,2000000,2000000,2000000,0",
+        "monthly_pension,65,69,2021,100,250000,500000,750000,0",
+        "living_cost_to_income,60,64,,100,0.5,0.5,0.5,0",
+        "living_cost_to_income,65,69,,100,0.5,0.5,0.5,0",
+        "debt_to_assets,60,64,,100,0.2,0.2,0.2,0",
+        "debt_to_assets,65,69,,100,0.2,0.2,0.2,0",
+    ]
+
+
+def test_those_who_live_alone_get_rows_of_their_own():
+    people = [[n, 72, 1, n, n, 0, 1_200, "", 1, 50, 1 if n <= 100 else 3] for n in range(1, 201)]
+    rows = build_peers(as_csv([[*HEADER, "w09hhsize"], *people])).content.decode().splitlines()
+    assert rows[1:3] == [
+        "net_worth,70,74,2022,200,500000,1000000,1500000,0",
+        "net_worth,70,74,2022,100,250000,500000,750000,1",
     ]
 
 

@@ -29,7 +29,8 @@ class PeerComparison(Record):
     median: Figure
     p75: Figure
     quarter: int = Field(description="1 is the lowest quarter of the age group, 4 the highest")
-    estimated: bool = Field(description="P25 and P75 are estimated from a mean and a median")
+    estimated: bool = Field(description="P25 and P75 are estimated from a mean and a median, or scaled to one person")
+    alone: bool = Field(False, description="The quartiles are of people who live alone")
 
 
 class Diagnosis(Record):
@@ -118,6 +119,7 @@ def _peer_comparisons(metrics: Metrics) -> Iterator[PeerComparison]:
                 p75=peers.p75.figure,
                 quarter=peers.quarter,
                 estimated=peers.estimated,
+                alone=peers.alone,
             )
 
 
@@ -131,4 +133,9 @@ def _assumptions(m: Metrics) -> Iterator[Assumption]:
         named = Text.join(", ", (say.text(f"section.{section}") for section in sections))
         yield Assumption(field="net_worth", statement=say("assumed.known_balances", sections=named))
     if any(peers.estimated for peers in m.peers.values()):
-        yield Assumption(field="peers", statement=say("assumed.estimated_quartiles"))
+        scaled = any(peers.estimated and peers.alone for peers in m.peers.values())
+        yield Assumption(
+            field="peers", statement=say("assumed.scaled_to_one" if scaled else "assumed.estimated_quartiles")
+        )
+    elif any(peers.alone for peers in m.peers.values()):
+        yield Assumption(field="peers", statement=say("assumed.lives_alone"))

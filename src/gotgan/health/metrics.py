@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gotgan.base.figures import Figure, Source, Unit
 from gotgan.base.messages import Text
 from gotgan.health.measure import UNBOUNDED, Measure, derived, ratio, say
-from gotgan.health.peers import Peers, peers_of
+from gotgan.health.peers import Peers, lives_alone, peers_of
 from gotgan.health.pensions import Pensioner, pensioners
 from gotgan.health.policy import HealthPolicy
 from gotgan.household.balance import balance_sheet
@@ -113,6 +113,7 @@ def measure(snapshot: Snapshot, policy: HealthPolicy) -> Metrics:
     # A household without debt needs no income or assets to be known for its ratios to be zero.
     debt_to_assets = ratio("debt_to_assets", debts, assets or _if_zero(debts))
     compared = (net_worth, income, ratio("living_cost_to_income", living_cost, income), debt_to_assets)
+    alone = lives_alone(household, on)
     drawing = tuple(pensioners(household, on, policy))
     savings = _named("financial_assets", sheet.financial, Unit.WON)
     may_owe_more = debts is None and bool(household.loans or debt_service)
@@ -145,7 +146,9 @@ def measure(snapshot: Snapshot, policy: HealthPolicy) -> Metrics:
         covers=_covers(household, policy),
         covers_known=household.insurance is not None and all(held.covers is not None for held in household.insurance),
         pensioners=drawing,
-        peers={own.name: peers for own in compared if own and (peers := peers_of(own, age, on.year, policy))},
+        peers={
+            own.name: peers for own in compared if own and (peers := peers_of(own, age, on.year, policy, alone=alone))
+        },
     )
 
 

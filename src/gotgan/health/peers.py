@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from decimal import Decimal
 from functools import lru_cache
 from typing import TypeVar
@@ -10,8 +11,11 @@ from typing import TypeVar
 from gotgan.base.figures import Source, Unit
 from gotgan.health.measure import Measure, say
 from gotgan.health.policy import HealthPolicy, MeanAndMedian, ObservedQuartiles, SurveyRow
+from gotgan.household.model import Household, age_on
 
 _UPPER_QUARTILE_OF_NORMAL = Decimal("0.67449")
+
+_GROWN = 19
 
 R = TypeVar("R", bound=SurveyRow)
 
@@ -25,6 +29,7 @@ class Peers:
     median: Measure
     p75: Measure
     estimated: bool
+    alone: bool  # the quartiles are of people who live alone
 
     @property
     def quarter(self) -> int:
@@ -33,20 +38,38 @@ class Peers:
         return 1 if value < self.p25.value else 4 if value > self.p75.value else 2 if value <= self.median.value else 3
 
 
-def peers_of(own: Measure | None, age: int | None, year: int, policy: HealthPolicy) -> Peers | None:
+def lives_alone(household: Household, on: date) -> bool:
+    """A grown child is taken to live elsewhere."""
+    at_home = any(not it.birth_date or age_on(it.birth_date, on) < _GROWN for it in household.children or ())
+    return household.spouse_known and len(household.members or ()) == 1 and not at_home
+
+
+def peers_of(
+    own: Measure | None, age: int | None, year: int, policy: HealthPolicy, *, alone: bool = False
+) -> Peers | None:
+    """Where too few who live alone were surveyed, all households' amounts are divided by the root of their size."""
     if own is None or age is None:
         return None
-    estimated = age < policy.klosa_from_age
-    row = _row(policy.household_finance, own.name, age) if estimated else _row(policy.klosa, own.name, age)
+    estimated, size = age < policy.klosa_from_age, None
+    row: ObservedQuartiles | MeanAndMedian | None
+    if not (alone and (row := _row([it for it in policy.klosa if it.alone], own.name, age))):
+        everyone = [it for it in policy.klosa if not it.alone]
+        row = _row(policy.household_finance, own.name, age) if estimated else _row(everyone, own.name, age)
+        if alone and row and row.price_year:
+            size = next((it for since, it in sorted(policy.household_size.items(), reverse=True) if since <= age), None)
     if row is None:
         return None
     rises = tuple((since, rate) for since, rate in policy.inflation.items() if (row.price_year or year) < since <= year)
-    return Peers(own, *_quartiles(row, rises, own.unit), estimated)
+    of_the_alone = bool(size) or (isinstance(row, ObservedQuartiles) and row.alone)
+    return Peers(own, *_quartiles(row, rises, own.unit, size), estimated or bool(size), of_the_alone)
 
 
 @lru_cache(maxsize=256)
 def _quartiles(
-    row: ObservedQuartiles | MeanAndMedian, price_rises: tuple[tuple[int, Decimal], ...], unit: Unit
+    row: ObservedQuartiles | MeanAndMedian,
+    price_rises: tuple[tuple[int, Decimal], ...],
+    unit: Unit,
+    size: Decimal | None,
 ) -> tuple[Measure, Measure, Measure]:
     if isinstance(row, ObservedQuartiles):
         survey, values = "klosa", (row.p25, row.p50, row.p75)
@@ -54,6 +77,10 @@ def _quartiles(
         survey, values = "household_finance", _lognormal_quartiles(row.mean, row.median)
     prices = math.prod((1 + rate for _, rate in price_rises), start=Decimal(1))
     group = say.text(f"survey.{survey}", youngest=row.from_age, oldest=row.to_age)
+    if size:
+        prices, group = prices / size.sqrt(), say.text("survey.for_one", survey=group)
+    elif isinstance(row, ObservedQuartiles) and row.alone:
+        group = say.text("survey.alone", survey=group)
     if row.price_year:
         group = say.text("survey.at_prices", survey=group, year=max(dict(price_rises), default=row.price_year))
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Self
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, Field
 
 from gotgan.base.figures import Record, Source, Unit
 from gotgan.base.validation import parse
@@ -62,6 +62,7 @@ class ObservedQuartiles(SurveyRow):
     p25: Decimal
     p50: Decimal
     p75: Decimal
+    alone: bool = False  # of one-person households, and not of all
 
 
 class MeanAndMedian(SurveyRow):
@@ -74,6 +75,7 @@ class HealthPolicy(Record):
     score: Scoring
     cover_words: dict[str, tuple[str, ...]]
     inflation: dict[int, Decimal]
+    household_size: dict[int, Decimal] = Field(default_factory=dict)  # by the householder's age, from that age
     klosa: tuple[ObservedQuartiles, ...]
     household_finance: tuple[MeanAndMedian, ...]
     legal_values: dict[str, Parameter]  # copied in, so that this one version is all that a replay needs

@@ -8,7 +8,7 @@ import io
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, product
 from typing import NamedTuple
 
 from gotgan.base.errors import BadInput, Problem
@@ -52,21 +52,24 @@ def build_peers(upload: Upload) -> PeerTable:
     people = [(person, _measures(person, members)) for members in households for person in members]
     rows = []
     for measure, lag in _PRICE_LAG.items():
-        for youngest, oldest in AGE_GROUPS:
+        for alone, (youngest, oldest) in product((0,) if measure == "monthly_pension" else (0, 1), AGE_GROUPS):
             cell = [
                 (value, weight)
                 for person, measures in people
                 if youngest <= (person["a002_age"] or 0) <= oldest
+                and (not alone or person.get("hhsize") == 1)
                 and (weight := person["wgt_ac"])
                 and (value := measures[measure]) is not None
             ]
             if len(cell) >= FEWEST_PEOPLE:
                 quartiles = [round(value, 4 if lag is None else None) for value in _quartiles(cell)]
-                rows.append([measure, youngest, oldest, "" if lag is None else year - lag, len(cell), *quartiles])
+                rows.append(
+                    [measure, youngest, oldest, "" if lag is None else year - lag, len(cell), *quartiles, alone]
+                )
     if not rows:
         raise BadInput(Problem(message("klosa.too_few", fewest=FEWEST_PEOPLE), file=upload.name))
     text = io.StringIO()
-    header = ["measure", "from_age", "to_age", "price_year", "people", "p25", "p50", "p75"]
+    header = ["measure", "from_age", "to_age", "price_year", "people", "p25", "p50", "p75", "alone"]
     csv.writer(text, lineterminator="\n").writerows([header, *rows])
     return PeerTable(text.getvalue().encode(), len(people), len(rows))
 
@@ -111,6 +114,8 @@ def _survey(upload: Upload) -> tuple[int, list[list[_Answers]]]:
                         raise BadInput(
                             Problem(message("klosa.missing", names=", ".join(missing)), place(sheet.name, row))
                         )
+                    if (size := f"w{wave[1]}hhsize") in names:  # without it, there is no table for those who live alone
+                        wanted["hhsize"] = size
                     return year, _households(sheet, row, {name: names.index(full) for name, full in wanted.items()})
     raise BadInput(message("klosa.not_klosa"))
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dateutil.relativedelta import relativedelta
 
 from gotgan.advice.plans.case import Case, Choice
-from gotgan.advice.plans.model import Draft, Late, Standing, Step, WonKind
+from gotgan.advice.plans.model import LEADING, Draft, Late, Standing, Step, WonKind
 from gotgan.advice.plans.pricing import Pricing, Trial
 from gotgan.advice.plans.remedies import remedies
 from gotgan.advice.plans.rules import CHOICES, REMINDERS, budget, homes
@@ -58,6 +58,7 @@ def make(study: Study, health: Diagnosis | None, charges: Sequence[Charge], clos
     return Draft(
         monthly_expense=today.situation["monthly_expense"],
         confidence=study.confidence,
+        retirement_ages={it.role.value: it.retirement_age for it in today.situation.people if it.working_years},
         plan_to_age=today.situation["plan_to_age"] if today.situation["lifespan"] == "fixed" else None,
         unknown=missing(today),
         grade=health.grade if health else None,
@@ -173,4 +174,7 @@ def _in_order(case: Case, chosen: list[Step], due: list[Step]) -> tuple[Step, ..
     if not any(it.is_soon(case.on) for it in steps):
         year = case.on + relativedelta(years=1)
         steps.append(case.step("REVIEW_YEARLY", of=year.year, opens=year, rows=("household/0",)))
-    return tuple(sorted(steps, key=place))
+    steps.sort(key=place)
+    most = max(steps, key=lambda it: it.monthly_gain or 0)  # which the promise rests on, however far off it is
+    steps.insert(min(steps.index(most), LEADING - 1), steps.pop(steps.index(most)))
+    return tuple(steps)

@@ -11,6 +11,7 @@ from gotgan.base.figures import Record, Unit
 from gotgan.retirement.changes import Changes
 
 RUN_KIND = "ACTION_PLAN"
+LEADING = 4  # actions, on the first page
 CALL_WITHIN = timedelta(days=31)
 
 Who = Literal["self", "spouse", "household"]
@@ -128,6 +129,7 @@ class Basis(Record):
 class Draft(Record):
     monthly_expense: int
     confidence: float
+    retirement_ages: dict[Who, int] = Field(default_factory=dict)  # of those still at work
     plan_to_age: int | None  # null where lifespans are drawn
     unknown: str | None  # what makes the figures provisional
     grade: str | None

@@ -49,10 +49,11 @@ class ActionPlan(Record):
     seed: int
     confidence: float
     monthly_expense: int = Field(description="The living cost planned for retirement")
+    scenario: Sentence = Field(description="The household's own plan, which `before` is of")
     outlook: Outlook = Field(description="Before any action")
     verdict: Sentence = Field(description="On today's finances and on retirement")
     promise: Sentence | None = Field(description="What the actions come to together")
-    actions: tuple[Action, ...] = Field(description="In the order in which to take them")
+    actions: tuple[Action, ...] = Field(description="The most pressing first")
     before: Standing
     together: Standing = Field(description="With the `changes` of all the actions")
     remedies: tuple[WordedRemedy, ...] = Field(description="If that still falls short: each alone closes the gap")

@@ -5,7 +5,7 @@ from datetime import date
 from string import Formatter
 from typing import TYPE_CHECKING
 
-from gotgan.advice.plans.model import Basis, Draft, Late, Remedy, Since, Standing, Status, Step, Terms, WonKind
+from gotgan.advice.plans.model import LEADING, Basis, Draft, Late, Remedy, Since, Standing, Status, Step, Terms, WonKind
 from gotgan.advice.plans.results import Action, ActionPlan, Closed, Reason, WordedRemedy, WordedSince
 from gotgan.base.figures import Figure, Phrasebook, Sentence, Source, SourceKind, Unit, display
 from gotgan.base.messages import Text
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 say, _of_action = Phrasebook(__file__), Phrasebook(__file__, "actions.toml")
 
 SIMULATED = Source.computed("simulation", Source.row("plan"), Source.row("household"))
-_LEADING = 4
 _FAR_OFF_YEARS = 5  # beyond which a day would be false precision
 
 
@@ -38,6 +37,7 @@ def plan_in_words(run: Run, decisions: Sequence["Decision"], law: InForce) -> Ac
         confidence=draft.confidence,
         monthly_expense=draft.monthly_expense,
         outlook=_outlook(draft),
+        scenario=_scenario(draft),
         verdict=verdict(draft),
         promise=promise(draft),
         actions=tuple(action(it, statuses.get(it.id, Status.PROPOSED), law) for it in draft.steps),
@@ -53,10 +53,9 @@ def plan_in_words(run: Run, decisions: Sequence["Decision"], law: InForce) -> Ac
     )
 
 
-def leading(plan: ActionPlan) -> list[Action]:
-    """The first few, and always the one that the promise rests on most."""
-    most, first = max(plan.actions, key=lambda it: it.monthly_gain or 0), list(plan.actions[:_LEADING])
-    return first if most in first else [*first[:-1], most]
+def leading(plan: ActionPlan) -> Sequence[Action]:
+    """Never all but one."""
+    return plan.actions if len(plan.actions) <= LEADING + 1 else plan.actions[:LEADING]
 
 
 def in_short(plan: ActionPlan) -> Sentence:
@@ -161,6 +160,16 @@ def runs_out(standing: Standing) -> Sentence:
     return say(f"age.{whose}", age=_age("depletion_age", age))
 
 
+def _span(draft: Draft) -> Sentence:
+    return say("span.age", age=_age("plan_to_age", draft.plan_to_age)) if draft.plan_to_age else say("span.life")
+
+
+def _scenario(draft: Draft) -> Sentence:
+    parts = [say(f"scenario.{who}", age=_age(f"{who}_retires", age)) for who, age in draft.retirement_ages.items()]
+    parts.append(say("scenario.spends", planned=monthly("monthly_expense", draft.monthly_expense), span=_span(draft)))
+    return say("scenario.whole", parts=Sentence.join(", ", parts))
+
+
 def verdict(draft: Draft) -> Sentence:
     """The worse of today and the future comes first, so that a good grade never opens bad news."""
     outlook, before = _outlook(draft), draft.before
@@ -168,8 +177,7 @@ def verdict(draft: Draft) -> Sentence:
     if outlook is Outlook.SHORT:
         words["when"] = runs_out(before)
     elif outlook is not Outlook.PROVISIONAL:
-        age = draft.plan_to_age
-        words["span"] = say("span.age", age=_age("plan_to_age", age)) if age else say("span.life")
+        words["span"] = _span(draft)
         words["success"] = chance("success_probability", before.success_probability)
     future = say(f"unknown.{draft.unknown}") if draft.unknown else say(f"verdict.{outlook}", **words)
     if draft.dangers:

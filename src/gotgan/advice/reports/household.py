@@ -13,13 +13,12 @@ from gotgan.base.figures import Unit, display
 from gotgan.base.messages import Catalog, Text
 from gotgan.health.diagnosis import Diagnosis
 from gotgan.household.model import Household, Role
-from gotgan.retirement.results import RetirementReport, Simulation
+from gotgan.retirement.results import RetirementReport
 from gotgan.storage.evidence.finding import Finding, by_severity
 
 _text = Catalog(__file__)
 
 _MOST_ROWS_CITED, _MOST_FINDINGS_LEADING, _MOST_QUESTIONS_LEADING = 4, 4, 2
-_OF_A_SCENARIO = ("monthly_expense", "plan_to_age")
 _FRESH_FOR = timedelta(days=31)
 
 
@@ -28,11 +27,9 @@ def first_page(run: RunResponse, plan: ActionPlan | None, *, brief: bool) -> Ite
     for error in run.agent_errors:
         lines = (it.splitlines() for it in (error.message.ko, error.message.en))
         yield Items(_text(f"failed.{error.agent}"), tuple(map(Text, *lines)))
-    health, outlook = run.analysis_results.financial_health, run.analysis_results.retirement_simulation
-    if outlook and plan:
-        yield Paragraph(scenario(outlook))
+    if plan:
         yield from plan_blocks(plan, brief=brief)
-    elif health:
+    elif health := run.analysis_results.financial_health:
         yield Paragraph(health.summary.text, strong=True)
         if brief and (findings := health.findings[:_MOST_FINDINGS_LEADING]):
             yield Items(None, tuple(_text("not_assessed", title=it.title, supply=it.remedy.text) for it in findings))
@@ -63,19 +60,6 @@ def questions(run: RunResponse) -> tuple[Text, ...]:
     return tuple(dict.fromkeys(it.question for it in run.assumptions if it.question))
 
 
-def scenario(outlook: Simulation) -> Text:
-    """Which plan the figures are of."""
-    if outlook.conditions:
-        return _text("scenario.changed", conditions=Text.join(", ", (it.text for it in outlook.conditions)))
-    figures = outlook.figures
-    retires = figures.get("retirement_age")
-    parts = (
-        [_text("scenario.retires", age=retires.text)] if retires and int(retires.value) > outlook.years[0].age else []
-    )
-    parts += (_text(f"scenario.{name}", value=figures[name].text) for name in _OF_A_SCENARIO if name in figures)
-    return _text("scenario.as_planned", parts=Text.join(", ", parts))
-
-
 def heading(customer_id: int, household: Household, on: date, label: str | None = None) -> Text:
     """Whose report it is, and of when."""
     ages = [display(household.age_of(it, on), Unit.AGE) for role in Role if (it := household.member(role))]
@@ -83,7 +67,7 @@ def heading(customer_id: int, household: Household, on: date, label: str | None 
     if len(ages) > 1:
         names.append(_text("who.couple", age=ages[0], spouse_age=ages[1]))
     elif ages:
-        names.append(_text("who.alone", age=ages[0]) if household.spouse_known else ages[0])
+        names.append(_text("who.alone", age=ages[0]))
     return _text("who.heading", who=Text.join(" · ", names), on=display(on, Unit.DATE))
 
 

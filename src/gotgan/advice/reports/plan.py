@@ -13,6 +13,7 @@ _text = Catalog(__file__)
 
 
 def plan_blocks(plan: ActionPlan, *, brief: bool) -> Iterator[Block]:
+    yield Paragraph(plan.scenario.text)
     yield Paragraph(plan.verdict.text, strong=True)
     if plan.since:
         yield Paragraph(plan.since.statement.text)

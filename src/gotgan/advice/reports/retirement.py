@@ -25,7 +25,7 @@ YEAR_COLUMNS = tuple(
     _text(f"column.{name}")
     for name in ("earnings", "pensions", "spending", "levies", "one_off", "withdrawal", "shortfall", "wealth")
 )
-_TOP_LEVERS = 5
+_TOP_LEVERS, _VISIBLE_CHANCE = 5, 0.01
 _EVERY_NTH_YEAR = 5
 # A year in which one of these moves by more than this share is always shown.
 _TURNING_POINTS = ("earnings", "national_pension", "basic_pension", "home_pension", "one_off", "shortfall")
@@ -59,11 +59,17 @@ def compared(plan: RetirementReport) -> dict[str, Sequence[Outcome]]:
     """The tables of outcomes worth showing beside the home's, by the name of their heading."""
     of_the_home = {it.key for it in plan.home_options.outcomes}
     tables: dict[str, Sequence[Outcome]] = {
-        "levers": [it for it in plan.levers if it.key not in of_the_home][:_TOP_LEVERS]
+        "levers": [it for it in plan.levers if it.key not in of_the_home and _shows(it, plan)][:_TOP_LEVERS]
     }
     if not plan.provisional:  # until the pension and the spouse are known, only rankings are worth reading
         tables |= {"scenarios": plan.scenarios.outcomes, "stresses": plan.stresses}
     return {name: outcomes for name, outcomes in tables.items() if outcomes}
+
+
+def _shows(lever: Outcome, plan: RetirementReport) -> bool:
+    """Whether its row would differ from the plan's."""
+    same = (lever.depletion_age, lever.monthly_spending) == (plan.depletion_age, plan.strategy.default.monthly_spending)
+    return not same or abs(lever.success_change) >= _VISIBLE_CHANCE
 
 
 def _comparisons(plan: RetirementReport) -> Iterator[Block]:

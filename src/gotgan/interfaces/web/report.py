@@ -42,7 +42,6 @@ def report_html(app: App, run: RunResponse, language: Language) -> str:
         }
         plan = plan.model_copy(update={"findings": tuple(report.beside_the_plan(plan.findings))})
         values |= outlook_view(plan, language) | {"opened_years": opened, "source_of": outcome_source(plan)}
-        values["scenario"] = report.scenario(plan)
         if not changes.stated():  # actions are for the household's own plan
             values |= plan_view(app, plans(app).plan(run.customer_id, run.on), language)
     label = directory(app).get(run.customer_id).label
