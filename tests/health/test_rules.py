@@ -204,7 +204,7 @@ def test_too_little_data_names_what_is_missing():
 
 def test_the_subgraph_is_the_pure_diagnosis():
     snapshot = Snapshot(7, household(), date(2026, 9, 30))
-    assert build_health_graph(POLICY).invoke({"snapshot": snapshot})["diagnosis"] == diagnosis()
+    assert build_health_graph(POLICY).invoke({"snapshot": snapshot})["diagnosis"] == diagnosis(children=None)
 
 
 def test_someone_living_alone_is_compared_with_others_who_do():
