@@ -96,7 +96,8 @@ def replays(app: App) -> "Replays":
 
     by_kind = {"COMPANY_RESEARCH": research, "CARD_PREPAYMENT": prepayment}
     by_kind["ACTION_PLAN"] = lambda run: plans(app).recompute(run)
-    return Replays(runs(app), by_kind, otherwise=lambda run: stored_runs(app).recompute(run))
+    stored = stored_runs(app)
+    return Replays(runs(app), by_kind, stored.recompute, stored.newer_parameters)
 
 
 @wired

@@ -83,6 +83,13 @@ def test_every_version_run_and_evidence_path_reads_as_it_did_but_for_masking(cli
         assert as_far_as(old, client.get(route).json()) == old, route
 
 
+def test_its_plan_replays_and_names_the_law_that_it_lacked(client):
+    [planned] = [it for it in KNOWN["routes"].values() if it.get("kind") == "FULL_DIAGNOSIS"]
+    replay = client.post(f"/api/analysis-runs/{planned['run_id']}/replay").json()
+    assert "holding.scale" in replay["newer_parameters"] and "life_table.male" not in replay["newer_parameters"]
+    assert replay["made_by"] != replay["replayed_by"]
+
+
 def test_each_version_keeps_its_transactions(app):
     for number, exported in enumerate(KNOWN["transactions"], 1):
         rows = households(app).transactions(households(app).get(1, number))

@@ -39,6 +39,10 @@ class StoredRuns:
         """`BadInput` if the run planned no retirement."""
         return plan_of(run, self._version(run), self.archive).study
 
+    def newer_parameters(self, run: Run) -> tuple[str, ...]:
+        version = run.input.get("law")
+        return Law.from_document(self.archive.get(version)).completed().added if version else ()
+
     def _version(self, run: Run) -> Version:
         return self.households.get(run.customer_id or 0, run.household_version)
 

@@ -1,6 +1,6 @@
 """Compares a stored result with the same run computed again."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,6 +27,7 @@ class Replay(Record):
     replayed_by: str = Field(description="This engine. Only the same one promises the same figures")
     compared: int = Field(description="How many stored values were checked")
     differences: list[Difference]
+    newer_parameters: list[str] = Field(description="Legal values that the run's law lacked, taken from today's")
     summary: Text
 
 
@@ -40,15 +41,16 @@ class Replays:
     runs: Runs
     by_kind: Mapping[str, Recompute]
     otherwise: Recompute
+    newer_parameters: Callable[[Run], Sequence[str]]
 
     def replay(self, run_id: int) -> Replay:
         run = self.runs.get(run_id)
         if run.result is None:
             raise NoResult(run)
-        return compare(run, self.by_kind.get(run.kind, self.otherwise)(run))
+        return compare(run, self.by_kind.get(run.kind, self.otherwise)(run), self.newer_parameters(run))
 
 
-def compare(run: Run, recomputed: dict[str, Any]) -> Replay:
+def compare(run: Run, recomputed: dict[str, Any], newer: Sequence[str]) -> Replay:
     """Compares the sections that were recomputed. Wording may differ, and a later version may add fields."""
     stored, engine = run.result or {}, engine_version()
     pairs = [pair for section, fresh in recomputed.items() for pair in _pairs(section, stored.get(section), fresh)]
@@ -58,6 +60,8 @@ def compare(run: Run, recomputed: dict[str, Any]) -> Replay:
     summary = _text(outcome, run_id=run.run_id, compared=f"{len(pairs):,}", different=len(differences))
     if run.engine != engine:
         summary = Text.join(" ", [_text("replay_later", made_by=run.engine, replayed_by=engine), summary])
+    if newer:
+        summary = Text.join(" ", [summary, _text("replay_newer_parameters", count=len(newer))])
     return Replay(
         run_id=run.run_id,
         equal=not differences,
@@ -65,6 +69,7 @@ def compare(run: Run, recomputed: dict[str, Any]) -> Replay:
         replayed_by=engine,
         compared=len(pairs),
         differences=differences,
+        newer_parameters=list(newer),
         summary=summary,
     )
 
