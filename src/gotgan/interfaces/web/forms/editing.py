@@ -1,0 +1,86 @@
+"""A household with one of its forms saved, a row removed, or a list said to be empty or unknown."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from gotgan.base.errors import BadInput, NotFound, Problem
+from gotgan.household.checks import parse_household
+from gotgan.household.model import HOLDINGS, Household, Role
+from gotgan.interfaces.web.forms.controls import Fields, filled_in, words
+from gotgan.interfaces.web.forms.places import Path, Spot, spot_of, value_at
+
+
+def shown_at(household: Household, spot: Spot) -> Fields | None:
+    """None for the row after a list's last, which is a new one."""
+    fields = household.model_dump(mode="json")
+    found: Fields | None = value_at(fields, spot.path)
+    if found is None:
+        owner = spot.path[: max((at + 1 for at, it in enumerate(spot.path[:-1]) if isinstance(it, int)), default=0)]
+        if value_at(fields, owner) is None or spot.path[-1] != len(value_at(fields, spot.path[:-1]) or ()):
+            raise NotFound(words("no_such_row"))
+    return found
+
+
+def saved(household: Household, spot: Spot, form: Mapping[str, Any]) -> Household:
+    fields, before = household.model_dump(mode="json"), shown_at(household, spot)
+    row = dict.fromkeys(spot.shape.nullable) | filled_in(spot.shape.controls.values(), form, before or {})
+    if spot.path[:-1] == ("members",):
+        if not (row.get("birth_date") or row.get("age")):
+            raise BadInput(spot.shape.controls["birth_date"].refusal(words("needed")))
+        row.setdefault("role", Role.SPOUSE if household.members else Role.SELF)
+        fields["spouse_known"] = row["role"] == Role.SPOUSE or bool(household.members and household.spouse_known)
+    if before is None:
+        _put(fields, spot.path[:-1], [*(value_at(fields, spot.path[:-1]) or ()), row])
+    elif spot.path:
+        _put(fields, spot.path, row)
+    else:
+        fields = row
+    if before and spot.path[:-1] == ("properties",):  # a loan finds its security by name
+        for loan in (it for it in fields["loans"] or () if it["secured_on"] == before["name"]):
+            loan["secured_on"] = row["name"]
+    try:
+        return parse_household(fields, members_required=False)
+    except BadInput as refusal:
+        raise BadInput(_at_their_inputs(refusal, spot)) from None
+
+
+def without_row(household: Household, spot: Spot) -> Household:
+    fields = household.model_dump(mode="json")
+    if not spot.path or not isinstance(position := spot.path[-1], int) or spot.path[:-1] == ("members",):
+        raise NotFound(words("no_such_row"))
+    if shown_at(household, spot):
+        del value_at(fields, spot.path[:-1])[position]
+    return parse_household(fields, members_required=False)
+
+
+def with_no_rows(household: Household, spot: Spot, *, known: bool) -> Household:
+    """An empty list says that there are none, and no list that nobody knows."""
+    fields, path = household.model_dump(mode="json"), (*spot.path, *spot.rest.split("."))
+    if spot.rest not in spot.shape.lists or spot.rest == "members" or not shown_at(household, spot):
+        raise NotFound(words("no_such_row"))
+    if not value_at(fields, path):
+        _put(fields, path, [] if known else None)
+    return parse_household(fields, members_required=False)
+
+
+def without_spouse(household: Household) -> Household:
+    """What the spouse owns and plans goes too."""
+    fields = household.model_dump(mode="json") | {"spouse_known": True}
+    for section, whose in ({"members": "role"} | dict.fromkeys(HOLDINGS, "owner")).items():
+        fields[section] = fields[section] and [it for it in fields[section] if it[whose] != Role.SPOUSE]
+    fields["plan"]["events"] = [it for it in fields["plan"]["events"] if it.get("who") != Role.SPOUSE]
+    return parse_household(fields, members_required=False)
+
+
+def _put(fields: Any, path: Path, value: Any) -> None:
+    for step in path[:-1]:
+        if isinstance(step, str) and fields.get(step) is None:
+            fields[step] = {}
+        fields = fields[step]
+    fields[path[-1]] = value
+
+
+def _at_their_inputs(refusal: BadInput, form: Spot) -> Iterator[Problem]:
+    for problem in refusal.problems:
+        spot = spot_of(problem.place.en if problem.place else "")
+        yield spot.control.refusal(problem.cause) if spot.path == form.path and spot.control else problem

@@ -1,0 +1,54 @@
+"""Messages in a page's words. Many were written for the command line or a file, and name flags and paths."""
+
+import re
+from typing import NamedTuple
+
+from gotgan.base.errors import BadInput, GotganError, Problem
+from gotgan.base.messages import Catalog, Language, Text
+from gotgan.household.model import Household
+from gotgan.interfaces.web.forms.controls import Mistyped
+from gotgan.interfaces.web.forms.places import label_of, where_to_supply
+from gotgan.retirement.changes import WHAT_IFS, label
+
+_phrases = Catalog(__file__, "plain.toml")
+
+_PATH = re.compile(
+    r"(?<![\w.])(?:[a-z_]+\[[^\]\n]+\]|plan(?=\.[a-z]))(?:\.[a-z_]+(?:\[[^\]\n]+\])?)*|(?<![\w.])[a-z]+(?:_[a-z]+)+(?=: )"
+)
+
+
+class Trouble(NamedTuple):
+    words: str
+    control: str = ""  # the input to mark
+    place: str | None = None  # in the household, where it can be mended
+
+
+def plainly(said: Text | str, language: Language, household: Household | None = None) -> str:
+    words = said[language] if isinstance(said, Text) else said
+    for key, phrase in _phrases.templates.items():
+        if key.endswith(".said"):
+            words = words.replace(phrase[language], _phrases(key.replace(".said", ".instead"))[language])
+    return _PATH.sub(lambda it: (_called(it[0], household) or Text.verbatim(it[0]))[language], words)
+
+
+def troubles(error: GotganError, language: Language, household: Household | None) -> list[Trouble]:
+    if not isinstance(error, BadInput):
+        return [Trouble(line) for line in plainly(error.text, language, household).splitlines()]
+    return [_trouble(it, language, household) for it in error.problems]
+
+
+def _trouble(problem: Problem, language: Language, household: Household | None) -> Trouble:
+    if isinstance(problem, Mistyped):
+        return Trouble(plainly(problem.text, language, household), problem.control)
+    if problem.file or not problem.place:  # a path in a file is the file's own word for it
+        return Trouble(Problem(Text.verbatim(plainly(problem.cause, language)), problem.place, problem.file).text[language])
+    place = problem.place.en
+    words = plainly(Problem(problem.cause, _called(place, household) or problem.place).text, language, household)
+    return Trouble(words, place=where_to_supply(place, household) if household else None)
+
+
+def _called(place: str, household: Household | None) -> Text | None:
+    place = place.removeprefix("changes.").removeprefix("scenario.")
+    if place in WHAT_IFS:
+        return label(place)
+    return label_of("events" if place.startswith("without[") else place, household)
