@@ -43,17 +43,19 @@ class Importer:
         customer_id: int | None = None,
         password: str | None = None,
         replace: bool = False,
+        occasion: str = "",
     ) -> Imported:
         """A new customer, or a new version of that one. The same files again change nothing.
 
         With `replace`, that version holds what these files say and nothing from before.
+        Two people may fill in a form alike, so the same files on another `occasion` make another customer.
         """
         if replace and customer_id is None:
             raise BadInput(message("replace_needs_customer"))
         if customer_id is not None:
             self._households.get(customer_id)
         uploads = [(file, Role.SELF) for file in files] + [(file, Role.SPOUSE) for file in spouse]
-        return on_the_latest(lambda: self._import(Intake(uploads, password), customer_id, replace))
+        return on_the_latest(lambda: self._import(Intake(uploads, password), customer_id, replace, occasion))
 
     def questions(self, customer_id: int) -> Questions:
         return questions(self._households.transactions(self._households.get(customer_id)))
@@ -74,7 +76,7 @@ class Importer:
 
         return on_the_latest(add)
 
-    def _import(self, given: Intake, customer_id: int | None, replace: bool) -> Imported:
+    def _import(self, given: Intake, customer_id: int | None, replace: bool, occasion: str) -> Imported:
         base = None if customer_id is None else self._households.history(customer_id)
         draft = Draft(self._households, base, self._today())
         if replace:
@@ -89,15 +91,15 @@ class Importer:
             files |= _add(read, draft, held)
             if problems := list(strangers(list(chain.from_iterable(read.values())), earlier, household)):
                 raise BadInput(problems)
-            version = self._store(draft, base, [file.digest for file in given.files])
+            version = self._store(draft, base, [file.digest for file in given.files], occasion)
             base = self._households.history(version.customer_id, version.number)
         assert base  # a first import has read something, or was refused
         return Imported(base.version, import_report(base, [files[it.digest] for it in given.files], given.repeated))
 
-    def _store(self, draft: Draft, base: History | None, digests: list[str]) -> Version:
+    def _store(self, draft: Draft, base: History | None, digests: list[str], occasion: str) -> Version:
         revision = draft.revision(draft.merge(), digests)
         if base is None:
-            key = hashlib.sha256("".join(sorted(digests)).encode()).hexdigest()
+            key = hashlib.sha256("".join([occasion, *sorted(digests)]).encode()).hexdigest()
             return self._households.begin(revision, import_key=key)
         if (_contents(base.sources), base.version.household) == (_contents(revision.sources), revision.household):
             return base.version

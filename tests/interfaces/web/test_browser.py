@@ -1,5 +1,7 @@
 """The console as its users meet it: a real server, and a real browser."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -41,9 +43,14 @@ def test_from_an_export_through_a_what_if_to_the_source_of_a_number(page):
     page.get_by_role("button", name="파일 읽기").first.click()
     expect(page.locator("main")).to_contain_text("361행 읽음")
 
-    page.select_option("[name=has_spouse]", "no")
-    page.fill("[name='self.national_pension.expected_monthly']", "162만 원")
-    page.get_by_role("button", name="저장하고 은퇴 전망 보기").click()
+    page.get_by_role("link", name="가구 정보", exact=True).click()
+    page.get_by_role("button", name="배우자 없음").click()
+    expect(page.get_by_role("button", name="배우자 없음")).to_have_count(0)
+    page.get_by_role("link", name=re.compile("고치기.*본인")).click()
+    page.get_by_label("국민연금 예상 월액").fill("162만 원")
+    page.keyboard.press("Enter")
+    expect(page.locator("main")).to_contain_text("162만 원")
+    page.get_by_role("link", name="은퇴 설계").click()
     expect(page.locator("#live .outlook")).not_to_contain_text("잠정")
 
     page.wait_for_load_state()  # the script that sends a message
@@ -127,7 +134,7 @@ def test_on_a_phone_and_in_english_nothing_overflows_and_the_saved_report_works_
     saved = tmp_path / "report.html"
     saved.write_bytes(page.request.get(f"{customer}/report").body())
     page.goto(saved.as_uri())
-    expect(page.locator(".cases").first).to_contain_text("home pension", ignore_case=True)
+    expect(page.locator("main")).to_contain_text("home pension", ignore_case=True)
     page.locator(".tiles .figure").first.click()
     expect(page.locator(".source:popover-open")).to_contain_text("Assets less debts")
 

@@ -1,64 +1,104 @@
-"""The short form on a stored household."""
+"""The short form, and the forms of a stored household."""
 
 import pytest
 from lxml import html
 
+from gotgan.app.admin import directory
 from gotgan.app.household import households
 from testbed.statements import card, typical_export
 
 TYPED = {"self.birth_date": "1965.1.20", "self.retirement_age": "63", "plan.monthly_expense": "300만"}
-TOTALS = {"loan.balance": "1억 2,300만", "savings.balance": "5,000만", "month.income": "900만", "month.spending": "1만"}
+TOTALS = {"loan.balance": "1억 2,300만", "savings.balance": "5천", "month.income": "900만", "month.spending": "1만"}
 
 
-def shown(browser):
-    [form] = html.fromstring(browser.get("/console/customers/1").text).xpath("//*[@id='correct']//form")
-    return dict.fromkeys(form.fields, "") | dict(form.form_values())
+def opened(browser, place):
+    """A function that sends that form, with some inputs changed."""
+    page = browser.get("/console/customers/1/household/edit", params={"place": place})
+    [form] = html.fromstring(page.text).xpath("//form[@id='row']")
+    shown = dict.fromkeys(form.fields, "") | dict(form.form_values())
+    return lambda changed: browser.post(form.action, data=shown | changed)
 
 
 def upload(browser, file, **data):
     assert browser.post("/console/imports", files={"files": file[:2]}, data=data).status_code < 400
 
 
-@pytest.mark.parametrize("at_first", [True, False], ids=["first form", "later form"])
-def test_typed_totals_give_way_to_a_later_upload(app, browser, at_first):
-    browser.post("/console/form", data=TYPED | (TOTALS if at_first else {}))
-    browser.post("/console/form", data=shown(browser) | TOTALS | {"loan.rate": "4"})
-    assert households(app).get(1).household.loans[0].balance == 123_000_000
+def refusals(reply):
+    return [it.text_content() for it in html.fromstring(reply.text).xpath("//*[@role='alert']//li")]
+
+
+def stored(app):
+    return households(app).get(1).household
+
+
+def test_typed_totals_give_way_to_a_later_upload(app, browser):
+    browser.post("/console/form", data=TYPED | TOTALS | {"loan.rate": "4.125"})
+    assert [(it.balance, it.rate) for it in stored(app).loans] == [(123_000_000, 0.04125)]
+    assert stored(app).accounts[0].balance == 50_000_000
     upload(browser, typical_export(), customer_id=1)
-    stored = households(app).get(1).household
-    assert (sum(it.balance for it in stored.loans), len(stored.accounts), len(stored.cashflow)) == (82_000_000, 5, 2)
+    after = stored(app)
+    assert (sum(it.balance for it in after.loans), len(after.accounts), len(after.cashflow)) == (82_000_000, 5, 2)
+
+
+def test_a_bare_300_is_not_taken_for_300_won(browser):
+    typed = {"self.birth_date": "1968.3.15", "plan.monthly_saving": "0", "savings.balance": "5,000원"}
+    assert refusals(browser.post("/console/form", data=typed | {"plan.monthly_expense": "300"})) == [
+        "은퇴 계획 › 은퇴 후 한 달 생활비: 300원인지 300만 원인지 단위를 붙여 적어 주세요."
+    ]
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        {"has_spouse": "yes"},
+        {"has_spouse": "no", "spouse.birth_date": "1967.1.1"},
+        {"spouse.gross_monthly_income": "300만"},
+        {"self.birth_date": "2025.1.1"},
+        {"savings.balance": ""},
+        {"label": "가" * 101},
+    ],
+)
+def test_a_refused_short_form_makes_no_customer(app, browser, wrong):
+    assert browser.post("/console/form", data=TYPED | {"savings.balance": "1억"} | wrong).status_code == 422
+    assert directory(app).page().items == []
 
 
 def test_an_emptied_field_is_cleared_and_the_others_stay(app, browser):
     browser.post("/console/form", data=TYPED | TOTALS)
-    emptied = dict.fromkeys(["self.retirement_age", "plan.monthly_expense", "loan.balance", "month.income"], "")
-    browser.post("/console/form", data=shown(browser) | emptied)
-    stored = households(app).get(1).household
-    assert (stored.members[0].retirement_age, stored.plan.monthly_expense, stored.loans) == (None, None, None)
-    assert (stored.accounts[0].balance, stored.cashflow[0].income, stored.cashflow[0].spending) == (
-        5 * 10**7,
-        None,
-        10**4,
-    )
-    browser.post("/console/form", data=shown(browser))
-    assert households(app).get(1).number == 2
+    opened(browser, "members[0]")({"retirement_age": ""})
+    opened(browser, "cashflow[0]")({"income": ""})
+    [member], [month] = stored(app).members, stored(app).cashflow
+    assert (member.retirement_age, str(member.birth_date)) == (None, "1965-01-20")
+    assert (month.income, month.spending) == (None, 10_000)
+    opened(browser, "plan")({})
+    assert households(app).get(1).number == 3
 
 
-def test_a_form_left_open_does_not_undo_a_newer_correction(app, browser):
-    browser.post("/console/form", data=TYPED)
-    left_open = shown(browser)
-    browser.post("/console/form", data=left_open | {"self.retirement_age": "65"})
-    refused = browser.post("/console/form", data=left_open | {"plan.monthly_saving": "100만"})
-    assert (refused.status_code, "그사이" in refused.text) == (412, True)
-    assert households(app).get(1).household.members[0].retirement_age == 65
+def test_a_form_left_open_saves_its_own_change_and_never_undoes_a_newer_one(app, browser):
+    browser.post("/console/form", data=TYPED | TOTALS)
+    left_open = opened(browser, "members[0]")
+    left_open({"retirement_age": "65"})
+    left_open({"gross_monthly_income": "500만"})
+    refused = left_open({"retirement_age": "60"})
+    assert (refused.status_code, "‘65’" in refused.text) == (412, True)
+    assert [(it.retirement_age, it.gross_monthly_income) for it in stored(app).members] == [(65, 5_000_000)]
+
+
+def test_a_form_left_open_neither_edits_another_row_nor_adds_its_own_twice(app, browser):
+    browser.post("/console/form", data=TYPED | TOTALS | {"brokerage.balance": "1억"})
+    first, new = opened(browser, "accounts[0]"), opened(browser, "accounts")
+    assert [new({"name": "적금", "kind": "savings"}).status_code for _ in range(2)] == [303, 412]
+    browser.post("/console/customers/1/household/rows?place=accounts[0]", data={"version": 2, "to": "removed"})
+    assert first({"balance": "7천"}).status_code == 412
+    assert [(it.name, it.balance) for it in stored(app).accounts] == [("주식과 펀드", 100_000_000), ("적금", None)]
 
 
 def test_the_form_gives_people_to_a_household_of_card_rows(app, browser):
     upload(browser, card(("2026-05-04", "꽃", 5_000)))
-    browser.post("/console/form", data=shown(browser) | TYPED | {"spouse.birth_date": "1967-03-01"})
+    opened(browser, "members")({"birth_date": "1965.1.20", "retirement_age": "63"})
+    opened(browser, "members")({"birth_date": "1967-03-01"})
     upload(browser, typical_export(), customer_id=1)
-    members = households(app).get(1).household.members
-    assert [(it.birth_date.year, it.sex, it.retirement_age) for it in members] == [
+    assert [(it.birth_date.year, it.sex, it.retirement_age) for it in stored(app).members] == [
         (1965, "female", 63),
         (1967, None, None),
     ]

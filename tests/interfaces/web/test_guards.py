@@ -1,4 +1,6 @@
+import pkgutil
 import re
+from importlib import import_module
 
 import pytest
 from lxml import html
@@ -10,17 +12,15 @@ from gotgan.app.advice import scenarios
 from gotgan.app.household import households
 from gotgan.app.storage import database
 from gotgan.base.errors import Conflict
-from gotgan.interfaces.web import mount
-from gotgan.interfaces.web.pages import customers, demo, entrance, research, retirement, runs
+from gotgan.interfaces.web import mount, pages
 from testbed.callers import client_of, diagnose, new_customer, new_key, new_token
 from testbed.faults import count_rows
 from testbed.households import household, loan
-from testbed.statements import typical_export
 
 ROUTES = [
     (method, re.sub(r"\{\w+\}", "1", route.path))
-    for page in (customers, demo, entrance, research, retirement, runs)
-    for route in page.router.routes
+    for page in pkgutil.iter_modules(pages.__path__)
+    for route in import_module(f"{pages.__name__}.{page.name}").router.routes
     for method in route.methods
 ]
 OPEN = {"/", "/console/", "/console/sign-in", "/console/sign-out", "/console/language"}
@@ -62,7 +62,7 @@ def test_a_users_text_stays_text_under_a_strict_policy(app, browser):
     directory(app).set_label(customer, hostile)
     for path in (
         f"/console?search={hostile}",
-        "/console/customers/1",
+        "/console/customers/1/household",
         "/console/customers/1/health",
         "/console/runs/1",
     ):
@@ -75,39 +75,12 @@ def test_a_users_text_stays_text_under_a_strict_policy(app, browser):
     )
 
 
-def test_the_short_form_makes_a_household_and_its_page_corrects_it(app, browser):
-    typed = {"self.birth_date": "1968.3.15", "spouse.birth_date": "1971-02-03", "savings.balance": "1억5천만원"}
-    browser.post("/console/form", data=typed | {"loan.balance": "3,000만 원", "loan.rate": "4.125"})
-    browser.cookies["gotgan_language"] = "en"
-    [form] = html.fromstring(browser.get("/console/customers/1").text).xpath("//*[@id='correct']//form")
-    corrections = {"has_spouse": "no", "savings.balance": "1,500만", "month.spending": "250만"}
-    browser.post("/console/form", data=dict(form.form_values()) | corrections)
-    stored = households(app).get(1).household
-    assert [row.balance for row in (*stored.accounts, *stored.loans)] == [15_000_000, 30_000_000]
-    assert (stored.loans[0].rate, stored.cashflow[0].spending) == (0.04125, 2_500_000)
-    assert (len(households(app).get(1, 1).household.members), len(stored.members), stored.properties) == (2, 1, None)
-
-
-def test_a_bare_300_is_not_taken_for_300_won(browser):
-    typed = {"self.birth_date": "1968.3.15", "plan.monthly_saving": "0", "savings.balance": "5,000원"}
-    refused = browser.post("/console/form", data=typed | {"plan.monthly_expense": "300"})
-    assert html.fromstring(refused.text).xpath("//*[@role='alert']//li/text()") == [
-        "은퇴 계획 › 은퇴 후 한 달 생활비: 300원인지 300만 원인지 단위를 붙여 적어 주세요."
-    ]
-
-
-def test_totals_cannot_be_typed_beside_the_accounts_of_a_file(app, browser):
-    browser.post("/console/imports", files={"files": (typical_export().name, typical_export().content)})
-    page = browser.get("/console/customers/1").text
-    assert ("뱅크샐러드" in page, "plan.monthly_expense" in page, "savings.balance" in page) == (True, True, False)
-
-
 def test_a_bad_scenario_or_too_little_data_is_a_page_that_says_why(app, browser):
     households(app).create(household(members=None))
-    assert browser.get("/console/customers/1").status_code == 200
+    assert browser.get("/console/customers/1/household").status_code == 200
     page = html.fromstring(browser.get("/console/customers/1/retirement").text)
     assert "생년월일" in page.xpath("string(//*[@role='alert'])")
-    assert "/console/customers/1" in page.xpath("//main//a/@href")
+    assert "/console/customers/1/household" in page.xpath("//main//a/@href")
     customer = new_customer(app)
     for scenario in ("{", '{"retirement_age": 30}', '{"pets": 1}'):
         assert (

@@ -36,13 +36,13 @@ _FIELDS_SHOWN: dict[str, dict[str, Unit]] = {
 class Rows:
     def __init__(self, household: Household, transactions: Callable[[], Sequence[Transaction]] = tuple) -> None:
         """`transactions` is called only if a month is opened."""
-        self._household = household
+        self.household = household
         self._load_transactions = transactions
 
     def name(self, section: str, position: int) -> Text:
         if section in ("plan", "household"):
             return _text(f"row.{section}")
-        row = getattr(self._household, section)[position]
+        row = getattr(self.household, section)[position]
         if section == "members":
             return _text(f"row.{row.role}")
         return display(row.month, Unit.MONTH) if section == "cashflow" else Text.verbatim(row.name)
@@ -52,7 +52,7 @@ class Rows:
         return _text("row.described", name=name, fields=fields) if fields.en else name
 
     def where(self, section: str, position: int) -> Text | None:
-        origin = None if section in ("plan", "household") else getattr(self._household, section)[position].origin
+        origin = None if section in ("plan", "household") else getattr(self.household, section)[position].origin
         return _place(origin.file, origin.sheet, origin.row) if origin else None
 
     def describe(self, section: str, position: int) -> Text:
@@ -61,7 +61,7 @@ class Rows:
 
     def largest_transactions(self, position: int) -> list[Text]:
         """The largest payments of the month at that position in `cashflow`."""
-        month = (self._household.cashflow or ())[position].month
+        month = (self.household.cashflow or ())[position].month
         spent = (it for it in self._transactions if it.counts_as in SPENDING and it.day.isoformat().startswith(month))
         return [
             _text(
@@ -79,8 +79,8 @@ class Rows:
         return self._load_transactions()
 
     def _fields(self, section: str, position: int) -> Iterator[Text]:
-        whole = {"plan": self._household.plan, "household": self._household}
-        row: Any = whole[section] if section in whole else getattr(self._household, section)[position]
+        whole = {"plan": self.household.plan, "household": self.household}
+        row: Any = whole[section] if section in whole else getattr(self.household, section)[position]
         values = {field: (getattr(row, field), unit) for field, unit in _FIELDS_SHOWN[section].items()}
         if section == "members" and row.national_pension:
             values["national_pension"] = (row.national_pension.expected_monthly, _WON)

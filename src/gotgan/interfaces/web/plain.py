@@ -1,6 +1,7 @@
 """Messages in a page's words. Many were written for the command line or a file, and name flags and paths."""
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 from gotgan.base.errors import BadInput, GotganError, Problem
@@ -13,8 +14,12 @@ from gotgan.retirement.changes import WHAT_IFS, label
 _phrases = Catalog(__file__, "plain.toml")
 
 _PATH = re.compile(
-    r"(?<![\w.])(?:[a-z_]+\[[^\]\n]+\]|plan(?=\.[a-z]))(?:\.[a-z_]+(?:\[[^\]\n]+\])?)*|(?<![\w.])[a-z]+(?:_[a-z]+)+(?=: )"
+    r"(?<![\w.])(?:[a-z_]+\[[^\]\n]+\]|plan(?=\.[a-z]))(?:\.[a-z_]+(?:\[[^\]\n]+\])?)*"
+    r"|(?<![\w.])[a-z]+(?:_[a-z]+)+(?=: )"
 )
+
+# A source that is no file is stored under one name for both languages.
+_NUMBERED = re.compile(r"(?:정정|갱신|답변) (?P<number>\d+) \((?P<kind>correction|update|answers)\)")
 
 
 class Trouble(NamedTuple):
@@ -25,10 +30,20 @@ class Trouble(NamedTuple):
 
 def plainly(said: Text | str, language: Language, household: Household | None = None) -> str:
     words = said[language] if isinstance(said, Text) else said
-    for key, phrase in _phrases.templates.items():
-        if key.endswith(".said"):
-            words = words.replace(phrase[language], _phrases(key.replace(".said", ".instead"))[language])
+    pattern, instead = _rewording(language)
+    words = pattern.sub(lambda it: instead[it[0]], words)
+    words = _NUMBERED.sub(lambda it: _phrases(f"{it['kind']}.numbered", number=it["number"])[language], words)
     return _PATH.sub(lambda it: (_called(it[0], household) or Text.verbatim(it[0]))[language], words)
+
+
+@cache
+def _rewording(language: Language) -> tuple[re.Pattern[str], dict[str, str]]:
+    instead = {
+        phrase[language]: _phrases(key.replace(".said", ".instead"))[language]
+        for key, phrase in _phrases.templates.items()
+        if key.endswith(".said")
+    }
+    return re.compile("|".join(map(re.escape, sorted(instead, key=len, reverse=True)))), instead
 
 
 def troubles(error: GotganError, language: Language, household: Household | None) -> list[Trouble]:
@@ -41,7 +56,9 @@ def _trouble(problem: Problem, language: Language, household: Household | None) 
     if isinstance(problem, Mistyped):
         return Trouble(plainly(problem.text, language, household), problem.control)
     if problem.file or not problem.place:  # a path in a file is the file's own word for it
-        return Trouble(Problem(Text.verbatim(plainly(problem.cause, language)), problem.place, problem.file).text[language])
+        return Trouble(
+            Problem(Text.verbatim(plainly(problem.cause, language)), problem.place, problem.file).text[language]
+        )
     place = problem.place.en
     words = plainly(Problem(problem.cause, _called(place, household) or problem.place).text, language, household)
     return Trouble(words, place=where_to_supply(place, household) if household else None)

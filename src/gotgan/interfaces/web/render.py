@@ -3,9 +3,12 @@
 import re
 import secrets
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from jinja2 import Environment, pass_context
+from jinja2.runtime import Context
 from markupsafe import Markup
 
 from gotgan.advice.reports import rows as report_rows
@@ -17,6 +20,8 @@ from gotgan.base.figures.display import Value
 from gotgan.base.messages import Catalog, Language, Text
 from gotgan.base.rendering.sentences import words_and_figures
 from gotgan.base.rendering.templates import html_templates
+from gotgan.interfaces.web.forms.controls import words as form_text
+from gotgan.interfaces.web.plain import plainly
 
 text = Catalog(__file__)
 _report_text = Catalog(report_rows.__file__)
@@ -27,6 +32,7 @@ _NUMBER_AND_ITS_ENDING = re.compile(r"\(?<button [^<]*</button>[^\s<&(]{0,4}")
 _HELPERS: dict[str, Any] = {
     "t": text,
     "r": _report_text,
+    "w": form_text,
     "Source": Source,
     "age_shown": age_shown,
     "compared": compared,
@@ -56,8 +62,11 @@ class Numbers:
         if isinstance(shown, Figure):
             return self.opening(shown.text, shown.source)
         parts = words_and_figures(shown, self._language)
-        html = Markup().join(part if isinstance(part, str) else self(part) for part in parts)
+        html = Markup().join(self._plain(part) if isinstance(part, str) else self(part) for part in parts)
         return Markup(_NUMBER_AND_ITS_ENDING.sub(r'<span class="whole">\g<0></span>', str(html)))
+
+    def _plain(self, words: str) -> str:
+        return plainly(words, self._language, self._rows.household if self._rows else None)
 
     def of(self, value: Value, unit: str, source: Source) -> Markup:
         """For a number that a result holds bare, beside the figure whose source it shares."""
@@ -79,4 +88,19 @@ class Numbers:
 
 def render(template: str, language: Language, rows: Rows | None, /, **values: Any) -> str:
     helpers = _HELPERS | {"n": Numbers(language, rows), "rows": rows}
-    return html_templates(_TEMPLATES, language).get_template(template).render(helpers | values)
+    return _templates(language).get_template(template).render(helpers | values)
+
+
+@cache
+def _templates(language: Language) -> Environment:
+    """Whatever the product says goes through `plainly`. What a person wrote is a `str`, and stays as it is."""
+
+    @pass_context
+    def shown(context: Context, value: object) -> object:
+        said = value.text if isinstance(value, Figure | Sentence) else value
+        if not isinstance(said, Text):
+            return "" if said is None else said
+        rows: Rows | None = context.get("rows")
+        return plainly(said, language, rows.household if rows else None)
+
+    return html_templates(_TEMPLATES, language).overlay(finalize=shown)

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Awaitable, Callable, Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -9,16 +10,20 @@ from fastapi import APIRouter, Depends, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, RedirectResponse
 from fastapi.routing import APIRoute
+from starlette.datastructures import FormData
 
 from gotgan.admin.access.model import LOCAL, Caller, Forbidden, Role, Unauthenticated
 from gotgan.advice.reports.rows import Rows
 from gotgan.app import App
 from gotgan.app.admin import access
-from gotgan.base.errors import BadInput, GotganError, TooLittleData
+from gotgan.app.household import households
+from gotgan.base.errors import BadInput, GotganError
 from gotgan.base.messages import Language
 from gotgan.base.telemetry import describe, log
 from gotgan.base.validation import problem_from
 from gotgan.interfaces.api.policy import ADVISERS, AUDITORS, STAFF
+from gotgan.interfaces.web.addresses import Addresses
+from gotgan.interfaces.web.plain import troubles
 from gotgan.interfaces.web.render import render, text
 
 KEY_COOKIE, LANGUAGE_COOKIE, _CSRF_COOKIE = "gotgan_key", "gotgan_language", "gotgan_csrf"
@@ -39,6 +44,13 @@ ONE_FILE = {
 }
 
 
+async def _form(request: Request) -> FormData:
+    return await request.form()
+
+
+Typed = Annotated[FormData, Depends(_form)]
+
+
 @dataclass(frozen=True)
 class Visit:
     request: Request
@@ -57,12 +69,17 @@ class Visit:
     def owner(self) -> str | None:
         return self.caller.owner if self.caller else None
 
+    @property
+    def at(self) -> Addresses:
+        return Addresses(self.request)
+
     def is_among(self, roles: Collection[Role]) -> bool:
         return self.caller is not None and self.caller.role in roles
 
     def page(self, template: str, *, rows: Rows | None = None, status: int = 200, **values: Any) -> Response:
         frame = {
             "csrf": self.request.state.csrf,
+            "at": self.at,
             "path": self.request.url.path,
             "here": self.request.url.path + f"?{self.request.url.query}" * bool(self.request.url.query),
             "signed_in": self.caller not in (None, LOCAL),
@@ -147,7 +164,9 @@ def _error_page(visit: Visit, error: Exception) -> Response:
         log.error("page_failed", **describe(error))
         error = GotganError(text("unexpected"))
     template = "_problems.html" if _FRAGMENT_HEADER in visit.request.headers else "error.html"
-    # What is lacking is placed by a path in the household file, which means nothing on a page.
-    texts = [problem.cause for problem in error.problems] if isinstance(error, TooLittleData) else [error.text]
-    problems = [line for it in texts for line in it[visit.language].splitlines()]
-    return visit.page(template, status=error.http_status, problems=problems, mendable=isinstance(error, BadInput))
+    household = None
+    if isinstance(error, BadInput) and visit.is_among(ADVISERS) and visit.at.customer_id:
+        with suppress(GotganError):
+            household = households(visit.app).get(visit.at.customer_id).household
+    problems = troubles(error, visit.language, household)
+    return visit.page(template, status=error.http_status, problems=problems, mendable=household is not None)

@@ -4,8 +4,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from gotgan.base.errors import BadInput, NotFound, Problem
+from gotgan.base.messages import Text
 from gotgan.household.checks import parse_household
 from gotgan.household.model import HOLDINGS, Household, Role
+from gotgan.household.sources import Stale
+from gotgan.importers.merging.edits import name_of
 from gotgan.interfaces.web.forms.controls import Fields, filled_in, words
 from gotgan.interfaces.web.forms.places import Path, Spot, spot_of, value_at
 
@@ -19,6 +22,38 @@ def shown_at(household: Household, spot: Spot) -> Fields | None:
         if value_at(fields, owner) is None or spot.path[-1] != len(value_at(fields, spot.path[:-1]) or ()):
             raise NotFound(words("no_such_row"))
     return found
+
+
+def title_of_new(household: Household, spot: Spot) -> Text:
+    if spot.path[:-1] == ("members",):
+        return words("choice.spouse" if household.members else "choice.self")
+    return spot.shape.label
+
+
+def still_meant(seen: Household, latest: Household, spot: Spot, form: Mapping[str, Any]) -> dict[str, Any]:
+    """Of a form that was opened on `seen`, the inputs that were changed. It never undoes a later save."""
+    was, now = (value_at(it.model_dump(mode="json"), spot.path) for it in (seen, latest))
+    if _rows_above(seen, spot) != _rows_above(latest, spot):
+        raise Stale(words("rows_moved"))
+    if was is None:
+        return dict(form)
+    meant = filled_in(spot.shape.controls.values(), form, was)
+    changed = [it for it in spot.shape.controls.values() if it.value_in(meant) != it.value_in(was)]
+    for control in changed:
+        if (value := control.value_in(now)) not in (control.value_in(was), control.value_in(meant)):
+            shown = words("unknown") if value is None else control.shown(value)
+            raise Stale(control.refusal(words("changed_elsewhere", now=shown)).text)
+    return {it.name: form[it.name] for it in changed}
+
+
+def _rows_above(household: Household, spot: Spot) -> list[object]:
+    """What each position in the path stands for: a row, by its name, or the end of its list."""
+    fields, named = household.model_dump(mode="json"), list[object]()
+    for at, step in enumerate(spot.path):
+        if isinstance(step, int):
+            rows = value_at(fields, spot.path[:at]) or []
+            named.append([name_of(it) for it in rows[: step + 1]])
+    return named
 
 
 def saved(household: Household, spot: Spot, form: Mapping[str, Any]) -> Household:

@@ -45,7 +45,9 @@ class Spot(NamedTuple):
     def control(self) -> Control | None:
         """A group's first input stands for the group."""
         controls = self.shape.controls
-        return controls.get(self.rest) or next((controls[it] for it in controls if it.startswith(f"{self.rest}.")), None)
+        return controls.get(self.rest) or next(
+            (controls[it] for it in controls if it.startswith(f"{self.rest}.")), None
+        )
 
 
 def spot_of(place: str) -> Spot:
@@ -76,7 +78,11 @@ def row_name(row: Fields | None, position: str | int) -> Text:
     name = str(row.get("role") or row.get("name") or row.get("month") or row.get("first_year") or position)
     if name in ("self", "spouse"):
         return words(f"choice.{name}")
-    return words("nth", number=position + 1) if isinstance(position, int) and name == str(position) else Text.verbatim(name)
+    return (
+        words("nth", number=position + 1)
+        if isinstance(position, int) and name == str(position)
+        else Text.verbatim(name)
+    )
 
 
 def label_of(place: str, household: Household | None) -> Text | None:

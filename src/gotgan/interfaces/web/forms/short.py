@@ -38,7 +38,9 @@ def short_form() -> dict[str, Control]:
         group = words(f"short.{part if section in ('members', 'plan') else 'money'}")
         if part == Role.SPOUSE:
             choices = {it: words(f"short.{it}") for it in ("yes", "no")}
-            controls["has_spouse"] = Control("has_spouse", words("short.has_spouse"), Kind.CHOICE, group, choices=choices)
+            controls["has_spouse"] = Control(
+                "has_spouse", words("short.has_spouse"), Kind.CHOICE, group, choices=choices
+            )
         for name in names:
             control = spot_of("plan" if section == "plan" else f"{section}[0]").shape.controls[name]
             key, name = f"short.{part}_{name}", f"{part}.{name}"

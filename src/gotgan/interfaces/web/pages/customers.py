@@ -1,11 +1,11 @@
 """Bringing a household in, correcting it, and its financial health."""
 
+import uuid
 from contextlib import suppress
 from typing import Annotated
 
-from fastapi import Depends, File, Form, Request, Response, UploadFile
+from fastapi import File, Form, Query, Response, UploadFile
 from fastapi.responses import HTMLResponse
-from starlette.datastructures import FormData
 
 from gotgan.admin.customers.directory import Label
 from gotgan.advice.reports.rows import Rows
@@ -16,16 +16,18 @@ from gotgan.app.household import households
 from gotgan.app.importers import importer, sources
 from gotgan.app.retirement import planner
 from gotgan.base.clock import today
-from gotgan.base.errors import BadInput, TooLittleData
+from gotgan.base.errors import TooLittleData
+from gotgan.base.rendering.charts import warm_up
 from gotgan.base.validation import parse
 from gotgan.importers.rules import layout_title
 from gotgan.importers.uploads import EXAMPLE, Upload
+from gotgan.interfaces.api.policy import ADVISERS
 from gotgan.interfaces.api.routes.imports import import_uploads
-from gotgan.interfaces.web.form import FilledForm, correction_form
+from gotgan.interfaces.web.forms.short import as_upload, short_form
 from gotgan.interfaces.web.render import text
 from gotgan.interfaces.web.report import report_html
 from gotgan.interfaces.web.views import health_view
-from gotgan.interfaces.web.visit import ONE_FILE, Adviser, Visit, pages
+from gotgan.interfaces.web.visit import ONE_FILE, Adviser, Staff, Typed, Visit, pages
 
 router = pages("/console")
 
@@ -33,8 +35,19 @@ _Files = Annotated[list[UploadFile] | None, File()]
 _Existing = Annotated[int | None, Form()]
 
 
-async def _form(request: Request) -> FormData:
-    return await request.form()
+@router.get("")
+def start(
+    visit: Staff,
+    search: Annotated[str, Query(max_length=128)] = "",
+    before: Annotated[int | None, Query(gt=0, lt=2**63)] = None,
+) -> Response:
+    if not visit.is_among(ADVISERS):
+        return visit.go_to("/console/runs")
+    warm_up()  # the next page has charts
+    found = directory(visit.app).page(search.strip() or None, before, limit=20)
+    return visit.page(
+        "start.html", customers=found, search=search, controls=short_form().values(), once=uuid.uuid4().hex
+    )
 
 
 @router.post("/imports")
@@ -46,7 +59,7 @@ def upload(
     password: Annotated[str | None, Form()] = None,
 ) -> Response:
     imported = import_uploads(visit.app, files or [], spouse or [], customer_id, password)
-    return visit.go_to(f"/console/customers/{imported.version.customer_id}")
+    return visit.go_to(f"/console/customers/{imported.version.customer_id}/sources")
 
 
 @router.post("/example")
@@ -59,39 +72,33 @@ def open_example(visit: Adviser) -> Response:
 
 @router.post("/form")
 def submit_form(
-    visit: Adviser,
-    typed: Annotated[FormData, Depends(_form)],
-    customer_id: _Existing = None,
-    version: Annotated[int | None, Form(gt=0, lt=2**31)] = None,
+    visit: Adviser, typed: Typed, label: Annotated[str, Form()] = "", once: Annotated[str, Form(max_length=64)] = ""
 ) -> Response:
-    shown = households(visit.app).get(customer_id, version) if customer_id else None
-    stored = shown.household if shown else None
-    form = FilledForm(typed, stored.as_of if stored else today(), visit.language, stored)
-    try:
-        if shown:
-            saved = sources(visit.app).correct(
-                shown.customer_id, form.applied_to(shown.household), based_on=shown.number
-            )
-        else:
-            saved = importer(visit.app).run([form.upload()]).version
-    except BadInput as refusal:
-        raise form.in_its_own_words(refusal) from None
-    return visit.go_to(f"/console/customers/{saved.customer_id}/retirement")
+    """`once` is the page's own, so sending it again makes no second customer."""
+    named = parse(Label, {"label": label or None}).label
+    form = as_upload(typed, today(), visit.language, lambda household: planner(visit.app).study(household).simulate())
+    customer_id = importer(visit.app).run([form], occasion=once or uuid.uuid4().hex).version.customer_id
+    directory(visit.app).set_label(customer_id, named)
+    return visit.go_to(f"/console/customers/{customer_id}/retirement")
 
 
 @router.post("/customers/{customer_id}/label")
 def rename(visit: Adviser, customer_id: int, label: Annotated[str, Form()] = "") -> Response:
     directory(visit.app).set_label(customer_id, parse(Label, {"label": label.strip() or None}).label)
-    return visit.go_to(f"/console/customers/{customer_id}")
+    return visit.go_to(f"/console/customers/{customer_id}/household")
 
 
 @router.get("/customers/{customer_id}")
+def first_page(visit: Adviser, customer_id: int) -> Response:
+    return visit.go_to(visit.at("/health"))
+
+
+@router.get("/customers/{customer_id}/sources")
 def what_was_read(visit: Adviser, customer_id: int) -> Response:
     version = households(visit.app).get(customer_id)
     report, assumptions = sources(visit.app).report(customer_id, version.number), None
     with suppress(TooLittleData):  # the form below is how to supply it
         assumptions = planner(visit.app).study(version.household).simulate().assumptions
-    groups, values = correction_form(version.household)
     return visit.page(
         "files.html",
         rows=Rows(version.household),
@@ -101,8 +108,6 @@ def what_was_read(visit: Adviser, customer_id: int) -> Response:
         report=report if report.files or report.earlier_files else None,
         assumptions=assumptions,
         layout_title=layout_title,
-        groups=groups,
-        values=values,
     )
 
 

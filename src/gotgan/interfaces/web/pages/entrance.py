@@ -2,14 +2,12 @@
 
 from typing import Annotated
 
-from fastapi import Form, Query, Response
+from fastapi import Form, Response
 
-from gotgan.app.admin import access, directory
+from gotgan.app.admin import access
 from gotgan.base.messages import Language
-from gotgan.base.rendering.charts import warm_up
-from gotgan.interfaces.api.policy import ADVISERS, STAFF
-from gotgan.interfaces.web.form import GROUPS
-from gotgan.interfaces.web.visit import KEY_COOKIE, LANGUAGE_COOKIE, Anybody, Staff, pages
+from gotgan.interfaces.api.policy import STAFF
+from gotgan.interfaces.web.visit import KEY_COOKIE, LANGUAGE_COOKIE, Anybody, pages
 
 router = pages()
 
@@ -18,19 +16,6 @@ router = pages()
 @router.get("/console/")
 def root(visit: Anybody) -> Response:
     return visit.go_to("/console")
-
-
-@router.get("/console")
-def start(
-    visit: Staff,
-    search: Annotated[str, Query(max_length=128)] = "",
-    before: Annotated[int | None, Query(gt=0, lt=2**63)] = None,
-) -> Response:
-    if visit.caller and visit.caller.role not in ADVISERS:
-        return visit.go_to("/console/runs")
-    warm_up()  # the next page has charts
-    found = directory(visit.app).page(search.strip() or None, before, limit=20)
-    return visit.page("start.html", customers=found, search=search, groups=GROUPS, values={})
 
 
 @router.get("/console/sign-in")

@@ -46,14 +46,32 @@ export function listen(say) {
   });
 }
 
-for (const form of document.querySelectorAll("form[method=post]:has([data-reply])")) {
-  form.addEventListener("submit", async (event) => {
-    event.preventDefault();
-    if (form.ariaBusy === "true") return;
-    const { text } = await whileBusy(form, ask(form.action, new FormData(form)));
-    form.querySelector("[data-reply]").innerHTML = text;
-  });
+/** Repeats each problem under its input, and goes to the first. */
+function markProblems(form) {
+  for (const old of form.querySelectorAll(".wrong")) old.remove();
+  for (const input of form.querySelectorAll("[aria-invalid]")) input.ariaInvalid = null;
+  for (const problem of form.querySelectorAll("[data-control]")) {
+    const input = form.elements.namedItem(problem.dataset.control);
+    if (!input?.after) continue;
+    input.ariaInvalid = "true";
+    input.after(element("small", "wrong", problem.textContent.slice(problem.textContent.indexOf(": ") + 1)));
+  }
+  const first = form.querySelector("[aria-invalid]");
+  if (first) first.focus();
+  else form.querySelector("[data-reply]").scrollIntoView({ block: "nearest" });
 }
+
+document.addEventListener("submit", async (event) => {
+  const form = event.target;
+  if (event.defaultPrevented || !form.matches("[method=post]:has([data-reply])")) return;
+  event.preventDefault();
+  if (form.ariaBusy === "true") return;
+  // An input may be named "action", which hides the form's own.
+  const address = event.submitter?.getAttribute("formaction") ?? form.getAttribute("action");
+  const { text } = await whileBusy(form, ask(address, new FormData(form, event.submitter)));
+  form.querySelector("[data-reply]").innerHTML = text;
+  markProblems(form);
+});
 
 for (const zone of document.querySelectorAll(".drop")) {
   zone.addEventListener("dragover", (event) => event.preventDefault());
