@@ -20,6 +20,7 @@ from gotgan.retirement.narration.wording import about
 from gotgan.retirement.projection import Projection
 
 AHEAD_MONTHS = 36  # how far off a date may be and still be worth knowing
+DECIDE_AHEAD_MONTHS = 240  # a choice further off would hide a gap that can be closed now
 
 _SATURDAY = 5
 

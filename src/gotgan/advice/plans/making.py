@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from dateutil.relativedelta import relativedelta
 
@@ -14,8 +14,10 @@ from gotgan.advice.plans.rules import CHOICES, REMINDERS, budget, homes
 from gotgan.health.diagnosis import Diagnosis
 from gotgan.importers.sorting.spending import Charge
 from gotgan.retirement.changes import NO_CHANGES
+from gotgan.retirement.narration.events import bequest
 from gotgan.retirement.narration.wording import about, missing
 from gotgan.retirement.planner import Study
+from gotgan.retirement.projection import Projection
 from gotgan.storage.evidence.finding import Severity
 
 MOST_ACTIONS, _USUAL_ACTIONS, _LEAST_REMINDERS = 12, 9, 4
@@ -30,8 +32,12 @@ _LEAST_GAIN = {
     "START_HOME_PENSION": 100_000,
 }
 _USUAL_GAIN = 10_000
+# These only move money between accounts, so one that leaves less behind has cost more than it saved.
+_ONLY_REARRANGING = ("REPAY_COSTLY_LOAN", "FILL_PENSION_ACCOUNTS", "ROLL_OVER_SEVERANCE", "ORDER_WITHDRAWALS")
+_BEQUEST_NOISE = 2_000_000
 _FIRST = ("SEEK_DEBT_ADVICE", "STOP_THE_DEFICIT", "CHECK_PENSION_RECORD", "REPAY_COSTLY_LOAN", "BUILD_RESERVE")
 _UNPRICED = 200_000  # won, at which an action with no figure is ranked
+_ROUTINE = ("FILE_INCOME_TAX", "OPEN_PENSION_ACCOUNT")
 _CHANCE_OF_LOSS = 0.003  # by which money at risk is ranked beside a gain
 
 
@@ -60,6 +66,7 @@ def make(study: Study, health: Diagnosis | None, charges: Sequence[Charge], clos
         confidence=study.confidence,
         retirement_ages={it.role.value: it.retirement_age for it in today.situation.people if it.working_years},
         plan_to_age=today.situation["plan_to_age"] if today.situation["lifespan"] == "fixed" else None,
+        housing=_housing(today),
         unknown=missing(today),
         grade=health.grade if health else None,
         dangers=tuple(it.rule_code for it in findings if it.severity is Severity.DANGER),
@@ -69,6 +76,16 @@ def make(study: Study, health: Diagnosis | None, charges: Sequence[Charge], clos
         steps=_in_order(case, chosen, [it for it in due if it.id not in closed]),
         remedies=() if case.secure or missing(today) else tuple(remedies(pricing, plan, together)),
     )
+
+
+def _housing(plan: Projection) -> Literal["keeps", "leases"] | None:
+    life = plan.situation.life
+    first, last = life.opening, life.holdings[plan.situation.years - 1]
+    if life.pledge or any(it.planned.event.kind in ("sell", "buy", "downsize") for it in life.happenings):
+        return None
+    if first.home:
+        return "keeps" if last.home else None
+    return "leases" if first.lease_deposit and last.lease_deposit else None
 
 
 @dataclass
@@ -118,10 +135,15 @@ class _Chooser:
             return False
         if _is_a_gift(step):  # it is meant to cost something, but only what can well be spared
             return bool(trial.spending >= 1.05 * after.situation["monthly_expense"])
-        # Waiting for a pension is no advice to someone whose money it would exhaust first.
-        sooner = step.code == "TIME_NATIONAL_PENSION" and (after.depletion_age or 999) < (before.depletion_age or 999)
-        enough = trial.spending - so_far.spending >= _LEAST_GAIN.get(step.code, _USUAL_GAIN)
-        return enough and not sooner and trial.success >= so_far.success - _CHANCE_NOISE
+        if trial.spending - so_far.spending < _LEAST_GAIN.get(step.code, _USUAL_GAIN):
+            return False
+        # Waiting for a pension, or tying cash up, is no advice to someone whose money it would exhaust first.
+        sooner = (after.depletion_age or 999) < (before.depletion_age or 999)
+        if sooner and step.code in ("TIME_NATIONAL_PENSION", *_ONLY_REARRANGING):
+            return False
+        if step.code in _ONLY_REARRANGING and bequest(after) < bequest(before) - _BEQUEST_NOISE:
+            return False
+        return trial.success >= so_far.success - _CHANCE_NOISE
 
 
 def _is_a_gift(step: Step) -> bool:
@@ -145,7 +167,11 @@ def _priced(step: Step, gain_together: int, count: int) -> Step:
 def _at_stake(step: Step) -> int:
     """For ranking only: a monthly amount over a year, and money at risk by a small part of it."""
     weight = {WonKind.A_MONTH: 12, WonKind.ONCE: 1, WonKind.AT_RISK: _CHANCE_OF_LOSS}[step.won_kind]
-    return round(step.won * weight) if step.won else _UNPRICED
+    if step.won:
+        return round(step.won * weight)
+    if step.code == "ASK_FOR_LOWER_RATE":  # about one request in three is granted
+        return int(step.value("saved")) // 3
+    return 0 if step.code in _ROUTINE else _UNPRICED
 
 
 def _comes_first(step: Step) -> bool:
@@ -154,19 +180,20 @@ def _comes_first(step: Step) -> bool:
 
 
 def _in_order(case: Case, chosen: list[Step], due: list[Step]) -> tuple[Step, ...]:
-    """What cannot wait; then what is open this year, by what is at stake; then the rest by date."""
+    """What cannot wait; then what is open this year, by what is at stake; then what the promise rests on; the rest."""
     shortly = case.on + relativedelta(months=2)
 
     def place(step: Step) -> tuple[int, float]:
         if _comes_first(step):
             return 0, _FIRST.index(step.code)
-        if not step.is_soon(case.on):
-            return 3, (step.opens or case.on).toordinal()
-        pressing = step.due and step.due <= shortly and step.late is not Late.NOTHING and step.won
-        return 1 if pressing else 2, -_at_stake(step)
+        if step.due and step.due <= shortly and step.late is not Late.NOTHING:
+            return 1, -_at_stake(step)
+        if step.is_soon(case.on) and step.code not in _ROUTINE:
+            return 2, -_at_stake(step)
+        return 3 if step.changes else 4, (step.opens or step.due or case.on).toordinal()
 
     def weight(step: Step) -> tuple[bool, float]:
-        return not _comes_first(step), -_at_stake(step) * (1 if step.is_soon(case.on) else 0.5)
+        return not (_comes_first(step) or place(step)[0] == 1), -_at_stake(step) * (1 if step.is_soon(case.on) else 0.5)
 
     distinct = {it.id: it for it in due if not (it.due and it.due < case.on)}
     room = min(max(_USUAL_ACTIONS - len(chosen), _LEAST_REMINDERS), MOST_ACTIONS - 1 - len(chosen))

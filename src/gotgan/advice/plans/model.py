@@ -75,14 +75,15 @@ class Standing(Record):
     depletion_age: int | None = Field(description="On the path with no randomness; null if the money lasts")
     spouse_depletion_age: int | None = Field(None, description="Where that falls after one's own life")
     bequest: int = Field(description="After tax, in today's won, and without what is given in life")
+    unfunded: int = Field(0, description="Living cost left unmet once savings run out, which `bequest` ignores")
     changes: Changes
 
 
 class Remedy(Record):
     """One more change that, with all the actions, reaches the confidence."""
 
-    code: Literal["SPEND_LESS", "WORK_LONGER", "SAVE_MORE", "SELL_PROPERTY", "DOWNSIZE"]
-    amount: int = Field(description="Won a month, years, or the age at which to sell")
+    code: Literal["SPEND_LESS", "WORK_LONGER", "SAVE_MORE", "HOME_PENSION", "SELL_PROPERTY", "DOWNSIZE"]
+    amount: int = Field(description="Won a month, years, or the age at which to draw on property")
     changes: Changes
 
 
@@ -131,6 +132,7 @@ class Draft(Record):
     confidence: float
     retirement_ages: dict[Who, int] = Field(default_factory=dict)  # of those still at work
     plan_to_age: int | None  # null where lifespans are drawn
+    housing: Literal["keeps", "leases"] | None = None  # for life, with no event that changes it
     unknown: str | None  # what makes the figures provisional
     grade: str | None
     dangers: tuple[str, ...]  # health rules

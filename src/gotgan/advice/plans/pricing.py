@@ -10,6 +10,7 @@ from gotgan.retirement.answers.search import estimate, most_spending
 from gotgan.retirement.changes import Changes
 from gotgan.retirement.engine.layout import LANES
 from gotgan.retirement.narration.events import bequest
+from gotgan.retirement.narration.wording import about
 from gotgan.retirement.planner import Study
 from gotgan.retirement.projection import Projection
 
@@ -65,5 +66,6 @@ class Pricing:
             depletion_age=age,
             spouse_depletion_age=spouse_age,
             bequest=bequest(projection),
+            unfunded=about(float(projection.steady["total_shortfall"][-1])),
             changes=projection.changes,
         )

@@ -4,8 +4,10 @@ import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 
+from gotgan.advice.plans.case import DECIDE_AHEAD_MONTHS
 from gotgan.advice.plans.model import Remedy, Standing
 from gotgan.advice.plans.pricing import Pricing
+from gotgan.advice.plans.rules.homes import pledge_ages
 from gotgan.household.events.kinds.sell import Sell
 from gotgan.household.timeline.holdings import REAL_ESTATE
 from gotgan.retirement.changes import NO_CHANGES, Changes
@@ -15,7 +17,7 @@ from gotgan.retirement.timeline.resolve import DOWNSIZE_SHARE
 _LATEST_RETIREMENT_AGE, _MOST_YEARS = 70, 10
 _SALE_AGE, _YEARS_EARLY = 80, 5
 _SAVING_STEP = 50_000
-_MOST_OF_PAY = 0.3  # beyond which saving more is no advice
+_MOST_OF_PAY = 0.2  # beyond which saving more is no advice
 
 
 def remedies(pricing: Pricing, plan: Projection, together: Standing) -> Iterator[Remedy]:
@@ -25,6 +27,7 @@ def remedies(pricing: Pricing, plan: Projection, together: Standing) -> Iterator
         return
     if together.monthly_spending:
         yield Remedy(code="SPEND_LESS", amount=gap, changes=Changes(monthly_expense=together.monthly_spending))
+    yield from _from_the_home(pricing, plan)
     yield from _from_property(pricing, plan)
     if not (workers := [it for it in situation.people if it.working_years]):
         return
@@ -41,6 +44,15 @@ def remedies(pricing: Pricing, plan: Projection, together: Standing) -> Iterator
     most = math.floor(_MOST_OF_PAY * sum(it.gross or 0 for it in workers))
     if more := _least(pricing, plan, saving, range(_SAVING_STEP, most + 1, _SAVING_STEP)):
         yield Remedy(code="SAVE_MORE", amount=more, changes=saving(more))
+
+
+def _from_the_home(pricing: Pricing, plan: Projection) -> Iterator[Remedy]:
+    """Where it is too far off to be an action."""
+    own, ages = plan.situation.own, pledge_ages(plan)
+    if ages and (age := ages[len(ages) // 2]) > own.age + DECIDE_AHEAD_MONTHS // 12:
+        pledged = Changes(housing_pension=True, housing_pension_age=age)
+        if _least(pricing, plan, lambda _: pledged, [age]):
+            yield Remedy(code="HOME_PENSION", amount=age, changes=pledged)
 
 
 def _from_property(pricing: Pricing, plan: Projection) -> Iterator[Remedy]:

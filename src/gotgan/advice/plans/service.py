@@ -56,22 +56,30 @@ class Plans:
         return self.worded(self.make(customer_id, on))
 
     def latest(self, customer_id: int) -> ActionPlan:
-        """The one made last, as it was made."""
-        return self.worded(self._made_last(customer_id))
+        """The one given last, as it was made."""
+        return self.worded(self._given_last(customer_id))
+
+    def day_of(self, customer_id: int) -> date:
+        """A plan's date, if none is asked for: that of the data, or of a plan made since, as by a batch."""
+        return max(self.households.get(customer_id).household.as_of, self._planned_up_to_today(customer_id).on)
 
     def make(self, customer_id: int, on: date | None = None) -> Run:
         version, law = self.households.get(customer_id), self.planner.law
+        current = self._planned_up_to_today(customer_id)
+        on = on or max(version.household.as_of, current.on)
         with self.database.read() as connection:
             decisions = store.decided(connection, customer_id)
-            if on is None:  # that of the data, or of a plan made since, as by a batch
-                made = store.latest(connection, customer_id, self.today())
-                on = max(version.household.as_of, made.on if made else date.min)
-            found = store.latest(connection, customer_id, on)
+            found, given = (store.latest(connection, customer_id, until) for until in (on, None))
         closed = tuple(sorted(it.action_id for it in decisions if it.status in _CLOSED))
         basis = Basis(on=on, law=law.version, health_policy=self.policy.version, paths=PATHS, seed=SEED, closed=closed)
         last, stored = self.runs.get(found.run_id) if found else None, basis.document()
         if last and (last.household_version, last.input, last.engine) == (version.number, stored, engine_version()):
+            if given != found:  # actions are followed up by their numbers in the plan that was seen
+                with self.database.write() as connection:
+                    store.give_again(connection, last.run_id)
             return last
+        # A look back at an earlier date must not take a customer off today's call list.
+        looks_back = on < current.on and self.runs.get(current.run_id).household_version == version.number
         study = self.planner.study(version.household, on)
         study.project()  # a household that cannot be planned is refused before it has a run
         self.archive.keep(law.version, law.document)
@@ -87,17 +95,18 @@ class Plans:
             if last:
                 acted = [it.made_version for it in decisions if it.made_version]
                 draft = self._compared(draft, Occasion(version.number, law.version, on), last, acted)
-            self.runs.finish(
-                run,
-                RunStatus.COMPLETED,
-                draft.compact(),
-                also=lambda connection: store.add(connection, run.run_id, customer_id, basis.on, draft, self.today()),
-            )
+
+            def keep(connection: sa.Connection) -> None:
+                store.add(connection, run.run_id, customer_id, basis.on)
+                if not looks_back:
+                    store.list_calls(connection, run.run_id, customer_id, basis.on, draft, self.today())
+
+            self.runs.finish(run, RunStatus.COMPLETED, draft.compact(), also=keep)
         return self.runs.get(run.run_id)
 
     def decide(self, customer_id: int, action_id: str, status: Status) -> ActionPlan:
         """`proposed` takes back an acceptance or a refusal. Gives the plan as it then stands."""
-        last = self._made_last(customer_id)
+        last = self._given_last(customer_id)
         on, steps = Basis.model_validate(last.input).on, Draft.model_validate(last.result).steps
         with self.database.read() as connection:
             earlier = next((it for it in store.decided(connection, customer_id) if it.action_id == action_id), None)
@@ -112,6 +121,8 @@ class Plans:
                 store.forget(connection, customer_id, action_id)
         else:
             self._record(customer_id, step, status, on)
+        if on < (current := self._planned_up_to_today(customer_id).on):
+            self.make(customer_id, current)  # which the call list draws on
         return self.plan(customer_id, on)
 
     def worded(self, run: Run) -> ActionPlan:
@@ -159,7 +170,11 @@ class Plans:
                     also=lambda connection: store.decide(connection, customer_id, made),
                 )
 
-    def _made_last(self, customer_id: int) -> Run:
+    def _planned_up_to_today(self, customer_id: int) -> store.Latest:
+        with self.database.read() as connection:
+            return store.latest(connection, customer_id, self.today()) or store.Latest(0, date.min)
+
+    def _given_last(self, customer_id: int) -> Run:
         self.households.get(customer_id)
         with self.database.read() as connection:
             found = store.latest(connection, customer_id)

@@ -11,6 +11,7 @@ from gotgan.advice.plans.model import Draft, Status, Step
 from gotgan.advice.plans.tables import calls, decisions, plans
 from gotgan.base.figures import Record
 from gotgan.household.tables import customers
+from gotgan.storage.db import utc_now
 
 
 class Decision(Record):
@@ -28,17 +29,26 @@ class Latest(NamedTuple):
 
 
 def latest(connection: sa.Connection, customer_id: int, until: date | None = None) -> Latest | None:
-    """The plan of the latest date up to `until`; or, without that, the one made last."""
+    """The plan of the latest date up to `until`; or, without that, the one given last."""
     query = sa.select(plans.c.run_id, plans.c.on).where(plans.c.customer_id == customer_id)
     if until:
         query = query.where(plans.c.on <= until).order_by(plans.c.on.desc())
+    else:
+        query = query.order_by(plans.c.given_at.desc())
     row = connection.execute(query.order_by(plans.c.run_id.desc()).limit(1)).first()
     return Latest(*row) if row else None
 
 
-def add(connection: sa.Connection, run_id: int, customer_id: int, on: date, draft: Draft, today: date) -> None:
+def add(connection: sa.Connection, run_id: int, customer_id: int, on: date) -> None:
+    connection.execute(plans.insert(), {"run_id": run_id, "customer_id": customer_id, "on": on, "given_at": utc_now()})
+
+
+def give_again(connection: sa.Connection, run_id: int) -> None:
+    connection.execute(plans.update().where(plans.c.run_id == run_id).values(given_at=utc_now()))
+
+
+def list_calls(connection: sa.Connection, run_id: int, customer_id: int, on: date, draft: Draft, today: date) -> None:
     """A plan for a later date leaves the calls of the months before it."""
-    connection.execute(plans.insert(), {"run_id": run_id, "customer_id": customer_id, "on": on})
     outdated = sa.or_(calls.c.month >= _month(on), calls.c.month < _month(min(on, today)))
     connection.execute(calls.delete().where(calls.c.customer_id == customer_id, outdated))
     whose = {"customer_id": customer_id, "run_id": run_id}

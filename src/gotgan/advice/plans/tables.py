@@ -18,6 +18,7 @@ plans = table(
     _run(primary_key=True, autoincrement=False),
     _customer(nullable=False),
     sa.Column("on", sa.Date, nullable=False),
+    sa.Column("given_at", Instant, nullable=False),  # last, since a stored plan is given again
     sa.Index(None, "customer_id", "on"),
 )
 

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 say, _of_action = Phrasebook(__file__), Phrasebook(__file__, "actions.toml")
 
 SIMULATED = Source.computed("simulation", Source.row("plan"), Source.row("household"))
+_NEARLY_ALL = 0.9
+_ALL_BUT_SURE = 0.99  # past which a percentage would read as a guarantee
 _FAR_OFF_YEARS = 5  # beyond which a day would be false precision
 
 
@@ -44,6 +46,7 @@ def plan_in_words(run: Run, decisions: Sequence["Decision"], law: InForce) -> Ac
         before=draft.before,
         together=draft.together,
         remedies=tuple(WordedRemedy(**dict(it), statement=_remedy(it, draft)) for it in draft.remedies),
+        bequest_note=_bequest_note(draft),
         since=draft.since and WordedSince(**dict(draft.since), statement=_since(draft.since, draft)),
         closed=tuple(
             Closed(id=it.step.id, code=it.step.code, who=it.step.who, title=title(it.step), status=it.status, on=it.on)
@@ -167,19 +170,24 @@ def _span(draft: Draft) -> Sentence:
 def _scenario(draft: Draft) -> Sentence:
     parts = [say(f"scenario.{who}", age=_age(f"{who}_retires", age)) for who, age in draft.retirement_ages.items()]
     parts.append(say("scenario.spends", planned=monthly("monthly_expense", draft.monthly_expense), span=_span(draft)))
+    if draft.housing:
+        parts.append(say(f"scenario.{draft.housing}"))
     return say("scenario.whole", parts=Sentence.join(", ", parts))
 
 
 def verdict(draft: Draft) -> Sentence:
     """The worse of today and the future comes first, so that a good grade never opens bad news."""
     outlook, before = _outlook(draft), draft.before
+    all_but_sure = before.success_probability > _ALL_BUT_SURE
     words: dict[str, Figure | Sentence] = {"planned": monthly("monthly_expense", draft.monthly_expense)}
     if outlook is Outlook.SHORT:
         words["when"] = runs_out(before)
     elif outlook is not Outlook.PROVISIONAL:
         words["span"] = _span(draft)
-        words["success"] = chance("success_probability", before.success_probability)
-    future = say(f"unknown.{draft.unknown}") if draft.unknown else say(f"verdict.{outlook}", **words)
+        if not all_but_sure:
+            words["success"] = chance("success_probability", before.success_probability)
+    key = "verdict.all_but_sure" if all_but_sure else f"verdict.{outlook}"
+    future = say(f"unknown.{draft.unknown}") if draft.unknown else say(key, **words)
     if draft.dangers:
         dangers = Text.join(", ", (say.text(f"danger.{it}") for it in draft.dangers))
         return Sentence.join(" ", [say("today.danger", dangers=dangers), future])
@@ -195,10 +203,23 @@ def promise(draft: Draft) -> Sentence | None:
     spending = {"after": monthly("together_spending", together.monthly_spending)}
     if together.monthly_spending > before.monthly_spending:
         spending["before"] = monthly("monthly_spending", before.monthly_spending)
-        return say("promise.enough" if reached else "promise.not_enough", **spending)
+        rise = say("promise.enough" if reached else "promise.not_enough", **spending)
+        gain = together.monthly_spending - before.monthly_spending
+        if of_home := next((it.monthly_gain for it in draft.steps if it.code == "START_HOME_PENSION"), None):
+            share = say("promise.from_home", share=monthly("from_home_pension", min(round(of_home, -4), gain)))
+            return Sentence.join(" ", [rise, say("promise.all_from_home") if of_home > _NEARLY_ALL * gain else share])
+        return rise
     if not together.monthly_spending:
         return say("promise.nothing")
     return say("promise.room" if reached else "promise.limit", **spending)
+
+
+def _bequest_note(draft: Draft) -> Sentence | None:
+    """A plan that fails seems to leave more, since its home is never touched."""
+    before, together = draft.before, draft.together
+    if not (before.unfunded and before.bequest > together.bequest):
+        return None
+    return say("bequest_note", unfunded=Figure.of("unfunded", round(before.unfunded, -6), Unit.WON, SIMULATED))
 
 
 def _remedy(remedy: Remedy, draft: Draft) -> Sentence:
@@ -208,6 +229,8 @@ def _remedy(remedy: Remedy, draft: Draft) -> Sentence:
     if remedy.code == "SELL_PROPERTY":
         name = Figure.of("property", remedy.changes.events[0].value_of("property"), Unit.WORDS, SIMULATED)
         return say("remedy.SELL_PROPERTY", age=_age("sale_age", remedy.amount), name=name)
+    if remedy.code == "HOME_PENSION":
+        return say("remedy.HOME_PENSION", age=_age("home_pension_age", remedy.amount))
     if remedy.code == "DOWNSIZE":
         released = Figure.of("downsize_amount", remedy.changes.downsize_amount or 0, Unit.WON, SIMULATED)
         return say("remedy.DOWNSIZE", age=_age("downsize_age", remedy.amount), amount=released)

@@ -13,12 +13,14 @@ from gotgan.base.figures import Unit, display
 from gotgan.base.messages import Catalog, Text
 from gotgan.health.diagnosis import Diagnosis
 from gotgan.household.model import Household, Role
-from gotgan.retirement.results import RetirementReport
+from gotgan.retirement.results import Outlook, RetirementReport
 from gotgan.storage.evidence.finding import Finding, by_severity
 
 _text = Catalog(__file__)
 
 _MOST_ROWS_CITED, _MOST_FINDINGS_LEADING, _MOST_QUESTIONS_LEADING = 4, 4, 2
+_WEIGHED_BY_THE_PLAN = ("RT_UNUSED_TAX_CREDIT", "RT_IDLE_CHECKING")  # it gives them, or has found that they do harm
+_SPENDS_MORE_THAN_PEERS = "FH_LIVING_COST_ABOVE_PEER_P75"
 _FRESH_FOR = timedelta(days=31)
 
 
@@ -40,20 +42,35 @@ def first_page(run: RunResponse, plan: ActionPlan | None, *, brief: bool) -> Ite
 
 
 def detail(run: RunResponse, rows: Rows, *, every_year: bool = False) -> list[Section]:
-    health, plan = run.analysis_results.financial_health, run.analysis_results.retirement_simulation
-    findings = by_severity([it for result in (health, plan) if result for it in beside_the_plan(result.findings)])
+    results = beside_the_plan(run).analysis_results
+    health, plan = results.financial_health, results.retirement_simulation
+    findings = by_severity([it for result in (health, plan) if result for it in result.findings])
     sections: dict[str, Iterable[Block]] = {
         "findings": [_alert(finding, rows) for finding in findings],
         "retirement": retirement_blocks(plan, every_year) if isinstance(plan, RetirementReport) else (),
         "health": _health(health) if health else (),
     }
     filled = {name: tuple(blocks) for name, blocks in sections.items()}
+    if plan and (first := next((name for name, blocks in filled.items() if blocks), None)):
+        filled[first] = (Paragraph(_text("note.before_actions")), *filled[first])
     return [Section(_text(f"section.{name}"), blocks) for name, blocks in filled.items() if blocks]
 
 
-def beside_the_plan(findings: Iterable[Finding]) -> list[Finding]:
-    """Without advice that the action plan has tried, and either gives or has found to do harm."""
-    return [it for it in findings if it.rule_code != "RT_UNUSED_TAX_CREDIT"]
+def beside_the_plan(run: RunResponse) -> RunResponse:
+    """Without the findings whose advice would repeat or contradict the first page, or each other."""
+    results = run.analysis_results
+    health, plan = results.financial_health, results.retirement_simulation
+    left_out = set(_WEIGHED_BY_THE_PLAN if plan else ())
+    if health and any(it.rule_code == "FH_CASHFLOW_RISK_SUSTAINED" for it in health.findings):
+        left_out |= {"FH_CASHFLOW_NEGATIVE", _SPENDS_MORE_THAN_PEERS}
+    if plan and plan.outlook is Outlook.SECURE and not plan.years[0].earnings:
+        left_out.add(_SPENDS_MORE_THAN_PEERS)  # which a retired household has been told that it can afford
+    kept = {
+        name: it.model_copy(update={"findings": tuple(one for one in it.findings if one.rule_code not in left_out)})
+        for name, it in (("financial_health", health), ("retirement_simulation", plan))
+        if it
+    }
+    return run.model_copy(update={"analysis_results": results.model_copy(update=kept)})
 
 
 def questions(run: RunResponse) -> tuple[Text, ...]:

@@ -42,8 +42,8 @@ def retirement_blocks(plan: RetirementReport, every_year: bool) -> Iterator[Bloc
         yield Items(_text("heading.guardrails"), (plan.guardrails.statement.text,))
     heading = "heading.answers" if len(plan.answers) > 1 else "heading.answer"
     yield Items(_text(heading), tuple(answer.statement.text for answer in plan.answers))
-    yield Items(_text("heading.strategy"), tuple(option.statement.text for option in plan.strategy.options))
-    yield Paragraph(_text("note.strategy"))
+    if ways := plan.strategy.with_property:  # when to claim and what to draw first is the action plan's to say
+        yield Items(_text("heading.property"), tuple(option.statement.text for option in ways))
     yield from _comparisons(plan)
     years = plan.years if every_year else turning_years(plan.years)
     rows = tuple((age_shown(plan, year.age), *year_cells(year)) for year in years)
@@ -87,7 +87,13 @@ def _home_options(plan: RetirementReport) -> Iterator[Block]:
         rows = tuple((*row, estate) for row, estate in zip(table.rows, estates, strict=True))
         yield Table(table.title, (*table.columns, _text("column.estate")), rows)
         assumed = (it.statement.text for it in plan.home_options.assumptions)
-        yield Items(None, (_text("note.estate"), *assumed, *map(_why_not, plan.home_options.failed)))
+        yield Items(None, (*home_notes(plan), *assumed, *map(_why_not, plan.home_options.failed)))
+
+
+def home_notes(plan: RetirementReport) -> Iterator[Text]:
+    if any(it.key == "downsize" and it.monthly_gain < 0 for it in plan.home_options.outcomes):
+        yield _text("note.costly_move")
+    yield _text("note.estate")
 
 
 def _why_not(scenario: FailedScenario) -> Text:

@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from gotgan.advice.reports import rows as report_rows
 from gotgan.advice.reports.explanation import Branch, explain_source
-from gotgan.advice.reports.retirement import YEAR_COLUMNS, age_shown, compared, in_table_units, year_cells
+from gotgan.advice.reports.retirement import YEAR_COLUMNS, age_shown, compared, home_notes, in_table_units, year_cells
 from gotgan.advice.reports.rows import Rows
 from gotgan.base.figures import Figure, Sentence, Source, Unit, display
 from gotgan.base.figures.display import Value
@@ -36,6 +36,7 @@ _HELPERS: dict[str, Any] = {
     "Source": Source,
     "age_shown": age_shown,
     "compared": compared,
+    "home_notes": home_notes,
     "year_columns": YEAR_COLUMNS,
     "year_cells": year_cells,
     "in_table_units": in_table_units,

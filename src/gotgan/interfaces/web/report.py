@@ -32,6 +32,7 @@ _SMALL = {Language.KO: 10**4, Language.EN: 10**6}  # 만, million
 
 
 def report_html(app: App, run: RunResponse, language: Language) -> str:
+    run = report.beside_the_plan(run)
     household = households(app).get(run.customer_id, run.household_version).household
     rows, values = Rows(household), health_view(app, run, household, language)
     if plan := run.analysis_results.retirement_simulation:
@@ -40,7 +41,6 @@ def report_html(app: App, run: RunResponse, language: Language) -> str:
         opened = {
             year.age: year_tree(study.explain_year(year.age, changes), rows) for year in turning_years(plan.years)
         }
-        plan = plan.model_copy(update={"findings": tuple(report.beside_the_plan(plan.findings))})
         values |= outlook_view(plan, language) | {"opened_years": opened, "source_of": outcome_source(plan)}
         if not changes.stated():  # actions are for the household's own plan
             values |= plan_view(app, plans(app).plan(run.customer_id, run.on), language)

@@ -119,7 +119,10 @@ def _dependant_lost(projection: Projection, figures: dict[str, Figure]) -> Itera
         *(Source.row("properties", it.key) for it in facts.holdings.of_kind(*REAL_ESTATE)),
     ]
     severity, variant = (Severity.WARN, "") if sponsored else (Severity.INFO, "_no_sponsor")
-    yield _finding("dependant_lost", severity, evidence, {"age": age, "premium": premium}, limits, variant)
+    problem: Arguments = {"age": age, "premium": premium}
+    if sponsored and not year:
+        problem, variant = {"premium": premium}, "_now"
+    yield _finding("dependant_lost", severity, evidence, problem, limits, variant)
 
 
 def _working_on_a_pension(projection: Projection) -> Iterator[Finding]:

@@ -6,17 +6,19 @@ from datetime import date, timedelta
 from gotgan.advice.plans.case import Case, won, words
 from gotgan.advice.plans.model import Late, Step, WonKind
 from gotgan.advice.plans.rules.budget import VERY_COSTLY
+from gotgan.advice.plans.rules.work import rent_credit, tax_on_pay
 from gotgan.base.figures import Unit
 from gotgan.household.model import LIQUID_KINDS, AccountKind
 from gotgan.law import savings
-from gotgan.retirement.changes import Changes
+from gotgan.retirement.changes import NO_CHANGES, Changes
 from gotgan.retirement.engine.markets import RETURNS
 from gotgan.retirement.inputs.people import Person
 from gotgan.retirement.narration.findings import CHECKING_MONTHS, LEAST_IDLE_WON
-from gotgan.retirement.timeline.accounts import LEAST_CREDIT, credit_gained
+from gotgan.retirement.timeline.accounts import LEAST_CREDIT, credit_gained, yearly_tax_credit
 
 _TERM_KINDS = (AccountKind.TIME_DEPOSIT, AccountKind.INSTALLMENT_SAVINGS)
 _RENEWAL_NOTICE_MONTHS = 3
+_SETTLED_AGE = 50  # under which someone with no home may well be saving for one
 
 
 def fill_pension_accounts(case: Case, person: Person) -> Iterator[Step]:
@@ -27,9 +29,15 @@ def fill_pension_accounts(case: Case, person: Person) -> Iterator[Step]:
     if case.fired("FH_LIQUIDITY_SHORTAGE") or _repays_out_of_saving(case):
         return
     saving = min(case.situation["monthly_saving"], case.situation.most_saving or case.situation["monthly_saving"])
+    limit, unsettled = case.law["pension_account.credit_limit"], person.age < _SETTLED_AGE and not facts.home
+    if unsettled:  # an IRP cannot be drawn on in part
+        saving, limit = saving / 2, case.law["pension_account.savings_credit_limit"]
     spare = saving - sum(it.contribution for it in case.people)
-    most = int(min(person.contribution + spare, case.law["pension_account.credit_limit"] // 12)) // 10_000 * 10_000
+    most = int(min(person.contribution + spare, limit // 12)) // 10_000 * 10_000
     credit = credit_gained(case.law, person, most) if most > person.contribution else 0
+    if on_rent := rent_credit(case, person):  # which comes out of the same tax, and locks nothing away
+        taken = on_rent + yearly_tax_credit(case.law, person, person.contribution)
+        credit = min(credit, tax_on_pay(case, person) - taken)
     if credit < LEAST_CREDIT:
         return
     # No more is locked away than the tax owed can reward.
@@ -39,13 +47,16 @@ def fill_pension_accounts(case: Case, person: Person) -> Iterator[Step]:
         "FILL_PENSION_ACCOUNTS",
         person,
         of=case.on.year,
+        variant="unsettled" if unsettled else "of_age" if person.age >= case.law["pension_account.access_age"] else "",
         due=date(case.on.year, 12, 31),
         late=Late.FORFEIT,
         won=credit,
         to_check=holds_one and case.situation.choices.stated(field) is None,
         changes=Changes.model_validate({field: monthly}),
         values={"monthly": won(monthly), "yearly": won(12 * monthly)},
-        law=("pension_account.credit_limit", "pension_account.holding_years", "pension_account.access_age"),
+        law=tuple(
+            f"pension_account.{it}" for it in ("credit_limit", "savings_credit_limit", "holding_years", "access_age")
+        ),
     )
 
 
@@ -57,13 +68,15 @@ def order_withdrawals(case: Case, person: Person) -> Iterator[Step]:
     retires = case.birthday(person, max(person.retirement_age, case.law["pension_account.access_age"]))
     near = retires <= case.on or not person.earns or case.is_near(retires)
     if person is case.own and near and case.situation.has_pension_accounts and not case.household.plan.withdrawal_order:
-        yield case.step(
-            "DRAW_PENSION_STEADILY",
-            opens=retires if person.earns else None,
-            won_kind=WonKind.A_MONTH,
-            changes=Changes(withdrawal_order="pension_steadily"),
-            law=("tax.private_pension_threshold", "pension_account.rate_by_age"),
-        )
+        for order in ("pension_steadily", "pension_first"):
+            yield case.step(
+                "ORDER_WITHDRAWALS",
+                variant=order,
+                opens=retires if person.earns else None,
+                won_kind=WonKind.A_MONTH,
+                changes=NO_CHANGES.plus(withdrawal_order=order),
+                law=("tax.private_pension_threshold", "pension_account.rate_by_age"),
+            )
 
 
 def spread_deposits(case: Case) -> Iterator[Step]:

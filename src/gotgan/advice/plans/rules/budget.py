@@ -104,6 +104,8 @@ def steady_the_budget(case: Case) -> Iterator[Step]:
         yield case.step("BUILD_RESERVE", values=values, rows=rows)
     if (rows := case.fired("FH_PREMIUM_BURDEN_HIGH")) and (premiums := case.facts.observed.premiums):
         variant = "one" if len(case.household.insurance or ()) == 1 else ""
+        if variant and case.fired("FH_MEDICAL_BURDEN_HIGH"):  # no time to pare down one's only cover
+            return
         yield case.step("REVIEW_INSURANCE", variant=variant, values={"premiums": won(float(premiums.won))}, rows=rows)
 
 

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from dateutil.relativedelta import relativedelta
 
-from gotgan.advice.plans.case import Case, won, words
+from gotgan.advice.plans.case import DECIDE_AHEAD_MONTHS, Case, won, words
 from gotgan.advice.plans.model import Late, Step, WonKind
 from gotgan.base.errors import BadInput
 from gotgan.base.figures import Unit
@@ -34,14 +34,25 @@ def _project(case: Case, changes: Changes) -> Projection | None:
         return None
 
 
+def pledge_ages(plan: Projection) -> list[int]:
+    """A few, from the first at which the home could be pledged to that at which the money runs out."""
+    situation = plan.situation
+    if situation.life.pledge or not situation.life.holdings[situation.years - 1].home:
+        return []
+    own = situation.own
+    first = max(earliest_pledge_age(situation.facts, situation.people), own.retirement_age * own.earns)
+    last = max(min(plan.depletion_age or LATEST_HOME_PENSION_AGE, LATEST_HOME_PENSION_AGE), first)
+    return sorted({first + (last - first) * n // _AGES_TRIED for n in range(_AGES_TRIED)})
+
+
 def start_home_pension(case: Case, person: Person) -> Iterator[Step]:
     """Only where the plan falls short without it, since it is paid for out of the bequest."""
     own = case.own
-    if person is not own or case.secure or case.life.pledge or not case.life.holdings[case.situation.years - 1].home:
+    if person is not own or case.secure:
         return
-    first = max(earliest_pledge_age(case.facts, case.people), own.retirement_age * own.earns)
-    last = max(min(case.plan.depletion_age or LATEST_HOME_PENSION_AGE, LATEST_HOME_PENSION_AGE), first)
-    for age in dict.fromkeys(first + (last - first) * n // _AGES_TRIED for n in range(_AGES_TRIED)):
+    for age in pledge_ages(case.plan):
+        if age > own.age + DECIDE_AHEAD_MONTHS // 12:
+            return
         changes = Changes(housing_pension=True, housing_pension_age=age)
         if (pledged := _project(case, changes)) and (pledge := pledged.situation.life.pledge):
             yield case.step(
@@ -91,7 +102,7 @@ def review_the_estate(case: Case) -> Iterator[Step]:
     gives = any(it.kind == "gift" for it in case.plan.changes.events)
     if gives or case.own.age < _GIVING_AGE or case.household.children == () or case.life.pledge:
         return
-    if (tax := _estate_tax(case.plan)) >= 4 * _LEAST_ESTATE_TAX:
+    if (tax := _estate_tax(case.plan.bench.project(NO_CHANGES))) >= 4 * _LEAST_ESTATE_TAX:
         values, law = {"tax": won(tax)}, ("transfers.gift_years", "gifts_terms.carry_years")
         yield case.step("PLAN_GIFTS", variant="review", won=tax, won_kind=WonKind.AT_RISK, values=values, law=law)
 
@@ -161,11 +172,10 @@ def _on(case: Case, code: str, happening: Happening, day: date, *law: str, **fie
         code,
         of=event.id or f"{name}{day.year}",
         opens=day,
-        won_kind=WonKind.AT_RISK,
         values={"name": (name if isinstance(name, str) else name.ko, Unit.WORDS)},
         law=law,
         rows=("plan/0",),
-        **fields,
+        **{"won_kind": WonKind.AT_RISK} | fields,
     )
 
 
@@ -177,6 +187,7 @@ def _on_selling(case: Case, happening: Happening, day: date) -> Iterator[Step]:
         return
     yield _on(case, "REPORT_SALE", happening, day, "homes_terms.gains_filing", "gifts_terms.not_filing",
               won=happening.tax)  # fmt: skip
+    yield from _credit_for_the_proceeds(case, happening, day, sold)
     if homes != [sold]:
         return
     years = law["gains.exempt_years_held"]
@@ -195,6 +206,19 @@ def _on_selling(case: Case, happening: Happening, day: date) -> Iterator[Step]:
     if old_enough and sold.official <= law["accounts_terms.downsizing_price"]:
         terms = ("accounts_terms.downsizing_months", "accounts_terms.downsizing_limit")
         yield _on(case, "SHELTER_SALE_PROCEEDS", happening, day, *terms, to_check=True)
+
+
+def _credit_for_the_proceeds(case: Case, happening: Happening, day: date, sold: Held) -> Iterator[Step]:
+    law, until = case.law, date(*case.law["deadlines.sale_credit_until"])
+    long_held = sold.bought_on and whole_years(sold.bought_on, until) >= law["deadlines.sale_credit_years"]
+    # The year before, since the proceeds may themselves end the basic pension.
+    recipient = case.plan.steady["basic_pension"][max(happening.year - 1, 0)] > 0
+    if long_held and recipient and happening.tax and day <= until and len(case.life.opening.of_kind("housing")) < 2:
+        most = law["accounts_terms.downsizing_limit"] * law["deadlines.sale_credit_share"]
+        terms = ("accounts_terms.downsizing_months", "accounts_terms.downsizing_limit")
+        own = (f"deadlines.sale_credit_{it}" for it in ("share", "years", "until"))
+        fields = {"due": until, "late": Late.FORFEIT, "won": min(most, happening.tax), "won_kind": WonKind.ONCE}
+        yield _on(case, "CREDIT_SALE_PROCEEDS", happening, day, *terms, *own, to_check=True, **fields)
 
 
 def ease_holding_tax(case: Case) -> Iterator[Step]:

@@ -5,7 +5,7 @@ from datetime import date
 
 from dateutil.relativedelta import relativedelta
 
-from gotgan.advice.plans.case import Case, filing_day, month_end, won, words
+from gotgan.advice.plans.case import DECIDE_AHEAD_MONTHS, Case, filing_day, month_end, won, words
 from gotgan.advice.plans.model import Late, Step, WonKind
 from gotgan.base.errors import BadInput
 from gotgan.base.figures import Unit
@@ -100,6 +100,8 @@ def time_the_claim(case: Case, person: Person) -> Iterator[Step]:
             continue
         even = (age * would_be - planned * was) / (would_be - was)
         decided = case.birthday(person, min(age, max(planned, person.normal_age)))
+        if not case.is_near(decided, DECIDE_AHEAD_MONTHS):
+            continue
         yield case.step(
             "TIME_NATIONAL_PENSION",
             person,

@@ -11,14 +11,14 @@ from gotgan.base.figures import Unit
 from gotgan.household.balance import balance_sheet
 from gotgan.household.events.kinds.unemployment_benefit import USUAL_YEARS_INSURED
 from gotgan.household.model import age_on
-from gotgan.law import tax
+from gotgan.law import payroll, tax
 from gotgan.law.leaving_work import unemployment_benefit
-from gotgan.retirement.changes import Changes
+from gotgan.retirement.changes import NO_CHANGES, Changes
 from gotgan.retirement.inputs.people import Person
-from gotgan.retirement.projection import Projection
+from gotgan.retirement.projection import Projection, bench_for
 
 _LEAST_SAVED = 10_000  # won a month, to be worth a visit
-_FIRST_BILL_DAY = 10
+_FIRST_BILL_DAY, _CREDIT_DAY = 10, 15
 _LEAST_TAX, _SEVERANCE_MONTHS = 500_000, 120
 
 
@@ -51,19 +51,42 @@ def _rolled_over(case: Case, person: Person) -> Step:
 
 
 def on_leaving(case: Case) -> Iterator[Step]:
-    for person in case.people:
-        leaves = _leaves(case, person)
-        if not (person.working_years and case.is_near(leaves) and case.household.plan.law):
-            continue
-        if person.self_employed:
-            yield case.step("ADJUST_HEALTH_PREMIUM", person, opens=leaves)
-            continue
-        yield from _keep_health_cover(case, person, leaves)
-        field = f"{person.prefix}severance_as"
-        if person.severance and case.situation[field] == "pension" and not getattr(case.plan.changes, field):
-            yield _rolled_over(case, person)
-        if person.work == "employee" and person.gross:
-            yield from _unemployment_benefit(case, person, leaves, person.gross)
+    for place, person in enumerate(case.people):
+        if person.working_years:
+            if case.is_near(_leaves(case, person)):
+                yield from _about_to_leave(case, person)
+        elif person.member.retirement_age == person.age:
+            yield from _just_left(case, place)
+
+
+def _about_to_leave(case: Case, person: Person) -> Iterator[Step]:
+    leaves = _leaves(case, person)
+    if person.self_employed:
+        yield case.step("ADJUST_HEALTH_PREMIUM", person, opens=leaves)
+        return
+    yield from _keep_health_cover(case, person, leaves)
+    field = f"{person.prefix}severance_as"
+    if person.severance and case.situation[field] == "pension" and not getattr(case.plan.changes, field):
+        yield _rolled_over(case, person)
+    if person.work == "employee" and person.gross:
+        yield from _unemployment_benefit(case, person, leaves, person.gross)
+
+
+def _just_left(case: Case, place: int) -> Iterator[Step]:
+    """The windows are open now, but the plan no longer holds the job that they are reckoned from."""
+    person, bench = case.people[place], case.plan.bench
+    left = case.birthday(person, person.age)
+    then = None
+    if case.household.as_of < left:
+        eve = bench_for(case.household, case.law.on(left - timedelta(days=1)), bench.paths, bench.seed, bench.kernel)
+        then = Case(eve.project(NO_CHANGES), None, (), case.secure)
+    if then and (worker := then.people[place]).working_years:
+        yield from _about_to_leave(then, worker)
+        yield from (it.model_copy(update={"changes": None}) for it in roll_over_severance(then, worker))
+    elif not person.self_employed:
+        health = ("health_terms.continuation_claim", "health_terms.dependant_days")
+        law = (*health, "severance_terms.rollover_days", "unemployment_terms.benefit_months")
+        yield case.step("CHECK_AFTER_LEAVING", person, law=law)
 
 
 def _keep_health_cover(case: Case, person: Person, leaves: date) -> Iterator[Step]:
@@ -121,6 +144,18 @@ def _unemployment_benefit(case: Case, person: Person, leaves: date, pay: float) 
         values={"days": (benefit.days, Unit.DAYS)},
         law=("unemployment_terms.benefit_months", "employment.benefit_days"),
     )
+    if person.retirement_age < case.law["national_pension.contribution_age"]:
+        ends = leaves + timedelta(days=case.law["unemployment_terms.benefit_wait"] + benefit.days)
+        yield case.step(
+            "CLAIM_UNEMPLOYMENT_CREDIT",
+            person,
+            opens=leaves,
+            due=month_end(ends, 1).replace(day=_CREDIT_DAY),
+            late=Late.FORFEIT,
+            to_check=True,
+            values={"months": (case.law["national_pension.unemployment_credit"][0], Unit.MONTHS)},
+            law=("national_pension.unemployment_credit",),
+        )
 
 
 def _next_may(case: Case) -> tuple[date, date]:
@@ -173,13 +208,32 @@ def claim_work_credit(case: Case) -> Iterator[Step]:
         )
 
 
+def tax_on_pay(case: Case, person: Person) -> int:
+    """A year's, with local tax."""
+    paid = payroll.take_home(case.law, 12 * (person.gross or 0))
+    return paid.income_tax + paid.local_tax
+
+
+def rent_credit(case: Case, person: Person) -> float:
+    """A year's, for the one spouse who gains most by claiming it."""
+    law, rent = case.law, 12 * (case.household.monthly_rent or 0)
+    if not rent or case.household.properties is None or case.life.opening.of_kind("housing"):
+        return 0
+
+    def credit(it: Person) -> float:
+        pay = 12 * (it.gross or 0) * (it.earns and not it.self_employed)
+        if not 0 < pay <= law["deadlines.rent_credit_pay"]:
+            return 0
+        rate = [rate for over, rate in law["deadlines.rent_credit_rate"] if pay > over][-1]
+        whole = min(rent, law["deadlines.rent_credit_limit"]) * rate * (1 + law["tax.local_share"])
+        return float(min(whole, tax_on_pay(case, it)))
+
+    return credit(person) if person is max(case.people, key=credit) else 0
+
+
 def claim_rent_credit(case: Case) -> Iterator[Step]:
     """The commonest deduction to have been missed, and so the case for 경정청구."""
-    if not case.household.monthly_rent or case.household.properties is None or case.life.opening.of_kind("housing"):
-        return
-    limit = case.law["deadlines.rent_credit_pay"]
     for person in case.people:
-        if person.earns and not person.self_employed and 0 < 12 * (person.gross or 0) <= limit:
-            law = ("deadlines.rent_credit_pay", "deadlines.amending_years")
-            yield case.step("CLAIM_RENT_CREDIT", person, to_check=True, law=law, rows=("household/0",))
-            return
+        if credit := rent_credit(case, person):
+            law = tuple(f"deadlines.{it}" for it in ("rent_credit_pay", "rent_credit_rate", "amending_years"))
+            yield case.step("CLAIM_RENT_CREDIT", person, won=credit, law=law, rows=("household/0",))

@@ -45,7 +45,7 @@ def make_plan(customer_id: int, context: Context, body: PlanRequest | None = Non
 
 @router.get("/customers/{customer_id}/plan", response_model=ActionPlan, responses=problems(404))
 def latest_plan(customer_id: int, context: Context) -> Response:
-    """The plan made last."""
+    """The plan given last."""
     return context.reply(plans(context.app).latest(customer_id))
 
 

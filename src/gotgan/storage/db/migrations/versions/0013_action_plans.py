@@ -15,6 +15,7 @@ def upgrade() -> None:
         sa.Column("run_id", RowId, nullable=False, autoincrement=False),
         sa.Column("customer_id", RowId, nullable=False),
         sa.Column("on", sa.Date(), nullable=False),
+        sa.Column("given_at", Instant, nullable=False),
         sa.ForeignKeyConstraint(["run_id"], ["analysis_runs.run_id"], ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["customer_id"], ["customers.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("run_id"),
