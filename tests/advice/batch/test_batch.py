@@ -108,7 +108,7 @@ def test_planning_is_an_option_and_is_done_once_for_those_diagnosed(app):
     households(app).create(household())
     households(app).create(household(**NOTHING_KNOWN))
     assert (do_all(app).planned, do_all(app, plan=True).planned, do_all(app, plan=True).planned) == (0, 1, 1)
-    assert len(runs(app).page(kind="FULL_DIAGNOSIS").items) == 1
+    assert len(runs(app).page(kind="ACTION_PLAN").items) == 1
 
 
 def test_a_batch_that_did_not_reach_everybody_says_so(app):
