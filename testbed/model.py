@@ -38,8 +38,10 @@ class Request:
 
     @property
     def schema(self):
-        """The name of the reply's class, or "embeddings"."""
-        return self.body["response_format"]["json_schema"]["name"] if "messages" in self.body else "embeddings"
+        """The name of the reply's class, "plain" or "embeddings"."""
+        if "response_format" in self.body:
+            return self.body["response_format"]["json_schema"]["name"]
+        return "plain" if "messages" in self.body else "embeddings"
 
     @property
     def model(self):
@@ -97,7 +99,7 @@ class ScriptedModel:
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        self._send(Status(200, b'{"data": []}'))
+        self._send(Status(200, b'{"data": [{"id": "scripted"}]}'))
 
     def do_POST(self):
         model = self.server.model

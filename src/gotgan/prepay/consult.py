@@ -50,7 +50,6 @@ def _decision(model: Model, message: str, dialogue: Dialogue) -> Decision:
     ids = {f"t{row}": charges.transactions[row].tx_id for row in sorted(charges.open)}
     fields = {"date", "merchant", "category", "amount", "installment_months"}
     content = {
-        "message": message,
         "today": charges.today,
         "shown": [f"t{row}" for row in sorted(dialogue.shown)],
         "transactions": {
@@ -58,6 +57,7 @@ def _decision(model: Model, message: str, dialogue: Dialogue) -> Decision:
             for row in sorted(charges.open)
         },
         "columns": ["date", "merchant", "category", "amount", "installment_months"],
+        "message": message,  # last, since a server that cuts a long prompt keeps its end
     }
     for _ in range(_ATTEMPTS):
         try:

@@ -110,8 +110,8 @@ def test_only_a_schema_that_openai_accepts_as_strict_is_sent_as_strict(connect, 
     ("effort", "sent"),
     [
         (None, {"max_tokens": 400, "temperature": 0}),
-        ("low", {"max_completion_tokens": 2_400, "reasoning_effort": "low"}),
-        ("none", {"max_completion_tokens": 400, "reasoning_effort": "none"}),
+        ("low", {"max_tokens": 2_400, "temperature": 0, "reasoning_effort": "low"}),
+        ("none", {"max_tokens": 400, "temperature": 0, "reasoning_effort": "none"}),
     ],
 )
 def test_a_reasoning_model_gets_its_own_parameters_and_room_to_think(connect, server, effort, sent):

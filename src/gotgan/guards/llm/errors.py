@@ -17,6 +17,14 @@ class ModelDown(ModelError):
     code = "model-down"
 
 
+class NoSuchModel(ModelDown):
+    code = "model-unknown"
+
+
+class Unreachable(ModelDown):
+    code = "model-proxy"
+
+
 class ModelTimeout(ModelError):
     code = "model-timeout"
 
@@ -29,6 +37,10 @@ class ModelRefused(ModelError):
     """This request only: too long for the model's context, stopped by a filter, or declined by the model."""
 
     code = "model-refused"
+
+
+class PromptCut(ModelRefused):
+    code = "model-prompt-cut"
 
 
 class ModelOff(ModelError):

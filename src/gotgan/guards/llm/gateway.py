@@ -15,7 +15,16 @@ from gotgan.base.figures import Record
 from gotgan.base.messages import Catalog, Text
 from gotgan.base.privacy import mask
 from gotgan.base.telemetry import log
-from gotgan.guards.llm.errors import BadReply, BudgetSpent, ModelBusy, ModelDown, ModelError, ModelOff, ModelTimeout
+from gotgan.guards.llm.errors import (
+    BadReply,
+    BudgetSpent,
+    ModelBusy,
+    ModelDown,
+    ModelError,
+    ModelOff,
+    ModelRefused,
+    ModelTimeout,
+)
 from gotgan.guards.llm.store import Switch
 
 if TYPE_CHECKING:
@@ -77,9 +86,9 @@ class Gateway:
         )
 
     def ping(self) -> None:
-        """Raises `ModelError` if a model is configured and its server does not answer."""
+        """Raises `ModelError` if a model is configured and its server does not answer, or lacks it."""
         if self.endpoint:
-            self.endpoint.ping()
+            self.endpoint.ping(*self.models.values())
 
 
 class Model:
@@ -103,16 +112,13 @@ class Model:
         user = masked if isinstance(masked, str) else json.dumps(masked, ensure_ascii=False)
         effort = self._gateway.reasoning_effort
         max_tokens += 0 if effort in (None, "none") else _THINKING_TOKENS
-        # OpenAI's reasoning models refuse `max_tokens` and `temperature`, while Ollama knows no other limit.
-        plain = {"max_tokens": max_tokens, "temperature": 0}
-        sampling = {"max_completion_tokens": max_tokens, "reasoning_effort": effort} if effort else plain
         try:
             reserved = self._reserve(_estimate(system + user) + max_tokens)
-            text, used = self._endpoint.complete(
+            text, used = self._complete(
+                max_tokens,
                 model=self._gateway.models[role],
                 messages=[{"role": "system", "content": system}, {"role": "user", "content": user}],
                 response_format=response_format,
-                **sampling,
             )
             with self._spending:
                 self.tokens += (used or _estimate(system + user + text)) - reserved
@@ -122,6 +128,23 @@ class Model:
                 self._outage = error
             log.warning("model_call_failed", cause=error.code, detail=error.detail, schema=reply.__name__)
             raise
+
+    def _complete(self, max_tokens: int, **request: Any) -> tuple[str, int]:
+        """Ollama knows no limit but `max_tokens`, and samples at a temperature of 1 unless it is sent one.
+        OpenAI's reasoning models refuse both.
+        """
+        endpoint = self._endpoint
+        if effort := self._gateway.reasoning_effort:
+            request["reasoning_effort"] = effort
+        if not endpoint.wants_openai_limits:
+            try:
+                return endpoint.complete(**request, max_tokens=max_tokens, temperature=0)
+            except ModelRefused as refusal:
+                if not (effort and refusal.detail.startswith("HTTP 400")):
+                    raise
+        completed = endpoint.complete(**request, max_completion_tokens=max_tokens)
+        endpoint.wants_openai_limits = True
+        return completed
 
     def _reserve(self, tokens: int) -> int:
         if self._outage:  # a run waits out one time-out, not one for each call

@@ -9,12 +9,12 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from importlib.metadata import version
 from typing import Any
-from urllib.request import getproxies_environment, proxy_bypass_environment  # type: ignore[attr-defined]
 
 import httpx
 
 from gotgan.base.errors import GotganError, NotConfigured
 from gotgan.base.messages import Catalog
+from gotgan.base.proxies import proxy_for
 from gotgan.research.sources.errors import Malformed, Refused, Slow, Transient
 
 _text = Catalog(__file__)
@@ -65,16 +65,12 @@ def _user_agent() -> str:
 
 
 def _client(url: httpx.URL, seconds: float) -> httpx.Client:
-    """The proxy is looked up for this address alone: httpx would refuse to start over one that it never needs."""
-    proxies = getproxies_environment()
-    direct = any(proxy_bypass_environment(host, proxies) for host in (url.netloc.decode(), url.host))
-    proxy = None if direct else proxies.get(url.scheme) or proxies.get("all")
+    proxy = proxy_for(str(url))
     try:
         certificates = _certificates() if "https" in (url.scheme, str(proxy)[:5]) else False
     except OSError:
         raise NotConfigured(_text("setup.certificates")) from None
     try:
-        proxy = proxy and (proxy if "://" in proxy else f"http://{proxy}")
         return httpx.Client(verify=certificates, proxy=proxy, trust_env=False, timeout=seconds)
     except (ImportError, ValueError, httpx.InvalidURL):
         raise NotConfigured(_text("setup.proxy")) from None
