@@ -3,13 +3,16 @@
 import hashlib
 import inspect
 import os
+import shutil
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from gotgan.base.pacing import give_way
 from gotgan.law import basic_pension, health, national_pension, scales, tax
 from gotgan.retirement.engine import adapting, layout, means_tests, paths, rows, steps
 
@@ -36,6 +39,7 @@ def load(spare_folder: Path | None = None, on_compile: Callable[[], object] = la
     with _loading:
         if not _loaded:
             folder = cache_folder(spare_folder)
+            discard_if_damaged(folder)
             if not any(folder.glob("*/*.nbc")):
                 on_compile()
             _loaded.append(_compile(folder))
@@ -51,6 +55,35 @@ def cache_folder(spare_folder: Path | None) -> Path:
     return (_BESIDE_THE_CODE if writable or not spare_folder else spare_folder) / name
 
 
+def discard_if_damaged(folder: Path) -> bool:
+    """Numba checks nothing, and would run damaged machine code. So each file has its digest beside it."""
+    damaged = False
+    for file in folder.glob("*/*.nb[ci]"):
+        with suppress(FileNotFoundError):  # another process is writing it
+            damaged |= _seal_of(file).read_bytes() != hashlib.sha256(file.read_bytes()).digest()
+    if damaged:
+        shutil.rmtree(folder, ignore_errors=True)
+    return damaged
+
+
+def _seal_of(file: Path) -> Path:
+    return file.with_name(f"{file.name}.sha256")
+
+
+def _sealing(function: Any, folder: Path) -> Callable[..., Any]:
+    def call(*arguments: object) -> Any:
+        give_way()
+        known = len(function.overloads)
+        result = function(*arguments)
+        if len(function.overloads) > known and function.stats.cache_misses:
+            for file in folder.glob("*/*.nb[ci]"):
+                with suppress(OSError):
+                    _seal_of(file).write_bytes(hashlib.sha256(file.read_bytes()).digest())
+        return result
+
+    return call
+
+
 def _compile(folder: Path) -> Kernel:
     import numba
     from numba.extending import register_jitable
@@ -63,6 +96,6 @@ def _compile(folder: Path) -> Kernel:
     usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
         compiled = numba.njit(cache=True, nogil=True, no_cfunc_wrapper=True, **_OPTIONS)
-        return Kernel(compiled(paths.live_paths), compiled(paths.percentiles))
+        return Kernel(*(_sealing(compiled(it), folder) for it in (paths.live_paths, paths.percentiles)))
     finally:
         numba.config.CACHE_DIR = usual

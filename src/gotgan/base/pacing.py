@@ -1,0 +1,12 @@
+"""Lets whoever started a long calculation slow it down or stop it, between two of its steps."""
+
+from collections.abc import Callable
+from contextvars import ContextVar
+
+pacer: ContextVar[Callable[[], None] | None] = ContextVar("pacer", default=None)
+
+
+def give_way() -> None:
+    """May wait, or raise. Call it with no lock or transaction held."""
+    if pace := pacer.get():
+        pace()
