@@ -107,6 +107,7 @@ class Research:
         try:
             for name in (it for it in status.files if it != BUNDLE):
                 folder.mkdir(parents=True, exist_ok=True)
+                (folder / name).touch(mode=0o600)  # it may show a customer's holdings
                 (folder / name).write_bytes(self._artifacts.get(status.run_id, name).content)
         except OSError as error:
             raise BadInput(Problem(_text("unwritable", reason=str(error.strerror)), file=str(folder))) from None

@@ -45,17 +45,18 @@ class MilvusIndex:
     def update(self, laws: Sequence[Law]) -> None:
         with self._connected() as client:
             for law in laws:
-                if not self._holds(client, law):
+                if not self._holds(client, law, WRITE_SECONDS):
                     for start in range(0, len(law.passages), _BATCH):
                         self._write(client, law.passages[start : start + _BATCH])
             if client.has_collection(self._collection, timeout=SEARCH_SECONDS):
+                client.load_collection(self._collection, timeout=WRITE_SECONDS)  # a delete by filter is a query
                 client.delete(self._collection, filter=f"not ({_of(laws)})", timeout=WRITE_SECONDS)
                 client.flush(self._collection, timeout=WRITE_SECONDS)
 
     def rank(self, laws: Sequence[Law], question: str, limit: int) -> list[str]:
         with self._connected() as client:
             if self._verified is not laws:
-                if not all(self._holds(client, law) for law in laws):
+                if not all(self._holds(client, law, SEARCH_SECONDS) for law in laws):
                     raise Unavailable(_text("milvus_behind"))
                 self._verified = laws
             by_terms = self._search(client, laws, "sparse", " ".join(question_terms(question)), limit)
@@ -90,10 +91,10 @@ class MilvusIndex:
         [hits] = client.search(self._collection, [query], _of(laws), limit, anns_field=field, timeout=SEARCH_SECONDS)
         return {hit["id"]: hit["distance"] for hit in hits}
 
-    def _holds(self, client: Any, law: Law) -> bool:
+    def _holds(self, client: Any, law: Law, loading_seconds: float) -> bool:
         if not client.has_collection(self._collection, timeout=SEARCH_SECONDS):
             return False
-        client.load_collection(self._collection, timeout=WRITE_SECONDS)
+        client.load_collection(self._collection, timeout=loading_seconds)  # it blocks until all is in memory
         [row] = client.query(self._collection, _of([law]), output_fields=["count(*)"], timeout=SEARCH_SECONDS)
         return bool(row["count(*)"] == len(law.passages))
 

@@ -23,7 +23,7 @@ class DiskCache:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         for path in folder.iterdir():
             with suppress(FileNotFoundError):  # another process may be sweeping too
                 if time.time() - path.stat().st_mtime > LONGEST:
@@ -42,6 +42,7 @@ class DiskCache:
 
     def write(self, request: str, body: bytes) -> None:
         draft = self._folder / uuid.uuid4().hex
+        draft.touch(mode=0o600)
         draft.write_bytes(body)
         draft.replace(self._path(request))
 

@@ -1,5 +1,6 @@
 """Connections and transactions."""
 
+import os
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from gotgan.base.errors import NotConfigured, Unavailable, needing_extra
 from gotgan.base.messages import Catalog
 from gotgan.base.telemetry import describe, log
 from gotgan.storage.db.migrate import migrate
+from gotgan.storage.db.tables import upkeep
 
 _text = Catalog(__file__)
 
@@ -24,9 +26,18 @@ _SQLITE_FAULTS = {
     sqlite3.SQLITE_CANTOPEN: "cannot_open",
     sqlite3.SQLITE_READONLY: "cannot_open",
     sqlite3.SQLITE_FULL: "disk_full",
+    sqlite3.SQLITE_IOERR: "disk_fault",  # also what a quota or a limit on file size gives
     sqlite3.SQLITE_CORRUPT: "damaged",
     sqlite3.SQLITE_NOTADB: "damaged",
 }
+_MYSQL_FAULTS = {
+    **dict.fromkeys((1044, 1045, 1049, 1142, 1143), "refused"),
+    **dict.fromkeys((1021, 1114), "disk_full"),
+    **dict.fromkeys((1290, 1792, 1836), "read_only"),
+    1153: "packet",
+}
+_STOPS_ALL_WRITES = {"cannot_open", "disk_full", "disk_fault", "read_only"}
+_TRIAL_BYTES = 2**18
 
 _migrating = threading.Lock()  # Alembic keeps its context in a global
 
@@ -41,6 +52,8 @@ class Database:
         # SQLite has one writer, and its busy handler sleeps; a lock hands over at once.
         self._writer: AbstractContextManager[object] = threading.Lock() if self.is_sqlite else nullcontext()
         self._migrated = False
+        self.file = Path(self.engine.url.database or "") if self.is_sqlite else None
+        self.refused_a_write = False  # until `try_writing` succeeds
 
     @contextmanager
     def read(self) -> Iterator[sa.Connection]:
@@ -65,6 +78,13 @@ class Database:
                 _abandon(connection)
                 raise
 
+    def try_writing(self) -> None:
+        """Raises unless there is room for a request's worth of writes."""
+        for trial in (bytes(_TRIAL_BYTES), None):
+            with self.write() as connection:
+                connection.execute(upkeep.update(), {"trial": trial})
+        self.refused_a_write = False
+
     def close(self) -> None:
         self.engine.dispose()
 
@@ -78,7 +98,11 @@ class Database:
             yield
         except sa.exc.SQLAlchemyError as error:
             cause = getattr(error, "orig", error)
-            lasting = _SQLITE_FAULTS.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF)  # higher bits only refine it
+            if self.is_sqlite:
+                lasting = _SQLITE_FAULTS.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF)  # higher bits only refine it
+            else:
+                lasting = _MYSQL_FAULTS.get(next(iter(cause.args), 0))
+            self.refused_a_write |= lasting in _STOPS_ALL_WRITES
             if not lasting and not isinstance(error, _OUTAGES):
                 raise
             log.error("database_unavailable", **describe(error), cause=str(cause)[:200])
@@ -117,6 +141,7 @@ def _engine(url: str | sa.URL) -> sa.Engine:
             hide_parameters=True,
             connect_args={"timeout": BUSY_SECONDS},
         )
+        sa.event.listen(engine, "do_connect", lambda *_: _make_private(Path(address.database or "")))
         sa.event.listen(engine, "connect", _configure_sqlite)
         return engine
     if address.get_backend_name() != "mysql":
@@ -132,6 +157,16 @@ def _engine(url: str | sa.URL) -> sa.Engine:
             isolation_level="READ COMMITTED",  # no gap locks, so racing inserts do not deadlock
             connect_args={"charset": "utf8mb4", "connect_timeout": 5, "read_timeout": 120, "write_timeout": 120},
         )
+
+
+def _make_private(file: Path) -> None:
+    """SQLite gives its log the mode of the database. One that exists is not opened: closing it would drop its locks."""
+    with suppress(OSError):
+        os.close(os.open(file, os.O_CREAT | os.O_EXCL, 0o600))
+    for path in (Path(f"{file}{suffix}") for suffix in ("", "-wal", "-shm")):
+        with suppress(OSError):
+            if path.is_file() and path.stat().st_mode & 0o007:  # access for a group alone was somebody's choice
+                path.chmod(0o600)
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:

@@ -15,6 +15,7 @@ TABLE_OPTIONS: dict[str, Any] = {"mysql_charset": "utf8mb4", "mysql_collate": "u
 
 # SQLite numbers rows only for a column declared INTEGER.
 RowId = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+Bytes = sa.LargeBinary().with_variant(mysql.LONGBLOB(), "mysql")
 
 
 def table(name: str, *parts: SchemaItem, **options: Any) -> sa.Table:
