@@ -1,5 +1,7 @@
 """The runs, evidence graphs and conversations kept in the database or beside it."""
 
+from functools import partial
+
 from gotgan.app.core import App, wired
 from gotgan.app.database import database as database
 from gotgan.app.settings import revealed
@@ -13,7 +15,7 @@ from gotgan.storage.runs.outbox import Outbox
 from gotgan.storage.runs.parameters import ParameterArchive
 from gotgan.storage.runs.service import Runs
 from gotgan.storage.turns import Turns, TurnStore
-from gotgan.storage.turns.sql import SqlTurnStore
+from gotgan.storage.turns.sql import SqlTurnStore, stamp_of
 
 _SLOWEST_TURN_SECONDS = 60
 
@@ -53,7 +55,7 @@ def evidence(app: App) -> Evidence:
     with needing_extra("neo4j"):
         from gotgan.storage.evidence.graph_server import Neo4jEvidence, connect
     password = revealed(settings.neo4j_password)
-    server = Neo4jEvidence(settings.neo4j_url, settings.neo4j_user, password, settings.neo4j_database)
+    server = Neo4jEvidence(settings.neo4j_url, settings.neo4j_user, password, settings.neo4j_database, local.stamps)
     app.on_close(server.close)
     return connect(local, server, may_fall_back=not settings.in_production)
 
@@ -65,7 +67,7 @@ def turn_store(app: App) -> TurnStore:
         return SqlTurnStore(database(app), **times)
     with needing_extra("redis"):
         from gotgan.storage.turns.redis import RedisTurnStore
-    store = RedisTurnStore(url, **times)
+    store = RedisTurnStore(url, partial(stamp_of, database(app)), **times)
     app.on_close(store.close)
     return store
 
@@ -75,6 +77,11 @@ def turns(app: App) -> Turns:
     # Long enough to outwait both a dead holder's lease and a slow turn.
     wait_seconds = heartbeat(app).lease_seconds + _SLOWEST_TURN_SECONDS
     store = turn_store(app)
-    # In SQL, the reply's commit flushes the audit record too.
-    witness = reply_witness(database(app), flush=not isinstance(store, SqlTurnStore))
-    return Turns(store, heartbeat(app), wait_seconds=wait_seconds, witness=witness)
+    in_sql = isinstance(store, SqlTurnStore)
+    witness = reply_witness(database(app), flush=not in_sql)  # in SQL, the reply's commit flushes the audit record too
+
+    def result_of(run_id: int) -> bytes:
+        result = runs(app).result_text(run_id)
+        return result if in_sql else b""  # Redis may outlive a database that is restored
+
+    return Turns(store, heartbeat(app), wait_seconds=wait_seconds, witness=witness, result_of=result_of)

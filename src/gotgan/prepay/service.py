@@ -28,7 +28,7 @@ from gotgan.prepay.wording import LINES_SHOWN, say
 from gotgan.storage.db import Database, utc_now
 from gotgan.storage.runs.model import NewRun, Run
 from gotgan.storage.runs.service import Runs
-from gotgan.storage.turns import Outcome, State, Turn, Turns
+from gotgan.storage.turns import Outcome, State, Turn, Turns, fences
 
 RUN_KIND = "CARD_PREPAYMENT"
 _ATTEMPTS = 5
@@ -132,6 +132,7 @@ class PrepayAgent:
         payment = answer.selection if answer.status is Status.PAY_CONFIRMED else None
         unnamed = [it.confirmation_id for it in here if not it.customer_ref]
         with self._database.write(flush=payment is not None) as connection:
+            fences.let_through(connection, known.customer_ref or call.turn.conversation, call.turn.began)
             if not store.follow(connection, session_id, this_turn, after=last_turn, now=now):
                 raise Overtaken(say.text("failed.try_again"))
             if payments_line and (payment or unnamed):

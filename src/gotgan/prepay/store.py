@@ -107,6 +107,7 @@ def erase(connection: sa.Connection, customer_ref: str) -> None:
     """Deleting a run deletes its confirmation."""
     theirs = connection.scalars(sa.select(_c.run_id).where(_c.customer_ref == customer_ref)).all()
     connection.execute(runs.delete().where(runs.c.run_id.in_(theirs)))
+    connection.execute(sessions.delete().where(_this_line), {"line": _digest(payments_line(customer_ref))})
 
 
 def _digest(line: str) -> str:

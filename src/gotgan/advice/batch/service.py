@@ -22,7 +22,7 @@ from gotgan.health.policy import HealthPolicy
 from gotgan.household.checks import warnings
 from gotgan.household.model import Household
 from gotgan.household.store import read_documents
-from gotgan.household.tables import table_of
+from gotgan.household.tables import customers, table_of
 from gotgan.retirement.changes import NO_CHANGES
 from gotgan.retirement.draws import PATHS, SEED
 from gotgan.storage.db import Database
@@ -94,7 +94,7 @@ class Batch:
             try:
                 self._diagnose_all(on, shard)
                 break
-            # A rival did the shard first, one of its customers was erased, or MySQL chose it as a deadlock's victim.
+            # A rival did the shard first, or MySQL chose it as a deadlock's victim.
             except (sa.exc.IntegrityError, Unavailable):
                 if not attempts_left:
                     raise
@@ -131,6 +131,13 @@ class Batch:
             except Exception as error:
                 row["error"] = _set_aside(customer_id, error)
         with self.database.write() as connection:
+            # Locked, so that nobody is erased between this and the commit.
+            still_there = sa.select(customers.c.id).where(customers.c.id.in_([row["customer_id"] for row in rows]))
+            here = set(connection.scalars(still_there.with_for_update(read=True)))
+            rows = [row for row in rows if row["customer_id"] in here]
+            done = [it for it in done if it.row["customer_id"] in here]
+            if not rows:
+                return
             run_ids = self.runs.record(connection, [(it.run, it.result) for it in done])
             for run_id, it in zip(run_ids, done, strict=True):
                 it.row["run_id"] = run_id
@@ -170,13 +177,19 @@ class Batch:
         for customer_id in todo:
             columns: dict[str, Any]
             try:
-                columns = {"plan_run_id": self.plan(customer_id, on), "error": None}
+                columns = {"plan_run_id": self._planned(customer_id, on), "error": None}
             except Unavailable:  # not this customer's fault, and the next would fare no better
                 raise
             except Exception as error:
                 columns = {"error": _set_aside(customer_id, error)}
             with self.database.write(flush=False) as connection:  # if it is lost, the plan is found again
                 store.note_plan(connection, on, customer_id, **columns)
+
+    def _planned(self, customer_id: int, on: date) -> int:
+        try:
+            return self.plan(customer_id, on)
+        except Unavailable:  # an erasure in progress looks like an outage, but only for a moment
+            return self.plan(customer_id, on)
 
 
 def _set_aside(customer_id: int, error: Exception) -> Failure:

@@ -18,6 +18,7 @@ class Cause(StrEnum):
     TRUNCATED = "truncated"
     HEAD_ALTERED = "head_altered"
     FALSE_ERASURE = "false_erasure"
+    FALSE_EXPIRY = "false_expiry"
     CHAIN_MISSING = "chain_missing"
     RUN_UNRECORDED = "run_unrecorded"
     ANCHOR_BROKEN = "anchor_broken"

@@ -14,11 +14,17 @@ TIME_FORMAT = "%Y-%m-%d %H:%M:%S.%f"  # as both databases print it, so that veri
 class Kind(StrEnum):
     RUN = "run"
     REPLY = "reply"
+    EXPIRY = "expiry"  # retention deleted the content of the records up to a position, which is this one's content
     ERASURE = "erasure"  # a chain's last record, and the only reason for it to have no salt
 
 
 def subject_key(subject: Subject) -> str:
     return f"id:{subject}" if isinstance(subject, int) else f"ref:{subject}"
+
+
+def subject_of(key: str) -> Subject:
+    kind, _, name = key.partition(":")
+    return int(name) if kind == "id" else name
 
 
 def run_content(customer_id: int | None, household_version: int | None, given: bytes, result: bytes) -> bytes:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 from pydantic_core import from_json
 
-from gotgan.storage.audit.links import Subject, subject_key
+from gotgan.storage.audit.links import Subject, subject_key, subject_of
 from gotgan.storage.audit.tables import chains, records, replies
 from gotgan.storage.runs.tables import runs
 
@@ -58,14 +58,9 @@ def shown_to(
         for query in (_REPLIES, _REPORTS)
     )
     found: list[RecordedReply | RecordedReport] = [*map(_reply, said)]
-    found += [RecordedReport(it.run_id, it.kind, _subject(it.subject), it.at) for it in reported]
+    found += [RecordedReport(it.run_id, it.kind, subject_of(it.subject), it.at) for it in reported]
     return sorted(found, key=lambda it: it.at, reverse=True)[:limit]
 
 
 def _reply(row: sa.Row[Any, Any, Any, Any]) -> RecordedReply:
-    return RecordedReply(row.reference, _subject(row.subject), row.at, from_json(row.content))
-
-
-def _subject(key: str) -> Subject:
-    kind, _, name = key.partition(":")
-    return int(name) if kind == "id" else name
+    return RecordedReply(row.reference, subject_of(row.subject), row.at, from_json(row.content))

@@ -94,6 +94,15 @@ def erase(connection: sa.Connection, subject: Subject) -> None:
         _end(connection, erased)
 
 
+def expire(connection: sa.Connection, subject: Subject, through: int) -> None:
+    """Deletes the replies up to that position, and records that no content need be found for it."""
+    key = subject_key(subject)
+    if head := connection.execute(_ONE_HEAD.where(chains.c.expired_through < through), {"key": key}).first():
+        append(connection, [Entry(subject, Kind.EXPIRY, b"%d" % through)])
+        connection.execute(replies.delete().where(replies.c.chain_id == head.chain_id, replies.c.position <= through))
+        connection.execute(chains.update().where(chains.c.chain_id == head.chain_id).values(expired_through=through))
+
+
 def _end(connection: sa.Connection, subject: Subject) -> None:
     """Ends the chain with a record of the erasure, and deletes all that ties it to a person."""
     append(connection, [Entry(subject, Kind.ERASURE, b"")])

@@ -11,6 +11,7 @@ chains = table(
     sa.Column("salt", sa.String(32)),
     sa.Column("length", sa.Integer, nullable=False),
     sa.Column("head", sa.String(64), nullable=False),
+    sa.Column("expired_through", sa.Integer, nullable=False, server_default="0"),  # as its last expiry record says
     sqlite_autoincrement=True,
 )
 

@@ -14,8 +14,10 @@ from gotgan.storage.audit.links import GENESIS, Kind, Subject, link, run_content
 from gotgan.storage.audit.store import AuditRecord, trail
 from gotgan.storage.audit.tables import chains, records, replies, stored_runs
 from gotgan.storage.db import Database
+from gotgan.storage.runs.parts import MissingPart, unfold
 
 _CHAINS_AT_ONCE = 200
+_RECORDS_AT_ONCE = 200
 _IDS_AT_ONCE = 10_000
 _FAULTS_LISTED = 1000
 
@@ -31,7 +33,7 @@ _WITH_CONTENT = (
     .select_from(records)
     .outerjoin(stored_runs, _run.run_id == records.c.run_id)
     .order_by(*records.primary_key)
-    .execution_options(yield_per=50)
+    .limit(_RECORDS_AT_ONCE)
 )
 _NO_RECORD = ~sa.exists().where(
     records.c.run_id == _run.run_id,
@@ -102,19 +104,32 @@ def _confirmed_faults(database: Database, page: Sequence[sa.Row[Any]]) -> Iterat
 
 def _faults_in(connection: sa.Connection, page: Sequence[sa.Row[Any]]) -> Iterator[Fault]:
     unwalked = {chain.chain_id: chain for chain in page}
-    rows = connection.execute(_WITH_CONTENT.where(records.c.chain_id.in_(list(unwalked))))
+    rows = _with_content(connection, list(unwalked))
     for chain_id, its_records in itertools.groupby(rows, attrgetter("chain_id")):
-        yield from _walk(unwalked.pop(chain_id), its_records)
+        yield from _walk(connection, unwalked.pop(chain_id), its_records)
     for chain in unwalked.values():
-        yield from _walk(chain, [])
+        yield from _walk(connection, chain, [])
 
 
-def _walk(chain: sa.Row[Any], its_records: Iterable[sa.Row[Any]]) -> Iterator[Fault]:
-    previous, position, erased = GENESIS, 0, False
+def _with_content(connection: sa.Connection, chain_ids: list[int]) -> Iterator[sa.Row[Any]]:
+    """In pages, since the connection must be free between two records to fetch a result's parts."""
+    following = _WITH_CONTENT.where(records.c.chain_id.in_(chain_ids))
+    while rows := connection.execute(following).all():
+        yield from rows
+        chain_id, position = rows[-1][:2]
+        following = _WITH_CONTENT.where(
+            records.c.chain_id.in_([it for it in chain_ids if it >= chain_id]),
+            (records.c.chain_id > chain_id) | (records.c.position > position),
+        )
+
+
+def _walk(connection: sa.Connection, chain: sa.Row[Any], its_records: Iterable[sa.Row[Any]]) -> Iterator[Fault]:
+    previous, position, erased, expiry = GENESIS, 0, False, None
     for it in its_records:
+        expiry = it.digest if it.kind == Kind.EXPIRY else expiry
         if it.position != position + 1:
             yield Fault(cause=Cause.RECORD_MISSING, chain_id=chain.chain_id, position=position + 1)
-        elif cause := _fault_of(chain, it, previous):
+        elif cause := _fault_of(connection, chain, it, previous):
             yield Fault(cause=cause, chain_id=chain.chain_id, position=it.position, run_id=it.run_id)
         previous, position, erased = it.hash, it.position, it.kind == Kind.ERASURE
     if position < max(chain.length, 1):  # a chain is opened with its first record
@@ -123,19 +138,28 @@ def _walk(chain: sa.Row[Any], its_records: Iterable[sa.Row[Any]]) -> Iterator[Fa
         yield Fault(cause=Cause.HEAD_ALTERED, chain_id=chain.chain_id)
     elif erased != (chain.salt is None):
         yield Fault(cause=Cause.FALSE_ERASURE, chain_id=chain.chain_id)
+    elif chain.salt and expiry != _expiry_digest(chain):
+        yield Fault(cause=Cause.FALSE_EXPIRY, chain_id=chain.chain_id)
 
 
-def _fault_of(chain: sa.Row[Any], it: sa.Row[Any], previous: str) -> Cause | None:
+def _expiry_digest(chain: sa.Row[Any]) -> str | None:
+    return salted_digest(chain.salt, chain.subject, b"%d" % chain.expired_through) if chain.expired_through else None
+
+
+def _fault_of(connection: sa.Connection, chain: sa.Row[Any], it: sa.Row[Any], previous: str) -> Cause | None:
     if it.hash != link(previous, it.chain_id, it.position, it.kind, it.run_id, it.at, it.digest):
         return Cause.RECORD_ALTERED
     stored = it.result if it.kind == Kind.RUN else it.content
     if chain.salt is None:  # erased: nothing may be left to compare
         return None if stored is None else Cause.FALSE_ERASURE
     if stored is None:
-        return Cause.CONTENT_MISSING
+        return None if it.kind == Kind.EXPIRY or it.position <= chain.expired_through else Cause.CONTENT_MISSING
     content = stored.encode()
     if it.kind == Kind.RUN:
-        content = run_content(it.customer_id, it.household_version, it.input.encode(), content)
+        try:
+            content = run_content(it.customer_id, it.household_version, it.input.encode(), unfold(connection, stored))
+        except MissingPart:
+            return Cause.CONTENT_MISSING
     return None if it.digest == salted_digest(chain.salt, chain.subject, content) else Cause.CONTENT_ALTERED
 
 

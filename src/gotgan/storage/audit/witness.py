@@ -11,7 +11,7 @@ from gotgan.storage.audit.links import Kind, run_content
 from gotgan.storage.audit.store import Entry, Handles, append
 from gotgan.storage.db import Database
 from gotgan.storage.runs.model import NewRun
-from gotgan.storage.turns import Customer, Outcome, Turn
+from gotgan.storage.turns import Customer, Outcome, Turn, fences
 from gotgan.storage.turns.service import Witness
 
 _SHOWN = ("reference", "run_id", "household_version", "status", "reply", "figures", "compliance_result")
@@ -49,6 +49,7 @@ def reply_witness(database: Database, *, flush: bool = True) -> Witness:
         )
         content = to_json(kept | _picked(fields, _SHOWN + _OF_A_PAYMENT))
         with database.write(flush=flush) as connection:
+            fences.let_through(connection, customer or turn.conversation, turn.began)
             # A conversation that names nobody has a chain of its own.
             append(connection, [Entry(customer or turn.conversation, Kind.REPLY, content, handles=handles)])
         return to_json(document) if carries_one else outcome.reply

@@ -1,6 +1,6 @@
 """The evidence repository on Neo4j. Labels and relationship types come from code; all else is a parameter."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, get_args
 
@@ -17,6 +17,7 @@ _text = Catalog(__file__)
 
 _CONNECT_SECONDS = 3
 _TRANSACTION_SECONDS = 30
+_PASSING = ("TransientError", "TransactionTimedOut", "Terminated", "LockClientStopped", "DatabaseNotFound")
 _NODE_TYPES = get_args(Node.model_fields["type"].annotation)
 
 _SCHEMA = (
@@ -25,11 +26,18 @@ _SCHEMA = (
     "CREATE INDEX gotgan_run_customer IF NOT EXISTS FOR (run:GotganRun) ON (run.customer_id)",
     "CREATE INDEX gotgan_node_run IF NOT EXISTS FOR (node:GotganNode) ON (node.run_id)",
 )
+# A restored database gives out ids again, and the graph of the lost run must not pass for that of the new one.
+_DROP_LOST_RUNS = """
+UNWIND $runs AS new
+MATCH (run:GotganRun {run_id: new.run_id}) WHERE coalesce(run.stamp, '') <> new.stamp
+OPTIONAL MATCH (node:GotganNode {run_id: run.run_id})
+DETACH DELETE node, run
+"""
 # The constraint makes a racing MERGE wait, and only the writer that created the run sees `fresh`.
 _CLAIM_RUNS = """
 UNWIND $runs AS new
 MERGE (run:GotganRun {run_id: new.run_id})
-ON CREATE SET run.customer_id = new.customer_id, run.fresh = true
+ON CREATE SET run.customer_id = new.customer_id, run.stamp = new.stamp, run.fresh = true
 WITH run WHERE run.fresh
 REMOVE run.fresh
 RETURN run.run_id AS run_id
@@ -47,7 +55,7 @@ _MERGE_EDGES = {
     for kind in EdgeType
 }
 _READ = """
-MATCH (run:GotganRun {run_id: $run_id})
+MATCH (run:GotganRun {run_id: $run_id}) WHERE coalesce(run.stamp, '') = $stamp
 RETURN run.customer_id AS customer_id,
   COLLECT { MATCH (node:GotganNode {run_id: $run_id}) RETURN properties(node) } AS nodes,
   COLLECT {
@@ -60,12 +68,20 @@ MATCH (run:GotganRun {customer_id: $customer_id})
 OPTIONAL MATCH (node:GotganNode {run_id: run.run_id})
 DETACH DELETE node, run
 """
+_FORGET = """
+MATCH (run:GotganRun) WHERE run.run_id IN $run_ids
+OPTIONAL MATCH (node:GotganNode {run_id: run.run_id})
+DETACH DELETE node, run
+"""
+
+Stamps = Callable[[Sequence[int]], dict[int, str]]
 
 
 class Neo4jEvidence:
     backend = "neo4j"
 
-    def __init__(self, url: str, user: str, password: str | None, database: str) -> None:
+    def __init__(self, url: str, user: str, password: str | None, database: str, stamps: Stamps) -> None:
+        self._stamps = stamps
         self._database = database
         self._driver = neo4j.GraphDatabase.driver(
             url,
@@ -89,8 +105,12 @@ class Neo4jEvidence:
 
     def write(self, new: Sequence[Graph]) -> None:
         by_run = {graph.run_id: graph for graph in reversed(new)}
-        runs = [{"run_id": run_id, "customer_id": by_run[run_id].customer_id} for run_id in sorted(by_run)]
+        runs = [
+            {"run_id": run_id, "customer_id": by_run[run_id].customer_id, "stamp": stamp}
+            for run_id, stamp in sorted(self._stamps(list(by_run)).items())
+        ]
         with self._transaction() as transaction:
+            transaction.run(_DROP_LOST_RUNS, runs=runs)
             mine = [by_run[run_id] for run_id in transaction.run(_CLAIM_RUNS, runs=runs).value()]
             for node_type, statement in _MERGE_NODES.items():
                 transaction.run(statement, rows=[row for graph in mine for row in _node_rows(graph, node_type)])
@@ -98,8 +118,9 @@ class Neo4jEvidence:
                 transaction.run(statement, rows=[row for graph in mine for row in _edge_rows(graph, edge_type)])
 
     def read(self, run_id: int) -> Graph | None:
+        stamp = self._stamps([run_id]).get(run_id)
         with self._transaction() as transaction:
-            found = transaction.run(_READ, run_id=run_id).single()
+            found = transaction.run(_READ, run_id=run_id, stamp=stamp).single()
         if found is None:
             return None
         nodes = tuple(map(_node, found["nodes"]))
@@ -108,6 +129,10 @@ class Neo4jEvidence:
     def erase(self, customer_id: int) -> None:
         with self._transaction() as transaction:
             transaction.run(_ERASE, customer_id=customer_id)
+
+    def forget(self, run_ids: Sequence[int]) -> None:
+        with self._transaction() as transaction:
+            transaction.run(_FORGET, run_ids=list(run_ids))
 
     def close(self) -> None:
         self._driver.close()
@@ -121,8 +146,13 @@ class Neo4jEvidence:
                 session.begin_transaction(timeout=_TRANSACTION_SECONDS) as transaction,
             ):
                 yield transaction
-        except (neo4j.exceptions.DriverError, neo4j.exceptions.TransientError, neo4j.exceptions.AuthError) as error:
+        except (neo4j.exceptions.DriverError, neo4j.exceptions.AuthError) as error:
             raise _unavailable(error) from error
+        except neo4j.exceptions.Neo4jError as error:
+            # A time-out and a database that is missing for now are client errors, yet no fault of the graph.
+            if error.is_retryable() or any(it in (error.code or "") for it in _PASSING):
+                raise _unavailable(error) from error
+            raise
 
 
 def _unavailable(error: Exception) -> Unavailable:

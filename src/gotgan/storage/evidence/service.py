@@ -24,12 +24,15 @@ class EvidenceRepository(Protocol):
     def erase(self, customer_id: int) -> None: ...
 
 
+class GraphServer(EvidenceRepository, Protocol):
+    def forget(self, run_ids: Sequence[int]) -> None: ...
+
+
 class Evidence:
-    def __init__(
-        self, local: SqlEvidence, server: EvidenceRepository | None = None, *, fell_back: bool = False
-    ) -> None:
+    def __init__(self, local: SqlEvidence, server: GraphServer | None = None, *, fell_back: bool = False) -> None:
         """New graphs go to the server, unless it was down at start. Either store may hold an earlier run."""
         self._local = local
+        self.server = server
         self._repositories: list[EvidenceRepository] = [local, server] if server else [local]
         self._writer: EvidenceRepository = server if server and not fell_back else local
         self._fell_back = fell_back
@@ -44,10 +47,9 @@ class Evidence:
         graphs = [build(claim) for claim in claims]
         self._writer.write(graphs)
         if not self.in_database:
-            # No foreign key reaches the server, so a customer erased during the write is erased there again.
-            gone = self._local.missing_runs([graph.run_id for graph in graphs])
-            for customer_id in {graph.customer_id for graph in graphs if graph.run_id in gone}:
-                self._writer.erase(customer_id)
+            # No foreign key reaches the server, so a run deleted during the write is deleted there again.
+            held = self._local.stamps([graph.run_id for graph in graphs])
+            self.forget([graph.run_id for graph in graphs if graph.run_id not in held])
 
     def write_within(self, connection: sa.Connection, claims: Sequence[Claims]) -> None:
         """To the database, in the transaction that stores their runs."""
@@ -64,6 +66,11 @@ class Evidence:
         # The local store is asked first, so its runs stay readable while a server is down.
         found = (repository.read(run_id) for repository in self._repositories)
         return next((graph.paths() for graph in found if graph), None)
+
+    def forget(self, run_ids: Sequence[int]) -> None:
+        """For runs that are deleted. In the database, a graph goes with its run."""
+        if self.server and run_ids:
+            self.server.forget(run_ids)
 
     def erase(self, customer_id: int) -> None:
         for repository in self._repositories:

@@ -3,14 +3,19 @@
 from collections.abc import Sequence
 
 import sqlalchemy as sa
+from pydantic_core import from_json, to_json
 
 from gotgan.storage.db import Database
 from gotgan.storage.evidence.model import Graph
 from gotgan.storage.evidence.tables import graphs
+from gotgan.storage.runs.parts import Parts, as_stored, unfold
+from gotgan.storage.runs.tables import runs
 
-_RUNS = sa.table("analysis_runs", sa.column("run_id"))
+_LISTS = ("nodes", "edges")
+_WROTE_NO_STAMPS = "0.1.0"
 _UNLESS_WRITTEN = graphs.insert().prefix_with("OR IGNORE", dialect="sqlite").prefix_with("IGNORE", dialect="mysql")
-_OF_RUN = graphs.select().where(graphs.c.run_id == sa.bindparam("run"))
+_STORED = sa.select(graphs.c.customer_id, *map(as_stored, graphs.c[_LISTS]))
+_OF_RUN = _STORED.where(graphs.c.run_id == sa.bindparam("run"))
 
 
 class SqlEvidence:
@@ -24,18 +29,29 @@ class SqlEvidence:
             self.write_within(connection, new)
 
     def write_within(self, connection: sa.Connection, new: Sequence[Graph]) -> None:
-        if new:  # in one order, so that racing writers cannot deadlock
-            connection.execute(_UNLESS_WRITTEN, [dict(graph) for graph in sorted(new, key=lambda it: it.run_id)])
+        parts = Parts()
+        rows = [
+            dict(graph) | {name: parts.fold(graph.customer_id, to_json(getattr(graph, name))) for name in _LISTS}
+            for graph in sorted(new, key=lambda it: it.run_id)  # in one order, so that racing writers cannot deadlock
+        ]
+        if rows:
+            connection.execute(_UNLESS_WRITTEN, rows)
+            parts.store(connection)
 
     def read(self, run_id: int) -> Graph | None:
         with self._database.read() as connection:
-            row = connection.execute(_OF_RUN, {"run": run_id}).mappings().first()
-        return None if row is None else Graph.model_validate(row)
+            if (row := connection.execute(_OF_RUN, {"run": run_id}).mappings().first()) is None:
+                return None
+            nodes, edges = from_json(unfold(connection, f"[{row['nodes']},{row['edges']}]"))
+        return Graph(run_id=run_id, customer_id=row["customer_id"], nodes=nodes, edges=edges)
 
     def erase(self, customer_id: int) -> None:
         with self._database.write() as connection:
             connection.execute(graphs.delete().where(graphs.c.customer_id == customer_id))
 
-    def missing_runs(self, run_ids: Sequence[int]) -> set[int]:
+    def stamps(self, run_ids: Sequence[int]) -> dict[int, str]:
+        """For each of these runs that exists, what tells it from one that had its id before a restore."""
+        query = sa.select(*runs.c["run_id", "created_at", "engine"]).where(runs.c.run_id.in_(run_ids))
         with self._database.read() as connection:
-            return set(run_ids) - set(connection.scalars(sa.select(_RUNS.c.run_id).where(_RUNS.c.run_id.in_(run_ids))))
+            found = connection.execute(query).all()
+        return {it.run_id: "" if it.engine == _WROTE_NO_STAMPS else it.created_at.isoformat() for it in found}

@@ -21,7 +21,9 @@ class Chore:
 class Housekeeper:
     """Does each chore on its schedule while the block lasts, and once more at the end, so that shutdown drains."""
 
-    def __init__(self, chores: Sequence[Chore]) -> None:
+    def __init__(self, chores: Sequence[Chore], *, drains: bool = True) -> None:
+        """Chores that may take minutes do not drain, and must bear being cut short."""
+        self._drains = drains
         self._chores = chores
         self._stopped = threading.Event()
         self._thread = threading.Thread(target=self._work, name="housekeeper", daemon=True)
@@ -32,9 +34,10 @@ class Housekeeper:
 
     def __exit__(self, *_: object) -> None:
         self._stopped.set()
-        self._thread.join()
-        for chore in self._chores:
-            _attempt(chore)
+        if self._drains:
+            self._thread.join()
+            for chore in self._chores:
+                _attempt(chore)
 
     def _work(self) -> None:
         due = dict.fromkeys(self._chores, 0.0)

@@ -16,6 +16,7 @@ from gotgan.storage.db import Database, utc_now
 from gotgan.storage.runs import outbox, store
 from gotgan.storage.runs.leases import Heartbeat
 from gotgan.storage.runs.model import ABANDONED, Failure, NewRun, Run, RunPage, RunStatus, RunSummary
+from gotgan.storage.runs.parts import Parts
 
 _text = Catalog(__file__)
 
@@ -44,6 +45,7 @@ class Runs:
         self._database = database
         self._heartbeat = heartbeat
         self._witnesses = witnesses
+        self._awaiting_a_reply: dict[int, bytes] = {}
 
     @contextmanager
     def start(self, new: NewRun) -> Iterator[OpenRun]:
@@ -77,9 +79,12 @@ class Runs:
         `flush=False` is for a result that nobody sees until a later commit, as in `Database.write`.
         """
         encoded = None if result is None else to_json(result)  # once, and before the write lock
+        parts = Parts()
+        folded = encoded and parts.fold(run.new.customer_id, encoded)
         with self._database.write(flush=flush) as connection:
-            if not store.update_running(connection, run.run_id, **store.ending(status, encoded, error)):
+            if not store.update_running(connection, run.run_id, **store.ending(status, folded, error)):
                 raise LeaseLost(_text("lease_lost", run_id=run.run_id))
+            parts.store(connection)
             for topic, payload in (follow_up or {}).items():
                 outbox.enqueue(connection, topic, {run.run_id: payload})
             if also:
@@ -87,11 +92,15 @@ class Runs:
             if encoded is not None:
                 self._witness(connection, [(run.run_id, run.new, encoded)])
         run.ended = True
+        if status is RunStatus.COMPLETED and encoded and not flush and follow_up:
+            self._awaiting_a_reply = {run.run_id: encoded}  # a chat asks for it next, and need not read it back
 
     def record(self, connection: sa.Connection, done: Sequence[tuple[NewRun, dict[str, Any] | bytes]]) -> list[int]:
         """Stores completed runs inside the caller's transaction, for work that is no more than that transaction."""
         encoded = [(new, result if isinstance(result, bytes) else to_json(result)) for new, result in done]
-        ids = store.insert_completed(connection, encoded)
+        parts = Parts()
+        ids = store.insert_completed(connection, [(new, parts.fold(new.customer_id, it)) for new, it in encoded])
+        parts.store(connection)
         self._witness(connection, [(run_id, new, result) for run_id, (new, result) in zip(ids, encoded, strict=True)])
         return ids
 
@@ -105,6 +114,13 @@ class Runs:
         if run is None:
             raise NotFound(_text("no_run", run_id=run_id))
         return run
+
+    def result_text(self, run_id: int) -> bytes:
+        """Byte for byte as it was given; empty if there is none."""
+        if just_made := self._awaiting_a_reply.pop(run_id, None):
+            return just_made
+        with self._database.read() as connection:
+            return store.result_text(connection, run_id)
 
     def children(self, parent_id: int) -> list[RunSummary]:
         with self._database.read() as connection:

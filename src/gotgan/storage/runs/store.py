@@ -5,15 +5,18 @@ from datetime import datetime
 from typing import Any
 
 import sqlalchemy as sa
+from pydantic_core import from_json
 
 from gotgan.storage.db import utc_now
 from gotgan.storage.runs.model import Failure, NewRun, Run, RunStatus, RunSummary, engine_version
+from gotgan.storage.runs.parts import as_stored, unfold
 from gotgan.storage.runs.tables import runs
 
 _SUMMARY = sa.select(*runs.c[tuple(RunSummary.model_fields)])
-_WHOLE = sa.select(*runs.c[tuple(Run.model_fields)])
+_WHOLE = sa.select(*(runs.c[name] for name in Run.model_fields if name != "result"), as_stored(runs.c.result))
 # Built once: a chat turn runs each of these several times.
 _BY_ID = _WHOLE.where(runs.c.run_id == sa.bindparam("id"))
+_RESULT = sa.select(as_stored(runs.c.result)).where(runs.c.run_id == sa.bindparam("id"))
 _CHILDREN = _SUMMARY.where(runs.c.parent_id == sa.bindparam("id")).order_by(runs.c.run_id)
 _CLAIM = sa.select(runs.c.run_id, runs.c.status, runs.c.lease_until).where(runs.c.reuse_key == sa.bindparam("key"))
 _WHILE_RUNNING = runs.update().where(runs.c.run_id == sa.bindparam("id"), runs.c.status == RunStatus.RUNNING.value)
@@ -78,7 +81,13 @@ def claim_on(connection: sa.Connection, key: str) -> sa.Row[Any, Any, Any] | Non
 
 def read(connection: sa.Connection, run_id: int) -> Run | None:
     row = connection.execute(_BY_ID, {"id": run_id}).mappings().first()
-    return None if row is None else Run.model_validate(row)
+    if row is None:
+        return None
+    return Run.model_validate({**row, "result": row["result"] and from_json(unfold(connection, row["result"]))})
+
+
+def result_text(connection: sa.Connection, run_id: int) -> bytes:
+    return unfold(connection, connection.scalar(_RESULT, {"id": run_id}) or "")
 
 
 def children(connection: sa.Connection, parent_id: int) -> list[RunSummary]:
@@ -98,9 +107,10 @@ def newest(
     return [RunSummary.model_validate(row) for row in rows]
 
 
-def of_customer(connection: sa.Connection, customer_id: int) -> list[Run]:
-    query = _WHOLE.where(runs.c.customer_id == customer_id).order_by(runs.c.run_id)
-    return [Run.model_validate(row) for row in connection.execute(query).mappings()]
+def ids_of_customer(connection: sa.Connection, customer_id: int) -> Sequence[int]:
+    return connection.scalars(
+        sa.select(runs.c.run_id).where(runs.c.customer_id == customer_id).order_by("run_id")
+    ).all()
 
 
 def delete_of_customer(connection: sa.Connection, customer_id: int) -> None:

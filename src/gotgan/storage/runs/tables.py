@@ -1,9 +1,8 @@
 """Runs, their artifacts and parameters, and the work that follows them."""
 
 import sqlalchemy as sa
-from sqlalchemy.dialects import mysql
 
-from gotgan.storage.db import Document, Instant, RowId, table
+from gotgan.storage.db import Bytes, Document, Instant, RowId, table
 
 runs = table(
     "analysis_runs",
@@ -28,12 +27,20 @@ runs = table(
     sqlite_autoincrement=True,
 )
 
+parts = table(
+    "result_parts",
+    sa.Column("digest", sa.String(32), primary_key=True),
+    sa.Column("customer_id", RowId, sa.ForeignKey("customers.id", ondelete="CASCADE"), nullable=False, index=True),
+    sa.Column("used_on", sa.Date, nullable=False),  # when a result last named it, which is what retention goes by
+    sa.Column("content", Bytes, nullable=False),
+)
+
 artifacts = table(
     "run_artifacts",
     sa.Column("run_id", RowId, sa.ForeignKey("analysis_runs.run_id", ondelete="CASCADE"), primary_key=True),
     sa.Column("name", sa.String(128), primary_key=True),
     sa.Column("media_type", sa.String(100), nullable=False),
-    sa.Column("content", sa.LargeBinary().with_variant(mysql.LONGBLOB(), "mysql"), nullable=False),
+    sa.Column("content", Bytes, nullable=False),
 )
 
 parameter_sets = table(

@@ -3,6 +3,9 @@
 A conversation is one hash, which holds its replies as well, so that they all expire at once.
 Its lease is a key of its own, timed by the server. Every key has the same hash tag, since a server that
 spreads keys over slots refuses a transaction across them.
+
+A database that is restored while Redis lives on may give a customer's id to somebody else. So a conversation also
+holds its customer's stamp, and one whose stamp is not that of today's holder of the id is dropped on sight.
 """
 
 import time
@@ -15,7 +18,7 @@ import redis
 from gotgan.base.errors import NotConfigured, Unavailable
 from gotgan.base.messages import Catalog
 from gotgan.base.telemetry import describe, log
-from gotgan.storage.turns.store import UNANSWERED, Claim, Reply, Seen, Transcript
+from gotgan.storage.turns.store import UNANSWERED, Claim, Reply, Seen, Transcript, customer_of
 
 _text = Catalog(__file__)
 
@@ -24,33 +27,38 @@ _REPLY = "reply:"
 
 
 class RedisTurnStore:
-    def __init__(self, url: str, *, lease_seconds: float, idle_seconds: float) -> None:
+    def __init__(self, url: str, stamp_of: Callable[[int], str], *, lease_seconds: float, idle_seconds: float) -> None:
         try:
             self._server: Any = redis.Redis.from_url(
                 url, socket_timeout=_TIMEOUT_SECONDS, socket_connect_timeout=_TIMEOUT_SECONDS
             )
         except ValueError:
             raise NotConfigured(_text("bad_redis_url")) from None
+        self._stamp_of = stamp_of
         self._lease_ms = round(lease_seconds * 1000)
         self._idle_ms = round(idle_seconds * 1000)
 
     def look(self, conversation: str, message_id: str) -> Seen | None:
         with _reachable(), self._server.pipeline() as together:
-            together.hmget(_hash(conversation), "revision", "owner", "customer", "state", _REPLY + message_id)
-            (revision, owner, customer, state, reply), held = together.exists(_lease(conversation)).execute()
+            together.hmget(_hash(conversation), "revision", "owner", "customer", "stamp", "state", _REPLY + message_id)
+            (revision, owner, customer, stamp, state, reply), held = together.exists(_lease(conversation)).execute()
         if revision is None:
+            return None
+        if stamp and stamp != self._stamp(_word(customer)):
+            with _reachable():
+                self._server.delete(_hash(conversation), _lease(conversation))
             return None
         stored = None if reply is None else _unpack(message_id, reply)[1]
         return Seen(revision.decode(), _word(owner), _word(customer), bool(held), None if stored else state, stored)
 
     def claim(self, claim: Claim, seen: Seen | None) -> bool:
-        key, lease = _hash(claim.conversation), _lease(claim.conversation)
+        key, lease, parties = _hash(claim.conversation), _lease(claim.conversation), self._parties(claim)
 
         def take(pipe: Any) -> bool:
             if pipe.exists(lease) or _word(pipe.hget(key, "revision")) != (seen and seen.revision):
                 return False
             pipe.multi()
-            pipe.hset(key, mapping=_parties(claim) | {"revision": seen.revision if seen else UNANSWERED})
+            pipe.hset(key, mapping=parties | {"revision": seen.revision if seen else UNANSWERED})
             pipe.set(lease, claim.holder, px=self._lease_ms)
             self._keep(pipe, claim, self._lease_ms + self._idle_ms)
             return True
@@ -62,7 +70,7 @@ class RedisTurnStore:
 
     def commit(self, claim: Claim, reply: Reply, state: bytes | None) -> bool:
         def store(pipe: Any, claim: Claim) -> None:
-            fields = _parties(claim) | {"revision": claim.holder, _REPLY + reply.message_id: _pack(reply)}
+            fields = self._parties(claim) | {"revision": claim.holder, _REPLY + reply.message_id: _pack(reply)}
             pipe.multi()
             pipe.hset(_hash(claim.conversation), mapping=fields | ({} if state is None else {"state": state}))
             pipe.delete(_lease(claim.conversation))
@@ -76,6 +84,8 @@ class RedisTurnStore:
             unanswered = not pipe.hget(key, "revision")
             pipe.multi()
             pipe.delete(_lease(claim.conversation), *([key] if unanswered else []))
+            if unanswered and claim.customer is not None:
+                pipe.srem(_index(claim.customer), claim.conversation)
 
         self._as_holder(claim, free)
 
@@ -86,10 +96,12 @@ class RedisTurnStore:
         return 0
 
     def transcripts(self, customer: str) -> list[Transcript]:
-        found = []
+        found, stamp = [], self._stamp(customer)
         with _reachable():
             for conversation in self._conversations_of(customer):
                 fields = {name.decode(): value for name, value in self._server.hgetall(_hash(conversation)).items()}
+                if fields.get("stamp") not in (None, stamp):
+                    continue
                 timed = (_unpack(name[len(_REPLY) :], it) for name, it in fields.items() if name.startswith(_REPLY))
                 replies = [reply for _, reply in sorted(timed, key=lambda pair: pair[0])]
                 found.append(Transcript(conversation, fields.get("state"), replies))
@@ -114,6 +126,16 @@ class RedisTurnStore:
         # The index can outlive a conversation, whose session id another customer may have used since.
         listed = sorted(member.decode() for member in self._server.smembers(_index(customer)))
         return [it for it in listed if _word(self._server.hget(_hash(it), "customer")) == customer]
+
+    def _stamp(self, customer: str | None) -> bytes | None:
+        """The caller's own reference needs none: a restore does not change whom it names."""
+        named = customer and customer_of(customer)
+        return f"@{self._stamp_of(named)}".encode() if isinstance(named, int) else None
+
+    def _parties(self, claim: Claim) -> dict[str, Any]:
+        """Written with the reply too: were the hash evicted meanwhile, it would come back as nobody's."""
+        parties = {"owner": claim.owner, "customer": claim.customer, "stamp": self._stamp(claim.customer)}
+        return {name: value for name, value in parties.items() if value is not None}
 
     def _extend(self, pipe: Any, claim: Claim) -> None:
         pipe.multi()
@@ -149,11 +171,6 @@ def _reachable() -> Iterator[None]:
     except redis.RedisError as error:
         log.error("redis_unavailable", **describe(error))
         raise Unavailable(_text("redis_unavailable")) from error
-
-
-def _parties(claim: Claim) -> dict[str, Any]:
-    """Written with the reply too: were the hash evicted meanwhile, it would come back as nobody's."""
-    return {name: value for name in ("owner", "customer") if (value := getattr(claim, name)) is not None}
 
 
 def _hash(conversation: str) -> str:

@@ -6,15 +6,18 @@ import time
 import uuid
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
 from pydantic_core import from_json, to_json
 
-from gotgan.base.errors import BadInput, Conflict, Problem, Unavailable
+from gotgan.base.errors import BadInput, Conflict, NotFound, Problem, Unavailable
 from gotgan.base.messages import Catalog, Text
 from gotgan.base.telemetry import log
 from gotgan.storage.runs.leases import Heartbeat
+from gotgan.storage.turns import fences
+from gotgan.storage.turns.packing import ResultOf, pack, unpack
 from gotgan.storage.turns.store import Claim, Customer, Reply, Seen, TurnStore, customer_key, customer_of
 
 _text = Catalog(__file__)
@@ -41,6 +44,7 @@ class Turn:
     customer: Customer | None = None
     owner: str | None = None  # the caller, where callers are told apart
     said: str | None = None  # the person's words, masked, for the audit record
+    began: datetime = field(default_factory=fences.began, compare=False)
 
     @property
     def conversation(self) -> str:
@@ -69,7 +73,10 @@ Witness = Callable[[Customer | None, Turn, Outcome], bytes]
 
 
 class Turns:
-    def __init__(self, store: TurnStore, heartbeat: Heartbeat, *, wait_seconds: float, witness: Witness) -> None:
+    def __init__(
+        self, store: TurnStore, heartbeat: Heartbeat, *, wait_seconds: float, witness: Witness, result_of: ResultOf
+    ) -> None:
+        self._result_of = result_of
         self._witness = witness
         self._store = store
         self._heartbeat = heartbeat
@@ -86,7 +93,7 @@ class Turns:
             seen = self._store.look(turn.conversation, turn.message_id)
             claim = _claim(turn, seen)
             if seen and seen.reply:
-                return _replayed(turn, seen.reply)
+                return self._replayed(turn, seen.reply)
             if not (seen and seen.held) and self._store.claim(claim, seen):
                 return self._answer(turn, claim, seen.state if seen else None, work)
             if time.monotonic() >= deadline:
@@ -107,10 +114,19 @@ class Turns:
             {
                 "conversation": transcript.conversation,
                 "state": from_json(transcript.state or b"{}"),
-                "replies": [{"message_id": it.message_id, "reply": from_json(it.body)} for it in transcript.replies],
+                "replies": list(self._readable(transcript.replies)),
             }
             for transcript in self._store.transcripts(customer_key(customer))
         ]
+
+    def _readable(self, replies: list[Reply]) -> Iterator[dict[str, Any]]:
+        for it in replies:
+            with suppress(NotFound):
+                yield {"message_id": it.message_id, "reply": from_json(unpack(it.body, self._result_of))}
+
+    def _replayed(self, turn: Turn, reply: Reply) -> bytes:
+        turn.must_repeat(reply.fingerprint)
+        return unpack(reply.body, self._result_of)
 
     def _answer(self, turn: Turn, claim: Claim, state: bytes | None, work: Callable[[State], Outcome]) -> bytes:
         with self._holding(claim):
@@ -119,14 +135,14 @@ class Turns:
                 self._release(claim)
                 return outcome.reply
             body = self._witness(claim.customer and customer_of(claim.customer), turn, outcome)
-            reply = Reply(turn.message_id, turn.fingerprint, body)
+            reply = Reply(turn.message_id, turn.fingerprint, pack(body, self._result_of))
             if self._store.commit(claim, reply, None if outcome.state is None else to_json(outcome.state)):
                 return body
         log.warning("turn_lease_lost")
         seen = self._store.look(turn.conversation, turn.message_id)
         _claim(turn, seen)
         if seen and seen.reply:  # a duplicate took over and answered
-            return _replayed(turn, seen.reply)
+            return self._replayed(turn, seen.reply)
         raise Unavailable(_text("lease_lost"))
 
     @contextmanager
@@ -154,8 +170,3 @@ def _claim(turn: Turn, seen: Seen | None) -> Claim:
             raise NotYourConversation(_text("not_yours"))
         customer = customer or seen.customer
     return Claim(turn.conversation, uuid.uuid4().hex, turn.owner, customer)
-
-
-def _replayed(turn: Turn, reply: Reply) -> bytes:
-    turn.must_repeat(reply.fingerprint)
-    return reply.body

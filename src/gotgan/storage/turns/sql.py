@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import sqlalchemy as sa
 
-from gotgan.storage.db import Database, utc_now
+from gotgan.storage.db import Database, Instant, utc_now
 from gotgan.storage.turns.store import UNANSWERED, Claim, Reply, Seen, Transcript
 from gotgan.storage.turns.tables import conversations, replies, states
 
@@ -32,6 +32,14 @@ _TAKE_OVER = conversations.update().where(
 _AS_HOLDER = conversations.update().where(_held_by_us)
 _SET_STATE = states.update().where(states.c.conversation_id == sa.bindparam("conversation"))
 _FREE = {"holder": None, "lease_until": None}
+_customers = sa.table("customers", sa.column("id"), sa.column("created_at", Instant))
+_CREATED = sa.select(_customers.c.created_at).where(_customers.c.id == sa.bindparam("customer"))
+
+
+def stamp_of(database: Database, customer_id: int) -> str:
+    """What tells a customer from one who had their id before a restore."""
+    with database.read() as connection:
+        return str(connection.scalar(_CREATED, {"customer": customer_id}))
 
 
 class SqlTurnStore:

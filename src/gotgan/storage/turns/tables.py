@@ -1,9 +1,6 @@
 import sqlalchemy as sa
-from sqlalchemy.dialects import mysql
 
-from gotgan.storage.db import Instant, table
-
-Bytes = sa.LargeBinary().with_variant(mysql.LONGBLOB(), "mysql")
+from gotgan.storage.db import Bytes, Instant, table
 
 conversations = table(
     "conversations",
@@ -34,4 +31,11 @@ replies = table(
     sa.Column("fingerprint", sa.String(64), nullable=False),
     sa.Column("body", Bytes, nullable=False),
     sa.Column("created_at", Instant, nullable=False),
+)
+
+# A fixed set of rows, so that there is always one to lock.
+fences = table(
+    "erasure_fences",
+    sa.Column("bucket", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("closed_until", Instant),
 )
