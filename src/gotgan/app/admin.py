@@ -1,4 +1,4 @@
-"""Keys, the customer directory, export and erasure, and the probes."""
+"""Keys, the customer directory, export, erasure and retention, and the probes."""
 
 import os
 from collections.abc import Collection
@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from gotgan.admin.access.keyring import Keyring
 from gotgan.admin.access.service import Access
+from gotgan.admin.access.shares import Shares
 from gotgan.admin.operations import looks
 from gotgan.admin.operations.checks import Probe, Prober, Report, State
 from gotgan.app.core import App, wired
@@ -17,7 +18,9 @@ from gotgan.app.storage import artifacts, database, evidence, outbox, runs, turn
 if TYPE_CHECKING:
     from gotgan.admin.answers.service import Answers
     from gotgan.admin.customers.directory import Directory
-    from gotgan.admin.customers.dossiers import Dossiers
+    from gotgan.admin.customers.erasure import Erasure
+    from gotgan.admin.customers.exports import Exports
+    from gotgan.admin.keeping.retention import Retention
 
 _READINESS_PATIENCE_SECONDS = 2
 
@@ -47,12 +50,31 @@ def answers(app: App) -> "Answers":
 
 
 @wired
-def dossiers(app: App) -> "Dossiers":
-    from gotgan.admin.customers.dossiers import Dossiers
+def exports(app: App) -> "Exports":
+    from gotgan.admin.customers.exports import Exports
 
-    return Dossiers(
+    return Exports(
         database(app), directory(app), households(app), artifacts(app), evidence(app), turns(app), keyring(app)
     )
+
+
+@wired
+def erasure(app: App) -> "Erasure":
+    from gotgan.admin.customers.erasure import Erasure
+
+    return Erasure(database(app), directory(app), households(app), evidence(app), turns(app))
+
+
+@wired
+def retention(app: App) -> "Retention":
+    from gotgan.admin.keeping.retention import Retention
+
+    return Retention(database(app), evidence(app))
+
+
+@wired
+def shares(app: App) -> Shares:
+    return Shares()
 
 
 @wired
@@ -81,6 +103,8 @@ def _installation(app: App) -> list[Probe]:
         Probe("law", lambda: looks.at_law(law(app).version), State.DOWN),
         Probe("access", lambda: looks.at_access(access(app), keyring(app), in_production=in_production), State.DOWN),
         *_servers(app, needed=["database", "conversations", *["evidence"] * in_production]),
+        Probe("integrity", lambda: looks.at_integrity(database(app)), State.DOWN, slow=True),
+        Probe("kernel", lambda: looks.at_kernel(app.home), State.DOWN),
     ]
     if app.settings.temporal_address:
         probes.append(Probe("batch", lambda: looks.at_workers(temporal(app)), State.DEGRADED))

@@ -5,10 +5,11 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from gotgan.app.admin import access, keyring
+from gotgan.admin.customers import scrubbing
+from gotgan.app.admin import access, keyring, retention
 from gotgan.app.core import App
 from gotgan.app.prepay import forget_idle_sessions
-from gotgan.app.storage import evidence, outbox, runs, turns
+from gotgan.app.storage import database, evidence, outbox, runs, turns
 from gotgan.base.telemetry import describe, log
 from gotgan.storage.runs.housekeeper import Chore, Housekeeper
 
@@ -25,6 +26,14 @@ def housekeeper(app: App) -> Housekeeper:
     )
 
 
+def _slow_chores(app: App) -> Housekeeper:
+    """On a thread of their own, so that the outbox does not wait for them."""
+    chores = [Chore("scrubbing", 60, lambda: scrubbing.catch_up(database(app)))]
+    if days := app.settings.retention_days:
+        chores.insert(0, Chore("retention", 6 * 3600, lambda: retention(app).expire(days)))
+    return Housekeeper(chores, drains=False)
+
+
 def check_fit_to_serve(app: App, *, exposed: bool) -> None:
     """Raises if the server must not start. `exposed` means that it binds more than loopback."""
     if exposed or app.settings.in_production:
@@ -37,7 +46,7 @@ def check_fit_to_serve(app: App, *, exposed: bool) -> None:
 def serving(app: App) -> Iterator[None]:
     """A worker's life. Its end drains: the chores are done once more, and then the app is closed."""
     threading.Thread(target=_warm_up, args=(app,), name="warm-up", daemon=True).start()
-    with app, housekeeper(app):
+    with app, housekeeper(app), _slow_chores(app):
         yield
 
 

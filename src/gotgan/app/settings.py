@@ -27,6 +27,7 @@ class Settings(BaseSettings):
     environment: Literal["development", "production"] = "development"
     run_lease_seconds: float = Field(30, ge=1, description="How long a silent process keeps its claims")
     log_level: Literal["debug", "info", "warning", "error"] = "info"
+    retention_days: int | None = Field(None, ge=1, le=36_500, description="How long answers are kept, if not for ever")
 
     # Conversations
     redis_url: SecretStr | None = Field(None, description="Keeps conversations in Redis instead of the database")

@@ -8,7 +8,7 @@ import pytest
 import sqlalchemy as sa
 from lxml import html
 
-from gotgan.app.admin import dossiers
+from gotgan.app.admin import erasure
 from gotgan.app.storage import database
 from gotgan.base.clock import today
 from gotgan.interfaces.web import mount
@@ -103,7 +103,7 @@ def test_an_altered_reply_is_shown_as_such(app, client):
 def test_erasure_takes_what_was_said_before_the_customer_was_named(app, client):
     caller = Caller(app)
     said = [caller.say("치과"), caller.say("네"), caller.say("고마워", customer_ref="c1")]
-    dossiers(app).erase("c1")
+    erasure(app).erase("c1")
     assert {client.get(f"/api/answers/{it['reference']}").status_code for it in said} == {404}
     assert count_rows(database(app), "audit_replies") == count_rows(database(app), "prepay_confirmations") == 0
 

@@ -15,7 +15,7 @@ import sqlalchemy as sa
 
 from gotgan.advice.scenarios.service import SavedScenario
 from gotgan.app import App
-from gotgan.app.admin import dossiers
+from gotgan.app.admin import erasure
 from gotgan.app.advice import scenarios
 from gotgan.app.storage import artifacts, database, outbox, turns
 from gotgan.base.errors import Unavailable
@@ -35,7 +35,7 @@ __all__ = ["neo4j", "neo4j_server"]
 
 GONE, KEPT = "ZEBRAMARK", "OTTERMARK"
 EXPIRES = "prepay_sessions"  # a digest of the session id, kept as long as an idle conversation
-NOT_ABOUT_A_CUSTOMER = {"alembic_version", "parameter_sets", "model_switch"}
+NOT_ABOUT_A_CUSTOMER = {"alembic_version", "parameter_sets", "model_switch", "erasure_fences", "upkeep"}
 
 
 def pay(client, mark):
@@ -138,7 +138,7 @@ def test_erasure_reaches_redis_and_neo4j(tmp_path, neo4j):
         customer = fill(app, client, GONE)
         keys, nodes = held()
         assert keys > before[0] and nodes > before[1] > 0
-        dossiers(app).erase(customer)
+        erasure(app).erase(customer)
         assert held() == before
 
 
@@ -150,7 +150,7 @@ def test_an_idle_worker_lets_go_of_a_customer_whom_another_process_erased(app):
 
     customer = fill(app, signed_in(app), "HERONMARK")
     with App(home=app.home) as another_process:
-        dossiers(another_process).erase(customer)
+        erasure(another_process).erase(customer)
     assert in_memory()
     caches.sweep(time.monotonic() + caches.KEPT_SECONDS)
     assert not in_memory()
@@ -185,7 +185,7 @@ def test_a_stale_copy_inside_a_page_goes_too(app):
     with closing(sqlite3.connect(app.home / "gotgan.db", isolation_level=None)) as raw:
         raw.executescript(f"PRAGMA secure_delete=OFF; CREATE TABLE moved (a); INSERT INTO moved VALUES ('{KEPT}');")
         raw.executescript("INSERT INTO moved SELECT label FROM customers; DELETE FROM moved WHERE rowid > 1;")
-    dossiers(app).erase(customer)
+    erasure(app).erase(customer)
     assert GONE.encode() not in file_bytes(app)
 
 

@@ -7,7 +7,7 @@ from lxml import html
 
 from gotgan.advice.scenarios.service import SavedScenario
 from gotgan.app import App
-from gotgan.app.admin import directory, dossiers, keyring
+from gotgan.app.admin import directory, erasure, keyring
 from gotgan.app.advice import scenarios
 from gotgan.app.household import households
 from gotgan.app.storage import database
@@ -96,8 +96,8 @@ def test_a_saved_scenario_is_never_overwritten_and_follows_its_customer(app_on_e
         scenarios(app).save(customer, later)
     with pytest.raises(Conflict):
         scenarios(app).save(customer, SavedScenario(name="늦게", changes={"retirement_age": 67}))
-    assert scenarios(app).of(customer) == dossiers(app).export(customer).scenarios == [later]
-    dossiers(app).erase(customer)
+    assert scenarios(app).of(customer) == [later]
+    erasure(app).erase(customer)
     assert count_rows(database(app), "saved_scenarios") == 0
 
 

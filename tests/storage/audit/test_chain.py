@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import sqlalchemy as sa
 
-from gotgan.app.admin import dossiers
+from gotgan.app.admin import erasure
 from gotgan.app.storage import database, runs
 from gotgan.storage.audit import verifier
 from gotgan.storage.audit.anchors import current_anchors
@@ -103,7 +103,7 @@ def test_each_kind_of_tampering_is_found_and_placed(chained, monkeypatch):
 def test_only_an_anchor_exposes_a_thorough_rewrite_and_it_allows_growth_and_erasure(chained):
     anchors = list(current_anchors(database(chained)))
     record_runs(chained, 2)
-    dossiers(chained).erase(2)
+    erasure(chained).erase(2)
     assert verify(database(chained), anchors=anchors).intact
     tamper(chained, CUT_LAST, REWIND, "DELETE FROM analysis_runs WHERE run_id = 3")
     assert verify(database(chained)).intact

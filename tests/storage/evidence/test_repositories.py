@@ -36,6 +36,7 @@ def stored(request, tmp_path):
     elif request.param == "neo4j":
         settings = {"neo4j_url": request.getfixturevalue("neo4j").url}
     with App(home=tmp_path, **settings) as app:
+        households(app).create_synthetic([household()] * 2)
         yield app
 
 

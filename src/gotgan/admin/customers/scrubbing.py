@@ -1,29 +1,47 @@
-"""Removes from a SQLite file the bytes that deleted rows leave behind."""
+"""Removes from SQLite's files the bytes that deleted rows leave behind."""
 
-from contextlib import suppress
+import subprocess
+import sys
+import time
+from pathlib import Path
 
-from gotgan.base.errors import Unavailable
+import sqlalchemy as sa
+
 from gotgan.base.telemetry import log
-from gotgan.storage.db import Database
+from gotgan.storage.db import Database, snapshots
+from gotgan.storage.db.tables import upkeep
 
-REWRITTEN_UP_TO_BYTES = 256 * 2**20  # writers wait while the file is rewritten
+READ_AT_ONCE_UP_TO_BYTES = 128 * 2**20
+_COPY_KEPT_SECONDS = 14 * 24 * 3600
+
+
+def owe(connection: sa.Connection) -> None:
+    """In the transaction that deletes, so that a scrub cut short by a crash is made up for."""
+    if connection.dialect.name == "sqlite":
+        connection.execute(upkeep.update().values(erasures=upkeep.c.erasures + 1))
 
 
 def scrub(database: Database) -> None:
-    """SQLite zeroes a row that it deletes, but not the copies left in its log, or by moving the row between pages."""
-    if not database.is_sqlite:
+    """Empties the log. A large file's pages are left to `catch_up`, which reads them once for many erasures."""
+    if file := database.file:
+        for copy in snapshots.kept_before_migrating(file):
+            copy.unlink(missing_ok=True)
+        _run(file, "all" if file.stat().st_size <= READ_AT_ONCE_UP_TO_BYTES else "log")
+
+
+def catch_up(database: Database) -> None:
+    if not (file := database.file):
         return
-    with suppress(Unavailable):  # a full disk, say: the rows are gone all the same
-        if _rewrite(database):
-            return
-    log.warning("erasure_needs_vacuum")
+    with database.read() as connection:
+        owed = connection.scalar(sa.select(upkeep.c.erasures > upkeep.c.scrubbed))
+    for copy in snapshots.kept_before_migrating(file):
+        if owed or time.time() - copy.stat().st_mtime > _COPY_KEPT_SECONDS:
+            copy.unlink(missing_ok=True)
+    if owed:
+        _run(file, "all")
 
 
-def _rewrite(database: Database) -> bool:
-    with database.write() as connection:
-        connection.commit()  # neither statement runs in a transaction, but this process's writers should still wait
-        size = connection.exec_driver_sql("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
-        if small := size.scalar_one() <= REWRITTEN_UP_TO_BYTES:
-            connection.exec_driver_sql("VACUUM")
-        log_in_use = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar_one()
-    return bool(small and not log_in_use)
+def _run(file: Path, what: str) -> None:
+    command = [sys.executable, "-I", "-S", str(Path(__file__).with_name("remnants.py")), str(file), what]
+    if subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True).returncode:
+        log.warning("scrub_put_off")  # the rows are gone all the same, and it stays owed

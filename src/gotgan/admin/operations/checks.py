@@ -44,6 +44,7 @@ class Probe:
     name: str
     look: Callable[[], Finding]
     failure: State  # what it means for the service when `look` raises or hangs
+    slow: bool = False  # it takes as long as the data is large, and is waited for
 
 
 class Prober:
@@ -61,6 +62,7 @@ class Prober:
             looks = {probe: self._current(probe) for probe in self._probes}
         deadline = max(started for started, _ in looks.values()) + self._patience_seconds
         wait([look for _, look in looks.values()], deadline - time.monotonic())
+        wait([look for probe, (_, look) in looks.items() if probe.slow])
         checks = []
         for probe, (_, look) in looks.items():
             state, detail = look.result() if look.done() else (probe.failure, wording("no_answer"))

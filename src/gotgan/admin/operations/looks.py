@@ -1,6 +1,7 @@
 """What each probe looks at. One that raises has failed."""
 
 import shutil
+import sqlite3
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -13,6 +14,7 @@ from gotgan.base.errors import BadInput
 from gotgan.base.messages import Text
 from gotgan.guards.llm import Gateway
 from gotgan.storage.db import Database, utc_now
+from gotgan.storage.db.integrity import first_fault
 from gotgan.storage.evidence.service import Evidence
 from gotgan.storage.runs.outbox import Outbox
 from gotgan.storage.turns import TurnStore
@@ -23,7 +25,7 @@ if TYPE_CHECKING:
     from gotgan.guards.statutes import Library
     from gotgan.storage.turns.redis import RedisTurnStore
 
-_LOW_SPACE_BYTES = 2**30
+_LOW_SPACE_BYTES, _NO_SPACE_BYTES = 2**30, 2**24
 
 
 def at_settings(read: Callable[[], object], unknown: list[Text]) -> Finding:
@@ -62,8 +64,30 @@ def at_workers(cluster: "Temporal | None") -> Finding:
 
 def at_database(database: Database) -> Finding:
     with database.read() as connection:
-        connection.exec_driver_sql("SELECT 1")
-        return State.OK, Text.verbatim(connection.dialect.name)
+        connection.exec_driver_sql("SELECT * FROM alembic_version").all()
+    if database.refused_a_write:  # not otherwise, since waiting behind a long write would look like an outage
+        database.try_writing()
+    if database.file and (free := shutil.disk_usage(database.file.parent).free) < _NO_SPACE_BYTES:
+        return State.DOWN, wording("no_space", megabytes=free // 2**20)
+    return State.OK, Text.verbatim(database.engine.dialect.name)
+
+
+def at_integrity(database: Database) -> Finding:
+    """InnoDB checks each page as it reads it. SQLite does not, so the whole file is read."""
+    if database.is_sqlite:
+        with database.read() as connection:
+            if fault := first_fault(cast("sqlite3.Connection", connection.connection.driver_connection)):
+                return State.DOWN, wording("damaged", cause=fault)
+    database.try_writing()
+    return State.OK, wording("sound" if database.is_sqlite else "writable")
+
+
+def at_kernel(home: Path) -> Finding:
+    from gotgan.retirement.engine import kernel
+
+    if kernel.discard_if_damaged(kernel.cache_folder(home)):
+        return State.DEGRADED, wording("kernel_damaged")
+    return State.OK, wording("kernel_sound")
 
 
 def at_conversations(store: TurnStore) -> Finding:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Header, Path, Query, Response
+from fastapi.responses import StreamingResponse
 from pydantic import Field, SkipValidation
 
 from gotgan.admin.customers.directory import Customer, CustomerPage, Label
-from gotgan.admin.customers.dossiers import Dossier
-from gotgan.app.admin import directory, dossiers
+from gotgan.admin.customers.exports import Dossier
+from gotgan.app.admin import directory, erasure, exports
 from gotgan.app.household import households
 from gotgan.app.importers import sources
 from gotgan.base.figures import Record
@@ -72,6 +73,10 @@ def _stored(context: Context, version: Version, remarks: Sequence[Text] = (), st
     return _tagged(context.reply(stored.model_dump(mode="json", exclude_defaults=True), status), version.number)
 
 
+def _export(context: Context, who: int | str) -> Response:
+    return StreamingResponse(exports(context.app).of(who, context.language), media_type="application/json")
+
+
 @router.get("", response_model=CustomerPage)
 def list_customers(
     context: Context,
@@ -98,13 +103,13 @@ def put_by_external_id(key: _ExternalId, household: _Body, seen: _Seen, context:
 @router.get("/by-external-id/{key:path}/export", response_model=Dossier, responses=problems(404))
 def export_by_external_id(key: _ExternalId, context: Context) -> Response:
     """As the export by id. It also finds someone known only by the card chat's `customer_ref`."""
-    return context.reply(dossiers(context.app).export(key))
+    return _export(context, key)
 
 
 @router.delete("/by-external-id/{key:path}", status_code=204, responses=problems(404))
 def erase_by_external_id(key: _ExternalId, context: Context) -> None:
     """Erases whatever is held under this external id or `customer_ref`."""
-    dossiers(context.app).erase(key)
+    erasure(context.app).erase(key)
 
 
 @router.get("/{customer_id}", response_model=StoredHousehold, responses=problems(404))
@@ -144,7 +149,7 @@ def list_transactions(customer_id: int, query: Annotated[TransactionQuery, Query
 @router.delete("/{customer_id}", status_code=204, responses=problems(404))
 def erase_customer(customer_id: int, context: Context) -> None:
     """Erases the customer from every store. Their audit chain stays verifiable, and no longer says whose it was."""
-    dossiers(context.app).erase(customer_id)
+    erasure(context.app).erase(customer_id)
 
 
 @router.put("/{customer_id}/label", response_model=Customer, responses=problems(404))
@@ -156,4 +161,4 @@ def set_label(customer_id: int, body: Label, context: Context) -> Response:
 @router.get("/{customer_id}/export", response_model=Dossier, responses=problems(404))
 def export_customer(customer_id: int, context: Context) -> Response:
     """Everything held about the customer, from every store."""
-    return context.reply(dossiers(context.app).export(customer_id))
+    return _export(context, customer_id)

@@ -1,3 +1,4 @@
+import sys
 from typing import Annotated
 
 import typer
@@ -46,10 +47,11 @@ def label(
 def export(customer: _Id = None, external_id: _ExternalId = None) -> None:
     """Print everything held about a customer, as JSON."""
     from gotgan.admin.customers.directory import identity
-    from gotgan.app.admin import dossiers
+    from gotgan.app.admin import exports
 
     with terminal.open_app() as app:
-        terminal.print_json(dossiers(app).export(identity(customer, external_id)).document())
+        sys.stdout.buffer.writelines(exports(app).of(identity(customer, external_id), terminal.language()))
+    typer.echo()
 
 
 @command.command()
@@ -60,7 +62,9 @@ def erase(
 ) -> None:
     """Erase a customer from every store. It cannot be undone."""
     from gotgan.admin.customers.directory import identity, wording
-    from gotgan.app.admin import directory, dossiers
+    from gotgan.admin.customers.scrubbing import catch_up
+    from gotgan.app.admin import directory, erasure
+    from gotgan.app.storage import database
 
     who = identity(customer, external_id)
     with terminal.open_app() as app:
@@ -68,5 +72,6 @@ def erase(
             for customer_id in (name for name in directory(app).names_of(who) if isinstance(name, int)):
                 typer.echo(terminal.say(directory(app).get(customer_id).line))
             typer.confirm(terminal.say(wording("confirm")), abort=True)
-        dossiers(app).erase(who)
+        erasure(app).erase(who)
+        catch_up(database(app))  # no server may be running to do it
     typer.echo(terminal.say(wording("erased")))

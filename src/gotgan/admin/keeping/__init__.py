@@ -1,0 +1,1 @@
+"""Keeping what is stored, and letting it go: backup, restore and retention."""
