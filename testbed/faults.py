@@ -1,8 +1,11 @@
 """Makes real SQL statements fail."""
 
+import zlib
 from contextlib import contextmanager
 
 import sqlalchemy as sa
+
+from gotgan.storage.runs.tables import parts
 
 
 class InjectedFault(Exception):
@@ -50,3 +53,11 @@ def failing_write(database, nth=0, *, holding=""):
 def count_rows(database, table):
     with database.read() as connection:
         return connection.exec_driver_sql(f"SELECT COUNT(*) FROM {table}").scalar()
+
+
+def alter_results(database, old, new):
+    """As somebody would who can write to the database."""
+    with database.write() as connection:
+        for digest, content in connection.execute(sa.select(parts.c.digest, parts.c.content)).all():
+            altered = zlib.compress(zlib.decompress(content).replace(old.encode(), new.encode()))
+            connection.execute(parts.update().where(parts.c.digest == digest), {"content": altered})

@@ -62,6 +62,8 @@ def fill(app, client, mark):
     artifacts(app).put(run_id, Artifact("note.txt", "text/plain", mark.encode()))
     DraftLog(database(app)).add(None, customer, 1, f"{mark} 초안")
     scenarios(app).save(customer, SavedScenario(name=mark, changes={"retirement_age": 66}))
+    action = client.post(f"/api/customers/{customer}/plan").json()["actions"][0]["id"]
+    client.put(f"/api/customers/{customer}/plan/actions/{action}", json={"status": "declined"}).raise_for_status()
     new_token(app, customer)
     pay(client, mark)
     return customer

@@ -20,7 +20,7 @@ from gotgan.health import graph as health_graph
 from gotgan.health.policy import DATA, KLOSA_FILE
 from gotgan.retirement.planner import Study
 from gotgan.storage.runs.model import RunStatus
-from testbed.faults import InjectedFault, count_rows, failing_write, is_write, recording
+from testbed.faults import InjectedFault, alter_results, count_rows, failing_write, is_write, recording
 from testbed.households import TROUBLED, household
 
 HEALTH_RULES = {"FH_DSR_CRITICAL", "FH_HIGH_RATE_LOAN", "FH_COVERAGE_GAP_CANCER"}
@@ -75,10 +75,7 @@ def test_a_later_engine_says_that_it_is_later(app):
 
 def test_a_replay_notices_a_stored_figure_that_is_wrong(app):
     run = supervisor(app).run(request(app, "FINANCIAL_HEALTH"))
-    with database(app).write() as connection:
-        connection.exec_driver_sql(
-            """UPDATE analysis_runs SET result = REPLACE(result, '"net_worth":75', '"net_worth":76')"""
-        )
+    alter_results(database(app), '"net_worth":75', '"net_worth":76')
     assert [it.place for it in replays(app).replay(run["run_id"]).differences] == [
         "analysis_results.financial_health.net_worth"
     ]

@@ -16,6 +16,7 @@ from gotgan.storage.audit.witness import reply_witness
 from gotgan.storage.runs.model import NewRun
 from gotgan.storage.turns import Outcome, Turn
 from testbed.callers import client_of, diagnose, new_customer
+from testbed.faults import alter_results
 
 
 def record_runs(app, *customers):
@@ -160,7 +161,7 @@ def test_the_command_and_the_route_show_an_altered_diagnosis(app, command, tmp_p
     assert command("audit", "verify", "--against", anchor).exit_code == 0
     for naming in ([customer], ["--external-id", "crm-1"]):
         assert json.loads(command("audit", "show", *naming).stdout)["records"][0]["run_id"] == run_id
-    tamper(app, "UPDATE analysis_runs SET result = REPLACE(result, 'COMPLETED', 'PARTIAL')")
+    alter_results(database(app), "COMPLETED", "PARTIAL")
     failed = command("audit", "verify", "--customer", customer, "--lang", "en")
     assert failed.exit_code == 1
     assert f"chain 1, record 1, run {run_id}: the stored content is not what was shown" in failed.stdout

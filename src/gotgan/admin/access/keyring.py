@@ -9,7 +9,7 @@ from datetime import timedelta
 import sqlalchemy as sa
 
 from gotgan.admin.access.model import LOCAL, Caller, Credential, Issued, NewKey, NewToken, Role
-from gotgan.admin.access.tables import credentials
+from gotgan.admin.access.tables import credentials, sessions
 from gotgan.base.errors import BadInput, Conflict, NotFound, Problem, Unavailable
 from gotgan.base.messages import Catalog, Text
 from gotgan.household.service import Households
@@ -19,6 +19,7 @@ _text = Catalog(__file__)
 
 PER_MINUTE = {Role.SERVICE: 30_000, Role.CUSTOMER: 120}
 USUAL_PER_MINUTE = 600
+SESSION_LASTS = timedelta(hours=12)
 
 _SECRET = re.compile(r"gotgan_(?P<id>[0-9a-f]{16})_[0-9a-f]{64}")
 _BY_ID = credentials.select().where(credentials.c.id == sa.bindparam("id"))
@@ -65,6 +66,26 @@ class Keyring:
         credential = Credential.model_validate(row)
         return credential if credential.is_live(utc_now()) else None
 
+    def open_session(self, credential_id: str) -> str:
+        """A secret for the console alone. It ends with its key, on signing out, or after a working day."""
+        secret = secrets.token_urlsafe(32)
+        row = {"digest": _digest(secret), "credential_id": credential_id, "expires_at": utc_now() + SESSION_LASTS}
+        with self._database.write() as connection:
+            connection.execute(sessions.insert(), row)
+        return secret
+
+    def find_by_session(self, secret: str) -> Credential | None:
+        now = utc_now()
+        query = credentials.select().join(sessions).where(sessions.c.digest == _digest(secret))
+        with self._database.read() as connection:
+            row = connection.execute(query.where(sessions.c.expires_at > now)).mappings().first()
+        credential = row and Credential.model_validate(row)
+        return credential if credential and credential.is_live(now) else None
+
+    def close_session(self, secret: str) -> None:
+        with self._database.write() as connection:
+            connection.execute(sessions.delete().where(sessions.c.digest == _digest(secret)))
+
     def listed(self, customer_id: int | None = None) -> list[Credential]:
         """That customer's tokens, or the keys."""
         query = credentials.select().where(credentials.c.customer_id == customer_id).order_by("created_at")
@@ -77,8 +98,9 @@ class Keyring:
             return connection.scalar(_ANY_KEY) is not None
 
     def sweep(self) -> int:
-        """Deletes expired tokens."""
+        """Deletes expired tokens and sessions."""
         with self._database.write() as connection:
+            connection.execute(sessions.delete().where(sessions.c.expires_at < utc_now()))
             expired = credentials.delete().where(~_IS_KEY, credentials.c.expires_at < utc_now())
             return connection.execute(expired).rowcount
 

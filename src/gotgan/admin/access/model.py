@@ -37,13 +37,20 @@ class Forbidden(GotganError):
     http_status = 403
 
 
-class RateLimited(GotganError):
-    code = "rate-limited"
+class TooMuchAtOnce(GotganError):
+    code = "too-much-at-once"
     http_status = 429
 
-    def __init__(self, per_minute: int, retry_seconds: int) -> None:
-        super().__init__(_text("rate_limited", limit=f"{per_minute:,}", seconds=retry_seconds))
+    def __init__(self, text: Text | None = None, retry_seconds: int = 5) -> None:
+        super().__init__(text or _text("too_much"))
         self.retry_seconds = retry_seconds
+
+
+class RateLimited(TooMuchAtOnce):
+    code = "rate-limited"
+
+    def __init__(self, per_minute: int, retry_seconds: int) -> None:
+        super().__init__(_text("rate_limited", limit=f"{per_minute:,}", seconds=retry_seconds), retry_seconds)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +59,11 @@ class Caller:
     credential_id: str | None = None
     owner: str | None = None  # what a conversation is bound to; the same after a key or token is replaced
     customer_id: int | None = None  # the only customer that a token may see
+
+    @property
+    def account(self) -> str | int | None:
+        """What its use is counted under. A customer's tokens share one, so that asking for another gains nothing."""
+        return self.customer_id or self.credential_id
 
     def require(self, roles: Collection[Role]) -> None:
         if self.role not in roles:

@@ -46,13 +46,14 @@ class Access:
         if not any(key.is_live(utc_now()) for key in self._keyring.listed()):
             raise NotConfigured(_text("keys_needed"))
 
-    def identify(self, secret: str | None) -> Caller:
-        """The caller with this key or token. Each call counts against their rate."""
+    def identify(self, secret: str | None, *, is_session: bool = False) -> Caller:
+        """The caller with this key, token or console session. Each call counts against their rate."""
         if secret and not self._guarded:
             self._look_for_keys()  # the holder of a new token must never pass as the local admin
         if not self.guarded():
             return LOCAL
-        credential = self._keyring.find(secret) if secret else None
+        find = self._keyring.find_by_session if is_session else self._keyring.find
+        credential = find(secret) if secret else None
         if credential is None:
             raise Unauthenticated(_text("bad_credential" if secret else "no_credential"))
         self._rates.spend(credential)

@@ -16,3 +16,13 @@ credentials = table(
     sa.Column("expires_at", Instant, index=True),
     sa.Column("revoked_at", Instant),
 )
+
+# The console's cookie holds one of these in place of the key that signed in.
+sessions = table(
+    "console_sessions",
+    sa.Column("digest", sa.String(64), primary_key=True),
+    sa.Column(
+        "credential_id", sa.String(16), sa.ForeignKey("credentials.id", ondelete="CASCADE"), nullable=False, index=True
+    ),
+    sa.Column("expires_at", Instant, nullable=False),
+)

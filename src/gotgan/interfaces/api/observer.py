@@ -7,11 +7,12 @@ from collections.abc import Iterable
 from http import HTTPMethod
 
 import structlog
-from fastapi import Request
+from fastapi import Request, Response
 from prometheus_client import CollectorRegistry, Counter, Histogram, Metric, generate_latest, multiprocess
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from gotgan.admin.access.shares import CallerGone
 from gotgan.base.errors import GotganError
 from gotgan.base.messages import Catalog
 from gotgan.base.telemetry import describe, log, traced
@@ -23,6 +24,7 @@ _text = Catalog(__file__)
 
 SHARED_METRICS = "PROMETHEUS_MULTIPROC_DIR"  # names the folder through which several workers add up their counts
 
+_HUNG_UP = 499  # as nginx logs it
 _TRACE_ID = re.compile(r"[!-~]{1,128}")
 
 _registry = CollectorRegistry()
@@ -48,7 +50,10 @@ class Observer:
 
         with traced(_usable(Headers(scope=scope).get("x-trace-id"))):
             try:
-                return await self._next(scope, receive, stamping)
+                await self._next(scope, receive, stamping)
+            except CallerGone:
+                status = status or _HUNG_UP
+                await Response(status_code=_HUNG_UP)(scope, receive, send)
             except Exception as error:
                 log.error("request_failed", **describe(error))
                 if status is None:  # answered here, so that the reply carries the trace id of that line

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy.exc import IntegrityError
 from starlette.exceptions import HTTPException
 
-from gotgan.admin.access.model import RateLimited, Unauthenticated
+from gotgan.admin.access.model import TooMuchAtOnce, Unauthenticated
 from gotgan.base.errors import BadInput, Conflict, GotganError
 from gotgan.base.messages import Catalog
 from gotgan.base.telemetry import describe, log
@@ -36,12 +36,26 @@ class ProblemDocument(BaseModel):
     problems: list[ProblemItem] = Field([], description="Everything wrong with the input, at once")
 
 
+class TooSlow(GotganError):
+    code = "too-slow"
+    http_status = 408
+
+
 class Interrupted(HTTPException):
     """Carries an error out of FastAPI's body parser, which turns any other exception into a bare 400."""
 
     def __init__(self, error: GotganError) -> None:
         super().__init__(error.http_status)
         self.error = error
+
+
+def error_behind(refusal: HTTPException) -> GotganError:
+    """For a refusal raised while a body was parsed."""
+    return refusal.error if isinstance(refusal, Interrupted) else _Unreadable(_text("status.400"))
+
+
+class _Unreadable(GotganError):
+    http_status = 400
 
 
 def problems(*statuses: int) -> dict[int | str, dict[str, Any]]:
@@ -60,8 +74,10 @@ def problem_response(request: Request, error: GotganError) -> Response:
 
 
 def _headers(error: GotganError) -> dict[str, str]:
-    if isinstance(error, RateLimited):
+    if isinstance(error, TooMuchAtOnce):
         return {"Retry-After": str(error.retry_seconds)}
+    if isinstance(error, TooSlow):
+        return {"Connection": "close"}
     return {"WWW-Authenticate": "Bearer"} if isinstance(error, Unauthenticated) else {}
 
 

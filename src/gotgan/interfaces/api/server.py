@@ -3,7 +3,7 @@
 import importlib
 import pkgutil
 from collections.abc import AsyncIterator, Callable
-from contextlib import AbstractContextManager, asynccontextmanager
+from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
 from importlib.metadata import version
 from typing import Any
 
@@ -13,9 +13,11 @@ from gotgan.app import App
 from gotgan.app.admin import access
 from gotgan.app.background import housekeeper
 from gotgan.interfaces.api import document, problems, routes
+from gotgan.interfaces.api.admission import admitted
+from gotgan.interfaces.api.context import json_fields
 from gotgan.interfaces.api.gate import Gate
 from gotgan.interfaces.api.observer import Observer, adopt_trace_id
-from gotgan.interfaces.api.policy import authorize
+from gotgan.interfaces.api.policy import PUBLIC, authorize
 
 
 class _Api(FastAPI):
@@ -23,9 +25,12 @@ class _Api(FastAPI):
         return document.complete(super().openapi())
 
 
-async def _before_every_route(request: Request) -> None:
+async def _before_every_route(request: Request) -> AsyncIterator[None]:
     await adopt_trace_id(request)
     await authorize(request)
+    is_probe = request.scope["route"].path_format in PUBLIC
+    async with nullcontext() if is_probe else admitted(request, request.state.caller, await json_fields(request)):
+        yield
 
 
 def create_api(

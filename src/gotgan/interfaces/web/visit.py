@@ -1,16 +1,19 @@
 """One request to the console: who is asking, in which language, and whether the page that asked was ours."""
 
 import secrets
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Request, Response
+from fastapi.dependencies.models import Dependant
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, RedirectResponse
 from fastapi.routing import APIRoute
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData
+from starlette.exceptions import HTTPException
 
 from gotgan.admin.access.model import LOCAL, Caller, Forbidden, Role, Unauthenticated
 from gotgan.advice.reports.rows import Rows
@@ -21,12 +24,15 @@ from gotgan.base.errors import BadInput, GotganError
 from gotgan.base.messages import Language
 from gotgan.base.telemetry import describe, log
 from gotgan.base.validation import problem_from
+from gotgan.interfaces.api.admission import admitted
+from gotgan.interfaces.api.gate import SESSION_COOKIE
 from gotgan.interfaces.api.policy import ADVISERS, AUDITORS, STAFF
+from gotgan.interfaces.api.problems import error_behind
 from gotgan.interfaces.web.addresses import Addresses
 from gotgan.interfaces.web.plain import troubles
 from gotgan.interfaces.web.render import render, text
 
-KEY_COOKIE, LANGUAGE_COOKIE, _CSRF_COOKIE = "gotgan_key", "gotgan_language", "gotgan_csrf"
+LANGUAGE_COOKIE, _CSRF_COOKIE = "gotgan_language", "gotgan_csrf"
 _FRAGMENT_HEADER = "x-gotgan-fragment"
 
 _HEADERS = {
@@ -97,17 +103,41 @@ class Visit:
         return RedirectResponse(address, 303)
 
     def remember(self, response: Response, cookie: str, value: str) -> Response:
-        response.set_cookie(cookie, value, httponly=True, samesite="strict", secure=self.request.url.scheme == "https")
+        # A proxy that ends TLS may not say so, or not be believed. So only a development server goes by the scheme.
+        secure = self.app.settings.in_production or "https" in (
+            self.request.url.scheme,
+            self.request.headers.get("x-forwarded-proto"),
+        )
+        response.set_cookie(cookie, value, httponly=True, samesite="strict", secure=secure)
         return response
 
 
-def _signed_in_as(roles: Collection[Role]) -> Callable[[Request], Visit]:
-    def visit(request: Request) -> Visit:
-        request.state.visitor = caller = access(request.app.state.app).identify(request.cookies.get(KEY_COOKIE))
-        caller.require(roles)
-        return Visit(request, caller)
+@dataclass(frozen=True)
+class _SignedInAs:
+    """`_Page` has checked the roles by the time that this is called."""
 
-    return visit
+    roles: frozenset[Role]
+
+    async def __call__(self, request: Request) -> AsyncIterator[Visit]:
+        if request.method == "POST":
+            with suppress(RuntimeError):  # raised if it has been read as a form
+                await request.body()
+        async with admitted(request, request.state.visitor, {}):
+            yield Visit(request, request.state.visitor)
+
+
+def _demands(dependant: Dependant) -> Iterator[frozenset[Role]]:
+    if isinstance(dependant.call, _SignedInAs):
+        yield dependant.call.roles
+    for inner in dependant.dependencies:
+        yield from _demands(inner)
+
+
+def _sign_in(request: Request, demands: list[frozenset[Role]]) -> None:
+    session = request.cookies.get(SESSION_COOKIE)
+    request.state.visitor = caller = access(request.app.state.app).identify(session, is_session=True)
+    for roles in demands:
+        caller.require(roles)
 
 
 def _anybody(request: Request) -> Visit:
@@ -115,9 +145,9 @@ def _anybody(request: Request) -> Visit:
 
 
 Anybody = Annotated[Visit, Depends(_anybody)]
-Adviser = Annotated[Visit, Depends(_signed_in_as(ADVISERS))]
-Auditor = Annotated[Visit, Depends(_signed_in_as(AUDITORS))]
-Staff = Annotated[Visit, Depends(_signed_in_as(STAFF))]
+Adviser = Annotated[Visit, Depends(_SignedInAs(ADVISERS))]
+Auditor = Annotated[Visit, Depends(_SignedInAs(AUDITORS))]
+Staff = Annotated[Visit, Depends(_SignedInAs(STAFF))]
 
 
 class _Page(APIRoute):
@@ -125,10 +155,13 @@ class _Page(APIRoute):
 
     def get_route_handler(self) -> Callable[[Request], Any]:
         handle: Callable[[Request], Awaitable[Response]] = super().get_route_handler()
+        demands = list(_demands(self.dependant))
 
         async def guarded(request: Request) -> Response:
             request.state.csrf = request.cookies.get(_CSRF_COOKIE) or secrets.token_urlsafe(24)
             try:
+                if demands:
+                    await run_in_threadpool(_sign_in, request, demands)  # before a byte of the body is read
                 if request.method == "POST":
                     await _refuse_forgery(request)
                 response = await handle(request)
@@ -158,6 +191,8 @@ async def _refuse_forgery(request: Request) -> None:
 def _error_page(visit: Visit, error: Exception) -> Response:
     if isinstance(error, Unauthenticated) and not visit.request.url.path.endswith("/sign-in"):
         return visit.go_to("/console/sign-in")
+    if isinstance(error, HTTPException):
+        error = error_behind(error)
     if isinstance(error, RequestValidationError):
         error = BadInput(problem_from({**detail, "loc": detail["loc"][1:]}) for detail in error.errors())
     if not isinstance(error, GotganError):

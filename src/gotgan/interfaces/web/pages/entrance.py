@@ -4,10 +4,11 @@ from typing import Annotated
 
 from fastapi import Form, Response
 
-from gotgan.app.admin import access
+from gotgan.app.admin import access, keyring
 from gotgan.base.messages import Language
+from gotgan.interfaces.api.gate import SESSION_COOKIE
 from gotgan.interfaces.api.policy import STAFF
-from gotgan.interfaces.web.visit import KEY_COOKIE, LANGUAGE_COOKIE, Anybody, pages
+from gotgan.interfaces.web.visit import LANGUAGE_COOKIE, Anybody, pages
 
 router = pages()
 
@@ -25,15 +26,19 @@ def sign_in_form(visit: Anybody) -> Response:
 
 @router.post("/console/sign-in")
 def sign_in(visit: Anybody, key: Annotated[str, Form(max_length=200)]) -> Response:
-    """The key itself is the session, so revoking it signs its holder out."""
-    access(visit.app).identify(key.strip()).require(STAFF)
-    return visit.remember(visit.go_to("/console"), KEY_COOKIE, key.strip())
+    caller, response = access(visit.app).identify(key.strip()), visit.go_to("/console")
+    caller.require(STAFF)
+    if caller.credential_id is None:  # there are no keys
+        return response
+    return visit.remember(response, SESSION_COOKIE, keyring(visit.app).open_session(caller.credential_id))
 
 
 @router.post("/console/sign-out")
 def sign_out(visit: Anybody) -> Response:
     response = visit.go_to("/console/sign-in")
-    response.delete_cookie(KEY_COOKIE)
+    if session := visit.request.cookies.get(SESSION_COOKIE):
+        keyring(visit.app).close_session(session)
+    response.delete_cookie(SESSION_COOKIE)
     return response
 
 
