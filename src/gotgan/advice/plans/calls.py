@@ -33,13 +33,13 @@ def causes(draft: Draft) -> Iterator[Cause]:
         yield Cause(draft.worse.on, draft.worse.on + CALL_WITHIN, 12 * draft.worse.won, None)
     for step in draft.steps:
         weight = {WonKind.A_MONTH: 12, WonKind.ONCE: 1, WonKind.AT_RISK: _AT_RISK_SHARE}[step.won_kind]
-        at_stake = round((step.won or 0) * weight)
+        at_stake = step.lapses or round((step.won or 0) * weight)
         if step.due is None or step.late is Late.NOTHING or at_stake < _LEAST_AT_STAKE:
             continue
         first = step.due + relativedelta(months=-NOTICE_MONTHS, day=1)
         # What is lost month by month goes on being lost until somebody says that it is done.
         yield Cause(first, date.max if step.late is Late.MONTHLY_LOSS else step.due, at_stake, step)
-        if step.opens and step.opens < first and step.won_kind is WonKind.A_MONTH:  # money starts to wait
+        if step.opens and step.opens < first and step.won_kind is WonKind.A_MONTH and not step.lapses:  # money waits
             yield Cause(step.opens.replace(day=1), min(step.opens + CALL_WITHIN, first - timedelta(1)), at_stake, step)
 
 

@@ -1,7 +1,7 @@
 """What a rule is shown, and how it writes an action down."""
 
 import hashlib
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
@@ -10,11 +10,12 @@ from typing import Any
 from dateutil.relativedelta import relativedelta
 
 from gotgan.advice.plans.model import Step
+from gotgan.advice.plans.statements import Seen
 from gotgan.base.figures import Unit
 from gotgan.health.diagnosis import Diagnosis
 from gotgan.household.model import LIQUID_KINDS, Account
 from gotgan.household.timeline.postings import Happening
-from gotgan.importers.sorting.spending import Charge
+from gotgan.retirement.changes import NO_CHANGES
 from gotgan.retirement.inputs.people import Person
 from gotgan.retirement.narration.wording import about
 from gotgan.retirement.projection import Projection
@@ -31,7 +32,7 @@ class Case:
 
     plan: Projection
     health: Diagnosis | None
-    charges: Sequence[Charge]
+    seen: Seen
     secure: bool
     closed: Collection[str] = ()  # the ids of actions done or declined
 
@@ -39,6 +40,11 @@ class Case:
         self.situation, self.facts = self.plan.situation, self.plan.bench.facts
         self.household, self.law, self.on = self.facts.household, self.facts.law, self.facts.on
         self.people, self.own, self.life = self.situation.people, self.situation.own, self.situation.life
+
+    @property
+    def today(self) -> Projection:
+        """The household's own plan, with no action."""
+        return self.plan.bench.project(NO_CHANGES)
 
     def birthday(self, person: Person, age: int) -> date:
         return person.member.born(self.household.as_of) + relativedelta(years=age)

@@ -1,6 +1,6 @@
 """Makes a plan: tries each choice beside those already taken, keeps what helps, and adds what is due."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -10,9 +10,9 @@ from gotgan.advice.plans.case import Case, Choice
 from gotgan.advice.plans.model import LEADING, Draft, Late, Standing, Step, WonKind
 from gotgan.advice.plans.pricing import Pricing, Trial
 from gotgan.advice.plans.remedies import remedies
-from gotgan.advice.plans.rules import CHOICES, REMINDERS, budget, homes
+from gotgan.advice.plans.rules import CHOICES, FOR_A_KNOWN_OUTLOOK, REMINDERS, budget, homes
+from gotgan.advice.plans.statements import Seen
 from gotgan.health.diagnosis import Diagnosis
-from gotgan.importers.sorting.spending import Charge
 from gotgan.retirement.changes import NO_CHANGES
 from gotgan.retirement.narration.events import bequest
 from gotgan.retirement.narration.wording import about, missing
@@ -35,7 +35,7 @@ _USUAL_GAIN = 10_000
 # These only move money between accounts, so one that leaves less behind has cost more than it saved.
 _ONLY_REARRANGING = ("REPAY_COSTLY_LOAN", "FILL_PENSION_ACCOUNTS", "ROLL_OVER_SEVERANCE", "ORDER_WITHDRAWALS")
 _BEQUEST_NOISE = 2_000_000
-_FIRST = ("SEEK_DEBT_ADVICE", "STOP_THE_DEFICIT", "CHECK_PENSION_RECORD", "REPAY_COSTLY_LOAN", "BUILD_RESERVE")
+_FIRST = ("SEEK_DEBT_ADVICE", "STOP_THE_DEFICIT", "REPAY_COSTLY_LOAN", "BUILD_RESERVE", "CHECK_PENSION_RECORD")
 _UNPRICED = 200_000  # won, at which an action with no figure is ranked
 _ROUTINE = ("FILE_INCOME_TAX", "OPEN_PENSION_ACCOUNT")
 _CHANCE_OF_LOSS = 0.003  # by which money at risk is ranked beside a gain
@@ -46,17 +46,17 @@ class Taken(NamedTuple):
     so_far: Trial  # with this and every step before it
 
 
-def make(study: Study, health: Diagnosis | None, charges: Sequence[Charge], closed: Collection[str] = ()) -> Draft:
+def make(study: Study, health: Diagnosis | None, seen: Seen, closed: Collection[str] = ()) -> Draft:
     pricing, today = Pricing(study), study.project()
     before = pricing.standing(today)
-    chooser = _Chooser(pricing, Trial(today, study.confidence, before.monthly_spending), health, charges, closed)
-    for choice in CHOICES:
+    chooser = _Chooser(pricing, Trial(today, study.confidence, before.monthly_spending), health, seen, closed)
+    for choice in CHOICES if missing(today) else (*CHOICES, *FOR_A_KNOWN_OUTLOOK):
         chooser.consider(choice)
     taken, together = chooser.taken, before
     while taken and _is_worse(together := pricing.standing(taken[-1].so_far.projection), before, taken, study):
         taken, together = taken[:-1], before  # the sample misled
     plan = taken[-1].so_far.projection if taken else today
-    case = Case(plan, health, charges, together.success_probability >= study.confidence)
+    case = Case(plan, health, seen, together.success_probability >= study.confidence)
     chosen = [_priced(it.step, together.monthly_spending - before.monthly_spending, len(taken)) for it in taken]
     lawful = case.household.plan.law
     due = [it for rule in REMINDERS if lawful or rule.__module__ == budget.__name__ for it in rule(case)]
@@ -93,7 +93,7 @@ class _Chooser:
     _pricing: Pricing
     _today: Trial
     _health: Diagnosis | None
-    _charges: Sequence[Charge]
+    _seen: Seen
     _closed: Collection[str]
     taken: list[Taken] = field(default_factory=list)
 
@@ -109,7 +109,7 @@ class _Chooser:
         for place in [0] * _MOST_LOANS if of_loans else range(len(people)):
             so_far = self._so_far
             secure = so_far.success >= self._pricing.confidence
-            case = Case(so_far.projection, self._health, self._charges, secure, self._closed)
+            case = Case(so_far.projection, self._health, self._seen, secure, self._closed)
             if len(self.taken) < _MOST_CHOICES or choice.__module__ == homes.__name__:
                 self._take_the_best(it for it in choice(case, case.people[place]) if it.id not in self._closed)
 

@@ -11,12 +11,13 @@ from gotgan.advice.plans.rules.homes import pledge_ages
 from gotgan.household.events.kinds.sell import Sell
 from gotgan.household.timeline.holdings import REAL_ESTATE
 from gotgan.retirement.changes import NO_CHANGES, Changes
+from gotgan.retirement.narration.wording import about
 from gotgan.retirement.projection import Projection
 from gotgan.retirement.timeline.resolve import DOWNSIZE_SHARE
 
 _LATEST_RETIREMENT_AGE, _MOST_YEARS = 70, 10
 _SALE_AGE, _YEARS_EARLY = 80, 5
-_SAVING_STEP = 50_000
+_SAVING_STEP, _WORTH_SELLING = 50_000, 20_000_000
 _MOST_OF_PAY = 0.2  # beyond which saving more is no advice
 
 
@@ -26,7 +27,7 @@ def remedies(pricing: Pricing, plan: Projection, together: Standing) -> Iterator
     if gap <= 0:
         return
     if together.monthly_spending:
-        yield Remedy(code="SPEND_LESS", amount=gap, changes=Changes(monthly_expense=together.monthly_spending))
+        yield Remedy(code="SPEND_LESS", amount=about(gap), changes=Changes(monthly_expense=together.monthly_spending))
     yield from _from_the_home(pricing, plan)
     yield from _from_property(pricing, plan)
     if not (workers := [it for it in situation.people if it.working_years]):
@@ -59,8 +60,11 @@ def _from_property(pricing: Pricing, plan: Projection) -> Iterator[Remedy]:
     """One that is not lived in, if there is any, and some years before the money would run out."""
     situation, held = plan.situation, plan.situation.life.holdings[plan.situation.years - 1]
     age = max(min((plan.depletion_age or _SALE_AGE + _YEARS_EARLY) - _YEARS_EARLY, _SALE_AGE), situation.own.age)
-    if others := [it for it in held.of_kind(*REAL_ESTATE) if not it.lived_in and it.market]:
-        sold = Sell(id="remedy-sale", property=max(others, key=lambda it: it.market).name, age=age)
+    if others := [it for it in held.of_kind(*REAL_ESTATE, "other") if not it.lived_in and it.market >= _WORTH_SELLING]:
+        dearest = max(others, key=lambda it: it.market)
+        if dearest.kind == "other":  # such as a taxi licence, which earns nothing once work ends
+            age = max(situation.own.retirement_age, situation.own.age)
+        sold = Sell(id="remedy-sale", property=dearest.name, age=age)
         remedy = Remedy(code="SELL_PROPERTY", amount=age, changes=NO_CHANGES.plus(events=(sold,)))
     elif held.home and not situation.life.pledge and not situation.happening("downsize"):
         released = int(round(held.home.market * DOWNSIZE_SHARE, -7))

@@ -14,6 +14,7 @@ from gotgan.advice.plans.making import make
 from gotgan.advice.plans.model import RUN_KIND, Basis, Draft, Status, Step
 from gotgan.advice.plans.results import ActionPlan
 from gotgan.advice.plans.since import Earlier, Occasion, since, worse
+from gotgan.advice.plans.statements import seen_in
 from gotgan.base.errors import Conflict, NotFound, TooLittleData
 from gotgan.base.figures import Sentence
 from gotgan.base.messages import Catalog
@@ -23,7 +24,6 @@ from gotgan.health.metrics import Snapshot
 from gotgan.health.policy import HealthPolicy
 from gotgan.household.ledger import Version
 from gotgan.household.service import Households
-from gotgan.importers.sorting.spending import spending_of
 from gotgan.importers.sources import Sources
 from gotgan.law import Law
 from gotgan.retirement.draws import PATHS, SEED
@@ -129,7 +129,7 @@ class Plans:
         basis = Basis.model_validate(run.input)
         with self.database.read() as connection:
             decisions = store.decided(connection, run.customer_id or 0)
-        return wording.plan_in_words(run, decisions, self._under(basis.law).law.on(basis.on))
+        return wording.plan_in_words(run, decisions, self._under(basis.law).law.on(basis.on), self.today())
 
     def in_short(self, customer_id: int, on: date | None = None) -> Sentence:
         """The plan as a chat's answer."""
@@ -187,8 +187,8 @@ class Plans:
         with suppress(TooLittleData):
             health = diagnose(Snapshot(version.customer_id, household, basis.on), policy)
         from_files = any(not it.is_typed for it in household.cashflow or ())
-        charges = spending_of(household, self.households.transactions(version)).recurring if from_files else ()
-        return make(study, health, charges, basis.closed)
+        seen = seen_in(household, list(self.households.transactions(version)) if from_files else ())
+        return make(study, health, seen, basis.closed)
 
     def _compared(self, draft: Draft, now: Occasion, last: Run, acted: list[int]) -> Draft:
         def study(occasion: Occasion) -> Study:

@@ -25,7 +25,7 @@ _ALL_BUT_SURE = 0.99  # past which a percentage would read as a guarantee
 _FAR_OFF_YEARS = 5  # beyond which a day would be false precision
 
 
-def plan_in_words(run: Run, decisions: Sequence["Decision"], law: InForce) -> ActionPlan:
+def plan_in_words(run: Run, decisions: Sequence["Decision"], law: InForce, today: date) -> ActionPlan:
     basis, draft = Basis.model_validate(run.input), Draft.model_validate(run.result)
     statuses = {it.action_id: it.status for it in decisions}
     return ActionPlan(
@@ -42,7 +42,7 @@ def plan_in_words(run: Run, decisions: Sequence["Decision"], law: InForce) -> Ac
         scenario=_scenario(draft),
         verdict=verdict(draft),
         promise=promise(draft),
-        actions=tuple(action(it, statuses.get(it.id, Status.PROPOSED), law) for it in draft.steps),
+        actions=tuple(action(it, statuses.get(it.id, Status.PROPOSED), law, today) for it in draft.steps),
         before=draft.before,
         together=draft.together,
         remedies=tuple(WordedRemedy(**dict(it), statement=_remedy(it, draft)) for it in draft.remedies),
@@ -83,7 +83,7 @@ def title(step: Step) -> Text:
     return say.text("of_spouse", title=plain) if step.who == "spouse" else plain
 
 
-def action(step: Step, status: Status, law: InForce) -> Action:
+def action(step: Step, status: Status, law: InForce, today: date) -> Action:
     article = _of_action.text(key) if (key := _key(step, "article")) else None
     rows = [Source(kind=SourceKind.ROW, ref=it) for it in step.rows or ("household/0",)]
     cited = [Source.parameter(f"article.{step.code}", article)] if article else []
@@ -108,7 +108,7 @@ def action(step: Step, status: Status, law: InForce) -> Action:
         soon=step.is_soon(law.day),
         title=title(step),
         why=sentence(_of_action, _key(step, "why") or step.code),
-        when=_when(step, law.day, source),
+        when=_when(step, law.day, today, source),
         where=_of_action.text(_key(step, "where") or step.code),
         worth=worth,
         article=article,
@@ -116,7 +116,10 @@ def action(step: Step, status: Status, law: InForce) -> Action:
     )
 
 
-def _when(step: Step, on: date, source: Source) -> Sentence:
+def _when(step: Step, on: date, today: date, source: Source) -> Sentence:
+    if step.due and step.due < today:  # the plan is of an earlier date, as that of old files is
+        key = "when.overdue" if step.late in (Late.MONTHLY_LOSS, Late.DEARER) else "when.passed"
+        return say(key, due=Figure.of("due", step.due, Unit.DATE, source))
     if step.opens and step.opens.year - on.year > _FAR_OFF_YEARS:
         return say("when.far_off", year=Figure.of("opens", step.opens.year, Unit.YEAR, source))
     days = {name: Figure.of(name, day, Unit.DATE, source) for name in ("opens", "due") if (day := getattr(step, name))}
@@ -127,6 +130,7 @@ def _when(step: Step, on: date, source: Source) -> Sentence:
 def reason(step: Step | None, draft: Draft) -> Reason:
     if step:
         shared = {name: getattr(step, name) for name in ("code", "due", "won", "won_kind")}
+        shared |= {"won": step.lapses, "won_kind": WonKind.ONCE} if step.lapses else {}
         return Reason(action_id=step.id, title=title(step), **shared)
     ages = (draft.worse and draft.worse.depletion_age, draft.before.depletion_age)
     shown = {name: display(age, Unit.AGE) for name, age in zip(("was", "now"), ages, strict=True) if age}

@@ -9,6 +9,9 @@ CHOICES: tuple[Choice, ...] = (
     pensions.buy_months,
     work.roll_over_severance,
     accounts.fill_pension_accounts,
+)
+# These are hard to take back, and so never rest on a guess.
+FOR_A_KNOWN_OUTLOOK: tuple[Choice, ...] = (
     pensions.time_the_claim,
     accounts.order_withdrawals,
     homes.start_home_pension,
@@ -39,4 +42,5 @@ REMINDERS: tuple[Rule, ...] = (
     homes.see_to_events,
     homes.ease_holding_tax,
     homes.review_the_estate,
+    homes.ask_about_farmland_pension,
 )

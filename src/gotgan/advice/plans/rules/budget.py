@@ -101,7 +101,8 @@ def steady_the_budget(case: Case) -> Iterator[Step]:
     if rows := case.fired("FH_LIQUIDITY_SHORTAGE"):
         needed = RESERVE_MONTHS * case.monthly_outgoings
         values = {"needed": won(needed), "months": (RESERVE_MONTHS, Unit.MONTHS)}
-        yield case.step("BUILD_RESERVE", values=values, rows=rows)
+        repays = any(it.kind == "repay" for it in case.plan.changes.events)
+        yield case.step("BUILD_RESERVE", variant="after_loan" if repays else "", values=values, rows=rows)
     if (rows := case.fired("FH_PREMIUM_BURDEN_HIGH")) and (premiums := case.facts.observed.premiums):
         variant = "one" if len(case.household.insurance or ()) == 1 else ""
         if variant and case.fired("FH_MEDICAL_BURDEN_HIGH"):  # no time to pare down one's only cover
@@ -110,7 +111,7 @@ def steady_the_budget(case: Case) -> Iterator[Step]:
 
 
 def review_charges(case: Case) -> Iterator[Step]:
-    charges = [it for it in case.charges if it.category in _OPTIONAL and it.yearly <= 12 * 100_000]
+    charges = [it for it in case.seen.charges if it.category in _OPTIONAL and it.yearly <= 12 * 100_000]
     if (monthly := sum(it.yearly for it in charges) / 12) >= _LEAST_CHARGES:
         values = {"names": words(*(it.name for it in charges[:_CHARGES_NAMED])), "count": (len(charges), Unit.COUNT)}
         rows = tuple(f"cashflow/{place}" for place, _ in case.facts.observed.months[-1:])

@@ -1,5 +1,6 @@
 """The home, gifts and the estate."""
 
+import re
 from collections.abc import Iterator
 from datetime import date, timedelta
 
@@ -23,8 +24,9 @@ from gotgan.retirement.projection import Projection
 from gotgan.retirement.timeline.resolve import earliest_pledge_age
 
 _AGES_TRIED = 4
-_GIVING_AGE, _LEAST_ESTATE_TAX = 60, 50_000_000
+_GIVING_AGE, _LEAST_ESTATE_TAX = 50, 50_000_000
 _CASH_KEPT_MONTHS = 24
+_FARMLAND, _FARMLAND_PENSION_AGE = re.compile("농지|과수원|전답|[논밭]($| )|farm|orchard|paddy", re.IGNORECASE), 60
 
 
 def _project(case: Case, changes: Changes) -> Projection | None:
@@ -67,6 +69,16 @@ def start_home_pension(case: Case, person: Person) -> Iterator[Step]:
             )
 
 
+def farmland(case: Case) -> list[Held]:
+    return [it for it in case.life.opening.of_kind("land") if _FARMLAND.search(it.name)]
+
+
+def ask_about_farmland_pension(case: Case) -> Iterator[Step]:
+    if (land := farmland(case)) and case.own.age >= _FARMLAND_PENSION_AGE and (case.life.pledge or not case.secure):
+        values, rows = {"names": words(*(it.name for it in land))}, tuple(f"properties/{it.key}" for it in land)
+        yield case.step("ASK_ABOUT_FARMLAND_PENSION", to_check=True, values=values, rows=rows)
+
+
 def _estate_tax(plan: Projection) -> float:
     left = left_by(plan)
     return round(left.first_tax + left.second_tax, -6)
@@ -102,7 +114,7 @@ def review_the_estate(case: Case) -> Iterator[Step]:
     gives = any(it.kind == "gift" for it in case.plan.changes.events)
     if gives or case.own.age < _GIVING_AGE or case.household.children == () or case.life.pledge:
         return
-    if (tax := _estate_tax(case.plan.bench.project(NO_CHANGES))) >= 4 * _LEAST_ESTATE_TAX:
+    if (tax := _estate_tax(case.today)) >= 4 * _LEAST_ESTATE_TAX:
         values, law = {"tax": won(tax)}, ("transfers.gift_years", "gifts_terms.carry_years")
         yield case.step("PLAN_GIFTS", variant="review", won=tax, won_kind=WonKind.AT_RISK, values=values, law=law)
 

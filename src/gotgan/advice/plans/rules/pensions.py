@@ -1,7 +1,7 @@
 """국민연금 and 기초연금."""
 
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, timedelta
 
 from dateutil.relativedelta import relativedelta
 
@@ -19,6 +19,7 @@ from gotgan.retirement.timeline import pensions
 
 _NEAR_MISS = 1.15  # of the threshold, which rises every year
 _DECIDE_WITHIN_YEARS = 5
+_TIME_TO_APPLY = timedelta(days=3)
 
 
 def buy_months(case: Case, person: Person) -> Iterator[Step]:
@@ -61,8 +62,9 @@ def _bought(case: Case, person: Person, events: tuple[Event, ...]) -> Step | Non
             cost = pension_options.back_payment(law.on(paid_on), event.months, pay or None, voluntary=not pay).cost
             values |= {"months": (event.months, Unit.MONTHS), "cost": won(cost)}
             rate = "national_pension.contribution_rate"
-            if law.on(date(due.year + 1, 1, 1))[rate] > law.on(due)[rate]:
-                fields = {"due": due, "late": Late.DEARER}
+            rise = law.on(date(due.year + 1, 1, 1))[rate] / law.on(due)[rate] - 1
+            if rise > 0 and due - case.on >= _TIME_TO_APPLY:
+                fields = {"due": due, "late": Late.DEARER, "lapses": won(cost * rise)[0]}
         else:
             opens = max(case.birthday(person, event.age or 0), case.on)
             then = law.on(month_end(opens, 1))
@@ -76,6 +78,7 @@ def _bought(case: Case, person: Person, events: tuple[Event, ...]) -> Step | Non
         variant="both" if len(events) > 1 else events[0].kind,
         won=after.pension.monthly - person.pension.monthly,
         won_kind=WonKind.A_MONTH,
+        to_check=not person.pension.monthly and person.age >= law["national_pension.contribution_age"],
         changes=changes,
         values=values,
         law=("national_pension.minimum_months", "national_pension_terms.back_instalments"),
@@ -130,11 +133,12 @@ def check_the_record(case: Case) -> Iterator[Step]:
 
 
 def claim_national_pension(case: Case) -> Iterator[Step]:
-    for person in case.people:
+    for person, as_today in zip(case.people, case.today.situation.people, strict=True):
         age = pensions.start_age(case.situation, person)
         opens, early = case.birthday(person, age), age < person.normal_age
-        just_passed = opens <= case.on <= month_end(opens, 2)
-        if not person.pension.monthly or getattr(case.plan.changes, f"{person.prefix}pension_start_age"):
+        just_passed = opens <= case.on <= month_end(opens, 2) and not case.seen.national_pension.get(person.role)
+        # A pension that another action earns, or moves, is that action's to speak of.
+        if not as_today.pension.monthly or getattr(case.plan.changes, f"{person.prefix}pension_start_age"):
             continue
         if age > person.normal_age and case.is_near(decided := case.birthday(person, person.normal_age)):
             yield case.step(
@@ -201,13 +205,17 @@ def claim_refund(case: Case) -> Iterator[Step]:
 
 def claim_basic_pension(case: Case) -> Iterator[Step]:
     """The plan counts on it, but nothing is paid for a month before the one of applying."""
-    path, first_age = case.plan.steady, case.law["basic_pension.start_age"]
+    first_age = case.law["basic_pension.start_age"]
     threshold = "basic_pension.couple_threshold" if len(case.people) > 1 else "basic_pension.single_threshold"
     for person in case.people:
-        turns, of_age = case.birthday(person, first_age), case.plan.terms[person.part]["basic_age"][: len(path)]
+        turns, path = case.birthday(person, first_age), case.plan.steady
+        of_age = case.plan.terms[person.part]["basic_age"][: len(path)]
         years = [int(it) for it in of_age.nonzero()[0][:4]]
-        if not years or not (turns <= case.on or case.is_near(turns)):
+        if not years or not (turns <= case.on or case.is_near(turns)) or _is_paid_already(case, person):
             continue
+        # What is due as things stand must be claimed, even if the other actions would end it.
+        if may_end := not path["basic_pension"][years[0]] and case.today.steady["basic_pension"][years[0]] > 0:
+            path = case.today.steady
         year = next((it for it in years if path["basic_pension"][it] > 0), None)
         income = path["recognised_income"][years[0] if year is None else year]
         fields = {"values": {"income": won(income), "threshold": won(case.law[threshold])}, "to_check": True}
@@ -220,7 +228,7 @@ def claim_basic_pension(case: Case) -> Iterator[Step]:
             yield case.step(
                 "CLAIM_BASIC_PENSION",
                 person,
-                variant="if_not_yet" if starts <= case.on else "",
+                variant="may_end" if may_end else "if_not_yet" if starts <= case.on else "",
                 won=path["basic_pension"][year] / 12 / recipients,
                 won_kind=WonKind.A_MONTH,
                 late=Late.MONTHLY_LOSS,
@@ -230,6 +238,12 @@ def claim_basic_pension(case: Case) -> Iterator[Step]:
         elif income <= _NEAR_MISS * case.law[threshold]:
             law = (threshold, "basic_pension_terms.watch")
             yield case.step("WATCH_BASIC_PENSION", person, opens=window["opens"], law=law, **fields)
+
+
+def _is_paid_already(case: Case, person: Person) -> bool:
+    """A sum above what one person can get is both spouses'."""
+    paid = case.seen.basic_pension
+    return bool(paid.get(person.role)) or sum(paid.values()) > case.law["basic_pension.standard"]
 
 
 def _is_missing_from_income(case: Case) -> bool:

@@ -7,6 +7,7 @@ from dateutil.relativedelta import relativedelta
 
 from gotgan.advice.plans.case import Case, filing_day, month_end, won
 from gotgan.advice.plans.model import Late, Step, WonKind
+from gotgan.advice.plans.rules.homes import farmland
 from gotgan.base.figures import Unit
 from gotgan.household.balance import balance_sheet
 from gotgan.household.events.kinds.unemployment_benefit import USUAL_YEARS_INSURED
@@ -79,7 +80,7 @@ def _just_left(case: Case, place: int) -> Iterator[Step]:
     then = None
     if case.household.as_of < left:
         eve = bench_for(case.household, case.law.on(left - timedelta(days=1)), bench.paths, bench.seed, bench.kernel)
-        then = Case(eve.project(NO_CHANGES), None, (), case.secure)
+        then = Case(eve.project(NO_CHANGES), None, case.seen, case.secure)
     if then and (worker := then.people[place]).working_years:
         yield from _about_to_leave(then, worker)
         yield from (it.model_copy(update={"changes": None}) for it in roll_over_severance(then, worker))
@@ -166,7 +167,8 @@ def _next_may(case: Case) -> tuple[date, date]:
 def file_in_may(case: Case) -> Iterator[Step]:
     opens, due = _next_may(case)
     for person in case.people:
-        reason = "business" if person.earns and person.self_employed else None
+        trades = person.earns and person.self_employed and not farmland(case)  # most crops are not taxed
+        reason = "business" if trades else None
         if not reason and case.situation.rents is not None:
             rents, owner = case.situation.rents, case.people.index(person)
             reason = "rent" if rents.tax_apart[owner, 0] or rents.on_scale[owner, 0] else None
