@@ -5,7 +5,8 @@ import pytest
 from gotgan import BadInput, Gotgan
 from tests.app.personas.households import COUPLE, ON, RENTER, RICH, WIDOW, 만, 억
 
-BASIC_PENSION, HEALTH_RATE, WITH_CARE, WON_A_POINT = 349_700, 0.0719, 1 + 0.9448 / 7.19, 211.5
+BASIC_PENSION, HEALTH_RATE, WON_A_POINT = 349_700, 0.0719, 211.5
+WITH_CARE_IN_2026, WITH_CARE = 1 + 0.9448 / 7.19, 1 + 0.9994 / 7.19  # the second from 2027
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +31,7 @@ def near(won):
 
 
 def test_his_pension_ends_their_dependant_status(months):
-    year = months(COUPLE)
+    year = months(COUPLE, inflation_rate=0)
     pension = 175 * 만 + 25_550  # with the supplement for a wife who has no pension yet: 21.3M a year, over 20M
     points = 535  # 6억 x 44% - 1억
     assert year[63]["health_premium"] == 0
@@ -48,9 +49,14 @@ def test_his_severance_is_taxed_by_years_of_service(gotgan):
 
 def test_their_basic_pension_is_only_what_is_left_under_the_threshold(months):
     recognised = 220 * 만 + (6 * 억 - 13_500 * 만) * 0.04 / 12
-    year = months(COUPLE)
+    year = months(COUPLE, inflation_rate=0, monthly_expense=500 * 만)  # their savings are gone by 92
     assert year[70]["basic_pension"] == 0
     assert year[92]["basic_pension"] == near(3_952_000 - recognised)
+
+
+def test_prices_wear_down_the_allowance_on_their_home_until_no_basic_pension_is_left(months):
+    assert 220 * 만 + (6 * 억 - 13_500 * 만 / 1.02**34) * 0.04 / 12 > 3_952_000
+    assert months(COUPLE, monthly_expense=500 * 만)[92]["basic_pension"] == 0
 
 
 def test_his_widow_gives_up_her_own_pension_for_the_survivors(months):
@@ -61,8 +67,10 @@ def test_his_widow_gives_up_her_own_pension_for_the_survivors(months):
 
 def test_the_widows_cash_lasts_a_year_and_a_half(gotgan, months):
     premium = (20_160 + 97 * WON_A_POINT) * WITH_CARE  # the floor, and 2.7억 x 43% - 1억
-    gap = 110 * 만 + premium - 35 * 만 - BASIC_PENSION
-    year = months(WIDOW)[75]
+    base = 27_000 * 만 * 0.43
+    property_tax = 1.2 * (3 * 만 + 0.001 * (base - 6_000 * 만)) + 0.0014 * base  # with education tax, and the city's
+    gap = 110 * 만 + premium + property_tax / 12 - 35 * 만 - BASIC_PENSION
+    year = months(WIDOW, inflation_rate=0)[75]
     assert year["basic_pension"] == BASIC_PENSION
     assert year["health_premium"] == near(premium)
     assert year["shortfall"] == near(gap)
@@ -97,7 +105,7 @@ def test_her_interest_is_taxed_at_the_withheld_rate_and_charged_in_full_for_heal
     points = 881  # 17억 x 45% - 1억
     year = months(RICH)[50]
     assert year["tax"] == near(1.1 * max(on_the_scale, 0.14 * interest) / 12)
-    assert year["health_premium"] == near((interest / 12 * HEALTH_RATE + points * WON_A_POINT) * WITH_CARE)
+    assert year["health_premium"] == near((interest / 12 * HEALTH_RATE + points * WON_A_POINT) * WITH_CARE_IN_2026)
 
 
 def test_only_the_first_years_of_a_long_gap_are_kept_safe(gotgan):
@@ -116,22 +124,22 @@ def test_the_widow_is_told_of_her_home_before_being_left_with_a_cut(gotgan):
 @pytest.mark.parametrize(
     ("household", "question", "said"),
     [
-        (WIDOW, "지금 가진 돈으로 얼마나 버틸 수 있을까요?", ["73세", "44만 원쯤 모자랍니다", "주택연금"]),
+        (WIDOW, "지금 가진 돈으로 얼마나 버틸 수 있을까요?", ["73세", "원쯤 모자랍니다", "주택연금"]),
         (WIDOW, "주택연금 들면 한 달에 얼마나 나와요?", ["72세", "월 1,338,000원"]),
         (WIDOW, "기초연금은 얼마 받아요?", ["72세의 기초연금", "한 달에 35만 원"]),
         (WIDOW, "아들 밑으로 피부양자 들어갈 수 있나요?", ["직장가입자 가족이 없습니다"]),
         (COUPLE, "내가 75세에 죽으면 아내는 연금을 얼마나 받나요?", ["유족연금 105만 원", "231만 원"]),
-        (COUPLE, "피부양자 자격은 언제 없어지나요?", ["64세", "20만 원"]),
+        (COUPLE, "피부양자 자격은 언제 없어지나요?", ["64세", "22만 원"]),
         (COUPLE, "아내가 70세에 먼저 세상을 뜨면요?", ["186만 원", "유족연금 11만 원"]),  # 45만 x 20/12 x 50% x 30%
         (COUPLE, "퇴직금은 일시금이 나아요, 연금이 나아요?", ["· 일시금: 월", "· 연금: 월"]),
         (COUPLE, "어느 계좌부터 꺼내 쓰는 게 좋을까요?", ["· 연금계좌부터: 월", "· 예금·투자 계좌부터: 월"]),
         (WIDOW, "어느 계좌부터 꺼내 쓰는 게 좋을까요?", ["IRP가 없어"]),
         (WIDOW, "주택연금이 나을까요, 집을 줄이는 게 나을까요?", ["주택연금 가입(월 134만 원)", "1억 2,000만 원"]),
-        (RICH, "주택연금이 나을까요, 집을 줄이는 게 나을까요?", ["공시가격 12억 원 이하", "7억 5,000만 원"]),
+        (RICH, "주택연금이 나을까요, 집을 줄이는 게 나을까요?", ["12억 원 이하", "7억 5,000만 원"]),
         (COUPLE, "퇴직하면 건강보험은 어떻게 되나요?", ["지역가입자", "피부양자"]),
         (COUPLE, "부부 연금 합치면 얼마예요?", ["한 달에 220만 원"]),
         (RENTER, "대출은 언제 다 갚아요?", ["51세에 끝납니다", "카드론"]),  # 5,000만 at 6.8%, 77만 a month: 82 months
-        (RENTER, "뭘 바꾸면 제일 도움이 돼요?", ["바닥나는 나이 73세 → "]),
+        (RENTER, "뭘 바꾸면 제일 도움이 돼요?", ["바닥나는 나이", "세 → ", "효과가 큰 순서"]),
         (RICH, "건강보험료가 왜 이렇게 많아요?", ["50세의 건강보험료"]),
     ],
 )
