@@ -81,6 +81,7 @@ class Study:
         self._bench = bench
         self._lapsed = cache(partial(lapsing.lapsed_bench, bench))
         own, *others = (int(ages[0]) for ages in bench.facts.ages.values())
+        self.household, self.on = bench.facts.household, bench.facts.on
         self.age, self.spouse_age = own, next(iter(others), None)
         self.confidence = bench.facts.household.plan.confidence or CONFIDENCE
 
@@ -94,6 +95,10 @@ class Study:
 
     def problems(self, changes: Changes) -> list[Problem]:
         return Situation(self._bench.facts, changes).choices.problems
+
+    def situation(self, changes: Changes = NO_CHANGES) -> Situation:
+        """What the changes come to, even if they cannot happen."""
+        return Situation(self._bench.facts, changes)
 
     def simulate(self, changes: Changes = NO_CHANGES) -> Simulation:
         base = self._bench.project(changes)

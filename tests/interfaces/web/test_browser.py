@@ -38,7 +38,7 @@ def page(tab):
 
 
 def test_from_an_export_through_a_what_if_to_the_source_of_a_number(page):
-    page.goto("/")
+    page.goto("/console")
     page.set_input_files("[name=files]", shared("formats/banksalad.xlsx"))
     page.get_by_role("button", name="파일 읽기").first.click()
     expect(page.locator("main")).to_contain_text("361행 읽음")
@@ -72,7 +72,7 @@ def test_from_an_export_through_a_what_if_to_the_source_of_a_number(page):
     page.keyboard.press("Escape")
 
     page.locator("#advice").scroll_into_view_if_needed()
-    expect(page.locator("#advice .best").first).to_be_visible()
+    expect(page.locator("#strategy")).to_be_visible()
     page.get_by_text("이 조건 저장하기").click()
     page.fill("[name=name]", "<b>늦게</b>")
     page.keyboard.press("Enter")
@@ -132,7 +132,7 @@ def test_on_a_phone_and_in_english_nothing_overflows_and_the_saved_report_works_
     expect(page.locator(".gist")).to_be_in_viewport()
 
     saved = tmp_path / "report.html"
-    saved.write_bytes(page.request.get(f"{customer}/report").body())
+    saved.write_bytes(page.request.get(f"{customer}/report?save=1").body())
     page.goto(saved.as_uri())
     expect(page.locator("main")).to_contain_text("home pension", ignore_case=True)
     page.locator(".tiles .figure").first.click()
@@ -141,7 +141,7 @@ def test_on_a_phone_and_in_english_nothing_overflows_and_the_saved_report_works_
 
 def test_unsorted_money_is_asked_about(page):
     statement = bank(("2026-06-01", "급여", 900_000), ("2026-06-30", "<b>누리상사", -800_000))
-    page.goto("/")
+    page.goto("/console")
     page.set_input_files("[name=files]", {"name": "은행.csv", "mimeType": "text/csv", "buffer": statement.content})
     page.get_by_role("button", name="파일 읽기").first.click()
     page.get_by_role("link", name="가리지 못한 돈 알려 주기").click()

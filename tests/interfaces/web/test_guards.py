@@ -82,7 +82,7 @@ def test_a_bad_scenario_or_too_little_data_is_a_page_that_says_why(app, browser)
     assert "생년월일" in page.xpath("string(//*[@role='alert'])")
     assert "/console/customers/1/household" in page.xpath("//main//a/@href")
     customer = new_customer(app)
-    for scenario in ("{", '{"retirement_age": 30}', '{"pets": 1}'):
+    for scenario in ("{", '{"pets": 1}'):
         assert (
             browser.get(f"/console/customers/{customer}/retirement/outlook", params={"scenario": scenario}).status_code
             == 422

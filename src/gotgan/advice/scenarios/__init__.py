@@ -1,1 +1,1 @@
-"""What-ifs that somebody saved under a name, to compare later."""
+"""What-ifs being worked on: their timeline, saving and comparing them, and adopting one as the plan."""

@@ -47,9 +47,12 @@ class Scenarios:
         with self._database.read() as connection:
             return saved_by(connection, customer_id)
 
-    def delete(self, customer_id: int, name: str) -> None:
+    def delete(self, customer_id: int, name: str) -> SavedScenario | None:
+        """Gives what it deleted, which saving puts back."""
         with self._database.write() as connection:
+            gone = next((it for it in saved_by(connection, customer_id) if it.name == name), None)
             connection.execute(saved.delete().where(saved.c.customer_id == customer_id, saved.c.name == name))
+        return gone
 
 
 def saved_by(connection: sa.Connection, customer_id: int) -> list[SavedScenario]:

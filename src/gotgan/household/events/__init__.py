@@ -2,6 +2,9 @@
 
 import importlib
 import pkgutil
+import zlib
+from collections import Counter
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Union
 
 from pydantic import AfterValidator, BeforeValidator, Field
@@ -10,7 +13,7 @@ from gotgan.base.validation import Refusal
 from gotgan.household.events import kinds
 from gotgan.household.events.event import Event, Flow, Slot, text
 
-__all__ = ["KINDS", "MAX_EVENTS", "AnyEvent", "Event", "Events", "Flow", "Slot"]
+__all__ = ["KINDS", "MAX_EVENTS", "AnyEvent", "Event", "Events", "Flow", "Slot", "ids_of"]
 
 MAX_EVENTS = 100
 
@@ -21,6 +24,16 @@ KINDS: dict[str, type[Event]] = {
     for it in vars(module).values()
     if isinstance(it, type) and issubclass(it, Event) and it.__module__ == module.__name__
 }
+
+
+def ids_of(events: Sequence[Event]) -> list[str]:
+    """One with no `id` goes by what it says, so that a saved scenario never comes to mean another event."""
+    seen, ids = Counter[str](), []
+    for event in events:
+        said = event.id or f"{event.kind}-{zlib.crc32(event.model_dump_json(exclude_defaults=True).encode()):08x}"
+        seen[said] += 1
+        ids.append(said if seen[said] == 1 else f"{said}-{seen[said]}")
+    return ids
 
 
 def _of_its_kind(value: object) -> object:

@@ -22,6 +22,9 @@ _COSTS = {
     "/simulations/answers": 8,
     "/replay": _REPORT,
     "/retirement/advice": _REPORT,
+    "/retirement/grid": 2 * _REPORT,
+    "/calls/refresh": 60,
+    "/plan/decide": 20,
     "/plan": 20,
     "/export": 20,
     "/imports": 8,
@@ -32,7 +35,7 @@ _BYTES_A_UNIT = 50_000  # a body is held in memory while it waits, and then has 
 def cost_of(request: Request, fields: dict[str, Any]) -> float:
     route = request.scope["route"].path_format
     cost: float = next((it for end, it in _COSTS.items() if route.endswith(end)), 1)
-    if route.endswith("/plan") and request.method == "GET":  # reads the stored one
+    if route.startswith("/api") and route.endswith("/plan") and request.method == "GET":  # reads the stored one
         cost = 1
     if route == "/agents/supervisor/run" and fields.get("mode") != "CHAT":
         cost = 1 if fields.get("workflow_type") == "FINANCIAL_HEALTH" else _REPORT

@@ -14,9 +14,22 @@ STATIC = Path(__file__).with_name("static")
 def mount(api: "FastAPI", app: "App") -> None:
     from fastapi.staticfiles import StaticFiles
 
-    from gotgan.interfaces.web.pages import customers, demo, entrance, household, research, retirement, runs, spending
+    from gotgan.interfaces.web.pages import (
+        calls,
+        customers,
+        demo,
+        entrance,
+        household,
+        plan,
+        research,
+        retirement,
+        runs,
+        scenarios,
+        spending,
+        timeline,
+    )
 
-    pages = [entrance, customers, household, spending, retirement, research, runs]
+    pages = [entrance, calls, customers, household, spending, plan, retirement, timeline, scenarios, research, runs]
     if not app.settings.in_production:
         pages.append(demo)
     for page in pages:

@@ -60,7 +60,7 @@ class Situation:
             self.horizon = max(self.years, *(it.year_at(OLDEST_DRAWN_AGE) + 2 for it in careers))
         self.uncertainty = _markets(facts, choices)
         self.calendar = facts.calendar_at(self["inflation_rate"])
-        events = resolve_events(facts, choices, careers)
+        self.events = events = resolve_events(facts, choices, careers)
         if facts.today is UNRECKONED:  # which this situation is for: one year, with nothing new in it
             self.last_years, self.years, self.horizon = (0,) * len(careers), 1, 1
         self.life = self._live(careers, events, side)

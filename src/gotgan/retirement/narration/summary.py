@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from gotgan.base.figures import Assumption, Figure, Sentence, Source, Unit
+from gotgan.household.events import ids_of
 from gotgan.household.model import Member, NationalPension, Role
 from gotgan.retirement.changes import figure
 from gotgan.retirement.estate import Left, left_by
@@ -176,7 +177,8 @@ def _conditions(projection: Projection) -> Iterator[Sentence]:
         yield condition
     for position, event in enumerate(changes.events):
         yield event.describe(Source.stated(f"changes.events[{position}]"))
-    planned = {it.id: it for it in situation.facts.household.plan.events}
+    own = situation.facts.household.plan.events if changes.without else ()
+    planned = dict(zip(ids_of(own), own, strict=True))
     for left_out in changes.without:
         if left_out in planned:
             yield say("left_out", event=planned[left_out].describe(Source.row("plan")))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from gotgan.base.figures import Source
-from gotgan.household.events import Event
+from gotgan.household.events import Event, ids_of
 from gotgan.household.events.event import Who
 from gotgan.household.events.kinds.care import Care
 from gotgan.household.events.kinds.downsize import Downsize
@@ -35,7 +35,9 @@ def resolve_events(facts: Facts, choices: Choices, careers: Sequence[Career]) ->
         for n, it in enumerate(changes.events)
     ]
     standing = [*planned, *_fields_as_events(facts, choices, careers)]
-    known = {it.event.id for it in standing}
+    known = [it.event.id for it in standing]
+    if changes.without or changes.events:
+        known[: len(planned)] = ids_of(facts.household.plan.events)
     for position, left_out in enumerate(changes.without):
         if left_out not in known:
             choices.reject(f"without[{position}]", "no_such_event", id=left_out)
@@ -48,9 +50,8 @@ def resolve_events(facts: Facts, choices: Choices, careers: Sequence[Career]) ->
     }
     kept = [
         it
-        for it in standing
-        if it.event.id not in gone
-        and not (spoken_for.get(it.event.kind) and it in planned and _is_ahead(it.event, facts))
+        for it, its_id in zip(standing, known, strict=True)
+        if its_id not in gone and not (spoken_for.get(it.event.kind) and it in planned and _is_ahead(it.event, facts))
     ]
     return (*kept, *asked)
 

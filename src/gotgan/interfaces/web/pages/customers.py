@@ -5,7 +5,6 @@ from contextlib import suppress
 from typing import Annotated
 
 from fastapi import File, Form, Query, Response, UploadFile
-from fastapi.responses import HTMLResponse
 
 from gotgan.admin.customers.directory import Label
 from gotgan.advice.reports.rows import Rows
@@ -25,9 +24,8 @@ from gotgan.interfaces.api.policy import ADVISERS
 from gotgan.interfaces.api.routes.imports import import_uploads
 from gotgan.interfaces.web.forms.short import as_upload, short_form
 from gotgan.interfaces.web.render import text
-from gotgan.interfaces.web.report import report_html
 from gotgan.interfaces.web.views import health_view
-from gotgan.interfaces.web.visit import ONE_FILE, Adviser, Staff, Typed, Visit, pages
+from gotgan.interfaces.web.visit import Adviser, Staff, Typed, Visit, pages
 
 router = pages("/console")
 
@@ -90,7 +88,7 @@ def rename(visit: Adviser, customer_id: int, label: Annotated[str, Form()] = "")
 
 @router.get("/customers/{customer_id}")
 def first_page(visit: Adviser, customer_id: int) -> Response:
-    return visit.go_to(visit.at("/health"))
+    return visit.go_to(visit.at("/plan"))
 
 
 @router.get("/customers/{customer_id}/sources")
@@ -119,12 +117,6 @@ def health(visit: Adviser, customer_id: int) -> Response:
     return visit.page(
         "health.html", rows=Rows(household), customer=directory(visit.app).get(customer_id), run=run, **view
     )
-
-
-@router.get("/customers/{customer_id}/report")
-def printable_report(visit: Adviser, customer_id: int) -> Response:
-    run = _run(visit, Workflow.FULL_DIAGNOSIS, customer_id)
-    return HTMLResponse(report_html(visit.app, run, visit.language), headers=ONE_FILE)
 
 
 def _run(visit: Visit, workflow: Workflow, customer_id: int) -> RunResponse:

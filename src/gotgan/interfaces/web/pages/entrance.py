@@ -16,7 +16,7 @@ router = pages()
 @router.get("/")
 @router.get("/console/")
 def root(visit: Anybody) -> Response:
-    return visit.go_to("/console")
+    return visit.go_to("/console/first")
 
 
 @router.get("/console/sign-in")
@@ -26,7 +26,7 @@ def sign_in_form(visit: Anybody) -> Response:
 
 @router.post("/console/sign-in")
 def sign_in(visit: Anybody, key: Annotated[str, Form(max_length=200)]) -> Response:
-    caller, response = access(visit.app).identify(key.strip()), visit.go_to("/console")
+    caller, response = access(visit.app).identify(key.strip()), visit.go_to("/console/first")
     caller.require(STAFF)
     if caller.credential_id is None:  # there are no keys
         return response

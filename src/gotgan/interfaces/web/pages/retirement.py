@@ -1,139 +1,122 @@
-"""Retirement. The scenario lives in the page's address, and both the sliders and the chat change it."""
+"""Retirement. The scenario lives in the page's address, and the sliders, the timeline and the chat all change it."""
 
 import json
 import uuid
 from typing import Annotated, Any
 
-from fastapi import Form, Query, Response
-from pydantic import Json
+from fastapi import Form, Response
 
 from gotgan.advice.reports.retirement import year_tree
 from gotgan.advice.reports.rows import Rows
-from gotgan.advice.scenarios.service import SavedScenario
+from gotgan.advice.scenarios.pricing import Priced, claim_cells
+from gotgan.advice.scenarios.sketch import Sketch
+from gotgan.advice.scenarios.timeline import Timeline, in_words
 from gotgan.advice.supervisor.model import MAX_MESSAGE, Mode, RunRequest, RunResponse, Workflow
-from gotgan.app.admin import directory
-from gotgan.app.advice import scenarios, supervisor
 from gotgan.app.chat import chat
-from gotgan.app.household import households
-from gotgan.app.retirement import planner
 from gotgan.base.errors import BadInput
 from gotgan.base.figures import Figure, Sentence
 from gotgan.base.messages import Text
-from gotgan.base.validation import Input, parse
+from gotgan.base.validation import parse
 from gotgan.chat.suggestions import openers
+from gotgan.interfaces.web.charts import Screen
+from gotgan.interfaces.web.desk import Desk, Workspace, open_desk
 from gotgan.interfaces.web.sliders import sliders
-from gotgan.interfaces.web.views import outcome_source, outlook_view
-from gotgan.interfaces.web.visit import Adviser, Visit, pages
+from gotgan.interfaces.web.views import kinds_of_event, outcome_source, outlook_view
+from gotgan.interfaces.web.visit import pages
 from gotgan.retirement.changes import NO_CHANGES, Changes
-from gotgan.retirement.planner import Study
-from gotgan.retirement.results import Simulation
+from gotgan.retirement.results import RetirementReport
 
 router = pages("/console/customers/{customer_id}")
 
-_InAddress = Annotated[str, Query(max_length=4_000)]
 _InForm = Annotated[str, Form(max_length=4_000)]
 
 
 @router.get("/retirement")
-def retirement(visit: Adviser, customer_id: int, scenario: _InAddress = "{}") -> Response:
-    (study, rows), changes = _study(visit, customer_id), _changes(scenario)
-    return visit.page(
+def retirement(desk: Desk) -> Response:
+    return desk.page(
         "retirement.html",
-        customer=directory(visit.app).get(customer_id),
-        sliders=sliders(study, changes),
+        sliders=sliders(desk.study),
+        kinds=kinds_of_event(),
         session_id=uuid.uuid4().hex,
         suggestions=openers(),
         longest_message=MAX_MESSAGE,
-        **_outlook(visit, customer_id, study, rows, changes),
+        **_outlook(desk, None),
     )
 
 
+@router.get("/retirement/sliders")
+def its_sliders(desk: Desk) -> Response:
+    return desk.fragment("_sliders.html", sliders=sliders(desk.study))
+
+
 @router.get("/retirement/outlook")
-def outlook(visit: Adviser, customer_id: int, scenario: _InAddress) -> Response:
-    study, rows = _study(visit, customer_id)
-    return visit.page("_live.html", **_outlook(visit, customer_id, study, rows, _changes(scenario)))
+def outlook(desk: Desk, screen: Screen | None = None) -> Response:
+    return desk.fragment("_live.html", **_outlook(desk, screen))
 
 
 @router.get("/retirement/advice")
-def advice(visit: Adviser, customer_id: int, scenario: _InAddress) -> Response:
+def advice(desk: Desk) -> Response:
     """The slow half, which the page loads after the outlook. It is a stored run, as `advise` makes."""
-    request = {"workflow_type": Workflow.FULL_DIAGNOSIS, "customer_id": customer_id, "changes": _changes(scenario)}
-    run = RunResponse.model_validate(supervisor(visit.app).run(parse(RunRequest, request), visit.language))
-    if (plan := run.analysis_results.retirement_simulation) is None:
-        raise BadInput(run.agent_errors[-1].message)
-    rows = Rows(households(visit.app).get(customer_id, run.household_version).household)
-    return visit.page("_advice_panel.html", rows=rows, run=run, plan=plan, source_of=outcome_source(plan))
+    if desk.study.problems(desk.sketch.changes):  # the outlook says why
+        return Response(media_type="text/html")
+    run = desk.run()
+    plan = _report_in(run)
+    return desk.fragment("_advice_panel.html", run=run, plan=plan, source_of=outcome_source(plan))
+
+
+@router.get("/retirement/grid")
+def grid(desk: Desk) -> Response:
+    plan = _report_in(desk.run())
+    cells = claim_cells(desk.study, desk.sketch.changes, plan.strategy)
+    return desk.fragment("_grid.html", grid=plan.strategy.grid, cells=cells)
 
 
 @router.post("/retirement/chat")
-def ask(
-    visit: Adviser, customer_id: int, message: _InForm, scenario: _InForm, session_id: _InForm, message_id: _InForm
-) -> Response:
-    turn = {"message": message, "session_id": session_id, "message_id": message_id, "changes": _changes(scenario)}
-    request = {"workflow_type": Workflow.RETIREMENT_SIMULATION, "mode": Mode.CHAT, "customer_id": customer_id}
-    reply = json.loads(chat(visit.app).say(parse(RunRequest, request | turn), visit.language, visit.owner))
-    study, rows = _study(visit, customer_id)  # after the turn, which may have saved a correction
-    return visit.page(
+def ask(desk: Desk, message: _InForm, session_id: _InForm, message_id: _InForm) -> Response:
+    visit, turn = desk.visit, {"message": message, "session_id": session_id, "message_id": message_id}
+    request = {"workflow_type": Workflow.RETIREMENT_SIMULATION, "mode": Mode.CHAT, "customer_id": desk.customer_id}
+    asked = parse(RunRequest, request | turn | {"on": desk.on, "changes": desk.sketch.changes})
+    reply = json.loads(chat(visit.app).say(asked, visit.language, visit.owner))
+    sketch = Sketch.of(Changes.model_validate(reply["chat"]["scenario"]), desk.sketch.off)
+    after = open_desk(visit, desk.customer_id, NO_CHANGES, NO_CHANGES)  # the turn may have saved a correction
+    return after.fragment(
         "_turn.html",
-        rows=rows,
         message=message,
         reference=reply["reference"],
         answer=_as_sentence(reply["chat"]),
         suggestions=reply["chat"]["suggestions"],
-        scenario=json.dumps(reply["chat"]["scenario"]),
-        planned=json.dumps(study.values()),
+        query=desk.query(sketch),
     )
 
 
 @router.get("/years/{age}")
-def year(visit: Adviser, customer_id: int, age: int, scenario: _InAddress = "{}") -> Response:
-    study, rows = _study(visit, customer_id)
-    return visit.page("_year.html", tree=year_tree(study.explain_year(age, _changes(scenario)), rows))
+def year(desk: Desk, age: int) -> Response:
+    breakdown = desk.study.explain_year(age, desk.sketch.changes)
+    return desk.fragment("_year.html", tree=year_tree(breakdown, Rows(desk.version.household)))
 
 
-@router.get("/scenarios")
-def compare(visit: Adviser, customer_id: int) -> Response:
-    study, rows = _study(visit, customer_id)
-    cases: list[tuple[SavedScenario | None, Simulation | Text]] = [(None, study.simulate(NO_CHANGES))]
-    for saved in scenarios(visit.app).of(customer_id):
-        try:
-            cases.append((saved, study.simulate(saved.changes)))
-        except BadInput as outdated:  # the household has changed since, and the others still stand
-            cases.append((saved, outdated.text))
-    return visit.page("scenarios.html", rows=rows, customer=directory(visit.app).get(customer_id), cases=cases)
+def _outlook(desk: Workspace, screen: Screen | None) -> dict[str, Any]:
+    """A scenario that cannot happen still has its timeline, on which to mend it."""
+    timeline, changes = Timeline(desk.study, desk.sketch), desk.sketch.changes
+    shown: dict[str, Any] = {
+        "timeline": timeline,
+        "values": {name: it for name, it in desk.study.values(changes).items() if isinstance(it, int | float)},
+        "faults": [(in_words(it), timeline.mended(it)) for it in timeline.problems],
+        "plan": None,
+    }
+    if isinstance(now := desk.priced(changes), Priced):
+        before = desk.priced() if changes.stated() else None
+        shown |= {"now": now, "before": before if isinstance(before, Priced) else None}
+        shown |= outlook_view(now.plan, desk.visit.language, timeline.entries, screen)
+    elif not timeline.problems:
+        shown["faults"] = [(it, None) for it in now]
+    return shown
 
 
-@router.post("/scenarios")
-def save(visit: Adviser, customer_id: int, name: _InForm, scenario: _InForm) -> Response:
-    saved = parse(SavedScenario, {"name": name, "changes": _changes(scenario)})
-    if problems := _study(visit, customer_id)[0].problems(saved.changes):
-        raise BadInput(problems)
-    scenarios(visit.app).save(customer_id, saved)
-    return visit.go_to(f"/console/customers/{customer_id}/scenarios")
-
-
-@router.post("/scenarios/delete")
-def delete(visit: Adviser, customer_id: int, name: _InForm) -> Response:
-    scenarios(visit.app).delete(households(visit.app).get(customer_id).customer_id, name)
-    return visit.go_to(f"/console/customers/{customer_id}/scenarios")
-
-
-class _Scenario(Input):
-    scenario: Json[Changes]
-
-
-def _changes(scenario: str) -> Changes:
-    return parse(_Scenario, {"scenario": scenario}).scenario
-
-
-def _study(visit: Visit, customer_id: int) -> tuple[Study, Rows]:
-    household = households(visit.app).get(customer_id).household
-    return planner(visit.app).study(household), Rows(household)
-
-
-def _outlook(visit: Visit, customer_id: int, study: Study, rows: Rows, changes: Changes) -> dict[str, Any]:
-    place = {"rows": rows, "base": f"/console/customers/{customer_id}", "scenario": changes.model_dump_json()}
-    return place | outlook_view(study.simulate(changes), visit.language)
+def _report_in(run: RunResponse) -> RetirementReport:
+    if not isinstance(plan := run.analysis_results.retirement_simulation, RetirementReport):
+        raise BadInput(run.agent_errors[-1].message)
+    return plan
 
 
 def _as_sentence(said: dict[str, Any]) -> Sentence:

@@ -47,7 +47,7 @@ export function listen(say) {
 }
 
 /** Repeats each problem under its input, and goes to the first. */
-function markProblems(form) {
+export function markProblems(form) {
   for (const old of form.querySelectorAll(".wrong")) old.remove();
   for (const input of form.querySelectorAll("[aria-invalid]")) input.ariaInvalid = null;
   for (const problem of form.querySelectorAll("[data-control]")) {

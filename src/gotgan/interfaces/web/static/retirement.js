@@ -1,77 +1,205 @@
-// One scenario, which the sliders and the chat both change. The server draws everything.
-import { ask, listen, whileBusy } from "./console.js";
+// One scenario, kept in the page's address. The sliders, the timeline, Apply and the chat change it; the server draws it.
+import { ask, listen, markProblems, whileBusy } from "./console.js";
 
-const planner = document.querySelector(".planner");
-const sliders = planner.querySelectorAll("input[type=range]");
-const [live, advice, talk, chat, year] = ["live", "advice", "talk", "chat", "year"].map((id) => document.getElementById(id));
+const byId = (id) => document.getElementById(id);
+const [live, advice, talk, chat, year, dialog] = ["live", "advice", "talk", "chat", "year", "event"].map(byId);
+const base = document.querySelector(".planner").dataset.base;
+const narrow = matchMedia("(max-width: 40rem)");
 const ADVICE_AFTER_MS = 900;
 
-let scenario = JSON.parse(planner.dataset.scenario);
+/** The scenario's part of a query, in one spelling. */
+function scenarioIn(search) {
+  const given = new URLSearchParams(search);
+  return new URLSearchParams([...given].filter(([name, value]) => ["scenario", "off"].includes(name) && value !== "{}")).toString();
+}
+
+let query = scenarioIn(location.search);
+let lastMoved; // steps of one slider make one entry in the history
+let edits = Promise.resolve();
+let editsWaiting = 0;
 let adviceTimer;
 let adviceInSight = false;
 let turns = 0;
 
-const query = () => new URLSearchParams({ scenario: JSON.stringify(scenario) }).toString();
+const whatIfs = () => JSON.parse(new URLSearchParams(query).get("scenario") ?? "{}");
+const drawings = new Map(); // for each region, the query that it shows and the work under way
 
 /** Keeps one request in flight, and goes on until the region shows the latest scenario. */
-async function redraw(region, path) {
-  if (region.dataset.drawing) return;
-  region.dataset.drawing = "yes";
-  for (let asked = region.dataset.shown; asked !== query(); ) {
-    asked = query();
-    const { ok, text } = await whileBusy(region, ask(`${planner.dataset.base}/retirement/${path}?${asked}`));
-    const open = [...region.querySelectorAll("details[id][open]")].map((details) => details.id);
-    region.innerHTML = text;
-    region.dataset.shown = ok ? asked : "";
-    open.forEach((id) => document.getElementById(id)?.setAttribute("open", ""));
-  }
-  delete region.dataset.drawing;
-  region.ariaBusy = "false";
+function redraw(region, path, { afresh = false } = {}) {
+  const drawing = drawings.get(region) ?? drawings.set(region, {}).get(region);
+  if (afresh) drawing.asked = null;
+  return (drawing.work ??= (async () => {
+    await null; // so that `work` is set before it is cleared
+    let failed = false;
+    while (drawing.asked !== query) {
+      drawing.asked = query;
+      const screen = narrow.matches ? "narrow" : "wide";
+      const { ok, text } = await whileBusy(region, ask(`${base}/retirement/${path}?${query}&screen=${screen}`));
+      failed = !ok;
+      if (region === live && editsWaiting) drawing.asked = await edits.then(() => null); // or a moving thumb would jump back
+      else replaceKeepingPlace(region, text);
+    }
+    if (failed) drawing.asked = null;
+    drawing.work = null;
+    region.ariaBusy = "false";
+    if (region === live && !failed) await followHousehold();
+  })());
 }
 
-function showSliders() {
-  for (const slider of sliders) {
-    const value = scenario[slider.name] ?? Number(slider.dataset.planned);
+function replaceKeepingPlace(region, html) {
+  const focused = region.contains(document.activeElement) && document.activeElement.id;
+  const top = focused && document.activeElement.getBoundingClientRect().top;
+  const open = [...region.querySelectorAll("details[id][open]")].map((details) => details.id);
+  region.innerHTML = html;
+  open.forEach((id) => byId(id)?.setAttribute("open", ""));
+  if (!focused || !byId(focused)) return;
+  byId(focused).focus({ preventScroll: true });
+  scrollBy(0, byId(focused).getBoundingClientRect().top - top);
+}
+
+/** The chat, or another tab, may have corrected the household, and with it where the sliders start. */
+async function followHousehold() {
+  if (byId("drawn").value !== byId("sliders").dataset.version) {
+    const { ok, text } = await ask(`${base}/retirement/sliders?${query}`);
+    if (ok) byId("sliders").outerHTML = text;
+    if (drawings.has(advice)) drawings.get(advice).asked = null;
+    adviseSoon();
+  }
+  if (drawings.get(live).asked === query) showSliders(JSON.parse(byId("drawn").dataset.values));
+}
+
+function showSliders(values = {}) {
+  const scenario = whatIfs();
+  for (const slider of byId("sliders").querySelectorAll("input")) {
+    const value = scenario[slider.name] ?? values[slider.name] ?? Number(slider.dataset.planned);
     const output = slider.parentElement.querySelector("output");
     const scaled = (value / Number(slider.dataset.scale)).toLocaleString("en", { maximumFractionDigits: 2 });
-    slider.value = value;
+    Object.assign(slider, { min: Math.min(slider.min, value), max: Math.max(slider.max, value), value });
     slider.ariaValueText = output.textContent = output.dataset.unit.replace("#", scaled);
   }
 }
 
-function change(next) {
-  scenario = next;
-  showSliders();
-  planner.querySelector("[name=scenario]").value = JSON.stringify(scenario);
-  document.querySelector("[name=back]").value = `${location.pathname}?${query()}`; // for the language switch
-  redraw(live, "outlook");
+function adviseSoon() {
   advice.ariaBusy = "true";
   clearTimeout(adviceTimer);
-  adviceTimer = setTimeout(() => {
-    history.replaceState(null, "", `?${query()}`);
-    if (adviceInSight) redraw(advice, "advice");
-  }, ADVICE_AFTER_MS);
+  adviceTimer = setTimeout(() => adviceInSight && redraw(advice, "advice"), ADVICE_AFTER_MS);
 }
 
-for (const slider of sliders) {
-  slider.addEventListener("input", () => {
-    const { [slider.name]: _, ...others } = scenario;
-    change(slider.valueAsNumber === Number(slider.dataset.planned) ? others : { ...others, [slider.name]: slider.valueAsNumber });
-  });
+const carrying = (address) => new URL(address, location).pathname + (query && `?${query}`);
+
+function show(next, options) {
+  query = scenarioIn(next);
+  showSliders();
+  byId("trying").hidden = !query;
+  for (const it of document.querySelectorAll("[data-carries]")) {
+    const name = it.matches("form") ? "action" : "href";
+    it.setAttribute(name, carrying(it.getAttribute(name)));
+  }
+  document.querySelector("[name=back]").value = carrying(location); // for the language switch
+  adviseSoon();
+  return redraw(live, "outlook", options);
 }
 
-document.getElementById("reset").addEventListener("click", () => change({}));
+function remember(moved) {
+  if (scenarioIn(location.search) === query) return;
+  history[moved && moved === lastMoved ? "replaceState" : "pushState"](null, "", carrying(location));
+  lastMoved = moved;
+}
 
-live.addEventListener("click", async ({ target }) => {
-  if (!target.dataset.year) return;
-  const panel = year.querySelector("[data-reply]");
-  panel.replaceChildren();
-  panel.innerHTML = (await whileBusy(panel, ask(`${planner.dataset.base}/years/${target.dataset.year}?${query()}`))).text;
+function change(next, moved, options) {
+  const drawn = show(next, options);
+  remember(moved);
+  return drawn;
+}
+
+addEventListener("popstate", () => {
+  lastMoved = null;
+  if (scenarioIn(location.search) !== query) show(location.search);
+});
+narrow.addEventListener("change", () => redraw(live, "outlook", { afresh: true }));
+
+document.addEventListener("input", ({ target }) => {
+  if (target.matches("[data-move]")) {
+    target.nextElementSibling.textContent = target.nextElementSibling.dataset.unit.replace("#", target.value);
+  } else if (target.closest("#sliders")) {
+    const scenario = { ...whatIfs(), [target.name]: target.valueAsNumber };
+    if (target.valueAsNumber === Number(target.dataset.planned)) delete scenario[target.name];
+    const next = new URLSearchParams(query);
+    next.set("scenario", JSON.stringify(scenario));
+    show(next);
+  } else if (dialog.contains(target) && target.value) {
+    // An event starts in one way, and ends in one.
+    const ways = [["age", "year", "at"], ["years", "until_age", "until_year"]].find((names) => names.includes(target.name));
+    for (const other of target.closest("fieldset")?.elements ?? []) {
+      if (other !== target && ways?.includes(other.name)) other.value = "";
+    }
+  }
 });
 
+// Browsers limit how often the address may change, so a thumb that is being dragged writes it on being let go.
+document.addEventListener("change", ({ target }) => {
+  if (target.closest("#sliders")) remember(target.name);
+  if (!target.matches("[data-move]")) return;
+  const body = new URLSearchParams({ event: target.closest("[data-event]").dataset.event, age: target.value });
+  editsWaiting++;
+  edits = edits.then(async () => {
+    const { ok, text } = await ask(`${base}/timeline/move?${query}`, body);
+    editsWaiting--;
+    const drawn = change(ok ? text : query, target.id, { afresh: true });
+    if (!ok) drawn.then(() => (byId("moving").innerHTML = text));
+  });
+});
+
+document.addEventListener("click", async (event) => {
+  const target = event.target.closest("[data-apply], [data-form], [data-year], [data-close]");
+  if (!target || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (target.matches("[data-apply]")) {
+    event.preventDefault();
+    const stays = target.matches("[data-stay]");
+    if (!stays) document.querySelector(".planner").scrollIntoView();
+    await change(target.search);
+    if (!stays) Object.assign(live.querySelector(".outlook") ?? live, { tabIndex: -1 }).focus({ preventScroll: true });
+  } else if (target.dataset.form) {
+    const { ok, text } = await whileBusy(target, ask(`${base}/timeline/form?${query}&${target.dataset.form}`));
+    byId("kinds").hidePopover();
+    (ok ? dialog : byId("moving")).innerHTML = text;
+    if (ok) dialog.showModal();
+  } else if (target.dataset.year) {
+    const panel = year.querySelector("[data-reply]");
+    panel.replaceChildren();
+    panel.innerHTML = (await whileBusy(panel, ask(`${base}/years/${target.dataset.year}?${query}`))).text;
+  } else dialog.close();
+});
+
+dialog.addEventListener("submit", async (event) => {
+  const form = event.target;
+  if (!event.submitter?.matches("[data-try]")) return;
+  event.preventDefault();
+  if (form.ariaBusy === "true") return;
+  const { ok, text } = await whileBusy(form, ask(form.dataset.put, new FormData(form)));
+  form.querySelector("[data-reply]").innerHTML = ok ? "" : text;
+  if (!ok) return markProblems(form);
+  dialog.close();
+  change(text);
+});
+
+// Every pair of claim ages is solved in full, which is worth doing only for somebody who asks.
+advice.addEventListener(
+  "toggle",
+  async ({ target }) => {
+    const address = target.dataset.loads;
+    if (!address || !target.open) return;
+    delete target.dataset.loads;
+    const { ok, text } = await ask(address);
+    target.lastElementChild.innerHTML = text;
+    if (!ok) target.dataset.loads = address;
+  },
+  true,
+);
+
 listen(async (message) => {
-  const turn = { message, scenario: JSON.stringify(scenario), session_id: chat.dataset.session, message_id: ++turns };
-  const { ok, text } = await ask(`${planner.dataset.base}/retirement/chat`, new URLSearchParams(turn));
+  const turn = { message, session_id: chat.dataset.session, message_id: ++turns };
+  const { ok, text } = await ask(`${base}/retirement/chat?${query}`, new URLSearchParams(turn));
   chat.querySelector("[data-reply]").innerHTML = ok ? "" : text;
   if (!ok) return false;
   talk.querySelector(".suggestions")?.remove();
@@ -79,11 +207,7 @@ listen(async (message) => {
   const answered = talk.lastElementChild;
   talk.scrollTop = answered.offsetTop;
   chat.scrollIntoView({ block: "nearest" });
-  // A saved correction moves the plan that the sliders start from.
-  for (const [field, value] of Object.entries(JSON.parse(answered.dataset.planned))) {
-    planner.querySelector(`[type=range][name=${field}]`)?.setAttribute("data-planned", value);
-  }
-  change(JSON.parse(answered.dataset.scenario));
+  change(answered.dataset.query, null, { afresh: true });
   return true;
 });
 
@@ -96,4 +220,7 @@ new IntersectionObserver(
   { rootMargin: "500px" },
 ).observe(advice);
 
-showSliders();
+drawings.set(live, { asked: query });
+showSliders(JSON.parse(byId("drawn").dataset.values));
+// Going back may bring a page that was drawn for an earlier address.
+if (scenarioIn(new URL(document.querySelector("[name=back]").value, location).search) !== query) show(query, { afresh: true });

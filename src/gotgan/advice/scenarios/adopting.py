@@ -1,0 +1,141 @@
+"""The household whose own plan is a scenario."""
+
+from typing import Any
+
+from gotgan.advice.scenarios.timeline import FIELD_EVENTS, by_id, dated, fields_of, in_words
+from gotgan.base.errors import BadInput, Problem
+from gotgan.base.figures import Figure, Source
+from gotgan.base.messages import Catalog, Text
+from gotgan.household.checks import parse_household
+from gotgan.household.events import Event, ids_of
+from gotgan.household.model import Household
+from gotgan.retirement.changes import NO_CHANGES, WHAT_IFS, Changes, figure, label
+from gotgan.retirement.inputs.situation import Situation, premiums_ended_by_retirement
+from gotgan.retirement.planner import Planner, Study
+
+_text = Catalog(__file__)
+
+Fields = dict[str, Any]
+
+_OF_EVENTS = {field for event_id in FIELD_EVENTS for field in fields_of(event_id)}
+_HOME = ("downsize", "housing_pension")
+
+
+def adopted(planner: Planner, study: Study, changes: Changes) -> Household:
+    if mishaps := [it for it in changes.what_ifs() if it not in _OF_EVENTS and not WHAT_IFS[it].place]:
+        raise BadInput(Problem(_text("no_plan_of_a_mishap"), label(it)) for it in mishaps)
+    if problems := study.problems(changes):
+        raise BadInput(Problem(in_words(it)) for it in problems)
+    meant, fields = study.project(changes).situation, study.household.model_dump(mode="json")
+    for name, value in changes.what_ifs().items():
+        if name not in _OF_EVENTS:
+            _put(fields, WHAT_IFS[name].place or "", value)
+    if changes.stock_share is not None:
+        _put(fields, "plan.allocation.bonds", meant.uncertainty.mix.bonds)
+        if fields["plan"]["return_rate"] is not None:
+            fields["plan"]["return_rate"] = meant["return_rate"]
+    _write_events(fields, meant, changes)
+    if changes.retirement_age or changes.spouse_retirement_age:
+        written = planner.study(parse_household(fields), study.on)
+        _follow_retirement(fields, meant, as_written := written.project().situation)
+        earners = [sum(it.earns for it in each.people) for each in (meant, as_written)]
+        if earners[0] > earners[1] > 0:  # one leaves work now, and the saving came out of both incomes
+            written = planner.study(parse_household(fields), study.on)
+            more_spent = study.years(changes)[0].spending - written.years()[0].spending
+            fields["plan"]["monthly_saving"] = written.values()["monthly_saving"] - round(more_spent / 12)
+            if fields["plan"]["monthly_saving"] < 0:  # which a plan cannot say, so it would look better than it is
+                raise BadInput(_text("one_income"))
+    return parse_household(fields)
+
+
+def knock_on(study: Study, changes: Changes, adopting: Study) -> list[tuple[Text, Figure, Figure]]:
+    """The amounts that adopting rewrites though the scenario does not name them: each one's label, before and after."""
+    was, now = (it.situation(it_changes).choices for it, it_changes in ((study, changes), (adopting, NO_CHANGES)))
+    moved = ((it, was.stated(it), now.stated(it)) for it in WHAT_IFS if it not in _OF_EVENTS)
+    return [
+        (label(it), figure(it, before, was.source(it)), figure(it, after, Source.computed("scenario")))
+        for it, before, after in moved
+        if None not in (before, after) and before != after
+    ]
+
+
+def with_event(planner: Planner, study: Study, event_id: str | None, event: Event | None) -> Household:
+    """Adds, replaces or removes one of the plan's own events, which unlike a scenario's may have passed."""
+    fields = study.household.model_dump(mode="json")
+    own = [
+        it
+        for its_id, it in zip(ids_of(study.household.plan.events), fields["plan"]["events"], strict=True)
+        if its_id != event_id
+    ]
+    if event_id in FIELD_EVENTS:
+        _clear(fields, event_id)
+    fields["plan"]["events"] = own + [
+        dated(it, study.situation()).model_dump(mode="json") for it in filter(None, [event])
+    ]
+    household, known = parse_household(fields), {it.cause for it in study.problems(NO_CHANGES)}
+    if new := [it for it in planner.study(household, study.on).problems(NO_CHANGES) if it.cause not in known]:
+        raise BadInput(Problem(it.cause) for it in new)
+    return household
+
+
+def _write_events(fields: Fields, meant: Situation, changes: Changes) -> None:
+    """A field that stands for an event gives way to that event, once the scenario has touched it."""
+    named = {*changes.without, *(it.id for it in changes.events)}
+    named |= {"housing_pension" for it in changes.events if it.kind == "home_pension"}
+    touched = {it for it in FIELD_EVENTS if it in named or changes.what_ifs().keys() & fields_of(it)}
+    if touched & set(_HOME):  # the age of either may follow from the other's
+        touched |= set(_HOME)
+    events = by_id(meant)
+    touched -= {its_id for its_id, it in events.items() if it.begun}
+    for event_id in touched:
+        _clear(fields, event_id)
+    fields["plan"]["events"] = [
+        (it.event if it.place.startswith("plan.events") else dated(it.event, meant)).model_dump(mode="json")
+        for its_id, it in events.items()
+        if "events[" in it.place or its_id in touched
+    ]
+
+
+def _follow_retirement(fields: Fields, meant: Situation, written: Situation) -> None:
+    """A stated severance, pension or living cost is that of the planned retirement, and moves as in the scenario."""
+    if fields["plan"]["monthly_expense"] is not None:  # it holds the premiums still due on retiring
+        before, after = (premiums_ended_by_retirement(it.facts, it.own) for it in (meant, written))
+        fields["plan"]["monthly_expense"] = max(
+            fields["plan"]["monthly_expense"] - round(max(after - before, 0) / 12), 0
+        )
+    for should, does in zip(meant.people, written.people, strict=True):
+        member = _member(fields, should.role)
+        severance, pension = member["severance"] or {}, member["national_pension"] or {}
+        if severance.get("amount") and does.severance:
+            severance["amount"] = round(severance["amount"] * should.severance / does.severance)
+        elif should.severance and not does.severance:  # none is worked out for somebody who has left
+            member["severance"] = severance | {"amount": round(should.severance)}
+        if pension.get("expected_monthly"):
+            pension["expected_monthly"] += round(should.pension.monthly - does.pension.monthly)
+            if pension["insured_years"]:
+                pension["insured_years"] += round((should.pension.months - does.pension.months) / 12)
+        for row, stream in zip(member["other_pensions"] or (), should.member.other_pensions or (), strict=True):
+            paid = [
+                next((amounts.max() for who, of, _, amounts in it.streams if who is person and of == stream), 0)
+                for it, person in ((meant, should), (written, does))
+            ]
+            if stream.kind == "occupational" and all(paid):
+                row["monthly"] = round(row["monthly"] * paid[0] / paid[1])
+
+
+def _clear(fields: Fields, event_id: str) -> None:
+    if place := next(filter(None, (WHAT_IFS[it].place for it in fields_of(event_id))), None):
+        _put(fields, place.rpartition(".")[0], None)
+
+
+def _put(fields: Fields, place: str, value: Any) -> None:
+    start, *path, last = place.split(".")
+    part = fields["plan"] if start == "plan" else _member(fields, start)
+    for name in path:
+        part[name] = part.get(name) or {}
+        part = part[name]
+    part[last] = value
+
+
+def _member(fields: Fields, role: str) -> Fields:
+    return next((it for it in fields["members"] if it["role"] == role), {})
