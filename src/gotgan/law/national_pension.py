@@ -49,15 +49,6 @@ def _insured(law: InForce, year: int, income: int) -> int:
     return round(min(max(income, law["national_pension.income_floor"]), ceiling))
 
 
-def added_by_a_month(law: InForce, year: int, income: float) -> float:
-    """What one more month insured in that year adds to the pension."""
-    floats = law.floats
-    _, constant, weight = row_from(floats["national_pension.accrual"], year)
-    insured = min(max(income, floats["national_pension.income_floor"]), floats["national_pension.income_ceiling"])
-    basic_amount: float = constant * (floats["national_pension.a_value"] + weight * insured)
-    return basic_amount / 12 / float(floats["national_pension.full_months"])
-
-
 def _mean_income(years: list[tuple[int, int, int]]) -> Fraction:
     return Fraction(sum(months * income for _, months, income in years), sum(months for _, months, _ in years))
 

@@ -107,10 +107,6 @@ class Facts:
     def loan_rows(self) -> list[Source]:
         return [it.source for it in self.debts]
 
-    @property
-    def property_rows(self) -> list[Source]:
-        return [Source.row("properties", it.key) for it in self.holdings.properties]
-
     def note_gaps(self, choices: Choices) -> None:
         household = self.household
         for section in ("properties", "loans"):
