@@ -194,12 +194,13 @@ def _impact_work(app: App, overlay: Path) -> "Callable[[Shard], list[Effect | No
 
 def impact(app: App, overlay: Path, on: date, workers: int | None = None) -> "Impact":
     """Always on this machine: an overlay is a file here, and nothing is stored for another to read."""
-    from gotgan.advice.batch.impact import SHARD_SIZE, summed_up
+    from gotgan.advice.batch.impact import summed_up
+    from gotgan.advice.batch.model import PLAN_SHARD_SIZE
     from gotgan.advice.batch.pool import run_in_pool, usable_cores
 
     work = _impact_work(app, overlay)  # refuses a bad overlay before any process starts
     whole, count = batch(app).whole(on, plan=True)
-    if count <= 2 * SHARD_SIZE or workers == 1:
+    if count <= 2 * PLAN_SHARD_SIZE or workers == 1:
         return summed_up(on, map(work, whole.split()))
     in_a_worker = partial(impact_work, app.overrides, overlay)
-    return summed_up(on, run_in_pool(whole.split(SHARD_SIZE), in_a_worker, workers or usable_cores()))
+    return summed_up(on, run_in_pool(whole.split(), in_a_worker, workers or usable_cores()))

@@ -20,8 +20,6 @@ from gotgan.retirement.narration.events import bequest
 from gotgan.retirement.planner import Planner
 from gotgan.storage.db import Database
 
-SHARD_SIZE = 25
-
 
 @dataclass(frozen=True, slots=True)
 class Reform:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-SHARD_SIZE = 200
+SHARD_SIZE, PLAN_SHARD_SIZE = 200, 25  # a plan takes about a hundred times as long as a diagnosis
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,7 @@ class Shard:
     first_id: int
     last_id: int
 
-    def split(self, size: int = SHARD_SIZE) -> Iterator["Shard"]:
+    def split(self, size: int | None = None) -> Iterator["Shard"]:
+        size = size or (PLAN_SHARD_SIZE if self.plan else SHARD_SIZE)
         for first_id in range(self.first_id, self.last_id + 1, size):
             yield Shard(self.on, self.plan, first_id, min(first_id + size - 1, self.last_id))

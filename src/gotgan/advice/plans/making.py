@@ -73,7 +73,7 @@ def make(study: Study, health: Diagnosis | None, seen: Seen, closed: Collection[
         warnings=sum(it.severity is Severity.WARN for it in findings),
         before=before,
         together=together,
-        steps=_in_order(case, chosen, [it for it in due if it.id not in closed]),
+        steps=_in_order(case, chosen, [it for it in due if it.id not in {*closed, *(one.id for one in chosen)}]),
         remedies=() if case.secure or missing(today) else tuple(remedies(pricing, plan, together)),
     )
 

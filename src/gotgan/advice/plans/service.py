@@ -37,6 +37,7 @@ from gotgan.storage.runs.service import Runs
 _text = Catalog(__file__)
 
 _CLOSED = (Status.DONE, Status.DECLINED)
+_PLANS_REMEMBERED = 12
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,10 +107,12 @@ class Plans:
 
     def decide(self, customer_id: int, action_id: str, status: Status) -> ActionPlan:
         """`proposed` takes back an acceptance or a refusal. Gives the plan as it then stands."""
-        last = self._given_last(customer_id)
-        on, steps = Basis.model_validate(last.input).on, Draft.model_validate(last.result).steps
+        on = Basis.model_validate(self._given_last(customer_id).input).on
         with self.database.read() as connection:
             earlier = next((it for it in store.decided(connection, customer_id) if it.action_id == action_id), None)
+            given = store.recent(connection, customer_id, _PLANS_REMEMBERED)
+        # Each decision makes a new plan, which may drop an action that its owner has on paper and has done.
+        steps = (it for run_id in given for it in Draft.model_validate(self.runs.get(run_id).result).steps)
         step = next((it for it in steps if it.id == action_id), earlier.step if earlier else None)
         if step is None:
             raise NotFound(_text("no_action", action_id=action_id))

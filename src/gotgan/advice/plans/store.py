@@ -39,6 +39,12 @@ def latest(connection: sa.Connection, customer_id: int, until: date | None = Non
     return Latest(*row) if row else None
 
 
+def recent(connection: sa.Connection, customer_id: int, count: int) -> Sequence[int]:
+    """Run ids, of the plan given last first."""
+    query = sa.select(plans.c.run_id).where(plans.c.customer_id == customer_id)
+    return connection.scalars(query.order_by(plans.c.given_at.desc(), plans.c.run_id.desc()).limit(count)).all()
+
+
 def add(connection: sa.Connection, run_id: int, customer_id: int, on: date) -> None:
     connection.execute(plans.insert(), {"run_id": run_id, "customer_id": customer_id, "on": on, "given_at": utc_now()})
 

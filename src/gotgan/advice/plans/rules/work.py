@@ -25,14 +25,14 @@ _LEAST_TAX, _SEVERANCE_MONTHS = 500_000, 120
 
 def _leaves(case: Case, person: Person) -> date:
     """The plan has everyone leave on a birthday."""
-    return max(case.birthday(person, person.retirement_age), case.on)
+    return max(case.birthday(person, person.retirement_age), min(case.household.as_of, case.on))
 
 
 def roll_over_severance(case: Case, person: Person) -> Iterator[Step]:
     field = f"{person.prefix}severance_as"
     if person.severance and case.situation[field] == "lump_sum" and person.work != "official":
         step = _rolled_over(case, person)
-        if (step.won or 0) >= _LEAST_TAX and case.is_near(_leaves(case, person), _SEVERANCE_MONTHS):
+        if (step.won or 0) >= _LEAST_TAX and step.due and case.is_near(step.due, _SEVERANCE_MONTHS):
             yield step.model_copy(update={"changes": Changes.model_validate({field: "pension"})})
 
 
@@ -83,7 +83,6 @@ def _just_left(case: Case, place: int) -> Iterator[Step]:
         then = Case(eve.project(NO_CHANGES), None, case.seen, case.secure)
     if then and (worker := then.people[place]).working_years:
         yield from _about_to_leave(then, worker)
-        yield from (it.model_copy(update={"changes": None}) for it in roll_over_severance(then, worker))
     elif not person.self_employed:
         health = ("health_terms.continuation_claim", "health_terms.dependant_days")
         law = (*health, "severance_terms.rollover_days", "unemployment_terms.benefit_months")
