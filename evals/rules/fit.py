@@ -1,88 +1,195 @@
-"""Fits `chat/rules/weights.toml`: `python -m evals.rules.fit`. Run it after a large change to the entries or words.
+"""Fits `chat/rules/fitted.npz`: `python -m evals.rules.fit`. Run it after a change to the entries' questions or words.
 
-Each of the entries' `asks` is tried against an index that was built without it, once as it is and once with its entry
-taken away, when the right answer is none. The regression set joins them. The held-out set is never read.
+It learns from the entries' own wordings, `examples.jsonl` and `regression.jsonl`. The held-out set is never read.
+First comes a ridge regression for each entry. Then each example is scored as if it had been left out, and a small
+network learns from those scores and the other signs how likely a candidate is to be the answer.
 """
 
+import hashlib
+from collections import Counter, defaultdict
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from evals.sets import read_set
-from gotgan.chat.rules import finding
+from gotgan.chat.rules import finding, likeness
 from gotgan.chat.rules.book import entries
-from gotgan.chat.rules.index import Index, index
-from gotgan.chat.rules.signs import candidates
+from gotgan.chat.rules.profiles import profile, read
+from gotgan.chat.rules.signs import Knowledge, candidates
 from gotgan.chat.rules.subjects import settled
-from gotgan.chat.rules.words import vocabulary
+from gotgan.chat.rules.words import Reading, vocabulary
 
-FOLDS = 6
-WITHOUT_ITS_ENTRY = 0.1  # the weight of such a case, since a neighbouring entry often does answer it
-RIDGE = 0.1
-
-
-def cases():
-    """(The reading, its candidates, the entries that are right.)"""
-    book = list(entries().values())
-    for fold in range(FOLDS):
-        held = {it.id: it.asks[(fold + place) % FOLDS :: FOLDS] for place, it in enumerate(book)}
-        partial = Index(replace(it, asks=tuple(ask for ask in it.asks if ask not in held[it.id])) for it in book)
-        for name, asks in held.items():
-            yield from (_case(partial, ask, {name}) for ask in asks)
-    for line in read_set(Path(__file__).with_name("regression.jsonl")):
-        yield _case(index(), line["text"], set(line["entries"]))
+RIDGE = 0.4
+LEAST_WEIGHT = 0.0125
+HIDDEN, STEPS, DECAY = 12, 400, 4e-4
+WITHOUT_ITS_ENTRY = 0.03  # the weight of a case with its entry taken away, since a neighbour often does answer it
 
 
-def _case(some_index, text, right):
-    reading = settled(vocabulary().read(text))
-    return reading, candidates(some_index, reading), right
+class Example(NamedTuple):
+    reading: Reading
+    right: tuple[str, ...]  # the first is the best, and none means that no entry answers it
+    source: str
 
 
-def fit(all_cases):
-    """A conditional logit with no entry as one more choice, by Newton's method."""
-    names = list(next(found for _, found, _ in all_cases if found)[0].signs)
+def examples():
+    for it in entries().values():
+        yield from (Example(read(text), (it.id,), "cues") for text in (it.question.ko, it.question.en, *it.cues))
+        yield from (Example(read(text), (it.id,), "asks") for text in it.asks)
+    for name in ("examples", "regression"):
+        for line in read_set(Path(__file__).with_name(f"{name}.jsonl")):
+            yield Example(settled(vocabulary().read(line["text"])), tuple(line["entries"]), name)
+
+
+def digest():
+    """Of what the fitted file must agree with."""
+    wordings = [(it.id, it.question.ko, it.question.en, it.cues, it.asks) for it in entries().values()]
+    return hashlib.sha256(repr((wordings, vocabulary().forms)).encode()).hexdigest()
+
+
+def inverse(matrix):
+    """Of a positive definite matrix, by halves: NumPy's own works in double precision, and takes four times as long."""
+    if (half := len(matrix) // 2) < 200:
+        return np.linalg.inv(matrix)
+    first = inverse(matrix[:half, :half])
+    across = first @ matrix[:half, half:]
+    second = inverse(matrix[half:, half:] - matrix[half:, :half] @ across)
+    corner = -across @ second
+    return np.block([[first - corner @ across.T, corner], [corner.T, second]])
+
+
+def regress(known, rows):
+    """Each term's weights, and each example's scores had it been left out, which the dual form gives exactly."""
+    holders = defaultdict(list)
+    for place, row in enumerate(rows):
+        for term, value in row.items():
+            holders[term].append((place, value))
+    columns = {term: (np.array([at for at, _ in it]), np.float32([x for _, x in it])) for term, it in holders.items()}
+    kernel, common = np.eye(len(rows), dtype=np.float32) * np.float32(RIDGE), []
+    for places, values in columns.values():
+        if len(places) > len(rows) / 50:
+            common.append(np.bincount(places, values, len(rows)).astype(np.float32))
+        else:
+            kernel[np.ix_(places, places)] += np.outer(values, values)
+    kernel += (dense := np.array(common)).T @ dense
+    wanted, order = np.zeros((len(rows), len(entries())), np.float32), {it: at for at, it in enumerate(entries())}
+    for place, it in enumerate(known):
+        wanted[place, [order[name] for name in it.right]] = [1, *[0.5] * len(it.right)][: len(it.right)]
+    inverted = inverse(kernel)
+    dual = inverted @ wanted
+    weights = {term: values @ dual[places] for term, (places, values) in columns.items()}
+    return weights, wanted - dual / np.diag(inverted)[:, None]
+
+
+def left_out(example, own_terms, scores, counts, told, total):
+    """Its candidates, with nothing known that only the example itself taught."""
+    first = example.right[0] if example.right else None
+
+    @cache
+    def without(name):
+        whole = profile(name)
+        kept = tuple(it for it in whole.wordings if it is not example.reading)
+        return whole if len(kept) == len(whole.wordings) else replace(whole, wordings=kept)
+
+    def notions(name):
+        return (told[name] - Counter(example.reading.notions)).keys() if name == first else told[name].keys()
+
+    def count(term):
+        return counts[term] - (term in own_terms)
+
+    rarity = cache(lambda term: likeness.rarity_of(count(term), total))
+    by_entry = dict(zip(entries(), scores.tolist(), strict=True))
+    return candidates(example.reading, Knowledge(by_entry, without, notions, count, rarity))
+
+
+def judge(cases):
+    """A conditional logit, with no entry as one more choice and one hidden layer, by Adam."""
     choices = []
-    for _, found, right in all_cases:
-        signs = np.array([*([it.signs[name] for name in names] for it in found), [0] * len(names)], float)
-        is_right = np.array([*(it.entry in right for it in found), not right])
-        if is_right.any():
-            choices.append((signs, is_right, 1))
-        if right:
-            choices.append((signs[~is_right], np.arange((~is_right).sum()) == (~is_right).sum() - 1, WITHOUT_ITS_ENTRY))
-    weights = np.zeros(len(names))
-    for _ in range(20):
-        slope, curve = -RIDGE * weights, RIDGE * np.eye(len(names))
-        for signs, is_right, weight in choices:
-            odds = np.exp(signs @ weights - (signs @ weights).max())
-            chances, among_right = odds / odds.sum(), odds * is_right / (odds * is_right).sum()
-            mean = chances @ signs
-            slope += weight * (among_right @ signs - mean)
-            curve += weight * ((signs.T * chances) @ signs - np.outer(mean, mean))
-        step = np.linalg.solve(curve, slope)
-        weights += step / max(np.abs(step).max(), 1)
-    return {name: round(float(it), 3) for name, it in zip(names, weights, strict=True)}
+    for example, found in cases:
+        is_right = [it.entry in example.right for it in found]
+        choices.append((found, is_right, 0.5 if example.source == "asks" else 1))
+        if any(is_right) and (rest := [it for it in found if it.entry not in example.right]):
+            choices.append((rest, [False] * len(rest), WITHOUT_ITS_ENTRY))
+    signs = np.float32([list(it.signs.values()) for found, _, _ in choices for it in found])
+    right = np.array([it for _, is_right, _ in choices for it in is_right])
+    case = np.repeat(np.arange(len(choices)), [len(found) for found, _, _ in choices])
+    shares = np.array([it for *_, it in choices])[case] / len(cases)
+    centre, spread = signs.mean(0), signs.std(0)
+    centre[0], spread[0] = 0, 1  # the first sign is the constant
+    signs, random = (signs - centre) / spread, np.random.default_rng(0)
+    shapes = ((len(centre),), (len(centre), HIDDEN), (HIDDEN,))
+    layers = [random.normal(0, 0.1, it).astype(np.float32) for it in shapes]
+    means, squares = ([np.zeros_like(it) for it in layers] for _ in range(2))
+    for step in range(1, STEPS + 1):
+        hidden = np.tanh(signs @ layers[1])
+        odds = np.exp((signs @ layers[0] + hidden @ layers[2]).astype(float))
+        error = odds / (1 + np.bincount(case, odds))[case] - odds * right / (np.bincount(case, odds * right) + 1e-30)[case]
+        error = (error * shares).astype(np.float32)
+        slopes = (error @ signs, signs.T @ (np.outer(error, layers[2]) * (1 - hidden**2)), error @ hidden)
+        for layer, slope, mean, square, decay in zip(layers, slopes, means, squares, (0.1, 4, 1), strict=True):
+            whole = slope + DECAY * decay * layer
+            mean += 0.1 * (whole - mean)
+            square += 0.01 * (whole**2 - square)
+            layer -= 0.06 * (1 - step / STEPS) * mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-8)
+    for layer in layers[:2]:  # so that it takes the signs as they come
+        layer.T[...] /= spread
+        layer[0] -= centre @ layer
+    return layers
 
 
-def verdicts(all_cases, weights):
-    """For each case that may be answered: the probability, and whether the entry is right."""
-    for reading, found, right in all_cases:
-        for chance, best in finding.likeliest(found, weights)[:1]:
-            if finding.may_answer(best, reading):
-                yield chance, best.entry in right
+def save(weights, counts, told, total, layers):
+    def text(lines):
+        return np.frombuffer("\n".join(lines).encode(), np.uint8)
+
+    kept = {term: np.flatnonzero(np.abs(weights[term]) >= LEAST_WEIGHT) for term in sorted(weights)}
+    asked = (f"{finding.bare(it.question[language])} {it.id}" for it in entries().values() for language in ("ko", "en"))
+    np.savez_compressed(
+        likeness.FITTED,
+        entries=text(entries()),
+        questions=text(asked),
+        told=text(" ".join(sorted(told[it])) for it in entries()),
+        terms=text(kept),
+        digest=text([digest()]),
+        examples=total,
+        counts=np.uint16([counts[it] for it in kept]),
+        lengths=np.uint16([len(it) for it in kept.values()]),
+        columns=np.concatenate(list(kept.values())).astype(np.uint16),
+        weights=np.rint(np.concatenate([weights[term][it] for term, it in kept.items()]) / likeness.STEP).astype(np.int16),
+        **dict(zip(("direct", "hidden", "output"), layers, strict=True)),
+    )
 
 
-def main():
-    all_cases = list(cases())
-    weights = fit(all_cases)
-    heading = "# The log odds that each sign of `signs.py` adds. Written by `python -m evals.rules.fit`.\n"
-    text = heading + "".join(f"{name} = {weight}\n" for name, weight in weights.items())
-    Path(finding.__file__).with_name("weights.toml").write_text(text, "utf-8")
-    judged, answerable = list(verdicts(all_cases, weights)), sum(bool(right) for *_, right in all_cases)
-    for bar in (0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9):
-        sure = [is_right for chance, is_right in judged if chance >= bar]
-        print(f"from {bar}: {sum(sure) / answerable:.1%} right, {sure.count(False) / len(all_cases):.1%} wrong")
+def outcome(example, found, layers):
+    if sure := finding.answering(finding.likeliest(found, layers), example.reading) if found else ():
+        return "wrong" if set(sure).isdisjoint(example.right) else "right" if len(sure) == 1 else "one of two"
+    return "unanswered" if example.right else "declined"
+
+
+def fit():
+    known = list(examples())
+    terms = [likeness.terms(it.reading) for it in known]
+    counts, told = Counter(term for it in terms for term in it), defaultdict(Counter)
+    for it in (it for it in known if it.right):
+        told[it.right[0]].update(it.reading.notions)
+    rarity = cache(lambda term: likeness.rarity_of(counts[term], len(known)))
+    weights, scores = regress(known, [likeness.weighed(it, rarity) for it in terms])
+    cases = [
+        (it, left_out(it, terms[place], scores[place], counts, told, len(known)))
+        for place, it in enumerate(known)
+        if it.source != "cues"
+    ]
+    layers = judge([it for it in cases if it[1]])
+    save(weights, counts, told, len(known), layers)
+    return cases, layers
+
+
+def report(cases, layers):
+    for source in ("asks", "examples", "regression"):
+        counts = Counter(outcome(*it, layers) for it in cases if it[0].source == source)
+        print(f"{source}, each left out:", ", ".join(f"{count} {name}" for name, count in counts.most_common()))
 
 
 if __name__ == "__main__":
-    main()
+    report(*fit())

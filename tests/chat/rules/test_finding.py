@@ -2,10 +2,12 @@ import unicodedata
 
 import pytest
 
+from evals.rules.fit import digest
 from evals.rules.score import SETS, outcome
 from evals.sets import NO_SURPRISES, read_set, surprises
 from gotgan.chat import rules
 from gotgan.chat.rules.book import entries
+from gotgan.chat.rules.likeness import fitted
 from testbed.households import household, member
 
 TEACHER = household(
@@ -22,6 +24,15 @@ def sure(message, *context):
 def test_each_set_is_answered_as_recorded(path):
     lines = read_set(path)
     assert surprises(lines, [it["id"] for it in lines if outcome(it) not in ("right", "declined")]) == NO_SURPRISES
+
+
+def test_the_fitted_file_is_of_these_entries_and_words():
+    assert fitted().digest == digest(), "run python -m evals.rules.fit"
+
+
+def test_a_story_around_the_question_does_not_hide_it():
+    told = "요즘 허리도 안 좋고 손주 봐 주느라 정신이 없네요. 그런데 기초연금은 며칠에 들어와요? 딸이 물어보래서요"
+    assert sure(told) == "basic_pension.pay_day"
 
 
 def test_an_offered_question_finds_its_entry_in_either_language():

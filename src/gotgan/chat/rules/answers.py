@@ -1,9 +1,11 @@
 """An entry as a reply: the verdict, its conditions, what it means for this household, and the articles."""
 
+from collections.abc import Sequence
+
 from gotgan.base.figures import Sentence
 from gotgan.base.messages import Text
 from gotgan.chat.rules import circumstances
-from gotgan.chat.rules.book import entries
+from gotgan.chat.rules.book import entry as entry_of
 from gotgan.chat.rules.figures import basis, citation, fill, parameters, say
 from gotgan.chat.rules.finding import Match, neighbours
 from gotgan.household.model import Household
@@ -14,7 +16,7 @@ _MOST_GLOSSES = 2
 
 def answer(entry_id: str, law: InForce, household: Household | None = None, *, plain: bool = False) -> Sentence:
     """`plain` leaves out the conditions and the articles, and explains the hard words instead."""
-    entry = entries()[entry_id]
+    entry = entry_of(entry_id)
     verdict = fill(entry.verdict, law)
     here = circumstances.of(entry.here, household, law) if entry.here and household else None
     shown = (entry.verdict,) if plain else (entry.verdict, entry.detail)
@@ -29,6 +31,19 @@ def answer(entry_id: str, law: InForce, household: Household | None = None, *, p
     return Sentence.join("\n", filter(None, parts))
 
 
+def answer_both(entry_ids: Sequence[str], law: InForce, household: Household | None = None) -> Sentence:
+    """Each under its own question, so that neither is taken for the answer to the other."""
+    found = [entry_of(it) for it in entry_ids]
+    parts: list[Sentence | None] = [say("two")]
+    notes = {it.here: it for it in reversed(found)}
+    for it in found:
+        here = circumstances.of(it.here, household, law) if it.here and household and notes[it.here] is it else None
+        parts += [say("heading", question=it.question), fill(it.verdict, law), fill(it.detail, law), here]
+    doubts = law.caveats(parameters(*(text for it in found for text in (it.verdict, it.detail))))
+    articles = basis(citation(article) for it in found for article in it.law)
+    return Sentence.join("\n", filter(None, [*parts, articles, *(it.statement for it in doubts)]))
+
+
 def offer(match: Match) -> Sentence:
     """The reply where no entry is clearly the one."""
     if not match.entries:
@@ -38,7 +53,7 @@ def offer(match: Match) -> Sentence:
 
 def question(entry_id: str) -> Text:
     """Sent as it stands, it finds its entry."""
-    return entries()[entry_id].question
+    return entry_of(entry_id).question
 
 
 def related(entry_id: str) -> tuple[Text, ...]:

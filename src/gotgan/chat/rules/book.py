@@ -7,6 +7,8 @@ from pathlib import Path
 
 from gotgan.base.messages import Text
 
+_FOLDER = Path(__file__).with_name("entries")
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -24,11 +26,20 @@ class Entry:
         return self.id.partition(".")[0]
 
 
+def entry(entry_id: str) -> Entry:
+    return _of_topic(entry_id.partition(".")[0])[entry_id]
+
+
 @cache
 def entries() -> dict[str, Entry]:
+    return {name: it for file in sorted(_FOLDER.glob("*.toml")) for name, it in _of_topic(file.stem).items()}
+
+
+@cache
+def _of_topic(topic: str) -> dict[str, Entry]:
     return {
-        f"{file.stem}.{name}": Entry(
-            id=f"{file.stem}.{name}",
+        f"{topic}.{name}": Entry(
+            id=f"{topic}.{name}",
             question=Text(**it["question"]),
             cues=tuple(it["cues"]),
             asks=tuple(it["asks"]),
@@ -37,6 +48,5 @@ def entries() -> dict[str, Entry]:
             law=tuple(it.get("law", ())),
             here=it.get("here"),
         )
-        for file in sorted(Path(__file__).with_name("entries").glob("*.toml"))
-        for name, it in tomllib.loads(file.read_text("utf-8")).items()
+        for name, it in tomllib.loads((_FOLDER / f"{topic}.toml").read_text("utf-8")).items()
     }

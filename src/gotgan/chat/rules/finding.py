@@ -4,26 +4,27 @@ Each candidate's signs are weighed against the others' and against there being n
 probability. A likely entry is still not the answer if the question turns on something that it does not cover.
 """
 
-import math
 import re
-import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache
-from pathlib import Path
 
-from gotgan.chat.rules.book import entries
-from gotgan.chat.rules.index import index, terms
-from gotgan.chat.rules.signs import Candidate, candidates
+import numpy as np
+from numpy.typing import NDArray
+
+from gotgan.chat.rules.book import entry
+from gotgan.chat.rules.likeness import fitted
+from gotgan.chat.rules.profiles import profile, read
+from gotgan.chat.rules.signs import Candidate, Knowledge, candidates
 from gotgan.chat.rules.subjects import is_about_others, settled, usual_pension
 from gotgan.chat.rules.words import Rank, Reading, Word, vocabulary
 from gotgan.household.model import Household
-from gotgan.language import normalise
 
-SURE = 0.85  # chosen on the held-back wordings of `evals/rules/fit.py`
+# Chosen on examples that were each left out in turn, by `evals/rules/fit.py`.
+SURE = 0.85
+SURE_OF_TWO = 0.9
+_WORTH_ANSWERING = 0.08  # as the second of two
 _WORTH_OFFERING = 0.1  # where the message names no scheme
-_MOST_NEW_WORDS = 2
 _OFFERED = 3
 _LONGEST = 600  # characters read, from the end
 _NEVER_A_RULE = {"the_plan", "on_file", "special_case", "which_is_better"}
@@ -41,68 +42,79 @@ class Fit(StrEnum):
 class Match:
     fit: Fit
     score: float  # the probability that the first entry is the one, and at most half where it is not sure
-    entries: tuple[str, ...] = ()
+    entries: tuple[str, ...] = ()  # where it is sure, one, or two that answer it between them
     unread: tuple[str, ...] = ()  # the message's words that the first entry does not cover
     own: bool = True  # False where the question is about someone outside the household
 
 
 def find(message: str, household: Household | None = None, previous: str | None = None) -> Match:
     """`previous` is the entry last answered, whose scheme a follow-up need not name again."""
-    if chosen := _questions().get(_bare(normalise(message[-_LONGEST:]).text)):
-        return Match(Fit.SURE, 1.0, (chosen,))
-    schemes = _schemes(index().profiles[previous].wordings[0].notions) if previous in entries() else frozenset()
-    reading = settled(vocabulary().read(message[-_LONGEST:]), usual_pension(household, schemes))
+    learnt = fitted()
+    schemes = _schemes(profile(previous).wordings[0].notions) if previous and previous in learnt.told else frozenset()
+    typed = vocabulary().read(message[-_LONGEST:])
+    reading = settled(typed, usual_pension(household, schemes))
     if schemes and reading.known and not _schemes(reading.notions):
         reading = Reading(
             reading.text, (*reading.known, *(Word(it, "", -1) for it in sorted(schemes))), reading.unknown
         )
-    ranked = likeliest(candidates(index(), reading), _weights())
+    if chosen := learnt.questions.get(bare(typed.text)):
+        return Match(Fit.SURE, 1.0, (chosen,))
+    known = Knowledge(learnt.scores(reading), profile, learnt.told.__getitem__, learnt.count, learnt.rarity)
+    ranked = likeliest(candidates(reading, known), learnt.layers)
     named, own = _schemes(reading.notions), not is_about_others(reading)
     if not ranked or (not named and ranked[0][0] < _WORTH_OFFERING):
         return Match(Fit.NONE, 0.0)
     chance, best = ranked[0]
     unread = tuple(dict.fromkeys(it.typed for it in best.unread if it.typed))
-    if chance >= SURE and may_answer(best, reading):
-        return Match(Fit.SURE, round(chance, 2), (best.entry,), unread, own)
-    nearest = [it.entry for _, it in ranked if not named or named & index().profiles[it.entry].shares.keys()]
+    if sure := answering(ranked, reading):
+        return Match(Fit.SURE, round(sum(it for it, _ in ranked[: len(sure)]), 2), sure, unread, own)
+    nearest = [it.entry for _, it in ranked if not named or named & profile(it.entry).shares.keys()]
     return Match(Fit.NEAR if nearest else Fit.NONE, round(chance / 2, 2), tuple(nearest[:_OFFERED]), unread, own)
 
 
-def likeliest(found: list[Candidate], weights: Mapping[str, float]) -> list[tuple[float, Candidate]]:
+def likeliest(found: list[Candidate], layers: Sequence[NDArray[np.float64]]) -> list[tuple[float, Candidate]]:
     """With each one's probability. That no entry answers has odds of one."""
-    odds = [math.exp(sum(weights[name] * value for name, value in it.signs.items())) for it in found]
-    total = 1 + sum(odds)
-    return sorted(((it / total, candidate) for it, candidate in zip(odds, found, strict=True)), key=lambda it: -it[0])
+    if not found:
+        return []
+    direct, hidden, output = layers
+    signs = np.array([list(it.signs.values()) for it in found])
+    odds = np.exp(signs @ direct + np.tanh(signs @ hidden) @ output)
+    return sorted(zip((odds / (1 + odds.sum())).tolist(), found, strict=True), key=lambda it: -it[0])
 
 
-def may_answer(best: Candidate, reading: Reading) -> bool:
-    """Not if the question has a scheme or point that the entry lacks, several unknown words, or a bare what-if."""
-    supposes = _WHAT_IF.search(reading.text) and _A_SUM.search(reading.text) and "exceed" not in reading.notions
-    unread = best.signs["schemes_unread"] + best.signs["points_unread"]
-    is_strange = best.signs["words_new"] >= _MOST_NEW_WORDS
-    return not (supposes or is_strange) and unread < 1 and _NEVER_A_RULE.isdisjoint(it.meaning for it in best.unread)
+def answering(ranked: Sequence[tuple[float, Candidate]], reading: Reading) -> tuple[str, ...]:
+    """The likeliest entry, or the likeliest two where the question lies between them or asks both."""
+    if _WHAT_IF.search(reading.text) and _A_SUM.search(reading.text) and "exceed" not in reading.notions:
+        return ()
+    for count, bar in ((1, SURE), (2, SURE_OF_TWO)):
+        chances, some = zip(*ranked[:count], strict=True)
+        if sum(chances) >= bar and chances[-1] >= _WORTH_ANSWERING and _cover(some, reading):
+            return tuple(it.entry for it in some)
+    return ()
+
+
+def _cover(some: Sequence[Candidate], reading: Reading) -> bool:
+    """Not if the question itself names a scheme that they lack, or a case with rules of its own."""
+    unread = set.intersection(*(set(it.unread) for it in some))
+    asked = {it.meaning for it in unread if reading.asks_at(it.start)}
+    return not (_schemes(asked) or asked & _NEVER_A_RULE or any(it.meaning == "special_case" for it in unread))
 
 
 def neighbours(entry_id: str) -> list[str]:
-    profile = index().profiles[entry_id]
-    likeness = index().likeness.scores(terms(profile.wordings[0]))
-    others = (it for it in likeness if it != entry_id and entries()[it].topic == profile.entry.topic)
-    return sorted(others, key=likeness.__getitem__, reverse=True)[:_OFFERED]
+    found = entry(entry_id)
+    others = (it for it in fitted().entries if it != entry_id and it.startswith(f"{found.topic}."))
+    own = profile(entry_id).answer.notions | profile(entry_id).shares.keys()
 
+    def shared(other: str) -> float:
+        notions = sorted(read(entry(other).question.ko).notions)
+        return sum(fitted().rarity(f"#{it}") * (1 if it in own else -1) for it in notions)
 
-@cache
-def _weights() -> dict[str, float]:
-    return tomllib.loads(Path(__file__).with_name("weights.toml").read_text("utf-8"))
-
-
-@cache
-def _questions() -> dict[str, str]:
-    return {_bare(text): it.id for it in entries().values() for text in (it.question.ko, it.question.en)}
+    return sorted(others, key=shared, reverse=True)[:_OFFERED]
 
 
 def _schemes(notions: Iterable[str]) -> frozenset[str]:
-    return frozenset(it for it in notions if vocabulary().ranks[it] is Rank.SCHEME)
+    return frozenset(it for it in notions if vocabulary().ranks.get(it) is Rank.SCHEME)
 
 
-def _bare(text: str) -> str:
+def bare(text: str) -> str:
     return re.sub(r"\W", "", text.lower())

@@ -1,12 +1,23 @@
-"""BM25 over the entries."""
+"""How much a message is like each entry's example questions, from what `python -m evals.rules.fit` learnt."""
 
 import math
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Mapping
+from functools import cache
+from itertools import combinations
+from pathlib import Path
 
-_SATURATION, _LENGTH_WEIGHT = 1.2, 0.5
+import numpy as np
+from numpy.typing import NDArray
+
+from gotgan.chat.rules.words import Rank, Reading, vocabulary
+
+FITTED = Path(__file__).with_name("fitted.npz")
+STEP = 1 / 400  # weights are stored as whole numbers of this
+
 _PAIR_OR_WORD = re.compile(r"(?=([가-힣]{2}|(?<![a-z])[a-z]{3,}))")
+_IN_THE_STORY = 0.6
+_OF_SYLLABLES, _OF_TWO_NOTIONS = 0.6, 0.4
 
 
 def pairs(text: str) -> list[str]:
@@ -14,23 +25,66 @@ def pairs(text: str) -> list[str]:
     return _PAIR_OR_WORD.findall(text)
 
 
-class Likeness:
-    def __init__(self, documents: Mapping[str, list[str]]) -> None:
-        mean_length = sum(map(len, documents.values())) / len(documents)
-        self._postings: dict[str, list[tuple[str, float]]] = defaultdict(list)
-        for name, terms in documents.items():
-            damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * len(terms) / mean_length)
-            for term, count in Counter(terms).items():
-                self._postings[term].append((name, count * (_SATURATION + 1) / (count + damping)))
-        self._rarities = [math.log(1 + (len(documents) - it + 0.5) / (it + 0.5)) for it in range(len(documents) + 1)]
+def terms(reading: Reading) -> dict[str, float]:
+    """Notions, pairs of notions and pairs of syllables. Those of the story behind the question count for less."""
+    ranks = vocabulary().ranks
+    notions: dict[str, float] = {}
+    for word in reading.known:
+        is_asked = ranks[word.meaning] is Rank.SCHEME or reading.asks_at(word.start)
+        notions[word.meaning] = max(notions.get(word.meaning, 0), 1 if is_asked else _IN_THE_STORY)
+    found = {f"#{it}": weight for it, weight in notions.items()}
+    for one, other in combinations(sorted(notions), 2):
+        if {ranks[one], ranks[other]} & {Rank.SCHEME, Rank.POINT}:
+            found[f"#{one}#{other}"] = _OF_TWO_NOTIONS * notions[one] * notions[other]
+    for it in _PAIR_OR_WORD.finditer(reading.text):
+        found[it[1]] = max(found.get(it[1], 0), _OF_SYLLABLES * (1 if reading.asks_at(it.start()) else _IN_THE_STORY))
+    return found
+
+
+def weighed(found: Mapping[str, float], rarity: Callable[[str], float]) -> dict[str, float]:
+    """By rarity, and scaled to a length of one."""
+    values = {term: weight * rarity(term) for term, weight in found.items()}
+    length = math.hypot(*values.values())
+    return {term: it / length for term, it in values.items()}
+
+
+def rarity_of(count: float, examples: int) -> float:
+    return 1 + math.log((examples + 1) / (count + 1))
+
+
+class Fitted:
+    """A ridge regression for each entry, as a sparse table by term, and the small network that judges candidates."""
+
+    def __init__(self, arrays: Mapping[str, NDArray[np.generic]]) -> None:
+        self.entries, names, told = (arrays[it].tobytes().decode().split("\n") for it in ("entries", "terms", "told"))
+        self.told = {entry: frozenset(it.split()) for entry, it in zip(self.entries, told, strict=True)}
+        self.questions = dict(it.split() for it in arrays["questions"].tobytes().decode().split("\n"))
+        self.digest = arrays["digest"].tobytes().decode()
+        self._places = {term: place for place, term in enumerate(names)}
+        self._counts: list[int] = arrays["counts"].tolist()
+        self._examples = int(arrays["examples"].item())
+        self._ends = np.cumsum([0, *arrays["lengths"].tolist()])
+        self._columns, self._weights = arrays["columns"].astype(np.intp), arrays["weights"].astype(np.float32) * STEP
+        self.layers = [arrays[it].astype(float) for it in ("direct", "hidden", "output")]
+
+    def count(self, term: str) -> int:
+        """How many examples hold the term."""
+        return self._counts[self._places[term]] if term in self._places else 0
 
     def rarity(self, term: str) -> float:
-        return self._rarities[len(self._postings.get(term, ()))]
+        return rarity_of(self.count(term), self._examples)
 
-    def scores(self, terms: Iterable[str]) -> dict[str, float]:
-        totals: dict[str, float] = defaultdict(float)
-        for term in sorted(set(terms)):
-            rarity = self.rarity(term)
-            for name, weight in self._postings.get(term, ()):
-                totals[name] += rarity * weight
-        return totals
+    def scores(self, reading: Reading) -> dict[str, float]:
+        """About one for a typical question of the entry, and about nought for any other."""
+        totals = np.zeros(len(self.entries))
+        for term, value in weighed(terms(reading), self.rarity).items():
+            if (place := self._places.get(term)) is not None:
+                row = slice(self._ends[place], self._ends[place + 1])
+                totals[self._columns[row]] += value * self._weights[row]
+        return dict(zip(self.entries, totals.tolist(), strict=True))
+
+
+@cache
+def fitted() -> Fitted:
+    with np.load(FITTED) as arrays:
+        return Fitted(arrays)

@@ -1,119 +1,127 @@
-"""The signs that an entry is, or is not, the one that a message asks for. `weights.toml` says what each is worth."""
+"""The signs that an entry is, or is not, the one that a message asks for."""
 
 import math
-import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping, Set
 from typing import NamedTuple
 
-from gotgan.chat.rules.index import Cue, Index, Profile, terms
 from gotgan.chat.rules.likeness import pairs
+from gotgan.chat.rules.profiles import Cue, Profile
 from gotgan.chat.rules.words import Rank, Reading, Word, vocabulary
 
 _CANDIDATES = 6
-_IN_THE_STORY = 0.4  # a word ahead of the question itself counts for this much
-_UNSEEN = 0.02  # the share given to a notion that none of the wordings has
+_LEAST_LIKENESS = 0.03
+_IN_THE_STORY = 0.5
 _CORE = 0.6  # a notion in this share of an entry's wordings is what the entry is about
-_STORY_ENDS = re.compile(
-    r"(?:[는은인던한신운된건]데요?|는디|[니습]다|거든요|[어아해네예에]요|래요|길래|더니|[해어라]서)[ .,!~]+(?=\S.{7})"
-    r"|[.!] (?=\S.{7})"
-)
+_MOST_COUNTED = 3
 
 
 class Candidate(NamedTuple):
     entry: str
     signs: dict[str, float]
-    unread: tuple[Word, ...]  # neither in its wordings nor in its answer
+    unread: tuple[Word, ...]  # in none of its wordings, its examples and its answer
 
 
-def candidates(index: Index, reading: Reading) -> list[Candidate]:
-    """The entries most like the message by BM25, on all its terms and on its notions alone."""
-    by_terms, by_notions = index.likeness.scores(terms(reading)), index.likeness.scores(reading.notions)
-    names = dict.fromkeys(
-        name
-        for scores in (by_terms, by_notions)
-        for name in sorted(scores, key=scores.__getitem__, reverse=True)[:_CANDIDATES]
-    )
-    message, most = _Message(index, reading), (max(by_terms.values(), default=1), max(by_notions.values(), default=1))
-    found = [message.against(index.profiles[name]) for name in names]
+class Knowledge(NamedTuple):
+    """What the examples teach. In fitting, that leaves out the example being judged."""
+
+    scores: Mapping[str, float]
+    profile: Callable[[str], Profile]
+    told: Callable[[str], Set[str]]  # the notions that an entry's examples hold
+    count: Callable[[str], int]
+    rarity: Callable[[str], float]
+
+
+def candidates(reading: Reading, known: Knowledge) -> list[Candidate]:
+    ranked = sorted(known.scores, key=known.scores.__getitem__, reverse=True)[:_CANDIDATES]
+    message = _Message(reading, known)
+    found = [message.against(known.profile(it)) for it in ranked if known.scores[it] >= _LEAST_LIKENESS]
     for it in found:
-        it.signs["bm25"] = by_terms.get(it.entry, 0) / most[0]
-        it.signs["bm25_of_notions"] = by_notions.get(it.entry, 0) / most[1]
-    _mark_rivals(index, reading, found)
+        score, rival = known.scores[it.entry], known.scores[ranked[it.entry == ranked[0]]]
+        it.signs.update(likeness=score, log_likeness=math.log(score), lead=score - rival)
+    _mark_rivals(reading, found, known)
     return found
 
 
-def _mark_rivals(index: Index, reading: Reading, found: list[Candidate]) -> None:
+def _mark_rivals(reading: Reading, found: list[Candidate], known: Knowledge) -> None:
     """A notion that is incidental to one entry, and central to another on the same scheme, speaks for the other."""
-    rivals = [
-        index.profiles[it.entry].shares for it in found if not it.signs["schemes_unasked"] + it.signs["schemes_lacking"]
-    ]
+    rivals = [known.profile(it.entry).shares for it in found if not it.signs["schemes_lacking"]]
     for rank in (Rank.POINT, Rank.MANNER, Rank.SETTING):
-        notions = sorted(it for it in reading.notions if vocabulary().ranks[it] is rank)
+        notions = sorted(it for it in reading.asked if vocabulary().ranks[it] is rank)
         best = {it: max((shares.get(it, 0) for shares in rivals), default=0) for it in notions}
         for it in found:
-            own = index.profiles[it.entry].shares
+            own = known.profile(it.entry).shares
             it.signs[f"{rank}_of_a_rival"] = sum(max(share - own.get(notion, 0), 0) for notion, share in best.items())
 
 
 class _Message:
-    def __init__(self, index: Index, reading: Reading) -> None:
-        self._index, self._reading, self._notions = index, reading, reading.notions
-        self._pairs, self._unspaced = frozenset(pairs(reading.text)), reading.text.replace(" ", "")
-        self._rarity = {it: index.likeness.rarity(it) for it in (*self._notions, *self._pairs)}
-        self._notions_mass, self._pairs_mass = self._mass(self._notions) or 1, self._mass(self._pairs) or 1
+    def __init__(self, reading: Reading, known: Knowledge) -> None:
+        self._reading, self._known, self._notions = reading, known, reading.notions
+        self._unspaced = reading.text.replace(" ", "")
+        self._pairs = {it: known.rarity(it) for it in pairs(reading.question)}
+        self._weights = {
+            it: known.rarity(f"#{it}") * (1 if it in reading.asked else _IN_THE_STORY) for it in self._notions
+        }
+        self._notions_mass, self._pairs_mass = self._mass(self._notions) or 1, sum(self._pairs.values()) or 1
         self._words = [it for it in reading.known if it.meaning not in vocabulary().interchangeable]
         self._telling = {it.meaning for it in self._words if vocabulary().ranks[it.meaning] is not Rank.TURN}
-        self._question_from = max((it.end() for it in _STORY_ENDS.finditer(reading.text)), default=0)
+        self._new = {it for it in reading.unknown if not all(map(known.count, pairs(it.meaning)[:2]))}
 
     def against(self, profile: Profile) -> Candidate:
-        ranks, shares, answered = vocabulary().ranks, profile.shares, profile.answer.notions
+        ranks, shares, asks_at = vocabulary().ranks, profile.shares, self._reading.asks_at
+        answered, told = profile.answer.notions, self._known.told(profile.entry.id)
         cued = [it for it in profile.cues if self._holds(it)]
         fullest = max(cued, key=lambda it: self._mass(it.needs), default=None)
         unasked = [it for it in self._words if it.meaning not in shares]
-        unread = [it for it in unasked if it.meaning not in answered]
+        unread = [it for it in unasked if it.meaning not in answered and it.meaning not in told]
         strange = [it for it in self._reading.unknown if it.meaning not in profile.text]
-        new = self._count(it for it in strange if it.meaning not in self._index.stems)
-        pinned = bool(fullest and (fullest.stems or any(ranks[it] is Rank.POINT for it in fullest.needs)))
+        nouns = [it for it in strange if vocabulary().is_noun(it)]
         lacking = [it for it, share in shares.items() if share >= _CORE and it not in self._notions]
         signs = {
             "entry": 1.0,
             "cued": float(bool(cued)),
             "cued_wholly": float(bool(fullest and not strange and self._telling <= fullest.needs)),
-            "cued_on_a_point": float(pinned),
+            "cued_in_the_question": float(any(it.needs <= self._reading.asked for it in cued)),
+            "cued_on_a_point": float(any(it.stems or Rank.POINT in map(ranks.get, it.needs) for it in cued)),
             "share_cued": self._mass(fullest.needs) / self._notions_mass if fullest else 0.0,
             "share_asked": self._mass(self._notions & shares.keys()) / self._notions_mass,
-            "share_usual": sum(self._rarity[it] * math.sqrt(shares.get(it, 0)) for it in sorted(self._notions))
+            "share_answered": self._mass(self._notions & answered) / self._notions_mass,
+            "share_usual": math.fsum(weight * math.sqrt(shares.get(it, 0)) for it, weight in self._weights.items())
             / self._notions_mass,
             "nearest_in_notions": max(self._overlap(it.notions) for it in profile.wordings),
-            "nearest_in_syllables": max(self._mass(self._pairs & it) for it in profile.pairs) / self._pairs_mass,
-            "share_of_syllables": self._mass(it for it in self._pairs if it in profile.text) / self._pairs_mass,
+            "nearest_in_syllables": max(self._share(self._pairs.keys() & it) for it in profile.pairs),
+            "share_of_syllables": self._share(it for it in self._pairs if it in profile.text),
             "words_shared": min(len(self._reading.unknown) - len(strange), 2),
-            "words_new": min(new, 3),
-            "words_new_and_no_point": 0 if pinned else min(new, 2),
-            "words_of_other_entries": min(self._count(strange) - new, 3),
+            "nouns_new": _count(it for it in nouns if it in self._new and asks_at(it.start)),
+            "nouns_strange": _count(it for it in nouns if asks_at(it.start)),
+            "words_strange": _count(it for it in strange if asks_at(it.start)),
+            "nouns_in_the_story": _count(it for it in nouns if not asks_at(it.start)),
             "words_in_all": math.log1p(len(self._notions)),
+            "length": math.log1p(len(self._unspaced)) - 3,
         }
-        signs["likelihood"] = (
-            sum(math.log(shares.get(it, 0) + _UNSEEN) * self._rarity[it] for it in sorted(self._notions))
-            / self._notions_mass
-        )
-        signs["often_asked"] = math.log(len(profile.wordings))
         for rank in Rank:
-            signs[f"{rank}_unasked"] = self._count(it for it in unasked if ranks[it.meaning] is rank)
-            signs[f"{rank}_unread"] = self._count(it for it in unread if ranks[it.meaning] is rank)
-            signs[f"{rank}_lacking"] = sum(shares[it] for it in sorted(lacking) if ranks[it] is rank)
+            for name, words in (("unasked", unasked), ("unread", unread)):
+                ranked = [it for it in words if ranks[it.meaning] is rank]
+                signs[f"{rank}_{name}"] = _count(it for it in ranked if asks_at(it.start))
+                if rank in (Rank.SCHEME, Rank.POINT):
+                    signs[f"{rank}_{name}_in_the_story"] = _count(it for it in ranked if not asks_at(it.start))
+            signs[f"{rank}_lacking"] = math.fsum(shares[it] for it in lacking if ranks[it] is rank)
         return Candidate(profile.entry.id, signs, (*unread, *strange))
 
     def _holds(self, cue: Cue) -> bool:
         return cue.needs <= self._notions and all(stem in self._unspaced for stem in cue.stems)
 
     def _overlap(self, notions: frozenset[str]) -> float:
-        shared = self._mass(notions & self._notions)
-        return shared / (self._notions_mass + self._index.mass(notions - self._notions)) if shared else 0.0
+        if not (shared := self._mass(notions & self._notions)):
+            return 0.0
+        return shared / (self._notions_mass + math.fsum(self._known.rarity(f"#{it}") for it in notions - self._notions))
 
-    def _mass(self, some: Iterable[str]) -> float:
-        return math.fsum(map(self._rarity.__getitem__, some))
+    def _mass(self, notions: Iterable[str]) -> float:
+        return math.fsum(map(self._weights.__getitem__, notions))
 
-    def _count(self, words: Iterable[Word]) -> float:
-        """A word counts once, whatever it implies."""
-        return sum(_IN_THE_STORY if start < self._question_from else 1.0 for start in {it.start for it in words})
+    def _share(self, some: Iterable[str]) -> float:
+        return math.fsum(map(self._pairs.__getitem__, some)) / self._pairs_mass
+
+
+def _count(words: Iterable[Word]) -> float:
+    """A word counts once, whatever it implies."""
+    return min(len({it.start for it in words}), _MOST_COUNTED)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache, cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,6 +22,13 @@ _ENGLISH_ENDING = re.compile(r"(?:'?s|es|e?d|ing|ly)?(?![a-z])")
 _NUMBER_ENDS = re.compile(r"(?!\d)")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
 _RUN = re.compile(r"[가-힣]+|[a-z]{3,}")
+_CLAUSE_ENDS = re.compile(
+    r"(?:(?:[는은인던한신운된건큰]데요?|는디|[니습]다|니까|거든요|[어아해네예에래대나가까서고]요|길래|더니|[해어라]서)"
+    r"(?=[ .,!?~])|[.!?](?= ))[ .,!?~]*(?=\S)"
+)
+_ASKING = re.compile(r"\?|(?:나요|가요|까요|니까|[는은인]지요?|[던다라]데요?|다는데|다면서요?|죠)\W*$|궁금|알려|들었")
+_SHORTEST_QUESTION = 8  # characters; a shorter one, such as 맞나요?, asks about the clause before it
+_PARTICLE = re.compile(r"(?:[은는이가을를에의도만로과와랑]|으로|에서|이랑|이나|에도|에는|까지|부터|이에요|인가요|인데)?")
 _SHORTEST_MISSPELT = 4  # syllables; shorter words are one slip away from too many others
 
 
@@ -47,6 +55,28 @@ class Reading:
     @cached_property
     def notions(self) -> frozenset[str]:
         return frozenset(it.meaning for it in self.known)
+
+    @cached_property
+    def _asking(self) -> list[range]:
+        """The clauses that ask. The others tell the story behind the question."""
+        ends = [0, *(it.end() for it in _CLAUSE_ENDS.finditer(self.text)), len(self.text)]
+        clauses = [range(start, end) for start, end in pairwise(ends)]
+        asking = {place for place, it in enumerate(clauses) if _ASKING.search(self.text, it.start, it.stop)}
+        for place in sorted(asking := asking or {len(clauses) - 1}):
+            if place and len(clauses[place]) <= _SHORTEST_QUESTION:
+                asking.add(place - 1)
+        return [clauses[it] for it in sorted(asking)]
+
+    def asks_at(self, position: int) -> bool:
+        return position < 0 or any(position in it for it in self._asking)
+
+    @cached_property
+    def question(self) -> str:
+        return " ".join(self.text[it.start : it.stop] for it in self._asking)
+
+    @cached_property
+    def asked(self) -> frozenset[str]:
+        return frozenset(it.meaning for it in self.known if self.asks_at(it.start))
 
 
 class Vocabulary:
@@ -96,6 +126,11 @@ class Vocabulary:
             for notion in (it.meaning, *self.implies.get(it.meaning, ()))
         )
         return Reading(text, tuple(known), tuple(unknown))
+
+    @staticmethod
+    def is_noun(word: Word) -> bool:
+        """An unknown noun may be what the question is about, which an unknown verb seldom is."""
+        return bool(_PARTICLE.fullmatch(word.typed, len(word.meaning)))
 
     def _stem(self, run: str, before: str) -> str:
         """A word's own second syllable may look like an ending (폐지, 택시); a lone one after a known word is one."""
