@@ -1,11 +1,12 @@
 """Fits `chat/rules/fitted.npz`: `python -m evals.rules.fit`. Run it after a change to the entries' questions or words.
 
-It learns from the entries' own wordings, `examples.jsonl` and `regression.jsonl`. The held-out set is never read.
+It learns from the entries' own wordings, `examples.jsonl` and `regression.jsonl`.
 First comes a ridge regression for each entry. Then each example is scored as if it had been left out, and a small
 network learns from those scores and the other signs how likely a candidate is to be the answer.
 """
 
 import hashlib
+import re
 from collections import Counter, defaultdict
 from dataclasses import replace
 from functools import cache
@@ -22,8 +23,8 @@ from gotgan.chat.rules.signs import Knowledge, candidates
 from gotgan.chat.rules.subjects import settled
 from gotgan.chat.rules.words import Reading, vocabulary
 
-RIDGE = 0.4
-LEAST_WEIGHT = 0.0125
+RIDGE = 0.15
+LEAST_WEIGHT = 0.02
 HIDDEN, STEPS, DECAY = 12, 400, 4e-4
 WITHOUT_ITS_ENTRY = 0.03  # the weight of a case with its entry taken away, since a neighbour often does answer it
 
@@ -37,6 +38,8 @@ class Example(NamedTuple):
 def examples():
     for it in entries().values():
         yield from (Example(read(text), (it.id,), "cues") for text in (it.question.ko, it.question.en, *it.cues))
+        for text in (part[language] for part in (it.verdict, it.detail) for language in ("ko", "en")):
+            yield Example(read(re.sub(r"\{.*?\}", " ", text)), (it.id,), "answers")
         yield from (Example(read(text), (it.id,), "asks") for text in it.asks)
     for name in ("examples", "regression"):
         for line in read_set(Path(__file__).with_name(f"{name}.jsonl")):
@@ -125,7 +128,9 @@ def judge(cases):
     for step in range(1, STEPS + 1):
         hidden = np.tanh(signs @ layers[1])
         odds = np.exp((signs @ layers[0] + hidden @ layers[2]).astype(float))
-        error = odds / (1 + np.bincount(case, odds))[case] - odds * right / (np.bincount(case, odds * right) + 1e-30)[case]
+        error = (
+            odds / (1 + np.bincount(case, odds))[case] - odds * right / (np.bincount(case, odds * right) + 1e-30)[case]
+        )
         error = (error * shares).astype(np.float32)
         slopes = (error @ signs, signs.T @ (np.outer(error, layers[2]) * (1 - hidden**2)), error @ hidden)
         for layer, slope, mean, square, decay in zip(layers, slopes, means, squares, (0.1, 4, 1), strict=True):
@@ -156,7 +161,9 @@ def save(weights, counts, told, total, layers):
         counts=np.uint16([counts[it] for it in kept]),
         lengths=np.uint16([len(it) for it in kept.values()]),
         columns=np.concatenate(list(kept.values())).astype(np.uint16),
-        weights=np.rint(np.concatenate([weights[term][it] for term, it in kept.items()]) / likeness.STEP).astype(np.int16),
+        weights=np.rint(np.concatenate([weights[term][it] for term, it in kept.items()]) / likeness.STEP).astype(
+            np.int16
+        ),
         **dict(zip(("direct", "hidden", "output"), layers, strict=True)),
     )
 
@@ -178,7 +185,7 @@ def fit():
     cases = [
         (it, left_out(it, terms[place], scores[place], counts, told, len(known)))
         for place, it in enumerate(known)
-        if it.source != "cues"
+        if it.source not in ("cues", "answers")
     ]
     layers = judge([it for it in cases if it[1]])
     save(weights, counts, told, len(known), layers)

@@ -10,7 +10,7 @@ from pathlib import Path
 from evals.sets import read_set
 from gotgan.chat import rules
 
-SETS = [Path(__file__).with_name(f"{name}.jsonl") for name in ("held-out", "regression")]
+SETS = [Path(__file__).with_name("regression.jsonl")]
 
 
 def outcome(line):

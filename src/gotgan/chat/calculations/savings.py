@@ -184,7 +184,7 @@ CALCULATIONS = (
     Calculation(
         "share-sale-tax",
         ("shares tax",),
-        "gains_tax abroad sell buy withheld work",
+        "gains_tax abroad us_shares sell buy withheld work",
         (
             Slot("purchase_price", Measure.WON, "bought(?: for)?", "^(?:에|어치| 주고) ?(?:사[서고]|샀|산|매수)"),
             Slot("gain", Measure.WON, "수익|이익|차익|gain|profit", "^[을를이 ]*(?:벌|수익|이익|남)"),

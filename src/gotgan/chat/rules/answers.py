@@ -14,8 +14,12 @@ from gotgan.law import InForce
 _MOST_GLOSSES = 2
 
 
-def answer(entry_id: str, law: InForce, household: Household | None = None, *, plain: bool = False) -> Sentence:
+def answer(
+    entry_id: str, law: InForce, household: Household | None = None, *, plain: bool = False, beside: str | None = None
+) -> Sentence:
     """`plain` leaves out the conditions and the articles, and explains the hard words instead."""
+    if beside:
+        return _both((entry_id, beside), law, household)
     entry = entry_of(entry_id)
     verdict = fill(entry.verdict, law)
     here = circumstances.of(entry.here, household, law) if entry.here and household else None
@@ -31,7 +35,7 @@ def answer(entry_id: str, law: InForce, household: Household | None = None, *, p
     return Sentence.join("\n", filter(None, parts))
 
 
-def answer_both(entry_ids: Sequence[str], law: InForce, household: Household | None = None) -> Sentence:
+def _both(entry_ids: Sequence[str], law: InForce, household: Household | None) -> Sentence:
     """Each under its own question, so that neither is taken for the answer to the other."""
     found = [entry_of(it) for it in entry_ids]
     parts: list[Sentence | None] = [say("two")]

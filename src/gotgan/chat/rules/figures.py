@@ -1,11 +1,15 @@
 """Fills an entry's placeholders from the law, and names its articles.
 
 `{tax.financial_rate|local}` is a parameter, then steps from `_STEPS` or a unit; `{tax.scale[0][1]|rate}` is a cell.
+A step may also add, multiply or divide by another parameter: `{basic_pension.standard|*basic_pension.link_from}`.
 """
 
+import calendar
+import operator
 import re
 from collections.abc import Callable, Iterable
 from fractions import Fraction
+from functools import reduce
 from typing import Any
 
 from gotgan.base.figures import Figure, Phrasebook, Sentence, Source, Unit
@@ -25,6 +29,7 @@ _STEPS: dict[str, Callable[[Any, InForce], Any]] = {
     "half": lambda value, law: Fraction(value) / 2,
     "rest": lambda value, law: 1 - value,
 }
+_OPERATIONS = {"+": operator.add, "*": operator.mul, "/": operator.truediv}
 
 
 def fill(template: Text, law: InForce) -> Sentence:
@@ -36,20 +41,28 @@ def fill(template: Text, law: InForce) -> Sentence:
 
 def parameters(*templates: Text) -> list[str]:
     found = (it for template in templates for it, _ in _PLACEHOLDER.findall(template.ko))
-    return list(dict.fromkeys(re.split(r"[\[|]", it)[0] for it in found))
+    return list(dict.fromkeys(name for it in found for name in re.findall(r"\w+\.\w+", it)))
+
+
+def _cell(cell: str, law: InForce) -> tuple[str, Any]:
+    name, *indices = re.split(r"\]?\[", cell.rstrip("]"))
+    return name, reduce(lambda table, index: table[int(index)], indices, law[name])
 
 
 def figure(placeholder: str, law: InForce) -> Figure:
     cell, *steps = placeholder.split("|")
-    name, *indices = re.split(r"\]?\[", cell.rstrip("]"))
-    value, unit, source = law[name], law.law.parameters[name].unit, law.source(name)
-    for index in indices:
-        value = value[int(index)]
+    name, value = _cell(cell, law)
+    unit, source = law.law.parameters[name].unit, law.source(name)
     for step in steps:
         if step in ("final", "final_year"):  # the last value enacted, and when it starts
             last = max(law.law.parameters[name].values)
             source = law.law.on(last).source(name)
             value, unit = (law.law.on(last)[name], unit) if step == "final" else (last.year, Unit.YEAR)
+        elif step == "month_name":
+            return Figure.of(cell, Text(f"{value}월", calendar.month_name[int(value)]), Unit.WORDS, source)
+        elif step[0] in _OPERATIONS:
+            other, operand = _cell(step[1:], law)
+            value, source = _OPERATIONS[step[0]](value, operand), Source.computed(step, source, law.source(other))
         elif step in _STEPS:
             inputs = (source, law.source("tax.local_share")) if step == "local" else (source,)
             value, source = _STEPS[step](value, law), Source.computed(step, *inputs)

@@ -5,6 +5,7 @@ probability. A likely entry is still not the answer if the question turns on som
 """
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -46,19 +47,23 @@ class Match:
     unread: tuple[str, ...] = ()  # the message's words that the first entry does not cover
     own: bool = True  # False where the question is about someone outside the household
 
+    def beside(self, entry_id: str) -> str | None:
+        """The other entry of an answer in two parts."""
+        is_a_pair = self.fit is Fit.SURE and self.entries[0] == entry_id and len(self.entries) > 1
+        return self.entries[1] if is_a_pair else None
+
 
 def find(message: str, household: Household | None = None, previous: str | None = None) -> Match:
     """`previous` is the entry last answered, whose scheme a follow-up need not name again."""
     learnt = fitted()
+    if chosen := learnt.questions.get(bare(message[-_LONGEST:])):
+        return Match(Fit.SURE, 1.0, (chosen,))
     schemes = _schemes(profile(previous).wordings[0].notions) if previous and previous in learnt.told else frozenset()
-    typed = vocabulary().read(message[-_LONGEST:])
-    reading = settled(typed, usual_pension(household, schemes))
+    reading = settled(vocabulary().read(message[-_LONGEST:]), usual_pension(household, schemes))
     if schemes and reading.known and not _schemes(reading.notions):
         reading = Reading(
             reading.text, (*reading.known, *(Word(it, "", -1) for it in sorted(schemes))), reading.unknown
         )
-    if chosen := learnt.questions.get(bare(typed.text)):
-        return Match(Fit.SURE, 1.0, (chosen,))
     known = Knowledge(learnt.scores(reading), profile, learnt.told.__getitem__, learnt.count, learnt.rarity)
     ranked = likeliest(candidates(reading, known), learnt.layers)
     named, own = _schemes(reading.notions), not is_about_others(reading)
@@ -117,4 +122,4 @@ def _schemes(notions: Iterable[str]) -> frozenset[str]:
 
 
 def bare(text: str) -> str:
-    return re.sub(r"\W", "", text.lower())
+    return re.sub(r"\W", "", unicodedata.normalize("NFC", text).lower())

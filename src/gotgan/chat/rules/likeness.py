@@ -17,7 +17,7 @@ STEP = 1 / 400  # weights are stored as whole numbers of this
 
 _PAIR_OR_WORD = re.compile(r"(?=([가-힣]{2}|(?<![a-z])[a-z]{3,}))")
 _IN_THE_STORY = 0.6
-_OF_SYLLABLES, _OF_TWO_NOTIONS = 0.6, 0.4
+_OF_SYLLABLES, _OF_TWO_NOTIONS = 0.55, 0.65
 
 
 def pairs(text: str) -> list[str]:

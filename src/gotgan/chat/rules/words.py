@@ -28,7 +28,9 @@ _CLAUSE_ENDS = re.compile(
 )
 _ASKING = re.compile(r"\?|(?:나요|가요|까요|니까|[는은인]지요?|[던다라]데요?|다는데|다면서요?|죠)\W*$|궁금|알려|들었")
 _SHORTEST_QUESTION = 8  # characters; a shorter one, such as 맞나요?, asks about the clause before it
-_PARTICLE = re.compile(r"(?:[은는이가을를에의도만로과와랑]|으로|에서|이랑|이나|에도|에는|까지|부터|이에요|인가요|인데)?")
+_PARTICLE = re.compile(
+    r"(?:[은는이가을를에의도만로과와랑]|으로|에서|이랑|이나|에도|에는|까지|부터|이에요|인가요|인데)?"
+)
 _SHORTEST_MISSPELT = 4  # syllables; shorter words are one slip away from too many others
 
 
