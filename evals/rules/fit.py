@@ -16,6 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from evals.sets import read_set
+from gotgan.base.messages import Language
 from gotgan.chat.rules import finding, likeness
 from gotgan.chat.rules.book import entries
 from gotgan.chat.rules.profiles import profile, read
@@ -38,7 +39,7 @@ class Example(NamedTuple):
 def examples():
     for it in entries().values():
         yield from (Example(read(text), (it.id,), "cues") for text in (it.question.ko, it.question.en, *it.cues))
-        for text in (part[language] for part in (it.verdict, it.detail) for language in ("ko", "en")):
+        for text in (part[language] for part in (it.verdict, it.detail) for language in Language):
             yield Example(read(re.sub(r"\{.*?\}", " ", text)), (it.id,), "answers")
         yield from (Example(read(text), (it.id,), "asks") for text in it.asks)
     for name in ("examples", "regression"):
@@ -149,7 +150,7 @@ def save(weights, counts, told, total, layers):
         return np.frombuffer("\n".join(lines).encode(), np.uint8)
 
     kept = {term: np.flatnonzero(np.abs(weights[term]) >= LEAST_WEIGHT) for term in sorted(weights)}
-    asked = (f"{finding.bare(it.question[language])} {it.id}" for it in entries().values() for language in ("ko", "en"))
+    asked = (f"{finding.bare(it.question[language])} {it.id}" for it in entries().values() for language in Language)
     np.savez_compressed(
         likeness.FITTED,
         entries=text(entries()),

@@ -22,8 +22,8 @@ from gotgan.chat.rules.words import Rank, Reading, Word, vocabulary
 from gotgan.household.model import Household
 
 # Chosen on examples that were each left out in turn, by `evals/rules/fit.py`.
-SURE = 0.85
-SURE_OF_TWO = 0.9
+SURE = 0.8
+SURE_OF_TWO = 0.75
 _WORTH_ANSWERING = 0.08  # as the second of two
 _WORTH_OFFERING = 0.1  # where the message names no scheme
 _OFFERED = 3
