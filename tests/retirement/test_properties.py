@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from gotgan.household.events import KINDS
 from gotgan.retirement.changes import Changes, Stress
-from gotgan.retirement.engine.layout import LANES, STATE, STATE_FIELDS
+from gotgan.retirement.engine.kernel import EXACT
+from gotgan.retirement.engine.layout import STATE
 from testbed.random_lives import HOLDINGS, events, households, that_can_happen
 from testbed.retirement import COUPLE, account, flat, household, member, study
 
@@ -17,11 +18,10 @@ _AT_NO_COST = sorted(KINDS.keys() - {"home_pension", "revalue"})
 @settings(max_examples=40)
 @given(households(), st.none() | st.sampled_from(Stress), st.lists(events(), max_size=4))
 def test_money_is_conserved_in_every_year_of_every_path(data, stress, drawn):
-    paths = LANES + 6  # a whole block and part of another
+    paths = 78
     made = study(data, paths=paths)
     projection = made._bench.project(that_can_happen(made, drawn, stress=stress))
-    ledger = np.empty((paths, projection.years, STATE_FIELDS))
-    projection.run(ledger=ledger)
+    ledger = projection.runner(EXACT).ledger(np.arange(paths), projection.situation["monthly_expense"])
     state, terms = ledger.view(STATE)[..., 0], projection.terms[: projection.years]
 
     people = (state["own"], state["spouse"])

@@ -8,13 +8,12 @@ Scale = tuple[tuple[float, float], ...]  # (from, marginal rate), ascending
 
 def tiered(amount: float, scale: Scale) -> float:
     """Each slice of `amount` times the rate of its tier."""
-    total = at_zero = rate_below = 0 * scale[0][0]
+    total = rate_below = 0 * scale[0][0]
     for tier in range(len(scale)):
         start, rate = scale[tier]
-        total += max(amount, start) * (rate - rate_below)
-        at_zero += start * (rate - rate_below)  # kept apart, so that the kernel works it out once for all paths
+        total += max(amount - start, 0) * (rate - rate_below)
         rate_below = rate
-    return total - at_zero
+    return total
 
 
 def row_from(table: tuple[tuple[Any, ...], ...], key: float) -> tuple[Any, ...]:

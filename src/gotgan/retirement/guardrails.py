@@ -4,9 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gotgan.retirement.engine.layout import Terms
+from gotgan.retirement.engine.layout import LEVELS, Terms
 
-LEVELS = 7
 CUT_MARGIN, RAISE_MARGIN, HIGHEST_CHANCE = 0.15, 0.1, 0.99  # either side of the confidence
 SAMPLE_PATHS = 1_000
 
@@ -35,7 +34,7 @@ def rails(fixed: Any, terms: Terms, surprises: np.ndarray, floor: float, chances
         sums += lived[part]["deposit"] + lived[part]["employers_deposit"]
     outflow = (fixed["need"] + fixed["tax"]) * lived["length"] - sums
     flows = outflow[:, None] - (fixed["living_cost"] * lived["adapting"] * lived["length"])[:, None] * steps
-    half_growth = lived["half_growth"][:, None] * surprises[:years, :SAMPLE_PATHS, 0]
+    half_growth = lived["half_growth"][:, None] * surprises[:SAMPLE_PATHS, :years, 0].T.copy()
 
     needed, later = np.empty((years, LEVELS, half_growth.shape[1])), np.zeros(1)
     for year in reversed(range(years)):

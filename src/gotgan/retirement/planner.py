@@ -54,7 +54,7 @@ class Planner:
     ) -> None:
         """A read-only install keeps the compiled kernel in `spare_folder`. `tell` is told of a first compile."""
         self.law = law
-        self._kernel = lambda: kernel.load(spare_folder, lambda: tell(_text("compiling")))
+        self._kernel = partial(kernel.load, spare_folder=spare_folder, on_compile=lambda: tell(_text("compiling")))
 
     def study(self, household: Household, on: date | None = None, paths: int = PATHS, seed: int = SEED) -> "Study":
         on = on or household.as_of

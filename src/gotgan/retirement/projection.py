@@ -4,7 +4,7 @@ from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from propcache import cached_property  # that of functools has one lock for all instances
@@ -16,16 +16,16 @@ from gotgan.law import InForce, life_table
 from gotgan.retirement import guardrails
 from gotgan.retirement.changes import NO_CHANGES, Changes
 from gotgan.retirement.engine import markets
-from gotgan.retirement.engine.kernel import Kernel
-from gotgan.retirement.engine.layout import BLOCK, ENDS, LANES, STATE, STATE_FIELDS
-from gotgan.retirement.engine.paths import BUCKETS
+from gotgan.retirement.engine.kernel import EXACT, QUICK, Build
+from gotgan.retirement.engine.layout import LEVELS, STATE, Terms
+from gotgan.retirement.engine.running import Draws, Ends, Loader, Runner
 from gotgan.retirement.inputs.facts import Facts, Today
 from gotgan.retirement.inputs.situation import CONFIDENCE, OLDEST_DRAWN_AGE, Situation
 from gotgan.retirement.timeline import terms
 from gotgan.retirement.timeline.law_rows import law_rows
 
-_NO_WEALTH, _NO_LEDGER = np.empty((0, 0), np.float32), np.empty((0, 0, 0))
-_NO_RAILS = np.empty((0, 3, guardrails.LEVELS))
+_NO_RAILS = np.empty((0, 3, LEVELS))
+_FEWEST_ALIVE_ONE_IN = 100  # or a year has no percentiles
 _PROJECTIONS_KEPT = 32
 
 
@@ -36,7 +36,7 @@ class Bench:
     facts: Facts
     paths: int
     seed: int
-    kernel: Callable[[], Kernel]
+    kernel: Loader
     _lives: dict[int, np.ndarray] = field(default_factory=dict)
 
     @cached_property
@@ -59,20 +59,6 @@ class Bench:
         return self._lives[person]
 
 
-class Ends(NamedTuple):
-    """For each path."""
-
-    years_funded: np.ndarray
-    years_short: np.ndarray
-    total_shortfall: np.ndarray
-    lowest_level: np.ndarray  # of spending under a rule, as a share of that planned
-    years_cut: np.ndarray
-
-    @property
-    def lasts(self) -> np.ndarray:
-        return self.years_short == 0  # type: ignore[no-any-return]
-
-
 class Projection:
     def __init__(self, bench: Bench, changes: Changes, side: int | None = None) -> None:
         """`side` takes what the events leave in doubt at its worst (0) or best (1)."""
@@ -90,25 +76,27 @@ class Projection:
         self.columns: dict[str, np.ndarray] = {}  # once `narration.years` has made them
         self.spending_limits: dict[float, tuple[int, np.ndarray]] = {}  # what `answers.search` has found so far
 
-    def run(
-        self,
-        chosen: np.ndarray | None = None,
-        monthly_expense: np.ndarray | float | None = None,
-        *,
-        wealth: np.ndarray = _NO_WEALTH,
-        ledger: np.ndarray = _NO_LEDGER,
-    ) -> Ends:
-        """Lives the chosen paths, or all. `wealth` and `ledger` are filled in if given.
+    def run(self, chosen: np.ndarray | None = None, monthly_expense: np.ndarray | float | None = None) -> Ends:
+        """Lives the chosen paths, or all.
 
         Another `monthly_expense` is spent with no rule: what can be afforded is what would not have to be cut.
         """
         paths = self.bench.every_path if chosen is None else chosen
         if monthly_expense is None:
-            layout, monthly_expense, rails = self._layout, self.situation["monthly_expense"], self.rails
-        else:
-            layout, rails = self._in_step, _NO_RAILS
-        surprises = self._surprises(self.years)
-        return layout.live(self.years, surprises, self._last_years, paths, monthly_expense, rails, wealth, ledger)
+            return self._as_planned.ends(paths, self.situation["monthly_expense"])
+        return self._at_any_spending.ends(paths, monthly_expense)
+
+    def runner(self, build: Build) -> Runner:
+        """For the plan as it stands, on the study's draws."""
+        return self._layout.runner(build, self.terms[: self.years], self.rails, self._draws)
+
+    @cached_property
+    def _as_planned(self) -> Runner:
+        return self.runner(QUICK)
+
+    @cached_property
+    def _at_any_spending(self) -> Runner:
+        return self._layout.runner(QUICK, self._in_step[: self.years], _NO_RAILS, self._draws)
 
     def with_both(self, one: "Projection", other: "Projection") -> "Projection":
         """To screen two changes together without laying them out: each one's difference from this plan, added up.
@@ -116,9 +104,9 @@ class Projection:
         It is good only for `run` at a given spending, and exact only where they touch different terms.
         """
         both = copy(self)
-        both._in_step = copy(self._in_step)
-        first, second, neither = (it._in_step.terms.view(np.float64) for it in (one, other, self))
-        both._in_step.terms = (first + (second - neither)).view(self.terms.dtype)
+        first, second, neither = (it._in_step.view(np.float64) for it in (one, other, self))
+        added = (first + (second - neither)).view(self.terms.dtype)
+        both._at_any_spending = self._layout.runner(QUICK, added[: self.years], _NO_RAILS, self._draws)
         return both
 
     @cached_property
@@ -131,16 +119,16 @@ class Projection:
         return round(float(np.median(instead[replaced > 0] / replaced[replaced > 0])) / 12)
 
     @cached_property
-    def _in_step(self) -> "_Layout":
+    def _in_step(self) -> Terms:
         """For a search over spending, in which every year of retirement moves with `planned_spending`."""
-        usual, layout = self.situation["monthly_expense"], self._layout
-        if self.planned_spending != usual or not self.terms["planned_share"].any():
-            layout = copy(layout)
-            moved = layout.terms = self.terms.copy()
-            moved["planned_share"] = np.maximum(moved["planned_share"], moved["adapting"])
-            held = usual * self.terms["planned_share"] - self.planned_spending * moved["planned_share"]
-            moved["other_living_cost"] += 12 * held
-        return layout
+        usual = self.situation["monthly_expense"]
+        if self.planned_spending == usual and self.terms["planned_share"].any():
+            return self.terms
+        moved = self.terms.copy()
+        moved["planned_share"] = np.maximum(moved["planned_share"], moved["adapting"])
+        held = usual * self.terms["planned_share"] - self.planned_spending * moved["planned_share"]
+        moved["other_living_cost"] += 12 * held
+        return moved
 
     @cached_property
     def rails(self) -> np.ndarray:
@@ -159,14 +147,10 @@ class Projection:
         events = (it.law for it in situation.life.happenings)
         return situation.trace.whole(events, situation.calendar.law_years[situation.years])
 
-    def wealth_percentiles(self, shares: tuple[float, ...]) -> np.ndarray:
-        """[share, year], among the paths on which someone is alive. The same run gives `ends`."""
-        wealth, found = np.empty((self.years, self.bench.paths), np.float32), np.empty((len(shares), self.years))
-        self.ends = self.run(wealth=wealth)
-        buckets = np.zeros(BUCKETS, np.int32), np.empty(BUCKETS, np.float32)
-        return found[
-            :, : self.bench.kernel().percentiles(wealth, wealth.view(np.int32), np.array(shares), *buckets, found)
-        ]
+    def wealth_percentiles(self) -> np.ndarray:
+        """[each of `PERCENTILES`, year], among the paths on which someone is alive. The same run gives `ends`."""
+        self.ends, bands = self._as_planned.bands(self.bench.every_path, self.situation["monthly_expense"])
+        return bands[bands[:, -1] * _FEWEST_ALIVE_ONE_IN >= self.bench.paths, :-1].T.astype(np.float64)
 
     @cached_property
     def ends(self) -> Ends:
@@ -192,6 +176,10 @@ class Projection:
         owed: np.ndarray = np.maximum(-self.steady["savings"], 0) * self.terms["may_borrow"][: len(self.steady)]
         return owed
 
+    @property
+    def _draws(self) -> Draws:
+        return Draws(self._surprises(self.years), self._last_years)
+
     def _surprises(self, years: int) -> np.ndarray:
         return markets.surprises(self.situation.uncertainty, years, self.bench.paths, self.bench.seed)
 
@@ -199,7 +187,7 @@ class Projection:
 class _Layout:
     """A situation as the kernel takes it."""
 
-    def __init__(self, situation: Situation, kernel: Callable[[], Kernel]) -> None:
+    def __init__(self, situation: Situation, kernel: Loader) -> None:
         self._situation, self._kernel = situation, kernel
         self.terms, self._opening = terms.lay_out(situation, situation.horizon)
         lawful = situation.facts.household.plan.law
@@ -207,47 +195,21 @@ class _Layout:
 
     def steady(self, rails: np.ndarray) -> Any:
         situation, years = self._situation, self._situation.years
-        last_years = np.array([*situation.last_years, -1][:2], np.int8).reshape(2, 1)
-        ledger, calm = np.empty((1, years, STATE_FIELDS)), np.ones((years, 1, 2), np.float32)
-        self.live(
-            years,
-            calm,
-            last_years,
-            np.zeros(1, np.uint32),
-            situation["monthly_expense"] or 0,
-            rails,
-            _NO_WEALTH,
-            ledger,
-        )
-        return ledger.view(STATE)[0, :, 0]
+        calm = Draws(np.ones((1, years, 2), np.float32), np.array([*situation.last_years, -1][:2]).reshape(2, 1))
+        runner = self.runner(EXACT, self.terms[:years], rails, calm)
+        return runner.ledger(np.zeros(1, np.uint32), situation["monthly_expense"] or 0).view(STATE)[0, :, 0]
 
-    def live(
-        self,
-        years: int,
-        surprises: np.ndarray,
-        last_years: np.ndarray,
-        chosen: np.ndarray,
-        monthly_expense: np.ndarray | float,
-        rails: np.ndarray,
-        wealth: np.ndarray,
-        ledger: np.ndarray,
-    ) -> Ends:
-        spending, ends = np.empty(len(chosen)), np.empty((len(ENDS), len(chosen)))
-        spending[:] = 12 * monthly_expense
-        fields = _aligned_scratch()
-        opening, block = self._opening.view(np.float64), fields.reshape(-1).view(BLOCK)
-        rule = rails, float(self._situation["spending_floor"] or 0)
-        inputs = (self.terms[:years], *self.law, *rule, opening, surprises, last_years, chosen, spending)
-        self._kernel().live_paths(*inputs, block, fields, ends, wealth, ledger)
-        return Ends(*ends)
+    def runner(self, build: Build, terms: Terms, rails: np.ndarray, draws: Draws) -> Runner:
+        build, floor = build._replace(tiers=self.law.tiers), self._situation["spending_floor"] or 0
+        return Runner(self._kernel, build, terms, self.law.rows, self._opening, rails, floor, draws)
 
 
-def bench_for(household: Household, law: InForce, paths: int, seed: int, kernel: Callable[[], Kernel]) -> Bench:
+def bench_for(household: Household, law: InForce, paths: int, seed: int, kernel: Loader) -> Bench:
     return Bench(_reckoned(household, law, kernel), paths, seed, kernel)
 
 
 @kept_a_while
-def _reckoned(household: Household, law: InForce, kernel: Callable[[], Kernel]) -> Facts:
+def _reckoned(household: Household, law: InForce, kernel: Loader) -> Facts:
     """Lives today's year once, to learn what today's saving and recorded spending already allow for."""
     facts, today = Facts(household, law), Today()
     situation = Situation(facts, NO_CHANGES)
@@ -269,10 +231,3 @@ def _today(situation: Situation, layout: _Layout) -> Today:
     taxes += sum(layout.terms[it.part]["severance_stream_tax_fixed"][0] for it in situation.people)
     spare = income - costs - max(taxes, 0) - 12 * sum(it.first_payment for it in situation.facts.debts)
     return Today(*map(float, (income, spare, now["health_premium"], now["property_tax"], now["costs"])))
-
-
-def _aligned_scratch() -> np.ndarray:
-    """Starts on a cache line, so that no vector load straddles two."""
-    spare = np.empty(STATE_FIELDS * LANES + 8)
-    start = -spare.ctypes.data % 64 // 8
-    return spare[start : start + STATE_FIELDS * LANES].reshape(STATE_FIELDS, LANES)

@@ -8,13 +8,12 @@ from gotgan.advice.plans.model import Standing
 from gotgan.base.errors import BadInput
 from gotgan.retirement.answers.search import estimate, most_spending
 from gotgan.retirement.changes import Changes
-from gotgan.retirement.engine.layout import LANES
 from gotgan.retirement.narration.events import bequest
 from gotgan.retirement.narration.wording import about
 from gotgan.retirement.planner import Study
 from gotgan.retirement.projection import Projection
 
-_SAMPLE = 12 * LANES
+_SAMPLE = 864
 _STEP = 2_000  # won a month
 _MOST = 1_000_000_000
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from gotgan.base.figures import Assumption, Figure, Phrasebook, Sentence, Source, Unit
 from gotgan.base.messages import Text
-from gotgan.retirement.engine.layout import LANES
 from gotgan.retirement.narration import wording, years
 from gotgan.retirement.projection import Bench, Projection
 from gotgan.retirement.results import Answer, EventAnswer, Lapse, Outlook, Simulation
@@ -15,7 +14,7 @@ from gotgan.retirement.results import Answer, EventAnswer, Lapse, Outlook, Simul
 _say = Phrasebook(__file__)
 
 A = TypeVar("A", Answer, EventAnswer)
-_PAIRED_PATHS = 24 * LANES  # enough for a difference on the same draws, to within half a point
+_PAIRED_PATHS = 1_728  # enough for a difference on the same draws, to within half a point
 _WORTH_SAYING = 10_000  # won a month
 _COSTS = ("tax", "health_premium", "property_tax")
 

@@ -6,19 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gotgan.retirement.engine.layout import LANES
 from gotgan.retirement.projection import Projection
 
 Lasts = Callable[[int, np.ndarray | None], np.ndarray]  # (value, paths or all) -> whether the money lasts on each
 
 WON_STEP, MOST_STEPS = 10_000, 100_000
-_PILOT_PATHS, _PILOT_ERRORS = 4 * LANES, 2
+_DECIDING_PATHS, _PILOT_PATHS, _PILOT_ERRORS = 64, 256, 2
+_WORTH_A_PILOT = 72  # values to choose from
 _HALVINGS = 11
 
 
 class Estimate(NamedTuple):
     value: int
-    deciding_paths: np.ndarray  # a block of those that turn nearest to the value
+    deciding_paths: np.ndarray  # those that turn nearest to the value
 
 
 class Boundary(NamedTuple):
@@ -29,7 +29,7 @@ class Boundary(NamedTuple):
 def estimate(lasts: Lasts, safest: int, beyond: int, paths: np.ndarray, confidence: float) -> Estimate:
     """Searches the whole numbers from `safest` up to, but without, `beyond`. Exact if no path turns twice."""
     hints: list[int] = []
-    if len(paths) > 4 * _PILOT_PATHS and abs(safest - beyond) > LANES:
+    if len(paths) > 4 * _PILOT_PATHS and abs(safest - beyond) > _WORTH_A_PILOT:
         # A first try just past the answer settles most paths at once: those that last even there.
         past = confidence - _PILOT_ERRORS * math.sqrt(confidence * (1 - confidence) / _PILOT_PATHS)
         guess, safer = _narrow(lasts, safest, beyond, paths[:_PILOT_PATHS], past).value, 1 if safest > beyond else -1
@@ -62,8 +62,8 @@ def _narrow(
             safe, undecided = value, undecided[lasting]
         else:
             unsafe, undecided, needed = value, undecided[~lasting], needed - count
-        deciding = undecided if len(undecided) >= LANES else deciding
-    return Estimate(safe, deciding[:LANES])
+        deciding = undecided if len(undecided) >= _DECIDING_PATHS else deciding
+    return Estimate(safe, deciding[:_DECIDING_PATHS])
 
 
 def _between(one: int, other: int) -> int:

@@ -11,9 +11,10 @@ def wealth_at(rail: Record, level: float, floor: float) -> float:
 
 
 def level_at(rail: Record, wealth: float, floor: float) -> float:
-    steps = 0.0
+    steps = 0 * wealth
     for step in range(len(rail) - 1):
-        steps += 1 if wealth >= rail[step + 1] else max(wealth - rail[step], 0) / max(rail[step + 1] - rail[step], 1)
+        between = max(wealth - rail[step], 0) / max(rail[step + 1] - rail[step], 1)
+        steps += max(min(between, 1), wealth >= rail[step + 1])
     return floor + (1 - floor) * steps / (len(rail) - 1)
 
 

@@ -1,101 +1,123 @@
-"""Compiles the kernel with Numba, and keeps it on disk."""
+"""Has the kernel compiled once, keeps the machine code on disk, and calls it. Running it needs no Numba."""
 
+import ctypes
 import hashlib
 import inspect
 import os
 import shutil
+import subprocess
 import sys
 import threading
+import uuid
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gotgan.base.pacing import give_way
+import llvmlite
+import llvmlite.binding as llvm
+import numpy as np
+
 from gotgan.law import basic_pension, health, national_pension, scales, tax
-from gotgan.retirement.engine import adapting, layout, means_tests, paths, rows, steps
+from gotgan.retirement.engine import adapting, bands, layout, means_tests, paths, steps
 
-_RULES = (scales, tax, basic_pension, health, national_pension)
-_STEPS = (steps, means_tests, adapting)
+COMPILED = (scales, tax, basic_pension, health, national_pension, steps, means_tests, adapting, paths, bands)
+ENTRY = "live_paths"
+
 _BESIDE_THE_CODE = Path(__file__).with_name("__pycache__")
-# No path holds a NaN or an infinity, and reordering arithmetic moves a result by far less than a won.
-_OPTIONS = {"error_model": "numpy", "fastmath": True}
+_COMPILER = Path(__file__).with_name("compiler.py")
+_SEAL = hashlib.sha256().digest_size
 
 
-class Kernel(NamedTuple):
-    """The functions of `paths`, each compiled or read from disk on its first call."""
+class Build(NamedTuple):
+    precision: str
+    lanes: int
+    tiers: tuple[int, ...] = layout.TIERS
 
-    live_paths: Callable[..., None]
-    percentiles: Callable[..., int]
 
+QUICK, EXACT = Build("float32", 64), Build("float64", 1)  # for the random paths, and for the steady one
+
+Entry = Callable[..., None]  # `compiler` has its arguments. It lets go of the GIL
 
 _loading = threading.Lock()
-_loaded: list[Kernel] = []
+_loaded: dict[Build, Entry] = {}
 
 
-def load(spare_folder: Path | None = None, on_compile: Callable[[], object] = lambda: None) -> Kernel:
-    """The compiled code is kept in `spare_folder` if the install is read-only."""
+def load(build: Build, spare_folder: Path | None = None, on_compile: Callable[[], object] = lambda: None) -> Entry:
+    """The machine code is kept in `spare_folder` if the install is read-only."""
     with _loading:
-        if not _loaded:
+        if build not in _loaded:
             folder = cache_folder(spare_folder)
-            discard_if_damaged(folder)
-            if not any(folder.glob("*/*.nbc")):
+            code = _read(folder / _name(build))
+            if code is None:
                 on_compile()
-            _loaded.append(_compile(folder))
-    return _loaded[0]
+                usual = (it._replace(tiers=build.tiers) for it in (QUICK, EXACT))
+                builds = [build, *(it for it in usual if it != build and not _read(folder / _name(it)))]
+                with ThreadPoolExecutor() as pool:
+                    code, *_ = pool.map(lambda it: _compile(it, folder), builds)
+            _loaded[build] = _link(build, code)
+    return _loaded[build]
 
 
 def cache_folder(spare_folder: Path | None) -> Path:
-    """Named after every file that the kernel is made from, since Numba itself notices edits to only one."""
-    files = [inspect.getfile(module) for module in (*_RULES, *_STEPS, layout, rows, paths)] + [__file__]
-    digest = hashlib.sha256(b"".join(Path(file).read_bytes() for file in files)).hexdigest()[:16]
-    name = f"kernel-{sys.implementation.cache_tag}-numba{version('numba')}-{digest}"
+    """Named after the processor, and every file that the kernel is made from."""
+    files = [*map(inspect.getfile, (*COMPILED, layout)), _COMPILER, __file__]
+    made_for = f"{llvm.get_process_triple()} {llvm.get_host_cpu_name()} {llvm.get_host_cpu_features().flatten()}"
+    digest = hashlib.sha256(b"".join([made_for.encode(), *(Path(file).read_bytes() for file in files)]))
+    name = f"kernel-llvmlite{llvmlite.__version__}-{digest.hexdigest()[:16]}"
     writable = os.access(_BESIDE_THE_CODE if _BESIDE_THE_CODE.exists() else _BESIDE_THE_CODE.parent, os.W_OK)
     return (_BESIDE_THE_CODE if writable or not spare_folder else spare_folder) / name
 
 
 def discard_if_damaged(folder: Path) -> bool:
-    """Numba checks nothing, and would run damaged machine code. So each file has its digest beside it."""
-    damaged = False
-    for file in folder.glob("*/*.nb[ci]"):
-        with suppress(FileNotFoundError):  # another process is writing it
-            damaged |= _seal_of(file).read_bytes() != hashlib.sha256(file.read_bytes()).digest()
-    if damaged:
+    if damaged := any(_read(file) is None for file in folder.glob("*.o")):
         shutil.rmtree(folder, ignore_errors=True)
     return damaged
 
 
-def _seal_of(file: Path) -> Path:
-    return file.with_name(f"{file.name}.sha256")
+def host() -> llvm.TargetMachine:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    target = llvm.Target.from_triple(llvm.get_process_triple())
+    features = llvm.get_host_cpu_features()
+    if "avx2" in features:  # such instructions are slower than one load after another
+        features.update({"prefer-no-gather": True, "prefer-no-scatter": True})
+    return target.create_target_machine(llvm.get_host_cpu_name(), features.flatten(), 3, jit=True)
 
 
-def _sealing(function: Any, folder: Path) -> Callable[..., Any]:
-    def call(*arguments: object) -> Any:
-        give_way()
-        known = len(function.overloads)
-        result = function(*arguments)
-        if len(function.overloads) > known and function.stats.cache_misses:
-            for file in folder.glob("*/*.nb[ci]"):
-                with suppress(OSError):
-                    _seal_of(file).write_bytes(hashlib.sha256(file.read_bytes()).digest())
-        return result
-
-    return call
+def _name(build: Build) -> str:
+    return "-".join(map(str, (build.precision, build.lanes, *build.tiers))) + ".o"
 
 
-def _compile(folder: Path) -> Kernel:
-    import numba
-    from numba.extending import register_jitable
+def _read(file: Path) -> bytes | None:
+    """Damaged machine code would run all the same, so a file ends with its digest."""
+    with suppress(OSError):
+        sealed = file.read_bytes()
+        if hashlib.sha256(sealed[:-_SEAL]).digest() == sealed[-_SEAL:]:
+            return sealed[:-_SEAL]
+    return None
 
-    rows.teach_numba()
-    for module in (*_RULES, *_STEPS):
-        for _, function in inspect.getmembers(module, inspect.isfunction):
-            if function.__module__ == module.__name__:
-                register_jitable(forceinline=True, **_OPTIONS)(function)
-    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-    try:
-        compiled = numba.njit(cache=True, nogil=True, no_cfunc_wrapper=True, **_OPTIONS)
-        return Kernel(*(_sealing(compiled(it), folder) for it in (paths.live_paths, paths.percentiles)))
-    finally:
-        numba.config.CACHE_DIR = usual
+
+def _compile(build: Build, folder: Path) -> bytes:
+    command = [sys.executable, "-P", "-m", f"{__package__}.compiler", *_name(build).removesuffix(".o").split("-")]
+    settings = {name: it for name, it in os.environ.items() if not name.startswith("NUMBA_")}
+    settings |= {"NUMBA_OPT": "0", "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    code = subprocess.run(command, env=settings, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, check=True).stdout
+    with suppress(OSError):  # on a full disk it is compiled again next time
+        folder.mkdir(parents=True, exist_ok=True)
+        unfinished = folder / uuid.uuid4().hex
+        unfinished.write_bytes(code + hashlib.sha256(code).digest())
+        unfinished.replace(folder / _name(build))
+    return code
+
+
+def _link(build: Build, code: bytes) -> Entry:
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), host())
+    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+    engine.finalize_object()
+    array, real = ctypes.c_void_p, np.ctypeslib.as_ctypes_type(np.dtype(build.precision))
+    signature = ctypes.CFUNCTYPE(None, *[array] * 3, real, *[array] * 9, *[ctypes.c_ssize_t] * 7)
+    entry: Any = signature(engine.get_function_address(ENTRY))
+    entry.engine = engine  # which owns the code
+    return entry  # type: ignore[no-any-return]

@@ -1,9 +1,10 @@
 """The records that the kernel reads and writes. Amounts are today's won a year, unless named `_fixed` (nominal).
 
-Every field is a float64, and a flag is 0 or 1. The kernel works on `LANES` paths at once, with each field an array
+Every field is a float, and a flag is 0 or 1. The kernel works on `LANES` paths at once, with each field an array
 at a constant offset, which is what lets the compiler turn its loops into vector instructions.
 """
 
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,9 +13,16 @@ from gotgan.law.basic_pension import BasicPensionRules
 from gotgan.law.health import HealthRules
 from gotgan.law.tax import TaxRules
 
-LANES = 72  # nine cache lines: at a power of two, the fields would compete for the same few cache sets
-UNLIMITED = 1e30
+# `compiler` gives each build its own of these two. A float that is written out would widen a float32.
+LANES, real = 1, float
+MOST_HELD = 10**17  # in one place, so that no product overflows a float32
+UNLIMITED = 10**18
+DEAD = 10**18  # in place of wealth, once nobody is alive
+MOST_YEARS = 128
+PERCENTILES = (10, 25, 50, 75, 90)
+TIERS = (8, 4)  # of the tax scale and 연금소득공제. Shorter tables are padded, so that one build fits them all
 
+Array = Any
 Record = Any  # of a dtype here
 Terms = Any  # an array of TERMS, or one person's part of it
 
@@ -98,6 +106,7 @@ _HOUSEHOLD_TERMS = (
     "has_sponsor",
     "savings_first",
     "draws_steadily",
+    "rounding",  # the won that the floats may be out by
 )
 _PERSON_STATE = (
     "last_year",
@@ -163,14 +172,22 @@ _HOUSEHOLD_STATE = (
 )
 
 
-def _couple(household: tuple[str, ...], person: tuple[str, ...], shape: tuple[int, ...] = ()) -> np.dtype[np.void]:
-    one = np.dtype([(name, np.float64, shape) for name in person], align=True)
-    return np.dtype([*((name, np.float64, shape) for name in household), ("own", one), ("spouse", one)], align=True)
+def _couple(household: tuple[str, ...], person: tuple[str, ...], *kind: Any) -> np.dtype[np.void]:
+    one = np.dtype([(name, *kind) for name in person], align=True)
+    return np.dtype([*((name, *kind) for name in household), ("own", one), ("spouse", one)], align=True)
 
 
-TERMS = _couple(_HOUSEHOLD_TERMS, _PERSON_TERMS)  # one year, the same on every path
-STATE = _couple(_HOUSEHOLD_STATE, _PERSON_STATE)  # one path in one year
-BLOCK = _couple(_HOUSEHOLD_STATE, _PERSON_STATE, (LANES,))
+@cache
+def terms_of(precision: str) -> np.dtype[np.void]:
+    return _couple(_HOUSEHOLD_TERMS, _PERSON_TERMS, precision)
+
+
+def block_of(precision: str, lanes: int) -> np.dtype[np.void]:
+    return _couple(_HOUSEHOLD_STATE, _PERSON_STATE, precision, (lanes,))
+
+
+TERMS = terms_of("float64")  # one year, the same on every path
+STATE = _couple(_HOUSEHOLD_STATE, _PERSON_STATE, "float64")  # one path in one year
 STATE_FIELDS = STATE.itemsize // 8
 
 
@@ -186,6 +203,15 @@ class Rules(NamedTuple):
     couple: float
 
 
+def rules_of(precision: str, tiers: tuple[int, ...]) -> Rules:
+    """Zeros, nested as a year's rules are."""
+    zero = np.dtype(precision).type(0)
+    tax, basic, health = (it(*[zero] * len(it._fields)) for it in (TaxRules, BasicPensionRules, HealthRules))
+    scale, pension_deduction = (((zero, zero),) * count for count in tiers)
+    return Rules(tax._replace(scale=scale, pension_deduction=pension_deduction), basic, health, *[zero] * 4)
+
+
 ENDS = ("years_funded", "years_short", "total_shortfall", "lowest_level", "years_cut")
 # A spending rule's table is [year, rail, level]: the wealth at that rail, for even steps from its floor to all.
 CUT_RAIL, TARGET_RAIL, RAISE_RAIL = range(3)
+LEVELS = 7

@@ -50,7 +50,7 @@ def volatility_of(mix: Mix) -> float:
 
 
 def surprises(model: Uncertainty, years: int, paths: int, seed: int) -> NDArray[np.float32]:
-    """[year, path]: factors with a median of one on half a year's (real growth, inflation)."""
+    """[path, year]: factors with a median of one on half a year's (real growth, inflation)."""
     drawn: NDArray[np.float32] = _surprises(model, -(-years // _YEARS_AT_A_TIME) * _YEARS_AT_A_TIME, paths, seed)
     return drawn
 
@@ -65,7 +65,8 @@ def _surprises(model: Uncertainty, years: int, paths: int, seed: int) -> NDArray
         logs = _bootstrapped(model, years, paths, seed)
     logs[0] *= math.sqrt(model.first_length)
     logs *= 0.5
-    return np.exp(logs, out=logs)
+    pairs = np.exp(logs, out=logs).view(np.complex64)[..., 0]
+    return pairs.T.copy().view(np.float32).reshape(paths, years, 2)  # a search reads scattered paths, each whole
 
 
 @_kept

@@ -8,7 +8,7 @@ def claim_basic_pension(now: Record, year: Record, rules: Rules) -> None:
     own, spouse = now.own, now.spouse
     for i in range(LANES):
         # An account that pays a pension counts as income or as property, whichever is more, and not as both.
-        capitalised = (own.drawn[i] + spouse.drawn[i]) / rules.basic.property_yield
+        capitalised = (own.drawn[i] + spouse.drawn[i]) * (1 / rules.basic.property_yield)
         financial = now.savings[i] + max(own.account[i] + spouse.account[i] - capitalised, 0)
         debt = (year.debt_fixed + now.home_debt_fixed[i]) * now.deflator[i]
         from_property = basic_pension.property_income(rules.basic, year.property_above_allowance, financial, debt)
@@ -23,7 +23,7 @@ def on_other_income(me: Record, i: int, deflator: float, rules: Rules) -> float:
     law, total = rules.health, me.premium_pensions[i] + me.premium_income[i]
     weighted = me.premium_pensions[i] * law.pension_and_wage_share + me.premium_income[i]
     excess = max(total - rules.other_income_allowance * deflator, 0)
-    premium: float = min(excess * weighted / max(total, 1) * (law.rate / 12), law.ceiling)
+    premium: float = min(excess * (weighted / max(total, 1)) * (law.rate / 12), law.ceiling)
     return premium
 
 
@@ -49,7 +49,7 @@ def regional_premium(now: Record, year: Record, i: int, own_pays: float, spouse_
 
 def pay_health_premium(now: Record, year: Record, rules: Rules) -> None:
     """An employee pays out of their pay. Anyone else is a dependant, or a regional member."""
-    own, spouse, with_care = now.own, now.spouse, 12 * (1 + health.care_premium(rules.health, 1.0))
+    own, spouse, with_care = now.own, now.spouse, 12 * (1 + health.care_premium(rules.health, 1))
     for i in range(LANES):
         own_needs, spouse_needs = own.alive[i] * (1 - year.own.employed), spouse.alive[i] * (1 - year.spouse.employed)
         own_income, own_property = can_depend(own, year.own, i, now.prices[i], rules)

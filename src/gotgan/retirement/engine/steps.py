@@ -1,13 +1,13 @@
-"""One year of a block of paths, step by step. Compiled by `kernel`.
+"""One year of a block of paths, step by step. Compiled by `compiler`.
 
-The loops hold no branch: a flag multiplies, and one that chooses between stored values stops a loop being vectorised.
+The loops hold no branch, so that they are vectorised: a flag multiplies. `benchmarks/engine.py` names any that is not.
 `now` is the block, `year` its terms, and `me` and `mine` the same for one person.
 """
 
 from gotgan.law import basic_pension, health, tax
 from gotgan.law.national_pension import with_survivor_pension
 from gotgan.law.tax import TaxRules
-from gotgan.retirement.engine.layout import LANES, UNLIMITED, Record, Rules
+from gotgan.retirement.engine.layout import LANES, MOST_HELD, UNLIMITED, Record, Rules, real
 from gotgan.retirement.engine.means_tests import claim_basic_pension, pay_health_premium
 
 LOW_TIERS = 3
@@ -37,7 +37,8 @@ def open_year(now: Record, year: Record, index: int) -> None:
         sums = now.opening_sums[i] = anyone * (
             year.opening_cash - year.opening_tax + year.opening_cash_fixed / now.prices[i]
         )
-        now.savings[i] += sums
+        now.savings[i] = max(min(now.savings[i] + sums, MOST_HELD), -MOST_HELD)
+        own.account[i], spouse.account[i] = min(own.account[i], MOST_HELD), min(spouse.account[i], MOST_HELD)
         now.gain[i] = 0
 
 
@@ -100,6 +101,7 @@ def inherit(now: Record) -> None:
 
 def receive(now: Record, year: Record, me: Record, other: Record, mine: Record, theirs: Record, rules: Rules) -> None:
     """One person's income, and how the means tests see it."""
+    month = real(1 / 12)
     for i in range(LANES):
         alive, deflator = me.alive[i], now.deflator[i]
         bereaved = alive * (1 - other.alive[i])
@@ -127,8 +129,8 @@ def receive(now: Record, year: Record, me: Record, other: Record, mine: Record, 
         drawn, wage = alive * me.drawn[i], alive * mine.wage
         unearned = public + streams + drawn + alive * (mine.business + mine.counted_rent)
         unearned += bereaved * theirs.counted_rent
-        me.counted_income[i] = basic_pension.counted_income(rules.basic, wage / 12, interest / 12, unearned / 12)
-        linked = basic_pension.after_link(rules.basic, (own + mine.split) / 12, mine.a_part)
+        me.counted_income[i] = basic_pension.counted_income(rules.basic, wage * month, interest * month, unearned * month)
+        linked = basic_pension.after_link(rules.basic, (own + mine.split) * month, mine.a_part)
         me.linked_basic[i] = alive * mine.basic_age * linked
 
         financial = health.counted_financial_income(rules.health, interest * now.prices[i]) * deflator
@@ -149,7 +151,7 @@ def withdraw(now: Record, year: Record, rules: Rules) -> None:
     own, spouse, per_year = now.own, now.spouse, 1 / year.length
     with_local = rules.apply * (1 + rules.tax.local_share)
     own_keeps, spouse_keeps = 1 - year.own.rate_for_age * with_local, 1 - year.spouse.rate_for_age * with_local
-    threshold = rules.tax.private_pension_threshold - 1  # a won under, whatever the rounding
+    threshold = rules.tax.private_pension_threshold - year.rounding
     kept_above = 1 - rules.tax.early_withdrawal_rate * with_local
     for i in range(LANES):
         income = own.national[i] + own.survivor[i] + own.other_income[i] + own.earnings[i]
@@ -173,12 +175,15 @@ def withdraw(now: Record, year: Record, rules: Rules) -> None:
 
 
 def pay_tax(now: Record, year: Record, me: Record, other: Record, mine: Record, law: TaxRules) -> None:
-    """The scale is most of the kernel's work, so the tiers that no path of the block reaches are left off it."""
-    above = 0
+    """The scale is much of the kernel's work, so the tiers that no path of the block reaches are left off it.
+
+    That only skips adding zeros, so a path's result does not depend on which others share its block.
+    """
+    high = False
     for i in range(LANES):
         income = me.taxable_public[i] + me.private[i] + me.drawn[i] + me.interest[i] + me.net_rent[i] + mine.taxed_pay
-        above += income * now.prices[i] > law.scale[LOW_TIERS][0]
-    if above:
+        high |= income * now.prices[i] > law.scale[LOW_TIERS][0] - year.rounding
+    if high:
         pay_tax_on(now, year, me, other, mine, law)
     else:
         pay_tax_on(now, year, me, other, mine, TaxRules(law.scale[:LOW_TIERS], *law[1:]))
@@ -203,7 +208,10 @@ def pay_tax_on(now: Record, year: Record, me: Record, other: Record, mine: Recor
         pay_base = mine.taxed_pay * prices - mine.allowance_fixed - other.alive[i] * mine.spouse_allowance_fixed
         public, financial = me.taxable_public[i] * prices, me.interest[i] * prices
         other_base = pay_base + me.net_rent[i] * prices
-        due = tax.income_tax(law, public, (private + me.private[i]) * prices, mine.rate_for_age, financial, other_base)
+        declared = (private + me.private[i]) * prices
+        over = max(declared - law.private_pension_threshold, 0)
+        declared -= over * (over < year.rounding)  # a pension of just the threshold has been deflated and inflated
+        due = tax.income_tax(law, public, declared, mine.rate_for_age, financial, other_base)
         me.income_tax[i] = me.alive[i] * (due - tax.on_the_scale(law, pay_base)) * with_local * deflator
 
 
@@ -221,7 +229,7 @@ def settle(now: Record, year: Record) -> None:
         now.savings[i] = savings + lacking
         now.shortfall[i] = lacking
         now.total_shortfall[i] += lacking
-        now.years_short[i] += (lacking >= 1) * length
+        now.years_short[i] += (lacking >= year.rounding) * length
         now.years_funded[i] += now.years_short[i] == 0
 
 

@@ -9,14 +9,15 @@ from gotgan.base.figures import Assumption, Figure, Sentence, Source, Unit
 from gotgan.household.events import ids_of
 from gotgan.household.model import Member, NationalPension, Role
 from gotgan.retirement.changes import figure
+from gotgan.retirement.engine.layout import PERCENTILES
+from gotgan.retirement.engine.running import Ends
 from gotgan.retirement.estate import Left, left_by
 from gotgan.retirement.narration import events, feasibility, findings, wording, years
 from gotgan.retirement.narration.wording import say
-from gotgan.retirement.projection import Ends, Projection, bench_for
+from gotgan.retirement.projection import Projection, bench_for
 from gotgan.retirement.results import Bands, Crevasse, Depletion, Outlook, Range, Simulation
 from gotgan.storage.evidence.finding import by_severity
 
-_PERCENTILES = (10, 25, 50, 75, 90)
 _BAND_STEP = 10_000
 COUPLE_TO_SINGLE_COST = 1.55  # 국민노후보장패널 2023: adequate living cost, 2,969,000 against 1,921,000
 SPOUSE_PENSION = 700_000
@@ -68,10 +69,10 @@ def _outlook(projection: Projection, confidence: float) -> Outlook:
 
 
 def _bands(projection: Projection) -> Bands:
-    amounts = projection.wealth_percentiles(tuple(percentile / 100 for percentile in _PERCENTILES))
+    amounts = projection.wealth_percentiles()
     steps = np.rint(amounts.clip(-wording.MOST_WON, wording.MOST_WON) / _BAND_STEP).astype(np.int64)
     bands = {
-        f"p{percentile}": band for percentile, band in zip(_PERCENTILES, (steps * _BAND_STEP).tolist(), strict=True)
+        f"p{percentile}": band for percentile, band in zip(PERCENTILES, (steps * _BAND_STEP).tolist(), strict=True)
     }
     age = projection.situation.own.age
     return Bands(ages=tuple(range(age, age + amounts.shape[1])), **bands)
@@ -83,13 +84,13 @@ def _depletion(ends: Ends, age: int) -> Depletion | None:
         return None
     funded = np.sort(ends.years_funded[failed])
     early, median, late = (age + int(funded[(len(funded) - 1) * percentile // 100]) for percentile in (10, 50, 90))
-    total = ends.total_shortfall.sum()
+    total = ends.total_shortfall.sum(dtype=np.float64)
     return Depletion(
         early_age=early,
         median_age=median,
         late_age=late,
         mean_shortfall=wording.won(total / len(funded)),
-        monthly_shortfall=wording.won(total / ends.years_short.sum() / 12),
+        monthly_shortfall=wording.won(total / ends.years_short.sum(dtype=np.float64) / 12),
     )
 
 

@@ -9,11 +9,11 @@ from gotgan.law import InForce, payroll
 from gotgan.law.basic_pension import BasicPensionRules
 from gotgan.law.health import HealthRules
 from gotgan.law.tax import TaxRules
-from gotgan.retirement.engine.layout import Rules
+from gotgan.retirement.engine.layout import TIERS, Rules
 from gotgan.retirement.engine.rows import flattened, read_as
 from gotgan.retirement.inputs.trace import UNUSED, Trace
 
-_TIERS = {"scale": 8, "pension_deduction": 4}  # shorter tables are padded, so that one compiled kernel fits them all
+_TIERS = dict(zip(("scale", "pension_deduction"), TIERS, strict=True))
 _MONEY = ("won", "won_exact")
 # The kernel works these out in today's won, and everything else in the won of its year.
 _IN_TODAYS_WON = ("basic_pension.", "health.floor", "health.ceiling")
@@ -22,6 +22,10 @@ _IN_TODAYS_WON = ("basic_pension.", "health.floor", "health.ceiling")
 class LawRows(NamedTuple):
     rows: np.ndarray
     shape: Rules
+
+    @property
+    def tiers(self) -> tuple[int, ...]:
+        return tuple(len(getattr(self.shape.tax, field)) for field in _TIERS)
 
 
 def law_rows(trace: Trace, calendar: Calendar, years: int, *, apply: bool) -> LawRows:

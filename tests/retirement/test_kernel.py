@@ -1,0 +1,95 @@
+"""The random paths are lived in float32, many at once. Neither may change an answer."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gotgan.retirement.changes import Changes, Stress
+from gotgan.retirement.engine.kernel import EXACT, QUICK
+from gotgan.retirement.engine.layout import PERCENTILES, STATE
+from testbed.random_lives import events, households, that_can_happen
+from testbed.retirement import COUPLE, RENTER, RICH, WIDOW, account, flat, household, member, study, year
+
+GUARDED = COUPLE | {"plan": COUPLE["plan"] | {"spending_rule": "guardrails", "lifespan": "life_table"}}
+LIVES = pytest.mark.parametrize("data", [COUPLE, GUARDED, WIDOW, RENTER, RICH], ids=lambda it: it["plan"]["monthly_expense"])
+
+
+def lived(projection, build, paths=None):
+    paths = projection.bench.every_path if paths is None else paths
+    return projection.runner(build).ends(paths, projection.situation["monthly_expense"])
+
+
+def wealth_of(projection, build):
+    ledger = projection.runner(build).ledger(projection.bench.every_path, projection.situation["monthly_expense"])
+    state = ledger.astype(np.float64).view(STATE)[..., 0]
+    return np.where(state["anyone"], state["wealth"], np.nan)
+
+
+@LIVES
+def test_float32_turns_at_most_two_paths_in_ten_thousand(data):
+    projection = study(data, paths=10_000).project()
+    assert (lived(projection, QUICK).lasts != lived(projection, EXACT).lasts).sum() <= 2
+
+
+@settings(max_examples=40)
+@given(households(), st.none() | st.sampled_from(Stress), st.lists(events(), max_size=4))
+def test_float32_follows_float64_in_any_life(data, stress, drawn):
+    made = study(data, paths=200)
+    projection = made.project(that_can_happen(made, drawn, stress=stress))
+    quick, exact = wealth_of(projection, QUICK), wealth_of(projection, EXACT)
+    apart = np.nanmax(abs(quick - exact), axis=1) > 5_000 + 1e-4 * np.nanmax(abs(exact), axis=1)
+    assert apart.sum() <= 2  # a path within a few won of one of the law's cliffs may fall on its other side
+    assert (lived(projection, QUICK).lasts != lived(projection, EXACT).lasts).sum() <= 1
+
+
+@pytest.mark.parametrize(("balance", "success"), [(1_199_999_880, 1), (1_199_989_880, 0)])
+def test_a_plan_that_spends_its_last_won_lasts_in_either_precision(balance, success):
+    plan = flat(monthly_expense=3_333_333, plan_to_age=94, law=False)  # thirty years of it
+    result = study(household(member(65), accounts=[account("savings", balance)], plan=plan)).simulate()
+    assert (result.success_probability, result.depletion_age) == (success, None if success else 94)
+
+
+def test_a_private_pension_of_just_the_threshold_keeps_its_low_rate_as_prices_rise():
+    annuity = {"name": "연금", "kind": "private", "monthly": 1_250_000, "start_age": 70}
+    data = household(member(70, pension=2_000_000, other_pensions=[annuity]), plan={"monthly_expense": 1_000_000})
+    data["accounts"] = [account("savings", 1_000_000)]
+    taxes = [row.tax for row in study(data).simulate(Changes(return_rate=0)).years]
+    assert max(abs(np.diff(taxes))) < 300_000  # 16.5% in place of 4.4% would add 1,800,000
+    assert year(study(data).simulate(), 71).tax > 0
+
+
+@pytest.mark.parametrize("return_rate", [-0.1, 0.2])
+def test_no_fortune_overflows(return_rate):
+    plan = {"monthly_expense": 10**9, "plan_to_age": 120, "volatility": 0.5, "inflation_rate": 0.15}
+    data = household(member(19), accounts=[account("brokerage", 10**13), account("irp", 10**13)], plan=plan)
+    projection = study(data).project(Changes(return_rate=return_rate))
+    assert np.isfinite(projection.runner(QUICK).ledger(projection.bench.every_path, 10**9)).all()
+    assert (lived(projection, QUICK).lasts != lived(projection, EXACT).lasts).sum() <= 1
+
+
+@LIVES
+def test_a_path_ends_the_same_to_the_bit_in_any_lane_and_with_any_number_of_them(data):
+    projection, order = study(data, paths=1_000).project(), np.random.default_rng(1).permutation(1_000)
+    together = np.array(lived(projection, QUICK))
+    np.testing.assert_array_equal(lived(projection, QUICK, order), together[:, order])
+    alone = QUICK._replace(lanes=1)
+    np.testing.assert_array_equal(lived(projection, alone), together)
+    np.testing.assert_array_equal(wealth_of(projection, alone), wealth_of(projection, QUICK))
+
+
+def test_results_do_not_depend_on_the_threads_that_share_a_study():
+    scenarios = [Changes(retirement_age=age) for age in range(59, 67)] * 2
+    one_by_one = [study(COUPLE, paths=2_000).simulate(it) for it in scenarios]
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(study(COUPLE, paths=2_000).simulate, scenarios)) == one_by_one
+
+
+@LIVES
+def test_the_bands_are_the_sorted_percentiles_to_within_a_quarter_of_a_percent(data):
+    projection = study(data, paths=2_500).project()
+    bands = projection.wealth_percentiles()
+    wealth = wealth_of(projection, QUICK)[:, : bands.shape[1]]
+    np.testing.assert_allclose(bands, np.nanpercentile(wealth, PERCENTILES, 0, method="lower"), 0.0025, 2_000)
