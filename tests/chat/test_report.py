@@ -97,14 +97,14 @@ def test_an_impossible_change_is_refused_before_any_run_starts(client, talk):
     assert count_rows(database(talk.app), "analysis_runs") == 0
 
 
-def test_health_alone_does_not_import_numba(talk):
+def test_health_alone_does_not_load_the_kernel(talk):
     script = f"""
 import sys
 from gotgan.app import App
 from gotgan.app.advice import supervisor
 from gotgan.advice.supervisor.model import RunRequest
 request = RunRequest(workflow_type="FINANCIAL_HEALTH", customer_id={talk.customer_id})
-print(supervisor(App(home={str(talk.app.home)!r})).run(request)["status"], "numba" in sys.modules)
+print(supervisor(App(home={str(talk.app.home)!r})).run(request)["status"], "llvmlite" in sys.modules)
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
 

@@ -14,7 +14,9 @@ from testbed.random_lives import events, households, that_can_happen
 from testbed.retirement import COUPLE, RENTER, RICH, WIDOW, account, flat, household, member, study, year
 
 GUARDED = COUPLE | {"plan": COUPLE["plan"] | {"spending_rule": "guardrails", "lifespan": "life_table"}}
-LIVES = pytest.mark.parametrize("data", [COUPLE, GUARDED, WIDOW, RENTER, RICH], ids=lambda it: it["plan"]["monthly_expense"])
+LIVES = pytest.mark.parametrize(
+    "data", [COUPLE, GUARDED, WIDOW, RENTER, RICH], ids=lambda it: it["plan"]["monthly_expense"]
+)
 
 
 def lived(projection, build, paths=None):

@@ -19,7 +19,16 @@ from numba.extending import intrinsic, register_jitable
 
 from gotgan.retirement.engine import bands, paths
 from gotgan.retirement.engine.kernel import COMPILED, ENTRY, Build, host
-from gotgan.retirement.engine.layout import ENDS, LEVELS, MOST_YEARS, PERCENTILES, STATE_FIELDS, block_of, rules_of, terms_of
+from gotgan.retirement.engine.layout import (
+    ENDS,
+    LEVELS,
+    MOST_YEARS,
+    PERCENTILES,
+    STATE_FIELDS,
+    block_of,
+    rules_of,
+    terms_of,
+)
 from gotgan.retirement.engine.rows import flattened
 
 # No path holds a NaN or an infinity. Nothing is reordered or fused, so every lane and processor rounds alike.

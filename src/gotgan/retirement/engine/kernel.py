@@ -62,7 +62,7 @@ def load(build: Build, spare_folder: Path | None = None, on_compile: Callable[[]
 
 def cache_folder(spare_folder: Path | None) -> Path:
     """Named after the processor, and every file that the kernel is made from."""
-    files = [*map(inspect.getfile, (*COMPILED, layout)), _COMPILER, __file__]
+    files = [*map(inspect.getfile, (*COMPILED, layout)), str(_COMPILER), __file__]
     made_for = f"{llvm.get_process_triple()} {llvm.get_host_cpu_name()} {llvm.get_host_cpu_features().flatten()}"
     digest = hashlib.sha256(b"".join([made_for.encode(), *(Path(file).read_bytes() for file in files)]))
     name = f"kernel-llvmlite{llvmlite.__version__}-{digest.hexdigest()[:16]}"

@@ -206,7 +206,8 @@ class Rules(NamedTuple):
 def rules_of(precision: str, tiers: tuple[int, ...]) -> Rules:
     """Zeros, nested as a year's rules are."""
     zero = np.dtype(precision).type(0)
-    tax, basic, health = (it(*[zero] * len(it._fields)) for it in (TaxRules, BasicPensionRules, HealthRules))
+    groups: tuple[Any, ...] = TaxRules, BasicPensionRules, HealthRules
+    tax, basic, health = (it(*[zero] * len(it._fields)) for it in groups)
     scale, pension_deduction = (((zero, zero),) * count for count in tiers)
     return Rules(tax._replace(scale=scale, pension_deduction=pension_deduction), basic, health, *[zero] * 4)
 

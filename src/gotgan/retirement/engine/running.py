@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gotgan.base.pacing import give_way
 from gotgan.retirement.engine.kernel import Build, Entry
 from gotgan.retirement.engine.layout import ENDS, MOST_YEARS, PERCENTILES, STATE_FIELDS, Terms, terms_of
 
@@ -73,7 +74,10 @@ class Runner:
         self._live(chosen, monthly_expense, ledger=ledger.ctypes.data)
         return ledger
 
-    def _live(self, chosen: np.ndarray, monthly_expense: np.ndarray | float, wealth: int = 0, bands: int = 0, ledger: int = 0) -> Ends:
+    def _live(
+        self, chosen: np.ndarray, monthly_expense: np.ndarray | float, wealth: int = 0, bands: int = 0, ledger: int = 0
+    ) -> Ends:
+        give_way()
         chosen, count = np.ascontiguousarray(chosen, np.uint32), len(chosen)
         rows = np.empty((1 + len(ENDS), count), self._real)  # the spending, and then the ends
         rows[0] = 12 * monthly_expense

@@ -1,6 +1,6 @@
 """One year of a block of paths, step by step. Compiled by `compiler`.
 
-The loops hold no branch, so that they are vectorised: a flag multiplies. `benchmarks/engine.py` names any that is not.
+The loops hold no branch, so that they are vectorised: a flag multiplies. `benchmarks/engine.py` checks that.
 `now` is the block, `year` its terms, and `me` and `mine` the same for one person.
 """
 
@@ -129,7 +129,9 @@ def receive(now: Record, year: Record, me: Record, other: Record, mine: Record, 
         drawn, wage = alive * me.drawn[i], alive * mine.wage
         unearned = public + streams + drawn + alive * (mine.business + mine.counted_rent)
         unearned += bereaved * theirs.counted_rent
-        me.counted_income[i] = basic_pension.counted_income(rules.basic, wage * month, interest * month, unearned * month)
+        me.counted_income[i] = basic_pension.counted_income(
+            rules.basic, wage * month, interest * month, unearned * month
+        )
         linked = basic_pension.after_link(rules.basic, (own + mine.split) * month, mine.a_part)
         me.linked_basic[i] = alive * mine.basic_age * linked
 
