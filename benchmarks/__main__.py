@@ -12,6 +12,7 @@ ALL = (
     "research",
     "batch",
     "load",
+    "keeping",
     "access",
     "understanding",
     "guards",

@@ -21,12 +21,13 @@ def install_peers(folder: Path, *packages: str) -> Path:
     return python
 
 
-def poster(port: int) -> Callable[[str, dict], bytes]:
+def poster(port: int, headers: dict | None = None) -> Callable[[str, dict], bytes]:
     """Posts over one connection, with as little work on the client's side as possible."""
     connection = http.client.HTTPConnection("127.0.0.1", port)
+    sent = {"Content-Type": "application/json"} | (headers or {})
 
     def post(route: str, body: dict) -> bytes:
-        connection.request("POST", route, json.dumps(body).encode(), {"Content-Type": "application/json"})
+        connection.request("POST", route, json.dumps(body).encode(), sent)
         return connection.getresponse().read()
 
     return post

@@ -1,29 +1,47 @@
-"""Sixty-four conversations at once, on SQLite and, where `mysqld` is on PATH, on MySQL."""
+"""Sixty-four conversations at once, on SQLite and, where `mysqld` is on PATH, on MySQL; then one abusive caller.
 
+The argument `abuse` runs the last alone.
+"""
+
+import http.client
 import itertools
 import json
 import os
 import shutil
 import statistics
 import subprocess
+import sys
 import tempfile
+import threading
 import time
+from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 from benchmarks.chat import HOUSEHOLD
-from benchmarks.harness import poster
+from benchmarks.harness import judge, poster
+from gotgan.app import App
+from testbed.callers import bearer, new_customer, new_key, new_token
 from testbed.servers import MySQL, Server, gotgan_server
 
 CONVERSATIONS, SECONDS = 64, 40
 LEAST_SHARE, MOST_GROWTH = 0.8, 1.1
+REPORTS, ROUNDS, ROUND_SECONDS, MOST_SLOWING = 60, 4, 6, 2
 CORES = os.cpu_count() or 1
 
 
-def converse(server: Server, customer_id: int, amounts: Iterator[int], seconds: float) -> list[float | None]:
+def converse(
+    server: Server,
+    customer_id: int,
+    amounts: Iterator[int],
+    seconds: float,
+    headers: dict | None = None,
+    pause: float = 0,
+) -> list[float | None]:
     """Each turn's latency, or None for an error. Every turn is a new what-if, so none is reused."""
-    post, session, latencies = poster(server.port), os.urandom(8).hex(), []
+    post, session, latencies = poster(server.port, headers), os.urandom(8).hex(), []
     chat = {"workflow_type": "RETIREMENT_SIMULATION", "mode": "CHAT", "customer_id": customer_id, "session_id": session}
     until = time.perf_counter() + seconds
     while (started := time.perf_counter()) < until:
@@ -33,6 +51,7 @@ def converse(server: Server, customer_id: int, amounts: Iterator[int], seconds: 
         )
         fresh = b'"status":"COMPLETED"' in reply[:80] and b'"reused":false' in reply[-200:]
         latencies.append(time.perf_counter() - started if fresh else None)
+        time.sleep(pause)
     return latencies
 
 
@@ -77,12 +96,61 @@ def measure(name: str, home: Path, **settings: str) -> None:
         print(f"  {figure}: {'met' if met else 'MISSED'}")
 
 
+def flood(server: Server, headers: dict, stop: threading.Event, *, hangs_up: bool) -> Counter[int | None]:
+    """Sixty reports on 100,000 paths at once. Counts the statuses, with None for each that it hung up on."""
+
+    def report(seed: int) -> int | None:
+        body = json.dumps({"household": HOUSEHOLD, "paths": 100_000, "seed": seed})
+        with closing(http.client.HTTPConnection("127.0.0.1", server.port)) as connection:
+            connection.request("POST", "/api/simulations/report", body, headers | {"Content-Type": "application/json"})
+            stop.wait(0.5 if hangs_up else None)
+            connection.sock.settimeout(0.01)
+            try:
+                return connection.getresponse().status
+            except TimeoutError:
+                return None
+
+    with ThreadPoolExecutor(REPORTS) as pool:
+        return Counter(pool.map(report, [int.from_bytes(os.urandom(4)) for _ in range(REPORTS)]))
+
+
+def abuse(home: Path) -> None:
+    """One worker, so that the others cannot be lucky. Quiet and abused rounds alternate, as the machine drifts."""
+    amounts, rounds = itertools.count(2_400_001, 10), [False, True] * (ROUNDS // 2)
+    with App(home=home) as app:
+        others, customer_id = bearer(new_key(app, "service")), new_customer(app)
+        abusers = [bearer(new_token(app, new_customer(app))) for _ in rounds]  # so that no rate limit helps
+    quiet, abused, statuses, peak = [], [], Counter[int | None](), 0.0
+    with gotgan_server(home) as server, ThreadPoolExecutor(1) as pool:
+        converse(server, customer_id, amounts, SECONDS / 4, others)
+        usual = memory_mb(server)
+        for abuser, hangs_up in zip(abusers, rounds, strict=True):
+            quiet += converse(server, customer_id, amounts, ROUND_SECONDS, others, pause=0.1)
+            flooding = pool.submit(flood, server, abuser, stop := threading.Event(), hangs_up=hangs_up)
+            abused += converse(server, customer_id, amounts, ROUND_SECONDS, others, pause=0.1)
+            peak = max(peak, memory_mb(server))
+            stop.set()
+            statuses += flooding.result()
+            time.sleep(2)
+    print(
+        f"One token sends {REPORTS} reports at once, {ROUNDS} times: {statuses[429]} refused, {statuses[200]} answered"
+    )
+    print(f"  memory {usual:.0f} MB, then {peak:.0f} MB; {(quiet + abused).count(None)} errors for the others")
+    for name, place in (("median", 9), ("p95", 18)):
+        before, during = (statistics.quantiles(filter(None, it), n=20)[place] * 1000 for it in (quiet, abused))
+        judge(
+            f"  their {name}: {before:.0f} ms, then {during:.0f} ms", "at most double", during <= MOST_SLOWING * before
+        )
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        measure("SQLite", Path(folder, "sqlite"))
-        if shutil.which("mysqld"):
-            with MySQL(folder) as mysql:
-                measure("MySQL", Path(folder, "mysql"), database_url=mysql.new_database())
+        if sys.argv[1:] != ["abuse"]:
+            measure("SQLite", Path(folder, "sqlite"))
+            if shutil.which("mysqld"):
+                with MySQL(folder) as mysql:
+                    measure("MySQL", Path(folder, "mysql"), database_url=mysql.new_database())
+        abuse(Path(folder, "abuse"))
 
 
 if __name__ == "__main__":

@@ -146,6 +146,8 @@ def test_approvals_with_their_cancellations_and_corrections(load):
     ("upload", "cause"),
     [
         (bundle(call("bank/accounts", code="40101")), "40101: bad token"),
+        (bundle(call("bank/accounts", code="00001")), "ask again with search_timestamp 0"),  # a success with no data
+        (bundle(call("bank/accounts", code="40305")), "closed or suspended"),
         (bundle(CHECKING, transactions(("20260525", "77", 1, 1, ""))), "call 2, trans_type"),
         (bundle(CHECKING, transactions(("20260525", "03", "lots", 1, ""))), "call 2, trans_amt: is not an amount"),
         (bundle(call("bank/accounts", account_list="none")), "must be a list"),
