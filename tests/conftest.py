@@ -13,7 +13,10 @@ from hypothesis import HealthCheck, settings
 from gotgan.app import App
 from gotgan.storage.db.migrate import migrate
 from testbed.command import run_forked
+from testbed.graph_server import neo4j, neo4j_server
 from testbed.servers import GOTGAN, MySQL, environment
+
+__all__ = ["neo4j", "neo4j_server"]
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)

@@ -3,8 +3,10 @@
 import json
 import tomllib
 import uuid
+from contextlib import closing, suppress
 from datetime import date
 from importlib.resources import files
+from unittest import mock
 
 import pytest
 
@@ -12,7 +14,7 @@ from evals.sets import NO_SURPRISES, read_set, surprises
 from evals.statutes.score import REGRESSION, missed
 from gotgan.app import App
 from gotgan.app.guards import gateway, statutes
-from gotgan.base.errors import BadInput, NotConfigured, NotFound
+from gotgan.base.errors import BadInput, NotConfigured, NotFound, Unavailable
 from gotgan.guards.statutes.reading import read_law
 from testbed.milvus import Embedder, Milvus
 from testbed.model import ScriptedModel, Status
@@ -182,3 +184,14 @@ def test_every_gloss_belongs_to_a_real_article():
     ).items():
         titles = "\n".join(article.title for law in laws if law.name.startswith(name) for article in law.articles)
         assert [part for part in glosses if part not in titles] == []
+
+
+def test_a_collection_that_was_left_without_its_indexes_is_made_again(hybrid, write_law, milvus):
+    from pymilvus import MilvusClient, MilvusException
+
+    with mock.patch.object(MilvusClient, "create_index", side_effect=MilvusException), suppress(Unavailable):
+        statutes(hybrid).add([write_law()])
+    statutes(hybrid).add([write_law()])
+    assert statutes(hybrid).search("청약 철회", 1).backend == "milvus"
+    with closing(MilvusClient(milvus.url)) as client:
+        assert {len(client.list_indexes(it)) for it in client.list_collections()} == {2}

@@ -1,9 +1,11 @@
 """One suite for the evidence graph on SQLite, MySQL and Neo4j, and what happens when Neo4j is down."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from unittest import mock
 
 import pytest
+from neo4j.exceptions import Neo4jError
 
 from gotgan.advice.supervisor.model import RunRequest
 from gotgan.app import App
@@ -21,7 +23,6 @@ from gotgan.storage.evidence.claims import claims_of
 from gotgan.storage.evidence.model import Claims
 from gotgan.storage.runs.model import NewRun
 from testbed.faults import failing_write, recording
-from testbed.graph_server import neo4j, neo4j_server  # noqa: F401
 from testbed.households import TROUBLED, household
 from testbed.servers import free_port, wait_until
 
@@ -98,7 +99,7 @@ def test_erasing_removes_one_customer_only(stored):
     assert (evidence(stored).paths(gone.run_id), len(evidence(stored).paths(kept.run_id))) == (None, 4)
 
 
-def test_a_graph_written_for_a_customer_erased_meanwhile_does_not_stay_on_the_server(tmp_path, neo4j):  # noqa: F811
+def test_a_graph_written_for_a_customer_erased_meanwhile_does_not_stay_on_the_server(tmp_path, neo4j):
     with App(home=tmp_path, neo4j_url=neo4j.url) as app:
         evidence(app).write([claims_of(FINDINGS, 1, 1, table_of, run_id=404)])
     assert neo4j.query("MATCH (node) RETURN count(node)") == [[0]]
@@ -128,7 +129,7 @@ def test_development_falls_back_to_sql_and_production_refuses(tmp_path):
         evidence(app)
 
 
-def test_an_outage_leaves_the_write_in_the_outbox_until_the_server_returns(tmp_path, neo4j):  # noqa: F811
+def test_an_outage_leaves_the_write_in_the_outbox_until_the_server_returns(tmp_path, neo4j):
     with App(home=tmp_path) as before_neo4j:
         in_sql = diagnosed(before_neo4j)["run_id"]
     with App(home=tmp_path, neo4j_url=neo4j.url) as app:
@@ -145,3 +146,14 @@ def test_an_outage_leaves_the_write_in_the_outbox_until_the_server_returns(tmp_p
         assert len(evidence(app).paths(run["run_id"])) == 4
     cypher = "MATCH (:Customer)-[:TRIGGERED]->(rule:RiskRule)-[:EVIDENCED_BY]->(:Evidence) RETURN count(DISTINCT rule)"
     assert neo4j.query(cypher) == [[3]]
+
+
+@pytest.mark.parametrize(
+    "code",
+    ["Transaction.TransactionTimedOutClientConfiguration", "Security.AuthenticationRateLimit", "Cluster.Routing"],
+)
+def test_a_client_error_that_is_no_fault_of_the_graph_is_waited_out(code):
+    refusal = Neo4jError._hydrate_neo4j(code=f"Neo.ClientError.{code}", message="")
+    server = graph_server.Neo4jEvidence(f"bolt://127.0.0.1:{free_port()}", "neo4j", None, "neo4j", dict)
+    with closing(server), mock.patch.object(server._driver, "session", side_effect=refusal), pytest.raises(Unavailable):
+        server.erase(1)

@@ -44,6 +44,9 @@ class MilvusIndex:
 
     def update(self, laws: Sequence[Law]) -> None:
         with self._connected() as client:
+            exists = client.has_collection(self._collection, timeout=SEARCH_SECONDS)
+            if exists and len(client.list_indexes(self._collection, timeout=SEARCH_SECONDS)) < 2:
+                client.drop_collection(self._collection, timeout=WRITE_SECONDS)  # half made, so it could never load
             for law in laws:
                 if not self._holds(client, law, WRITE_SECONDS):
                     for start in range(0, len(law.passages), _BATCH):

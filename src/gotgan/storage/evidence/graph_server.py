@@ -17,7 +17,8 @@ _text = Catalog(__file__)
 
 _CONNECT_SECONDS = 3
 _TRANSACTION_SECONDS = 30
-_PASSING = ("TransientError", "TransactionTimedOut", "Terminated", "LockClientStopped", "DatabaseNotFound")
+# Client errors by their codes, yet no fault of a graph: https://neo4j.com/docs/status-codes/current/errors/all-errors/
+_PASSING = ("TransactionTimedOut", "Terminated", "LockClientStopped", "DatabaseNotFound", ".Security.", ".Routing")
 _NODE_TYPES = get_args(Node.model_fields["type"].annotation)
 
 _SCHEMA = (
@@ -149,7 +150,6 @@ class Neo4jEvidence:
         except (neo4j.exceptions.DriverError, neo4j.exceptions.AuthError) as error:
             raise _unavailable(error) from error
         except neo4j.exceptions.Neo4jError as error:
-            # A time-out and a database that is missing for now are client errors, yet no fault of the graph.
             if error.is_retryable() or any(it in (error.code or "") for it in _PASSING):
                 raise _unavailable(error) from error
             raise
