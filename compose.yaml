@@ -38,7 +38,7 @@ services:
   mysql:
     image: mysql:8.4
     restart: unless-stopped
-    command: [--max-connections=500]
+    command: [--max-connections=500, --skip-log-bin] # the log would keep an erased customer for 30 days
     environment:
       MYSQL_DATABASE: gotgan
       MYSQL_USER: gotgan

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection
+from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from gotgan.admin.access.keyring import Keyring
@@ -53,8 +54,9 @@ def answers(app: App) -> "Answers":
 def exports(app: App) -> "Exports":
     from gotgan.admin.customers.exports import Exports
 
+    idle = timedelta(seconds=app.settings.conversation_idle_seconds)
     return Exports(
-        database(app), directory(app), households(app), artifacts(app), evidence(app), turns(app), keyring(app)
+        database(app), directory(app), households(app), artifacts(app), evidence(app), turns(app), keyring(app), idle
     )
 
 

@@ -1,6 +1,7 @@
 """The runs, evidence graphs and conversations kept in the database or beside it."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from gotgan.app.core import App, wired
 from gotgan.app.database import database as database
@@ -16,6 +17,9 @@ from gotgan.storage.runs.parameters import ParameterArchive
 from gotgan.storage.runs.service import Runs
 from gotgan.storage.turns import Turns, TurnStore
 from gotgan.storage.turns.sql import SqlTurnStore, stamp_of
+
+if TYPE_CHECKING:
+    from gotgan.storage.turns.redis import RedisTurnStore
 
 _SLOWEST_TURN_SECONDS = 60
 
@@ -62,12 +66,16 @@ def evidence(app: App) -> Evidence:
 
 @wired
 def turn_store(app: App) -> TurnStore:
-    times = {"lease_seconds": heartbeat(app).lease_seconds, "idle_seconds": app.settings.conversation_idle_seconds}
+    return redis(app) or SqlTurnStore(database(app), **_turn_times(app))
+
+
+@wired
+def redis(app: App) -> "RedisTurnStore | None":
     if (url := revealed(app.settings.redis_url)) is None:
-        return SqlTurnStore(database(app), **times)
+        return None
     with needing_extra("redis"):
         from gotgan.storage.turns.redis import RedisTurnStore
-    store = RedisTurnStore(url, partial(stamp_of, database(app)), **times)
+    store = RedisTurnStore(url, partial(stamp_of, database(app)), **_turn_times(app))
     app.on_close(store.close)
     return store
 
@@ -85,3 +93,7 @@ def turns(app: App) -> Turns:
         return result if in_sql else b""  # Redis may outlive a database that is restored
 
     return Turns(store, heartbeat(app), wait_seconds=wait_seconds, witness=witness, result_of=result_of)
+
+
+def _turn_times(app: App) -> dict[str, float]:
+    return {"lease_seconds": heartbeat(app).lease_seconds, "idle_seconds": app.settings.conversation_idle_seconds}

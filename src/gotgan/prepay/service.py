@@ -102,7 +102,8 @@ class PrepayAgent:
             except Exception as error:
                 cause = error.code if isinstance(error, GotganError) else "internal"
                 log.error("prepay_failed", cause=cause, **describe(error))
-                return call.reply(Answer(Status.FAILED, say("failed.try_again"), Memory(), error=cause))
+                failed = call.reply(Answer(Status.FAILED, say("failed.try_again"), Memory(), error=cause))
+                return self._turns.record_failure(turn.customer, turn, failed)
 
     def _work(self, call: _Call, state: State) -> Outcome:
         for _ in range(_ATTEMPTS):

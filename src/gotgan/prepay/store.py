@@ -11,6 +11,7 @@ from pydantic_core import from_json
 
 from gotgan.prepay.payments import Payment
 from gotgan.prepay.tables import confirmations, sessions
+from gotgan.prepay.wire import CHAT
 from gotgan.storage.runs.tables import runs
 
 
@@ -96,7 +97,7 @@ def mark_failed(connection: sa.Connection, confirmation_id: str, now: datetime) 
 
 
 def export(connection: sa.Connection, customer_ref: str) -> list[dict[str, Any]]:
-    query = sa.select(_c.reply, _c.created_at, _c.failed_at).where(_c.customer_ref == customer_ref).order_by(_c.run_id)
+    query = sa.select(_c.reply, _c.created_at, _c.failed_at).where(_of(customer_ref)).order_by(_c.run_id)
     return [
         from_json(reply) | {"confirmed_at": at.isoformat(), "failed_at": failed_at and failed_at.isoformat()}
         for reply, at, failed_at in connection.execute(query)
@@ -105,9 +106,16 @@ def export(connection: sa.Connection, customer_ref: str) -> list[dict[str, Any]]
 
 def erase(connection: sa.Connection, customer_ref: str) -> None:
     """Deleting a run deletes its confirmation."""
-    theirs = connection.scalars(sa.select(_c.run_id).where(_c.customer_ref == customer_ref)).all()
+    theirs = connection.scalars(sa.select(_c.run_id).where(_of(customer_ref))).all()
     connection.execute(runs.delete().where(runs.c.run_id.in_(theirs)))
     connection.execute(sessions.delete().where(_this_line), {"line": _digest(payments_line(customer_ref))})
+
+
+def _of(customer_ref: str) -> sa.ColumnElement[bool]:
+    """A conversation that names nobody goes by its own key, as its audit chain does."""
+    chat, _, session_id = customer_ref.partition(":")
+    unnamed = [_c.customer_ref.is_(None) & (_c.session_id == session_id)] if chat == CHAT else []
+    return sa.or_(_c.customer_ref == customer_ref, *unnamed)
 
 
 def _digest(line: str) -> str:

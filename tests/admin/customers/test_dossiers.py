@@ -2,87 +2,39 @@
 
 import base64
 import gc
+import itertools
 import json
+import random
 import sqlite3
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from datetime import date, timedelta
+from unittest import mock
 from urllib.parse import quote
 
 import pytest
 import redis
-import sqlalchemy as sa
 
-from gotgan.advice.scenarios.service import SavedScenario
+from gotgan.admin.customers import scrubbing
 from gotgan.app import App
-from gotgan.app.admin import erasure
-from gotgan.app.advice import scenarios
-from gotgan.app.storage import artifacts, database, outbox, turns
+from gotgan.app.admin import erasure, exports
+from gotgan.app.storage import database, outbox, turn_store, turns
 from gotgan.base.errors import Unavailable
 from gotgan.base.messages import Text
-from gotgan.guards.compliance.store import DraftLog
 from gotgan.household import caches
 from gotgan.household.model import Loan
 from gotgan.storage.audit.verifier import verify
+from gotgan.storage.db import utc_now
 from gotgan.storage.evidence.finding import Finding
-from gotgan.storage.runs.artifacts import Artifact
 from testbed.callers import bearer, client_of, new_customer, new_key, new_token
-from testbed.graph_server import neo4j, neo4j_server
-from testbed.households import document, loan
+from testbed.dossiers import GONE, KEPT, TABLES, every_row, file_bytes, fill, pay, signed_in
+from testbed.faults import recording
+from testbed.prepay import Caller
 from testbed.redis import Redis
 
-__all__ = ["neo4j", "neo4j_server"]
-
-GONE, KEPT = "ZEBRAMARK", "OTTERMARK"
 EXPIRES = "prepay_sessions"  # a digest of the session id, kept as long as an idle conversation
-NOT_ABOUT_A_CUSTOMER = {"alembic_version", "parameter_sets", "model_switch", "erasure_fences", "upkeep"}
-
-
-def pay(client, mark):
-    purchase = {"tx_id": "T1", "date": "2026-10-02", "merchant": f"{mark} 가구", "category": "가구", "amount": 90_000}
-    payload = {"today": "2026-10-05", "transactions": [purchase | {"installment_months": 3}]}
-    first = {"message_id": "1", "message": "전부 선결제해줘", "customer_ref": mark, "data": {"payload": payload}}
-    proposal = client.post("/v1/agent/chat", json={"session_id": mark} | first).json()["selection"]["proposal_id"]
-    paid = client.post("/v1/agent/chat", json={"session_id": mark, "message_id": "2", "confirm": proposal}).json()
-    assert paid["status"] == "pay_confirmed"
-
-
-def fill(app, client, mark):
-    household = document(loans=[loan(name=f"{mark} 대출", kind="card", rate=0.17)])
-    customer = client.put(f"/api/customers/by-external-id/{mark}", json=household).json()["customer_id"]
-    client.put(f"/api/customers/{customer}/label", json={"label": f"{mark} 부부"}).raise_for_status()
-    statement = f"거래일시,적요,출금액,입금액,잔액\n2026-09-03 10:00:00,{mark} 상회,5000,0,95000\n"
-    upload = {"data": {"customer_id": customer}, "files": {"files": (f"{mark}.csv", statement.encode())}}
-    client.post("/api/imports", **upload).raise_for_status()
-    run = {"workflow_type": "FINANCIAL_HEALTH", "customer_id": customer}
-    run_id = client.post("/agents/supervisor/run", json=run).json()["run_id"]
-    chat = {"workflow_type": "RETIREMENT_SIMULATION", "mode": "CHAT", "session_id": mark, "message_id": "1"}
-    answer = client.post("/agents/supervisor/run", json=run | chat | {"message": "은퇴를 2년 늦추면?"}).json()
-    assert answer["chat"]["status"] == "answered"
-    artifacts(app).put(run_id, Artifact("note.txt", "text/plain", mark.encode()))
-    DraftLog(database(app)).add(None, customer, 1, f"{mark} 초안")
-    scenarios(app).save(customer, SavedScenario(name=mark, changes={"retirement_age": 66}))
-    action = client.post(f"/api/customers/{customer}/plan").json()["actions"][0]["id"]
-    client.put(f"/api/customers/{customer}/plan/actions/{action}", json={"status": "declined"}).raise_for_status()
-    new_token(app, customer)
-    pay(client, mark)
-    return customer
-
-
-def signed_in(app):
-    client = client_of(app)
-    client.headers.update(bearer(new_key(app, "admin")))
-    return client
-
-
-def every_row(app):
-    with database(app).read() as connection:
-        names = set(sa.inspect(connection).get_table_names()) - NOT_ABOUT_A_CUSTOMER
-        return {name: set(map(repr, connection.exec_driver_sql(f"SELECT * FROM {name}"))) for name in names}
-
-
-def file_bytes(app):
-    return b"".join(path.read_bytes() for path in app.home.parent.rglob("*") if path.is_file())
 
 
 def test_erasure_leaves_every_table_as_if_they_had_never_come(app_on_each_database):
@@ -93,7 +45,7 @@ def test_erasure_leaves_every_table_as_if_they_had_never_come(app_on_each_databa
     before = every_row(app)
     customer = fill(app, client, GONE)
     assert outbox(app).waiting()
-    assert GONE in repr(every_row(app))
+    assert {name for name, rows in every_row(app).items() if rows - before[name]} == before.keys() == TABLES.keys()
 
     assert client.delete(f"/api/customers/{customer}").status_code == 204
 
@@ -115,6 +67,7 @@ def test_an_export_holds_something_from_every_store_and_nothing_of_anyone_else(a
     reply = client.get(f"/api/customers/{customer}/export")
     dossier = reply.json()
     assert KEPT not in reply.text and all(dossier.values())
+    assert {part for part, _ in TABLES.values()} == dossier.keys() - {"exported_at"}
     assert [len(it["transactions"]) for it in dossier["households"]] == [0, 1]
     assert dossier["runs"][0]["evidence_paths"]
     assert base64.b64decode(dossier["runs"][0]["files"][0]["base64"]) == GONE.encode()
@@ -231,3 +184,94 @@ def test_erasure_during_a_burst_of_runs_leaves_nothing_and_breaks_no_request(app
     assert {200, 204} <= statuses <= {200, 204, 404, 409, 503}
     assert {name for name, rows in every_row(app).items() if rows} == {"audit_chains", "audit_records"}
     assert verify(database(app)).intact
+
+
+@pytest.mark.parametrize("store", ["sql", "redis"])
+def test_a_card_chat_that_names_nobody_is_exported_and_erased_by_its_key(tmp_path, store):
+    with Redis(tmp_path) as server, App(home=tmp_path, redis_url=server.new_url() if store == "redis" else None) as app:
+        for caller in Caller(app, session_id="gone"), Caller(app, session_id="kept"):
+            caller.say("치과"), caller.say("네")
+        client, path = client_of(app), "/api/customers/by-external-id/prepay:{}"
+        assert client.delete(path.format("gone")).status_code == 204
+        assert client.get(path.format("gone/export")).status_code == 404
+        assert "gone" not in repr(every_row(app)) and turn_store(app).look("prepay:gone", "m0") is None
+        kept = client.get(path.format("kept/export")).json()
+        assert [len(kept[it]) for it in ("conversations", "prepayments", "audit")] == [1, 1, 2]
+
+
+def test_an_export_holds_what_was_said_before_being_named_but_not_an_earlier_user_of_the_session_id(app, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr("gotgan.storage.audit.store.utc_now", lambda: utc_now() - timedelta(days=2))
+        Caller(app).say("마트")
+    turns(app).erase("prepay:s")  # as falling idle does
+    caller = Caller(app)
+    caller.say("치과"), caller.say("고마워", customer_ref="c1")
+    records = json.loads(b"".join(exports(app).of("c1")))["audit"]
+    assert [it["reply"]["request"] for it in records] == ["치과", "고마워"]
+
+
+@pytest.mark.parametrize("names_them", [True, False])
+def test_nothing_is_written_for_somebody_erased_at_any_point_of_their_card_turn(app_on_each_database, names_them):
+    """The erasure comes before each of the turn's transactions in turn, until the turn has no more."""
+    app, write = app_on_each_database, database(app_on_each_database).write
+    for nth in range(100):
+        caller, count, erased = Caller(app, session_id=f"s{nth}"), itertools.count(), []
+        caller.say("치과", customer_ref=GONE)
+
+        def erasing_first(nth=nth, count=count, erased=erased, **options):
+            if next(count) == nth:
+                erased.append(erasure(app).erase(GONE))
+            return write(**options)
+
+        with mock.patch.object(database(app), "write", erasing_first):
+            caller.say("네", **{"customer_ref": GONE} if names_them else {})
+        if not erased:
+            break
+        held = {name for name, rows in every_row(app).items() if rows}
+        assert held <= {"audit_chains", "audit_records", EXPIRES} and "ref:" not in repr(every_row(app)), nth
+    assert nth >= 4 and verify(database(app)).intact
+
+
+def test_erasure_from_a_large_file_leaves_no_byte_and_disturbs_no_other_writer(app, monkeypatch):
+    """Pages are cleaned in place while another connection keeps splitting and merging them."""
+    monkeypatch.setattr(scrubbing, "READ_AT_ONCE_UP_TO_BYTES", 0)
+    customer, chance, stop = new_customer(app, label=GONE), random.Random(0), threading.Event()
+    with closing(sqlite3.connect(app.home / "gotgan.db", isolation_level=None)) as raw:
+        raw.executescript("PRAGMA secure_delete=OFF; CREATE TABLE moved (id INTEGER PRIMARY KEY, text)")
+        raw.execute("BEGIN")
+        raw.executemany("INSERT INTO moved VALUES (?, ?)", [(n, GONE * 30 if n % 3 else "x") for n in range(3000)])
+        raw.executescript("DELETE FROM moved WHERE text <> 'x' AND id % 9 = 1; PRAGMA secure_delete=ON")
+        raw.execute("DELETE FROM moved WHERE text <> 'x'")
+        kept = dict(raw.execute("SELECT * FROM moved"))
+
+    def churn():
+        while not stop.wait(0.002):
+            key = chance.randrange(3000)
+            kept[key] = "y" * chance.randrange(900)
+            with database(app).write() as connection:
+                connection.exec_driver_sql("REPLACE INTO moved VALUES (?, ?)", (key, kept[key]))
+
+    with ThreadPoolExecutor(1) as pool, recording(database(app)) as statements:
+        churning = pool.submit(churn)
+        try:
+            erasure(app).erase(customer)
+            assert GONE.encode() in file_bytes(app)
+            scrubbing.catch_up(database(app))
+        finally:
+            stop.set()
+        churning.result()
+    scrubbing.catch_up(database(app))  # does nothing, unless the writer kept it from finishing
+    assert GONE.encode() not in file_bytes(app) and not any("VACUUM" in it for it in statements)
+    with closing(sqlite3.connect(app.home / "gotgan.db")) as raw:
+        assert raw.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        assert dict(raw.execute("SELECT * FROM moved")) == kept
+
+
+def test_an_export_never_holds_more_than_a_small_part_of_the_transactions(app):
+    days = (date(2020, 1, 1) + timedelta(days=row // 5) for row in range(10_000))
+    lines = "".join(f"{day} 10:00:0{row % 5},상회 {row % 50},{row + 1},0\n" for row, day in enumerate(days))
+    statement = f"거래일시,적요,출금액,입금액\n{lines}".encode()
+    customer = client_of(app).post("/api/imports", files={"files": ("은행.csv", statement)}).json()["customer_id"]
+    pieces = list(exports(app).of(customer))
+    [version] = json.loads(b"".join(pieces))["households"]
+    assert len(version["transactions"]) == 10_000 and max(map(len, pieces)) < sum(map(len, pieces)) / 10

@@ -1,7 +1,6 @@
 """From a reference, a confirmation number, or a customer and a day, to an answer."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Any
@@ -92,9 +91,7 @@ class Answers:
 
     def _of_reply(self, reply: RecordedReply) -> AuditedAnswer:
         said, summary = reply.content, _summary(reply)
-        run = None
-        with suppress(NotFound):  # a reply may rest on an older run, which retention takes first
-            run = self.runs.get(said["run_id"]) if said.get("run_id") else None
+        run = self.runs.get(said["run_id"]) if said.get("run_id") else None
         reading = dict(said.get("reading", {}))
         listed = reading.pop("transactions", ())
         return AuditedAnswer(

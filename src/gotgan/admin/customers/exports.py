@@ -8,12 +8,15 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any
 
+import sqlalchemy as sa
 from pydantic import Field
 
 from gotgan.admin.access.keyring import Keyring
 from gotgan.admin.access.model import Credential
 from gotgan.admin.customers.directory import Customer, Directory, wording
+from gotgan.advice.batch.tables import results as batch_results
 from gotgan.advice.plans.store import Decision, decided
+from gotgan.advice.plans.tables import calls
 from gotgan.advice.scenarios.service import SavedScenario, saved_by
 from gotgan.base.errors import NotFound
 from gotgan.base.figures import Record
@@ -79,6 +82,8 @@ class Dossier(Record):
     drafts: Sequence[dict[str, Any]] = Field((), description="What a model wrote, shown or not")
     scenarios: Sequence[SavedScenario] = ()
     decisions: Sequence[Decision] = Field((), description="On the actions of their plans")
+    calls: Sequence[dict[str, Any]] = Field((), description="When their plan puts them on the call list")
+    batches: Sequence[dict[str, Any]] = Field((), description="Their score in each batch, or why they were set aside")
     tokens: Sequence[Credential] = ()
     conversations: list[dict[str, Any]]
     prepayments: list[dict[str, Any]]
@@ -97,6 +102,7 @@ class Exports:
     evidence: Evidence
     turns: Turns
     keyring: Keyring
+    conversation_idle: timedelta
 
     def of(self, who: Subject, language: Language = Language.KO) -> Pieces:
         """The JSON of a `Dossier`. `NotFound` is raised before the first piece is asked for."""
@@ -104,6 +110,7 @@ class Exports:
         customer = self.directory.get(names[0]) if isinstance(names[0], int) else None
         with self.database.read() as connection:
             trail = audit.trail(connection, names)
+            trail = audit.said_before_being_named(connection, trail, self.conversation_idle) + trail
             paid = [it for name in names if isinstance(name, str) for it in confirmations.export(connection, name)]
         conversations = [it for name in names for it in self.turns.export(name)]
         if not (customer or conversations or paid or trail):
@@ -133,6 +140,8 @@ class Exports:
                 "drafts": drafts.export(connection, customer_id),
                 "scenarios": saved_by(connection, customer_id),
                 "decisions": decided(connection, customer_id),
+                "calls": _rows(connection, calls, customer_id),
+                "batches": _rows(connection, batch_results, customer_id),
             }
         return held | {"tokens": self.keyring.listed(customer_id)}
 
@@ -185,6 +194,11 @@ class Exports:
                 for it in made
             ]
             yield ExportedRun(**dict(run), evidence_paths=self.evidence.paths(run_id) or [], files=files)
+
+
+def _rows(connection: sa.Connection, table: sa.Table, customer_id: int) -> list[dict[str, Any]]:
+    query = table.select().where(table.c.customer_id == customer_id).order_by(*table.primary_key)
+    return [dict(row) for row in connection.execute(query).mappings()]
 
 
 def _with_members(record: Record, encode: Callable[[Any], bytes], streamed: dict[str, Pieces]) -> Pieces:

@@ -6,11 +6,12 @@ import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
 from pydantic_core import to_json
 
-from gotgan.admin.keeping import copying
+from gotgan.admin.keeping import conversations, copying
 from gotgan.base.errors import BadInput, GotganError, NotConfigured, Problem
 from gotgan.base.figures import Record
 from gotgan.base.messages import Catalog
@@ -18,6 +19,9 @@ from gotgan.storage.db import Database, snapshots
 from gotgan.storage.db.integrity import first_fault
 from gotgan.storage.db.migrate import migrate
 from gotgan.storage.evidence.service import GraphServer
+
+if TYPE_CHECKING:
+    from gotgan.storage.turns.redis import RedisTurnStore
 
 wording = Catalog(__file__)
 
@@ -34,7 +38,9 @@ class Contents(Record):
     runs: int
 
 
-def back_up(database: Database, graph_server: GraphServer | None, out: Path) -> Contents:
+def back_up(
+    database: Database, graph_server: GraphServer | None, redis: "RedisTurnStore | None", out: Path
+) -> Contents:
     if out.exists():
         raise BadInput(Problem(wording("exists"), file=str(out)))
     if database.file and not database.file.exists():
@@ -52,6 +58,8 @@ def back_up(database: Database, graph_server: GraphServer | None, out: Path) -> 
         with closing(sqlite3.connect(copy)) as connection, connection:
             if graph_server:
                 _add_graphs(connection, graph_server)
+            if redis:
+                conversations.out_of_redis(redis, connection)
             if fault := first_fault(connection):
                 raise GotganError(wording("damaged_source", cause=fault))
             contents = _contents(connection)
@@ -59,12 +67,14 @@ def back_up(database: Database, graph_server: GraphServer | None, out: Path) -> 
     return contents
 
 
-def restore(file: Path, database: Database, home: Path) -> Contents:
+def restore(file: Path, database: Database, redis: "RedisTurnStore | None", home: Path) -> Contents:
     """All of it or nothing, and only where nothing is stored."""
     target = database.file
     for suffix in ("", "-wal", "-shm", "-journal") if target else ():  # a leftover log would be played into it
         if (found := Path(f"{target}{suffix}")).exists():
             raise NotConfigured(wording("occupied", path=str(found)))
+    if redis:
+        redis.sweep()  # raises now if it is down, while the restore can still be tried again
     with _naming(file), snapshots.scratch_beside(target or home / "gotgan.db") as copy:
         contents = _unpacked(file, copy)
         with closing(Database(copy)) as brought_up_to_date:
@@ -74,6 +84,8 @@ def restore(file: Path, database: Database, home: Path) -> Contents:
                 copying.into_mysql(brought_up_to_date, database)
         if target:
             snapshots.move_durably(copy, target)
+    if redis:
+        conversations.into_redis(database, redis)
     return contents
 
 

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -124,6 +124,25 @@ def trail(connection: sa.Connection, subjects: Sequence[Subject]) -> list[AuditR
     )
     rows = connection.execute(query).mappings()
     return [AuditRecord.model_validate({**row, "reply": row["content"] and from_json(row["content"])}) for row in rows]
+
+
+def said_before_being_named(
+    connection: sa.Connection, theirs: Sequence[AuditRecord], idle: timedelta
+) -> list[AuditRecord]:
+    """What their conversations held before naming them. After a silence of `idle`, a session id is another's to use."""
+    named = {(it.chain_id, it.position): it for it in theirs if it.reply and it.reply.get("status") != "failed"}
+    talks = sorted({it.reply["conversation"] for it in named.values() if it.reply})
+    own_chains = {it.chain_id for it in theirs}
+    unnamed = [it for it in trail(connection, talks) if it.chain_id not in own_chains]
+    found, next_at = [], dict[str, datetime]()
+    for it in sorted([*named.values(), *unnamed], key=lambda it: it.at, reverse=True):
+        talk = it.reply["conversation"] if it.reply else ""
+        if (it.chain_id, it.position) in named:
+            next_at[talk] = it.at
+        elif talk in next_at and next_at[talk] - it.at <= idle:
+            next_at[talk] = it.at
+            found.append(it)
+    return found[::-1]
 
 
 def _lock(connection: sa.Connection, subjects: dict[str, Subject]) -> dict[str, sa.Row[Any]]:

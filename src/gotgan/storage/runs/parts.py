@@ -83,12 +83,15 @@ def as_stored(column: sa.ColumnElement[Any]) -> sa.ColumnElement[str]:
     return sa.type_coerce(column, sa.Text).label(column.name)
 
 
-def unfold(connection: sa.Connection, stored: str) -> bytes:
+def unfold(connection: sa.Connection, stored: str, used: set[str] | None = None) -> bytes:
+    """The digests of the parts that it takes are added to `used`."""
     text = stored.encode()
     for _ in range(100):  # deeper than any document, so that a part altered to name itself ends
         if not (named := {digest.decode() for digest in _NAMED.findall(text)}):
             return text
         found = {}
+        if used is not None:
+            used |= named
         for some in _in_lots(sorted(named)):
             for digest, content in connection.execute(_CONTENTS, {"digests": some}):
                 with suppress(zlib.error, TypeError):

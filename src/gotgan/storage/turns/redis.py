@@ -96,16 +96,15 @@ class RedisTurnStore:
         return 0
 
     def transcripts(self, customer: str) -> list[Transcript]:
-        found, stamp = [], self._stamp(customer)
         with _reachable():
-            for conversation in self._conversations_of(customer):
-                fields = {name.decode(): value for name, value in self._server.hgetall(_hash(conversation)).items()}
-                if fields.get("stamp") not in (None, stamp):
-                    continue
-                timed = (_unpack(name[len(_REPLY) :], it) for name, it in fields.items() if name.startswith(_REPLY))
-                replies = [reply for _, reply in sorted(timed, key=lambda pair: pair[0])]
-                found.append(Transcript(conversation, fields.get("state"), replies))
-        return found
+            return [transcript for _, transcript in filter(None, map(self._read, self._conversations_of(customer)))]
+
+    def everything(self) -> Iterator[tuple[Claim, Transcript, float]]:
+        """For a backup: each conversation's last claim, what it holds, and the seconds until it falls idle."""
+        with _reachable():
+            for key in set(self._server.scan_iter(_hash("*"), count=1000)):  # a scan may give a key twice
+                if found := self._read(key.decode().removeprefix(_hash(""))):
+                    yield *found, self._server.pttl(key) / 1000
 
     def erase(self, customer: str) -> None:
         with _reachable():
@@ -122,10 +121,21 @@ class RedisTurnStore:
     def close(self) -> None:
         self._server.close()
 
+    def _read(self, conversation: str) -> tuple[Claim, Transcript] | None:
+        fields = {name.decode(): value for name, value in self._server.hgetall(_hash(conversation)).items()}
+        revision, owner, customer = (_word(fields.get(name)) for name in ("revision", "owner", "customer"))
+        if revision is None or fields.get("stamp") not in (None, self._stamp(customer)):
+            return None
+        timed = (_unpack(name[len(_REPLY) :], it) for name, it in fields.items() if name.startswith(_REPLY))
+        replies = [reply for _, reply in sorted(timed, key=lambda pair: pair[0])]
+        return Claim(conversation, revision, owner, customer), Transcript(conversation, fields.get("state"), replies)
+
     def _conversations_of(self, customer: str) -> list[str]:
         # The index can outlive a conversation, whose session id another customer may have used since.
         listed = sorted(member.decode() for member in self._server.smembers(_index(customer)))
-        return [it for it in listed if _word(self._server.hget(_hash(it), "customer")) == customer]
+        theirs = [it for it in listed if _word(self._server.hget(_hash(it), "customer")) == customer]
+        revision, named = self._server.hmget(_hash(own_id := str(customer_of(customer))), "revision", "customer")
+        return theirs + [own_id] * (revision is not None and named is None)
 
     def _stamp(self, customer: str | None) -> bytes | None:
         """The caller's own reference needs none: a restore does not change whom it names."""

@@ -14,7 +14,7 @@ from pydantic_core import from_json, to_json
 
 from gotgan.base.errors import BadInput, Conflict, NotFound, Problem, Unavailable
 from gotgan.base.messages import Catalog, Text
-from gotgan.base.telemetry import log
+from gotgan.base.telemetry import describe, log
 from gotgan.storage.runs.leases import Heartbeat
 from gotgan.storage.turns import fences
 from gotgan.storage.turns.packing import ResultOf, pack, unpack
@@ -64,7 +64,7 @@ class Turn:
 class Outcome:
     reply: bytes
     state: State | None = None  # None leaves the state as it was
-    transient: bool = False  # a failure that may pass: nothing is stored, so a retry does the work again
+    transient: bool = False  # a failure that may pass: the conversation keeps nothing, so a retry does the work again
     reading: Mapping[str, Any] | None = None  # for the audit record: what was understood, beyond what the reply says
 
 
@@ -102,6 +102,14 @@ class Turns:
             with self._freed:
                 self._freed.wait(_POLL_SECONDS)
 
+    def record_failure(self, customer: Customer | None, turn: Turn, reply: bytes) -> bytes:
+        """A reply that asks for the message again gets its reference too, unless what failed stops that as well."""
+        try:
+            return self._witness(customer, turn, Outcome(reply))
+        except Exception as error:
+            log.warning("failure_unrecorded", **describe(error))
+            return reply
+
     def sweep(self) -> int:
         return self._store.sweep()
 
@@ -129,12 +137,14 @@ class Turns:
         return unpack(reply.body, self._result_of)
 
     def _answer(self, turn: Turn, claim: Claim, state: bytes | None, work: Callable[[State], Outcome]) -> bytes:
+        customer = customer_of(claim.customer) if claim.customer else None
         with self._holding(claim):
             outcome = work(from_json(state or b"{}"))
             if outcome.transient:
+                body = self.record_failure(customer, turn, outcome.reply)
                 self._release(claim)
-                return outcome.reply
-            body = self._witness(claim.customer and customer_of(claim.customer), turn, outcome)
+                return body
+            body = self._witness(customer, turn, outcome)
             reply = Reply(turn.message_id, turn.fingerprint, pack(body, self._result_of))
             if self._store.commit(claim, reply, None if outcome.state is None else to_json(outcome.state)):
                 return body

@@ -5,7 +5,7 @@ from datetime import timedelta
 import sqlalchemy as sa
 
 from gotgan.storage.db import Database, Instant, utc_now
-from gotgan.storage.turns.store import UNANSWERED, Claim, Reply, Seen, Transcript
+from gotgan.storage.turns.store import UNANSWERED, Claim, Reply, Seen, Transcript, customer_of
 from gotgan.storage.turns.tables import conversations, replies, states
 
 _SWEPT_AT_ONCE = 500
@@ -107,7 +107,7 @@ class SqlTurnStore:
                 swept += connection.execute(conversations.delete().where(_c.id.in_(ids), idle)).rowcount
 
     def transcripts(self, customer: str) -> list[Transcript]:
-        theirs = _c.customer == customer
+        theirs = _of(customer)
         with self._database.read() as connection:
             heads = connection.execute(sa.select(states).join(conversations).where(theirs).order_by(_c.id))
             found = {conversation: Transcript(conversation, state, []) for conversation, state in heads}
@@ -119,7 +119,7 @@ class SqlTurnStore:
 
     def erase(self, customer: str) -> None:
         with self._database.write() as connection:
-            connection.execute(conversations.delete().where(_c.customer == customer))
+            connection.execute(conversations.delete().where(_of(customer)))
 
     def _extended(self) -> dict[str, object]:
         until = utc_now() + self._lease
@@ -128,3 +128,7 @@ class SqlTurnStore:
 
 def _holding(claim: Claim) -> dict[str, object]:
     return {"conversation": claim.conversation, "claimant": claim.holder}
+
+
+def _of(customer: str) -> sa.ColumnElement[bool]:
+    return (_c.customer == customer) | (_c.customer.is_(None) & (_c.id == str(customer_of(customer))))

@@ -71,6 +71,7 @@ class TurnStore(Protocol):
     def sweep(self) -> int:
         """Deletes idle conversations, and counts them."""
 
-    def transcripts(self, customer: str) -> list[Transcript]: ...
+    def transcripts(self, customer: str) -> list[Transcript]:
+        """Here and in `erase`, a conversation that names nobody goes by its own id, as its audit chain does."""
 
     def erase(self, customer: str) -> None: ...

@@ -12,10 +12,10 @@ def command(
 ) -> None:
     """Write everything stored to one file. Safe while serving."""
     from gotgan.admin.keeping.backup import back_up, wording
-    from gotgan.app.storage import database, evidence
+    from gotgan.app.storage import database, evidence, redis
 
     with terminal.open_app() as app:
-        contents = back_up(database(app), evidence(app).server, out)
+        contents = back_up(database(app), evidence(app).server, redis(app), out)
     if as_json:
         terminal.print_json(contents.document())
     else:

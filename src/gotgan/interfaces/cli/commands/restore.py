@@ -12,11 +12,11 @@ def command(
 ) -> None:
     """Restore a backup into an empty data folder or MySQL database. Exits 1 if its audit chains do not verify."""
     from gotgan.admin.keeping.backup import restore, wording
-    from gotgan.app.storage import database
+    from gotgan.app.storage import database, redis
     from gotgan.storage.audit.verifier import verify
 
     with terminal.open_app() as app:
-        contents = restore(file, database(app), app.home)
+        contents = restore(file, database(app), redis(app), app.home)
         verified = verify(database(app))
     if as_json:
         terminal.print_json(contents.document() | {"verification": verified.document()})

@@ -1,0 +1,3 @@
+from testbed.callers import command
+
+__all__ = ["command"]
