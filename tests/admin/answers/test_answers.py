@@ -2,7 +2,9 @@
 
 import importlib
 import json
+import re
 from datetime import timedelta
+from unittest import mock
 
 import pytest
 import sqlalchemy as sa
@@ -11,11 +13,15 @@ from lxml import html
 from gotgan.app.admin import erasure
 from gotgan.app.storage import database
 from gotgan.base.clock import today
+from gotgan.chat.understanding.model import AnswerKind, Intent
 from gotgan.interfaces.web import mount
+from gotgan.interfaces.web.render import text
+from gotgan.prepay.reading.grammar import Move
+from gotgan.retirement.results import Question
 from gotgan.storage.audit.links import Kind
 from gotgan.storage.audit.store import Entry, append
 from testbed.callers import client_of, diagnose, new_customer, new_key
-from testbed.faults import count_rows
+from testbed.faults import count_rows, failing_write
 from testbed.prepay import Caller
 from testbed.talk import Talk
 
@@ -133,3 +139,35 @@ def test_a_reply_recorded_before_references_is_found_by_its_day(app_on_each_data
     listed = client.get("/api/answers", params={"customer_ref": "c1", "on": today()}).json()["items"]
     found = [audited(client, reference) for reference in {it["reference"] for it in listed}]
     assert [(it["shown"], it["intact"]) for it in found] == [("알겠습니다.", True)] * 2
+
+
+def test_a_reply_that_failed_is_on_record_and_can_still_be_sent_again(app, client):
+    talk = Talk(app)
+    with (
+        failing_write(database(app), holding="analysis_runs"),
+        mock.patch("gotgan.advice.supervisor.turn.is_transient"),
+    ):
+        failed = talk("65세에 은퇴하면?", message_id="1")
+    assert audited(client, failed["reference"])["shown"] == failed["chat"]["reply"]
+    assert talk("65세에 은퇴하면?", message_id="1")["chat"]["status"] == "answered"
+
+    caller = Caller(app, customer_ref="c1")
+    caller.say("치과")
+    with failing_write(database(app), holding="prepay_confirmations"):
+        failed = caller.say("네", message_id="yes")
+    assert audited(client, failed["reference"])["status"] == failed["status"] == "failed"
+    assert caller.say("네", message_id="yes")["status"] == "pay_confirmed"
+
+
+def test_the_page_says_in_words_what_was_understood(app):
+    def understood(reply):
+        page = html.fromstring(client_of(app, mount=mount).get(f"/console/answers/{reply['reference']}").text)
+        return page.xpath("string(//*[@id='asked']/dl)")
+
+    scenario, chosen = (
+        understood(Talk(app)("65세에 은퇴하면 얼마까지 쓸 수 있어?")),
+        understood(Caller(app).say("치과")),
+    )
+    assert ("65세" in scenario, "치과" in chosen, re.findall("[A-Za-z_]+", scenario + chosen)) == (True, True, [])
+    assert all(f"read_as.{it}" in text for it in (*Intent, *AnswerKind, *Question))
+    assert all(f"step.{it.name.lower()}" in text for it in Move)

@@ -1,9 +1,10 @@
 """Stored runs and the answers given: finding one, and all that it rested on."""
 
 from contextlib import suppress
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Query, Response
+from pydantic import ValidationError
 
 from gotgan.admin.answers.model import AuditedAnswer, Moment
 from gotgan.advice.supervisor.model import AgentError
@@ -13,9 +14,13 @@ from gotgan.app.guards import compliance
 from gotgan.app.storage import runs
 from gotgan.base.clock import KOREA
 from gotgan.base.errors import NotFound
+from gotgan.base.messages import Language
 from gotgan.base.validation import Day, Input, parse
 from gotgan.interfaces.api.policy import AUDITORS
+from gotgan.interfaces.web.render import text
 from gotgan.interfaces.web.visit import Auditor, Staff, Visit, pages
+from gotgan.retirement.changes import Changes
+from gotgan.retirement.narration.wording import title
 from gotgan.storage.audit.links import Subject
 from gotgan.storage.runs.model import RunStatus
 
@@ -81,6 +86,7 @@ def _answer_page(visit: Visit, answer: AuditedAnswer) -> Response:
     return visit.page(
         "run.html",
         answer=answer,
+        reading={name: _in_words(name, it, visit.language) for name, it in answer.reading.items()},
         run=run,
         children=runs(visit.app).children(run.run_id) if run else [],
         errors=[AgentError.model_validate(error) for error in result.get("agent_errors", ())],
@@ -88,3 +94,13 @@ def _answer_page(visit: Visit, answer: AuditedAnswer) -> Response:
         drafts={draft.attempt: draft.text for draft in drafts},
         korea=KOREA,
     )
+
+
+def _in_words(name: str, read: Any, language: Language) -> Any:
+    if name == "conditions":
+        steps = (step.partition(": ") for step in read)
+        return [text(f"step.{move}", words=words)[language] if words else move for move, _, words in steps]
+    if name in ("scenario", "changes", "proposal"):
+        with suppress(ValidationError):  # stored by an earlier version, and shown as it was stored
+            return title(Changes.model_validate(read)).text[language] or "–"
+    return read
