@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import os
 import sqlite3
 import subprocess
 import sys
@@ -22,6 +21,8 @@ from benchmarks.load import converse
 from testbed.servers import GOTGAN, environment, gotgan_server
 
 WHAT_IFS, CUSTOMERS, ROWS, PADDED_MB = 60, 300, 300_000, 400
+# From a small process, since a child's peak starts at its parent's.
+_PEAK = "import os, subprocess as s, sys; print(os.wait4(s.Popen(sys.argv[1:]).pid, 0)[2].ru_maxrss, file=sys.stderr)"
 
 
 def run(home: Path, *words: object) -> bytes:
@@ -65,8 +66,8 @@ def batches(home: Path) -> None:
 def export(home: Path) -> None:
     def peak_mb(customer_id: int) -> float:
         with out.open("wb") as file:
-            process = subprocess.Popen([GOTGAN, "customers", "export", str(customer_id)], env=env, stdout=file)
-            return os.wait4(process.pid, 0)[2].ru_maxrss / 1024
+            command = [sys.executable, "-c", _PEAK, GOTGAN, "customers", "export", str(customer_id)]
+            return int(subprocess.run(command, env=env, stdout=file, stderr=subprocess.PIPE).stderr) / 1024
 
     env, out = environment(home), home / "export.json"
     run(home, "sample", 1)
@@ -116,7 +117,9 @@ def backup(home: Path) -> None:
             while backing_up.poll() is None:
                 meanwhile += crowd(1)
     found = json.loads(run(restored, "restore", file, "--json"))
-    whole = found["verification"]["intact"] and found["runs"] >= answered and None not in meanwhile
+    whole = (
+        found["verification"]["intact"] and found["verification"]["records"] >= 2 * answered and None not in meanwhile
+    )
     figure = f"Backed up after {answered} turns and during {len(meanwhile)} more; restored {found['runs']} runs"
     judge(figure, "none lost or failed, and verified", whole)
 

@@ -3,6 +3,7 @@ import re
 import threading
 from contextlib import nullcontext
 from pathlib import Path
+from types import SimpleNamespace
 
 import anyio
 import redis
@@ -21,6 +22,7 @@ from gotgan.storage.runs.outbox import MAX_ATTEMPTS, enqueue
 from gotgan.storage.runs.tables import outbox as outbox_rows
 from testbed.callers import bearer, client_of, diagnose, new_customer, new_key
 from testbed.faults import watching
+from testbed.model import Raw, ScriptedModel, Status
 from testbed.redis import Redis
 
 ROOT = Path(__file__).parents[3]
@@ -143,3 +145,40 @@ def test_the_table_of_settings_is_complete():
 def test_the_container_files_use_only_real_settings():
     used = set(re.findall(r"GOTGAN_\w+", (ROOT / "compose.yaml").read_text() + (ROOT / "Dockerfile").read_text()))
     assert used and used <= setting_names()
+
+
+def test_a_full_disk_is_an_outage_until_there_is_room_again(app, monkeypatch):
+    def limit(connection, *_):
+        connection.execute(f"PRAGMA max_page_count = {pages}")
+
+    client, pages = client_of(app), 1  # SQLite takes that to mean no growth
+    monkeypatch.setattr(readiness(app), "_fresh_seconds", 0)
+    monkeypatch.setattr(readiness(app), "_patience_seconds", 60)
+    customer = new_customer(app)
+    sa.event.listen(database(app).engine, "checkout", limit)
+    run = {"workflow_type": "FINANCIAL_HEALTH", "customer_id": customer}
+    assert [client.post("/agents/supervisor/run", json=run).status_code, client.get("/ready").status_code] == [503, 503]
+    pages = 10**6
+    assert client.get("/ready").status_code == 200
+    monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=4096))  # before any write has failed
+    assert client.get("/ready").status_code == 503
+
+
+def test_doctor_finds_a_damaged_page_that_no_request_has_met(app, command):
+    diagnose(app, new_customer(app))
+    with database(app).read() as connection:
+        page = connection.exec_driver_sql("SELECT rootpage FROM sqlite_master WHERE name = 'audit_records'").scalar()
+    database(app).close()
+    with (app.home / "gotgan.db").open("rb+") as file:
+        file.seek((page - 1) * 4096)
+        file.write(bytes(4096))
+    examined = command("doctor", "--json")
+    assert (examined.exit_code, states(json.loads(examined.stdout))["integrity"]) == (1, "down")
+    assert command("backup", app.home / "backup").exit_code == 1
+
+
+def test_doctor_names_a_model_that_the_server_lacks_and_takes_an_alias(command):
+    with ScriptedModel() as server:
+        server.script("plain", Status(404), Raw("Hi"))
+        lacking, alias = (command("doctor", "--lang", "en", llm_url=server.url, llm_model=it).stdout for it in "ab")
+    assert ("no such model" in lacking, "no such model" in alias) == (True, False)

@@ -2,7 +2,7 @@ import json
 import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from datetime import date
 
@@ -12,10 +12,11 @@ import sqlalchemy as sa
 from gotgan.advice.batch.samples import sample_households
 from gotgan.advice.supervisor.model import RunRequest
 from gotgan.app import App
+from gotgan.app.admin import erasure
 from gotgan.app.advice import batch, replays, supervisor, temporal
 from gotgan.app.household import households
 from gotgan.app.storage import database, evidence, runs
-from gotgan.base.errors import GotganError, Unavailable
+from gotgan.base.errors import GotganError, NotFound, Unavailable
 from gotgan.household.checks import contradictions, warnings
 from testbed.faults import InjectedFault, count_rows, failing_write, watching
 from testbed.households import TROUBLED, household
@@ -194,3 +195,19 @@ def test_a_temporal_worker_killed_mid_batch_loses_and_doubles_nothing(tmp_path, 
         assert survivor.wait() == 0
         with pytest.raises(Unavailable, match="Namespace misspelt is not found"):
             replace(temporal(app), namespace="misspelt").serve(batch(app).work)
+
+
+@pytest.mark.parametrize("before", ["diagnosing", "planning"])
+def test_a_customer_erased_meanwhile_is_left_out(app_on_each_database, monkeypatch, before):
+    app, name = app_on_each_database, {"diagnosing": "_diagnose", "planning": "_planned"}[before]
+    add_samples(app, 2)
+    go_on = getattr(type(batch(app)), name)
+
+    def erasing_first(*arguments):
+        with suppress(NotFound):
+            erasure(app).erase(1)
+        return go_on(*arguments)
+
+    monkeypatch.setattr(type(batch(app)), name, erasing_first)
+    summary = do_all(app, plan=before == "planning")
+    assert (summary.diagnosed, summary.set_aside, count_rows(database(app), "batch_results")) == (1, 0, 1)

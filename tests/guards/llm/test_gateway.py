@@ -1,8 +1,10 @@
 import json
+import socket
 import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from typing import Literal
 
 import pytest
@@ -254,3 +256,40 @@ print(gateway(app).open(), compliance(app).check("hello").verdict)
 print({{"openai", "langgraph", "bm25s"}} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["None", "PASS", "set()"]
+
+
+@pytest.mark.parametrize("setting", [("ALL_PROXY", "socks5://127.0.0.1:{port}"), ("NO_PROXY", "[::1]")])
+def test_a_model_on_loopback_is_reached_whatever_the_proxy_settings(connect, monkeypatch, setting):
+    for name in setting[0], setting[0].lower():
+        monkeypatch.setenv(name, setting[1].format(port=free_port()))
+    assert ask(connect().open()) == Mood(mood="glad")
+
+
+def test_a_server_that_refuses_a_temperature_is_asked_without_one_from_then_on(connect, server):
+    server.script("Mood", lambda request: Status(400) if "temperature" in request.body else GLAD)
+    model = connect(llm_reasoning_effort="low").open()
+    ask(model), ask(model)
+    assert ["max_completion_tokens" in it.body for it in server.requests] == [False, True, True]
+
+
+@pytest.mark.parametrize(("counted", "cut"), [(4096, True), (2050, True), (3000, False)])
+def test_a_reply_to_a_prompt_that_was_cut_is_not_used(connect, server, counted, cut):
+    reply = {"choices": [{"message": {"content": json.dumps(GLAD)}}], "usage": {"prompt_tokens": counted}}
+    server.script("Mood", Status(200, json.dumps(reply).encode()))
+    with pytest.raises(ModelRefused, match="cut the prompt") if cut else nullcontext():
+        ask(connect().open())
+
+
+def test_one_call_stays_connected_after_its_time_out_so_that_a_model_can_finish_loading(connect):
+    with socket.create_server(("127.0.0.1", 0)) as loading:
+        gate = connect(llm_url=f"http://127.0.0.1:{loading.getsockname()[1]}/v1", llm_timeout_seconds=1)
+        for _ in range(2):
+            with pytest.raises(ModelTimeout):
+                ask(gate.open())
+        with loading.accept()[0] as first, loading.accept()[0] as second:
+            while second.recv(2**16):  # to its end, since that one was hung up on
+                pass
+            first.setblocking(False)
+            with pytest.raises(BlockingIOError):
+                while first.recv(2**16):
+                    pass

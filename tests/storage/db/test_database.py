@@ -2,6 +2,7 @@ import importlib
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from unittest import mock
 
@@ -14,6 +15,7 @@ import gotgan
 from gotgan.base.errors import NotConfigured, Unavailable
 from gotgan.storage.db import Database, metadata
 from gotgan.storage.db.migrate import migrate, revisions
+from testbed.faults import InjectedFault, count_rows
 from testbed.servers import free_port
 
 pytestmark = pytest.mark.usefixtures("real_migrations")
@@ -122,3 +124,40 @@ def test_a_read_leaves_no_transaction_open(mysql):
         connection.exec_driver_sql("SET SESSION lock_wait_timeout = 1")
         connection.exec_driver_sql("ALTER TABLE customers COMMENT 'a reader would block this'")
         assert "would block" in connection.exec_driver_sql("SHOW CREATE TABLE customers").one()[1]
+
+
+def test_the_files_are_private_in_a_folder_that_anybody_may_read(tmp_path):
+    tmp_path.chmod(0o755)
+    (tmp_path / "old.db").touch()
+    (tmp_path / "old.db").chmod(0o644)
+    with Database(tmp_path / "new.db").read(), Database(tmp_path / "old.db").read():
+        assert [it.stat().st_mode & 0o777 for it in tmp_path.iterdir()] == [0o600] * 6
+
+
+def test_a_migration_of_mysql_resumes_wherever_it_was_killed(mysql):
+    """Every attempt dies just after the first change of schema that no earlier one had made."""
+    database, made = Database(mysql.new_database()), set()
+
+    def die(connection, cursor, statement, *_):
+        if statement.split()[0] in ("CREATE", "ALTER", "DROP") and statement not in made:
+            made.add(statement)
+            raise InjectedFault
+
+    sa.event.listen(database.engine, "after_cursor_execute", die)
+    for _ in range(500):
+        with suppress(InjectedFault):
+            migrate(database.engine)
+            break
+    assert len(made) > len(revisions())
+    test_the_migrations_build_exactly_the_tables_that_the_code_declares(database)
+    assert (count_rows(database, "erasure_fences"), count_rows(database, "upkeep")) == (4096, 1)
+
+
+def test_mysql_says_what_waiting_will_not_mend(mysql):
+    with pytest.raises(Unavailable, match="refused the login"), Database(f"{mysql.new_database()}_absent").read():
+        pass
+    shared = Database(mysql.new_database())
+    with shared.engine.connect() as connection:
+        connection.exec_driver_sql("CREATE TABLE customers (name TEXT)")
+    with pytest.raises(NotConfigured, match="another program's table named customers"), shared.read():
+        pass
