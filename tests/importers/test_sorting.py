@@ -1,8 +1,11 @@
 import pytest
 
+from gotgan.app.importers import importer
+from gotgan.base.errors import BadInput
 from gotgan.household.ledger import OPEN
 from gotgan.household.observed import observe
-from testbed.statements import bank, banksalad, card
+from gotgan.importers.sorting.parties import Parties
+from testbed.statements import bank, banksalad, card, table
 
 
 @pytest.mark.parametrize(
@@ -138,3 +141,26 @@ def test_money_from_an_account_that_was_not_given_is_not_no_income(load):
     imported = load(account(*rows, titles=[["예금주", "한보람"]]))
     assert [(it.party, it.money) for it in imported.report.questions] == [("본인", "in")]
     assert observe(imported.version.household).income is None
+
+
+def test_an_answer_overrules_words_but_only_for_the_rows_that_they_sorted_alike(app, load, rows_of):
+    def statement(month):
+        rows = [("급여", "가상정밀", 3_000_000), ("전자금융", "가상정밀", 70_000), ("체크카드", "한빛약국", -90_000)]
+        lines = [
+            f"2026-{month}-1{at}|{how}|{who}|{max(-won, 0)}|{max(won, 0)}" for at, (how, who, won) in enumerate(rows)
+        ]
+        return table(";".join(["거래일시|적요|보낸분/받는분|출금액|입금액", *lines]))._replace(name=f"{month}.csv")
+
+    first = load(statement("05"))
+    _, expenses, chemist = (Parties().question_id(it) for it in rows_of(first))
+    importer(app).answer(first.report.customer_id, {expenses: "living", chemist: "living"})
+    later = load(statement("06"), customer_id=first.report.customer_id)
+    assert [it.counts_as for it in rows_of(later)] == ["income", "living", "living"] * 2
+
+
+def test_one_leg_of_a_transfer_cannot_be_sorted_as_spending(app, load, rows_of):
+    legs = [bank(("2026-06-01 10:00:00", "이체", won), name=f"{won}.csv") for won in (-500_000, 500_000)]
+    imported = load(*legs)
+    out = min(rows_of(imported), key=lambda it: it.amount)
+    with pytest.raises(BadInput, match="not the id of a question"):
+        importer(app).answer(imported.report.customer_id, {Parties().question_id(out): "living"})

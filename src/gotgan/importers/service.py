@@ -27,6 +27,7 @@ from gotgan.importers.wording import message
 class Imported(NamedTuple):
     version: Version
     report: ImportReport
+    is_new: bool  # or else all of it was known, and the version is one from before
 
 
 class Importer:
@@ -72,7 +73,7 @@ class Importer:
                 draft.add_readings(SourceKind.ANSWERS, [Reading("answers", Kind.FACTS, answers=new)])
                 self._households.revise(base.version, draft.revision(draft.merge()))
             latest = self._households.history(customer_id, draft.number if new else base.version.number)
-            return Imported(latest.version, import_report(latest, []))
+            return Imported(latest.version, import_report(latest, []), bool(new))
 
         return on_the_latest(add)
 
@@ -86,6 +87,7 @@ class Importer:
         # An export that is stored is not read again. A household file is: others may have come between.
         files = {file.digest: file for file in held if not file.is_stated}
         read = given.read(files.keys(), household, self._today())
+        known = base and base.version.number
         if read:
             earlier = draft.readings()
             files |= _add(read, draft, held)
@@ -94,7 +96,9 @@ class Importer:
             version = self._store(draft, base, [file.digest for file in given.files], occasion)
             base = self._households.history(version.customer_id, version.number)
         assert base  # a first import has read something, or was refused
-        return Imported(base.version, import_report(base, [files[it.digest] for it in given.files], given.repeated))
+        report = import_report(base, [files[it.digest] for it in given.files], given.repeated)
+        # A customer whom the same files made before has another salt.
+        return Imported(base.version, report, base.version.number != known if known else base.salt == draft.salt)
 
     def _store(self, draft: Draft, base: History | None, digests: list[str], occasion: str) -> Version:
         revision = draft.revision(draft.merge(), digests)

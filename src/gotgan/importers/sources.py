@@ -4,14 +4,14 @@ from collections.abc import Callable, Container, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from gotgan.base.errors import NotFound
+from gotgan.base.errors import BadInput, NotFound
 from gotgan.base.messages import Text
 from gotgan.household import checks
 from gotgan.household.ledger import Version
-from gotgan.household.model import Household
+from gotgan.household.model import HOLDINGS, Household, Role
 from gotgan.household.service import Also, Households, masked
 from gotgan.household.sources import History, SourceKind, Stale
-from gotgan.importers.drafting import CORRECTIONS, Draft, on_the_latest
+from gotgan.importers.drafting import CORRECTIONS, Draft, files_of, on_the_latest
 from gotgan.importers.merging.edits import Edit, edits_between
 from gotgan.importers.merging.remarks import wording
 from gotgan.importers.report import ImportReport, SourceList
@@ -49,6 +49,32 @@ class Sources:
             return self._households.revise(base.version, draft.revision(draft.merge()))
 
         return on_the_latest(take_back) if seen is None else take_back()
+
+    def undo(self, customer_id: int, number: int) -> Version:
+        """A new version with the sources of the one before `number`, which must be the latest."""
+        base = self._latest(customer_id, {number})
+        draft = self._draft(base)
+        draft.sources = list(self._households.history(customer_id, number - 1).sources)
+        return self._households.revise(base.version, draft.revision(draft.merge()))
+
+    def remove_spouse(self, customer_id: int, based_on: int) -> Version:
+        """In one version: the spouse's files are withdrawn, and so is whatever else is said to be theirs."""
+        base = self._latest(customer_id, {based_on})
+        owners = {source.source_id: {file.owner for file in files_of(source)} for source in base.sources}
+        if set(Role) in owners.values():
+            raise BadInput(message("merged_with_spouse"))
+
+        def drafted() -> Draft:
+            draft = self._draft(base)
+            draft.sources = [source for source in base.sources if Role.SPOUSE not in owners[source.source_id]]
+            return draft
+
+        left, draft = drafted().merge().household, drafted()
+        if edits := _edits(left, _alone(left)):
+            draft.add_edits(SourceKind.CORRECTION, edits, left.as_of)
+        if draft.sources == list(base.sources):
+            return base.version
+        return self._households.revise(base.version, draft.revision(draft.merge()))
 
     def correct(
         self, customer_id: int, corrected: Household, *, based_on: int | None, also: Also | None = None
@@ -125,6 +151,14 @@ class Sources:
 
     def _draft(self, base: History) -> Draft:
         return Draft(self._households, base, self._today())
+
+
+def _alone(household: Household) -> Household:
+    fields = household.model_dump(mode="json") | {"spouse_known": True}
+    for section, whose in ({"members": "role"} | dict.fromkeys(HOLDINGS, "owner")).items():
+        fields[section] = fields[section] and [it for it in fields[section] if it[whose] != Role.SPOUSE]
+    fields["plan"]["events"] = [it for it in fields["plan"]["events"] if it.get("who") != Role.SPOUSE]
+    return checks.parse_household(fields, members_required=False)
 
 
 def _edits(before: Household, after: Household) -> list[Edit]:

@@ -10,7 +10,6 @@ from testbed.browser import console, watched_page
 from testbed.market_files import AS_OF
 from testbed.markets import Markets
 from testbed.needs import shared
-from testbed.statements import bank
 
 DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 390, "height": 800}
 
@@ -38,7 +37,7 @@ def page(tab):
 
 
 def test_from_an_export_through_a_what_if_to_the_source_of_a_number(page):
-    page.goto("/console")
+    page.goto("/console/customers/new")
     page.set_input_files("[name=files]", shared("formats/banksalad.xlsx"))
     page.get_by_role("button", name="파일 읽기").first.click()
     expect(page.locator("main")).to_contain_text("361행 읽음")
@@ -79,17 +78,6 @@ def test_from_an_export_through_a_what_if_to_the_source_of_a_number(page):
     expect(page.locator(".side-by-side thead th")).to_have_text(["지금 계획", "<b>늦게</b>"])
 
 
-def test_a_refused_form_names_the_field_and_keeps_what_was_typed(page):
-    page.goto("/console")
-    page.get_by_text("파일 없이 간단히 적기").click()
-    page.fill("[name='self.birth_date']", "1954.3.15")
-    page.fill("[name='home.market_value']", "많이")
-    page.keyboard.press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("사는 집의 시세")
-    expect(page.locator("[name='self.birth_date']")).to_have_value("1954.3.15")
-    assert "422" in page.faults.pop()
-
-
 def test_a_prepayment_is_confirmed_once_however_often_it_is_resent(page):
     page.goto("/demo")
     page.get_by_role("button", name="할부만").click()
@@ -119,7 +107,7 @@ def test_a_research_report_is_started_watched_and_read_down_to_a_filing(page):
 
 def test_on_a_phone_and_in_english_nothing_overflows_and_the_saved_report_works_offline(page, tmp_path):
     page.set_viewport_size(PHONE)
-    page.goto("/console")
+    page.goto("/console/customers/new")
     page.get_by_role("button", name="English").click()
     page.get_by_role("button", name="Open the example").click()
     page.wait_for_url("**/health")
@@ -137,15 +125,3 @@ def test_on_a_phone_and_in_english_nothing_overflows_and_the_saved_report_works_
     expect(page.locator("main")).to_contain_text("home pension", ignore_case=True)
     page.locator(".tiles .figure").first.click()
     expect(page.locator(".source:popover-open")).to_contain_text("Assets less debts")
-
-
-def test_unsorted_money_is_asked_about(page):
-    statement = bank(("2026-06-01", "급여", 900_000), ("2026-06-30", "<b>누리상사", -800_000))
-    page.goto("/console")
-    page.set_input_files("[name=files]", {"name": "은행.csv", "mimeType": "text/csv", "buffer": statement.content})
-    page.get_by_role("button", name="파일 읽기").first.click()
-    page.get_by_role("link", name="가리지 못한 돈 알려 주기").click()
-    expect(page.get_by_role("status")).to_contain_text("수입과 지출을 알 수 없습니다")
-    page.get_by_label("<b>누리상사").select_option(label="의료비")
-    page.get_by_role("button", name="저장").click()
-    expect(page.get_by_role("row", name="의료")).to_contain_text("800,000원")

@@ -54,7 +54,7 @@ def test_a_bare_300_is_not_taken_for_300_won(browser):
         {"has_spouse": "no", "spouse.birth_date": "1967.1.1"},
         {"spouse.gross_monthly_income": "300만"},
         {"self.birth_date": "2025.1.1"},
-        {"savings.balance": ""},
+        {"savings.balance": "많이"},
         {"label": "가" * 101},
     ],
 )

@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 from gotgan.advice.plans import store, wording
 from gotgan.advice.plans.calls import causes
 from gotgan.advice.plans.model import Basis, Draft
-from gotgan.advice.plans.results import Call, CallList
+from gotgan.advice.plans.results import Call, CallList, Reason
 from gotgan.base.errors import BadInput, Problem
 from gotgan.base.messages import Catalog, Language, Text
 from gotgan.base.rendering.spreadsheet import to_csv
+from gotgan.retirement.results import Outlook
 from gotgan.storage.db import Database
 from gotgan.storage.runs import store as runs
 
@@ -19,6 +21,12 @@ _text = Catalog(__file__)
 
 PAGE, LONGEST_PAGE = 50, 500
 _COLUMNS = ("rank", "customer_id", "external_id", "label", "code", "reason", "due", "won", "won_kind", "planned_on")
+
+
+class Glance(NamedTuple):
+    household_version: int | None
+    outlook: Outlook
+    next_action: Reason | None  # the first to fall due or, if none has a date, the most pressing
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +57,18 @@ class Calls:
                 )
         last = rows[limit - 1] if len(rows) > limit else None
         return CallList(on=on, items=items, next_after=f"{-last.place}-{last.customer_id}" if last else None)
+
+    def glance(self, customer_id: int) -> Glance | None:
+        """At the plan made last, if there is one."""
+        with self.database.read() as connection:
+            found = store.latest(connection, customer_id)
+            run = runs.read(connection, found.run_id) if found else None
+        if not (found and run):
+            return None
+        draft = Draft.model_validate(run.result)
+        first = min(draft.steps, key=lambda it: it.due or date.max, default=None)
+        next_action = wording.reason(first, draft) if first else None
+        return Glance(run.household_version, wording.outlook_of(draft), next_action)
 
     def everyone(self, on: date) -> Iterator[Call]:
         page = self.page(on, None, LONGEST_PAGE)

@@ -38,7 +38,7 @@ def plan_in_words(run: Run, decisions: Sequence["Decision"], law: InForce, today
         seed=basis.seed,
         confidence=draft.confidence,
         monthly_expense=draft.monthly_expense,
-        outlook=_outlook(draft),
+        outlook=outlook_of(draft),
         scenario=_scenario(draft),
         verdict=verdict(draft),
         promise=promise(draft),
@@ -141,7 +141,7 @@ def reason(step: Step | None, draft: Draft) -> Reason:
     )
 
 
-def _outlook(draft: Draft) -> Outlook:
+def outlook_of(draft: Draft) -> Outlook:
     if draft.unknown:
         return Outlook.PROVISIONAL
     if draft.before.success_probability >= draft.confidence:
@@ -181,7 +181,7 @@ def _scenario(draft: Draft) -> Sentence:
 
 def verdict(draft: Draft) -> Sentence:
     """The worse of today and the future comes first, so that a good grade never opens bad news."""
-    outlook, before = _outlook(draft), draft.before
+    outlook, before = outlook_of(draft), draft.before
     all_but_sure = before.success_probability > _ALL_BUT_SURE
     words: dict[str, Figure | Sentence] = {"planned": monthly("monthly_expense", draft.monthly_expense)}
     if outlook is Outlook.SHORT:

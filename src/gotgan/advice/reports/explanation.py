@@ -1,11 +1,12 @@
 """The evidence behind a run as a tree: from each finding to its rows, and from each figure to its source."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
-from gotgan.advice.reports.rows import Rows, row_of
+from gotgan.advice.reports.rows import MONTHS_AMOUNTS, Rows, row_of
 from gotgan.base.figures import Figure, Record, Source, SourceKind
 from gotgan.base.messages import Catalog, Text
 from gotgan.storage.evidence.finding import Finding
@@ -15,11 +16,19 @@ from gotgan.storage.runs.model import Run
 _text = Catalog(__file__)
 
 
+class Cited(NamedTuple):
+    section: str
+    position: int
+    field: str | None  # where only one of the row's amounts is meant
+
+
 class Branch(Record):
     text: Text
     where: Text | None = Field(None, description="The place in the user's file, or the name of the source")
     url: str | None = None
     children: tuple["Branch", ...] = ()
+    cites: SkipJsonSchema[Cited | None] = Field(None, exclude=True)  # for a page to link to
+    kind: SkipJsonSchema[SourceKind | None] = Field(None, exclude=True)  # for a page to say in place of its name
 
 
 def explain_findings(run: Run, paths: Sequence[Path], rows: Rows) -> Branch:
@@ -68,24 +77,31 @@ def explain_source(source: Source, rows: Rows | None) -> Branch:
         text=note or name,
         where=name if note else None,
         url=source.url,
-        children=tuple(branch for operand in source.inputs for branch in _operand(operand, rows)),
+        kind=source.kind,
+        children=tuple(branch for operand in source.inputs for branch in _operand(operand, rows, source.ref)),
     )
 
 
-def _operand(source: Source, rows: Rows | None) -> list[Branch]:
-    return _cited_rows(source, rows) if source.kind is SourceKind.ROW and rows else [explain_source(source, rows)]
+def _operand(source: Source, rows: Rows | None, calculation: str) -> list[Branch]:
+    if source.kind is not SourceKind.ROW or not rows:
+        return [explain_source(source, rows)]
+    field = calculation.removeprefix("mean_")
+    return _cited_rows(source, rows, field if source.ref.startswith("cashflow/") and field in MONTHS_AMOUNTS else None)
 
 
-def _cited_rows(source: Source, rows: Rows) -> list[Branch]:
-    return [_row(rows, *row) for row in source.rows()]
+def _cited_rows(source: Source, rows: Rows, field: str | None = None) -> list[Branch]:
+    return [_row(rows, *row, field) for row in source.rows()]
 
 
-def _row(rows: Rows, section: str, position: int, *, with_transactions: bool = False) -> Branch:
+def _row(
+    rows: Rows, section: str, position: int, field: str | None = None, *, with_transactions: bool = False
+) -> Branch:
     behind = rows.largest_transactions(position) if with_transactions and section == "cashflow" else ()
     return Branch(
-        text=rows.contents(section, position),
+        text=rows.contents(section, position, field),
         where=rows.where(section, position),
         children=tuple(Branch(text=text) for text in behind),
+        cites=Cited(section, position, field),
     )
 
 

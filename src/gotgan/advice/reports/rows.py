@@ -13,6 +13,8 @@ from gotgan.storage.evidence.model import Path
 
 _text = Catalog(__file__)
 
+MONTHS_AMOUNTS = ("income", "spending", "medical", "premiums", "debt_service", "tax", "saving")
+
 _LARGEST = 3
 _WON = Unit.WON_EXACT  # as it stands in the file
 _FIELDS_SHOWN: dict[str, dict[str, Unit]] = {
@@ -47,8 +49,10 @@ class Rows:
             return _text(f"row.{row.role}")
         return display(row.month, Unit.MONTH) if section == "cashflow" else Text.verbatim(row.name)
 
-    def contents(self, section: str, position: int) -> Text:
-        name, fields = self.name(section, position), Text.join(", ", self._fields(section, position))
+    def contents(self, section: str, position: int, amount: str | None = None) -> Text:
+        """The row's chief fields, or just one `amount`."""
+        shown = {amount: _WON} if amount else _FIELDS_SHOWN[section]
+        name, fields = self.name(section, position), Text.join(", ", self._fields(section, position, shown))
         return _text("row.described", name=name, fields=fields) if fields.en else name
 
     def where(self, section: str, position: int) -> Text | None:
@@ -78,10 +82,10 @@ class Rows:
     def _transactions(self) -> Sequence[Transaction]:
         return self._load_transactions()
 
-    def _fields(self, section: str, position: int) -> Iterator[Text]:
+    def _fields(self, section: str, position: int, shown: dict[str, Unit]) -> Iterator[Text]:
         whole = {"plan": self.household.plan, "household": self.household}
         row: Any = whole[section] if section in whole else getattr(self.household, section)[position]
-        values = {field: (getattr(row, field), unit) for field, unit in _FIELDS_SHOWN[section].items()}
+        values = {field: (getattr(row, field), unit) for field, unit in shown.items()}
         if section == "members" and row.national_pension:
             values["national_pension"] = (row.national_pension.expected_monthly, _WON)
         if section == "insurance" and row.covers:

@@ -12,6 +12,7 @@ from gotgan.importers.reading import Entry
 Row = Entry | Transaction
 
 LUMP_SUM = 5_000_000  # won; unexplained, it would distort a monthly mean
+UNEXPLAINED = frozenset({Purpose.UNSORTED, Purpose.TRANSFER, Purpose.BORROWED})  # the words name no cost or income
 
 _NOTES = re.compile(r"\(주\)|\(유\)|주식회사|유한회사|(?<=..)[(\[].*|\d+ ?(?:[년월일호차]분?|회차?)|\d")
 _BANK = r"(?:국민|신한|우리|하나|농협|기업|카카오|토스|케이|새마을|신협|수협|우체국|kb|nh|sc|ibk)(?:은행|뱅크)?"
@@ -50,8 +51,12 @@ class Parties:
         return row.party or self._name(row.description)
 
     def question_id(self, row: Row) -> str:
-        """A party's lump sums are asked about apart: a tenant's deposit is not rent."""
-        return self._id(self.of(row), row.amount > 0, abs(row.amount) >= LUMP_SUM)
+        """A party's lump sums are asked about apart: a tenant's deposit is not rent.
+
+        So is what its own words sort, since an answer about an employer's odd payment is none about the pay.
+        """
+        by_its_words = () if row.purpose in UNEXPLAINED else (row.purpose.value,)
+        return self._id(self.of(row), row.amount > 0, abs(row.amount) >= LUMP_SUM, *by_its_words)
 
 
 def _letters(*facts: object) -> str:

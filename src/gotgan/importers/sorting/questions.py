@@ -7,12 +7,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from gotgan.base.errors import BadInput, Problem
+from gotgan.base.errors import BadInput, NotFound, Problem
 from gotgan.base.figures import Record, Unit, display
 from gotgan.base.messages import Catalog, Text
 from gotgan.base.validation import Input, Key
 from gotgan.household.ledger import OPEN, SPENDING, Basis, Purpose
-from gotgan.importers.sorting.parties import Parties, Row
+from gotgan.importers.sorting.parties import UNEXPLAINED, Parties, Row
 
 _text = Catalog(__file__)
 
@@ -90,6 +90,25 @@ def questions(rows: Iterable[Row]) -> Questions:
     )
 
 
+def question_about(key: str, rows: Iterable[Row]) -> Question:
+    """Any party's, asked about or not."""
+    parties = Parties()
+    if not (found := [it for it in rows if parties.question_id(it) == key and can_be_answered(it)]):
+        raise NotFound(_text("no_such_party"))
+    return _question(key, found)
+
+
+def can_be_answered(row: Row) -> bool:
+    """Not one leg of a pair, nor a move within a savings account: the other side of each counts already."""
+    put_away = row.purpose in (Purpose.UNSORTED, Purpose.SAVING) and row.counts_as is Purpose.TRANSFER
+    return row.basis is not Basis.PAIRED and not (put_away and row.basis is Basis.WORDS)
+
+
+def _choices(row: Row) -> list[Purpose]:
+    choices = CHOICES["in" if row.amount > 0 else "out"]
+    return [it for it in choices if it is not Purpose.BORROWED or row.purpose in UNEXPLAINED]
+
+
 def _question(key: str, rows: list[Row]) -> Question:
     money: Money = "in" if rows[0].amount > 0 else "out"
     names = Counter(it.description or it.category for it in rows)
@@ -106,7 +125,7 @@ def _question(key: str, rows: list[Row]) -> Question:
         last_day=last,
         answer=_answer(max(rows, key=lambda it: (abs(it.amount), it.day, it.counts_as))),
         text=_text(f"question.{money}", party=party, count=len(rows), total=display(total, Unit.WON_EXACT), when=when),
-        choices=[Choice(purpose=it, label=_text(f"choice.{money}.{it}")) for it in CHOICES[money]],
+        choices=[Choice(purpose=it, label=_text(f"choice.{money}.{it}")) for it in _choices(rows[0])],
     )
 
 
@@ -124,14 +143,14 @@ def _list_of(row: Row) -> str | None:
 
 
 def check_answers(answers: Mapping[str, Purpose], rows: Iterable[Row]) -> None:
-    """Any party that words did not sort may be answered, asked about yet or not."""
+    """Any party may be answered, asked about or not."""
     parties = Parties()
-    known = {parties.question_id(it): it.amount > 0 for it in rows if _list_of(it)}
+    known = {parties.question_id(it): it for it in rows if can_be_answered(it)}
     problems = []
     for key, purpose in answers.items():
         if key not in known:
             problems.append(Problem(_text("no_such_question"), Text.verbatim(key[:40])))
-        elif purpose not in (choices := CHOICES["in" if known[key] else "out"]):
+        elif purpose not in (choices := _choices(known[key])):
             problems.append(Problem(_text("no_such_choice", choices=", ".join(choices)), Text.verbatim(key)))
     if problems:
         raise BadInput(problems)

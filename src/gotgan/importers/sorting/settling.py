@@ -13,7 +13,7 @@ from gotgan.importers.reading import Entry, Kind, Reading
 from gotgan.importers.sorting.bills import Bills, settle_bills
 from gotgan.importers.sorting.parties import LUMP_SUM, Parties, claims_saving
 from gotgan.importers.sorting.patterns import is_monthly, settle, sort_by_pattern
-from gotgan.importers.sorting.questions import Questions, questions
+from gotgan.importers.sorting.questions import Questions, can_be_answered, questions
 from gotgan.importers.sorting.transfers import settle_reversals, settle_transfers
 
 _text = Catalog(__file__)
@@ -45,7 +45,7 @@ def sort(readings: Sequence[Reading]) -> Sorted:
     own += _paid_by_investment_firms(rows, parties)
     answers = {key: purpose for reading in readings for key, purpose in reading.answers.items()}
     open_rows = [it for it in rows if it.basis in OPEN]
-    _apply(answers, [*own, *open_rows] if answers else [], parties)
+    _apply(answers, [it for reading in readings for it in reading.entries] if answers else [], parties)
     if open_rows:
         sort_by_pattern(banked, parties)
     _set_principal_aside(rows)
@@ -73,9 +73,10 @@ def _paid_by_investment_firms(rows: Sequence[Entry], parties: Parties) -> list[E
 
 def _apply(answers: Mapping[str, Purpose], rows: Sequence[Entry], parties: Parties) -> None:
     for row in rows:
-        if answer := answers.get(parties.question_id(row)):
+        if (answer := answers.get(parties.question_id(row))) and can_be_answered(row):
             settle([row], Purpose.TRANSFER if answer is Purpose.BORROWED else answer, Basis.ANSWER)
-            row.purpose = answer if answer is Purpose.BORROWED else row.purpose
+            if Purpose.BORROWED in (answer, row.purpose):
+                row.purpose = answer if answer is Purpose.BORROWED else Purpose.UNSORTED
 
 
 def _set_principal_aside(rows: Sequence[Entry]) -> None:

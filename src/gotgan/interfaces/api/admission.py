@@ -26,6 +26,7 @@ _COSTS = {
     "/calls/refresh": 60,
     "/plan/decide": 20,
     "/plan": 20,
+    "/glance": 20,
     "/export": 20,
     "/imports": 8,
 }

@@ -33,7 +33,7 @@ def once_answered(app: "App", imported: "Imported") -> "Imported":
         return imported
     if not (answers := ask(report.questions, report.unsorted_share)):
         return imported
-    version, answered = importer(app).answer(report.customer_id, answers)
+    version, answered, _ = importer(app).answer(report.customer_id, answers)
     return imported._replace(version=version, report=answered.model_copy(update={"files": report.files}))
 
 

@@ -19,17 +19,20 @@ def mount(api: "FastAPI", app: "App") -> None:
         customers,
         demo,
         entrance,
+        health,
         household,
         plan,
         research,
         retirement,
         runs,
         scenarios,
+        sources,
         spending,
         timeline,
     )
 
-    pages = [entrance, calls, customers, household, spending, plan, retirement, timeline, scenarios, research, runs]
+    pages = [entrance, calls, customers, household, sources, spending, health]
+    pages += [plan, retirement, timeline, scenarios, research, runs]
     if not app.settings.in_production:
         pages.append(demo)
     for page in pages:

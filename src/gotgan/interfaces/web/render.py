@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from jinja2 import Environment, pass_context
 from jinja2.runtime import Context
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from gotgan.advice.reports import rows as report_rows
 from gotgan.advice.reports.explanation import Branch, explain_source
@@ -59,7 +59,9 @@ class Numbers:
         self._prefix = f"s{secrets.token_hex(3)}"  # fragments share a page
         self._panels: dict[Source | Branch, tuple[str, set[str]]] = {}  # each one's id, and the numbers that open it
 
-    def __call__(self, shown: Figure | Sentence) -> Markup:
+    def __call__(self, shown: Figure | Sentence | Text) -> Markup:
+        if isinstance(shown, Text):
+            return escape(self._plain(shown[self._language]))
         if isinstance(shown, Figure):
             return self.opening(shown.text, shown.source)
         parts = words_and_figures(shown, self._language)
@@ -68,6 +70,10 @@ class Numbers:
 
     def _plain(self, words: str) -> str:
         return plainly(words, self._language, self._rows.household if self._rows else None)
+
+    def words(self, value: Value, unit: str) -> Text:
+        """For a number that is itself a row's, or a link to its rows."""
+        return display(value, Unit(unit))
 
     def of(self, value: Value, unit: str, source: Source) -> Markup:
         """For a number that a result holds bare, beside the figure whose source it shares."""

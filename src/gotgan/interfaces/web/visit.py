@@ -26,7 +26,7 @@ from gotgan.base.telemetry import describe, log
 from gotgan.base.validation import problem_from
 from gotgan.interfaces.api.admission import admitted
 from gotgan.interfaces.api.gate import SESSION_COOKIE
-from gotgan.interfaces.api.policy import ADVISERS, AUDITORS, STAFF
+from gotgan.interfaces.api.policy import ADVISERS, AUDITORS, BACKEND, STAFF
 from gotgan.interfaces.api.problems import error_behind
 from gotgan.interfaces.web.addresses import Addresses
 from gotgan.interfaces.web.plain import troubles
@@ -86,6 +86,7 @@ class Visit:
         frame = {
             "csrf": self.request.state.csrf,
             "at": self.at,
+            "query": self.request.query_params,
             "path": self.request.url.path,
             "here": self.request.url.path + f"?{self.request.url.query}" * bool(self.request.url.query),
             "signed_in": self.caller not in (None, LOCAL),
@@ -147,6 +148,7 @@ def _anybody(request: Request) -> Visit:
 Anybody = Annotated[Visit, Depends(_anybody)]
 Adviser = Annotated[Visit, Depends(_SignedInAs(ADVISERS))]
 Auditor = Annotated[Visit, Depends(_SignedInAs(AUDITORS))]
+Eraser = Annotated[Visit, Depends(_SignedInAs(BACKEND))]  # as in the API
 Staff = Annotated[Visit, Depends(_SignedInAs(STAFF))]
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from gotgan.base.errors import BadInput, NotFound, Problem
 from gotgan.base.messages import Text
 from gotgan.household.checks import parse_household
-from gotgan.household.model import HOLDINGS, Household, Role
+from gotgan.household.model import Household, Role
 from gotgan.household.sources import Stale
 from gotgan.importers.merging.edits import name_of
 from gotgan.interfaces.web.forms.controls import Fields, filled_in, words
@@ -95,15 +95,6 @@ def with_no_rows(household: Household, spot: Spot, *, known: bool) -> Household:
         raise NotFound(words("no_such_row"))
     if not value_at(fields, path):
         _put(fields, path, [] if known else None)
-    return parse_household(fields, members_required=False)
-
-
-def without_spouse(household: Household) -> Household:
-    """What the spouse owns and plans goes too."""
-    fields = household.model_dump(mode="json") | {"spouse_known": True}
-    for section, whose in ({"members": "role"} | dict.fromkeys(HOLDINGS, "owner")).items():
-        fields[section] = fields[section] and [it for it in fields[section] if it[whose] != Role.SPOUSE]
-    fields["plan"]["events"] = [it for it in fields["plan"]["events"] if it.get("who") != Role.SPOUSE]
     return parse_household(fields, members_required=False)
 
 

@@ -12,10 +12,12 @@ from gotgan.interfaces.web.forms.shapes import Shape, household_shape, plan_shap
 Path = tuple[str | int, ...]
 
 _STEP = re.compile(r"\[(?P<row>.*?)\](?=\.|$)|(?P<name>\w+)")
+_SPOUSES = " (spouse)"  # as a correction names the spouse's row
 _DATED_ACCOUNTS = ("time_deposit", "installment_savings")
 # What a health rule says that it lacks, as the places that would supply it.
 _NEEDS = {
     "balances": ("accounts.balance", "properties.market_value", "loans.balance"),
+    "net_worth": ("accounts.balance", "properties.market_value", "loans.balance"),
     "accounts": ("accounts.balance",),
     "loans": ("loans.balance",),
     "loan_rates": ("loans.rate", "loans.balance"),
@@ -78,11 +80,10 @@ def row_name(row: Fields | None, position: str | int) -> Text:
     name = str(row.get("role") or row.get("name") or row.get("month") or row.get("first_year") or position)
     if name in ("self", "spouse"):
         return words(f"choice.{name}")
-    return (
-        words("nth", number=position + 1)
-        if isinstance(position, int) and name == str(position)
-        else Text.verbatim(name)
-    )
+    if name.endswith(_SPOUSES):
+        return words("of_spouse", name=name.removesuffix(_SPOUSES))
+    is_nameless = isinstance(position, int) and name == str(position)
+    return words("nth", number=int(position) + 1) if is_nameless else Text.verbatim(name)
 
 
 def label_of(place: str, household: Household | None) -> Text | None:

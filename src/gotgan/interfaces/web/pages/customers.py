@@ -1,36 +1,38 @@
-"""Bringing a household in, correcting it, and its financial health."""
+"""The list of customers: starting one, naming one and removing one."""
 
 import uuid
 from contextlib import suppress
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
-from fastapi import File, Form, Query, Response, UploadFile
+from fastapi import Form, Query, Response
 
-from gotgan.admin.customers.directory import Label
-from gotgan.advice.reports.rows import Rows
-from gotgan.advice.supervisor.model import RunRequest, RunResponse, Workflow
-from gotgan.app.admin import directory
-from gotgan.app.advice import supervisor
+from gotgan.admin.customers.directory import Customer, Label
+from gotgan.advice.plans.call_list import Glance
+from gotgan.app.admin import directory, erasure
+from gotgan.app.advice import calls, plans
 from gotgan.app.household import households
-from gotgan.app.importers import importer, sources
+from gotgan.app.importers import importer
 from gotgan.app.retirement import planner
 from gotgan.base.clock import today
-from gotgan.base.errors import TooLittleData
+from gotgan.base.errors import BadInput, Problem, TooLittleData
 from gotgan.base.rendering.charts import warm_up
 from gotgan.base.validation import parse
-from gotgan.importers.rules import layout_title
+from gotgan.household.model import Household
 from gotgan.importers.uploads import EXAMPLE, Upload
-from gotgan.interfaces.api.policy import ADVISERS
-from gotgan.interfaces.api.routes.imports import import_uploads
+from gotgan.interfaces.api.policy import ADVISERS, BACKEND
 from gotgan.interfaces.web.forms.short import as_upload, short_form
 from gotgan.interfaces.web.render import text
-from gotgan.interfaces.web.views import health_view
-from gotgan.interfaces.web.visit import Adviser, Staff, Typed, Visit, pages
+from gotgan.interfaces.web.visit import Adviser, Eraser, Staff, Typed, Visit, pages
 
 router = pages("/console")
 
-_Files = Annotated[list[UploadFile] | None, File()]
-_Existing = Annotated[int | None, Form()]
+_PAGE = 20
+
+
+class Listed(NamedTuple):
+    customer: Customer
+    ages: list[int]  # today; the customer's, and then the spouse's
+    glance: Glance | None  # None unless the household, as it now stands, has a plan
 
 
 @router.get("")
@@ -38,34 +40,38 @@ def start(
     visit: Staff,
     search: Annotated[str, Query(max_length=128)] = "",
     before: Annotated[int | None, Query(gt=0, lt=2**63)] = None,
+    removed: bool = False,
 ) -> Response:
     if not visit.is_among(ADVISERS):
         return visit.go_to("/console/runs")
     warm_up()  # the next page has charts
-    found = directory(visit.app).page(search.strip() or None, before, limit=20)
-    return visit.page(
-        "start.html", customers=found, search=search, controls=short_form().values(), once=uuid.uuid4().hex
-    )
+    found = directory(visit.app).page(search.strip() or None, before, limit=_PAGE)
+    if not (found.items or search or before):
+        return new_customer(visit, removed)
+    listed = [_listed(visit, it) for it in found.items]
+    values = {"listed": listed, "next_before": found.next_before, "search": search, "removed": removed}
+    return visit.page("customers.html", today=today(), **values)
 
 
-@router.post("/imports")
-def upload(
-    visit: Adviser,
-    files: _Files = None,
-    spouse: _Files = None,
-    customer_id: _Existing = None,
-    password: Annotated[str | None, Form()] = None,
-) -> Response:
-    imported = import_uploads(visit.app, files or [], spouse or [], customer_id, password)
-    return visit.go_to(f"/console/customers/{imported.version.customer_id}/sources")
+@router.get("/customers/new")
+def new_customer(visit: Adviser, removed: bool = False) -> Response:
+    return visit.page("start.html", controls=short_form().values(), once=uuid.uuid4().hex, removed=removed)
+
+
+@router.get("/customers/{customer_id}/glance")
+def glance(visit: Adviser, customer_id: int) -> Response:
+    """The list asks for this, one customer at a time, wherever the plan is older than the household."""
+    with suppress(BadInput):
+        plans(visit.app).make(customer_id)
+    return visit.page("_glance.html", it=_listed(visit, directory(visit.app).get(customer_id)), today=today())
 
 
 @router.post("/example")
 def open_example(visit: Adviser) -> Response:
-    imported = importer(visit.app).run([Upload(EXAMPLE.name, EXAMPLE.read_bytes())])
-    if not directory(visit.app).get(imported.version.customer_id).label:
-        directory(visit.app).set_label(imported.version.customer_id, text("start.example_label")[visit.language])
-    return visit.go_to(f"/console/customers/{imported.version.customer_id}/health")
+    customer_id = importer(visit.app).run([Upload(EXAMPLE.name, EXAMPLE.read_bytes())]).version.customer_id
+    if not directory(visit.app).get(customer_id).label:
+        directory(visit.app).set_label(customer_id, text("start.example_label")[visit.language])
+    return visit.go_to(f"/console/customers/{customer_id}")
 
 
 @router.post("/form")
@@ -73,17 +79,19 @@ def submit_form(
     visit: Adviser, typed: Typed, label: Annotated[str, Form()] = "", once: Annotated[str, Form(max_length=64)] = ""
 ) -> Response:
     """`once` is the page's own, so sending it again makes no second customer."""
-    named = parse(Label, {"label": label or None}).label
-    form = as_upload(typed, today(), visit.language, lambda household: planner(visit.app).study(household).simulate())
-    customer_id = importer(visit.app).run([form], occasion=once or uuid.uuid4().hex).version.customer_id
+    named, tail = parse(Label, {"label": label or None}).label, ""
+
+    def check(household: Household) -> None:
+        nonlocal tail
+        try:
+            planner(visit.app).study(household).project()
+        except TooLittleData:  # nothing is wrong, and that page asks for the rest
+            tail = "/household"
+
+    form = as_upload(typed, today(), visit.language, check)
+    customer_id = importer(visit.app).run([form], occasion=f"{once or uuid.uuid4().hex}{named}").version.customer_id
     directory(visit.app).set_label(customer_id, named)
-    return visit.go_to(f"/console/customers/{customer_id}/retirement")
-
-
-@router.post("/customers/{customer_id}/label")
-def rename(visit: Adviser, customer_id: int, label: Annotated[str, Form()] = "") -> Response:
-    directory(visit.app).set_label(customer_id, parse(Label, {"label": label.strip() or None}).label)
-    return visit.go_to(f"/console/customers/{customer_id}/household")
+    return visit.go_to(f"/console/customers/{customer_id}{tail}")
 
 
 @router.get("/customers/{customer_id}")
@@ -91,34 +99,33 @@ def first_page(visit: Adviser, customer_id: int) -> Response:
     return visit.go_to(visit.at("/plan"))
 
 
-@router.get("/customers/{customer_id}/sources")
-def what_was_read(visit: Adviser, customer_id: int) -> Response:
-    version = households(visit.app).get(customer_id)
-    report, assumptions = sources(visit.app).report(customer_id, version.number), None
-    with suppress(TooLittleData):  # the form below is how to supply it
-        assumptions = planner(visit.app).study(version.household).simulate().assumptions
-    return visit.page(
-        "files.html",
-        rows=Rows(version.household),
-        customer=directory(visit.app).get(customer_id),
-        household=version.household,
-        version=version.number,
-        report=report if report.files or report.earlier_files else None,
-        assumptions=assumptions,
-        layout_title=layout_title,
-    )
+@router.get("/customers/{customer_id}/manage")
+def manage(visit: Adviser, customer_id: int) -> Response:
+    return visit.page("manage.html", customer=directory(visit.app).get(customer_id), erases=visit.is_among(BACKEND))
 
 
-@router.get("/customers/{customer_id}/health")
-def health(visit: Adviser, customer_id: int) -> Response:
-    run = _run(visit, Workflow.FINANCIAL_HEALTH, customer_id)
-    household = households(visit.app).get(customer_id, run.household_version).household
-    view = health_view(visit.app, run, household, visit.language)
-    return visit.page(
-        "health.html", rows=Rows(household), customer=directory(visit.app).get(customer_id), run=run, **view
-    )
+@router.post("/customers/{customer_id}/label")
+def rename(
+    visit: Adviser, customer_id: int, label: Annotated[str, Form()] = "", was: Annotated[str, Form()] = ""
+) -> Response:
+    named, now = parse(Label, {"label": label or None}).label, directory(visit.app).get(customer_id).label
+    if (now or "") not in (was, named or ""):
+        raise BadInput(text("manage.renamed_meanwhile", name=now or "–"))
+    directory(visit.app).set_label(customer_id, named)
+    return visit.go_to(visit.at("/household"))
 
 
-def _run(visit: Visit, workflow: Workflow, customer_id: int) -> RunResponse:
-    request = parse(RunRequest, {"workflow_type": workflow, "customer_id": customer_id})
-    return RunResponse.model_validate(supervisor(visit.app).run(request, visit.language))
+@router.post("/customers/{customer_id}/remove")
+def remove(visit: Eraser, customer_id: int, sure: Annotated[bool, Form()] = False) -> Response:
+    if not sure:
+        raise BadInput(Problem(text("manage.not_sure")))
+    erasure(visit.app).erase(customer_id)
+    return visit.go_to("/console?removed=1")
+
+
+def _listed(visit: Visit, customer: Customer) -> Listed:
+    household = households(visit.app).get(customer.customer_id, customer.version).household
+    members = sorted(household.members or (), key=lambda it: it.role)
+    ages = [household.age_of(it, max(today(), household.as_of)) for it in members]
+    found = calls(visit.app).glance(customer.customer_id)
+    return Listed(customer, ages, found if found and found.household_version == customer.version else None)

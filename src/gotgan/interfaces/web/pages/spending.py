@@ -1,18 +1,26 @@
-"""Where the money goes, and the questions about what could not be sorted."""
+"""Where the money goes, the transactions behind it, and what a person says that they were."""
 
-from typing import Annotated
+from typing import Annotated, Any
+from urllib.parse import urlencode
 
-from fastapi import Form, Response
+from fastapi import Form, Query, Response
 
+from gotgan.advice.reports.rows import Rows
 from gotgan.app.admin import directory
 from gotgan.app.household import households
 from gotgan.app.importers import importer
 from gotgan.base.figures import Unit, display
 from gotgan.base.validation import parse
+from gotgan.household.ledger import Version
 from gotgan.household.observed import observe
-from gotgan.importers.sorting.questions import Answers, questions
-from gotgan.importers.sorting.spending import spending_of
-from gotgan.interfaces.web.visit import Adviser, pages
+from gotgan.household.sources import Stale
+from gotgan.importers.sorting.parties import Parties
+from gotgan.importers.sorting.questions import Answers, can_be_answered, question_about, questions
+from gotgan.importers.sorting.spending import Category, category_of, spending_of
+from gotgan.interfaces.web.changing import Back, Seen, address_of, changed
+from gotgan.interfaces.web.render import text
+from gotgan.interfaces.web.transactions import KINDS, PAGE, Search, find
+from gotgan.interfaces.web.visit import Adviser, Visit, pages
 
 router = pages("/console/customers/{customer_id}")
 
@@ -22,20 +30,83 @@ def spending(visit: Adviser, customer_id: int) -> Response:
     version = households(visit.app).get(customer_id)
     rows = households(visit.app).transactions(version)
     asked = questions(rows)
-    return visit.page(
+    return _page(
+        visit,
         "spending.html",
-        customer=directory(visit.app).get(customer_id),
+        version,
         questions=asked,
         share=display(asked.unsorted_share, Unit.PROBABILITY),
-        doubt=observe(version.household).why_unknown,
+        observed=observe(version.household),
         spending=spending_of(version.household, rows),
-        won=lambda amount: display(amount, Unit.WON_EXACT),
+        has_rows=bool(rows),
     )
 
 
 @router.post("/spending")
-def answer(visit: Adviser, customer_id: int, answer: Annotated[list[str] | None, Form()] = None) -> Response:
+def answer(
+    visit: Adviser, customer_id: int, seen: Seen, back: Back = "", answer: Annotated[list[str] | None, Form()] = None
+) -> Response:
     """Each is a question's id, a colon and a purpose; one that was left as it was is blank."""
+    version = latest = households(visit.app).get(customer_id)
     if given := dict(typed.partition(":")[::2] for typed in answer or () if typed):
-        importer(visit.app).answer(customer_id, parse(Answers, {"answers": given}).answers)
-    return visit.go_to(f"/console/customers/{customer_id}/spending")
+        answers = parse(Answers, {"answers": given}).answers
+        if seen != latest.number:
+            then, now = (_answered(visit, it) for it in (households(visit.app).get(customer_id, seen), latest))
+            if any(now.get(key) not in (then.get(key), purpose) for key, purpose in answers.items()):
+                raise Stale(text("spending.answered_meanwhile"))
+        version = importer(visit.app).answer(customer_id, answers).version
+    return changed(visit, back or "/spending", "sorted", version, latest.number)
+
+
+@router.get("/transactions")
+def transactions(visit: Adviser, customer_id: int, search: Annotated[Search, Query()]) -> Response:
+    version = households(visit.app).get(customer_id)
+    rows, parties = households(visit.app).transactions(version), Parties()
+    asked = search.model_dump(mode="json", exclude_defaults=True)
+    return _page(
+        visit,
+        "transactions.html",
+        version,
+        search=search,
+        asked=asked,
+        back=f"/transactions?{urlencode(asked)}",
+        found=find(version.household, rows, search),
+        months=sorted({it.month for it in rows}, reverse=True),
+        files=sorted({it.file for it in rows}),
+        kinds=KINDS,
+        categories=list(Category),
+        party_of=lambda row: parties.question_id(row) if can_be_answered(row) else None,
+    )
+
+
+@router.get("/transactions/sort")
+def sorting_form(
+    visit: Adviser, customer_id: int, party: Annotated[str, Query(max_length=40)], back: Back = ""
+) -> Response:
+    version, back = households(visit.app).get(customer_id), back or "/transactions"
+    rows = households(visit.app).transactions(version)
+    return _page(
+        visit,
+        "sorting.html",
+        version,
+        question=question_about(party, rows),
+        found=find(version.household, [it for it in rows if can_be_answered(it)], Search(party=party)),
+        back=back,
+        way_back=address_of(visit, back),
+    )
+
+
+def _answered(visit: Visit, version: Version) -> dict[str, object]:
+    return {it.id: it.answer for it in questions(households(visit.app).transactions(version)).answered}
+
+
+def _page(visit: Visit, template: str, version: Version, **values: Any) -> Response:
+    return visit.page(
+        template,
+        rows=Rows(version.household),
+        customer=directory(visit.app).get(version.customer_id),
+        version=version.number,
+        category_of=category_of,
+        page_size=PAGE,
+        **values,
+    )

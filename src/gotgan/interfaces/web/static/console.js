@@ -46,19 +46,37 @@ export function listen(say) {
   });
 }
 
+/** A reply may ask for passwords, which a later one must not wipe. */
+function showReply(form, html) {
+  const reply = form.querySelector("[data-reply]");
+  const asked = [...reply.querySelectorAll("label:has(input)")].map((label) => [label, label.control]);
+  reply.innerHTML = html;
+  for (const [label, input] of asked) {
+    const again = form.elements.namedItem(input.name);
+    if (again) again.value = input.value;
+    else {
+      label.querySelector(".wrong")?.remove();
+      input.ariaInvalid = null;
+      reply.append(label);
+    }
+  }
+  markProblems(form);
+}
+
 /** Repeats each problem under its input, and goes to the first. */
 export function markProblems(form) {
-  for (const old of form.querySelectorAll(".wrong")) old.remove();
-  for (const input of form.querySelectorAll("[aria-invalid]")) input.ariaInvalid = null;
-  for (const problem of form.querySelectorAll("[data-control]")) {
+  const reply = form.querySelector("[data-reply]");
+  for (const old of form.querySelectorAll(".wrong:not([data-reply] *)")) old.remove();
+  for (const input of form.querySelectorAll("[aria-invalid]:not([data-reply] *)")) input.ariaInvalid = null;
+  for (const problem of reply.querySelectorAll("[data-control]")) {
     const input = form.elements.namedItem(problem.dataset.control);
     if (!input?.after) continue;
     input.ariaInvalid = "true";
     input.after(element("small", "wrong", problem.textContent.slice(problem.textContent.indexOf(": ") + 1)));
   }
-  const first = form.querySelector("[aria-invalid]");
+  const first = form.querySelector("[aria-invalid]") ?? [...reply.querySelectorAll("input")].find((it) => !it.value);
   if (first) first.focus();
-  else form.querySelector("[data-reply]").scrollIntoView({ block: "nearest" });
+  else reply.scrollIntoView({ block: "nearest" });
 }
 
 document.addEventListener("submit", async (event) => {
@@ -69,8 +87,12 @@ document.addEventListener("submit", async (event) => {
   // An input may be named "action", which hides the form's own.
   const address = event.submitter?.getAttribute("formaction") ?? form.getAttribute("action");
   const { text } = await whileBusy(form, ask(address, new FormData(form, event.submitter)));
-  form.querySelector("[data-reply]").innerHTML = text;
-  markProblems(form);
+  showReply(form, text);
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (target.matches("[data-at-once] select")) target.form.requestSubmit();
+  if (target.type === "file") target.form.querySelector("[data-reply]").replaceChildren(); // it was about other files
 });
 
 for (const zone of document.querySelectorAll(".drop")) {
@@ -78,7 +100,15 @@ for (const zone of document.querySelectorAll(".drop")) {
   zone.addEventListener("drop", (event) => {
     event.preventDefault();
     zone.control.files = event.dataTransfer.files;
+    zone.control.dispatchEvent(new Event("change", { bubbles: true }));
   });
+}
+
+// Rows that are slow to work out come one at a time, so that they leave the server free for the next page.
+for (const row of document.querySelectorAll("[data-later]")) {
+  const { ok, text } = await ask(row.dataset.later);
+  if (ok) row.outerHTML = text;
+  else row.querySelector("[data-trouble]").innerHTML = text;
 }
 
 // Something still in progress names the address of its next state.
