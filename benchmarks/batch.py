@@ -1,4 +1,4 @@
-"""The batch against a loop over the API. Arguments: how many customers (100,000), and `sqlite` or `mysql`."""
+"""The batch against a loop over the API, then its plans. Arguments: how many customers, and `sqlite` or `mysql`."""
 
 import json
 import os
@@ -10,6 +10,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks import plans
 from benchmarks.harness import judge, poster
 from testbed.servers import GOTGAN, MySQL, environment, gotgan_server
 
@@ -82,6 +83,7 @@ def main(count: str = "100000", store: str = "sqlite") -> None:
     judge(f"{ratio:.1f}× a loop over the API, at {looped:.0f} a second", f"{LEAST_RATIO}×", ratio >= LEAST_RATIO)
     memory = f"{whole.megabytes:.0f} MB a process, and {small.megabytes:.0f} MB for {few:,} customers"
     judge(memory, "flat", whole.megabytes <= MOST_GROWTH * small.megabytes)
+    plans.main(count, store)
 
 
 if __name__ == "__main__":
