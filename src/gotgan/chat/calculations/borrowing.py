@@ -142,11 +142,12 @@ CALCULATIONS = (
         (_INCOME, Slot("purchase_price", Measure.WON, loose=True), _RATE, _YEARS),
         _limit,
         cue=r"집|아파트|주택|주담대|담보|ltv|home|house|mortgage|flat",
+        quotes=("lending.dsr",),
     ),
     Calculation(
         "prepayment-fee",
         ("prepay fee", "prepay", "repay fee"),
-        "loan mortgage fee repay",
+        "loan mortgage fee repay partial",
         (_AMOUNT, Slot("since_borrowed", Measure.YEARS, loose=True), Slot("fee_rate", Measure.RATE, loose=True)),
         _prepayment,
         unprompted=True,

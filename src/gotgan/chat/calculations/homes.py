@@ -10,12 +10,13 @@ from gotgan.household.model import Property, age_on
 from gotgan.law import holding, payroll
 from gotgan.law.scales import tiered
 
-REGULATED = r"조정 ?(?:대상)? ?지역|규제 ?지역|투기 ?과열|서울|강남|regulated|seoul"
+REGULATED = r"조정 ?(?:대상)? ?지역|(?<=비)조정|규제 ?지역|투기 ?과열|서울|강남|regulated|seoul"
 _SQUARE_METRES_A_PYEONG = 3.3058
+_MOST_OFF = 3
 _HOMES = {
     "1주택|일주택|한 ?채|1채|only home|one home": 1,
-    "2주택|이주택|두 ?채|2채|two homes": 2,
-    "3주택|세 ?채|3채|three homes": 3,
+    "2주택|이주택|두 ?채|2채|두 ?번째 ?(?:집|주택)|two homes|second home": 2,
+    "3주택|세 ?채|3채|세 ?번째 ?(?:집|주택)|three homes": 3,
 }
 OFFICIAL = "공시|기준 ?시가|official"
 
@@ -36,12 +37,24 @@ def _kind(sheet: Sheet, held: Property | None = None, commercial: str = "상가|
     return sheet.choose("property_type", farmland="농지|논밭|farm", land="토지|땅|\\bland", commercial=commercial)
 
 
+def _is_near_its_value(sheet: Sheet, held: Property) -> bool:
+    """A price far from the one on file is that of something else."""
+    price = sheet.given["sale_price"].value(Measure.WON) if "sale_price" in sheet.given else None
+    return not (price and held.market_value) or 1 / _MOST_OFF <= price / held.market_value <= _MOST_OFF
+
+
 def _gains(sheet: Sheet) -> Sentence:
     """With both prices stated it may be any property, unless the message says that it is the household's."""
     stated = {"sale_price", "purchase_price"} <= sheet.given.keys()
-    held = None if stated and not sheet.names_own_property() else sheet.owned()
-    price = sheet.get("sale_price", sheet.of_property(held, "market_value"))
-    cost = sheet.get("purchase_price", sheet.of_property(held, "purchase_price"))
+    held = None if (stated or "gain" in sheet.given) and not sheet.names_own_property() else sheet.owned()
+    if held and not _is_near_its_value(sheet, held):
+        held = None
+    if "gain" in sheet.given and sheet.notions & {"many_homes", "officetel"} and "sale_price" not in sheet.given:
+        price, cost = sheet.get("gain"), 0  # with no exemption, only the gain matters
+    else:
+        price = sheet.get("sale_price", sheet.of_property(held, "market_value"))
+        cost = price - sheet.get("gain") if "gain" in sheet.given else None
+        cost = sheet.get("purchase_price", sheet.of_property(held, "purchase_price")) if cost is None else cost
     if year := sheet.optional("bought_in"):
         if year > sheet.law.day.year:
             raise Missing("bought_in")
@@ -55,13 +68,16 @@ def _gains(sheet: Sheet) -> Sentence:
     lived_in = never_lived or sheet.of_property(held, "years_lived_in")
     joint = sheet.flag("joint", "공동 ?명의|joint", sheet.of_property(held, "joint"))
     regulated = sheet.flag("regulated_area_when_sold", REGULATED, sheet.of_property(held, "regulated"))
+    homes = _homes_held(sheet) if held else None
+    if not held and sheet.mentions("오피스텔|officetel") and sheet.facts and (lived := sheet.facts.residence):
+        homes = Fact(max(len(sheet.facts.homes), 2), sheet.facts.rows("properties", [lived]))  # it is beside their home
     return sheet.run(
         sale_price=price,
         purchase_price=cost,
         bought_on=bought_on,
         years_lived_in=sheet.get("years_lived_in", lived_in) if lived_in else sheet.optional("years_lived_in"),
         property_type=_kind(sheet, held),
-        homes_in_household=_homes_stated(sheet, "homes_in_household", _homes_held(sheet) if held else None),
+        homes_in_household=_homes_stated(sheet, "homes_in_household", homes),
         regulated_area_when_sold=regulated,
         owners=2 if joint else None,
     ).statement
@@ -98,7 +114,7 @@ def _acquisition(sheet: Sheet) -> Sentence:
         homes_after_purchase=count or _homes_stated(sheet, "homes_after_purchase", after),
         regulated_area=sheet.flag("regulated_area", REGULATED),
         temporary_second_home=sheet.flag("temporary_second_home", "일시적|temporary"),
-        first_home=sheet.flag("first_home", "생애 ?최초|첫 ?집|first"),
+        first_home=sheet.flag("first_home", "생애 ?최초|첫 ?집|first.time|first home"),
     ).statement
 
 
@@ -140,6 +156,8 @@ def _holding(sheet: Sheet) -> Sentence:
         )
     sheet.used.add("market_value")
     price = sheet.get("official_price")
+    if sheet.mentions("공동|joint"):
+        raise Cannot(say("cannot.joint"))
     homes = _homes_stated(sheet, "homes")
     sole = None if homes is None else homes == 1
     replies = []
@@ -158,13 +176,17 @@ def _rent(sheet: Sheet) -> Sentence:
         known = Fact(sum(it.monthly_rent_income or 0 for it in let), facts.rows("properties", let))
     monthly = sheet.get("monthly_rent", known)
     own = _homes_held(sheet) if "monthly_rent" not in sheet.given else None
-    return sheet.run(
+    other = sheet.optional("other_comprehensive_income", _other_income(sheet) if own else None)
+    if other and sheet.mentions(r"다른 ?소득[^.?]{0,14}(?:넘|초과)|other income (?:is )?(?:over|above)"):
+        other += 1  # "over twenty million" is past that line, and not on it
+    reply = sheet.run(
         yearly_rent=12 * monthly,
         homes_of_couple=_homes_stated(sheet, "homes_of_couple", own),
         property_type=_kind(sheet),
         registered_rental_home=sheet.flag("registered_rental_home", "등록|registered"),
-        other_comprehensive_income=sheet.optional("other_comprehensive_income", _other_income(sheet) if own else None),
-    ).statement
+        other_comprehensive_income=other,
+    )
+    return sheet.taxed(reply)
 
 
 def _other_income(sheet: Sheet) -> Fact | None:
@@ -180,6 +202,7 @@ def _other_income(sheet: Sheet) -> Fact | None:
 
 
 _PROPERTY = "tax property house_price official_price one_home many_homes officetel regulated"
+_HELD = f"{_PROPERTY} joint"
 _HOLDING = (
     Slot("last_year_official_price", Measure.WON, before="작년|지난해|last year"),
     Slot("official_price", Measure.WON, before=OFFICIAL),
@@ -196,6 +219,7 @@ CALCULATIONS = (
             Slot(
                 "new_price", Measure.WON, after="^(?:짜리)?[가-힣 ]{0,6}(?:사면|사려|살 |로 (?:이사|옮|가))"
             ),  # asked about
+            Slot("gain", Measure.WON, before="차익|이익|gain of"),
             Slot("expenses", Measure.WON, before="경비|수리비|expenses?"),
             Slot(
                 "purchase_price",
@@ -225,7 +249,7 @@ CALCULATIONS = (
             Slot("official_price", Measure.WON, before=OFFICIAL),
             Slot("purchase_price", Measure.WON, loose=True),
             Slot("pyeong", Measure.PYEONG, loose=True),
-            Slot("floor_area_m2", Measure.COUNT, before="전용", after="^ ?(?:m2|제곱|평방|square|타입)"),
+            Slot("floor_area_m2", Measure.COUNT, before="전용", after="^ ?(?:제곱|평방|square|타입)"),
         ),
         _acquisition,
         unprompted=True,
@@ -240,15 +264,15 @@ CALCULATIONS = (
         ),
         _broker,
     ),
-    Calculation("property-tax", ("property_tax",), _PROPERTY, _HOLDING, _holding, unprompted=True),
-    Calculation("comprehensive-property-tax", ("comprehensive_tax",), _PROPERTY, _HOLDING, _holding, unprompted=True),
+    Calculation("property-tax", ("property_tax",), _HELD, _HOLDING, _holding, unprompted=True),
+    Calculation("comprehensive-property-tax", ("comprehensive_tax",), _HELD, _HOLDING, _holding, unprompted=True),
     Calculation(
-        "holding", ("holding_tax", "property_tax comprehensive_tax"), _PROPERTY, _HOLDING, _holding, unprompted=True
+        "holding", ("holding_tax", "property_tax comprehensive_tax"), _HELD, _HOLDING, _holding, unprompted=True
     ),
     Calculation(
         "rental-income-tax",
         ("rent tax",),
-        f"{_PROPERTY} jeonse separate_tax",
+        f"{_PROPERTY} jeonse separate_tax rent_tax",
         (
             Slot("deposits", Measure.WON, before="보증금|deposits?"),
             Slot("official_price", Measure.WON, before=OFFICIAL),

@@ -28,9 +28,14 @@ def _occupational(sheet: Sheet) -> Sentence:
         else None
     )
     scheme = sheet.choose("scheme", **_SCHEME_WORDS)
+    share, earlier = sheet.optional("stated_share"), sheet.law["occupational.earlier_military_survivor_share"]
+    is_military = (scheme or (own and own.scheme)) == "military"
+    if share and not (is_military and share == earlier):
+        raise Cannot(say("cannot.survivor_share"))
     return sheet.run(
         {"monthly_pension": sheet.of_person(lambda _: own and own.monthly)},
         scheme=scheme or (own and own.scheme),
+        served_before_july_2013=True if share else None,
         net_monthly_income=_net_pay(sheet) if "monthly_pay" in sheet.given else None,
         months_early=sheet.get("months_early") if "early" in sheet.notions else None,
     ).statement
@@ -120,7 +125,7 @@ CALCULATIONS = (
     Calculation(
         "retirement-allowance",
         ("service_allowance",),
-        f"occupational {SCHEMES} wage work",
+        f"occupational {SCHEMES} wage work insured_income",
         (INSURED_INCOME, Slot("years", Measure.YEARS, loose=True)),
     ),
     Calculation(
@@ -137,10 +142,11 @@ CALCULATIONS = (
     ),
     Calculation(
         "occupational-pension",
-        ("occupational work", "occupational wage", "occupational early", "occupational survivor"),
+        ("occupational work", "occupational wage", "occupational early", "occupational survivor", "occupational death"),
         f"{SCHEMES} early_pension business death",
-        (MONTHLY_PAY, PENSION, Slot("months_early", Measure.MONTHS, loose=True)),
+        (MONTHLY_PAY, PENSION, Slot("months_early", Measure.MONTHS, loose=True), Slot("stated_share", Measure.RATE, loose=True)),
         _occupational,
+        quotes=("national_pension.occupational_survivor_share",),
     ),
     Calculation(
         "occupational-change",

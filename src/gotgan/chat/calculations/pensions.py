@@ -19,6 +19,7 @@ def _months_shifted(sheet: Sheet, sign: int) -> int:
     """Said as a length of time, or as the age at which to start."""
     if "months_shifted" in sheet.given or "start_age" not in sheet.given:
         months = int(sheet.get("months_shifted"))
+        sheet.optional("normal_age")
     else:
         normal = sheet.get("normal_age", sheet.of_person(lambda it: it.pension_age))
         months = sign * 12 * int(sheet.get("start_age") - normal)
@@ -44,7 +45,18 @@ def _early(sheet: Sheet) -> Sentence:
 
 def _deferral(sheet: Sheet) -> Sentence:
     pension = _own_pension(sheet)
-    return sheet.run(monthly_pension=pension, months_deferred=_months_shifted(sheet, 1)).statement
+    return sheet.run(name="pension-deferral", monthly_pension=pension, months_deferred=_months_shifted(sheet, 1)).statement
+
+
+def _shifted(sheet: Sheet) -> Sentence:
+    """Neither early nor late is said, only the two ages."""
+    normal = sheet.given.get("normal_age")
+    usual = normal.value(Measure.AGE) if normal else sheet.person and sheet.person.pension_age
+    if not usual:
+        raise Missing("normal_age")
+    if "start_age" not in sheet.given:
+        raise Missing("start_age")
+    return (_early if sheet.given["start_age"].quantity.value < usual else _deferral)(sheet)
 
 
 def _earnings(sheet: Sheet) -> Sentence:
@@ -59,7 +71,7 @@ def _pension_tax(sheet: Sheet) -> Sentence:
     )
     age = sheet.get("age", sheet.of_person(lambda it: max(it.age, it.start_age)))
     sheet.remarks.append(say("all_taxable"))
-    return sheet.run(age=age, taxable_public_pension=12 * sheet.get("monthly_pension", stored)).statement
+    return sheet.taxed(sheet.run(age=age, taxable_public_pension=12 * sheet.get("monthly_pension", stored)))
 
 
 def _survivor(sheet: Sheet) -> Sentence:
@@ -100,6 +112,13 @@ def _from_service(sheet: Sheet, dead: Person, living: Person) -> float:
 
 def _back_payment(sheet: Sheet) -> Sentence:
     months = sheet.get("months", sheet.of_person(lambda it: it.record and it.record.back_payable_months))
+    stated, least = sheet.given.get("monthly_income"), sheet.law["national_pension.income_floor"]
+    if stated and not re.search(PAY, stated.before) and (stated.value(Measure.MONTHLY) or 0) < least:
+        # Under the least insured income, an unnamed monthly sum can only be the contribution.
+        sheet.given["monthly_contribution"] = sheet.given.pop("monthly_income")
+    if premium := sheet.optional("monthly_contribution"):
+        income = premium / sheet.law["national_pension.contribution_rate"]
+        return sheet.run(months=months, monthly_income=income, voluntary_member=False).statement
     pay = sheet.of_person(lambda it: it.pay or None) if "monthly_income" not in sheet.given else None
     working = pay is not None or ("monthly_income" in sheet.given and not sheet.mentions("임의|주부|voluntary"))
     return sheet.run({"monthly_income": pay}, months=months, voluntary_member=not working).statement
@@ -143,8 +162,9 @@ MONTHLY_PAY = Slot("monthly_pay", Measure.MONTHLY, before=PAY, after=EARNS)
 _SHIFT = (
     PENSION,
     Slot("months_shifted", Measure.MONTHS, loose=True),
-    Slot("start_age", Measure.AGE, after="^(?:부터|에|로|까지)"),
-    Slot("normal_age", Measure.AGE, before="원래"),
+    # 64세에 158만원 나온다는: an age that comes just ahead of the amount is the one at which that is paid.
+    Slot("normal_age", Measure.AGE, before="원래|정상|(?:won|^) ?at", after="^(?:부터|에| ?기준)[은는]? ?(?:월 ?)?$"),
+    Slot("start_age", Measure.AGE, before="(?:start\\w*|from|until)(?: at)?", after="^(?:부터|에|로|까지)"),
 )
 INSURED_INCOME = Slot("monthly_income", Measure.MONTHLY, before=PAY, loose=True)
 SCHEMES = "civil_service private_school military_pension"
@@ -153,8 +173,13 @@ CALCULATIONS = (
         "back-payment",
         ("back_payment",),
         "national_pension insured_income lump_sum premium voluntary homemaker wage",
-        (Slot("months", Measure.MONTHS, loose=True), INSURED_INCOME),
+        (
+            Slot("months", Measure.MONTHS, loose=True),
+            Slot("monthly_contribution", Measure.MONTHLY, before="보험료"),
+            INSURED_INCOME,
+        ),
         _back_payment,
+        quotes=("national_pension.contribution_rate",),
     ),
     Calculation(
         "voluntary-pension",
@@ -167,6 +192,7 @@ CALCULATIONS = (
         ),
         _voluntary,
         unprompted=True,
+        quotes=("national_pension.contribution_rate",),
     ),
     Calculation(
         "pension-refund",
@@ -198,7 +224,7 @@ CALCULATIONS = (
             Slot("monthly_pension", Measure.MONTHLY, loose=True),
             Slot("years_insured", Measure.YEARS, loose=True),
         ),
-        cue=r"[\d백] ?만|won",
+        cue=r"[\d백] ?만|won|\d ?(?:받|나[오와])",
     ),
     Calculation(
         "pension-income-tax",
@@ -220,8 +246,8 @@ CALCULATIONS = (
         (Slot("years_insured", Measure.YEARS, loose=True),),
         _survivor,
         unprompted=True,
-        cue=r"(?:제가|내가|(?:남편|아내|집사람|와이프)[이가]) (?:먼저 |지금 |만약 |갑자기 )*(?:죽|사망|가면|세상)"
-        r"|(?:\bi|wife|husband) dies?",
+        cue=r"^(?!.*\d ?(?:만|받|나[오와])).*(?:(?:제가|내가|(?:남편|아내|집사람|와이프)[이가]) (?:먼저 |지금 |만약 |갑자기 )*(?:죽|사망|가면|세상)"
+        r"|(?:\bi|wife|husband) dies?)",
     ),
     Calculation(
         "early",
@@ -242,8 +268,17 @@ CALCULATIONS = (
         aside=(),
     ),
     Calculation(
+        "shifted",
+        ("national_pension",),
+        "",
+        _SHIFT,
+        _shifted,
+        cue=r"\d ?[세살](?:에|부터)[은는]? ?(?:월 ?)?\d.*\d ?[세살](?:에|부터)",
+        aside=(),
+    ),
+    Calculation(
         "earnings-test",
-        ("national_pension work cut", "national_pension wage cut"),
+        ("national_pension work cut", "national_pension wage cut", "national_pension business cut"),
         "wage work business",
         (MONTHLY_PAY, PENSION),
         _earnings,

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from datetime import date
 
 from gotgan.base.figures import Figure, Sentence, Source, Unit
-from gotgan.chat.calculations import borrowing, homes, other_pensions, pensions, savings, transfers, work
+from gotgan.chat.calculations import borrowing, homes, other_pensions, pensions, portions, premiums, savings, transfers, work
 from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, is_denied, question, say
-from gotgan.chat.calculations.slots import Said, assign, said_in
+from gotgan.chat.calculations.slots import Measure, Said, assign, said_in
 from gotgan.chat.rules.facts import Fact, Facts
 from gotgan.chat.rules.figures import basis
 from gotgan.chat.rules.subjects import is_about_others, settled, usual_pension
@@ -18,7 +18,7 @@ from gotgan.language import Kind
 from gotgan.law import InForce
 
 # Of two that cover a message equally, the earlier is taken.
-_AREAS = (transfers, homes, work, pensions, other_pensions, savings, borrowing)
+_AREAS = (portions, premiums, transfers, homes, work, pensions, other_pensions, savings, borrowing)
 CALCULATIONS = tuple(it for area in _AREAS for it in area.CALCULATIONS)
 
 _LONGEST = 600  # characters
@@ -29,9 +29,15 @@ _ASKS_A_RULE = {"conditions", "when", "where", "why", "limit"}
 _ASKS_A_RULE_WITHOUT_A_SUM = {"deadline", "exceed", "deduction", "which_is_better"}
 _A_RATE = re.compile(r"몇 ?(?:프로|퍼|%)|세율|요율|비율|\brates?\b|percent")
 _A_METHOD = re.compile(
-    r"얼마 ?(?:부터|이[하상]|넘)|기준[이은]|커트|어떻게 (?:계산|산정|매|정해)|계산 ?(?:방법|법|식)|how (?:is|are|do)"
+    r"얼마 ?(?:부터|이[하상]|넘)|기준[이은]|커트|어떻게 (?:계산|산정|매|정해)|계산 ?(?:방법|법|식|할 ?때|에|시)"
+    r"|how (?:is|are|do)"
 )
-_TRAILS_OFF = re.compile(r"(?:[은는]요?|[세금료비]|become|be)\?$|what(?: is|'s) ")  # 3억 증여하면 증여세는?
+_TRAILS_OFF = re.compile(  # 3억 증여하면 증여세는?
+    r"(?:[은는이]요?|[세금료비액]|become|be)\?$|[세금료비액][은는]요?$|what(?: is|'s| would| do| will) "
+)
+_DENIED_PERIOD = re.compile(r" ?(?:이?내|안|간|동안)[가-힣 ]{0,12}없")  # 10년 내 증여 없고
+# Parts of a story that change no sum.
+_HARMLESS = {"look_up", "illness", "dementia", "mandatory_retirement", "homemaker"}
 _YES = re.compile(r"(?:네|예|응|ㅇㅇ|맞|그렇|그래|있|yes|yeah|it is)")
 _NO = re.compile(r"(?:아니|아뇨|아닙|아님|ㄴㄴ|없|no\b)")
 _NOTHING = re.compile(r"(?:없|안 ?살|none\b|nothing|zero)")
@@ -63,6 +69,8 @@ def _asked_for(reading: Reading) -> Calculation | None:
     asks_a_sum = notions & _ASKS_A_SUM or (has_a_sum and _TRAILS_OFF.search(text)) or _asks_a_start_age(reading)
     if not has_a_sum and (notions & _ASKS_A_RULE_WITHOUT_A_SUM or _A_RATE.search(text) or _A_METHOD.search(text)):
         return None
+    # 혼인공제 해당 없음 states a fact, and 퇴직하면 얼마 asks for a sum, whatever else the words could ask.
+    of_a_rule = notions & (_ASKS_A_RULE & {"limit"} if has_a_sum and notions & {"amount", "formula"} else _ASKS_A_RULE)
     fitting = [
         it
         for it in CALCULATIONS
@@ -70,7 +78,7 @@ def _asked_for(reading: Reading) -> Calculation | None:
         and any(set(needs.split()) <= notions for needs in it.needs)
         and re.search(it.cue, text)
         and (it.unprompted or assign(said, it.slots, None)[0].keys() - {"age"})
-        and not notions & _ASKS_A_RULE - (_covered(it) if said or it.cue else set())
+        and not of_a_rule - (_covered(it) if said or it.cue else set())
     ]
     best = min(fitting, key=lambda it: len(_uncovered(it, reading)), default=None)
     # With no sum, a word that the calculation has no place for makes it a question about the rule.
@@ -82,7 +90,7 @@ def _asks_a_start_age(reading: Reading) -> bool:
 
 
 def _covered(calculation: Calculation) -> set[str]:
-    return {*calculation.covers.split(), *" ".join(calculation.needs).split()}
+    return {*_HARMLESS, *calculation.covers.split(), *" ".join(calculation.needs).split()}
 
 
 def _uncovered(calculation: Calculation, reading: Reading) -> list[str]:
@@ -108,7 +116,7 @@ def _worked(
     worked: Worked | None = None
     for reading in readings:
         wanted: str | None = worked.missing if worked else None
-        given, left = assign(said_in(reading.text), calculation.slots, wanted)
+        given, left = assign(_inputs(reading.text, calculation, law), calculation.slots, wanted)
         if wanted and not given and _NOTHING.match(reading.text):
             given = assign(said_in("0원 0년 0명"), [it for it in calculation.slots if it.name == wanted], wanted)[0]
         day, left = _day(reading.text, left, sheet.law.day)
@@ -129,6 +137,17 @@ def _worked(
         if before and not given and (worked.unread or worked.sentence.text == before.sentence.text):
             return None  # the message added nothing, so it is about something else
     return worked
+
+
+def _inputs(text: str, calculation: Calculation, law: InForce) -> list[Said]:
+    """The quantities, without a rate that only repeats the law's and a period in which nothing happened."""
+    rates = [law[it] for it in calculation.quotes]
+    rates += [it * (1 + law["tax.local_share"]) for it in rates]
+    return [
+        it
+        for it in said_in(text)
+        if it.value(Measure.RATE) not in rates and not (it.quantity.kind is Kind.YEARS and _DENIED_PERIOD.match(it.after))
+    ]
 
 
 def _day(text: str, left: list[Said], today: date) -> tuple[date, list[Said]]:

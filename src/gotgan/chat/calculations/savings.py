@@ -5,6 +5,7 @@ from gotgan.chat.calculations.pensions import PAY
 from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, say
 from gotgan.chat.calculations.slots import Measure, Slot
 from gotgan.chat.rules.facts import Fact
+from gotgan.language import Kind
 from gotgan.law import payroll
 from gotgan.law.scales import floor10, row_from
 
@@ -25,14 +26,15 @@ def _credit(sheet: Sheet) -> Sentence:
     own_business = sheet.flag(
         "self_employed", "사업|자영|프리랜서|self.employed", None if sheet.mentions("연봉|총급여") else stored
     )
-    return sheet.run({"yearly_income": _yearly_pay(sheet)}, self_employed=own_business).statement
+    return sheet.taxed(sheet.run({"yearly_income": _yearly_pay(sheet)}, self_employed=own_business))
 
 
 def _pension_tax(sheet: Sheet) -> Sentence:
     law, drawn = sheet.law, sheet.get("yearly_drawn")
     if drawn > law["tax.private_pension_threshold"]:
         due = _with_local_tax(sheet, drawn, law["tax.private_pension_high_rate"])
-        return sheet.result("pension_tax_high", tax=due, threshold=law.figure("tax.private_pension_threshold"))
+        line = law.figure("tax.private_pension_threshold")
+        return sheet.with_parts(sheet.result("pension_tax_high", tax=due, threshold=line), due)
     age = sheet.get("age", sheet.of_person(lambda it: it.age if it.age >= law["pension_account.access_age"] else None))
     if age < law["pension_account.access_age"]:
         raise Cannot(say("cannot.too_young", age=law.figure("pension_account.access_age")), by_law=True)
@@ -41,17 +43,18 @@ def _pension_tax(sheet: Sheet) -> Sentence:
         law["pension_account.life_annuity_rate"] if for_life else row_from(law["pension_account.rate_by_age"], age)[1]
     )
     shown = sheet.figure("rate", rate * (1 + law["tax.local_share"]), Unit.RATE)
-    return sheet.result("pension_tax", tax=_with_local_tax(sheet, drawn, rate), rate=shown)
+    due = _with_local_tax(sheet, drawn, rate)
+    return sheet.with_parts(sheet.result("pension_tax", tax=due, monthly=due / 12, rate=shown), due)
 
 
 def _cancelled(sheet: Sheet) -> Sentence:
     amount, uncredited = sheet.get("withdrawn"), sheet.get("uncredited", default=0)
     due = _with_local_tax(sheet, max(amount - uncredited, 0), sheet.law["tax.early_withdrawal_rate"])
-    return sheet.result("cancelled", tax=due, left=amount - due)
+    return sheet.with_parts(sheet.result("cancelled", tax=due, left=amount - due), due)
 
 
 def _isa(sheet: Sheet) -> Sentence:
-    return sheet.run(low_income_type=sheet.flag("low_income_type", "서민형|low.income")).statement
+    return sheet.taxed(sheet.run(low_income_type=sheet.flag("low_income_type", "서민형|low.income")))
 
 
 def _umbrella(sheet: Sheet) -> Sentence:
@@ -76,11 +79,12 @@ def _umbrella_payout(sheet: Sheet) -> Sentence:
 def _shares(sheet: Sheet) -> Sentence:
     foreign = sheet.flag(
         "foreign_shares",
-        r"해외|미국|외국|foreign|\bus\b",
+        r"해외|미국|미장|테슬라|엔비디아|애플|외국|foreign|\bus\b",
         Fact(False, sheet.stated) if sheet.mentions("국내") else None,
     )
     if foreign and "gain" in sheet.given:  # only the gain is taxed, whatever the prices were
-        return sheet.run(sale_price=sheet.get("gain"), purchase_price=0, foreign_shares=True).statement
+        gain = max(sheet.get("gain") - (sheet.optional("loss") or 0), 0)
+        return sheet.taxed(sheet.run(sale_price=gain, purchase_price=0, foreign_shares=True))
     return sheet.run(foreign_shares=foreign).statement
 
 
@@ -97,16 +101,22 @@ def _rate_on_file(sheet: Sheet, amount: float) -> Fact | None:
 def _interest(sheet: Sheet) -> Sentence:
     """Simple interest, paid at maturity, as Korean deposits and instalment savings quote it."""
     interest = sheet.optional("interest")
+    principal = months = 0
     if interest is None:
         instalment = sheet.mentions("적금|매달|매월|씩")
         amount = sheet.get("deposited")
         rate, months = sheet.get("rate", _rate_on_file(sheet, amount)), sheet.get("term", default=12)
         interest = amount * rate * (months * (months + 1) / 24 if instalment else months / 12)
+        principal = amount * (months if instalment else 1)
         sheet.flag("instalment_savings", "", Fact(bool(instalment), sheet.stated))
     due = _with_local_tax(sheet, interest, sheet.law["tax.financial_rate"])
     if interest > sheet.law["tax.financial_threshold"]:
         sheet.remarks.append(say("over_the_line", threshold=sheet.law.figure("tax.financial_threshold")))
-    return sheet.result("interest", interest=interest, tax=due, net=interest - due)
+    result = sheet.result("interest", interest=interest, tax=due, net=interest - due)
+    matured = [sheet.result("matured", total=principal + interest - due)] if principal else []
+    if months and sheet.mentions("한 ?달|월 ?(?:이자|얼마)|매달 (?:이자|얼마)|a month|monthly"):
+        matured.append(sheet.result("by_month", gross=interest / months, net=(interest - due) / months))
+    return Sentence.join(" ", [result, *matured])
 
 
 def _goal(sheet: Sheet) -> Sentence:
@@ -130,10 +140,10 @@ CALCULATIONS = (
             "pension_account deduction",
             "pension_account pay tax cut",
         ),
-        f"{_ACCOUNTS} tax wage work business isa transfer maturity",
+        f"{_ACCOUNTS} tax global_tax wage work business isa transfer maturity",
         (
             Slot("yearly_income", Measure.YEARLY, before=f"총급여|{PAY}"),
-            Slot("into_irp", Measure.YEARLY, before="irp", after="^(?: won)?(?: a \\w+)? (?:in|into) (?:\\w+ )?irp"),
+            Slot("into_irp", Measure.YEARLY, before="irp|연금 ?계좌", after="^(?: won)?(?: a \\w+)? (?:in|into) (?:\\w+ )?irp"),
             Slot(
                 "into_pension_savings",
                 Measure.YEARLY,
@@ -146,18 +156,21 @@ CALCULATIONS = (
     ),
     Calculation(
         "cancelled-account",
-        ("pension_account cancel",),
-        f"{_ACCOUNTS} tax withdraw uncredited withheld",
-        (Slot("uncredited", Measure.WON, before="안 ?받은|받지 않은"), Slot("withdrawn", Measure.WON, loose=True)),
+        ("pension_account cancel", "pension_account withdraw"),
+        f"{_ACCOUNTS} tax tax_credit deduction withdraw uncredited withheld",
+        (Slot("uncredited", Measure.WON, before="안 ?받은|받지 않은", after="^[은는이]? ?(?:세액)? ?공제[를는]? ?(?:안|못|받지)"), Slot("withdrawn", Measure.WON, loose=True)),
         _cancelled,
+        cue=r"해지|해약|깨|깰|중도|중간에|cancel|clos|early|cash out",
+        quotes=("tax.early_withdrawal_rate",),
     ),
     Calculation(
         "pension-tax",
         ("pension_account tax",),
-        f"{_ACCOUNTS} as_pension lifelong withdraw withheld",
+        f"{_ACCOUNTS} as_pension lifelong withdraw withheld separate_tax",
         (Slot("yearly_drawn", Measure.YEARLY, loose=True), _AGE),
         _pension_tax,
-        cue=r"연금으로|연금 ?수령|연금 ?소득|받|as a pension",
+        cue=r"연금으로|연금 ?수령|연금 ?소득|받|타[면는]|수령|as a pension|draw",
+        quotes=("tax.private_pension_high_rate",),
     ),
     Calculation(
         "isa-tax",
@@ -165,7 +178,8 @@ CALCULATIONS = (
         "maturity low_income_type cancel",
         (Slot("net_gain", Measure.WON, before="이익|수익|gains?|profit", after="^[을를이 ]*(?:벌|수익|이익)"),),
         _isa,
-        cue=r"^(?!.*(?:중도|중간|전에|early))",
+        cue=r"^(?!.*(?:중도|중간|전에|early|(?<!\d)[12] ?년))",
+        aside=(Kind.AGE, Kind.YEARS),
     ),
     Calculation(
         "yellow-umbrella-payout",
@@ -184,23 +198,24 @@ CALCULATIONS = (
     Calculation(
         "share-sale-tax",
         ("shares tax",),
-        "gains_tax abroad us_shares sell buy withheld work",
+        "gains_tax abroad us_shares sell buy withheld work loss deduction",
         (
             Slot("purchase_price", Measure.WON, "bought(?: for)?", "^(?:에|어치| 주고) ?(?:사[서고]|샀|산|매수)"),
-            Slot("gain", Measure.WON, "수익|이익|차익|gain|profit", "^[을를이 ]*(?:벌|수익|이익|남)"),
+            Slot("loss", Measure.WON, "손실[이은]? ?$|loss of|lost", "^[을를이 ]*(?:손실|손해|잃)"),
+            Slot("gain", Measure.WON, "수익|이익|차익|gain|profit|made", "^[을를이 ]*(?:벌|수익|이익|남|먹)"),
             Slot("sale_price", Measure.WON, loose=True),
         ),
         _shares,
     ),
     Calculation(
         "deposit-insurance",
-        ("deposit_insurance", "deposit protected"),
+        ("deposit_insurance", "deposit protected", "savings_bank protected", "bank protected"),
         "failure savings_bank deposit protected",
         (Slot("deposits_at_one_institution", Measure.WON, loose=True),),
     ),
     Calculation(
         "interest",
-        ("deposit interest", "interest tax", "dividend tax"),
+        ("deposit interest", "interest tax", "dividend tax", "deposit maturity", "deposit take_home"),
         "tax deposit interest financial_income maturity take_home withheld",
         (
             Slot("interest", Measure.WON, before="(?:이자|배당금?)[가이]? ?(?=$|연)|interest of"),
@@ -209,6 +224,7 @@ CALCULATIONS = (
             _TERM,
         ),
         _interest,
+        quotes=("tax.financial_rate",),
     ),
     Calculation(
         "goal",

@@ -23,7 +23,8 @@ say = Phrasebook(__file__)
 
 _DENIED = re.compile(
     r"(?:[가-힣]{0,3}(?:이나|나|도|과|와|랑) [가-힣]{1,4}?)?[가-힣]{0,4}? ?"
-    r"(?:아니|아닌|아님|아닙|없|않|안 |못 |빼고|말고|제외)"
+    r"(?:아직 |전혀 |따로 |해당 ?|대상[이은]? ?|계획[이은]? ?|적용 ?|상관 ?)?"
+    r"(?:아니|아닌|아님|아닙|아냐|없|않|안 |못 |[안못][했하함해한할받되됐돼된]|빼고|말고|제외|멀었|전이|무관)"
 )
 _DENIAL = re.compile(r"(?:\b(?:no|not|never|without|excluding|isn't) (?:(?:a|an|in|the|any) )*|(?<![가-힣])[비미])$")
 _THE_HOME = re.compile(r"(?:우리|사는|살던|저희|(?<![가-힣])[내제]) ?(?:집|아파트)|(?:my|our) (?:home|house)")
@@ -51,6 +52,7 @@ class Calculation:
     cue: str = ""  # words that the message must also hold
     supposed: bool = False  # answers a bare "what if", because the plan has no such what-if
     aside: tuple[Kind, ...] = (Kind.AGE,)  # quantities that cannot change the answer
+    quotes: tuple[str, ...] = ()  # the law's rates that a message may repeat: "the 20% copay"
 
     @property
     def title(self) -> Text:
@@ -182,6 +184,16 @@ class Sheet:
         """A bare number is won, to the won."""
         figures = {name: it if isinstance(it, Figure) else self.figure(name, it) for name, it in values.items()}
         return say(f"result.{key}", **figures)
+
+    def with_parts(self, statement: Sentence, total: float) -> Sentence:
+        """Adds the two parts of a tax that includes the local tax."""
+        if not total:
+            return statement
+        national = round(total / (1 + self.law["tax.local_share"]), -1)
+        return Sentence.join(" ", [statement, self.result("apart", national=national, local=total - national)])
+
+    def taxed(self, reply: Reply) -> Sentence:
+        return self.with_parts(reply.statement, float(reply.figures[0].value))
 
     def figure(self, name: str, value: Any, unit: Unit | None = None) -> Figure:
         laws = (Source(kind=SourceKind.PARAMETER, ref=it) for it in self.law.read)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from fractions import Fraction
 
@@ -19,12 +19,18 @@ _RECURS = re.compile(r"(?:매달|매월|다달이|매년|해마다|(?<![가-힣]
 _PER = re.compile(r" ?(?:a|per|each|every|/) ?(?:(month)|year)")
 # These hold a numeral, and are no quantity: "how much a month", "both".
 _IDIOM = re.compile(
-    r"(?<![\d가-힣])(?:한 ?달|1달|한 ?해|하루|한 ?번|두 ?분)(?:에|마다)?|(?<!\d)[1일] ?년에(?! ?걸)"
-    r"|1세대|1가구|[123] ?주택|[한두세123] ?채|m2|둘 ?다|하나|4대 ?보험|사대 ?보험"
+    r"(?<![\d가-힣])(?:한 ?달|1달|한 ?해|하루|한 ?번|두 ?분)(?:에|마다)?|(?<!\d)[1일] ?년(?:에(?! ?걸)| ?(?=세금|원리금|이자|치))"
+    r"|1세대|1가구|[123] ?주택|[한두세123] ?채|m2|[첫두세] ?번째(?= ?[집주아])|(?:first|second)(?= (?:and|home|house))|둘 ?다|하나|4대 ?보험|사대 ?보험"
 )
+# A bare number is an age after a person, or after "at".
+_BEFORE_AN_AGE = re.compile(
+    r"(?:(?<![가-힣])(?:[저나제내]|아내|남편|집사람|와이프|신랑|배우자|나이)[은는이가]?|\b(?:is|am|are|at|aged|i'm)) ?$"
+)
+_BEFORE_A_RATE = re.compile(r"(?:금리|이율)[은는이가]? ?(?:연 ?)?$")
+_AGES = range(18, 101)
 _NATIVE_TENS = "열|스[물무]|서른|마흔|쉰|예순|일흔|여든|아흔"  # these count years of age, never won
 _FEW = {"하나": 1, "외동": 1, "둘": 2, "셋": 3, "넷": 4, "다섯": 5}
-_CHILDREN = re.compile(rf"(자녀|자식|애들|아이|아들|딸|손주|손자)[가-힣]? ?({'|'.join(_FEW)})(?! ?[명금다테])")
+_CHILDREN = re.compile(rf"(자녀|자식|애들|아이|아들|딸|손주|손자|형제|남매)[가-힣]? ?({'|'.join(_FEW)})(?! ?[명금다테])")
 
 
 class Measure(Enum):
@@ -59,6 +65,7 @@ class Slot:
     before: str = ""  # words that lead up to it
     after: str = ""  # words that follow it; a leading ^ allows no gap
     loose: bool = False  # takes a quantity of its kind that no words claim
+    framed: bool = False  # only with both its words before and its words after
     one_of_two: bool = False  # takes the first of two such, where their order does not matter
 
 
@@ -113,20 +120,31 @@ class Said:
             after := re.match(f"({'' if tight else _GAP_AFTER})(?:{slot.after.lstrip('^')})", self.after)
         ):
             gaps.append(len(after[1].strip()) + (" " in after[1]))
-        return min(gaps, default=None)
+        return None if slot.framed and len(gaps) < 2 else min(gaps, default=None)
 
 
 def said_in(text: str) -> list[Said]:
     """`text` is normalised."""
     text = _CHILDREN.sub(lambda it: f"{it[1]} {_FEW[it[2]]}명 ", text)
+    text = re.sub(r"(?<=\d) ?m2", "제곱미터", text)
     idioms = [it.span() for it in _IDIOM.finditer(text)]
     found = [it for it in quantities(text) if not any(start <= it.span.start < end for start, end in idioms)]
     starts = [0, *(it.span.end for it in found)]
     ends = [*(it.span.start for it in found[1:]), len(text)]
     return [
-        Said(it, it.span.of(text), text[start : it.span.start], text[it.span.end : end])
+        _as_meant(Said(it, it.span.of(text), text[start : it.span.start], text[it.span.end : end]))
         for it, start, end in zip(found, starts, ends, strict=False)
     ]
+
+
+def _as_meant(said: Said) -> Said:
+    """What the words before a bare number make of it."""
+    it = said.quantity
+    if it.kind is Kind.NUMBER and it.value % 1 == 0 and int(it.value) in _AGES and _BEFORE_AN_AGE.search(said.before):
+        return replace(said, quantity=replace(it, kind=Kind.AGE))
+    if it.kind is Kind.NUMBER and it.value < _AGES.start and _BEFORE_A_RATE.search(said.before):
+        return replace(said, quantity=replace(it, kind=Kind.PERCENT))
+    return said
 
 
 def assign(said: Sequence[Said], slots: Sequence[Slot], wanted: str | None) -> tuple[dict[str, Said], list[Said]]:

@@ -8,6 +8,7 @@ from gotgan.chat.calculations.slots import Measure, Slot
 from gotgan.chat.rules.facts import Fact, Facts, Person, computed
 from gotgan.household.model import Role, age_on
 from gotgan.language import Kind
+from gotgan.law.calculators import Reply
 
 # By the other party, the giver's relation when they receive and when they give.
 _PARTIES = {
@@ -24,6 +25,10 @@ _RECEIVES = (
     r"(?:{0})[가-힣]{{0,2}}?(?:에게|한테|께|앞으로)(?!서|[^.?]*받)|(?:give|to|gift) (?:my|our|a) (?:\w+ )?(?:{0})"
 )
 _GIVES = r"(?:{0})[가-힣]{{0,2}}?(?:[이가] |께서|부터|(?:에게|한테|께)[^.?]*받)|from my (?:{0})|(?:{0})s? gives?"
+_WEDDING = r"(?:결혼|혼인|출산)(?: ?증여)?(?: ?공제)?|장가|시집 ?[가갈보]|(?<!un)marr|wedding"
+_MARRIED = r"결혼한|결혼 ?했|married (?:son|daughter|child)"  # which does not say how long ago
+_OF_A_WEDDING = "within_2_years_of_marriage_or_birth"
+_FILES = r"신고(?! ?세액| ?공제)"
 _ON_TIME = r"제때|기한 ?[내안]|on time"
 _EARLIER = r"전에|예전|이미|작년|앞서|earlier|already|ago"
 
@@ -42,6 +47,13 @@ def _giver(sheet: Sheet) -> str:
     if len(named) != 1:
         raise Missing("giver")
     return named.pop()
+
+
+def _note_assessed(sheet: Sheet, reply: Reply) -> None:
+    due = float(reply.figures[0].value)
+    if due and sheet.mentions("산출 ?세액|신고 ?(?:세액)? ?공제|before the") is not None and sheet.mentions(_FILES) is not False:
+        assessed = round(due / (1 - sheet.law["transfers.filing_credit"]), -1)
+        sheet.remarks.append(sheet.result("assessed", assessed=assessed))
 
 
 def _gift(sheet: Sheet) -> Sentence:
@@ -63,15 +75,18 @@ def _gift(sheet: Sheet) -> Sentence:
         if ages and max(ages) < adult:
             minor = sheet.flag("recipient_is_minor", "", Fact(True, sheet.facts.rows("household")))
     from_above = giver in ("parent", "grandparent")  # only their gifts have the allowance
-    wedding = sheet.flag("within_2_years_of_marriage_or_birth", "결혼|혼인|출산|marr|wedding" if from_above else "")
+    if from_above and sheet.mentions(_MARRIED) and _OF_A_WEDDING not in sheet.answered:
+        raise Missing(_OF_A_WEDDING)
+    wedding = sheet.flag(_OF_A_WEDDING, _WEDDING if from_above else "")
     reply = sheet.run(
         gift=gift,
         giver=giver,
         earlier_gifts_from_same_giver_in_10_years=earlier,
         recipient_is_minor=minor,
         within_2_years_of_marriage_or_birth=wedding,
-        filed_on_time=False if sheet.mentions("신고") is False else sheet.flag("filed_on_time", _ON_TIME),
+        filed_on_time=False if sheet.mentions(_FILES) is False else sheet.flag("filed_on_time", _ON_TIME),
     )
+    _note_assessed(sheet, reply)
     if "home" in sheet.notions:
         sheet.remarks.append(say("gift_of_a_home"))
     if recipients > 1:
@@ -139,8 +154,10 @@ def _inheritance(sheet: Sheet) -> Sentence:
         r"|(?:어머니|엄마|아버지)[가는이]? ?(?:살아|계시|생존|랑|와|하고)",
         married,
     )
-    if survives is None and sheet.mentions(r"혼자|홀로|자[식녀](?:들)?만|widow"):
+    if survives is None and sheet.mentions(r"혼자|홀로|홀어머|홀아버|자[식녀](?:들)?만|widow"):
         survives = sheet.flag("spouse_survives", "", Fact(False, sheet.stated))
+    if sheet.mentions("외동|only child") and "adult_children" not in sheet.given:
+        known["adult_children"] = Fact(1, sheet.stated)
     childless = sheet.mentions("자녀|자식|children") is False
     if childless:
         known["adult_children"] = Fact(0, sheet.stated)
@@ -148,6 +165,10 @@ def _inheritance(sheet: Sheet) -> Sentence:
         children = sheet.get("adult_children", known.get("adult_children"))
     else:
         children = None
+    if sheet.optional("lump_deduction") not in (None, sheet.law["transfers.lump_deduction"]):
+        sheet.used.discard("lump_deduction")  # not the law's amount, so it is asked about
+    if (deducted := sheet.optional("spouse_deduction")) and "spouse_receives" not in sheet.given:
+        known["spouse_receives"] = Fact(deducted, sheet.stated)
     fields = {
         "estate": estate,
         "adult_children": children,
@@ -158,7 +179,9 @@ def _inheritance(sheet: Sheet) -> Sentence:
         "filed_on_time": sheet.flag("filed_on_time", _ON_TIME),
     }
     if sheet.calculation.name == "inheritance-tax":
-        return sheet.run(known, spouse_survives=survives, **fields).statement
+        reply = sheet.run(known, spouse_survives=survives, **fields)
+        _note_assessed(sheet, reply)
+        return reply.statement
     other = next((it for it in facts.people if it is not dead), None) if facts else None
     own = _estate_of(facts, other).get("estate") if facts and other else None
     return sheet.run({**known, "survivors_own_assets": own}, **fields).statement
@@ -168,22 +191,24 @@ _ESTATE = (
     Slot("funeral_cost_receipted", Measure.WON, before="장례|funeral"),
     Slot("debts", Measure.WON, before="빚|대출|채무|부채|debts?"),
     Slot("of_which_net_financial_assets", Measure.WON, before="of which"),
-    Slot("spouse_receives", Measure.WON, before="(?:배우자|아내|남편|어머니)[가이]", after="받"),
+    Slot("spouse_receives", Measure.WON, before="(?:배우자|아내|남편|어머니|엄마)[가이]", after="받|상속", framed=True),
     Slot("gifts_to_children_in_10_years", Measure.WON, before=f"사전 ?증여|미리|{_EARLIER}"),
+    Slot("spouse_deduction", Measure.WON, before="배우자 ?(?:상속)? ?공제[는를]? ?(?:최소)? ?$"),
+    Slot("lump_deduction", Measure.WON, before="일괄 ?공제[는를]? ?$"),
     Slot("qualifying_shared_home_value", Measure.WON),
     Slot("real_estate", Measure.WON, before="(?:집|아파트|부동산|땅)[이은]? ?$"),
     Slot("savings", Measure.WON, before="(?:예금|적금|금융 ?[재자]산|주식)[이은]? ?$"),
     Slot("estate", Measure.WON, loose=True),
-    Slot("adult_children", Measure.COUNT, before="자녀|자식|애들|아이", after="^ ?(?:children|kids)"),
+    Slot("adult_children", Measure.COUNT, before="자녀|자식|애들|아이|아들|딸|형제|남매", after="^ ?(?:children|kids)"),
 )
 _OF_AN_ESTATE = """inheritance_tax death tax property loan debt deposit funeral cohabit beforehand gift deduction
-house_price one_home together"""
+house_price one_home together legal_share tax_credit"""
 CALCULATIONS = (
     Calculation(
         "gift-tax",
-        ("gift_tax", "gift tax", "give child tax", "give spouse tax", "give grandchild tax"),
+        ("gift_tax", "gift tax", "give child tax", "give spouse tax", "give grandchild tax", "give in_law tax", "give sibling tax"),
         """gift tax marriage birth grandchild minor in_law deduction house_price property deposit transfer together
-        partial legal_share""",
+        partial legal_share student tax_credit""",
         (
             Slot(
                 "earlier_gifts_from_same_giver_in_10_years",
@@ -199,7 +224,7 @@ CALCULATIONS = (
                 "recipient_age",
                 Measure.AGE,
                 after="아들|딸|자녀|손|아이|son|daughter",
-                before="아들|딸|자녀|손[자녀주]",
+                before="아들|딸|자녀|손[자녀주]|(?<![가-힣])(?:저는?|제가|나는?) |i'm|i am",
             ),
         ),
         _gift,

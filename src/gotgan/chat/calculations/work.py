@@ -2,13 +2,14 @@
 
 from gotgan.base.figures import Sentence
 from gotgan.chat.calculations.pensions import PAY
+from gotgan.chat.calculations.portions import as_a_pension
 from gotgan.chat.calculations.sheet import Calculation, Missing, Sheet
 from gotgan.chat.calculations.slots import Measure, Slot
 from gotgan.chat.rules.facts import Fact, computed
-from gotgan.language import Kind
 from gotgan.law.holding import Holding, tax_base
 
 _DAYS_A_YEAR = 365
+_ALL_TOLD = r"(?:위로금|명퇴금|퇴직금)[가-힣]{0,2} ?(?:다 )?(?:포함|합[쳐치해])[가-힣]{0,3} ?(?:총 ?)?\d"
 
 
 def _pay(sheet: Sheet) -> float:
@@ -31,17 +32,28 @@ def _take_home(sheet: Sheet) -> Sentence:
 
 def _severance_tax(sheet: Sheet) -> Sentence:
     """The amount on file is what is expected at retirement, so it goes with the service by then."""
+    if sheet.mentions(_ALL_TOLD) and sheet.given.keys() & {"amount", "payout"} in ({"amount"}, {"payout"}):
+        sheet.given["amount"] = sheet.given.pop("payout", None) or sheet.given["amount"]
+        payout = 0
+    else:
+        payout = sheet.get("payout") if "redundancy" in sheet.notions else 0
     amount = sheet.get("amount", sheet.of_person(lambda it: it.member.severance and it.member.severance.amount))
     years = sheet.get("years", _service(sheet, at_retirement="amount" not in sheet.given))
-    payout = sheet.get("payout") if "redundancy" in sheet.notions else 0
-    return sheet.run(amount=amount + payout, years=years).statement
+    reply = sheet.run(amount=amount + payout, years=years)
+    due = float(reply.figures[0].value)
+    parts = [reply.statement, sheet.result("net", net=amount + payout - due)]
+    if "as_pension" in sheet.notions:
+        parts.append(as_a_pension(sheet, due))
+    return Sentence.join(" ", parts)
 
 
 def _severance_pay(sheet: Sheet) -> Sentence:
-    pay = _pay(sheet)
-    return sheet.run(
-        pay_in_last_3_months=3 * pay, days_employed=_DAYS_A_YEAR * sheet.get("years", _service(sheet))
-    ).statement
+    pay, years = _pay(sheet), sheet.get("years", _service(sheet))
+    days = 3 * sheet.law["severance.days_a_year"] if sheet.mentions("평균 ?임금") else None  # already thirty days' worth
+    reply = sheet.run(pay_in_last_3_months=3 * pay, days_employed=_DAYS_A_YEAR * years, days_in_those_months=days)
+    if days or years < 1 or "yearly_bonus" in sheet.given:
+        return reply.statement
+    return Sentence.join(" ", [reply.statement, sheet.result("rule_of_thumb", rough=pay * years)])
 
 
 def _unemployment(sheet: Sheet) -> Sentence:
@@ -141,23 +153,16 @@ CALCULATIONS = (
     Calculation(
         "take-home-pay",
         ("take_home",),
-        "wage tax business civil_service work tax_free meals",
+        "wage tax business civil_service work tax_free meals copay premium",
         (Slot("tax_free_monthly", Measure.MONTHLY, before="비과세|식대"), _MONTHLY_PAY, _AGE),
         _take_home,
         unprompted=True,
-    ),
-    Calculation(  # its reply lists each premium that is taken from the pay
-        "take-home-pay",
-        ("wage health premium", "wage national_pension premium", "wage national_pension pay"),
-        "health_premium withheld employee_member",
-        (_MONTHLY_PAY, _AGE),
-        _take_home,
-        cue=r"^(?!.*(?:받|지역|퇴직|임의|추납))",
+        cue=r"월급|연봉|급여|실수령|세전|[4사]대 ?보험|take.home|net pay|salary",
     ),
     Calculation(
         "severance-tax",
         ("severance tax", "severance take_home"),
-        "severance_tax lump_sum work redundancy withheld",
+        "severance_tax lump_sum work redundancy withheld as_pension irp pension_account",
         (
             Slot("payout", Measure.WON, before="위로금|명퇴금|payout"),
             Slot("amount", Measure.WON, before="퇴직금|severance", loose=True),
@@ -180,7 +185,7 @@ CALCULATIONS = (
     Calculation(
         "unemployment-benefit",
         ("unemployment",),
-        "wage work jobless mandatory_retirement contract_end record",
+        "wage work jobless mandatory_retirement contract_end record insurance",
         (
             _MONTHLY_PAY,
             _AGE,
@@ -200,7 +205,12 @@ CALCULATIONS = (
         unprompted=True,
     ),
     Calculation(
-        "other-income-premium", ("employee_member health",), f"{_INSURED} wage", _OTHER_INCOME, _on_other_income
+        "other-income-premium",
+        ("employee_member health", "wage health"),
+        f"{_INSURED} wage work employee_member",
+        _OTHER_INCOME,
+        _on_other_income,
+        cue=r"직장인|회사원|직장 ?가입|월급 ?(?:외|말고)|보수 ?외|employee",
     ),
     Calculation(
         "health-dependant",
@@ -223,7 +233,8 @@ CALCULATIONS = (
         ),
         _regional,
         unprompted=True,
-        cue=r"지역|퇴직|은퇴|연금|공시|과표|과세|탈락|regional|retire|pension",
+        cue=r"^(?=.*(?:건강|건보|의료|보험료|health|premium))"
+        r"(?=.*(?:지역|퇴직|은퇴|연금|공시|과표|과세|탈락|regional|retire|pension))",
     ),
     Calculation(
         "long-term-care",
@@ -236,6 +247,6 @@ CALCULATIONS = (
             Slot("relief_share", Measure.RATE, loose=True),
         ),
         _care,
-        aside=(Kind.AGE,),
+        quotes=("care.home_share", "care.facility_share"),
     ),
 )

@@ -26,9 +26,11 @@ _STEPS: dict[str, Callable[[Any, InForce], Any]] = {
     "local": lambda value, law: value * (1 + law["tax.local_share"]),
     "twelvefold": lambda value, law: value * 12,
     "twelfth": lambda value, law: Fraction(value) / 12,
+    "for_a_couple": lambda value, law: 2 * value * (1 - law["basic_pension.couple_cut"]),
     "half": lambda value, law: Fraction(value) / 2,
     "rest": lambda value, law: 1 - value,
 }
+_ALSO_READS = {"local": "tax.local_share", "for_a_couple": "basic_pension.couple_cut"}
 _OPERATIONS = {"+": operator.add, "*": operator.mul, "/": operator.truediv}
 
 
@@ -64,7 +66,7 @@ def figure(placeholder: str, law: InForce) -> Figure:
             other, operand = _cell(step[1:], law)
             value, source = _OPERATIONS[step[0]](value, operand), Source.computed(step, source, law.source(other))
         elif step in _STEPS:
-            inputs = (source, law.source("tax.local_share")) if step == "local" else (source,)
+            inputs = (source, law.source(_ALSO_READS[step])) if step in _ALSO_READS else (source,)
             value, source = _STEPS[step](value, law), Source.computed(step, *inputs)
         else:
             unit = Unit(step)

@@ -1,0 +1,92 @@
+"""What is paid on a stated income: pension contributions, health and care premiums, and a share of care fees."""
+
+from gotgan.base.figures import Sentence
+from gotgan.chat.calculations.pensions import PAY
+from gotgan.chat.calculations.sheet import Calculation, Missing, Sheet
+from gotgan.chat.calculations.slots import Measure, Slot
+from gotgan.law import care, payroll
+
+_ON_THEIR_OWN = "지역|자영|사업|프리랜서|장사|self.employed|regional"
+
+
+def _pension(sheet: Sheet) -> Sentence:
+    pay = float(sheet.get("monthly_pay", sheet.of_person(lambda it: it.pay or None)))
+    is_of_a_wage = sheet.mentions("월급|연봉|급여|직장|회사|salary|wage")
+    stored = None if is_of_a_wage else sheet.of_person(lambda it: it.member.employment == "self_employed" or None)
+    alone = sheet.flag("self_employed", _ON_THEIR_OWN, stored)
+    due = payroll.insurances(sheet.law, pay, payroll.Earner("self_employed" if alone else "employee")).pension
+    if alone:
+        return sheet.result("contribution_alone", own=due)
+    return sheet.result("contribution", own=due, total=2 * due)
+
+
+def _health(sheet: Sheet) -> Sentence:
+    due = payroll.insurances(sheet.law, float(sheet.get("monthly_pay", sheet.of_person(lambda it: it.pay or None))))
+    return sheet.result("employee_health", health=due.health, care=due.care, total=due.health + due.care)
+
+
+def _care_premium(sheet: Sheet) -> Sentence:
+    premium = float(sheet.get("health_premium"))
+    due = payroll.care_premium(sheet.law, premium)
+    return sheet.result("care_premium", care=due, total=premium + due)
+
+
+def _copay(sheet: Sheet) -> Sentence:
+    law, grade = sheet.law, sheet.optional("grade")
+    place = sheet.choose("place", facility="요양원|시설|nursing|facility", home="방문|재가|주간|집에서|home")
+    if not place:
+        raise Missing("place")
+    if grade and not 1 <= grade <= len(law["care.home_limit"]):
+        raise Missing("grade")
+    limit = law["care.home_limit"][int(grade) - 1] if grade and place == "home" else None
+    fees = sheet.get("care_fees", default=limit)
+    if limit:
+        return sheet.result("copay_within_limit", own=care.at_home(law, int(grade), fees).own_cost, limit=limit)
+    return sheet.result("copay", own=fees * law["care.home_share" if place == "home" else "care.facility_share"])
+
+
+_PAY = Slot("monthly_pay", Measure.MONTHLY, before=PAY, loose=True)
+_NOT_OF_A_WAGE = r"받으면|받을|받아|받게|받는|받나|수령|타[면는]|퇴직|은퇴|임의|추납|깎|감액|\d ?년(?! ?생)|receive|retire|years"
+CALCULATIONS = (
+    Calculation(
+        "pension-contribution",
+        (
+            "national_pension premium",
+            "national_pension pay",
+            "national_pension withheld",
+            "national_pension copay",
+            "national_pension deduction",
+        ),
+        "wage business employee_member regional insured_income copay deduction work",
+        (_PAY,),
+        _pension,
+        cue=rf"^(?!.*(?:{_NOT_OF_A_WAGE}))(?=.*(?:{PAY}|벌|버는))",
+        aside=(),
+        quotes=("national_pension.contribution_rate",),
+    ),
+    Calculation(
+        "employee-health-premium",
+        ("wage health premium",),
+        "health_premium care_premium care employee_member copay work",
+        (_PAY,),
+        _health,
+        cue=r"^(?!.*(?:지역|퇴직|은퇴|임의|월급 ?외|말고|regional|retire))",
+        quotes=("health.rate",),
+    ),
+    Calculation(
+        "care-premium",
+        ("care_premium health_premium",),
+        "premium health care",
+        (Slot("health_premium", Measure.MONTHLY, before="건강보험료|건보료"),),
+        _care_premium,
+    ),
+    Calculation(
+        "care-copay",
+        ("care",),
+        "home_care nursing_home grade copay dementia wage limit",
+        (Slot("grade", Measure.GRADE, before="grade", loose=True), Slot("care_fees", Measure.MONTHLY, loose=True)),
+        _copay,
+        cue=r"^(?=.*(?:부담|copay|내[요나]|냅))(?=.*(?:\d ?만|won|한도.{0,5}(?:다 |꽉|채)))",
+        quotes=("care.home_share", "care.facility_share"),
+    ),
+)
