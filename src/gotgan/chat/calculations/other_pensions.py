@@ -144,7 +144,12 @@ CALCULATIONS = (
         "occupational-pension",
         ("occupational work", "occupational wage", "occupational early", "occupational survivor", "occupational death"),
         f"{SCHEMES} early_pension business death",
-        (MONTHLY_PAY, PENSION, Slot("months_early", Measure.MONTHS, loose=True), Slot("stated_share", Measure.RATE, loose=True)),
+        (
+            MONTHLY_PAY,
+            PENSION,
+            Slot("months_early", Measure.MONTHS, loose=True),
+            Slot("stated_share", Measure.RATE, loose=True),
+        ),
         _occupational,
         quotes=("national_pension.occupational_survivor_share",),
     ),

@@ -45,7 +45,9 @@ def _early(sheet: Sheet) -> Sentence:
 
 def _deferral(sheet: Sheet) -> Sentence:
     pension = _own_pension(sheet)
-    return sheet.run(name="pension-deferral", monthly_pension=pension, months_deferred=_months_shifted(sheet, 1)).statement
+    return sheet.run(
+        name="pension-deferral", monthly_pension=pension, months_deferred=_months_shifted(sheet, 1)
+    ).statement
 
 
 def _shifted(sheet: Sheet) -> Sentence:
@@ -246,7 +248,8 @@ CALCULATIONS = (
         (Slot("years_insured", Measure.YEARS, loose=True),),
         _survivor,
         unprompted=True,
-        cue=r"^(?!.*\d ?(?:만|받|나[오와])).*(?:(?:제가|내가|(?:남편|아내|집사람|와이프)[이가]) (?:먼저 |지금 |만약 |갑자기 )*(?:죽|사망|가면|세상)"
+        cue=r"^(?!.*\d ?(?:만|받|나[오와])).*"
+        r"(?:(?:제가|내가|(?:남편|아내|집사람|와이프)[이가]) (?:먼저 |지금 |만약 |갑자기 )*(?:죽|사망|가면|세상)"
         r"|(?:\bi|wife|husband) dies?)",
     ),
     Calculation(

@@ -68,12 +68,16 @@ def _legal_shares(sheet: Sheet) -> Sentence:
     estate, children = sheet.get("estate"), int(sheet.get("adult_children"))
     if children < 1:
         raise Missing("adult_children")
-    survives = sheet.flag("spouse_survives", "배우자|아내|남편|집사람|(?:어머니|엄마)(?:[랑와]|하고)|spouse|wife|husband")
+    survives = sheet.flag(
+        "spouse_survives", "배우자|아내|남편|집사람|(?:어머니|엄마)(?:[랑와]|하고)|spouse|wife|husband"
+    )
     if survives is None:
         raise Missing("spouse_survives")
     weight = sheet.law["transfers.spouse_weight"] if survives else 0
     each = estate / (children + weight)
-    return sheet.result("legal_shares", spouse=each * weight, each=each) if survives else sheet.result("heirs", each=each)
+    return (
+        sheet.result("legal_shares", spouse=each * weight, each=each) if survives else sheet.result("heirs", each=each)
+    )
 
 
 def _debt_service(sheet: Sheet) -> Sentence:

@@ -46,7 +46,9 @@ def _copay(sheet: Sheet) -> Sentence:
 
 
 _PAY = Slot("monthly_pay", Measure.MONTHLY, before=PAY, loose=True)
-_NOT_OF_A_WAGE = r"받으면|받을|받아|받게|받는|받나|수령|타[면는]|퇴직|은퇴|임의|추납|깎|감액|\d ?년(?! ?생)|receive|retire|years"
+_NOT_OF_A_WAGE = (
+    r"받으면|받을|받아|받게|받는|받나|수령|타[면는]|퇴직|은퇴|임의|추납|깎|감액|\d ?년(?! ?생)|receive|retire|years"
+)
 CALCULATIONS = (
     Calculation(
         "pension-contribution",

@@ -6,7 +6,17 @@ from dataclasses import dataclass
 from datetime import date
 
 from gotgan.base.figures import Figure, Sentence, Source, Unit
-from gotgan.chat.calculations import borrowing, homes, other_pensions, pensions, portions, premiums, savings, transfers, work
+from gotgan.chat.calculations import (
+    borrowing,
+    homes,
+    other_pensions,
+    pensions,
+    portions,
+    premiums,
+    savings,
+    transfers,
+    work,
+)
 from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, is_denied, question, say
 from gotgan.chat.calculations.slots import Measure, Said, assign, said_in
 from gotgan.chat.rules.facts import Fact, Facts
@@ -146,7 +156,8 @@ def _inputs(text: str, calculation: Calculation, law: InForce) -> list[Said]:
     return [
         it
         for it in said_in(text)
-        if it.value(Measure.RATE) not in rates and not (it.quantity.kind is Kind.YEARS and _DENIED_PERIOD.match(it.after))
+        if it.value(Measure.RATE) not in rates
+        and not (it.quantity.kind is Kind.YEARS and _DENIED_PERIOD.match(it.after))
     ]
 
 

@@ -143,7 +143,12 @@ CALCULATIONS = (
         f"{_ACCOUNTS} tax global_tax wage work business isa transfer maturity",
         (
             Slot("yearly_income", Measure.YEARLY, before=f"총급여|{PAY}"),
-            Slot("into_irp", Measure.YEARLY, before="irp|연금 ?계좌", after="^(?: won)?(?: a \\w+)? (?:in|into) (?:\\w+ )?irp"),
+            Slot(
+                "into_irp",
+                Measure.YEARLY,
+                before="irp|연금 ?계좌",
+                after="^(?: won)?(?: a \\w+)? (?:in|into) (?:\\w+ )?irp",
+            ),
             Slot(
                 "into_pension_savings",
                 Measure.YEARLY,
@@ -158,7 +163,15 @@ CALCULATIONS = (
         "cancelled-account",
         ("pension_account cancel", "pension_account withdraw"),
         f"{_ACCOUNTS} tax tax_credit deduction withdraw uncredited withheld",
-        (Slot("uncredited", Measure.WON, before="안 ?받은|받지 않은", after="^[은는이]? ?(?:세액)? ?공제[를는]? ?(?:안|못|받지)"), Slot("withdrawn", Measure.WON, loose=True)),
+        (
+            Slot(
+                "uncredited",
+                Measure.WON,
+                before="안 ?받은|받지 않은",
+                after="^[은는이]? ?(?:세액)? ?공제[를는]? ?(?:안|못|받지)",
+            ),
+            Slot("withdrawn", Measure.WON, loose=True),
+        ),
         _cancelled,
         cue=r"해지|해약|깨|깰|중도|중간에|cancel|clos|early|cash out",
         quotes=("tax.early_withdrawal_rate",),

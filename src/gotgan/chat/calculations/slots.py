@@ -19,8 +19,10 @@ _RECURS = re.compile(r"(?:매달|매월|다달이|매년|해마다|(?<![가-힣]
 _PER = re.compile(r" ?(?:a|per|each|every|/) ?(?:(month)|year)")
 # These hold a numeral, and are no quantity: "how much a month", "both".
 _IDIOM = re.compile(
-    r"(?<![\d가-힣])(?:한 ?달|1달|한 ?해|하루|한 ?번|두 ?분)(?:에|마다)?|(?<!\d)[1일] ?년(?:에(?! ?걸)| ?(?=세금|원리금|이자|치))"
-    r"|1세대|1가구|[123] ?주택|[한두세123] ?채|m2|[첫두세] ?번째(?= ?[집주아])|(?:first|second)(?= (?:and|home|house))|둘 ?다|하나|4대 ?보험|사대 ?보험"
+    r"(?<![\d가-힣])(?:한 ?달|1달|한 ?해|하루|한 ?번|두 ?분)(?:에|마다)?"
+    r"|(?<!\d)[1일] ?년(?:에(?! ?걸)| ?(?=세금|원리금|이자|치))"
+    r"|1세대|1가구|[123] ?주택|[한두세123] ?채|m2"
+    r"|[첫두세] ?번째(?= ?[집주아])|(?:first|second)(?= (?:and|home|house))|둘 ?다|하나|4대 ?보험|사대 ?보험"
 )
 # A bare number is an age after a person, or after "at".
 _BEFORE_AN_AGE = re.compile(
@@ -30,7 +32,9 @@ _BEFORE_A_RATE = re.compile(r"(?:금리|이율)[은는이가]? ?(?:연 ?)?$")
 _AGES = range(18, 101)
 _NATIVE_TENS = "열|스[물무]|서른|마흔|쉰|예순|일흔|여든|아흔"  # these count years of age, never won
 _FEW = {"하나": 1, "외동": 1, "둘": 2, "셋": 3, "넷": 4, "다섯": 5}
-_CHILDREN = re.compile(rf"(자녀|자식|애들|아이|아들|딸|손주|손자|형제|남매)[가-힣]? ?({'|'.join(_FEW)})(?! ?[명금다테])")
+_CHILDREN = re.compile(
+    rf"(자녀|자식|애들|아이|아들|딸|손주|손자|형제|남매)[가-힣]? ?({'|'.join(_FEW)})(?! ?[명금다테])"
+)
 
 
 class Measure(Enum):

@@ -51,7 +51,11 @@ def _giver(sheet: Sheet) -> str:
 
 def _note_assessed(sheet: Sheet, reply: Reply) -> None:
     due = float(reply.figures[0].value)
-    if due and sheet.mentions("산출 ?세액|신고 ?(?:세액)? ?공제|before the") is not None and sheet.mentions(_FILES) is not False:
+    if (
+        due
+        and sheet.mentions("산출 ?세액|신고 ?(?:세액)? ?공제|before the") is not None
+        and sheet.mentions(_FILES) is not False
+    ):
         assessed = round(due / (1 - sheet.law["transfers.filing_credit"]), -1)
         sheet.remarks.append(sheet.result("assessed", assessed=assessed))
 
@@ -70,7 +74,8 @@ def _gift(sheet: Sheet) -> Sentence:
     giver, adult = sheet.chosen("giver", _giver(sheet)), sheet.law["transfers.adult_age"]
     age = sheet.optional("recipient_age")
     minor = sheet.flag("recipient_is_minor", "미성년|초등|중학|고등학|minor") if age is None else age < adult
-    if minor is None and giver == "parent" and sheet.facts:
+    is_grown = sheet.mentions(f"성인|(?<!미)성년|adult|{_MARRIED}|{_WEDDING}")
+    if minor is None and not is_grown and giver == "parent" and sheet.facts:
         ages = [age_on(it.birth_date, sheet.law.day) for it in sheet.facts.household.children or () if it.birth_date]
         if ages and max(ages) < adult:
             minor = sheet.flag("recipient_is_minor", "", Fact(True, sheet.facts.rows("household")))
@@ -206,7 +211,15 @@ house_price one_home together legal_share tax_credit"""
 CALCULATIONS = (
     Calculation(
         "gift-tax",
-        ("gift_tax", "gift tax", "give child tax", "give spouse tax", "give grandchild tax", "give in_law tax", "give sibling tax"),
+        (
+            "gift_tax",
+            "gift tax",
+            "give child tax",
+            "give spouse tax",
+            "give grandchild tax",
+            "give in_law tax",
+            "give sibling tax",
+        ),
         """gift tax marriage birth grandchild minor in_law deduction house_price property deposit transfer together
         partial legal_share student tax_credit""",
         (

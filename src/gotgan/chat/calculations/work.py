@@ -49,7 +49,9 @@ def _severance_tax(sheet: Sheet) -> Sentence:
 
 def _severance_pay(sheet: Sheet) -> Sentence:
     pay, years = _pay(sheet), sheet.get("years", _service(sheet))
-    days = 3 * sheet.law["severance.days_a_year"] if sheet.mentions("평균 ?임금") else None  # already thirty days' worth
+    days = (
+        3 * sheet.law["severance.days_a_year"] if sheet.mentions("평균 ?임금") else None
+    )  # already thirty days' worth
     reply = sheet.run(pay_in_last_3_months=3 * pay, days_employed=_DAYS_A_YEAR * years, days_in_those_months=days)
     if days or years < 1 or "yearly_bonus" in sheet.given:
         return reply.statement

@@ -29,7 +29,7 @@ _WORTH_OFFERING = 0.1  # where the message names no scheme
 _OFFERED = 3
 _LONGEST = 600  # characters read, from the end
 _NEVER_A_RULE = {"the_plan", "on_file", "special_case", "which_is_better"}
-_WHAT_IF = re.compile(r"면(?:요| ?어[떻찌][가-힣 ]{0,7})?[?. ]*$|^what if")
+_WHAT_IF = re.compile(r"^[^?]*면(?:요| ?어[떻찌][가-힣 ]{0,7})?[?. ]*$|^what if")
 _A_SUM = re.compile(r"\d ?(?:[만천억]|million)|[천백]만")
 
 
