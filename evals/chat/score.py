@@ -1,4 +1,6 @@
-"""Scores the chat on labelled messages: python -m evals.chat.score [FILE...]
+"""Scores the chat on labelled messages: python -m evals.chat.score [--list] [FILE...]
+
+A line names a household in the folder `households` beside its file. `--list` prints each line that is missed or wrong.
 
 An answer of another kind, on another scenario or without its figure is wrong, because the person would act on it. A
 question back or a refusal is a miss, and a proposal of the right scenario is confirmed.
@@ -18,6 +20,7 @@ from gotgan.base.errors import BadInput
 from gotgan.chat.answers import kind_of
 from gotgan.chat.context import CurrentPlan
 from gotgan.chat.understanding import Act, Baseline, Conversation, understand
+from gotgan.chat.understanding.tokens import Message
 from gotgan.household.model import Household
 from gotgan.law import Law
 from gotgan.retirement.changes import Changes
@@ -33,8 +36,8 @@ _law = cache(Law.load)
 
 @cache
 def plan_of(name):
-    """On one path: scenarios are compared on the path with no randomness."""
-    document = json.loads((Path(__file__).with_name("households") / f"{name}.json").read_text(encoding="utf-8"))
+    """By its name, or its whole path without `.json`. On one path: scenarios are compared on the path with no randomness."""
+    document = json.loads((REGRESSION.with_name("households") / f"{name}.json").read_text(encoding="utf-8"))
     household = Household.model_validate(document)
     return CurrentPlan(household, _law(), Planner(_law()).study(household, paths=1))
 
@@ -120,14 +123,32 @@ def outcome(gotgan, line):
     """Only a line whose answer has to be read, or that follows advice, goes through a whole turn."""
     chat = as_read(line)
     needs_the_reply = chat["answer_kind"] and chat["reply"] is None and ("figure" in line or "mentions" in line)
-    return judged(line, as_answered(gotgan, line) if needs_the_reply or "applies" in line.get("tags", ()) else chat)
+    return judged(line, as_answered(gotgan, line) if needs_the_reply or _applies(line) else chat)
+
+
+def _applies(line):
+    messages = [*line.get("history", ()), line["text"]]
+    return len(messages) > 1 and any(Message(it, {}).sign("apply") for it in messages)
+
+
+def lines_of(path):
+    return [it | {"household": str(path.resolve().with_name("households") / it["household"])} for it in read_set(path)]
+
+
+def main():
+    from gotgan import Gotgan
+
+    files = [Path(it) for it in sys.argv[1:] if it != "--list"]
+    with tempfile.TemporaryDirectory() as home, Gotgan(home=home) as product:
+        for path in files or [it for it in (REGRESSION, HELD_OUT) if it.exists()]:
+            counts = Counter()
+            for line in lines_of(path):
+                counts[result := outcome(product, line)] += 1
+                if "--list" in sys.argv and result in ("missed", "wrong"):
+                    print(result, line["id"], line["text"])
+            shares = (f"{counts[it]} {it} ({counts[it] / counts.total():.1%})" for it in OUTCOMES)
+            print(f"{path.stem}, of {counts.total()}: {', '.join(shares)}")
 
 
 if __name__ == "__main__":
-    from gotgan import Gotgan
-
-    with tempfile.TemporaryDirectory() as home, Gotgan(home=home) as product:
-        for path in map(Path, sys.argv[1:]) if sys.argv[1:] else (REGRESSION, HELD_OUT):
-            counts = Counter(outcome(product, it) for it in read_set(path))
-            shares = (f"{counts[it]} {it} ({counts[it] / counts.total():.1%})" for it in OUTCOMES)
-            print(f"{path.stem}, of {counts.total()}: {', '.join(shares)}")
+    main()

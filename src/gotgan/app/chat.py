@@ -2,7 +2,7 @@
 
 from gotgan.advice.supervisor.dialogue import Dialogue
 from gotgan.advice.supervisor.turn import RetirementChat
-from gotgan.app.advice import supervisor
+from gotgan.app.advice import plans, supervisor
 from gotgan.app.core import App, wired
 from gotgan.app.guards import compliance, gateway
 from gotgan.app.importers import sources
@@ -14,7 +14,7 @@ _PATIENCE_SECONDS = 0.25  # a few plain what-ifs; a solver takes longer, and the
 
 @wired
 def chat(app: App) -> RetirementChat:
-    dialogue = Dialogue(supervisor(app), compliance(app), sources(app))
+    dialogue = Dialogue(supervisor(app), compliance(app), sources(app), lambda *whose: plans(app).plan(*whose))
     waits_for_a_model = gateway(app).endpoint is not None
     at_once = 1 if database(app).is_sqlite else 2  # one computes while the other waits for the server
     turnstile = Turnstile(at_once, 0 if waits_for_a_model else _PATIENCE_SECONDS)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from gotgan.base.figures import Sentence, Source
-from gotgan.chat import alternatives, corrections, next_steps, plainly, reasons, what_if
+from gotgan.chat import alternatives, corrections, plainly, reasons, what_if
 from gotgan.chat.context import Context
 from gotgan.chat.model import Ask, Reply
 from gotgan.chat.particulars import particulars
@@ -61,8 +61,6 @@ def _body(ask: Ask, context: Context) -> _Body:
         return _why(ask, context)
     if ask.act is Act.SHOW_FINDINGS:
         return _Body(reasons.all_findings(context))
-    if ask.act is Act.SHOW_PROGRESS:
-        return _Body(next_steps.progress(ask, context))
     if ask.act is Act.SHOW_STRESSES:
         worst = study.stresses(changes)
         return _Body(_overview("stresses", worst[:1] if ask.plain else worst, context))
@@ -101,8 +99,6 @@ def _why(ask: Ask, context: Context) -> _Body:
 def _advice(ask: Ask, context: Context) -> tuple[Sentence, Changes | None]:
     """The advice, and the whole scenario that following it would give."""
     study, changes = context.baseline.study, context.changes
-    if ask.act is Act.SHOW_PLAN:
-        return next_steps.advise(ask, context)
     if ask.act is Act.SHOW_LEVERS:
         helpful = [it for it in study.levers(changes) if it.monthly_gain > 0][: 1 if ask.plain else _MOST_LEVERS]
         return _overview("levers", helpful, context), changes.then(helpful[0].changes) if helpful else None

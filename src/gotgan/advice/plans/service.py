@@ -16,7 +16,6 @@ from gotgan.advice.plans.results import ActionPlan
 from gotgan.advice.plans.since import Earlier, Occasion, since, worse
 from gotgan.advice.plans.statements import seen_in
 from gotgan.base.errors import Conflict, NotFound, TooLittleData
-from gotgan.base.figures import Sentence
 from gotgan.base.messages import Catalog
 from gotgan.base.telemetry import traced
 from gotgan.health.diagnosis import diagnose
@@ -133,10 +132,6 @@ class Plans:
         with self.database.read() as connection:
             decisions = store.decided(connection, run.customer_id or 0)
         return wording.plan_in_words(run, decisions, self._under(basis.law).law.on(basis.on), self.today())
-
-    def in_short(self, customer_id: int, on: date | None = None) -> Sentence:
-        """The plan as a chat's answer."""
-        return wording.in_short(self.plan(customer_id, on))
 
     def savings(self, plan: ActionPlan) -> list[tuple[YearRow, ...]]:
         """The years of today's plan and, if it differs, of the one with all the actions."""

@@ -1,13 +1,15 @@
 """Understands one message and decides what answers it: a template, a lookup, a saved correction, or a run."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pydantic import Field
 
 from gotgan.advice.supervisor.closing import response_meta
 from gotgan.advice.supervisor.model import Agent, Mode, Routing, RunRequest, SupervisorResponse
+from gotgan.advice.supervisor.next_steps import reply_from
 from gotgan.advice.supervisor.service import Occasion, Supervisor
 from gotgan.base.errors import Conflict, TooLittleData
 from gotgan.base.figures import Figure, Record, Sentence
@@ -25,6 +27,9 @@ from gotgan.household.ledger import Version
 from gotgan.importers.sources import Sources
 from gotgan.retirement.changes import NO_CHANGES, Changes
 from gotgan.storage.runs.model import RunStatus
+
+if TYPE_CHECKING:
+    from gotgan.advice.plans.results import ActionPlan
 
 _WORDS_TO_SWITCH_TO_ENGLISH = 3  # "ok" and "IRP?" are Korean enough
 _TEMPLATES = {Act.DECLINE: templates.unrelated, Act.CANNOT: templates.cannot, Act.DROP_OFFER: corrections.dropped}
@@ -97,6 +102,7 @@ class Dialogue:
     supervisor: Supervisor
     compliance: Compliance
     sources: Sources
+    action_plan: Callable[[int, date | None], "ActionPlan"]
 
     def respond(self, exchange: Exchange, version: Version) -> Responded:
         on = exchange.request.on or version.household.as_of
@@ -110,7 +116,17 @@ class Dialogue:
             return self._save(exchange, version, heard, heard.correction, on)
         if reply := self._without_a_run(exchange, version, heard, plan):
             return self._reply(exchange, version, heard.conversation, reply)
+        if heard.act in (Act.SHOW_PLAN, Act.SHOW_PROGRESS):
+            return self._from_the_action_plan(exchange, version, heard)
         return self._run(exchange, version, heard.conversation, heard.ask)
+
+    def _from_the_action_plan(self, exchange: Exchange, version: Version, heard: Understanding) -> Responded:
+        """The plan is a run of its own, which the response names."""
+        plan = self.action_plan(version.customer_id, exchange.request.on)
+        reply = reply_from(plan, heard.ask, heard.changes)
+        conversation = heard.conversation.model_copy(update={"recommended": reply.recommended})
+        response, memory, _ = self._reply(exchange, version, conversation, reply)
+        return Responded(response | {"run_id": plan.run_id}, memory)
 
     def _plan(self, version: Version, on: date) -> CurrentPlan | TooLittleData:
         """Too little data stops a simulation, but not a greeting, a definition or the correction that supplies it."""

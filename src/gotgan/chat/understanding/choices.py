@@ -36,6 +36,8 @@ def weighed(reading: Reading, act: Act) -> Understanding:
     account.unread = [it for it in account.unread if account.conditions and it.clause.supposed]
     account.unplaced = [it for it in account.unplaced if it.clause.supposed]
     account.doubtful &= bool(account.conditions)
+    if act is Act.SHOW_PLAN and account.conditions:
+        act = Act.SHOW_LEVERS  # the action plan is of the stored household, and would drop what is supposed
     return reading.outcome(Ask(act=act))
 
 
