@@ -36,7 +36,7 @@ _law = cache(Law.load)
 
 @cache
 def plan_of(name):
-    """By its name, or its whole path without `.json`. On one path: scenarios are compared on the path with no randomness."""
+    """By its name, or its path less `.json`. Scenarios are compared on the one path with no randomness."""
     document = json.loads((REGRESSION.with_name("households") / f"{name}.json").read_text(encoding="utf-8"))
     household = Household.model_validate(document)
     return CurrentPlan(household, _law(), Planner(_law()).study(household, paths=1))
@@ -60,7 +60,7 @@ def as_read(line):
     """Enough of a reply to judge a line that asks for no figure and no words."""
     understood = play(line["household"], [*line.get("history", ()), line["text"]])
     act = understood.act
-    kind = kind_of(understood.ask) if act.needs_a_run else _KINDS.get(act)
+    kind = kind_of(understood.ask) if act.needs_a_run or understood.ask.advises else _KINDS.get(act)
     sentence = understood.sentence
     return {
         "intent": {Act.DECLINE: "UNRELATED", Act.SMALL_TALK: "CHITCHAT"}.get(act, "SIMULATE"),
@@ -69,6 +69,7 @@ def as_read(line):
         "scenario": understood.changes,
         "proposal": understood.proposal,
         "question": understood.ask.question,
+        "may_not_answer": understood.otherwise is not None,
         "reply": sentence and sentence.text[understood.language or "ko"],
         "figures": sentence and [it.document() for it in sentence.figures],
     }
@@ -123,7 +124,9 @@ def outcome(gotgan, line):
     """Only a line whose answer has to be read, or that follows advice, goes through a whole turn."""
     chat = as_read(line)
     needs_the_reply = chat["answer_kind"] and chat["reply"] is None and ("figure" in line or "mentions" in line)
-    return judged(line, as_answered(gotgan, line) if needs_the_reply or _applies(line) else chat)
+    return judged(
+        line, as_answered(gotgan, line) if needs_the_reply or chat["may_not_answer"] or _applies(line) else chat
+    )
 
 
 def _applies(line):

@@ -48,6 +48,8 @@ def reply_to(ask: Ask, context: Context) -> Reply:
 
 
 def kind_of(ask: Ask) -> AnswerKind:
+    if ask.advises:
+        return AnswerKind.ADVICE
     if ask.act is Act.EXPLAIN_WHY:
         return reasons.kind_of(ask.why or Why())
     if ask.act in (Act.SHOW_FINDINGS, Act.SHOW_PROGRESS):

@@ -25,6 +25,11 @@ _RULES = {
     "idle_money": ("RT_IDLE_CHECKING", "RT_MATURED_DEPOSIT", "FH_DEPOSIT_EXPIRING_SOON"),
     "debt": ("RT_DEBT_IN_RETIREMENT", "RT_BORROWING_AHEAD"),
 }
+_MEASURES = {
+    "liquidity": ("reserve_months", "liquid_assets", "monthly_spending"),
+    "debt": ("debts", "dsr", "debt_to_assets"),
+    "cashflow": ("surplus_rate", "monthly_income", "monthly_spending"),
+}
 _MAIN_TERMS = ("retirement_age", "monthly_expense", "monthly_saving", "return_rate", "inflation_rate", "plan_to_age")
 _NAMED_SECTIONS = ("accounts", "properties", "loans", "insurance")
 _A_SECOND_PENSION = 1.05  # a rise of more than this is not rounding
@@ -44,8 +49,11 @@ def explain(why: Why, context: Context) -> Sentence:
         return _wealth(why.age, context)
     if subject == "assumptions":
         return _assumptions(context)
+    if subject == "peers":
+        return _peers(context)
     if subject in _RULES or subject in list(Area):
-        return lines(_paid_off(simulation) if subject == "debt" else None, _findings(subject, context))
+        paid_off = _paid_off(simulation) if subject == "debt" else None
+        return lines(_measures(subject, context), paid_off, _findings(subject, context))
     if subject == "success_probability" and why.age is None:
         return lines(_odds(simulation), _flows(_typical_year(simulation), context))
     if why.age is not None:
@@ -55,7 +63,7 @@ def explain(why: Why, context: Context) -> Sentence:
 
 def kind_of(why: Why) -> AnswerKind:
     """Health is diagnosed as it is today, whatever the what-if."""
-    if why.subject in ("score", "idle_money", Area.DEBT, Area.LIQUIDITY, Area.CASHFLOW, Area.INSURANCE):
+    if why.subject in ("score", "peers", "idle_money", Area.DEBT, Area.LIQUIDITY, Area.CASHFLOW, Area.INSURANCE):
         return AnswerKind.OWN_DATA
     return AnswerKind.CALCULATION if why.subject in _YEAR_LINES.keys() - {"spending"} else AnswerKind.SCENARIO
 
@@ -189,6 +197,23 @@ def _score(context: Context) -> Sentence:
         if it.figure
     )
     return lines(diagnosis.summary, listed(areas), *(it.problem for it in diagnosis.findings[:_MOST_FINDINGS]))
+
+
+def _measures(subject: str, context: Context) -> Sentence | None:
+    known = {it.figure.name: it for it in context.diagnosis.metrics} if context.diagnosis else {}
+    found = [known[it] for it in _MEASURES.get(subject, ()) if it in known]
+    terms = Sentence.join(", ", (say("term", label=it.label, value=it.figure) for it in found))
+    return say("why.measures", terms=terms) if found else None
+
+
+def _peers(context: Context) -> Sentence:
+    diagnosis = context.diagnosis
+    if not (diagnosis and diagnosis.peers):
+        return say("why.not_diagnosed")
+    told = (
+        say(f"why.peers.quarter_{it.quarter}", label=it.label, own=it.own, median=it.median) for it in diagnosis.peers
+    )
+    return lines(*told, *(it.statement for it in diagnosis.assumptions if it.field == "peers"))
 
 
 def _findings(subject: str, context: Context) -> Sentence:

@@ -28,8 +28,14 @@ def openers() -> tuple[Text, ...]:
     return _text("ask.verdict"), _text(f"ask.{Question.MAX_SPENDING}"), _text(f"ask.{Act.SHOW_PLAN}")
 
 
-def after_the_plan(*, can_apply: bool) -> tuple[Text, ...]:
-    keys = (*["apply"] * can_apply, Act.SHOW_LEVERS, Question.MAX_SPENDING, Act.SHOW_STRESSES)
+def after_the_plan(*, can_apply: bool, in_part: bool) -> tuple[Text, ...]:
+    keys = (
+        *["apply"] * can_apply,
+        *[Act.SHOW_PLAN] * in_part,
+        Act.SHOW_LEVERS,
+        Question.MAX_SPENDING,
+        Act.SHOW_STRESSES,
+    )
     return tuple(_text(f"ask.{it}") for it in keys[:_MOST])
 
 

@@ -114,16 +114,19 @@ class Dialogue:
         exchange.hear(heard.language)
         if heard.act is Act.SAVE_CORRECTION and heard.correction:
             return self._save(exchange, version, heard, heard.correction, on)
+        if heard.act in (Act.SHOW_PLAN, Act.SHOW_PROGRESS) and isinstance(plan, CurrentPlan):
+            if responded := self._from_the_action_plan(exchange, version, heard):
+                return responded
+            heard = heard.otherwise or Understanding(Act.CANNOT, heard.conversation)
         if reply := self._without_a_run(exchange, version, heard, plan):
             return self._reply(exchange, version, heard.conversation, reply)
-        if heard.act in (Act.SHOW_PLAN, Act.SHOW_PROGRESS):
-            return self._from_the_action_plan(exchange, version, heard)
         return self._run(exchange, version, heard.conversation, heard.ask)
 
-    def _from_the_action_plan(self, exchange: Exchange, version: Version, heard: Understanding) -> Responded:
+    def _from_the_action_plan(self, exchange: Exchange, version: Version, heard: Understanding) -> Responded | None:
         """The plan is a run of its own, which the response names."""
         plan = self.action_plan(version.customer_id, exchange.request.on)
-        reply = reply_from(plan, heard.ask, heard.changes)
+        if not (reply := reply_from(plan, heard.ask, heard.changes)):
+            return None
         conversation = heard.conversation.model_copy(update={"recommended": reply.recommended})
         response, memory, _ = self._reply(exchange, version, conversation, reply)
         return Responded(response | {"run_id": plan.run_id}, memory)
@@ -151,9 +154,8 @@ class Dialogue:
             sentence = plainly.first_line(found) if heard.ask.plain else found
             return Reply(kind=AnswerKind.OWN_DATA, sentence=sentence, suggestions=suggestions.openers())
         if act in _ANSWERS and heard.sentence:
-            return Reply(
-                kind=_ANSWERS[act], sentence=heard.sentence, suggestions=heard.suggestions or suggestions.openers()
-            )
+            kind = AnswerKind.ADVICE if heard.ask.advises else _ANSWERS[act]
+            return Reply(kind=kind, sentence=heard.sentence, suggestions=heard.suggestions or suggestions.openers())
         if isinstance(plan, TooLittleData) and (heard.conversation.pending or act.needs_a_run):
             return templates.after_failure(plan)
         return _asking(heard, heard.sentence, plan) if heard.sentence else None

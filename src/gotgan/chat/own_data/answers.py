@@ -96,9 +96,15 @@ def _rows(lookup: Lookup, household: Household) -> Sentence:
         return lines(
             _say("no_such_row", what=what), listed(_row(section, *it) for it in list(enumerate(rows))[:MOST_ROWS])
         )
+    values = {it: value.value for it in owned if (value := _value(section, it, rows[it], field))}
+    if lookup.ranked and values:
+        owned = [*sorted(values, key=values.__getitem__, reverse=field not in _DATES), *sorted({*owned} - {*values})]
     told = [_row(section, it, rows[it], field) for it in owned]
     if len(told) == 1:
         return told[0]
+    if lookup.ranked and values:
+        order = _say("soonest_first" if field in _DATES else "largest_first", label=_say.text(f"field.{field}"))
+        return lines(order, listed(told[:MOST_ROWS]), _more(len(told)), _total(section, owned, rows, field))
     return lines(_total(section, owned, rows, field), listed(told[:MOST_ROWS]), _more(len(told)))
 
 

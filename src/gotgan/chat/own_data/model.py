@@ -16,5 +16,6 @@ class Lookup(Record):
     field: str | None = Field(None, description="A key of [attribute] in requests.toml, or a field of the rows")
     who: Literal["self", "spouse"] | None = None
     words: str | None = Field(None, description="A category, a merchant or a pension, as it was called")
+    ranked: bool = Field(False, description="The largest was asked for")
     first: date | None = None
     last: date | None = None

@@ -68,7 +68,9 @@ def _flow(lookup: Lookup, household: Household) -> Sentence:
             value=Figure.of(field, value, Unit.WON, Source.row("cashflow", place)),
             what=what,
         )
-        for place, (flow, value) in sorted(known.items(), key=lambda it: it[1][0].month, reverse=True)
+        for place, (flow, value) in sorted(
+            known.items(), key=lambda it: (it[1][1] * lookup.ranked, it[1][0].month), reverse=True
+        )
     ]
     if len(each) == 1 and lookup.first:
         return each[0]
@@ -80,7 +82,8 @@ def _flow(lookup: Lookup, household: Household) -> Sentence:
     }
     return lines(
         prose(_say("months_total" if lookup.first else "months_mean", what=what, **figures), plan),
-        listed(each[: _MOST_LINES if lookup.first else _LARGEST_SHOWN]),
+        _say("largest_first", label=what) if lookup.ranked else None,
+        listed(each[:_MOST_LINES]),
     )
 
 

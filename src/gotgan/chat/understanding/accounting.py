@@ -238,7 +238,7 @@ def _account_for_the_rest(account: Account, conditions: Conditions, asked: list[
             account.doubtful |= bool(numerals) and _might_be_meant(phrase, ground)
         elif numerals:
             account.unplaced += numerals
-        elif phrase.has("keep") or (
+        elif (phrase.has("die") and any(it.frame.topic == "inherit" for it in account.conditions)) or phrase.has("keep") or (
             "purpose" in clause.moods and (account.conditions or asked) and not phrase.has("upheaval", "buy", "gift")
         ):
             continue

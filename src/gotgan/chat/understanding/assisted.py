@@ -16,11 +16,11 @@ from gotgan.chat.understanding.building import build
 from gotgan.chat.understanding.drafts import PERSONAL, Draft, draft_of
 from gotgan.chat.understanding.follow_ups import laid_over
 from gotgan.chat.understanding.frames import Measure, Who
+from gotgan.chat.understanding.hearing import Hearing
 from gotgan.chat.understanding.lexicon import lexicon
 from gotgan.chat.understanding.model import Act, Ask, Doubt, Ground, SmallTalk, Understanding
 from gotgan.chat.understanding.phrases import Phrase
 from gotgan.chat.understanding.questions import noted
-from gotgan.chat.understanding.routing import Router
 from gotgan.chat.understanding.tokens import Message, Token
 from gotgan.guards.llm import Model, ModelError
 from gotgan.language import Span, normalise
@@ -69,25 +69,23 @@ class _Refused(Exception):
     """The reading does not stand up against the message."""
 
 
-def second_reading(router: Router, by_code: Understanding, model: Model) -> Understanding:
-    menu = {number: rules.question(it).ko for number, it in enumerate(router.match.entries, 1)}
+def second_reading(heard: Hearing, by_code: Understanding, model: Model) -> Understanding:
+    menu = {number: rules.question(it).ko for number, it in enumerate(heard.match.entries, 1)}
     try:
-        second = model.ask(SecondReading, INSTRUCTIONS, {"message": router.message.typed, "questions": menu})
-        understood = (
-            _scenario(second, router, by_code) if second.kind == "scenario" else _other(second, router, by_code)
-        )
+        second = model.ask(SecondReading, INSTRUCTIONS, {"message": heard.message.typed, "questions": menu})
+        understood = _scenario(second, heard, by_code) if second.kind == "scenario" else _other(second, heard, by_code)
     except (ModelError, Doubt, _Refused):
         return by_code
     return replace(understood, read_by_model=True) if understood else by_code
 
 
-def _other(second: SecondReading, router: Router, by_code: Understanding) -> Understanding | None:
+def _other(second: SecondReading, heard: Hearing, by_code: Understanding) -> Understanding | None:
     """The model may break a tie between code's own readings, and may not overrule a scenario."""
-    reading, entries = router.reading, router.match.entries
+    reading, entries = heard.reading, heard.match.entries
     if second.kind == "rule" and second.rule == 1 and entries and by_code.act is not Act.PROPOSE:
-        return router.rule(entries[0])
+        return heard.rule(entries[0])
     if second.kind == "rule" and second.rule is not None and 1 <= second.rule <= len(entries):
-        return router.offer(replace(router.match, entries=(entries[second.rule - 1],)))
+        return heard.offer(replace(heard.match, entries=(entries[second.rule - 1],)))
     if second.kind == "own_data" and (lookup := lookups.read(reading, vote=1)):
         return reading.result(Act.LOOK_UP, {"lookup": lookup})
     if reading.account.conditions and reading.message.numerals:
@@ -97,9 +95,9 @@ def _other(second: SecondReading, router: Router, by_code: Understanding) -> Und
     return reading.result(Act.DECLINE) if second.kind == "unrelated" else None
 
 
-def _scenario(second: SecondReading, router: Router, by_code: Understanding) -> Understanding | None:
-    reading, message = router.reading, router.message
-    drafts = [_draft(it, router) for it in second.conditions]
+def _scenario(second: SecondReading, heard: Hearing, by_code: Understanding) -> Understanding | None:
+    reading, message = heard.reading, heard.message
+    drafts = [_draft(it, heard) for it in second.conditions]
     cited = [token for draft in drafts for token in draft.tokens if token.is_numeral]
     if len(set(cited)) < len(cited) and len({it.frame.topic for it in drafts}) < len(drafts):
         raise _Refused
@@ -128,9 +126,9 @@ def _scenario(second: SecondReading, router: Router, by_code: Understanding) -> 
     return reading.propose(sketch, built, ask)
 
 
-def _draft(condition: Condition, router: Router) -> Draft:
+def _draft(condition: Condition, heard: Hearing) -> Draft:
     """Code reads the quantities in the spans, as it would have had it known the topic."""
-    message, topic = router.message, lexicon().topics.get(condition.topic)
+    message, topic = heard.message, lexicon().topics.get(condition.topic)
     if topic is None or condition.topic not in _TOPICS:
         raise _Refused
     tokens = sorted({token for span in condition.spans for token in _tokens_in(span, message)}, key=lambda it: it.span)
@@ -144,7 +142,7 @@ def _draft(condition: Condition, router: Router) -> Draft:
     draft = draft_of(
         Phrase(sorted({*tokens, *around}, key=lambda it: it.span) or message.tokens[-1:]),
         topic,
-        router.reading.baseline,
+        heard.reading.baseline,
     )
     if draft.unplaced or draft.doubt or (not tokens and not topic.whole):
         raise _Refused

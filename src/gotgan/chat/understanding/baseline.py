@@ -49,6 +49,10 @@ class Baseline:
     def is_working(self, who: Who = "self") -> bool:
         return bool((self.value("retirement_age", who) or 0) > self.age(who))
 
+    def has_pension(self, words: str) -> bool:
+        pensions = (it for member in self.household.members or () for it in member.other_pensions or ())
+        return any(words.replace(" ", "") in it.name.replace(" ", "") for it in pensions)
+
     def properties(self, *kinds: str) -> list[Property]:
         return [it for it in self.household.properties or () if it.kind in kinds]
 

@@ -2,9 +2,14 @@
 
 from gotgan.chat.understanding.building import Scenario
 from gotgan.chat.understanding.lexicon import lexicon
-from gotgan.chat.understanding.model import SOUGHT, Act, Ask, Conversation, Reason, Sketch, Understanding
+from gotgan.chat.understanding.model import SOUGHT, Act, Ask, Conversation, Ground, Reason, Sketch, Understanding
 from gotgan.chat.understanding.reading import Reading
+from gotgan.chat.understanding.tokens import Message
+from gotgan.household.events import Event
+from gotgan.household.events.kinds.gift import Gift
+from gotgan.household.events.kinds.sell import Sell
 from gotgan.retirement.changes import Changes
+from gotgan.retirement.results import Question
 
 _MOST_OPTIONS = 3
 _AS_IT_IS = (
@@ -23,7 +28,7 @@ _AS_IT_IS = (
 )
 
 
-def weighed(reading: Reading, act: Act) -> Understanding:
+def weighed(reading: Reading, act: Act, question: Question | None = None) -> Understanding:
     """A choice that code knows the ways of. Any condition that has a number is applied first."""
     account = reading.account
     account.conditions = [
@@ -34,16 +39,20 @@ def weighed(reading: Reading, act: Act) -> Understanding:
     for draft in account.conditions:
         draft.frame = draft.frame.but(cues=tuple(it for it in draft.frame.cues if it not in ("at_once", "as_pension")))
     account.unread = [it for it in account.unread if account.conditions and it.clause.supposed]
+    used = {token for draft in account.conditions for token in draft.tokens}
+    account.set_aside = [
+        (it, Ground.BACKGROUND) for it in reading.message.numerals if it not in used and not it.clause.supposed
+    ]
     account.unplaced = [it for it in account.unplaced if it.clause.supposed]
     account.doubtful &= bool(account.conditions)
     if act is Act.SHOW_PLAN and account.conditions:
         act = Act.SHOW_LEVERS  # the action plan is of the stored household, and would drop what is supposed
-    return reading.outcome(Ask(act=act))
+    return reading.outcome(Ask(act=act, question=question, advises=question is not None))
 
 
 def compared(reading: Reading) -> Understanding | None:
     """Each side is read as a message of its own, the later ones as follow-ups to the first."""
-    sides, options, sure = _sides(reading.message.text), list[Changes](), True
+    sides, options, sure = _sides(reading.message), list[Changes](), True
     conversation = reading.conversation
     for side in sides:
         part = Reading(side, reading.baseline, conversation)
@@ -78,6 +87,24 @@ def compared(reading: Reading) -> Understanding | None:
     return reading.result(Act.COMPARE, {"last": ask}, ask=ask)
 
 
+def between_holdings(reading: Reading) -> Understanding | None:
+    """빌라랑 상가 중에 뭘 먼저 팔까, or one of them sold against given away. Each is taken to happen now."""
+    message, baseline = reading.message, reading.baseline
+    rows = baseline.household.properties or ()
+    found = (baseline.rows_called("properties", [it.text]) for it in message.tokens if it.has("owned", "estate"))
+    named = list(dict.fromkeys(rows[it[0]].name for it in found if len(it) == 1))
+    if message.numerals or not message.has("sell", "tidy") or message.has("buy", "move", "home_pension", "lease"):
+        return None
+    if len(named) == 1 and any(it.text.startswith("증여") for it in message.tokens):
+        events: list[Event] = [Sell(property=named[0]), Gift(property=named[0])]
+    elif len(named) > 1 and not message.has("gift", "inheritance", "repay"):
+        events = [Sell(property=it) for it in named[:_MOST_OPTIONS]]
+    else:
+        return None
+    ask = Ask(act=Act.COMPARE, options=tuple(reading.before.changes.then(Changes(events=(it,))) for it in events))
+    return reading.result(Act.COMPARE, {"last": ask}, ask=ask)
+
+
 def best_date(reading: Reading) -> Understanding | None:
     """오피스텔은 언제 파는 게 좋아요? The scenario stays as it is."""
     built, before = reading.built, reading.before.changes
@@ -88,8 +115,12 @@ def best_date(reading: Reading) -> Understanding | None:
     return reading.result(Act.FIND_DATE, {"last": ask}, ask=ask)
 
 
-def _sides(text: str) -> list[str]:
-    """Without the words that weigh, and each made a supposition."""
+def _sides(message: Message) -> list[str]:
+    """Without the words that weigh, and each made a supposition. A sentence of story with no number is left out."""
+    told_in = {it.sentence for it in message.clauses if any(word.is_numeral for word in it.tokens)}
+    told_in |= {it.sentence for it in message.clauses if lexicon().find("signs", "weighs", it.span.of(message.text))}
+    kept = [it for it in message.clauses if it.sentence in told_in | {message.asking.sentence} or it.intends]
+    text = "".join(it.span.of(message.text) for it in kept)
     cuts = sorted({it.span() for pattern in lexicon().tables["signs"]["or"] for it in pattern.finditer(text + " ")})
     sides, start = [], 0
     for begins, ends in cuts:

@@ -1,6 +1,7 @@
 """Puts a message's phrases together into frames: one condition is often spread over several, and a list omits words."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from gotgan.chat.understanding.baseline import Baseline
 from gotgan.chat.understanding.drafts import PERSONAL, Draft, draft_of, ground_of, topic_by_verb, topic_of, who_in
@@ -260,7 +261,7 @@ class Conditions:
             if (
                 item.unplaced
                 or is_far
-                or any(it.is_content and not it.has("upheaval") for it in phrase.unused_by(draft.topic))
+                or any(it.is_content and not it.has("upheaval", "move") for it in phrase.unused_by(draft.topic))
             ):
                 self._place_backwards(phrase)
             elif (
@@ -304,7 +305,10 @@ class Conditions:
     def _is_the_same(self, one: Draft, other: Draft) -> bool:
         old, new = one.frame, other.frame
         if old.topic != new.topic:
-            return _gives_the_size(one, other) and one is self.drafts[-1]
+            between = self.drafts[self.drafts.index(one) + 1 :]  # 신용대출 | 예금 깨서 | 갚으면
+            return _gives_the_size(one, other) and all(
+                it.frame.has("cash_in") and old.topic == "loan" for it in between
+            )
         if other.names_who and old.who != new.who and old.topic in PERSONAL:
             return False
         if old.topic not in REPEATABLE:
@@ -328,7 +332,7 @@ class Conditions:
     def _merge(self, draft: Draft, addition: Draft) -> None:
         frame = merged(draft.frame, addition.frame, named=bool(addition.phrases[-1].topic))
         if addition.frame.topic != frame.topic and (
-            addition.frame.topic in ("gift", "care", "income", "borrow") or frame.topic == "value"
+            addition.frame.topic in ("gift", "care", "income", "borrow", "living", "repay") or frame.topic == "value"
         ):
             frame = frame.but(topic=addition.frame.topic if frame.topic != "planned" else "planned")
         if (start := addition.frame.slots.get("start")) and "start" in draft.frame.slots and _is_vague(start):
@@ -550,6 +554,8 @@ class Conditions:
                 draft.frame = draft.frame.setting(start=said) if said else draft.frame
             elif last and said and not start:
                 self._follow(draft, last, said, is_chained or any(it.has("that") for it in draft.tokens))
+            elif not start and draft.frame.topic == "retire" and _is_at_once(draft):
+                draft.frame, draft.guessed = draft.frame.setting(start=Value(measure=Measure.FROM_NOW)), True
             if _time_of(draft.frame, draft.frame):
                 last = draft
 
@@ -568,6 +574,11 @@ class Conditions:
             draft.guessed |= (is_loose or not is_chained) and not is_said and not is_now
         elif topic in REPEATABLE and leader in REPEATABLE and topic not in ("living", "planned") and time.number:
             draft.guessed = True  # now, or then
+
+
+def _is_at_once(draft: Draft) -> bool:
+    """바로 은퇴, and not 은퇴하고 바로."""
+    return any(one.has("at_once_after") and other.has("retire") for one, other in pairwise(draft.tokens))
 
 
 def _end_of(frame: Frame) -> Value | None:
@@ -616,13 +627,13 @@ def _gives_the_size(one: Draft, other: Draft) -> bool:
     pairs = {
         "income": ("pay", "inflow"),
         "pay": ("income",),
-        "care": ("outflow",),
+        "care": ("outflow", "living"),
         "outflow": ("gift", "care"),
         "planned": ("gift", "outflow"),
         "downsize": ("inflow", "buy"),
         "sell": ("inflow",),
         "inherit": ("inflow",),
-        "loan": ("borrow",),
+        "loan": ("borrow", "repay"),
         "value": ("sell", "gift", "lease"),
     }
     old, new = one.frame, other.frame

@@ -1,14 +1,14 @@
-"""The router's own vote: which examples a wording is most like. It names a request or a topic, and never a value."""
+"""Which examples a wording is most like, where no pattern fits. It names a request or a topic, and never a value."""
 
 import re
 import tomllib
-from collections import Counter
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from gotgan.chat.understanding.model import AnswerKind, SmallTalk
-from gotgan.language import Kind, Quantity, normalise, quantities
+from gotgan.chat.understanding.tokens import Message
+from gotgan.language import Kind, Quantity, Span, normalise, quantities
 from gotgan.language.classifier import Classifier, letter_runs
 
 # The more that speaks against a likeness, or the more that acting on it could mislead, the higher it must be.
@@ -19,39 +19,35 @@ class Likeness(NamedTuple):
     table: str  # of examples.toml
     key: str
     chance: float
-    kinds: Counter[str]  # the chance of each `AnswerKind`, of `small_talk` and of `decline`
 
 
 def likeliest(text: str) -> Likeness:
     """`text` comes from `normalise`."""
-    chances, kinds = _learnt().chances(_features(text)), Counter[str]()
-    for label, chance in chances.items():
-        kinds[_kind_of(label)] += chance  # type: ignore[assignment]
+    chances = _learnt().chances(_features(text))
     best = max(chances, key=chances.__getitem__)
-    return Likeness(*best, chances[best], kinds)
+    return Likeness(*best, chances[best])
 
 
-@cache
-def _kind_of(label: tuple[str, str]) -> str:
-    table, key = label
-    if table == "asks" and key in (*AnswerKind, "decline"):
-        return key
-    if table == "asks" and key in tuple(SmallTalk):
-        return "small_talk"
-    return AnswerKind.ADVICE if key.startswith(("weigh", "show_levers", "show_strategy")) else AnswerKind.SCENARIO
+def examples() -> Iterator[tuple[tuple[str, str], str]]:
+    tables = tomllib.loads((Path(__file__).parent / "lexicon" / "examples.toml").read_text(encoding="utf-8"))
+    for table, keys in tables.items():
+        for key, texts in keys.items():
+            yield from (((table, key), it.strip()) for it in re.split(r"[|\n]", texts))
+
+
+def in_shapes(message: Message, within: Span | None = None) -> str:
+    """Its text, with a capital in place of each number."""
+    start, end = within or Span(0, len(message.text))
+    text = message.text[:end]
+    for token in reversed(message.numerals):
+        if token.quantity and start <= token.span.start < end:
+            text = f"{text[: token.span.start]}{_shape(token.quantity)}{text[token.span.end :]}"
+    return text[start:]
 
 
 @cache
 def _learnt() -> Classifier[tuple[str, str]]:
-    tables = tomllib.loads((Path(__file__).parent / "lexicon" / "examples.toml").read_text(encoding="utf-8"))
-    return Classifier(
-        [
-            ((table, key), text, _features(normalise(text).text))
-            for table, keys in tables.items()
-            for key, examples in keys.items()
-            for text in map(str.strip, re.split(r"[|\n]", examples))
-        ]
-    )
+    return Classifier([(label, text, _features(normalise(text).text)) for label, text in examples()])
 
 
 def _features(text: str) -> list[str]:

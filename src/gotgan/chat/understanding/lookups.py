@@ -7,7 +7,7 @@ from gotgan.chat.own_data.model import Lookup
 from gotgan.chat.understanding.baseline import Baseline, likeness
 from gotgan.chat.understanding.drafts import planned_in
 from gotgan.chat.understanding.lexicon import lexicon
-from gotgan.chat.understanding.likeness import POSSIBLE
+from gotgan.chat.understanding.likeness import LIKELY, POSSIBLE
 from gotgan.chat.understanding.phrases import Phrase
 from gotgan.chat.understanding.tokens import Message, Token
 from gotgan.language import Period, Span, periods
@@ -32,12 +32,10 @@ _ACTS = (
     "downsize",
     "leave",
     "wage_peak",
-    "later",
-    "earlier",
-    "up",
-    "down",
     "crash",
 )
+_MOST_NEW_WORDS = 3  # the answer names its rows, so that a wrong guess at these shows
+_SPOKEN_FOR = 70  # from this age, "Dad" is the customer, in the words of a child who helps
 _GENERAL = ("계좌", "account", "accounts", "보험", "insurance", "policy", "policies", "부동산", "property")
 _PARTICLE = re.compile("(?<=..)(에서는|에서|에는|으로|에다|한테|[로에은는이가을를])$")
 _FOLLOWED_UP = (
@@ -70,13 +68,15 @@ _FACTS = (  # the first whose tags are all there
 
 
 def read(reading: "Reading", vote: float) -> Lookup | None:
-    """`vote` is the router's chance that this is such a question, which may excuse one word left over."""
+    """`vote` is the router's chance that this is such a question. The higher, the more words may be left over."""
     message, baseline, last = reading.message, reading.baseline, reading.before.lookup
     period = next((it for it in reversed(periods(message.text, baseline.on))), None)
     asking = _asking(message)
-    if message.sign("verdict") or any(it.frame.slots.keys() - {"start"} for it in reading.account.conditions):
+    is_likely = vote >= LIKELY
+    sized = [it for draft in reading.account.conditions for it in draft.tokens if _is_a_size(it, period)]
+    if not asking or _is_of_something_else(message, asking, period, baseline, is_likely):
         return None
-    if not _may_be_one(message, asking, period, is_a_follow_up=last is not None):
+    if not is_likely and (message.sign("verdict") or sized or not _looks_up(message, asking, last is not None)):
         return None
     covered = [
         Span(*it.span())
@@ -90,12 +90,13 @@ def read(reading: "Reading", vote: float) -> Lookup | None:
     ]
     covered += [period.span] if period else []
     unknown = [it for it in asking if it.has("unknown") and not any(map(it.span.overlaps, covered))]
-    stray = [it for it in asking if it.has(*_ACTS) and not any(map(it.span.overlaps, covered))]
+    acts = _ACTS if is_likely else (*_ACTS, "later", "earlier", "up", "down")
+    stray = [it for it in asking if it.has(*acts) and not any(map(it.span.overlaps, covered))]
     if stray:
         return None
     found = _spent_on(message, asking, unknown, period)
-    if found is None and (not unknown or (len(unknown) == 1 and vote >= POSSIBLE)):
-        found = _subject(message, asking, baseline) or _subject(message, message.tokens, baseline)
+    if found is None and len(unknown) <= (_MOST_NEW_WORDS if is_likely else vote >= POSSIBLE):
+        found = _subject(message, asking, baseline, is_likely) or _subject(message, message.tokens, baseline, is_likely)
         if (
             found is None
             and last
@@ -125,7 +126,7 @@ def read(reading: "Reading", vote: float) -> Lookup | None:
     who = (
         "spouse" if any(it.has("spouse") for it in asking) else "self" if any(it.has("self") for it in asking) else None
     )
-    return found.model_copy(update=when | {"who": who})
+    return found.model_copy(update=when | {"who": who, "ranked": bool(message.sign("most"))})
 
 
 def _asking(message: Message) -> list[Token]:
@@ -142,27 +143,32 @@ def _asking(message: Message) -> list[Token]:
     return [token for clause in told for token in clause.tokens]
 
 
-def _may_be_one(message: Message, asking: list[Token], period: Period | None, is_a_follow_up: bool) -> bool:
-    if not asking or not (
-        message.sign("looks_up") or (is_a_follow_up and len(message.tokens) <= 4) or message.sign("on_file")
-    ):
-        return False
+def _looks_up(message: Message, asking: list[Token], is_a_follow_up: bool) -> bool:
+    asks = message.sign("looks_up") or message.sign("on_file") or (is_a_follow_up and len(message.tokens) <= 4)
     text = message.text[asking[0].span.start : asking[-1].clause.span.end]
-    supposes = any(
-        it.supposed and not lexicon().find("signs", "sums_up", it.span.of(message.text)) for it in message.clauses
-    )
-    has_numbers = any(
-        it.is_numeral
-        and not (period and it.span.overlaps(period.span))
-        and it.quantity
-        and it.quantity.kind not in ("count", "calendar_month")
-        for it in asking
-    )
-    is_of_the_law = message.has("legal") and not (period and message.sign("spent"))
-    is_anothers = any(it.has("kin", "other", "parent") for it in asking) and not message.sign("spent")
-    return not (
-        supposes or has_numbers or is_of_the_law or is_anothers or lexicon().find("signs", "not_a_lookup", text)
-    )
+    return bool(asks) and not lexicon().find("signs", "not_a_lookup", text)
+
+
+def _is_a_size(token: Token, period: Period | None) -> bool:
+    is_of_the_period = period is not None and token.span.overlaps(period.span)
+    is_a_count = token.quantity is None or token.quantity.kind in ("count", "calendar_month")
+    return token.is_numeral and not is_of_the_period and not is_a_count
+
+
+def _is_of_something_else(
+    message: Message, asking: list[Token], period: Period | None, baseline: Baseline, is_likely: bool
+) -> bool:
+    """It supposes something, turns on a number, or is about the law or somebody else."""
+    supposed = [it for it in message.clauses if it.supposed]
+    supposed = [it for it in supposed if not lexicon().find("signs", "sums_up", it.span.of(message.text))]
+    sizes = [it for it in asking if _is_a_size(it, period)]
+    if is_likely:
+        supposed = [it for it in supposed if it.has(*_ACTS, "repay", "retire", "up", "down")]
+        sizes = [it for it in sizes if it.quantity and it.quantity.kind in ("money", "percent", "age")]
+    others = ("kin", "other", *["parent"] * (baseline.age() < _SPOKEN_FOR))
+    is_anothers = any(it.has(*others) for it in asking) and not message.sign("spent")
+    is_of_the_law = any(it.has("legal") for it in (asking if is_likely else message.tokens))
+    return bool(supposed or sizes) or is_anothers or (is_of_the_law and not (period and message.sign("spent")))
 
 
 def _spent_on(message: Message, asking: list[Token], unknown: list[Token], period: Period | None) -> Lookup | None:
@@ -193,7 +199,7 @@ def _spent_on(message: Message, asking: list[Token], unknown: list[Token], perio
     return Lookup(subject="spent_on", words=" ".join(words))
 
 
-def _subject(message: Message, tokens: list[Token], baseline: Baseline) -> Lookup | None:
+def _subject(message: Message, tokens: list[Token], baseline: Baseline, is_likely: bool) -> Lookup | None:
     text = message.text[tokens[0].span.start : tokens[-1].clause.span.end]
     phrase, field = Phrase(tokens), lexicon().first("attribute", text)
     total = lexicon().first("total", text)
@@ -217,7 +223,9 @@ def _subject(message: Message, tokens: list[Token], baseline: Baseline) -> Looku
                 return Lookup(subject=section, rows=found, field=field)
     fact = next((name for name, needs in _FACTS if needs <= phrase.tags), None)
     is_a_date = fact in ("plan", "national_pension") and (phrase.has("self", "spouse", "we") or not message.unknown)
-    if not (message.sign("amount") or (message.sign("on_file") and not message.sign("inquires")) or is_a_date):
+    if not (
+        is_likely or message.sign("amount") or (message.sign("on_file") and not message.sign("inquires")) or is_a_date
+    ):
         return None
     of_the_fact = {tag for _, needs in _FACTS for tag in needs} | {
         "receive",

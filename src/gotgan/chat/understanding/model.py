@@ -138,6 +138,9 @@ class Ask(Record):
     confidence: float | None = None
     why: Why | None = None
     options: tuple[Changes, ...] = Field((), description="Whole scenarios to compare")
+    subjects: tuple[str, ...] = Field((), description="Keys of [subjects] in requests.toml: a part of the action plan")
+    weighs: bool = Field(False, description="Ways were to be compared, and `subjects` is the nearest that there is")
+    advises: bool = Field(False, description="A rule or a solver answers which way is better")
     plain: bool = Field(False, description="In fewer and easier words")
     saved: Changes | None = Field(None, description="The correction that this turn has just saved")
     set_aside: tuple[SetAside, ...] = Field((), description="Words of the masked message that were not used")
@@ -197,6 +200,7 @@ class Understanding:
     doubt: Doubt | None = None
     correction: Changes | None = None
     small_talk: SmallTalk | None = None
+    otherwise: "Understanding | None" = None  # if the action plan has nothing on `ask.subjects`
     unsure: bool = False  # a model, if there is one, should read it too
     read_by_model: bool = False
 

@@ -62,6 +62,10 @@ def _quoted(words: list[str] | tuple[str, ...]) -> Figure:
     return quoted("words", ", ".join(f"‘{it}’" for it in words), _SAID)
 
 
+def which_data() -> Sentence:
+    return _say("ask.which_data")
+
+
 def too_much() -> Sentence:
     return _say("ask.too_much")
 

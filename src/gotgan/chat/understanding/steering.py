@@ -18,12 +18,11 @@ def steered(reading: Reading, law: InForce) -> Understanding | None:
     if message.sign("apply") and not message.numerals:
         return _applied(reading)
     is_bare = not message.numerals and not any(it.is_content for it in message.tokens)
-    if (
-        message.sign("plainer")
-        and not message.numerals
-        and (before.rule or before.last or before.lookup or before.calculation or is_bare)
-    ) and (is_bare or (not message.has("legal") and not reading.account.conditions and not message.sign("inquires"))):
-        return _plainer(reading, law)
+    if message.sign("plainer") and not message.numerals:
+        has_an_answer = before.rule or before.last or before.lookup or before.calculation
+        asks_anew = message.has("legal") or reading.account.conditions or message.sign("inquires")
+        if (has_an_answer and not asks_anew) or (is_bare and len(message.unknown) <= 1 + bool(has_an_answer)):
+            return _plainer(reading, law)
     if is_bare and len(message.unknown) <= 1 and not message.has("reset", "undo"):
         if message.has("back") or (
             message.has("remove") and not message.sign("inquires") and (message.has("that") or not message.unknown)

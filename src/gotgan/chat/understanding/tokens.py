@@ -101,6 +101,12 @@ class Message:
         quoted = [it for it in self.clauses[:-1] if (it.subject and it.subject.has("other")) or "hearsay" in it.moods]
         return "".join(" " * len(range(*it.span)) if it in quoted else it.span.of(self.text) for it in self.clauses)
 
+    @cached_property
+    def asking(self) -> Clause:
+        """The clause that puts the question, which an afterthought may follow."""
+        asks = (it for it in self.clauses[::-1] if lexicon().find("signs", "question", it.span.of(self.text).strip()))
+        return next((it for it in asks if it.closes_sentence and len(it.tokens) > 0), self.clauses[-1])
+
     @property
     def supposes(self) -> bool:
         return any(it.supposed for it in self.clauses)

@@ -130,7 +130,9 @@ def income(frame: Frame, scenario: Scenario) -> None:
     if monthly is None:
         raise Doubt(Reason.MISSING, "monthly", field="income.monthly")
     nature = _nature(frame)
-    if "start" not in frame.slots and is_working and not frame.has("side"):
+    end = frame.slots.get("end")
+    ends_at_work = end is not None and scenario.age_at(end, who) <= (scenario.get("retirement_age", who) or 0)
+    if "start" not in frame.slots and is_working and not frame.has("side") and not ends_at_work:
         frame = frame.setting(start=_ON_RETIRING)
         scenario.guessed += [frame] * (nature in ("untaxed", "pension") and not frame.has("benefit"))
     if years and years % 1:

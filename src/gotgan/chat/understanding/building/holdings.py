@@ -201,7 +201,8 @@ def _loans(frame: Frame, scenario: Scenario) -> list[Loan]:
         named = [it for it in rows if it.secured_on in pledged]
     sold = {it.property for it in scenario.of_kind("sell")}
     if not specific and len(named) > 1 and frame.has("all") and not frame.money:
-        return [it for it in named if it.secured_on not in sold]
+        year = scenario.baseline.on.year + scenario.start_age(frame) - scenario.baseline.age(frame.who)
+        return [it for it in named if it.secured_on not in sold and not (it.maturity and it.maturity.year < year)]
     if len(named) != 1:
         raise Doubt(Reason.WHICH if named else Reason.NO_SUCH, "things", names=tuple(it.name for it in named or rows))
     return [it for it in named if it.secured_on not in sold]  # a sale repays what is secured on it
@@ -369,7 +370,8 @@ def _recipients(frame: Frame, scenario: Scenario) -> list[str | None]:
     children = [it.name for it in baseline.household.children or ()]
     for label in () if frame.has("expense") else frame.labels:
         if lexicon().find("signs", "children", label) and "count" not in frame.slots:
-            people += children or [label]
+            kind = next((it for it in ("아들", "딸") if it in label), "")
+            people += [it for it in children if kind in it] or children or [label]
             scenario.guessed += [frame] * (not children and frame.has("apiece"))
         else:
             named = baseline.rows_called("children", [label])

@@ -1,0 +1,165 @@
+"""Reads a question about how the plan fares: as it is, changed, solved for a value, or in one part."""
+
+from gotgan.chat import rules
+from gotgan.chat.understanding import choices
+from gotgan.chat.understanding.hearing import LINES_OF_A_YEAR, Hearing
+from gotgan.chat.understanding.lexicon import lexicon
+from gotgan.chat.understanding.likeness import LIKELY, POSSIBLE, SURE, UNLIKELY
+from gotgan.chat.understanding.model import Act, Ask, Doubt, Reason, Understanding, Why
+from gotgan.chat.understanding.reading import Reading
+from gotgan.retirement.results import Question
+
+
+def read(heard: Hearing) -> Understanding | None:
+    readers = (solver, _stresses, _whole, _part_of_the_result, _partly_read, _as_it_stands, _by_likeness, _unplaced)
+    return next((found for it in readers if (found := it(heard))), None)
+
+
+def why(heard: Hearing) -> Understanding | None:
+    message = heard.message
+    if not message.sign("why") or (heard.has_sums and message.supposes):
+        return None
+    subject, has_a_result = lexicon().first("why", message.text), heard.before.last is not None
+    if heard.vote("rule", "unrelated") >= (SURE if has_a_result else POSSIBLE) and len(message.tokens) > 2:
+        return None
+    if (subject and len(message.unknown) <= 2) or message.sign("refers_back"):
+        return heard.explain(Why(subject=subject, age=heard.age))
+    return None
+
+
+def solver(heard: Hearing, *, advises: bool = False) -> Understanding | None:
+    message, account = heard.message, heard.reading.account
+    found = lexicon().matching("question", message.own_text)
+    name = "max_lump_sum" if "max_lump_sum" in found else next(iter(found), None)
+    if (
+        name is None
+        or (name == "best_pension_age" and message.has("severance", "loan"))
+        or any(it.has("legal") and not it.clause.narrates for it in message.tokens)
+    ):
+        return None
+    of_another = any(it.subject and it.has("pension", "retire") for it in message.clauses[-1:])
+    is_of_an_account = (
+        name in ("max_spending", "required_saving", "best_pension_age")
+        and message.has("pension_account", "other_pension", "home_pension")
+        and not account.conditions
+    )
+    has_a_target = name == "required_saving" and any(
+        it.frame.topic == "saving" and it.frame.money for it in account.conditions
+    )
+    if of_another or is_of_an_account or has_a_target:
+        return None
+    if name == "best_pension_age" and message.has("spouse", "both"):
+        return heard.reading.outcome(Ask(act=Act.SHOW_STRATEGY))
+    # 얼마까지 줘도 돼요 may as well ask what is free of tax.
+    doubted = name == "max_lump_sum" and not heard.asks_of_the_plan and (heard.vote("rule") >= UNLIKELY)
+    return heard.reading.outcome(Ask(question=Question(name), advises=advises), doubted=doubted)
+
+
+def _stresses(heard: Hearing) -> Understanding | None:
+    is_asked = lexicon().find("overview", Act.SHOW_STRESSES, heard.message.text)
+    return choices.weighed(heard.reading, Act.SHOW_STRESSES) if is_asked else None
+
+
+def _whole(heard: Hearing) -> Understanding | None:
+    reading = heard.reading
+    if not heard.is_a_scenario or not reading.account.is_whole:
+        return None
+    if heard.before.rule and all(it.is_weak for it in reading.account.conditions):
+        return None  # a bare quantity after a rule is about the rule
+    is_numberless = not any(it.frame.slots for it in reading.account.conditions)
+    doubted = is_numberless and heard.vote("scenario") < POSSIBLE and not heard.asks_of_the_plan
+    return reading.outcome(_with_its_part(heard), doubted=doubted)
+
+
+def _with_its_part(heard: Hearing) -> Ask | None:
+    message = heard.message
+    subject = lexicon().first("enquiry", message.text)
+    found = subject and lexicon().find("enquiry", subject, message.text)
+    ages = (it.quantity for it in message.numerals if found and it.span.start == found.start())
+    return Ask(why=Why(subject=subject, age=next((int(it.value) for it in ages if it), None))) if subject else None
+
+
+def _part_of_the_result(heard: Hearing) -> Understanding | None:
+    subject = lexicon().first("enquiry", heard.message.text)
+    if subject is None or heard.message.has("legal"):
+        return None
+    if heard.has_a_condition:
+        return heard.reading.outcome(_with_its_part(heard))
+    return heard.explain(Why(subject=subject, age=heard.age))
+
+
+def in_this_plan(heard: Hearing) -> Understanding | None:
+    """What a rule comes to for this household over time, which only its plan can say."""
+    message = heard.message
+    is_of_others = any(it.subject for it in message.clauses) or message.has("parent", "kin", "other")
+    if is_of_others or message.sign("threshold") or (message.numerals and heard.age is None):
+        return None
+    subject = lexicon().first("in_this_plan", message.text)
+    if subject and not message.numerals and not message.supposes:
+        return heard.explain(Why(subject=subject))
+    subject = lexicon().first("why", message.text)
+    is_bare = not (message.unknown or heard.has_a_condition or message.sign("not_a_lookup") or message.has("later"))
+    if subject not in LINES_OF_A_YEAR or not is_bare or not message.sign("amount") or heard.vote("rule") >= SURE:
+        return None
+    is_of_a_year = subject != "tax" or message.sign("subject") or heard.age
+    is_of_the_law = heard.match.fit is rules.Fit.SURE and heard.age is None
+    return heard.explain(Why(subject=subject, age=heard.age)) if is_of_a_year and not is_of_the_law else None
+
+
+def _partly_read(heard: Hearing) -> Understanding | None:
+    """Words are left over, or the question is not plainly about the outlook."""
+    message, reading, account = heard.message, heard.reading, heard.reading.account
+    is_sized_up = any(it.frame.slots and not it.guessed for it in account.conditions)
+    if heard.is_a_scenario and not (heard.before.rule and all(it.is_weak for it in account.conditions)):
+        return reading.outcome(_with_its_part(heard))
+    if account.conditions and (message.supposes or is_sized_up) and heard.has_a_condition:
+        subject = lexicon().first("why", message.text) if message.sign("amount") else None
+        part = Why(subject=subject) if subject in LINES_OF_A_YEAR else None
+        return reading.outcome(Ask(why=part), doubted=not (part and account.is_whole))
+    steers = message.has("undo", "reset", "remove", "instead")
+    if steers and len(message.unknown) <= message.has("undo", "reset") and not account.unplaced:
+        return reading.outcome()
+    return None
+
+
+def _as_it_stands(heard: Hearing) -> Understanding | None:
+    message, account, last = heard.message, heard.reading.account, heard.message.clauses[-1]
+    is_anothers = last.subject or last.has("parent", "other")
+    if not message.sign("verdict") or message.sign("elsewhere") or is_anothers:
+        return None
+    if heard.inquires and heard.vote("scenario") < LIKELY:
+        return None
+    account.unread = [it for it in account.unread if it.clause.supposed and not it.clause.has("keep", "compared")]
+    return heard.reading.outcome(doubted=bool(message.unknown) and heard.vote("scenario") < LIKELY)
+
+
+def _by_likeness(heard: Hearing) -> Understanding | None:
+    """No pattern fits, but the wording is much like some examples. Short of sure, that is put to the user."""
+    message, reading, account = heard.message, heard.reading, heard.reading.account
+    table, key, chance = reading.likeness
+    if chance < LIKELY or table == "supposes" or account.unplaced or message.has("legal"):
+        return None
+    if table == "explains":
+        return heard.explain(Why(subject=key, age=heard.age)) if chance >= SURE else None
+    if key not in (*Question, *Act) or key == Act.DECLINE or message.clauses[-1].has("parent", "other", "kin"):
+        return None
+    ask = Ask(question=Question(key)) if key in tuple(Question) else Ask(act=Act(key))
+    account.unread = [it for it in account.unread if it.clause.supposed and account.conditions]
+    is_plain = chance >= SURE and not account.mentions and (key == Act.SIMULATE or not message.unknown)
+    return reading.outcome(ask, doubted=not is_plain)
+
+
+def _unplaced(heard: Hearing) -> Understanding | None:
+    """A quantity that is in no condition."""
+    message, reading, account = heard.message, heard.reading, heard.reading.account
+    if not account.conditions and reading.conditions.set_aside and not heard.inquires and message.numerals:
+        again = Reading(message.typed, reading.baseline, heard.before, lenient=True)
+        if any(it.frame.slots for it in again.account.conditions) and not isinstance(again.built, Doubt):
+            return again.outcome(doubted=True)
+    if isinstance(reading.built, Doubt) and reading.built.reason is Reason.FOREIGN_MONEY:
+        return reading.ask_back(reading.built)
+    if account.unplaced and not heard.inquires and (not message.unknown or message.supposes):
+        return reading.ask_back(Doubt(Reason.NO_SUBJECT))
+    if message.sign("seeks") and message.sign("subject"):
+        return reading.ask_back(Doubt(Reason.WHICH_VALUE))
+    return reading.ask_back(Doubt(Reason.UNREAD if message.supposes and account.unread else Reason.UNCLEAR))
