@@ -228,6 +228,7 @@ def _account_for_the_rest(account: Account, conditions: Conditions, asked: list[
     """The phrases that made no condition."""
     used = {phrase for draft in conditions.drafts if draft not in account.mentions for phrase in draft.phrases}
     first = min((it.phrases[0].clause.span for it in account.conditions), default=Span(0, 0))
+    inherits = any(it.frame.topic == "inherit" for it in account.conditions)  # which says whose death it is
     for phrase in conditions.phrases:
         clause, words = phrase.clause, [it for it in phrase.tokens if not any(it.span.overlaps(span) for span in asked)]
         numerals = [it for it in words if it.is_numeral and it in phrase.quantities and not _only_counts(it)]
@@ -238,7 +239,7 @@ def _account_for_the_rest(account: Account, conditions: Conditions, asked: list[
             account.doubtful |= bool(numerals) and _might_be_meant(phrase, ground)
         elif numerals:
             account.unplaced += numerals
-        elif (phrase.has("die") and any(it.frame.topic == "inherit" for it in account.conditions)) or phrase.has("keep") or (
+        elif phrase.has("keep", *["die"] * inherits) or (
             "purpose" in clause.moods and (account.conditions or asked) and not phrase.has("upheaval", "buy", "gift")
         ):
             continue

@@ -12,6 +12,7 @@ from gotgan.retirement.changes import Changes
 from gotgan.retirement.results import Question
 
 _MOST_OPTIONS = 3
+_HOLDINGS = ("owned", "estate", "dwelling")
 _AS_IT_IS = (
     "invest",
     "save",
@@ -59,7 +60,8 @@ def compared(reading: Reading) -> Understanding | None:
         if _leaves_it_as_it_is(part):
             options.append(reading.before.changes)
             continue
-        if not part.account.conditions or part.account.unplaced:
+        says_something = part.message.numerals or any(it.is_content for it in part.message.tokens)
+        if not (says_something and part.account.conditions) or part.account.unplaced:
             return None
         if not all(it.is_weak for it in part.account.conditions) and conversation is not reading.conversation:
             first = {it.topic: it for it in conversation.standing.in_focus}
@@ -91,9 +93,9 @@ def between_holdings(reading: Reading) -> Understanding | None:
     """빌라랑 상가 중에 뭘 먼저 팔까, or one of them sold against given away. Each is taken to happen now."""
     message, baseline = reading.message, reading.baseline
     rows = baseline.household.properties or ()
-    found = (baseline.rows_called("properties", [it.text]) for it in message.tokens if it.has("owned", "estate"))
+    found = (baseline.rows_called("properties", [it.text]) for it in message.tokens if it.has(*_HOLDINGS))
     named = list(dict.fromkeys(rows[it[0]].name for it in found if len(it) == 1))
-    if message.numerals or not message.has("sell", "tidy") or message.has("buy", "move", "home_pension", "lease"):
+    if message.numerals or not message.has("sell", "tidy") or message.has("buy", "move", "home_pension", "rent"):
         return None
     if len(named) == 1 and any(it.text.startswith("증여") for it in message.tokens):
         events: list[Event] = [Sell(property=named[0]), Gift(property=named[0])]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from propcache import cached_property
 
 from gotgan.chat import calculations, rules
+from gotgan.chat.own_data.model import Lookup
 from gotgan.chat.understanding import lookups
 from gotgan.chat.understanding.accounting import is_sized
 from gotgan.chat.understanding.baseline import Baseline
@@ -21,6 +22,8 @@ LINES_OF_A_YEAR = ("health_premium", "basic_pension", "national_pension", "tax",
 # By how much each sign multiplies the odds of its kind. The vote sees neither the household nor the conversation.
 _GOES_ON, _READS_WHOLE, _ANSWERS_A_QUESTION = 3, 4, 30
 _WORDS_OF_A_FOLLOW_UP = 6
+_OVERVIEWS = {Act.SHOW_STRESSES: "scenario", Act.SHOW_FINDINGS: "own_data", Act.SHOW_PROGRESS: "own_data"}
+_WORTH_A_LOOK = 0.01  # a smaller chance of a rule spares a what-if the search for one
 
 
 class Hearing:
@@ -40,18 +43,19 @@ class Hearing:
             odds["scenario"] *= 1 if self.message.sign("weighs") else _READS_WHOLE
         if self.message.numerals and self.message.sign("amount") and self.worked and self.worked.score == 1:
             odds["calculation"] *= _READS_WHOLE
-        if self.message.sign("threshold_passed") and self.match.fit is rules.Fit.SURE:
-            odds["rule"] *= _READS_WHOLE**2
-        if self._names_what_is_on_file:
-            odds["own_data"] += odds["rule"]  # which says more than the rule behind it
+        if _WORTH_A_LOOK * sum(odds.values()) < odds["rule"] and self.match.fit is rules.Fit.SURE:
+            odds["rule"] *= _READS_WHOLE ** (1 + bool(self.message.sign("threshold_passed")))
+        for table in ("overview", "weighing"):
+            for act in lexicon().matching(table, self.message.text):
+                odds[_OVERVIEWS.get(Act(act), "advice")] *= _READS_WHOLE**2
+        if found := lookups.read(self.reading, 0):
+            odds["own_data"] *= _READS_WHOLE ** (1 + bool(self.message.sign("recorded")))
+            odds["own_data"] += odds["rule"] * self._is_on_file(found)  # which says more than the rule behind it
         return {kind: it / sum(odds.values()) for kind, it in odds.items()}
 
-    @property
-    def _names_what_is_on_file(self) -> bool:
-        if not (self.wants_a_sum or self.message.has("insurance")) or not (found := lookups.read(self.reading, 0)):
-            return False
+    def _is_on_file(self, found: Lookup) -> bool:
         is_a_pension = found.subject == "other_pensions" and self.reading.baseline.has_pension(found.words or "")
-        return is_a_pension or (bool(found.rows) and (self.wants_a_sum or found.field == "surrender_value"))
+        return (is_a_pension or bool(found.rows)) and (self.wants_a_sum or found.field == "surrender_value")
 
     @cached_property
     def worked(self) -> calculations.Worked | None:

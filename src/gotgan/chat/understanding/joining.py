@@ -443,6 +443,7 @@ class Conditions:
                     or before[0].frame.has("both")
                 )
                 and before[0].topic.bare == draft.topic.bare
+                and before[0].frame.topic not in DEALS  # the 하고 of 증여하고 is no "and" between nouns
             )
             shares = before and {before[0].frame.topic, draft.frame.topic} == {"voluntary", "back_payment"}
             if is_listed or (shares and draft.frame.has("both")):

@@ -19,8 +19,10 @@ def why(heard: Hearing) -> Understanding | None:
     message = heard.message
     if not message.sign("why") or (heard.has_sums and message.supposes):
         return None
-    subject, has_a_result = lexicon().first("why", message.text), heard.before.last is not None
-    if heard.vote("rule", "unrelated") >= (SURE if has_a_result else POSSIBLE) and len(message.tokens) > 2:
+    subject = lexicon().first("why", message.text)
+    is_of_a_result = (message.sign("so_much") and not message.unknown) or heard.age is not None
+    is_of_a_result = is_of_a_result or (heard.before.last is not None and len(message.unknown) <= 1)
+    if not is_of_a_result and heard.vote("rule", "unrelated") >= POSSIBLE and len(message.tokens) > 2:
         return None
     if (subject and len(message.unknown) <= 2) or message.sign("refers_back"):
         return heard.explain(Why(subject=subject, age=heard.age))

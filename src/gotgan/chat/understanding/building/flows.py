@@ -76,6 +76,8 @@ def pay(frame: Frame, scenario: Scenario) -> None:
         value = Value(measure=Measure.WON)
     if value is None:
         raise Doubt(Reason.MISSING, "monthly", field="pay.monthly")
+    if frame.has("a_year") and not _is_bounded(frame):
+        frame = frame.setting(years=Value(measure=Measure.YEARS, number=1))
     if frame.has("leave") and not _is_bounded(frame):
         raise Doubt(Reason.MISSING, "years")
     if frame.has("net") or (frame.has("wage_peak") and "start" not in frame.slots):

@@ -6,7 +6,7 @@ from gotgan.base.messages import Catalog
 from gotgan.chat.understanding.baseline import likeness
 from gotgan.chat.understanding.building import flows
 from gotgan.chat.understanding.building.scenario import Scenario, length_in_years, size, won
-from gotgan.chat.understanding.frames import Frame, Value
+from gotgan.chat.understanding.frames import Frame, Measure, Value
 from gotgan.chat.understanding.lexicon import lexicon
 from gotgan.chat.understanding.model import Doubt, Reason
 from gotgan.household.model import PENSION_KINDS, Loan, Property
@@ -383,7 +383,9 @@ def _recipients(frame: Frame, scenario: Scenario) -> list[str | None]:
 
 
 def value(frame: Frame, scenario: Scenario) -> None:
-    if frame.has("stocks") and frame.has("down") and not frame.has("dwelling", "price"):
+    share = frame.slots.get("rate")
+    falls = frame.has("down") or (share is not None and share.measure is Measure.TIMES and share.number < 1)
+    if frame.has("stocks") and falls and not frame.has("dwelling", "price"):
         scenario.set("stress", Stress.CRASH)  # the nearest thing, at a size of its own
         scenario.guessed.append(frame)
         return
@@ -398,8 +400,8 @@ def value(frame: Frame, scenario: Scenario) -> None:
         else None
     )
     worth = (row and row.market_value) or _NOMINAL
-    share = (won(frame, worth, "amount", "rate") or 0) / worth
-    scenario.add("revalue", frame, share=round(share, 4), property=row and row.name)
+    left = (won(frame, worth, "amount", "rate") or 0) / worth
+    scenario.add("revalue", frame, share=round(left, 4), property=row and row.name)
 
 
 BUILDERS = {
