@@ -3,8 +3,8 @@
 from gotgan.chat.understanding.building.scenario import field_of
 from gotgan.chat.understanding.drafts import PERSONAL, Draft
 from gotgan.chat.understanding.frames import Frame, Measure, Value
-from gotgan.chat.understanding.joining import DEALS, REPEATABLE, merged
 from gotgan.chat.understanding.lexicon import lexicon
+from gotgan.chat.understanding.merging import DEALS, REPEATABLE, merged
 from gotgan.chat.understanding.model import Sketch
 from gotgan.chat.understanding.slots import way_in
 from gotgan.chat.understanding.tokens import Message

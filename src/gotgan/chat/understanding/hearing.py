@@ -1,5 +1,6 @@
 """What every reader may know of a message: the vote on its kind, the rule nearest to it, and how it asks."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from propcache import cached_property
@@ -19,10 +20,13 @@ from gotgan.law import InForce
 
 LINES_OF_A_YEAR = ("health_premium", "basic_pension", "national_pension", "tax", "dependant")
 
-# By how much each sign multiplies the odds of its kind. The vote sees neither the household nor the conversation.
-_GOES_ON, _READS_WHOLE, _ANSWERS_A_QUESTION = 3, 4, 30
+_FITS, _PLAINLY_FITS = 4, 16  # by how much a sign multiplies the odds of its kind
 _WORDS_OF_A_FOLLOW_UP = 6
-_OVERVIEWS = {Act.SHOW_STRESSES: "scenario", Act.SHOW_FINDINGS: "own_data", Act.SHOW_PROGRESS: "own_data"}
+_KIND_OF_REQUEST = {  # any other is for advice
+    "show_stresses": "scenario",
+    **dict.fromkeys(("show_findings", "show_progress", "debt"), "own_data"),
+    **dict.fromkeys(("basic_pension", "dependant"), "calculation"),
+}
 _WORTH_A_LOOK = 0.01  # a smaller chance of a rule spares a what-if the search for one
 
 
@@ -33,25 +37,42 @@ class Hearing:
 
     @cached_property
     def votes(self) -> dict[str, float]:
-        odds, before, account = vote_on(self.message), self.before, self.reading.account
-        if len(self.message.tokens) <= _WORDS_OF_A_FOLLOW_UP:
-            last = {"rule": before.rule, "own_data": before.lookup, "scenario": before.last}
-            odds |= {kind: odds[kind] * _GOES_ON for kind, it in last.items() if it}
-        if self.reading.answers_a_question and not self.inquires:
-            odds["scenario"] *= _ANSWERS_A_QUESTION
-        if self.is_a_scenario and account.is_whole and any(it.frame.slots for it in account.conditions):
-            odds["scenario"] *= 1 if self.message.sign("weighs") else _READS_WHOLE
-        if self.message.numerals and self.message.sign("amount") and self.worked and self.worked.score == 1:
-            odds["calculation"] *= _READS_WHOLE
-        if _WORTH_A_LOOK * sum(odds.values()) < odds["rule"] and self.match.fit is rules.Fit.SURE:
-            odds["rule"] *= _READS_WHOLE ** (1 + bool(self.message.sign("threshold_passed")))
-        for table in ("overview", "weighing"):
-            for act in lexicon().matching(table, self.message.text):
-                odds[_OVERVIEWS.get(Act(act), "advice")] *= _READS_WHOLE**2
-        if found := lookups.read(self.reading, 0):
-            odds["own_data"] *= _READS_WHOLE ** (1 + bool(self.message.sign("recorded")))
-            odds["own_data"] += odds["rule"] * self._is_on_file(found)  # which says more than the rule behind it
+        """The vote sees neither the household nor the conversation, so what the readers make of those is added."""
+        odds = vote_on(self.message)
+        may_be_a_rule = odds["rule"] > _WORTH_A_LOOK
+        for kind, factor in (*self._from_the_conversation(), *self._from_the_readers(may_be_a_rule)):
+            odds[kind] *= factor
+        if self._lookup and self._is_on_file(self._lookup):
+            odds["own_data"] += odds["rule"]  # what is on file says more than the rule behind it
+        if lexicon().first("in_this_plan", self.message.text) and not self.message.supposes:
+            odds["calculation"] += odds["rule"]  # and so does the plan
         return {kind: it / sum(odds.values()) for kind, it in odds.items()}
+
+    def _from_the_conversation(self) -> Iterator[tuple[str, float]]:
+        if len(self.message.tokens) <= _WORDS_OF_A_FOLLOW_UP:
+            last = {"rule": self.before.rule, "own_data": self.before.lookup, "scenario": self.before.last}
+            yield from ((kind, _FITS) for kind, it in last.items() if it)
+        if self.reading.answers_a_question and not self.inquires:
+            yield "scenario", _PLAINLY_FITS
+
+    def _from_the_readers(self, may_be_a_rule: bool) -> Iterator[tuple[str, float]]:
+        message, account = self.message, self.reading.account
+        if account.is_whole and any(it.frame.slots for it in account.conditions) and not message.sign("weighs"):
+            yield "scenario", _FITS if self.is_a_scenario else 1
+            yield "scenario", _PLAINLY_FITS if any(it.frame.topic == "death" for it in account.conditions) else 1
+        if (self.wants_a_sum or (self.has_sums and not self.is_a_scenario)) and self.worked and self.worked.score == 1:
+            yield "calculation", _PLAINLY_FITS if self.wants_a_sum and self.inquires else _FITS
+        if may_be_a_rule and self.match.fit is rules.Fit.SURE:
+            yield "rule", _PLAINLY_FITS if message.sign("threshold_passed") else _FITS
+        if self._lookup:
+            yield "own_data", _PLAINLY_FITS if message.sign("recorded") else _FITS
+        for table in ("overview", "weighing", "in_this_plan"):
+            for request in lexicon().matching(table, message.text)[:1]:
+                yield _KIND_OF_REQUEST.get(request, "advice"), _PLAINLY_FITS
+
+    @cached_property
+    def _lookup(self) -> Lookup | None:
+        return lookups.read(self.reading, 0)
 
     def _is_on_file(self, found: Lookup) -> bool:
         is_a_pension = found.subject == "other_pensions" and self.reading.baseline.has_pension(found.words or "")

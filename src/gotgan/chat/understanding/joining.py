@@ -1,74 +1,22 @@
 """Puts a message's phrases together into frames: one condition is often spread over several, and a list omits words."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 from gotgan.chat.understanding.baseline import Baseline
-from gotgan.chat.understanding.drafts import PERSONAL, Draft, draft_of, ground_of, topic_by_verb, topic_of, who_in
-from gotgan.chat.understanding.frames import Frame, Measure, Value
+from gotgan.chat.understanding.carrying import carry_over
+from gotgan.chat.understanding.drafts import PERSONAL, Draft, draft_of
+from gotgan.chat.understanding.frames import Frame, Measure
 from gotgan.chat.understanding.lexicon import Topic, lexicon
+from gotgan.chat.understanding.merging import DEALS, REPEATABLE, clash, gives_the_size, is_vague, like, merged
 from gotgan.chat.understanding.model import Doubt, Ground, Reason
 from gotgan.chat.understanding.phrases import Phrase, phrases_of
-from gotgan.chat.understanding.slots import is_a_time, way_in
+from gotgan.chat.understanding.slots import is_a_time
 from gotgan.chat.understanding.tokens import Message
+from gotgan.chat.understanding.topics import ground_of, topic_by_verb, topic_of
 from gotgan.language import Span
 
-DEALS = ("sell", "buy", "downsize", "borrow", "repay", "lease", "gift", "inherit")
-REPEATABLE = (*DEALS, "outflow", "inflow", "income", "care", "pay", "living", "planned")
-
 _IN_STEPS = ("pay", "living", "income", "care", "lease", "gift")
-_FOLLOWS = {  # what takes its time from the frame before it, as in 65세에 집 팔고 딸에게 2억 주면
-    **dict.fromkeys(DEALS, (*DEALS, "outflow", "home_pension")),
-    "retire": ("sell", "buy", "downsize", "repay", "lease", "gift", "outflow", "income", "inflow", "inherit", "borrow"),
-    "back_payment": ("voluntary",),
-    "voluntary": ("back_payment",),
-    "outflow": ("borrow", "outflow"),
-    "inflow": ("repay", "gift", "buy", "outflow"),
-    "home_pension": ("repay",),
-    "severance": ("repay", "gift", "buy", "outflow"),
-}
 OLD_AGE = 85  # from here up, "until" such an age is how long to plan for
-_LARGEST_RESIZING = 4  # after 30 줄이면, a bare 50 is another step and a bare 250 the new amount
-
-
-def merged(old: Frame, new: Frame, *, named: bool = False) -> Frame:
-    """`new` said of the same thing as `old`. A bare quantity goes the way that the old one went."""
-    slots = dict(old.slots)
-    if new.slots.keys() & {"amount", "monthly", "deposit", "rate"} and old.topic not in (
-        "borrow",
-        "lease",
-        "pension",
-        "loan",
-    ):
-        slots = {name: it for name, it in slots.items() if name not in ("amount", "monthly", "rate")}
-    if new.slots.keys() & {"end", "years", "months"}:
-        slots = {name: it for name, it in slots.items() if name not in ("end", "years", "months")}
-    for name, value in new.slots.items():
-        slots[name] = value if value.step or value.firm else _carried(value, name, old, named)
-    ways = {"up", "down", "more", "later", "earlier", "negated", "extreme", "all", "from_now", "only"}
-    kept = set(old.cues) - ways if new.slots.keys() & old.slots.keys() or ways & set(new.cues) else set(old.cues)
-    if new.slots:
-        kept -= {"negated"}
-    if new.has("at_once", "as_pension"):
-        kept -= {"at_once", "as_pension"}
-    cues = tuple(sorted(kept | set(new.cues)))
-    return old.but(slots=slots, cues=cues, things=new.things or old.things, labels=new.labels or old.labels)
-
-
-def _carried(value: Value, slot: str, old: Frame, named: bool) -> Value:
-    before = old.slots.get(slot) or (old.slots.get("rate") if value.measure is Measure.WON else None)
-    if value.measure is Measure.YEARS and slot == "start":
-        return value.but(step=before.step if before and before.step else way_in(set(old.cues), True))
-    if value.measure not in (Measure.WON, Measure.PERCENT, Measure.POINTS) or named:
-        return value
-    if before is None:
-        is_small = (
-            value.measure is not Measure.WON or value.number < 1_000_000 or old.topic not in ("living", "pay", "saving")
-        )
-        return value.but(step=way_in(set(old.cues), False)) if is_small and not old.money else value
-    if before.measure is not value.measure and value.measure is Measure.WON and value.number < 1_000_000:
-        return before.but(number=value.number / 10_000)  # after 10% 줄이면, a bare 20 is a percentage too
-    return value.but(step=before.step) if value.number <= before.number * _LARGEST_RESIZING else value
 
 
 class Conditions:
@@ -88,10 +36,7 @@ class Conditions:
         for phrase in self.phrases:
             self._read(phrase)
         self._settle_what_waits()
-        self._share()
-        self._pass_sums_on()
-        self._find_who()
-        self._find_when()
+        carry_over(self)
 
     def _read(self, phrase: Phrase) -> None:
         topic = topic_of(phrase, self.baseline)
@@ -208,7 +153,7 @@ class Conditions:
             if (
                 [it for it in phrase.unused_by(draft.topic) if not it.has("move")]
                 or addition.unplaced
-                or (_clash(draft.frame, addition.frame) and not is_retracted)
+                or (clash(draft.frame, addition.frame) and not is_retracted)
             ):
                 continue
             if draft is self.drafts[-1] or not addition.frame.money or not draft.frame.money:
@@ -250,7 +195,7 @@ class Conditions:
             last.frame.topic not in _IN_STEPS or ("monthly" in last.frame.slots) != ("monthly" in item.frame.slots)
         ):
             return False
-        self.drafts.append(_like(last, item))
+        self.drafts.append(like(last, item))
         return True
 
     def _add(self, draft: Draft) -> None:
@@ -269,19 +214,19 @@ class Conditions:
                 and item.frame.who != draft.frame.who
                 and item.frame.slots.keys() == draft.frame.slots.keys()
             ):
-                self.drafts.append(_like(draft, item))  # 나는 62세, | 아내는 57세에 은퇴하면
-            elif not _clash(item.frame, draft.frame):
-                first = _like(draft, item)
+                self.drafts.append(like(draft, item))  # 나는 62세, | 아내는 57세에 은퇴하면
+            elif not clash(item.frame, draft.frame):
+                first = like(draft, item)
                 self._merge(first, draft)
                 first.is_weak, draft = draft.is_weak, first
             elif (item.frame.money or "rate" in item.frame.slots) and draft.frame.topic in REPEATABLE:
-                self.drafts.append(_like(draft, item))
+                self.drafts.append(like(draft, item))
             else:
                 self._place_backwards(phrase)
         for other in reversed(self.drafts):
             if self._is_the_same(other, draft):
                 if (
-                    _clash(other.frame, draft.frame)
+                    clash(other.frame, draft.frame)
                     and not self._retracts(other, draft.phrases[-1])
                     and not self._restates(other)
                 ):
@@ -306,9 +251,7 @@ class Conditions:
         old, new = one.frame, other.frame
         if old.topic != new.topic:
             between = self.drafts[self.drafts.index(one) + 1 :]  # 신용대출 | 예금 깨서 | 갚으면
-            return _gives_the_size(one, other) and all(
-                it.frame.has("cash_in") and old.topic == "loan" for it in between
-            )
+            return gives_the_size(one, other) and all(it.frame.has("cash_in") and old.topic == "loan" for it in between)
         if other.names_who and old.who != new.who and old.topic in PERSONAL:
             return False
         if old.topic not in REPEATABLE:
@@ -326,7 +269,7 @@ class Conditions:
             and not old.slots.keys() & {"end", "years"}
         ):
             return True
-        is_another = _clash(old, new) or (old.topic == "living" and bool(old.money) and bool(new.money))
+        is_another = clash(old, new) or (old.topic == "living" and bool(old.money) and bool(new.money))
         return not differ and (not is_another or (self._retracts(one, other.phrases[-1]) and "start" not in new.slots))
 
     def _merge(self, draft: Draft, addition: Draft) -> None:
@@ -335,7 +278,7 @@ class Conditions:
             addition.frame.topic in ("gift", "care", "income", "borrow", "living", "repay") or frame.topic == "value"
         ):
             frame = frame.but(topic=addition.frame.topic if frame.topic != "planned" else "planned")
-        if (start := addition.frame.slots.get("start")) and "start" in draft.frame.slots and _is_vague(start):
+        if (start := addition.frame.slots.get("start")) and "start" in draft.frame.slots and is_vague(start):
             frame = frame.setting(start=draft.frame.slots["start"])
         draft.frame = frame.but(who=addition.frame.who) if addition.names_who else frame
         draft.phrases += addition.phrases
@@ -415,252 +358,3 @@ class Conditions:
         ):
             return not any(it.measure is Measure.YEARS for other in self.focus for it in other.slots.values())
         return has_one(frame) or (frame is self.focus[-1] and not frame.slots) or not any(map(has_one, self.focus))
-
-    def _share(self) -> None:
-        """둘 다 gives a quantity to the frame before as well, or the frame to both spouses."""
-        for draft in list(self.drafts):
-            before = self.drafts[: self.drafts.index(draft)][-1:]
-            for name, value in (
-                before[0].frame.slots.items() if before and before[0].topic.bare == draft.topic.bare == "age" else ()
-            ):
-                theirs = draft.frame.slots.get(name)
-                if (
-                    value.measure is Measure.YEARS
-                    and not value.step
-                    and theirs
-                    and theirs.step
-                    and not before[0].frame.has("ahead", "from_now")
-                ):
-                    before[0].frame = before[0].frame.setting(
-                        **{name: value.but(step=theirs.step)}
-                    )  # 은퇴는 5년, 연금은 2년 당기면
-            is_listed = (
-                before
-                and not before[0].frame.slots
-                and (
-                    before[0].tokens[-1].marked("with", "also")
-                    or draft.frame.has("both")
-                    or before[0].frame.has("both")
-                )
-                and before[0].topic.bare == draft.topic.bare
-                and before[0].frame.topic not in DEALS  # the 하고 of 증여하고 is no "and" between nouns
-            )
-            shares = before and {before[0].frame.topic, draft.frame.topic} == {"voluntary", "back_payment"}
-            if is_listed or (shares and draft.frame.has("both")):
-                shared = {name: it for name, it in draft.frame.slots.items() if is_listed or name == "monthly"}
-                before[0].frame = before[0].frame.but(slots=shared | before[0].frame.slots)
-                way = way_in(set(before[0].frame.cues), True)
-                for one in (before[0], draft) if way and not any(it.step for it in draft.frame.slots.values()) else ():
-                    one.frame = one.frame.but(slots={name: it.but(step=way) for name, it in draft.frame.slots.items()})
-            elif draft.frame.has("both") and draft.frame.topic in PERSONAL and draft.frame.topic != "death":
-                draft.frame, draft.names_who = draft.frame.but(who="self"), True
-                self.drafts.append(Draft(draft.frame.but(who="spouse"), draft.phrases, names_who=True))
-
-    def _pass_sums_on(self) -> None:
-        """3천 빌려서 차 사면 spends what was borrowed. A story may hold the one number that a condition lacks."""
-        for before, draft in zip([None, *self.drafts], self.drafts, strict=False):
-            frame = draft.frame
-            sum_ = (
-                before.frame.slots.get("amount")
-                if before
-                and (
-                    before.frame.topic in ("borrow", "inflow", "inherit")
-                    or (before.frame.topic == "value" and before.frame.has("cash_in", "sell", "account"))
-                )
-                else None
-            )
-            if (
-                sum_
-                and not frame.money
-                and "rate" not in frame.slots
-                and frame.topic in ("outflow", "repay", "gift")
-                and draft.phrases[-1].clause.intends
-            ) and (frame.topic == "outflow" or (not frame.has("all") and not frame.has("owned", "dwelling", "estate"))):
-                draft.frame = frame.setting(amount=sum_)
-                draft.guessed |= frame.topic != "repay" and not frame.has("all")
-            if (
-                frame.has("keep")
-                and not frame.money
-                and (
-                    same := next(
-                        (it for it in self.focus if it.topic == frame.topic and it.labels != frame.labels), None
-                    )
-                )
-            ):
-                draft.frame = frame.but(
-                    slots=same.slots | frame.slots, cues=tuple(it for it in frame.cues if it != "keep")
-                )  # 딸한테도 똑같이
-            if frame.topic == "back_payment" and not frame.slots.keys() & {"months", "years"}:
-                for phrase in [it for it in self.set_aside if not it.clause.subject]:
-                    told = draft_of(phrase, draft.topic, self.baseline).frame.slots
-                    if gap := {name: it for name, it in told.items() if name in ("months", "years")}:
-                        draft.frame, draft.guessed = frame.setting(**gap), True
-                        del self.set_aside[phrase]
-                        draft.phrases.insert(0, phrase)
-                        break
-
-    def _find_who(self) -> None:
-        """A phrase that names nobody is about whoever was being spoken of."""
-        for draft in self.drafts:
-            outlived = [it for it in self.message.tokens if it.has("spouse") and it.span > draft.tokens[-1].span]
-            if (
-                draft.frame.topic == "life"
-                and draft.frame.has("live")
-                and draft.frame.has("self")
-                and outlived
-                and len(self.drafts) == 1
-            ):
-                draft.frame = draft.frame.but(topic="death")  # 제가 78세까지 살면 집사람은
-            if draft.names_who or draft.frame.topic not in PERSONAL:
-                continue
-            own = draft.phrases[-1]
-            named = [it for it in self.phrases[: self.phrases.index(own)] if who_in(it)]
-            if not named or who_in(named[-1]) != "spouse":
-                continue
-            last = named[-1]
-            between = [it.clause for it in self.phrases[self.phrases.index(last) : self.phrases.index(own)]]
-            is_chained = all(
-                it is own.clause or ((it.ending == "and" or it.supposed) and not it.closes_sentence) for it in between
-            )
-            is_related = last.has("pension", "work", "retire", "job", "pay", "care", "leave", "earn", "income")
-            if (
-                is_chained
-                or is_related
-                or own.has("pronoun")
-                or draft.frame.topic in ("voluntary", "back_payment", "care")
-            ):
-                draft.frame, draft.names_who = draft.frame.but(who="spouse"), True
-            draft.guessed |= not is_chained and not own.has("pronoun")
-
-    def _find_when(self) -> None:
-        last: Draft | None = None
-        for draft in self.drafts:
-            start = draft.frame.slots.get("start")
-            said = _time_of(last.frame, draft.frame) if last else None
-            is_chained = last is not None and last.phrases[-1].clause.sentence == draft.phrases[0].clause.sentence
-            if start and start.measure is Measure.THEN:
-                if last and draft.frame.has("afterwards") and last.frame.slots.keys() & {"years", "end"}:
-                    said, draft.guessed = (
-                        _end_of(last.frame) or said,
-                        not _end_of(last.frame) and draft.frame.topic != "living",
-                    )
-                said = said or next(
-                    (Value(measure=Measure.RETIREMENT) for it in self.message.tokens if it.has("on_retiring")), None
-                )
-                said = said or next((time for it in self.focus[::-1] if (time := _time_of(it, draft.frame))), None)
-                if said and said.measure is Measure.RETIREMENT and any(it.frame.has("denied") for it in self.drafts):
-                    said = next((it.slots["start"] for it in self.focus if "start" in it.slots), said)
-                if last and last.frame.topic == "retire" and draft.frame.topic == "retire":
-                    said = None
-                draft.frame = draft.frame.setting(start=said) if said else draft.frame
-            elif last and said and not start:
-                self._follow(draft, last, said, is_chained or any(it.has("that") for it in draft.tokens))
-            elif not start and draft.frame.topic == "retire" and _is_at_once(draft):
-                draft.frame, draft.guessed = draft.frame.setting(start=Value(measure=Measure.FROM_NOW)), True
-            if _time_of(draft.frame, draft.frame):
-                last = draft
-
-    def _follow(self, draft: Draft, last: Draft, time: Value, is_chained: bool) -> None:
-        """A frame with no time of its own, after one that has."""
-        topic, leader = draft.frame.topic, last.frame.topic
-        is_said = draft.frame.has("at_once_after") and not (topic == "retire" and draft.frame.slots)
-        if is_said or topic in _FOLLOWS.get(leader, ()) or (topic == "retire" and leader in ("buyout", "severance")):
-            draft.frame = draft.frame.setting(start=time)
-            is_loose = (
-                leader in ("retire", "outflow")
-                and topic in ("outflow", "gift", "inflow", "inherit")
-                and bool(last.frame.slots)
-            )
-            is_now = time.measure is Measure.FROM_NOW and not time.number
-            draft.guessed |= (is_loose or not is_chained) and not is_said and not is_now
-        elif topic in REPEATABLE and leader in REPEATABLE and topic not in ("living", "planned") and time.number:
-            draft.guessed = True  # now, or then
-
-
-def _is_at_once(draft: Draft) -> bool:
-    """바로 은퇴, and not 은퇴하고 바로."""
-    return any(one.has("at_once_after") and other.has("retire") for one, other in pairwise(draft.tokens))
-
-
-def _end_of(frame: Frame) -> Value | None:
-    """그 뒤로는"""
-    start, years = frame.slots.get("start"), frame.slots.get("years")
-    if start and years and start.measure in (Measure.AGE, Measure.CALENDAR_YEAR, Measure.FROM_NOW):
-        return start.but(number=start.number + years.number)
-    return frame.slots.get("end")
-
-
-def _time_of(frame: Frame, follower: Frame) -> Value | None:
-    start = frame.slots.get("start")
-    if frame.topic == "retire" and follower.who == frame.who and not frame.has("negated"):
-        is_work = frame.has("work") and not frame.has("retire") and not start
-        return None if is_work else Value(measure=Measure.RETIREMENT)
-    if frame.topic == "severance" and not start:
-        return Value(measure=Measure.RETIREMENT)
-    if not start or start.measure in (Measure.THEN, Measure.YEARS):
-        return None
-    return start.but(whose=start.whose or frame.who) if start.measure is Measure.AGE else start
-
-
-def _is_vague(time: Value) -> bool:
-    return time.measure is Measure.THEN or (time.measure is Measure.FROM_NOW and not time.number)
-
-
-def _clash(one: Frame, other: Frame) -> bool:
-    has_one_sum = one.topic not in ("lease", "borrow", "pension", "loan")
-    if has_one_sum and one.money and other.money and one.money.number != other.money.number:
-        return True
-    for name in one.slots.keys() & other.slots.keys():
-        ours, theirs = one.slots[name], other.slots[name]
-        if (ours.measure, ours.number) != (theirs.measure, theirs.number) and (
-            name != "start"
-            or not (
-                theirs.measure is Measure.THEN
-                or (Measure.RETIREMENT in (ours.measure, theirs.measure) and not one.money)
-            )
-        ):
-            return True
-    return False
-
-
-def _gives_the_size(one: Draft, other: Draft) -> bool:
-    """The second names the money of the first: 재취업해서 | 월급 250, 딸이 결혼하는데 | 5천 보태 주면."""
-    pairs = {
-        "income": ("pay", "inflow"),
-        "pay": ("income",),
-        "care": ("outflow", "living"),
-        "outflow": ("gift", "care"),
-        "planned": ("gift", "outflow"),
-        "downsize": ("inflow", "buy"),
-        "sell": ("inflow",),
-        "inherit": ("inflow",),
-        "loan": ("borrow", "repay"),
-        "value": ("sell", "gift", "lease"),
-    }
-    old, new = one.frame, other.frame
-    is_open = not old.money and "rate" not in old.slots and not old.has("negated", "remove") and not _clash(old, new)
-    is_open &= old.topic != "value" or (bool(old.things) and not new.things)
-    return is_open and new.topic in pairs.get(old.topic, ()) and not (old.topic == "pay" and new.has("job"))
-
-
-def _like(model: Draft, item: Draft) -> Draft:
-    """An item of a list, which leaves out the words that the model has."""
-    frame, own = model.frame, item.frame
-    lent = set(frame.cues) - {
-        "up",
-        "down",
-        "more",
-        "later",
-        "earlier",
-        "negated",
-        "self",
-        "spouse",
-        "for_life",
-        "apiece",
-    }
-    lent -= {"child", "grandchild", "parent", "kin"} if own.labels else set()
-    item.frame = own.but(things=own.things or frame.things, labels=own.labels or frame.labels).cued(*lent)
-    if not item.names_who:
-        item.frame = item.frame.but(who=frame.who)
-    item.is_weak = True
-    return item

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 from gotgan.chat.own_data.model import Lookup
 from gotgan.chat.understanding.baseline import Baseline, likeness
-from gotgan.chat.understanding.drafts import planned_in
 from gotgan.chat.understanding.lexicon import lexicon
 from gotgan.chat.understanding.likeness import LIKELY, POSSIBLE
 from gotgan.chat.understanding.phrases import Phrase
 from gotgan.chat.understanding.tokens import Message, Token
+from gotgan.chat.understanding.topics import planned_in
 from gotgan.language import Period, Span, periods
 
 if TYPE_CHECKING:

@@ -20,8 +20,8 @@ def why(heard: Hearing) -> Understanding | None:
     if not message.sign("why") or (heard.has_sums and message.supposes):
         return None
     subject = lexicon().first("why", message.text)
-    is_of_a_result = (message.sign("so_much") and not message.unknown) or heard.age is not None
-    is_of_a_result = is_of_a_result or (heard.before.last is not None and len(message.unknown) <= 1)
+    points_at_one = message.sign("so_much") or heard.age is not None or heard.before.last is not None
+    is_of_a_result = points_at_one and len(message.unknown) <= 2
     if not is_of_a_result and heard.vote("rule", "unrelated") >= POSSIBLE and len(message.tokens) > 2:
         return None
     if (subject and len(message.unknown) <= 2) or message.sign("refers_back"):
