@@ -71,7 +71,8 @@ def _rule(heard: Hearing) -> Understanding | None:
     """The rule alone does not give a sum that turns on the message's numbers."""
     has_numbers = heard.has_sums or len(heard.message.numerals) > 1
     is_a_sum = heard.wants_a_sum and heard.vote("calculation") >= (UNLIKELY if has_numbers else LIKELY)
-    orders = heard.message.has("adopt") and heard.is_a_scenario and not heard.message.sign("question")
+    asks = heard.message.sign("question") or heard.inquires
+    orders = not asks and heard.reading.account.conditions and heard.message.has("adopt", "extreme")
     return (None if is_a_sum or orders else heard.sure_rule()) or _nearest(heard)
 
 
