@@ -53,8 +53,8 @@ def _gains(sheet: Sheet) -> Sentence:
         price, cost = sheet.get("gain"), 0  # with no exemption, only the gain matters
     else:
         price = sheet.get("sale_price", sheet.of_property(held, "market_value"))
-        cost = price - sheet.get("gain") if "gain" in sheet.given else None
-        cost = sheet.get("purchase_price", sheet.of_property(held, "purchase_price")) if cost is None else cost
+        known_cost = sheet.of_property(held, "purchase_price")
+        cost = price - sheet.get("gain") if "gain" in sheet.given else sheet.get("purchase_price", known_cost)
     if year := sheet.optional("bought_in"):
         if year > sheet.law.day.year:
             raise Missing("bought_in")
@@ -69,8 +69,8 @@ def _gains(sheet: Sheet) -> Sentence:
     joint = sheet.flag("joint", "공동 ?명의|joint", sheet.of_property(held, "joint"))
     regulated = sheet.flag("regulated_area_when_sold", REGULATED, sheet.of_property(held, "regulated"))
     homes = _homes_held(sheet) if held else None
-    if not held and sheet.mentions("오피스텔|officetel") and sheet.facts and (lived := sheet.facts.residence):
-        homes = Fact(max(len(sheet.facts.homes), 2), sheet.facts.rows("properties", [lived]))  # it is beside their home
+    if not held and sheet.mentions("오피스텔|officetel") and sheet.facts and (home := sheet.facts.residence):
+        homes = Fact(max(len(sheet.facts.homes), 2), sheet.facts.rows("properties", [home]))  # it is beside their home
     return sheet.run(
         sale_price=price,
         purchase_price=cost,

@@ -74,7 +74,7 @@ def _gift(sheet: Sheet) -> Sentence:
     giver, adult = sheet.chosen("giver", _giver(sheet)), sheet.law["transfers.adult_age"]
     age = sheet.optional("recipient_age")
     minor = sheet.flag("recipient_is_minor", "미성년|초등|중학|고등학|minor") if age is None else age < adult
-    is_grown = sheet.mentions(f"성인|(?<!미)성년|adult|{_MARRIED}|{_WEDDING}")
+    is_grown = any(map(sheet.mentions, ("성인|(?<!미)성년|adult", _MARRIED, _WEDDING)))
     if minor is None and not is_grown and giver == "parent" and sheet.facts:
         ages = [age_on(it.birth_date, sheet.law.day) for it in sheet.facts.household.children or () if it.birth_date]
         if ages and max(ages) < adult:

@@ -33,7 +33,7 @@ def _take_home(sheet: Sheet) -> Sentence:
 def _severance_tax(sheet: Sheet) -> Sentence:
     """The amount on file is what is expected at retirement, so it goes with the service by then."""
     if sheet.mentions(_ALL_TOLD) and sheet.given.keys() & {"amount", "payout"} in ({"amount"}, {"payout"}):
-        sheet.given["amount"] = sheet.given.pop("payout", None) or sheet.given["amount"]
+        sheet.given["amount"] = sheet.given.pop("payout" if "payout" in sheet.given else "amount")
         payout = 0
     else:
         payout = sheet.get("payout") if "redundancy" in sheet.notions else 0
