@@ -209,7 +209,7 @@ def test_an_identifier_in_a_message_is_stored_nowhere(app):
     reply = caller.say("제 번호는 010-2345-6789인데 스벅 낼게요")
     assert outcome(reply) == ("select_proposed", STARBUCKS)
     caller.say("680315-1999991 빼고")
-    assert not re.search("6789|1999991", json.dumps(turns(app).export("c1")))
+    assert not re.search("6789|1999991", json.dumps(turns(app).export("c1"), default=list))
 
 
 def test_a_customers_confirmations_are_exported_and_erased_with_their_runs(app_on_each_database):

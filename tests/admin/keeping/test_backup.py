@@ -1,5 +1,6 @@
 import gzip
 import json
+import os
 import stat
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -7,10 +8,12 @@ from pathlib import Path
 
 import pytest
 
+from gotgan.admin.customers.scrubbing import catch_up
 from gotgan.app import App
 from gotgan.app.admin import directory, erasure, exports
 from gotgan.app.storage import database, evidence, outbox, runs
 from gotgan.storage.audit.verifier import verify
+from gotgan.storage.db.snapshots import scratch_beside
 from gotgan.storage.runs.model import NewRun
 from testbed.callers import diagnose, new_customer
 from testbed.dossiers import GONE, KEPT, TABLES, every_row, fill, signed_in
@@ -125,3 +128,11 @@ def test_sqlite_is_copied_before_it_is_migrated_until_somebody_is_erased(app, co
     assert (restored["customers"], restored["verification"]["intact"]) == (len(customers), True)
     erasure(app).erase(customers[0].customer_id)
     assert not copy.exists() and verify(database(app)).intact
+
+
+def test_a_copy_that_was_killed_midway_is_cleared_away(app):
+    new_customer(app)
+    with scratch_beside(app.home / "a") as abandoned, scratch_beside(app.home / "b") as in_use:
+        os.utime(abandoned.parent, (0, 0))
+        catch_up(database(app))
+        assert (abandoned.exists(), in_use.exists()) == (False, True)

@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 import threading
 from contextlib import nullcontext
 from pathlib import Path
@@ -18,6 +19,7 @@ from gotgan.app.storage import database, outbox
 from gotgan.base.errors import Unavailable
 from gotgan.base.messages import Text
 from gotgan.interfaces.api.server import create_api
+from gotgan.retirement.engine import kernel
 from gotgan.storage.runs.outbox import MAX_ATTEMPTS, enqueue
 from gotgan.storage.runs.tables import outbox as outbox_rows
 from testbed.callers import bearer, client_of, diagnose, new_customer, new_key
@@ -182,3 +184,13 @@ def test_doctor_names_a_model_that_the_server_lacks_and_takes_an_alias(command):
         server.script("plain", Status(404), Raw("Hi"))
         lacking, alias = (command("doctor", "--lang", "en", llm_url=server.url, llm_model=it).stdout for it in "ab")
     assert ("no such model" in lacking, "no such model" in alias) == (True, False)
+
+
+def test_doctor_removes_a_damaged_engine_cache_and_no_other(command, monkeypatch, tmp_path):
+    kernel.load(kernel.EXACT)
+    folder = shutil.copytree(kernel.cache_folder(None), tmp_path / "cache")
+    monkeypatch.setattr(kernel, "cache_folder", lambda _: folder)
+    assert states(json.loads(command("doctor", "--json").stdout))["kernel"] == "ok"
+    with next(folder.glob("*.o")).open("rb+") as file:
+        file.write(b"damage")
+    assert (states(json.loads(command("doctor", "--json").stdout))["kernel"], folder.exists()) == ("degraded", False)

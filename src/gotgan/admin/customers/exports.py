@@ -118,20 +118,21 @@ class Exports:
         few = Dossier(
             exported_at=utc_now(),
             customer=customer,
-            conversations=conversations,
+            conversations=[],
             prepayments=paid,
             audit=trail,
             **(self._small_things(customer.customer_id) if customer else {}),
         )
         encode = partial(localized_json, language=language)
+        many = {"conversations": _joined(b"[]", (_conversation(it, encode) for it in conversations))}
         if customer is None:
-            return iter([encode(few)])
-        many = {
+            return _with_members(few.document(), encode, many)
+        many |= {
             "households": _joined(b"[]", self._versions(customer, encode)),
             "pages": _joined(b"{}", ([encode(page)[1:-1]] for page in self._pages(customer.customer_id, few.sources))),
             "runs": _joined(b"[]", ([encode(run)] for run in self._runs(customer.customer_id))),
         }
-        return _with_members(few, encode, many)
+        return _with_members(few.document(), encode, many)
 
     def _small_things(self, customer_id: int) -> dict[str, Any]:
         with self.database.read() as connection:
@@ -166,7 +167,7 @@ class Exports:
             )
             lots = self._transactions(customer.customer_id, [it for it in ledger if it not in before])
             rows = _joined(b"[]", ([encode(lot)[1:-1]] for lot in lots))
-            yield _with_members(version, encode, {"transactions": rows})
+            yield _with_members(version.document(), encode, {"transactions": rows})
             before = ledger
 
     def _transactions(self, customer_id: int, ledger: list[str]) -> Iterator[list[dict[str, Any]]]:
@@ -201,8 +202,12 @@ def _rows(connection: sa.Connection, table: sa.Table, customer_id: int) -> list[
     return [dict(row) for row in connection.execute(query).mappings()]
 
 
-def _with_members(record: Record, encode: Callable[[Any], bytes], streamed: dict[str, Pieces]) -> Pieces:
-    own = encode(record.model_dump(mode="json", exclude=set(streamed)))[1:-1]
+def _conversation(held: dict[str, Any], encode: Callable[[Any], bytes]) -> Pieces:
+    return _with_members(held, encode, {"replies": _joined(b"[]", ([encode(it)] for it in held["replies"]))})
+
+
+def _with_members(document: dict[str, Any], encode: Callable[[Any], bytes], streamed: dict[str, Pieces]) -> Pieces:
+    own = encode({name: it for name, it in document.items() if name not in streamed})[1:-1]
     return _joined(b"{}", [[own], *(chain([encode(name) + b":"], pieces) for name, pieces in streamed.items())])
 
 

@@ -37,6 +37,7 @@ def catch_up(database: Database) -> None:
     for copy in snapshots.kept_before_migrating(file):
         if owed or time.time() - copy.stat().st_mtime > _COPY_KEPT_SECONDS:
             copy.unlink(missing_ok=True)
+    snapshots.remove_abandoned_scratch(file)
     if owed:
         _run(file, "all")
 

@@ -5,17 +5,19 @@ import os
 import shutil
 import sqlite3
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-_BEFORE_MIGRATING = ".before-"
+_BEFORE_MIGRATING, _SCRATCH = ".before-", ".gotgan-scratch-"
+_LONGEST_COPY_SECONDS = 24 * 3600
 
 
 @contextmanager
 def scratch_beside(path: Path) -> Iterator[Path]:
     """An empty private file on the same disk, so that it can be moved into place."""
-    with tempfile.TemporaryDirectory(prefix=".gotgan-", dir=path.parent) as folder:
+    with tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=path.parent) as folder:
         (scratch := Path(folder, "gotgan.db")).touch(mode=0o600)
         yield scratch
 
@@ -59,3 +61,11 @@ def keep_before_migrating(file: Path, revision: str) -> None:
 
 def kept_before_migrating(file: Path) -> list[Path]:
     return [it for it in file.parent.iterdir() if it.name.startswith(file.name + _BEFORE_MIGRATING)]
+
+
+def remove_abandoned_scratch(file: Path) -> None:
+    """A copy that was killed midway would otherwise outlive every erasure."""
+    for folder in file.parent.glob(f"{_SCRATCH}*"):
+        with suppress(OSError):
+            if time.time() - folder.stat().st_mtime > _LONGEST_COPY_SECONDS:
+                shutil.rmtree(folder)

@@ -118,11 +118,12 @@ class Turns:
         self._store.erase(customer_key(customer))
 
     def export(self, customer: Customer) -> list[dict[str, Any]]:
+        """Each conversation's `replies` is an iterator, since a reply is far larger than what is stored of it."""
         return [
             {
                 "conversation": transcript.conversation,
                 "state": from_json(transcript.state or b"{}"),
-                "replies": list(self._readable(transcript.replies)),
+                "replies": self._readable(transcript.replies),
             }
             for transcript in self._store.transcripts(customer_key(customer))
         ]
