@@ -47,6 +47,12 @@ def test_a_scenarios_own_event_is_kept_while_off_and_adds_to_a_like_one_in_the_p
     assert off.as_planned(off.entries[1].id) == Sketch()
 
 
+def test_a_saved_scenario_replaces_its_own_adopted_event_and_nobody_elses():
+    wedding, car = (Timeline(saver(), Sketch()).put(KINDS["sum"](amount=-it, age=62)) for it in (10**7, 3 * 10**7))
+    plan = saver(*wedding.model_dump()["events"])
+    assert [left(plan, it) for it in (wedding, car)] == [90_000_000, 60_000_000]
+
+
 def test_a_move_goes_by_ones_own_age_and_keeps_the_length():
     plan = saver({"kind": "cost", "id": "class", "who": "spouse", "monthly": 1_000_000, "age": 60, "until_age": 62})
     timeline = Timeline(plan, Sketch())
@@ -62,6 +68,7 @@ def test_what_a_lever_or_the_plan_states_in_fields_is_on_the_timeline_too():
     assert [(it.age, it.in_plan) for it in timeline.entries] == [(65, False), (70, True)]
     assert [left(plan, timeline.switched(it)) for it in timeline.entries] == [76_000_000, 95_000_000]
     assert left(plan, timeline.moved("lump_sum", 67)) == 71_000_000
+    assert "간병" in plan.simulate(timeline.without("care").changes).conditions[-1].text.ko
 
 
 def test_an_event_shows_its_tax_and_one_that_rests_on_another_is_marked_when_that_goes():

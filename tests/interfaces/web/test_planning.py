@@ -342,3 +342,23 @@ def test_a_scenarios_report_says_so_and_is_printed_saved_and_left(page):
     assert ("485만 원" in kept, "<script" in kept, "/console/" in kept) == (True, False, False)
     click(page, "← 돌아가기")
     expect(page.locator("[name=retirement_age]")).to_have_value("61")
+
+
+# Columns break by the rules that pages do, and a script can see where.
+_PARTED = """heights => heights.flatMap(height => {
+  const report = document.querySelector("main");
+  Object.assign(report.style, { height: `${height}px`, width: "680px", columnWidth: "680px", columnFill: "auto" });
+  const sheet = it => Math.floor((it.getClientRects()[0].left - report.offsetLeft + 5) / 690);
+  const shown = [...report.querySelectorAll("h2, h3, summary, tbody tr, svg, li, dl, p:not(.note)")]
+    .filter(it => it.checkVisibility());
+  return shown.filter((it, at) => it.matches("h2, h3") && shown[at + 1] && sheet(it) !== sheet(shown[at + 1]))
+    .map(it => it.textContent);
+})"""
+
+
+def test_in_print_no_heading_is_parted_from_what_it_heads(page):
+    customer(page, WORKER, "/report", retirement_age=61)
+    page.emulate_media(media="print")
+    parted = page.evaluate(_PARTED, list(range(700, 1050, 25)))
+    page.emulate_media(media="screen")
+    assert parted == []

@@ -6,7 +6,7 @@ from typing import Self
 
 from pydantic import Field
 
-from gotgan.household.events import Events
+from gotgan.household.events import Events, ids_of
 from gotgan.retirement.changes import NO_CHANGES, Changes
 
 
@@ -32,11 +32,13 @@ class Sketch(Changes):
         return self.model_copy(update=dict.fromkeys(fields))
 
     def with_ids(self, planned: Iterable[str]) -> Self:
-        """None of the new ones is in `planned`, as it would then replace that event of the plan."""
+        """An id follows from what the event says, so a saved scenario replaces its own events once they are the
+        plan's, and never another's. None of the new ones is in `planned`.
+        """
         events = (*self.off, *self.events)
         taken, named = {it.id for it in events} | set(planned), []
-        for event in events:
-            free = (it for number in count(1) if (it := f"{event.kind}-{number}") not in taken)
+        for event, said in zip(events, ids_of(events), strict=True):
+            free = (it for number in count(1) if (it := f"{said}.{number}") not in taken)
             named.append(event if event.id else event.but(id=next(free)))
             taken.add(named[-1].id)
         return self.model_copy(update={"off": tuple(named[: len(self.off)]), "events": tuple(named[len(self.off) :])})

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from gotgan.advice.reports.rows import Rows, row_of
 from gotgan.base.messages import Catalog, Language, Text
-from gotgan.base.rendering.charts import COLORS, INK, MUTED, line_series, to_svg
+from gotgan.base.rendering.charts import COLORS, INK, MUTED, THEME, line_series, to_svg
 from gotgan.household.model import MonthFlow
 from gotgan.interfaces.web.render import text
 from gotgan.retirement.results import Simulation, YearRow
@@ -109,8 +109,12 @@ def wealth_fan(plan: Simulation, marks: Sequence[tuple[int, int]], language: Lan
 
     def spec(width: int) -> Spec:
         ages = _ages(bands.ages[0], bands.ages[-1], width)
-        middle = {"mark": {"type": "line", "strokeWidth": 3.5}, "encoding": {"y": _amount("p50", unit)}}
-        layers = [band("p10", "p90", 0.16), band("p25", "p75", 0.28), middle, *_marks(shown, ages, width)]
+        flags, up = _marks(shown, ages, width), _amount("p50", unit)
+        if flags and max(bands.p90):  # room for them above the bands
+            rows = 1 + max(it["row"] for it in flags[0]["data"]["values"])
+            up["scale"] = {"domainMax": max(bands.p90) / divisor * (1 + 0.16 * min(rows, 3))}
+        middle = {"mark": {"type": "line", "strokeWidth": 3.5}, "encoding": {"y": up}}
+        layers = [band("p10", "p90", 0.16), band("p25", "p75", 0.28), middle, *flags]
         return {"data": {"values": values}, "encoding": {"x": ages}, "layer": layers}
 
     return _drawn(spec, plan.verdict.text, language, only)
@@ -188,8 +192,7 @@ def income_against_spending(
                 "type": "text",
                 "align": "left",
                 "baseline": "bottom",
-                "y": 18,
-                "dx": 5,
+                "y": -4,
                 "fontWeight": "bold",
                 "text": text("chart.crevasse"),
             }
@@ -197,7 +200,7 @@ def income_against_spending(
                 {"data": edges, "mark": {"type": "rule", "strokeDash": [5, 4], "color": INK}, "encoding": {"x": ages}}
             )
             layers.append({"data": {"values": [{"age": wait.from_age}]}, "mark": label, "encoding": {"x": ages}})
-        return {"layer": layers}
+        return {"layer": layers, "config": {"axisY": THEME["axisY"] | {"titleY": -26}}}  # above the gap's label
 
     drawn = {bar["color"] for bar in bars}
     key = {text(f"income.{name}"): color for name, color in _INCOME_COLORS.items() if color in drawn}

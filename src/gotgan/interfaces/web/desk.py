@@ -11,6 +11,7 @@ from fastapi import Depends, Response
 from gotgan.advice.reports.rows import Rows
 from gotgan.advice.scenarios.pricing import Priced, priced_or_why_not
 from gotgan.advice.scenarios.sketch import Sketch
+from gotgan.advice.scenarios.timeline import Timeline
 from gotgan.advice.supervisor.model import RunRequest, RunResponse, Workflow
 from gotgan.app.admin import directory
 from gotgan.app.advice import plans, supervisor
@@ -53,6 +54,10 @@ class Workspace:
     @cached_property
     def study(self) -> Study:
         return self.study_of(self.version.household)
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        return Timeline(self.study, self.sketch)
 
     def study_of(self, household: Household) -> Study:
         return _study(planner(self.visit.app), household, self.on)

@@ -12,6 +12,7 @@ from gotgan.retirement.changes import figure
 from gotgan.retirement.engine.layout import PERCENTILES
 from gotgan.retirement.engine.running import Ends
 from gotgan.retirement.estate import Left, left_by
+from gotgan.retirement.inputs.situation import Situation
 from gotgan.retirement.narration import events, feasibility, findings, wording, years
 from gotgan.retirement.narration.wording import say
 from gotgan.retirement.projection import Projection, bench_for
@@ -178,13 +179,16 @@ def _conditions(projection: Projection) -> Iterator[Sentence]:
         yield condition
     for position, event in enumerate(changes.events):
         yield event.describe(Source.stated(f"changes.events[{position}]"))
-    own = situation.facts.household.plan.events if changes.without else ()
-    planned = dict(zip(ids_of(own), own, strict=True))
-    for left_out in changes.without:
-        if left_out in planned:
-            yield say("left_out", event=planned[left_out].describe(Source.row("plan")))
-        else:
-            yield say("left_out_by_id", id=Figure.of("id", left_out, Unit.WORDS, Source.stated("changes.without")))
+    if changes.without:
+        own = situation.facts.household.plan.events
+        # Some of the plan's fields stand for events too.
+        planned = {it.event.id: it.event for it in Situation(situation.facts, changes.plus(without=())).events}
+        planned |= dict(zip(ids_of(own), own, strict=True))
+        for left_out in changes.without:
+            if left_out in planned:
+                yield say("left_out", event=planned[left_out].describe(Source.row("plan")))
+            else:
+                yield say("left_out_by_id", id=Figure.of("id", left_out, Unit.WORDS, Source.stated("changes.without")))
 
 
 def _assumptions(projection: Projection, left: Left) -> tuple[Assumption, ...]:

@@ -10,7 +10,7 @@ from gotgan.advice.reports.retirement import year_tree
 from gotgan.advice.reports.rows import Rows
 from gotgan.advice.scenarios.pricing import Priced, claim_cells
 from gotgan.advice.scenarios.sketch import Sketch
-from gotgan.advice.scenarios.timeline import Timeline, in_words
+from gotgan.advice.scenarios.timeline import in_words
 from gotgan.advice.supervisor.model import MAX_MESSAGE, Mode, RunRequest, RunResponse, Workflow
 from gotgan.app.chat import chat
 from gotgan.base.errors import BadInput
@@ -97,7 +97,7 @@ def year(desk: Desk, age: int) -> Response:
 
 def _outlook(desk: Workspace, screen: Screen | None) -> dict[str, Any]:
     """A scenario that cannot happen still has its timeline, on which to mend it."""
-    timeline, changes = Timeline(desk.study, desk.sketch), desk.sketch.changes
+    timeline, changes = desk.timeline, desk.sketch.changes
     shown: dict[str, Any] = {
         "timeline": timeline,
         "values": {name: it for name, it in desk.study.values(changes).items() if isinstance(it, int | float)},

@@ -42,11 +42,11 @@ def compare(desk: Desk, deleted: Annotated[str, Query(max_length=60)] = "", was:
 
 @router.post("/scenarios")
 def save(desk: Desk, name: _Name) -> Response:
-    saved = parse(SavedScenario, {"name": name, "changes": desk.sketch.changes})
-    if problems := desk.study.problems(saved.changes):
+    saved = parse(SavedScenario, {"name": name, "changes": desk.timeline.sketch.changes})
+    if problems := desk.timeline.problems:
         raise BadInput(Problem(in_words(it)) for it in problems)
     scenarios(desk.visit.app).save(desk.customer_id, saved)
-    return desk.visit.go_to(desk.visit.at("/scenarios"))
+    return desk.visit.go_to(desk.link(desk.timeline.sketch, "/scenarios"))
 
 
 @router.post("/scenarios/delete")
@@ -74,6 +74,7 @@ def preview(desk: Desk) -> Response:
         tried=priced(desk.study, changes),
         after=priced(adopting, NO_CHANGES),
         knock_on=knock_on(desk.study, changes, adopting),
+        rebased=adopting.values()["monthly_expense"] != desk.study.values(changes)["monthly_expense"],
     )
 
 
@@ -83,7 +84,7 @@ def adopt(desk: Desk, version: _Version) -> Response:
     if version != desk.version.number:  # even if nothing would differ, as when it is sent twice
         raise BadInput(words("adopt.stale"))
     saved = sources(app).correct(
-        desk.customer_id, adopted(planner(app), desk.study, desk.sketch.changes), based_on=version
+        desk.customer_id, adopted(planner(app), desk.study, desk.timeline.sketch.changes), based_on=version
     )
     made = {"saved": saved.number, "was": desk.sketch.changes} if saved.number > version else {}
     return desk.visit.go_to(desk.link(NO_CHANGES, "/plan", **made))

@@ -9,7 +9,6 @@ from fastapi import Form, Query, Response
 from fastapi.responses import PlainTextResponse
 
 from gotgan.advice.scenarios.adopting import with_event
-from gotgan.advice.scenarios.timeline import Timeline
 from gotgan.app.importers import sources
 from gotgan.app.retirement import planner
 from gotgan.base.errors import BadInput, NotFound, Problem
@@ -35,8 +34,7 @@ _WAY = Control(
 
 @router.get("/form")
 def form(desk: Desk, kind: str | None = None, event: _Id = None) -> Response:
-    timeline = Timeline(desk.study, desk.sketch)
-    entry = timeline.entry(event) if event else None
+    entry = desk.timeline.entry(event) if event else None
     of_kind = _kind(entry.event.kind if entry else kind)
     controls = _controls(desk, of_kind)
     return desk.fragment(
@@ -45,38 +43,35 @@ def form(desk: Desk, kind: str | None = None, event: _Id = None) -> Response:
         entry=entry,
         controls=controls,
         values=_as_typed(entry.event) if entry else {},
-        names={it.name: timeline.names(it.names) for it in controls if it.names},
+        names={it.name: desk.timeline.names(it.names) for it in controls if it.names},
     )
 
 
 @router.post("/put")
 def put(desk: Desk, typed: Typed, kind: str, event: _Id = None) -> Response:
-    timeline = Timeline(desk.study, desk.sketch)
-    return PlainTextResponse(desk.query(timeline.put(_read(desk, timeline, typed, kind, event))))
+    return PlainTextResponse(desk.query(desk.timeline.put(_read(desk, typed, kind, event))))
 
 
 @router.post("/move")
 def move(desk: Desk, event: Annotated[str, Form(max_length=128)], age: Annotated[int, Form(ge=0, le=150)]) -> Response:
-    return PlainTextResponse(desk.query(Timeline(desk.study, desk.sketch).moved(event, age)))
+    return PlainTextResponse(desk.query(desk.timeline.moved(event, age)))
 
 
 @router.post("/record")
 def record(desk: Desk, typed: Typed, version: _Seen, kind: str, event: _Id = None) -> Response:
     """Straight into the plan, which is the only place for an event that has passed."""
-    timeline = Timeline(desk.study, desk.sketch)
-    return _in_the_plan(desk, timeline, version, event, _read(desk, timeline, typed, kind, event))
+    return _in_the_plan(desk, version, event, _read(desk, typed, kind, event))
 
 
 @router.post("/strike")
 def strike(desk: Desk, version: _Seen, event: Annotated[str, Query(max_length=128)]) -> Response:
-    timeline = Timeline(desk.study, desk.sketch)
-    return _in_the_plan(desk, timeline, version, timeline.entry(event).id, None)
+    return _in_the_plan(desk, version, desk.timeline.entry(event).id, None)
 
 
-def _in_the_plan(desk: Workspace, timeline: Timeline, seen: int, event_id: str | None, event: Event | None) -> Response:
+def _in_the_plan(desk: Workspace, seen: int, event_id: str | None, event: Event | None) -> Response:
     app = desk.visit.app
     saved = sources(app).correct(desk.customer_id, with_event(planner(app), desk.study, event_id, event), based_on=seen)
-    sketch = timeline.as_planned(event_id) if event_id else timeline.sketch
+    sketch = desk.timeline.as_planned(event_id) if event_id else desk.timeline.sketch
     return desk.visit.go_to(desk.link(sketch, saved=saved.number if saved.number > seen else None))
 
 
@@ -92,7 +87,8 @@ def _controls(desk: Workspace, kind: type[Event]) -> list[Control]:
     controls = [_WAY] if kind is KINDS["sum"] else []
     for control in event_controls(kind):
         if control.name == "name":
-            controls.append(replace(control, group=None, label=words("event.name"), help=None))
+            needed = kind is KINDS["borrow"]  # by which a later event repays it
+            controls.append(replace(control, group=None, label=words("event.name"), help=None, required=needed))
         elif control.name != "who" or desk.study.spouse_age is not None:
             controls.append(
                 replace(
@@ -111,10 +107,10 @@ def _as_typed(event: Event) -> dict[str, Any]:
     return fields
 
 
-def _read(desk: Workspace, timeline: Timeline, typed: Typed, kind: str, event_id: str | None) -> Event:
+def _read(desk: Workspace, typed: Typed, kind: str, event_id: str | None) -> Event:
     of_kind = _kind(kind)
     controls = _controls(desk, of_kind)
-    fields = filled_in(controls, typed, _as_typed(timeline.entry(event_id).event) if event_id else {})
+    fields = filled_in(controls, typed, _as_typed(desk.timeline.entry(event_id).event) if event_id else {})
     if way := fields.pop("way", None):
         fields["amount"] = abs(fields["amount"]) * (-1 if way == "out" else 1)
     try:

@@ -220,6 +220,9 @@ new IntersectionObserver(
   { rootMargin: "500px" },
 ).observe(advice);
 
+new IntersectionObserver((entries) => live.classList.toggle("scrolled", !entries.at(-1).isIntersecting), { rootMargin: "250px" })
+  .observe(document.querySelector(".tabs"));
+
 drawings.set(live, { asked: query });
 showSliders(JSON.parse(byId("drawn").dataset.values));
 // Going back may bring a page that was drawn for an earlier address.
