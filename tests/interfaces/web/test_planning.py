@@ -156,7 +156,6 @@ def test_apply_gives_what_was_promised(page):
 
     page.goto(f"{address}/plan")
     together, action = figures(page.locator(".summary")), page.locator("[data-code=REPAY_COSTLY_LOAN]")
-    action.locator("summary").click()
     alone = figures(action)
     click(action, "적용")
     expect(page.locator("[data-event]")).to_contain_text("카드론")

@@ -74,7 +74,8 @@ function showSliders(values = {}) {
     const value = scenario[slider.name] ?? values[slider.name] ?? Number(slider.dataset.planned);
     const output = slider.parentElement.querySelector("output");
     const scaled = (value / Number(slider.dataset.scale)).toLocaleString("en", { maximumFractionDigits: 2 });
-    Object.assign(slider, { min: Math.min(slider.min, value), max: Math.max(slider.max, value), value });
+    const [min, max] = [slider.dataset.low, slider.dataset.high];
+    Object.assign(slider, { min: Math.min(min, value), max: Math.max(max, value), value }); // the chat may go further
     slider.ariaValueText = output.textContent = output.dataset.unit.replace("#", scaled);
   }
 }
