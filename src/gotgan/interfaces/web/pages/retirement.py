@@ -85,7 +85,7 @@ def ask(desk: Desk, message: _InForm, session_id: _InForm, message_id: _InForm) 
         reference=reply["reference"],
         answer=_as_sentence(reply["chat"]),
         suggestions=reply["chat"]["suggestions"],
-        query=desk.query(sketch),
+        leads_to=desk.query(sketch),
     )
 
 
