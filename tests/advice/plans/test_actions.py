@@ -149,6 +149,7 @@ CASES = {
     "ASK_FOR_LOWER_RATE": (STRAINED, {"won": None}),
     "REVIEW_INSURANCE": (STRAINED, {}),
     "CLAIM_MEDICAL_COSTS": (STRAINED, {"to_check": True}),
+    "CHECK_OTHER_INCOME": (FARMER | {"cashflow": months_of(1_300_000, 1_300_000)}, {}),
     "APPLY_FOR_CARE": (one(retired(83, pension=300_000, start_age=60)), {"to_check": True}),
     "SELL_FORMER_HOME": (
         one(

@@ -53,7 +53,7 @@ def test_a_plan_is_stored_once_replays_and_keeps_its_promise(app_on_each_databas
     study = planner().study(parse_household(CLEANER), ON, plan.paths, plan.seed)
     for it in (plan.before, plan.together):
         assert study.solve("max_spending", it.changes).value.value == it.monthly_spending
-    assert "주택연금" in plan.promise.text.ko and plan.bequest_note
+    assert "주택연금" in plan.promise.text.ko and "빼기 전" in plan.comparison_note.text.ko
 
 
 @pytest.mark.parametrize("data", [CLEANER, MANAGER, WEALTHY])

@@ -56,7 +56,7 @@ class ActionPlan(Record):
     actions: tuple[Action, ...] = Field(description="The most pressing first")
     before: Standing
     together: Standing = Field(description="With the `changes` of all the actions")
-    bequest_note: Sentence | None = Field(description="Where `before.bequest` is larger only because that plan fails")
+    comparison_note: Sentence | None = Field(description="How to read `before` beside `together`")
     remedies: tuple[WordedRemedy, ...] = Field(description="If that still falls short: each alone closes the gap")
     since: WordedSince | None = Field(description="The last plan, and why this one differs")
     closed: tuple[Closed, ...] = Field(description="Done or declined, the latest first")

@@ -46,7 +46,7 @@ def plan_in_words(run: Run, decisions: Sequence["Decision"], law: InForce, today
         before=draft.before,
         together=draft.together,
         remedies=tuple(WordedRemedy(**dict(it), statement=_remedy(it, draft)) for it in draft.remedies),
-        bequest_note=_bequest_note(draft),
+        comparison_note=_comparison_note(draft),
         since=draft.since and WordedSince(**dict(draft.since), statement=_since(draft.since, draft)),
         closed=tuple(
             Closed(id=it.step.id, code=it.step.code, who=it.step.who, title=title(it.step), status=it.status, on=it.on)
@@ -218,12 +218,15 @@ def promise(draft: Draft) -> Sentence | None:
     return say("promise.room" if reached else "promise.limit", **spending)
 
 
-def _bequest_note(draft: Draft) -> Sentence | None:
-    """A plan that fails seems to leave more, since its home is never touched."""
+def _comparison_note(draft: Draft) -> Sentence | None:
+    """Nobody must read a row as spending all that is affordable and still leaving that bequest."""
     before, together = draft.before, draft.together
-    if not (before.unfunded and before.bequest > together.bequest):
+    if draft.unknown or not together.changes.stated():
         return None
-    return say("bequest_note", unfunded=Figure.of("unfunded", round(before.unfunded, -6), Unit.WON, SIMULATED))
+    notes = [say("note.as_planned", planned=monthly("monthly_expense", draft.monthly_expense))]
+    if before.unfunded and before.bequest > together.bequest:  # a plan that fails never touches the home
+        notes.append(say("note.unfunded", won=Figure.of("unfunded", round(before.unfunded, -6), Unit.WON, SIMULATED)))
+    return Sentence.join(" ", notes)
 
 
 def _remedy(remedy: Remedy, draft: Draft) -> Sentence:

@@ -25,8 +25,8 @@ def plan_blocks(plan: ActionPlan, *, brief: bool) -> Iterator[Block]:
         yield Paragraph(_text("plan.others", titles=Text.join(" · ", others)))
     if is_compared(plan):
         yield _comparison(plan)
-        if plan.bequest_note:
-            yield Paragraph(plan.bequest_note.text)
+        if plan.comparison_note:
+            yield Paragraph(plan.comparison_note.text)
     if plan.remedies:
         yield Items(_text("plan.remedies"), tuple(it.statement.text for it in plan.remedies))
     if not brief:

@@ -36,6 +36,7 @@ REMINDERS: tuple[Rule, ...] = (
     accounts.open_tax_free_savings,
     budget.steady_the_budget,
     budget.see_to_loans,
+    budget.check_other_income,
     budget.review_charges,
     budget.seek_help_with_care,
     homes.sell_former_home,

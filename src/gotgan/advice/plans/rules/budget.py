@@ -14,6 +14,7 @@ from gotgan.importers.sorting.spending import Category
 from gotgan.retirement.changes import NO_CHANGES
 from gotgan.retirement.engine.markets import RETURNS
 from gotgan.retirement.inputs.people import Person
+from gotgan.retirement.narration import years
 
 RESERVE_MONTHS = 3
 COSTLY, VERY_COSTLY = 0.06, 0.1  # the dearer a loan, the less cash is kept back from repaying it
@@ -23,6 +24,7 @@ _WORTH_ASKING = 0.05
 _OPTIONAL = (Category.LEISURE, Category.SHOPPING, Category.OTHER)
 _LEAST_CHARGES, _CHARGES_NAMED = 20_000, 4
 _CARE_AGE = 80
+_AMPLE_YIELD, _LEAST_UNEXPLAINED = 0.04, 150_000
 
 
 def _loans(case: Case) -> Iterator[tuple[str, Loan, Debt]]:
@@ -108,6 +110,18 @@ def steady_the_budget(case: Case) -> Iterator[Step]:
         if variant and case.fired("FH_MEDICAL_BURDEN_HIGH"):  # no time to pare down one's only cover
             return
         yield case.step("REVIEW_INSURANCE", variant=variant, values={"premiums": won(float(premiums.won))}, rows=rows)
+
+
+def check_other_income(case: Case) -> Iterator[Step]:
+    """Pay is reconciled with the records, but once nobody works, money that nothing explains is left out."""
+    seen = case.facts.observed
+    if not seen.income or any(it.earns for it in case.people):
+        return
+    now, recorded = years.rows(years.columns(case.today))[0], float(seen.income.won)
+    counted = (now.national_pension + now.basic_pension + now.home_pension + now.other_income) / 12
+    if recorded - counted - now.wealth * _AMPLE_YIELD / 12 >= max(_LEAST_UNEXPLAINED, recorded / 10):
+        rows = tuple(f"cashflow/{place}" for place, _ in seen.months[-1:])
+        yield case.step("CHECK_OTHER_INCOME", values={"recorded": won(recorded), "counted": won(counted)}, rows=rows)
 
 
 def review_charges(case: Case) -> Iterator[Step]:
