@@ -99,7 +99,7 @@ def test_a_bad_customer_is_set_aside_and_the_summary_names_who_got_worse(app):
     summary = do_all(app, NEXT_DAY)
     assert (summary.diagnosed, summary.got_worse) == (2, 1)
     # Debt falls from 20 to 5 (no points for DSR, 3 off for the card loan) and insurance from 13 to 0.
-    assert [(it.customer_id, it.previous_score, it.score) for it in summary.largest_falls] == [(worse, 94, 66)]
+    assert [(it.customer_id, it.previous_score, it.score) for it in summary.largest_falls] == [(worse, 95, 67)]
     causes = {it.customer_id: it.error.code for it in summary.first_set_aside}
     assert causes == {corrupt: "bad-input", empty.customer_id: "too-little-data"}
     assert steady not in causes

@@ -60,7 +60,8 @@ def report_html(
 
 def plan_view(app: App, plan: ActionPlan, language: Language) -> dict[str, Any]:
     """What `_plan.html` and `_actions.html` are given."""
-    cases = dict(zip((_text("as_planned"), _text("plan.together")), plans(app).savings(plan), strict=False))
+    proposed = _text("plan.with_the_home" if plan.together.changes.housing_pension else "plan.together")
+    cases = dict(zip((_text("as_planned"), proposed), plans(app).savings(plan), strict=False))
     return {
         "action_plan": plan,
         "leading": wording.leading(plan),
