@@ -144,6 +144,11 @@ CASES = [
     ("명퇴금 포함해서 1억 받고 근속 20년이면 퇴직소득세 얼마", 1_232_000),  # the tax office's own example
     ("추납 100개월을 월 9만5천원으로 하면 총 얼마", 10_000_000),  # asked in December, so at the next year's 10%
     ("저 70 아내 72이고 집이 3억이면 주택연금 얼마", 923_000),  # the corporation's table
+    ("IRP가 2억이면 3년차 연금수령한도 얼마", 30_000_000),  # 2억 / (11 - 3) x 1.2
+    ("월소득 100만원으로 60개월 추납하면 올해 요율로 얼마", 5_700_000),
+    ("스물다섯 아들에게 2억 증여 시 세액은요? 혼인과 무관합니다", 19_400_000),
+    ("Sold US ETFs for a 12.5 million won gain. Total tax owed?", 2_200_000),
+    ("Take-home pay on a 60 million won salary?", 5_000_000),  # a year's, so this much a month
     ("가진 돈 3억으로 얼마짜리 집 살 수 있어요", None),
 ]
 

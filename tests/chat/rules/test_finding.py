@@ -35,6 +35,10 @@ def test_a_story_around_the_question_does_not_hide_it():
     assert sure(told) == "basic_pension.pay_day"
 
 
+def test_a_rule_does_not_pass_for_the_sum_that_was_asked():
+    assert sure("퇴직금 3억에 근속 21년인데 세액은?") is None
+
+
 def test_an_offered_question_finds_its_entry_in_either_language():
     for name in entries():
         assert (sure(rules.question(name).ko), sure(rules.question(name).en)) == (name, name)

@@ -1,7 +1,7 @@
 """The national pension, what it leaves to a survivor, and how long it may be drawn."""
 
 import re
-from datetime import date
+from datetime import date, timedelta
 
 from gotgan.base.figures import Sentence, Unit
 from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, say
@@ -123,7 +123,12 @@ def _back_payment(sheet: Sheet) -> Sentence:
         return sheet.run(months=months, monthly_income=income, voluntary_member=False).statement
     pay = sheet.of_person(lambda it: it.pay or None) if "monthly_income" not in sheet.given else None
     working = pay is not None or ("monthly_income" in sheet.given and not sheet.mentions("임의|주부|voluntary"))
-    return sheet.run({"monthly_income": pay}, months=months, voluntary_member=not working).statement
+    reply = sheet.run({"monthly_income": pay}, months=months, voluntary_member=not working)
+    rate = "national_pension.contribution_rate"
+    now, due = sheet.law[rate], sheet.law.law.on(sheet.law.day + timedelta(days=31))[rate]
+    if sheet.law.day.month == 12 and due != now:  # it is paid next month, at next year's rate
+        sheet.remarks.append(sheet.result("at_this_years_rate", total=float(reply.figures[0].value) * now / due))
+    return reply.statement
 
 
 def _voluntary(sheet: Sheet) -> Sentence:

@@ -183,7 +183,7 @@ CALCULATIONS = (
         "renewal",
         ("rent renewal", "jeonse renewal"),
         "rent jeonse limit",
-        (Slot("rent_or_deposit", Measure.MONTHLY, loose=True),),
+        (Slot("rent_or_deposit", Measure.SUM, loose=True),),
         _renewal,
         cue=r"올리|올릴|올려|인상|raise",
         quotes=("homes_terms.renewal_rise",),

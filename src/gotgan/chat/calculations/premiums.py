@@ -47,7 +47,8 @@ def _copay(sheet: Sheet) -> Sentence:
 
 _PAY = Slot("monthly_pay", Measure.MONTHLY, before=PAY, loose=True)
 _NOT_OF_A_WAGE = (
-    r"받으면|받을|받아|받게|받는|받나|수령|타[면는]|퇴직|은퇴|임의|추납|깎|감액|\d ?년(?! ?생)|receive|retire|years"
+    r"받으면|받을|받아|받게|받는|받나|수령|타[면는]|퇴직|은퇴|임의|추납|깎|감액"
+    r"|(?<!\d)\d\d? ?년(?! ?생)|receive|retire|years"
 )
 CALCULATIONS = (
     Calculation(
@@ -84,11 +85,11 @@ CALCULATIONS = (
     ),
     Calculation(
         "care-copay",
-        ("care",),
+        ("care", "grade limit"),
         "home_care nursing_home grade copay dementia wage limit",
         (Slot("grade", Measure.GRADE, before="grade", loose=True), Slot("care_fees", Measure.MONTHLY, loose=True)),
         _copay,
-        cue=r"^(?=.*(?:부담|copay|내[요나]|냅))(?=.*(?:\d ?만|won|한도.{0,5}(?:다 |꽉|채)))",
+        cue=r"^(?=.*(?:부담|copay|내[요나]|냅|내 ?돈|나가))(?=.*(?:\d ?만|won|한도.{0,5}(?:다 |꽉|채)))",
         quotes=("care.home_share", "care.facility_share"),
     ),
 )

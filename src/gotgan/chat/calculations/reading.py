@@ -42,10 +42,12 @@ _A_METHOD = re.compile(
     r"얼마 ?(?:부터|이[하상]|넘)|기준[이은]|커트|어떻게 (?:계산|산정|매|정해)|계산 ?(?:방법|법|식|할 ?때|에|시)"
     r"|how (?:is|are|do)"
 )
-_TRAILS_OFF = re.compile(  # 3억 증여하면 증여세는?
-    r"(?:[은는이]요?|[세금료비액]|become|be)\?$|[세금료비액][은는]요?$|what(?: is|'s| would| do| will) "
+_TRAILS_OFF = re.compile(  # 3억 증여하면 증여세는? Total tax owed?
+    r"(?:[은는이]요?(?=\?$)|[세금료비액][은는]?요?|become|be)\?|[세금료비액][은는]요?$|what(?: is|'s| would| do| will) "
+    r"|(?:^|[.!] )(?!(?:is|are|do|does|can|will|would|should|am|must|if)\b)[a-z](?:[^.?가-힣]|\.\d)*\?$"
 )
 _DENIED_PERIOD = re.compile(r" ?(?:이?내|안|간|동안)[가-힣 ]{0,12}없")  # 10년 내 증여 없고
+_PLAIN_QUALIFIERS = {"법정", "일반", "예상", "지역", "정기", "현금", "최종"}
 # Parts of a story that change no sum.
 _HARMLESS = {"look_up", "illness", "dementia", "mandatory_retirement", "homemaker"}
 _YES = re.compile(r"(?:네|예|응|ㅇㅇ|맞|그렇|그래|있|yes|yeah|it is)")
@@ -114,7 +116,11 @@ def _uncovered(calculation: Calculation, reading: Reading) -> list[str]:
         if it.meaning not in covered and not is_denied(reading.text, it.start, it.start + len(it.typed))
     ]
     schemes = {it.start for it in decisive if ranks[it.meaning] is Rank.SCHEME}
-    words += [it.typed for it in reading.unknown if it.typed == it.meaning and it.start + len(it.typed) in schemes]
+    words += [
+        it.typed
+        for it in reading.unknown
+        if it.typed == it.meaning and it.start + len(it.typed) in schemes and it.typed not in _PLAIN_QUALIFIERS
+    ]
     return list(dict.fromkeys(reversed(words)))
 
 

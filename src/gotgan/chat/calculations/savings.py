@@ -53,6 +53,14 @@ def _cancelled(sheet: Sheet) -> Sentence:
     return sheet.with_parts(sheet.result("cancelled", tax=due, left=amount - due), due)
 
 
+def _yearly_limit(sheet: Sheet) -> Sentence:
+    law, balance = sheet.law, sheet.get("balance")
+    left = law["pension_account.limit_years"] + 1 - sheet.get("drawing_year", default=1)
+    if not 0 < left <= law["pension_account.limit_years"]:
+        raise Cannot(say("cannot.no_limit", years=law.figure("pension_account.limit_years")), by_law=True)
+    return sheet.result("yearly_limit", limit=balance / left * law["pension_account.limit_multiple"])
+
+
 def _isa(sheet: Sheet) -> Sentence:
     return sheet.taxed(sheet.run(low_income_type=sheet.flag("low_income_type", "서민형|low.income")))
 
@@ -160,6 +168,13 @@ CALCULATIONS = (
         _credit,
     ),
     Calculation(
+        "yearly-limit",
+        ("withdrawal_limit",),
+        f"{_ACCOUNTS} limit as_pension severance deposit valuation withdraw",
+        (Slot("balance", Measure.WON, loose=True), Slot("drawing_year", Measure.YEARS, after="^ ?[차째]")),
+        _yearly_limit,
+    ),
+    Calculation(
         "cancelled-account",
         ("pension_account cancel", "pension_account withdraw"),
         f"{_ACCOUNTS} tax tax_credit deduction withdraw uncredited withheld",
@@ -189,7 +204,7 @@ CALCULATIONS = (
         "isa-tax",
         ("isa tax",),
         "maturity low_income_type cancel",
-        (Slot("net_gain", Measure.WON, before="이익|수익|gains?|profit", after="^[을를이 ]*(?:벌|수익|이익)"),),
+        (Slot("net_gain", Measure.WON, before="이익|수익|gains?|profit|made", after="^[을를이 ]*(?:벌|수익|이익)"),),
         _isa,
         cue=r"^(?!.*(?:중도|중간|전에|early|(?<!\d)[12] ?년))",
         aside=(Kind.AGE, Kind.YEARS),
@@ -210,12 +225,17 @@ CALCULATIONS = (
     ),
     Calculation(
         "share-sale-tax",
-        ("shares tax",),
-        "gains_tax abroad us_shares sell buy withheld work loss deduction",
+        ("shares tax", "shares gains_tax"),
+        "gains_tax abroad us_shares fund sell buy withheld work loss deduction",
         (
             Slot("purchase_price", Measure.WON, "bought(?: for)?", "^(?:에|어치| 주고) ?(?:사[서고]|샀|산|매수)"),
             Slot("loss", Measure.WON, "손실[이은]? ?$|loss of|lost", "^[을를이 ]*(?:손실|손해|잃)"),
-            Slot("gain", Measure.WON, "수익|이익|차익|gain|profit|made", "^[을를이 ]*(?:벌|수익|이익|남|먹)"),
+            Slot(
+                "gain",
+                Measure.WON,
+                "수익|이익|차익|gain|profit|made",
+                "^(?:[을를이 ]*(?:벌|수익|이익|남|먹)|(?: won)? (?:gain|profit))",
+            ),
             Slot("sale_price", Measure.WON, loose=True),
         ),
         _shares,
@@ -232,7 +252,7 @@ CALCULATIONS = (
         "tax deposit interest financial_income maturity take_home withheld",
         (
             Slot("interest", Measure.WON, before="(?:이자|배당금?)[가이]? ?(?=$|연)|interest of"),
-            Slot("deposited", Measure.MONTHLY, loose=True),
+            Slot("deposited", Measure.SUM, loose=True),
             _RATE,
             _TERM,
         ),

@@ -16,7 +16,7 @@ _A_YEAR = re.compile(
     r"(?:(?<![가-힣])연|년에|해에?|연간|매년|연봉[은이]?|총급여[는가]?|(?:yearly|annual)(?: \w+)?(?: of| is)?) ?$"
 )
 _RECURS = re.compile(r"(?:매달|매월|다달이|매년|해마다|(?<![가-힣])월|달에) ?$")
-_PER = re.compile(r" ?(?:a|per|each|every|/) ?(?:(month)|year)")
+_PER = re.compile(r" ?(?:(?:a|per|each|every|/) ?|(?=monthly|yearly))(?:(month)|year)")
 # These hold a numeral, and are no quantity: "how much a month", "both".
 _IDIOM = re.compile(
     r"(?<![\d가-힣])(?:한 ?달|1달|한 ?해|하루|한 ?번|두 ?분)(?:에|마다)?"
@@ -29,6 +29,7 @@ _BEFORE_AN_AGE = re.compile(
     r"(?:(?<![가-힣])(?:[저나제내]|아내|남편|집사람|와이프|신랑|배우자|나이)[은는이가]?|\b(?:is|am|are|at|aged|i'm)) ?$"
 )
 _BEFORE_A_RATE = re.compile(r"(?:금리|이율)[은는이가]? ?(?:연 ?)?$")
+_A_YEARS_INCOME = 15_000_000  # from here, pay or a pension with no period stated is a year's
 _AGES = range(18, 101)
 _NATIVE_TENS = "열|스[물무]|서른|마흔|쉰|예순|일흔|여든|아흔"  # these count years of age, never won
 _FEW = {"하나": 1, "외동": 1, "둘": 2, "셋": 3, "넷": 4, "다섯": 5}
@@ -39,6 +40,7 @@ _CHILDREN = re.compile(
 
 class Measure(Enum):
     WON = ((Kind.MONEY, Kind.NUMBER), Unit.WON_EXACT, 10**13)
+    SUM = ((Kind.MONEY, Kind.NUMBER), Unit.WON_EXACT, 10**12)  # once or each month, as the calculation sees fit
     MONTHLY = ((Kind.MONEY, Kind.NUMBER), Unit.WON_PER_MONTH, 10**10)
     YEARLY = ((Kind.MONEY, Kind.NUMBER), Unit.WON_PER_YEAR, 10**12)
     RATE = ((Kind.PERCENT,), Unit.RATE, 1)
@@ -99,17 +101,17 @@ class Said:
                 value *= MAN
             if measure is Measure.WON and _RECURS.search(self.before):
                 return None
-            value *= self._to_period(measure)
+            value *= self._to_period(measure, value)
         elif it.kind in (Kind.PERCENT, Kind.POINTS):
             value /= 100
         elif measure in (Measure.YEARS, Measure.MONTHS) and it.kind is not measure.kinds[0]:
             value = value / 12 if measure is Measure.YEARS else value * 12
         return value if 0 <= value <= measure.most else None
 
-    def _to_period(self, measure: Measure) -> Fraction:
+    def _to_period(self, measure: Measure, won: Fraction) -> Fraction:
         per = _PER.match(self.after)
         monthly = bool(per[1]) if per else bool(_A_MONTH.search(self.before))
-        yearly = not monthly and bool(per or _A_YEAR.search(self.before))
+        yearly = not monthly and bool(per or _A_YEAR.search(self.before) or won >= _A_YEARS_INCOME)
         if measure is Measure.YEARLY and monthly:
             return Fraction(12)
         return Fraction(1, 12) if measure is Measure.MONTHLY and yearly else Fraction(1)

@@ -221,7 +221,7 @@ CALCULATIONS = (
             "give sibling tax",
         ),
         """gift tax marriage birth grandchild minor in_law deduction house_price property deposit transfer together
-        partial legal_share student tax_credit""",
+        partial legal_share student tax_credit surcharge""",
         (
             Slot(
                 "earlier_gifts_from_same_giver_in_10_years",

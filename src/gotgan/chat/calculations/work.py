@@ -9,7 +9,7 @@ from gotgan.chat.rules.facts import Fact, computed
 from gotgan.law.holding import Holding, tax_base
 
 _DAYS_A_YEAR = 365
-_ALL_TOLD = r"(?:위로금|명퇴금|퇴직금)[가-힣]{0,2} ?(?:다 )?(?:포함|합[쳐치해])[가-힣]{0,3} ?(?:총 ?)?\d"
+_ALL_TOLD = r"(?:위로금|명퇴금|퇴직금)[가-힣]{0,2} ?(?:다 )?(?:포함|합[쳐치해계])[가-힣]{0,3} ?(?:총 ?)?\d"
 
 
 def _pay(sheet: Sheet) -> float:
@@ -150,7 +150,7 @@ _OTHER_INCOME = (
     Slot("business_income", Measure.YEARLY, before="사업|임대|business"),
 )
 _INSURED = """health_premium premium national_pension occupational civil_service private_school military_pension
-financial_income interest dividend business rent care"""
+financial_income interest dividend business rent care care_premium"""
 CALCULATIONS = (
     Calculation(
         "take-home-pay",
@@ -200,7 +200,7 @@ CALCULATIONS = (
     ),
     Calculation(
         "health-continuation",
-        ("continuation health",),
+        ("continuation health", "continuation care", "continuation care_premium"),
         f"{_INSURED} wage",
         (*_OTHER_INCOME, Slot("monthly_pay", Measure.MONTHLY, before="월급|급여|연봉|보수|salary|pay", loose=True)),
         _continued,

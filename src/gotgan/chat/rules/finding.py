@@ -28,9 +28,14 @@ _WORTH_ANSWERING = 0.08  # as the second of two
 _WORTH_OFFERING = 0.1  # where the message names no scheme
 _OFFERED = 3
 _LONGEST = 600  # characters read, from the end
-_NEVER_A_RULE = {"the_plan", "on_file", "special_case", "which_is_better"}
+_NEVER_A_RULE = {"the_plan", "special_case", "which_is_better"}
 _WHAT_IF = re.compile(r"^[^?]*면(?:요| ?어[떻찌][가-힣 ]{0,7})?[?. ]*$|^what if")
-_A_SUM = re.compile(r"\d ?(?:[만천억]|million)|[천백]만")
+_A_SUM = re.compile(r"\d ?(?:[만천억]|[mb]illion|m\b)|[천백]만")
+_ASKS_WHAT_IT_COMES_TO = re.compile(
+    r"(?:세금|[가-힣]세|세액|보험료|건보료|부담금|환급액?|이자)[은는이가을를]?"
+    r"(?:요?\?|[가-힣 ]{0,8}얼마(?!까지|부터|를| ?이[상하]| ?넘))"
+    r"|how much (?:\w+ )?tax|tax (?:owed|due)|total tax"
+)
 
 
 class Fit(StrEnum):
@@ -91,6 +96,8 @@ def answering(ranked: Sequence[tuple[float, Candidate]], reading: Reading) -> tu
     """The likeliest entry, or the likeliest two where the question lies between them or asks both."""
     if _WHAT_IF.search(reading.text) and _A_SUM.search(reading.text) and "exceed" not in reading.notions:
         return ()
+    if _A_SUM.search(reading.text) and _ASKS_WHAT_IT_COMES_TO.search(reading.question):
+        return ()  # that takes a calculation, and the rule alone would pass for its answer
     for count, bar in ((1, SURE), (2, SURE_OF_TWO)):
         chances, some = zip(*ranked[:count], strict=True)
         if sum(chances) >= bar and chances[-1] >= _WORTH_ANSWERING and _cover(some, reading):
