@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gotgan.retirement.answers.search import estimate_like, spending_estimate
 from gotgan.retirement.changes import Changes, Stress
 from gotgan.retirement.engine.kernel import EXACT, QUICK
 from gotgan.retirement.engine.layout import PERCENTILES, STATE
@@ -95,3 +96,25 @@ def test_the_bands_are_the_sorted_percentiles_to_within_a_quarter_of_a_percent(d
     bands = projection.wealth_percentiles()
     wealth = wealth_of(projection, QUICK)[:, : bands.shape[1]]
     np.testing.assert_allclose(bands, np.nanpercentile(wealth, PERCENTILES, 0, method="lower"), 0.0025, 2_000)
+
+
+def by_bisection(projection, confidence):
+    lasts, fails = 0, 100_000
+    while fails - lasts > 1:
+        middle = (lasts + fails) // 2
+        reached = projection.run(None, middle * 10_000).lasts.mean() >= confidence
+        lasts, fails = (middle, fails) if reached else (lasts, middle)
+    return lasts * 10_000
+
+
+@settings(max_examples=60, phases=["generate"])  # shrinking a life takes minutes
+@given(
+    households(), st.lists(events(), max_size=3), st.sampled_from([0.5, 0.85, 0.99]), st.sampled_from([1, 70, 2_000])
+)
+def test_living_only_the_paths_near_the_quantile_finds_what_living_all_does(data, drawn, confidence, paths):
+    made = study(data, paths=paths)
+    changed = made.project(that_can_happen(made, drawn))
+    expected = by_bisection(changed, confidence)
+    assert spending_estimate(changed, confidence).value == expected
+    in_another_order = estimate_like(changed, made.project().limits, confidence).value
+    assert in_another_order == pytest.approx(expected, abs=10_000, rel=0.005)

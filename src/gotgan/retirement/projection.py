@@ -62,17 +62,27 @@ class Bench:
 class Projection:
     def __init__(self, bench: Bench, changes: Changes, side: int | None = None) -> None:
         """`side` takes what the events leave in doubt at its worst (0) or best (1)."""
-        self.bench, self.changes = bench, changes
-        self.situation = situation = Situation(bench.facts, changes, side)
+        self.changes: Changes = changes
+        situation = Situation(bench.facts, changes, side)
+        self.situation: Situation = situation
         if situation.choices.problems:
             raise BadInput(situation.choices.problems)
+        self._lay_on(bench, _Layout(situation, bench.kernel))
+
+    def on(self, bench: Bench) -> "Projection":
+        """The same plan on other draws."""
+        other = object.__new__(Projection)
+        other.changes, other.situation = self.changes, self.situation
+        other._lay_on(bench, self._layout)
+        return other
+
+    def _lay_on(self, bench: Bench, layout: "_Layout") -> None:
+        self.bench, self._layout, self.terms, situation = bench, layout, layout.terms, self.situation
         self._last_years = np.full((2, bench.paths), -1, np.int8)
         for place, person in enumerate(situation.people):
             drawn = situation["lifespan"] == "life_table" and situation[f"{person.prefix}death_age"] is None
             self._last_years[place] = bench.drawn_last_years(place) if drawn else situation.last_years[place]
         self.years = int(self._last_years.max()) + 1
-        self._layout = _Layout(situation, bench.kernel)
-        self.terms = self._layout.terms
         self.columns: dict[str, np.ndarray] = {}  # once `narration.years` has made them
         self.spending_limits: dict[float, tuple[int, np.ndarray]] = {}  # what `answers.search` has found so far
 
@@ -155,6 +165,13 @@ class Projection:
     @cached_property
     def ends(self) -> Ends:
         return self.run()
+
+    @cached_property
+    def limits(self) -> np.ndarray:
+        """Roughly the most that each path could spend a month."""
+        as_planned = self._in_step is self.terms and not len(self.rails)
+        ends = self.ends if as_planned else self.run(None, self.planned_spending)
+        return self.planned_spending + ends.headroom / 12
 
     @property
     def success(self) -> float:

@@ -34,7 +34,7 @@ class Trial:
             return self.projection.run(paths, steps * _STEP).lasts
 
         least, most = (0, _MOST) if self._near is None else (self._near // 2, self._near * 3 // 2 + 4_000_000)
-        return estimate(lasts, least // _STEP, most // _STEP, self._paths, self._confidence).value * _STEP
+        return estimate(lasts, least // _STEP, most // _STEP, self._paths, self._confidence) * _STEP
 
     @cached_property
     def success(self) -> float:

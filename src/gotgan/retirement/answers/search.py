@@ -11,9 +11,11 @@ from gotgan.retirement.projection import Projection
 Lasts = Callable[[int, np.ndarray | None], np.ndarray]  # (value, paths or all) -> whether the money lasts on each
 
 WON_STEP, MOST_STEPS = 10_000, 100_000
-_DECIDING_PATHS, _PILOT_PATHS, _PILOT_ERRORS = 64, 256, 2
-_WORTH_A_PILOT = 72  # values to choose from
-_HALVINGS = 11
+_MOST = WON_STEP * MOST_STEPS
+_PILOT_PATHS, _PILOT_ERRORS = 256, 2
+_WORTH_A_PILOT = 8  # values to choose from
+_DECIDING_PATHS = 64
+_CLOSE_ENOUGH, _MOST_TRIES = 3_000, 12  # won a month, for a last step that is taken but not tried
 
 
 class Estimate(NamedTuple):
@@ -26,16 +28,17 @@ class Boundary(NamedTuple):
     success: float
 
 
-def estimate(lasts: Lasts, safest: int, beyond: int, paths: np.ndarray, confidence: float) -> Estimate:
+def estimate(lasts: Lasts, safest: int, beyond: int, paths: np.ndarray, confidence: float) -> int:
     """Searches the whole numbers from `safest` up to, but without, `beyond`. Exact if no path turns twice."""
     hints: list[int] = []
     if len(paths) > 4 * _PILOT_PATHS and abs(safest - beyond) > _WORTH_A_PILOT:
         # A first try just past the answer settles most paths at once: those that last even there.
         past = confidence - _PILOT_ERRORS * math.sqrt(confidence * (1 - confidence) / _PILOT_PATHS)
-        guess, safer = _narrow(lasts, safest, beyond, paths[:_PILOT_PATHS], past).value, 1 if safest > beyond else -1
+        guess = _narrow(lasts, safest, beyond, paths[:_PILOT_PATHS], _needed(past, _PILOT_PATHS))
+        safer = 1 if safest > beyond else -1
         margin = (guess // 16 + 1) * safer
         hints = [guess - safer, guess + margin, guess - margin, guess + 4 * margin, guess - 4 * margin]
-    return _narrow(lasts, safest, beyond, paths, confidence, hints)
+    return _narrow(lasts, safest, beyond, paths, _needed(confidence, len(paths)), hints)
 
 
 def confirm(lasts: Lasts, value: int, safest: int, confidence: float) -> Boundary:
@@ -49,12 +52,13 @@ def confirm(lasts: Lasts, value: int, safest: int, confidence: float) -> Boundar
     return Boundary(value, success)
 
 
-def _narrow(
-    lasts: Lasts, safe: int, unsafe: int, undecided: np.ndarray, confidence: float, hints: Iterable[int] = ()
-) -> Estimate:
+def _needed(confidence: float, paths: int) -> int:
+    return math.ceil(confidence * paths - 1e-9)
+
+
+def _narrow(lasts: Lasts, safe: int, unsafe: int, undecided: np.ndarray, needed: int, hints: Iterable[int] = ()) -> int:
     """Bisects. A path that fails at a safe value fails past it, and one that lasts at an unsafe value lasts before."""
-    needed = math.ceil(confidence * len(undecided) - 1e-9)
-    deciding, hints = undecided, iter(hints)
+    hints = iter(hints)
     while abs(safe - unsafe) > 1:
         value = next((it for it in hints if min(safe, unsafe) < it < max(safe, unsafe)), _between(safe, unsafe))
         lasting = lasts(value, undecided)
@@ -62,8 +66,7 @@ def _narrow(
             safe, undecided = value, undecided[lasting]
         else:
             unsafe, undecided, needed = value, undecided[~lasting], needed - count
-        deciding = undecided if len(undecided) >= _DECIDING_PATHS else deciding
-    return Estimate(safe, deciding[:_DECIDING_PATHS])
+    return safe
 
 
 def _between(one: int, other: int) -> int:
@@ -72,16 +75,45 @@ def _between(one: int, other: int) -> int:
     return math.isqrt(low * high) if high > 4 * low else (one + other) // 2
 
 
-def _lasts_spending(projection: Projection) -> Lasts:
-    return lambda steps, paths: projection.run(paths, steps * WON_STEP).lasts
+def _lasts_spending(projection: Projection, step: int = WON_STEP) -> Lasts:
+    return lambda steps, paths: projection.run(paths, steps * step).lasts
 
 
 def spending_estimate(projection: Projection, confidence: float) -> Estimate:
     """In won a month. Good for comparing plans."""
     if confidence not in projection.spending_limits:
-        found = estimate(_lasts_spending(projection), 0, MOST_STEPS + 1, projection.bench.every_path, confidence)
-        projection.spending_limits[confidence] = found.value * WON_STEP, found.deciding_paths
+        projection.spending_limits[confidence] = estimate_like(projection, projection.limits, confidence)
     return Estimate(*projection.spending_limits[confidence])
+
+
+def estimate_like(projection: Projection, like: np.ndarray, confidence: float, step: int = WON_STEP) -> Estimate:
+    """`like` is roughly what each of the first paths could spend, in this plan or in another on the same draws.
+
+    Only those near the quantile in that order are lived, and more of them until the outermost are all on their side.
+    In another plan's order a few may still be out of place, so that is good only for choosing among plans.
+    """
+    order, failing = like.argsort().astype(np.uint32), len(like) - _needed(confidence, len(like))
+    middle = order[max(failing - _DECIDING_PATHS // 2, 0) :][:_DECIDING_PATHS]
+    guess = float(np.median(limits(projection, middle, like[middle])))
+    first = last = failing
+    reach, found = max(len(like) // 64, _DECIDING_PATHS // 2), np.empty(len(like))
+    while True:
+        wider = max(failing - reach, 0), min(failing + reach, len(like))
+        added = np.r_[wider[0] : first, last : wider[1]]
+        found[added] = guess + projection.run(order[added], guess).headroom / 12
+        first, last = wider
+        turn = np.partition(found[first:last], failing - first)[failing - first]
+        lowest, highest = found[first : first + reach // 2], found[last - reach // 2 : last]
+        if (first == 0 or lowest.max() <= turn) and (last == len(like) or highest.min() >= turn):
+            break
+        reach += reach // 2
+    near = np.argsort(abs(found[first:last] - turn), kind="stable")[: 2 * _DECIDING_PATHS]
+    below = first + int((np.delete(found[first:last], near) < turn).sum())  # which are taken to fail
+    paths, steps = order[first + near], int(min(max(turn, 0), _MOST) // step)
+    hints = (steps + it for it in (1, 0, -1, 2, -4, 4, -16, 16))
+    needed = min(max(len(paths) - (failing - below), 1), len(paths))
+    value = _narrow(_lasts_spending(projection, step), 0, _MOST // step + 1, paths, needed, hints)
+    return Estimate(value * step, paths[:_DECIDING_PATHS])
 
 
 def most_spending(projection: Projection, confidence: float) -> Boundary:
@@ -91,10 +123,18 @@ def most_spending(projection: Projection, confidence: float) -> Boundary:
     return found._replace(value=found.value and found.value * WON_STEP)
 
 
-def mean_limit(projection: Projection, paths: np.ndarray, highest: float) -> float:
-    """The mean, over these paths, of the most that each could spend a month."""
-    lowest, width = np.zeros(len(paths)), highest
-    for _ in range(_HALVINGS):
-        width /= 2
-        lowest += width * projection.run(paths, lowest + width).lasts
-    return float(lowest.mean())
+def limits(projection: Projection, paths: np.ndarray, near: np.ndarray | float) -> np.ndarray:
+    """The most that each of these paths could spend a month, by following its headroom from `near`."""
+    spending = np.clip(np.broadcast_to(near, len(paths)), 0, _MOST, dtype=np.float64)
+    least, most, before = np.zeros(len(paths)), np.full(len(paths), float(_MOST)), None
+    for _ in range(_MOST_TRIES):
+        step = headroom = projection.run(paths, spending).headroom / 12
+        least, most = np.where(headroom < 0, least, spending), np.where(headroom < 0, spending, most)
+        if before:  # tax makes the true slope other than one
+            moved = spending - before[0]
+            step = headroom / np.minimum(np.maximum((before[1] - headroom) * moved / (moved * moved + 1), 0.5), 4)
+        before, aim = (spending, headroom), np.minimum(np.maximum(spending + step, 0), _MOST)
+        spending = np.where((least <= aim) & (aim <= most), aim, (least + most) / 2)
+        if abs(spending - before[0]).mean() < _CLOSE_ENOUGH:
+            break
+    return spending

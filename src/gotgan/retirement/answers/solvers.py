@@ -37,11 +37,12 @@ def solve(question: Question, base: Projection, confidence: float) -> Answer:
 def _search(base: Projection, confidence: float, field: str, safest: int, beyond: int, step: int = 1) -> Boundary:
     def lasts(value: int, paths: np.ndarray | None) -> np.ndarray:
         try:
-            return Projection(base.bench, base.changes.plus(**{field: value * step})).run(paths).lasts
+            projection = base.bench.project(base.changes.plus(**{field: value * step}))
+            return (projection.ends if paths is None or len(paths) == base.bench.paths else projection.run(paths)).lasts
         except BadInput:  # an event cannot happen at this value
             return np.zeros(base.bench.paths if paths is None else len(paths), bool)
 
-    found = confirm(lasts, estimate(lasts, safest, beyond, base.bench.every_path, confidence).value, safest, confidence)
+    found = confirm(lasts, estimate(lasts, safest, beyond, base.bench.every_path, confidence), safest, confidence)
     return found._replace(value=found.value and found.value * step)
 
 

@@ -13,7 +13,15 @@ from gotgan.base.errors import BadInput
 from gotgan.base.figures import Figure, Phrasebook, Sentence, Source, Unit
 from gotgan.retirement.answers import choices
 from gotgan.retirement.answers.choices import CLAIM_FIELDS, Choice, Space, Way, changes_of
-from gotgan.retirement.answers.search import WON_STEP, mean_limit, most_spending, spending_estimate
+from gotgan.retirement.answers.search import (
+    MOST_STEPS,
+    WON_STEP,
+    Estimate,
+    estimate_like,
+    limits,
+    most_spending,
+    spending_estimate,
+)
 from gotgan.retirement.narration import events, wording
 from gotgan.retirement.projection import Bench, Projection
 from gotgan.retirement.results import ClaimGrid, Lever, Option, Strategy
@@ -23,8 +31,6 @@ _say = Phrasebook(__file__)
 _FINALISTS = 3
 _REACH = 2  # values either side that are tried again, once a field has been swept
 _SWEPT_IN_FULL = 12  # values; a longer row is swept in strides, which that reach fills in
-_HEADROOM = 5_000_000  # won a month: more than any home pension pays
-_MONTHS_TO_SPEND = 300  # over which a sale might be spread, for the most that it could add
 _WORTH_A_CHANGE = 1_000  # won a month
 
 
@@ -36,7 +42,8 @@ class Search:
         self._swept: set[str] = set()
         self._projections = {base.changes: base}
         self._fresh = Bench(base.bench.facts, base.bench.paths, base.bench.seed + 1, base.bench.kernel)
-        self._room = _HEADROOM + sum(it.market for it in base.bench.facts.holdings.properties) / _MONTHS_TO_SPEND
+        self._on_fresh_paths: dict[Projection, int] = {}
+        self._estimates: dict[Projection, Estimate] = {}
         self._centre: Choice | None = None
         self._centre_on({})
 
@@ -65,8 +72,9 @@ class Search:
         self._centre_on(start)
         tries = [start | {"way": events} for events in way.by_age]
         place = max(range(0, len(tries), 2), key=lambda it: self._score(tries[it]), default=0)
-        choice = max(tries[max(place - 1, 0) : place + 2], key=self._score, default=start)
-        return choice if self._score(choice) > self._score(start) and self.beats(choice, start) else None
+        better = [it for it in tries[max(place - 2, 0) : place + 3] if self._score(it) > self._score(start)]
+        choice = max(better, key=self.sustained, default=None)
+        return choice if choice and self.beats(choice, start) else None
 
     def beats(self, choice: Choice, other: Choice) -> bool:
         """The best of many is flattered by the paths that picked it, so it must win on fresh ones too."""
@@ -75,7 +83,10 @@ class Search:
         )
 
     def on_fresh_paths(self, choice: Choice) -> int:
-        return spending_estimate(self._fresh.project(self.projection(choice).changes), self.confidence).value
+        projection = self.projection(choice)
+        if projection not in self._on_fresh_paths:
+            self._on_fresh_paths[projection] = spending_estimate(projection.on(self._fresh), self.confidence).value
+        return self._on_fresh_paths[projection]
 
     @property
     def fresh_seed(self) -> int:
@@ -88,7 +99,12 @@ class Search:
         return self._projections[changes]
 
     def sustained(self, choice: Choice) -> int:
-        return spending_estimate(self.projection(choice), self.confidence).value
+        return self._estimate(self.projection(choice)).value
+
+    def _estimate(self, projection: Projection) -> Estimate:
+        if projection not in self._estimates:
+            self._estimates[projection] = estimate_like(projection, self.base.limits, self.confidence)
+        return self._estimates[projection]
 
     def confirmed(self, choice: Choice) -> int:
         projection = self.projection(choice)
@@ -100,8 +116,8 @@ class Search:
         if choice == self._centre:
             return
         self._centre = choice
-        self._paths = spending_estimate(self.projection(choice), self.confidence).deciding_paths
-        self._highest = 2 * self.sustained(choice) + self._room
+        value, self._paths = self._estimate(self.projection(choice))
+        self._near = limits(self.projection(choice), self._paths, value)
         self._scores: dict[frozenset[Any], tuple[float, Choice]] = {}
 
     def _score(self, choice: Choice, lay_out: Callable[[Choice], Projection] | None = None) -> float:
@@ -111,9 +127,9 @@ class Search:
             self.searched += 1
             try:
                 candidate = (lay_out or self.projection)(choice)
-                score = mean_limit(candidate, self._paths, self._highest) - _WORTH_A_CHANGE * len(choice)
+                score = float(limits(candidate, self._paths, self._near).mean()) - _WORTH_A_CHANGE * len(choice)
             except BadInput:
-                score = -self._highest
+                score = -MOST_STEPS * WON_STEP
             self._scores[key] = score, choice
         return self._scores[key][0]
 

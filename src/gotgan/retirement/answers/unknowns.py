@@ -12,7 +12,7 @@ from gotgan.base.figures import Figure, Phrasebook, Sentence, Unit
 from gotgan.base.messages import Text
 from gotgan.household.events import Event
 from gotgan.household.events.event import Slot
-from gotgan.retirement.answers.search import WON_STEP, mean_limit, most_spending, spending_estimate
+from gotgan.retirement.answers.search import WON_STEP, limits, most_spending, spending_estimate
 from gotgan.retirement.changes import NO_CHANGES, Changes
 from gotgan.retirement.narration import feasibility, wording
 from gotgan.retirement.projection import Projection
@@ -32,7 +32,6 @@ _STEPS: dict[Unit, tuple[float, int]] = {
 }
 _STARTS = ("age", "year")
 _PROBES, _FINALISTS = 16, 3
-_HEADROOM = 10_000_000  # won a month
 
 Limit = Literal["confidence", "cash", "allowed"]
 
@@ -214,7 +213,7 @@ def _best(trial: _Trial, possible: Sequence[int]) -> int | None:
     if not plans:
         return None
     middle = spending_estimate(plans[possible[len(possible) // 2]], trial.confidence)
-    scores = {steps: mean_limit(it, middle.deciding_paths, 3 * middle.value + _HEADROOM) for steps, it in plans.items()}
+    scores = {steps: limits(it, middle.deciding_paths, middle.value).mean() for steps, it in plans.items()}
     finalists = {*sorted(plans, key=lambda steps: -scores[steps])[:_FINALISTS], possible[0], possible[-1]}
     return max(finalists, key=lambda steps: (spending_estimate(plans[steps], trial.confidence).value, steps))
 

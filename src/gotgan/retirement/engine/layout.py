@@ -169,6 +169,9 @@ _HOUSEHOLD_STATE = (
     "years_funded",  # before the first shortfall
     "years_short",
     "total_shortfall",
+    "spent",  # what each won of the spending planned has come to, had it been invested
+    "unmet",  # and the shortfalls
+    "headroom",  # about how much more could have been planned, or how much less would have lasted
 )
 
 
@@ -212,7 +215,7 @@ def rules_of(precision: str, tiers: tuple[int, ...]) -> Rules:
     return Rules(tax._replace(scale=scale, pension_deduction=pension_deduction), basic, health, *[zero] * 4)
 
 
-ENDS = ("years_funded", "years_short", "total_shortfall", "lowest_level", "years_cut")
+ENDS = ("years_funded", "years_short", "total_shortfall", "lowest_level", "years_cut", "headroom")
 # A spending rule's table is [year, rail, level]: the wealth at that rail, for even steps from its floor to all.
 CUT_RAIL, TARGET_RAIL, RAISE_RAIL = range(3)
 LEVELS = 7

@@ -66,3 +66,4 @@ def live_paths(
             ends[2, first + i] = now.total_shortfall[i]
             ends[3, first + i] = now.lowest_level[i]
             ends[4, first + i] = now.years_cut[i]
+            ends[5, first + i] = now.headroom[i]

@@ -27,6 +27,7 @@ class Ends(NamedTuple):
     total_shortfall: np.ndarray
     lowest_level: np.ndarray  # of spending under a rule, as a share of that planned
     years_cut: np.ndarray
+    headroom: np.ndarray  # won a year of spending, were tax to stay as it is. Below zero where the money runs out
 
     @property
     def lasts(self) -> np.ndarray:

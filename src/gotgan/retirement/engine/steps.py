@@ -177,27 +177,31 @@ def withdraw(now: Record, year: Record, rules: Rules) -> None:
 
 
 def pay_tax(now: Record, year: Record, me: Record, other: Record, mine: Record, law: TaxRules) -> None:
-    """The scale is much of the kernel's work, so the tiers that no path of the block reaches are left off it.
+    """Tax is a third of the kernel's work, so what no path of the block has is left out: high tiers, or a pension.
 
     That only skips adding zeros, so a path's result does not depend on which others share its block.
     """
-    high = False
+    high = private = False
     for i in range(LANES):
         income = me.taxable_public[i] + me.private[i] + me.drawn[i] + me.interest[i] + me.net_rent[i] + mine.taxed_pay
         high |= income * now.prices[i] > law.scale[LOW_TIERS][0] - year.rounding
+        private |= (me.private[i] != 0) | (me.drawn[i] != 0)
+    low = TaxRules(law.scale[:LOW_TIERS], *law[1:])
     if high:
-        pay_tax_on(now, year, me, other, mine, law)
+        pay_tax_on(now, year, me, other, mine, law, real(1))
+    elif private:
+        pay_tax_on(now, year, me, other, mine, low, real(1))
     else:
-        pay_tax_on(now, year, me, other, mine, TaxRules(law.scale[:LOW_TIERS], *law[1:]))
+        pay_tax_on(now, year, me, other, mine, low, real(0))
 
 
-def pay_tax_on(now: Record, year: Record, me: Record, other: Record, mine: Record, law: TaxRules) -> None:
+def pay_tax_on(now: Record, year: Record, me: Record, other: Record, mine: Record, law: TaxRules, draws: float) -> None:
     """One person's tax, worked out in that year's won, since no bracket is indexed."""
     per_year, with_local = 1 / year.length, 1 + law.local_share
     for i in range(LANES):
-        drawn, prices, deflator = me.drawn[i], now.prices[i], now.deflator[i]
-        severance = min(drawn, me.severance_fixed[i] * deflator * per_year)
-        as_pension = min(drawn, me.limit[i])
+        drawn, prices, deflator = draws * me.drawn[i], now.prices[i], now.deflator[i]
+        severance = draws * max(min(drawn, me.severance_fixed[i] * deflator * per_year), 0)
+        as_pension = draws * max(min(drawn, me.limit[i]), 0)
         severance_as_pension = min(severance, as_pension)
         private = as_pension - severance_as_pension
         deferred_rate = me.deferred_tax_fixed[i] / max(me.severance_fixed[i], 1)
@@ -210,8 +214,8 @@ def pay_tax_on(now: Record, year: Record, me: Record, other: Record, mine: Recor
         pay_base = mine.taxed_pay * prices - mine.allowance_fixed - other.alive[i] * mine.spouse_allowance_fixed
         public, financial = me.taxable_public[i] * prices, me.interest[i] * prices
         other_base = pay_base + me.net_rent[i] * prices
-        declared = (private + me.private[i]) * prices
-        over = max(declared - law.private_pension_threshold, 0)
+        declared = draws * (private + me.private[i]) * prices
+        over = draws * max(declared - law.private_pension_threshold, 0)
         declared -= over * (over < year.rounding)  # a pension of just the threshold has been deflated and inflated
         due = tax.income_tax(law, public, declared, mine.rate_for_age, financial, other_base)
         me.income_tax[i] = me.alive[i] * (due - tax.on_the_scale(law, pay_base)) * with_local * deflator
@@ -235,6 +239,18 @@ def settle(now: Record, year: Record) -> None:
         now.years_funded[i] += now.years_short[i] == 0
 
 
+def measure_headroom(now: Record, year: Record) -> None:
+    """Tells a search how far each path is from running out, which spares it most of its runs."""
+    for i in range(LANES):
+        growth, widowed = now.growth[i], 1 - now.own.alive[i] * now.spouse.alive[i]
+        spent = now.spent[i] * growth + year.planned_share * year.length * (1 - widowed * (1 - year.survivor_share))
+        unmet = now.unmet[i] * growth + now.shortfall[i]
+        spare = now.savings[i] + now.own.account[i] + now.spouse.account[i] + year.rounding - unmet
+        cannot_fail = (1 - now.anyone[i] * (1 - year.may_borrow)) * UNLIMITED
+        now.headroom[i] = min(now.headroom[i], max(spare / max(spent, real(1e-6)), 2 * cannot_fail - UNLIMITED))
+        now.spent[i], now.unmet[i] = spent * growth, unmet * growth
+
+
 def live_year(now: Record, year: Record, index: int, rules: Rules) -> None:
     pass_half_year(now, year)
     if year.own.contribution or year.own.deposit or year.own.employers_deposit:
@@ -256,4 +272,5 @@ def live_year(now: Record, year: Record, index: int, rules: Rules) -> None:
         if rules.couple:
             pay_tax(now, year, now.spouse, now.own, year.spouse, rules.tax)
     settle(now, year)
+    measure_headroom(now, year)
     pass_half_year(now, year)

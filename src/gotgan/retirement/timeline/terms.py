@@ -10,7 +10,7 @@ from gotgan.law import InForce, gifts, home_pension, savings, tax
 from gotgan.law.property import whole_years
 from gotgan.retirement.changes import Stress
 from gotgan.retirement.engine import markets
-from gotgan.retirement.engine.layout import STATE, TERMS, Terms
+from gotgan.retirement.engine.layout import STATE, TERMS, UNLIMITED, Terms
 from gotgan.retirement.inputs import situation as defaults
 from gotgan.retirement.inputs.facts import UNRECKONED, usual_mix
 from gotgan.retirement.inputs.people import Person
@@ -46,6 +46,7 @@ def lay_out(situation: Situation, years: int) -> tuple[Terms, Any]:
     opening["savings"] = sum(facts.savings.values())
     for factor in ("prices", "growth", "inflation", "level", "lowest_level"):
         opening[factor] = 1
+    opening["headroom"] = UNLIMITED
     return terms, opening
 
 
