@@ -1,9 +1,8 @@
 """The same answer for somebody who did not follow it: yes or no first, in short sentences, with few numbers."""
 
 from gotgan.base.figures import Figure, Phrasebook, Sentence, Unit
-from gotgan.base.messages import Text
 from gotgan.chat.context import Context
-from gotgan.chat.wording import prose
+from gotgan.chat.wording import head, prose
 from gotgan.retirement.results import Answer, Outlook
 
 _say = Phrasebook(__file__, "plainly.toml")
@@ -38,7 +37,4 @@ def answer(solved: Answer) -> Sentence:
 
 def first_line(sentence: Sentence) -> Sentence:
     """An answer opens with its conclusion."""
-    text = Text(sentence.text.ko.partition("\n")[0], sentence.text.en.partition("\n")[0])
-    return _say(
-        "in_short", it=Sentence(text=text, figures=tuple(it for it in sentence.figures if it.text.ko in text.ko))
-    )
+    return _say("in_short", it=head(sentence))

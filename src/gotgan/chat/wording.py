@@ -23,3 +23,9 @@ def listed(items: Iterable[Sentence]) -> Sentence:
 def quoted(name: str, words: Text | str, source: Source) -> Figure:
     """A name, a citation or a refusal may hold digits of its own, so it goes into a reply as one figure."""
     return Figure.of(name, words, Unit.WORDS, source)
+
+
+def head(sentence: Sentence) -> Sentence:
+    """Its first line."""
+    text = Text(sentence.text.ko.partition("\n")[0], sentence.text.en.partition("\n")[0])
+    return Sentence(text=text, figures=tuple(it for it in sentence.figures if it.text.ko in text.ko))

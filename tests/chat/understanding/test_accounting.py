@@ -1,10 +1,13 @@
 """A reading that leaves a word or a number over is never simply run."""
 
+import random
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evals.chat.score import baseline_of, play
+from evals.chat.score import REGRESSION, baseline_of, play
+from evals.sets import read_set
 from gotgan.chat.understanding import Act
 from gotgan.retirement.changes import Changes
 
@@ -36,6 +39,10 @@ def test_what_is_left_over_is_named_in_a_proposal_that_only_a_yes_runs(said, unr
         "What if the stock market drops by half?",  # a crash has a size of its own
         "80세부터 생활비 200 축소",  # by, or to
         "62세에 은퇴하고 여행에 3천 쓰면",  # then, or now
+        "회사 관두고 월 100 벌면",  # leaving now, or as planned
+        "65세부터 10년 동안 해마다 천만원씩 쓰면",  # on top of the living cost, or all of it
+        "딸한테 오피스텔이랑 5천 주면",  # the flat as well
+        "복권으로 10억 생기면 바로 은퇴 가능?",
         "주담대 갚으려면 67세까지 일해야겠죠?",  # a purpose is no condition
     ],
 )
@@ -80,3 +87,14 @@ def test_any_conversation_ends_on_a_scenario_that_the_engine_accepts(household, 
 
     for scenario in filter(None, (understood.changes, understood.proposal)):
         assert not baseline_of(household).problems(Changes.model_validate(scenario.model_dump(mode="json")))
+
+
+def test_a_mangled_message_of_any_kind_raises_nothing():
+    chance = random.Random(17)
+    lines = [it for it in read_set(REGRESSION) if it["id"].startswith("life-")]
+    for line in chance.sample(lines, 120):
+        text, words = line["text"], line["text"].split() + chance.choice(lines)["text"].split()
+        chance.shuffle(words)
+        said = [" ".join(words), text[chance.randrange(len(text)) :], (text * 100)[:1000], text.replace(" ", "")]
+
+        assert play(line["household"], [it for it in chance.sample(said, 2) if it.strip()]).act in Act

@@ -42,6 +42,11 @@ def test_a_question_of_another_kind_leaves_the_scenario_alone(said, act):
         ("60세에 나가는 게 나아요, 63세까지 다니는 게 나아요?", [{"retirement_age": 60}, {"retirement_age": 63}]),
         ("Is it better to claim my pension at 62 or 68?", [{"pension_start_age": 62}, {"pension_start_age": 68}]),
         ("오피스텔 팔까요 그냥 둘까요?", [{"events": [{"kind": "sell", "property": "오피스텔"}]}, {}]),
+        ("지금 퇴직하는 거랑 3년 더 다니는 거랑 차이가 커요?", [{"retirement_age": 58}, {"retirement_age": 68}]),
+        (
+            "아파트랑 오피스텔 중에 뭘 먼저 파는 게 좋을까요",
+            [{"events": [{"kind": "sell", "property": it}]} for it in ("일산 아파트", "오피스텔")],
+        ),
         ("주택연금 드는 게 좋을까요", [{"housing_pension": True}, {}]),
     ],
 )
@@ -146,3 +151,20 @@ def test_small_talk(said, kind, language):
 )
 def test_a_request_is_never_met_with_a_bare_yes(said):
     assert play("single", ["62세 은퇴", said]).act is not Act.SMALL_TALK
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "조카에게 7천 증여 시 납부세액은요? 혼인과 무관합니다",
+        "Sold a painting for a 90 million won gain. Total tax owed?",
+    ],
+)
+def test_a_rule_is_no_answer_to_a_sum(said):
+    assert play("couple", [said]).act is not Act.STATE_RULE
+
+
+def test_a_recipient_can_be_corrected():
+    gifts = play("couple", ["아들한테 1억 증여하면?", "아들이 아니라 딸이요"]).changes.events
+
+    assert [(it.to, it.amount) for it in gifts] == [("딸", 100_000_000)]

@@ -100,21 +100,32 @@ def _rows(lookup: Lookup, household: Household) -> Sentence:
     if lookup.ranked and values:
         owned = [*sorted(values, key=values.__getitem__, reverse=field not in _DATES), *sorted({*owned} - {*values})]
     told = [_row(section, it, rows[it], field) for it in owned]
+    total = _total(section, owned, rows, field)
+    # Beside a part stands the whole, so that a part is never taken for it.
+    whole = _total(section, list(range(len(rows))), rows, field, "whole") if len(owned) < len(rows) else None
+    closing = (_over_a_year(total) if lookup.yearly and total else None, None if section == "properties" else whole)
     if len(told) == 1:
-        return told[0]
+        return lines(told[0], *closing)
     if lookup.ranked and values:
         order = _say("soonest_first" if field in _DATES else "largest_first", label=_say.text(f"field.{field}"))
-        return lines(order, listed(told[:MOST_ROWS]), _more(len(told)), _total(section, owned, rows, field))
-    return lines(_total(section, owned, rows, field), listed(told[:MOST_ROWS]), _more(len(told)))
+        return lines(order, listed(told[:MOST_ROWS]), _more(len(told)), total, *closing)
+    return lines(total, listed(told[:MOST_ROWS]), _more(len(told)), *closing)
 
 
-def _total(section: str, places: list[int], rows: Sequence[Any], field: str) -> Sentence | None:
+def _over_a_year(total: Sentence) -> Sentence | None:
+    monthly = total.figures[0]
+    yearly = Figure.of("yearly", int(monthly.value) * 12, Unit.WON_PER_YEAR, Source.computed("yearly", monthly.source))
+    return _say("over_a_year", value=yearly) if monthly.unit is Unit.WON_PER_MONTH else None
+
+
+def _total(section: str, places: list[int], rows: Sequence[Any], field: str, key: str = "total") -> Sentence | None:
     known = {place: value for place in places if (value := _value(section, place, rows[place], field))}
     if not known or field in ("rate", *_DATES):
         return None
     source = Source.computed("sum", Source.row(section, *known))
     total = Figure.of("total", sum(int(it.value) for it in known.values()), next(iter(known.values())).unit, source)
-    return _say("total" if len(known) == len(places) else "total_known", label=_say.text(f"field.{field}"), value=total)
+    words = {"label": _say.text(f"field.{field}"), "what": _say.text(f"section.{section}")}
+    return _say(key if len(known) == len(places) else f"{key}_known", value=total, **words)
 
 
 def _more(count: int) -> Sentence | None:

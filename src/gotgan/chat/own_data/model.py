@@ -7,6 +7,8 @@ from pydantic import Field
 
 from gotgan.base.figures import Record
 
+FLOWS = ("income", "spending", "medical", "saving", "surplus")
+
 
 class Lookup(Record):
     subject: str = Field(
@@ -17,5 +19,7 @@ class Lookup(Record):
     who: Literal["self", "spouse"] | None = None
     words: str | None = Field(None, description="A category, a merchant or a pension, as it was called")
     ranked: bool = Field(False, description="The largest was asked for")
+    yearly: bool = Field(False, description="A year's worth of a monthly amount was asked for")
+    latest: int | None = Field(None, description="So many of the last whole months, in place of dates")
     first: date | None = None
     last: date | None = None

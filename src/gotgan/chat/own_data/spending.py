@@ -5,8 +5,8 @@ from datetime import date
 
 from gotgan.base.figures import Figure, Phrasebook, Sentence, Source, Unit
 from gotgan.base.messages import Text
-from gotgan.chat.own_data.model import Lookup
-from gotgan.chat.wording import lines, listed, prose, quoted
+from gotgan.chat.own_data.model import FLOWS, Lookup
+from gotgan.chat.wording import head, lines, listed, prose, quoted
 from gotgan.household.ledger import SPENDING, Transaction
 from gotgan.household.model import Household, MonthFlow
 from gotgan.household.observed import observe
@@ -14,18 +14,17 @@ from gotgan.importers.sorting.spending import category_named, category_of, spend
 
 _say = Phrasebook(__file__)
 
-_FLOWS = ("income", "spending", "medical", "saving", "surplus")
-SUBJECTS = (*_FLOWS, "spent_on", "categories", "recurring")
+SUBJECTS = (*FLOWS, "spent_on", "categories", "recurring")
 
 _MOST_LINES = 8
 _LARGEST_SHOWN = 3
 
 
 def answer(lookup: Lookup, household: Household, ledger: Callable[[], Sequence[Transaction]]) -> Sentence:
-    if (why_not := observe(household).why_unknown) and lookup.subject in _FLOWS:
+    if (why_not := observe(household).why_unknown) and lookup.subject in FLOWS:
         return _say("flows_unknown", why=quoted("problem", why_not, Source.computed("validation")))
     is_whole_months = lookup.first is None or (lookup.first.day == 1 or lookup.first == date.min)
-    if lookup.subject in _FLOWS and is_whole_months:
+    if lookup.subject in FLOWS and is_whole_months:
         return _flow(lookup, household)
     if not (rows := ledger()):
         return lines(
@@ -51,7 +50,7 @@ def _flow(lookup: Lookup, household: Household) -> Sentence:
         first, last = lookup.first.isoformat()[:7], lookup.last.isoformat()[:7]
         months = [it for it in enumerate(household.cashflow or ()) if first <= it[1].month <= last]
     else:
-        months = list(observe(household).months)
+        months = sorted(observe(household).months, key=lambda it: it[1].month)[-(lookup.latest or 0) :]
     known = {place: (flow, value) for place, flow in months if (value := _of_month(flow, field)) is not None}
     planned = household.plan.monthly_saving if field == "saving" and not lookup.first else None
     plan = (
@@ -72,8 +71,10 @@ def _flow(lookup: Lookup, household: Household) -> Sentence:
             known.items(), key=lambda it: (it[1][1] * lookup.ranked, it[1][0].month), reverse=True
         )
     ]
+    parts = ("income", "spending") if field == "surplus" else ()
+    behind = [head(_flow(lookup.model_copy(update={"subject": it}), household)) for it in parts]
     if len(each) == 1 and lookup.first:
-        return each[0]
+        return lines(each[0], *behind)
     total, source = sum(value for _, value in known.values()), Source.row("cashflow", *known)
     figures = {
         "count": Figure.of("months", len(known), Unit.MONTHS, source),
@@ -82,6 +83,7 @@ def _flow(lookup: Lookup, household: Household) -> Sentence:
     }
     return lines(
         prose(_say("months_total" if lookup.first else "months_mean", what=what, **figures), plan),
+        *behind,
         _say("largest_first", label=what) if lookup.ranked else None,
         listed(each[:_MOST_LINES]),
     )

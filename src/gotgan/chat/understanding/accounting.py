@@ -7,6 +7,7 @@ from gotgan.chat.understanding.clauses import Clause
 from gotgan.chat.understanding.drafts import Draft
 from gotgan.chat.understanding.frames import Measure
 from gotgan.chat.understanding.joining import Conditions
+from gotgan.chat.understanding.lexicon import lexicon
 from gotgan.chat.understanding.model import Ground
 from gotgan.chat.understanding.phrases import Phrase
 from gotgan.chat.understanding.slots import measure_of
@@ -71,6 +72,9 @@ def account_for(conditions: Conditions, asked: list[Span]) -> Account:
         return any(token.span.overlaps(it) for it in asked)
 
     drafts = [it for it in conditions.drafts if not _only_sets_the_scene(it, conditions)]
+    scenery = [word for it in conditions.drafts if it not in drafts and not it.frame.slots for word in it.tokens]
+    quits = [it for it in scenery if it.has("retire") and lexicon().find("signs", "quits", it.text)]
+    account.doubtful = any(not it.clause.narrates for it in quits) and all(it.frame.topic != "retire" for it in drafts)
     has_numbers = any(it.is_numeral for draft in drafts for it in draft.tokens)
     for draft in drafts:
         in_the_question = all(is_asked(it) for it in draft.tokens if it.is_content) and not any(

@@ -64,5 +64,13 @@ def elsewhere(heard: Hearing) -> Understanding | None:
     return None if is_ours else heard.reading.result(Act.DECLINE, unsure=True)
 
 
+def is_foreign(heard: Hearing) -> bool:
+    """Several words that are unknown, and none about money."""
+    message = heard.message
+    names_a_thing = any(it.is_content and not it.has(*_IDLE_VERBS, "job", "put", "comes_out") for it in message.tokens)
+    is_of_money = names_a_thing or heard.has_sums or message.sign("subject") or message.sign("money")
+    return len(message.unknown) > 1 and not is_of_money and not heard.match.entries
+
+
 def unrelated(heard: Hearing) -> Understanding | None:
     return heard.reading.result(Act.DECLINE, unsure=True) if heard.message.unknown else None

@@ -24,8 +24,17 @@ _FOLLOWS = {  # what takes its time from the frame before it, as in 65세에 집
 
 
 def carry_over(told: "Conditions") -> None:
-    for step in (_share, _pass_sums_on, _find_who, _find_when):
+    for step in (_date_a_purchase, _share, _pass_sums_on, _find_who, _find_when):
         step(told)
+
+
+def _date_a_purchase(told: "Conditions") -> None:
+    """In "buy a flat in 2028 with a mortgage", the year falls to the loan."""
+    for one, other in pairwise(it for it in told.drafts if it.frame.slots):
+        is_one_deal = (one.frame.topic, other.frame.topic) == ("buy", "borrow")
+        is_one_deal &= one.phrases[-1].clause is other.phrases[0].clause
+        if is_one_deal and "start" not in one.frame.slots and (start := other.frame.slots.get("start")):
+            one.frame = one.frame.setting(start=start)
 
 
 def _share(told: "Conditions") -> None:

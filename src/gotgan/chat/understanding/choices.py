@@ -120,8 +120,13 @@ def best_date(reading: Reading) -> Understanding | None:
 def _sides(message: Message) -> list[str]:
     """Without the words that weigh, and each made a supposition. A sentence of story with no number is left out."""
     told_in = {it.sentence for it in message.clauses if any(word.is_numeral for word in it.tokens)}
+    told_in = {it for it in told_in if it < message.asking.sentence}
     told_in |= {it.sentence for it in message.clauses if lexicon().find("signs", "weighs", it.span.of(message.text))}
-    kept = [it for it in message.clauses if it.sentence in told_in | {message.asking.sentence} or it.intends]
+    kept = [
+        it
+        for it in message.clauses
+        if it.sentence in told_in | {message.asking.sentence} or (it.intends and it.span < message.asking.span)
+    ]
     text = "".join(it.span.of(message.text) for it in kept)
     cuts = sorted({it.span() for pattern in lexicon().tables["signs"]["or"] for it in pattern.finditer(text + " ")})
     sides, start = [], 0

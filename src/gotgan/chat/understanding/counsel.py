@@ -16,13 +16,15 @@ _MOST_NEW_WORDS = 2
 
 
 def read(heard: Hearing) -> Understanding | None:
-    readers = (_best_date, _known_choice, _pension_age, _compared, _choice_by_its_words, Hearing.sure_rule, _overview)
+    readers = (_best_date, _known_choice, _pension_age, _compared, _choice_by_its_words, _entry, _overview)
     question = None  # about a comparison, which is put only if nothing else answers
     for reader in readers:
         found = reader(heard)
-        if found and found.act is not Act.ASK_BACK:
+        if found and found.act not in (Act.ASK_BACK, Act.PROPOSE):
             return found
         question = question or found
+    if question and question.act is Act.PROPOSE:
+        return question
     return _from_the_plan(heard, question) or question or _nearest(heard)
 
 
@@ -48,6 +50,7 @@ def _pension_age(heard: Hearing) -> Understanding | None:
 
 def _compared(heard: Hearing) -> Understanding | None:
     is_asked = heard.message.sign("weighs") and not heard.message.asking.has("legal")
+    is_asked = is_asked and not (heard.message.sign("when") and not heard.message.numerals)
     if not is_asked or (heard.message.has("from_sixty") and heard.match.fit is rules.Fit.SURE):
         return None  # 임의계속가입 is as often the health insurance's
     return choices.between_holdings(heard.reading) or choices.compared(heard.reading)
@@ -71,6 +74,16 @@ def _choice_by_its_words(heard: Hearing) -> Understanding | None:
             return choices.weighed(reading, Act.SHOW_STRATEGY)
         return choices.weighed(reading, Act.SIMULATE, Question.BEST_PENSION_AGE)
     return None
+
+
+def _entry(heard: Hearing) -> Understanding | None:
+    message, nearest = heard.message, heard.match.entries[:1]
+    if "planning.rent_or_buy" in nearest and (heard.reading.baseline.home or message.has("tenant")):
+        return None  # a landlord's or an owner's choice is another
+    agrees = nearest and nearest[0] in lexicon().matching("weighed_by", message.text)
+    if agrees and heard.vote("advice") >= LIKELY:
+        return replace(heard.rule(nearest[0]), ask=Ask(advises=True))
+    return heard.sure_rule()
 
 
 def _overview(heard: Hearing) -> Understanding | None:

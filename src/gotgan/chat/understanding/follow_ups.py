@@ -103,7 +103,7 @@ def _spoken_of(draft: Draft, frames: list[Frame], sketch: Sketch, message: Messa
         corrects_who = new.has("corrected") or (message.has("retract") and draft.names_who)
         alike = [it for it in alike if it.who == new.who or corrects_who]
     alike.sort(key=lambda it: it in sketch.in_focus)
-    if new.topic not in REPEATABLE:
+    if new.topic not in REPEATABLE or (new.topic == "gift" and new.has("corrected")):
         return alike[-1] if alike else None
     for mine, theirs in (("things", new.things), ("labels", new.labels)):
         if theirs and new.topic not in ("buy", "borrow", "downsize"):
@@ -147,7 +147,8 @@ def _revised(old: Frame, draft: Draft, message: Message) -> Frame:
         if before and value.step and builds_on_it and not message.has("afresh", "opposite"):
             goes_on = new.has("more") and not new.has("up", "down", "later", "earlier", "work") and before.step
             frame = frame.setting(**{name: value.but(upon=before, step=before.step if goes_on else value.step)})
-    frame = frame.but(cues=tuple(it for it in frame.cues if it != "corrected"))
+    cues = new.cues if new.topic == "gift" and new.has("corrected") else frame.cues
+    frame = frame.but(cues=tuple(it for it in cues if it != "corrected"))
     return frame.but(who=new.who) if draft.names_who and new.topic in PERSONAL else frame
 
 

@@ -147,7 +147,7 @@ class Conditions:
             if phrase.has("goes_out", "depart") and draft.frame.topic in ("buyout", "severance", "inflow"):
                 continue
             if (draft.frame.topic == "home_pension" and phrase.has("live")) or (
-                draft.frame.topic == "outflow" and draft.guessed
+                draft.frame.topic == "outflow" and draft.guessed and not phrase.has("spend")
             ):
                 continue
             if (
@@ -262,7 +262,9 @@ class Conditions:
             and old.things != new.things
             and old.topic != "borrow"
             and (old.slots or old.topic != "lease")
-        ) or (old.labels and new.labels and old.labels != new.labels and (old.money or old.has("negated")))
+        ) or (
+            old.labels and new.labels and old.labels != new.labels and (old.money or old.things or old.has("negated"))
+        )
         if (
             old.topic == "living"
             and old.slots.get("start") == new.slots.get("start")

@@ -3,14 +3,14 @@
 import re
 from typing import TYPE_CHECKING
 
-from gotgan.chat.own_data.model import Lookup
+from gotgan.chat.own_data.model import FLOWS, Lookup
 from gotgan.chat.understanding.baseline import Baseline, likeness
 from gotgan.chat.understanding.lexicon import lexicon
 from gotgan.chat.understanding.likeness import LIKELY, POSSIBLE
 from gotgan.chat.understanding.phrases import Phrase
 from gotgan.chat.understanding.tokens import Message, Token
 from gotgan.chat.understanding.topics import planned_in
-from gotgan.language import Period, Span, periods
+from gotgan.language import Kind, Period, Span, periods
 
 if TYPE_CHECKING:
     from gotgan.chat.understanding.reading import Reading
@@ -76,7 +76,10 @@ def read(reading: "Reading", vote: float) -> Lookup | None:
     sized = [it for draft in reading.account.conditions for it in draft.tokens if _is_a_size(it, period)]
     if not asking or _is_of_something_else(message, asking, period, baseline, is_likely):
         return None
-    if not is_likely and (message.sign("verdict") or sized or not _looks_up(message, asking, last is not None)):
+    acts_on_a_row = any(it.topic.whole for it in reading.account.conditions) and not message.sign("of_a_row")
+    if acts_on_a_row or (
+        not is_likely and (message.sign("verdict") or sized or not _looks_up(message, asking, last is not None))
+    ):
         return None
     covered = [
         Span(*it.span())
@@ -122,11 +125,16 @@ def read(reading: "Reading", vote: float) -> Lookup | None:
         and record.expected_monthly is None
     ):
         return None  # it has to be worked out
-    when = {"first": period.first, "last": period.last} if period else {}
+    when: dict[str, object] = {"first": period.first, "last": period.last} if period else {}
+    months = [it.quantity for it in asking if it.quantity and it.quantity.kind is Kind.MONTHS]
+    if months and found.subject in FLOWS and message.sign("lately"):
+        when = {"latest": int(months[0].value)}
     who = (
         "spouse" if any(it.has("spouse") for it in asking) else "self" if any(it.has("self") for it in asking) else None
     )
-    return found.model_copy(update=when | {"who": who, "ranked": bool(message.sign("most"))})
+    return found.model_copy(
+        update=when | {"who": who, "ranked": bool(message.sign("most")), "yearly": message.has("yearly")}
+    )
 
 
 def _asking(message: Message) -> list[Token]:
@@ -203,9 +211,14 @@ def _subject(message: Message, tokens: list[Token], baseline: Baseline, is_likel
     text = message.text[tokens[0].span.start : tokens[-1].clause.span.end]
     phrase, field = Phrase(tokens), lexicon().first("attribute", text)
     total = lexicon().first("total", text)
-    if total and (total not in ("assets", "financial") or not phrase.has("owned", "held", "estate", "stocks")):
+    names_a_row = phrase.has("owned", "held", "estate", "stocks")
+    if total and (total not in ("assets", "financial", "events") or not names_a_row):
         return Lookup(subject=total)
-    if planned_in(phrase, baseline):
+    if phrase.has("earn", "income", "receive") and phrase.has("spend", "living") and not phrase.has("pension"):
+        return Lookup(subject="surplus")  # which gives both
+    if field == "monthly" and phrase.has("repay") and not phrase.has("loan", "owed"):
+        return Lookup(subject="loans", rows=tuple(range(len(baseline.household.loans or ()))), field=field)
+    if planned_in(phrase, baseline) and not names_a_row:
         return Lookup(subject="events")
     if phrase.has("rent", "deposit", "jeonse") and not phrase.has("loan", "owed"):
         return _lease(phrase, baseline)
@@ -215,7 +228,8 @@ def _subject(message: Message, tokens: list[Token], baseline: Baseline, is_likel
         ("accounts", ("account", "stocks", "held")),
         ("properties", ("dwelling", "estate", "owned", "price")),
     ):
-        if phrase.has(*tags) and (found := _rows(section, tokens, tags, baseline)) is not None:
+        is_named = phrase.has(*tags) or (field == "interest" and any(it.has(*tags) for it in tokens))
+        if is_named and (found := _rows(section, tokens, tags, baseline)) is not None:
             is_only_a_place = (
                 section == "properties" and not field and phrase.has(*(tag for _, needs in _FACTS for tag in needs))
             )

@@ -87,7 +87,7 @@ def gives_the_size(one: Draft, other: Draft) -> bool:
     }
     old, new = one.frame, other.frame
     is_open = not old.money and "rate" not in old.slots and not old.has("negated", "remove") and not clash(old, new)
-    is_open &= old.topic != "value" or (bool(old.things) and not new.things)
+    is_open &= old.topic != "value" or (bool(old.things) and not new.things and not (new.topic == "gift" and new.money))
     return is_open and new.topic in pairs.get(old.topic, ()) and not (old.topic == "pay" and new.has("job"))
 
 

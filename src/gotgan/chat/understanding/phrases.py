@@ -131,6 +131,9 @@ def _after_its_value(tokens: list[Token], topic: Topic) -> int:
     for place, token in enumerate(tokens[end:], end):
         if not token.is_numeral:
             continue
+        if topic.name == "borrow" and not is_a_time(token, topic) and slot_of(token, tokens, topic) != "amount":
+            end = place + 1  # its rate and its term
+            continue
         if has_one or (is_a_time(token, topic) and not wants_a_time):
             return (
                 end

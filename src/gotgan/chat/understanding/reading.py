@@ -16,6 +16,7 @@ from gotgan.chat.understanding.lexicon import lexicon
 from gotgan.chat.understanding.likeness import POSSIBLE, Likeness, likeliest
 from gotgan.chat.understanding.model import Act, Ask, Conversation, Doubt, Pending, Reason, Sketch, Understanding
 from gotgan.chat.understanding.tokens import Message
+from gotgan.chat.understanding.topics import FAMILY
 from gotgan.language import Kind, Span
 
 MOST_QUANTITIES, MOST_WORDS = 16, 120
@@ -78,7 +79,10 @@ class Reading:
         if lexicon().find("question", "max_lump_sum", self.message.own_text):
             conditions.date_the_sum_sought()
         conditions.drafts += (
-            self._corrected_person(conditions) or self._named_thing(conditions) or self._guessed(conditions)
+            self._corrected_person(conditions)
+            or self._corrected_recipient(conditions)
+            or self._named_thing(conditions)
+            or self._guessed(conditions)
         )
         return conditions
 
@@ -232,6 +236,16 @@ class Reading:
             for it in frames
             if it.who != who
         ]
+
+    def _corrected_recipient(self, conditions: Conditions) -> list[Draft]:
+        """아들이 아니라 딸이요"""
+        message, gifts = self.message, [it for it in conditions.focus if it.topic == "gift"]
+        named = [it for it in message.tokens if it.has(*FAMILY)]
+        corrects = message.has("retract", "afresh") or any(it.ending == "withdrawn" for it in message.clauses)
+        if conditions.drafts or message.numerals or message.unknown or len(gifts) != 1 or not (named and corrects):
+            return []
+        cues = (*(it for it in gifts[0].cues if it not in FAMILY), *sorted(named[-1].tags), "corrected")
+        return [Draft(gifts[0].but(labels=(named[-1].text.strip(),), cues=cues), list(conditions.phrases))]
 
     def _named_thing(self, conditions: Conditions) -> list[Draft]:
         """A reply with no quantity to a question back: which flat, which way, or with no loan."""

@@ -37,6 +37,8 @@ def _by_the_vote(heard: Hearing) -> Understanding:
     for kind in sorted(chances, key=chances.__getitem__, reverse=True):
         if chances[kind] > worth and (found := _READERS[kind](heard)) and chances[kind] * _worth(found) >= worth:
             best, worth = found, chances[kind] * _worth(found)
+    if _worth(best) <= _WORTH[Act.CANNOT] and asides.is_foreign(heard):
+        return heard.reading.result(Act.DECLINE, unsure=True)
     is_ours = heard.vote("rule", "calculation", "advice") >= POSSIBLE
     return (_nearest(heard) if is_ours and best.act is Act.CANNOT else None) or best
 
@@ -70,7 +72,8 @@ def _worked(heard: Hearing, earlier: tuple[str, ...] = ()) -> Understanding | No
 def _rule(heard: Hearing) -> Understanding | None:
     """The rule alone does not give a sum that turns on the message's numbers."""
     has_numbers = heard.has_sums or len(heard.message.numerals) > 1
-    is_a_sum = heard.wants_a_sum and heard.vote("calculation") >= (UNLIKELY if has_numbers else LIKELY)
+    bar = (UNLIKELY / 2 if has_numbers else LIKELY) if heard.wants_a_sum else 2 * UNLIKELY if heard.has_sums else SURE
+    is_a_sum = heard.vote("calculation") >= bar
     asks = heard.message.sign("question") or heard.inquires
     orders = not asks and heard.reading.account.conditions and heard.message.has("adopt", "extreme")
     return (None if is_a_sum or orders else heard.sure_rule()) or _nearest(heard)

@@ -59,7 +59,11 @@ def _bare(token: Token, topic: Topic | None) -> Measure:
         return Measure.WON
     if (bare == "rate" or before.has("interest")) and abs(number) <= _HIGHEST_BARE_RATE and not token.marked("since"):
         return Measure.PERCENT
-    if 1950 <= number <= 2150 and token.marked("since", "until") and number % 50:
+    if (
+        1950 <= number <= 2150
+        and (token.marked("since", "until") or before.text in ("in", "around", "by"))
+        and number % 50
+    ):
         return Measure.CALENDAR_YEAR
     if not _AGES[0] <= number <= _AGES[1]:
         return Measure.YEARS if bare == "age" and number < _AGES[0] else Measure.WON

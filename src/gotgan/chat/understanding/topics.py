@@ -167,7 +167,7 @@ def topic_by_verb(phrase: Phrase) -> Topic | None:
 
 def planned_in(phrase: Phrase, baseline: Baseline) -> list[str]:
     """The names of the plan's own events that the phrase speaks of."""
-    words = [it.text for it in phrase.tokens]
+    words = [it.text for it in phrase.tokens if not it.has("owned", "owed", "held")]
     people = [it.text for it in phrase.tokens if it.has(*FAMILY) and not lexicon().find("signs", "children", it.text)]
     found = []
     for name in (it.name for it in baseline.household.plan.events if it.name):

@@ -12,6 +12,7 @@ from gotgan.household.events import Flow
 from gotgan.retirement.changes import Stress
 
 _SMALLEST_SURE_SUM = 300 * MAN  # less, with no word of how often, may well be monthly
+_LEAST_UNNAMED_LIVING_COST = 0.5  # of the planned one: spending less than that is likelier to be on top of it
 _ON_RETIRING = Value(measure=Measure.RETIREMENT)
 
 
@@ -36,13 +37,19 @@ def living(frame: Frame, scenario: Scenario) -> None:
         scenario.set("plan_to_age", round(end.number))  # 100세까지 월 350 쓰려면
         scenario.guessed += [frame] * (end.number < (baseline.values.get("plan_to_age") or 0))
         frame = frame.but(slots={name: it for name, it in frame.slots.items() if name != "end"})
+    adds_to_today = frame.money and frame.money.step > 0 and not time and _is_bounded(frame) and baseline.is_working()
+    if adds_to_today:
+        scenario.guessed.append(frame)  # from now, or from retiring
+        outflow(frame, scenario)
+        return
     from_retiring = time is None or scenario.start_age(frame) == retiring
     is_the_setting = from_retiring and not _is_bounded(frame)
     present = baseline.values.get("monthly_expense") if is_the_setting else scenario.get("monthly_expense")
     frame = stepped_or_set(frame, present, scenario)
     if (monthly := won(frame, present, "monthly", "amount", "rate")) is None:
         raise Doubt(Reason.MISSING, "monthly", field="monthly_expense")
-    if present and not present / 5 < monthly < present * 5:
+    least = 1 / 5 if frame.has("living", "live") else _LEAST_UNNAMED_LIVING_COST
+    if present and not present * least < monthly < present * 5:
         scenario.guessed.append(frame)
     value = frame.money
     if (

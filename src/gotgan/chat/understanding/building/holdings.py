@@ -255,10 +255,12 @@ def gift(frame: Frame, scenario: Scenario) -> None:
         (it for cue, it in _RELATIONS.items() if frame.has(cue)), "other" if frame.has("kin", "other") else "child"
     )
     amount, given = size(frame, "amount"), None
-    if amount is None and frame.has("dwelling", "estate", "owned") and not frame.has("buy", "deposit", "jeonse"):
+    is_of_a_thing = frame.has("dwelling", "estate", "owned") and not frame.has("buy", "deposit", "jeonse")
+    if amount is None and is_of_a_thing:
         given = _property(frame, scenario).name
     elif amount is None:
         raise Doubt(Reason.MISSING, "amount", field="gift.amount")
+    scenario.guessed += [frame] * (is_of_a_thing and not given)  # the thing itself may be given too
     people = _recipients(frame, scenario)
     if given and len(people) > 1:
         people = people[:1]
