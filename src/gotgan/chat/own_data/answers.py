@@ -107,8 +107,8 @@ def _rows(lookup: Lookup, household: Household) -> Sentence:
     if len(told) == 1:
         return lines(told[0], *closing)
     if lookup.ranked and values:
-        order = _say("soonest_first" if field in _DATES else "largest_first", label=_say.text(f"field.{field}"))
-        return lines(order, listed(told[:MOST_ROWS]), _more(len(told)), total, *closing)
+        order = _say("soonest" if field in _DATES else "largest", label=_say.text(f"field.{field}"), row=told[0])
+        return lines(order, listed(told[1:MOST_ROWS]), _more(len(told)), total, *closing)
     return lines(total, listed(told[:MOST_ROWS]), _more(len(told)), *closing)
 
 

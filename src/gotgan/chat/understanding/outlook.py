@@ -21,6 +21,7 @@ def why(heard: Hearing) -> Understanding | None:
         return None
     subject = lexicon().first("why", message.text)
     points_at_one = message.sign("so_much") or heard.age is not None or heard.before.last is not None
+    points_at_one = points_at_one or message.sign("refers_back")
     is_of_a_result = points_at_one and len(message.unknown) <= 2
     if not is_of_a_result and heard.vote("rule", "unrelated") >= POSSIBLE and len(message.tokens) > 2:
         return None
@@ -69,7 +70,8 @@ def _whole(heard: Hearing) -> Understanding | None:
     if heard.before.rule and all(it.is_weak for it in reading.account.conditions):
         return None  # a bare quantity after a rule is about the rule
     is_numberless = not any(it.frame.slots for it in reading.account.conditions)
-    doubted = is_numberless and heard.vote("scenario") < POSSIBLE and not heard.asks_of_the_plan
+    doubted = is_numberless and heard.vote("scenario") < POSSIBLE
+    doubted &= not (heard.asks_of_the_plan or reading.answers_a_question)
     return reading.outcome(_with_its_part(heard), doubted=doubted)
 
 
@@ -132,7 +134,9 @@ def _as_it_stands(heard: Hearing) -> Understanding | None:
     if heard.inquires and heard.vote("scenario") < LIKELY:
         return None
     account.unread = [it for it in account.unread if it.clause.supposed and not it.clause.has("keep", "compared")]
-    return heard.reading.outcome(doubted=bool(message.unknown) and heard.vote("scenario") < LIKELY)
+    points_at_nothing = any(it.ending == "if" and it.has("that") for it in message.clauses)
+    is_strange = bool(message.unknown) and heard.vote("scenario") < LIKELY
+    return heard.reading.outcome(doubted=is_strange or points_at_nothing)
 
 
 def _by_likeness(heard: Hearing) -> Understanding | None:

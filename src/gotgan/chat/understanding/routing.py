@@ -58,7 +58,7 @@ def _calculation(heard: Hearing) -> Understanding | None:
 
 def _worked(heard: Hearing, earlier: tuple[str, ...] = ()) -> Understanding | None:
     message, reading = heard.message, heard.reading
-    if message.sign("verdict") and reading.account.conditions and not heard.inquires:
+    if message.sign("verdict") and heard.is_a_scenario and not heard.inquires and heard.vote("calculation") < SURE:
         return None
     household = reading.baseline.household
     worked = calculations.read(message.typed, household, heard.law, earlier) if earlier else heard.worked
