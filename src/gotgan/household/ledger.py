@@ -34,10 +34,12 @@ class Basis(StrEnum):
     RETURNED = "returned"  # money that went out and came back
     SMALL = "small"  # too little to be anything but a living cost
     ANSWER = "answer"  # the person said so
+    SINGLED_OUT = "singled_out"  # likewise, of this row alone
     UNSORTED = "unsorted"  # nothing tells, and it counts as income or living cost meanwhile
     HELD = "held"  # nothing tells, and it counts as neither meanwhile
 
 
+ANSWERED = frozenset({Basis.ANSWER, Basis.SINGLED_OUT})
 OPEN = frozenset({Basis.UNSORTED, Basis.HELD})
 SPENDING = frozenset({Purpose.LIVING, Purpose.MEDICAL, Purpose.PREMIUM, Purpose.DEBT_SERVICE, Purpose.TAX})
 

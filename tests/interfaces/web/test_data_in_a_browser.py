@@ -240,6 +240,7 @@ def test_dsr_and_a_category_open_to_the_rows_that_add_up_to_them_and_a_row_is_so
     follow(page, "405,500원")
     expect(page.locator(".totals dd")).to_have_text(["2건", "811,000원", "405,500원"])
     follow(page, "바꾸기 ?: 누리마트")
+    follow(page, "같은 거래 2건 모두")
     page.get_by_label("사업이나 임대").check()
     press(page, "저장")
     expect(page.locator("#total")).to_have_text("0원")
@@ -252,6 +253,10 @@ def test_dsr_and_a_category_open_to_the_rows_that_add_up_to_them_and_a_row_is_so
     page.get_by_role("searchbox").fill("406,000원")
     page.keyboard.press("Enter")
     expect(page.locator(".ledger tbody tr")).to_contain_text(["직접 답함"])
+    follow(page, "바꾸기 ?: 누리마트")
+    page.get_by_label("의료비").check()
+    press(page, "저장")
+    assert [(it.income, it.medical) for it in stored(app, customer).cashflow] == [(2_595_000, 0), (3_000_000, 406_000)]
 
 
 def test_unsorted_money_is_asked_about(page):

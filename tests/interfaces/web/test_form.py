@@ -1,19 +1,24 @@
 """The short form, and the forms of a stored household."""
 
+import json
+
 import pytest
 from lxml import html
 
 from gotgan.app.admin import directory
 from gotgan.app.household import households
+from gotgan.household.checks import parse_household
+from testbed.households import household, loan
+from testbed.needs import shared
 from testbed.statements import card, typical_export
 
 TYPED = {"self.birth_date": "1965.1.20", "self.retirement_age": "63", "plan.monthly_expense": "300만"}
 TOTALS = {"loan.balance": "1억 2,300만", "savings.balance": "5천", "month.income": "900만", "month.spending": "1만"}
 
 
-def opened(browser, place):
+def opened(browser, place, customer=1):
     """A function that sends that form, with some inputs changed."""
-    page = browser.get("/console/customers/1/household/edit", params={"place": place})
+    page = browser.get(f"/console/customers/{customer}/household/edit", params={"place": place})
     [form] = html.fromstring(page.text).xpath("//form[@id='row']")
     shown = dict.fromkeys(form.fields, "") | dict(form.form_values())
     return lambda changed: browser.post(form.action, data=shown | changed)
@@ -102,3 +107,28 @@ def test_the_form_gives_people_to_a_household_of_card_rows(app, browser):
         (1965, "female", 63),
         (1967, None, None),
     ]
+
+
+def test_a_rate_typed_as_a_fraction_is_asked_about(app, browser):
+    refused = browser.post("/console/form", data=TYPED | TOTALS | {"loan.rate": "0.041"})
+    assert refusals(refused) == ["자산과 한 달 살림 › 대출 금리: 0.041%인지 4.1%인지 %를 붙여 적어 주세요."]
+    browser.post("/console/form", data=TYPED | TOTALS | {"loan.rate": "0.5%"})
+    assert stored(app).loans[0].rate == 0.005
+
+
+def test_a_renamed_property_keeps_its_loan_and_its_sale(app, browser):
+    flat = {"name": "오피스텔", "kind": "real_estate", "market_value": 200_000_000}
+    sale = {"kind": "sell", "property": "오피스텔", "age": 70}
+    households(app).create(household(properties=[flat], loans=[loan(secured_on="오피스텔")], plan={"events": [sale]}))
+    opened(browser, "properties[0]")({"name": "역삼 오피스텔"})
+    assert (stored(app).loans[0].secured_on, stored(app).plan.events[0].property) == ("역삼 오피스텔",) * 2
+    assert "역삼 오피스텔" in browser.get("/console/customers/1/sources").text
+
+
+def test_a_form_that_is_sent_untouched_changes_nothing(app, browser):
+    for path in sorted(shared("evals/households").glob("*.json"))[::4]:
+        life = parse_household(json.loads(path.read_text(encoding="utf-8")))
+        customer = households(app).create(life).customer_id
+        lists = ("members", "accounts", "properties", "loans", "insurance", "cashflow")
+        for place in ("", "plan", *(f"{it}[0]" for it in lists if getattr(life, it))):
+            assert "did=nothing" in opened(browser, place, customer)({}).headers["location"], (path.name, place)

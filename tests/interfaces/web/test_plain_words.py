@@ -72,7 +72,7 @@ def test_the_pages_of_an_untidy_household_open_and_speak_plainly(browser, langua
         assert FOR_A_TERMINAL.findall(" ".join(page.xpath("//body//text()"))) == [], address
         for link in page.xpath("//main//a/@href | //*[@popover]//a/@href"):
             # One of each kind: links that differ only in a row, a month or a party lead to the same page.
-            kind = re.sub(r"(?<=%5B)\d+|(?<=[?&])(month|party|charge|category|back|file)=[^&]*", "", link)
+            kind = re.sub(r"(?<=%5B)\d+|(?<=[?&])(month|party|row|charge|category|back|file)=[^&]*", "", link)
             if (
                 re.match(r"/console/customers/\d+/(household|sources|spending|trans|health|manage)", link)
                 and kind not in seen

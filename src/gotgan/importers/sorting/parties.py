@@ -5,12 +5,13 @@ import re
 from functools import cache
 from string import ascii_lowercase
 
-from gotgan.household.ledger import Purpose, Transaction
+from gotgan.household.ledger import Basis, Purpose, Transaction
 from gotgan.importers.cells import plain, squeezed
 from gotgan.importers.reading import Entry
 
 Row = Entry | Transaction
 
+ONE_ROW = "row-"
 LUMP_SUM = 5_000_000  # won; unexplained, it would distort a monthly mean
 UNEXPLAINED = frozenset({Purpose.UNSORTED, Purpose.TRANSFER, Purpose.BORROWED})  # the words name no cost or income
 
@@ -57,6 +58,14 @@ class Parties:
         """
         by_its_words = () if row.purpose in UNEXPLAINED else (row.purpose.value,)
         return self._id(self.of(row), row.amount > 0, abs(row.amount) >= LUMP_SUM, *by_its_words)
+
+    def row_id(self, row: Row) -> str:
+        """For an answer about one payment. Like a party's, it is the same in whichever file lists that payment."""
+        return ONE_ROW + _letters(self.of(row), row.day, row.amount)
+
+    def id_in_force(self, row: Row) -> str:
+        """That of the answer which sorts this row, or would."""
+        return self.row_id(row) if row.basis is Basis.SINGLED_OUT else self.question_id(row)
 
 
 def _letters(*facts: object) -> str:

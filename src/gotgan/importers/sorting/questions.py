@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from datetime import date
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
 from pydantic import Field
 
@@ -11,12 +11,13 @@ from gotgan.base.errors import BadInput, NotFound, Problem
 from gotgan.base.figures import Record, Unit, display
 from gotgan.base.messages import Catalog, Text
 from gotgan.base.validation import Input, Key
-from gotgan.household.ledger import OPEN, SPENDING, Basis, Purpose
-from gotgan.importers.sorting.parties import UNEXPLAINED, Parties, Row
+from gotgan.household.ledger import ANSWERED, OPEN, SPENDING, Basis, Purpose
+from gotgan.importers.sorting.parties import ONE_ROW, UNEXPLAINED, Parties, Row
 
 _text = Catalog(__file__)
 
 Money = Literal["in", "out"]
+R = TypeVar("R", bound=Row)
 
 MOST_QUESTIONS = 10
 _COUNTED = SPENDING | {Purpose.INCOME}
@@ -66,7 +67,7 @@ def questions(rows: Iterable[Row]) -> Questions:
     lists: defaultdict[str, defaultdict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
     for row in rows:
         if row.basis is not Basis.WORDS and (name := _list_of(row)):
-            lists[name][parties.question_id(row)].append(row)
+            lists[name][parties.id_in_force(row)].append(row)
         if row.counts_as in _COUNTED or row.basis is Basis.HELD:
             whole += abs(row.amount)
 
@@ -91,11 +92,16 @@ def questions(rows: Iterable[Row]) -> Questions:
 
 
 def question_about(key: str, rows: Iterable[Row]) -> Question:
-    """Any party's, asked about or not."""
-    parties = Parties()
-    if not (found := [it for it in rows if parties.question_id(it) == key and can_be_answered(it)]):
+    """Any party's or any one row's, asked about or not."""
+    if not (found := rows_under(key, rows)):
         raise NotFound(_text("no_such_party"))
     return _question(key, found)
+
+
+def rows_under(key: str, rows: Iterable[R]) -> list[R]:
+    """Those that an answer with this id would sort."""
+    id_of = Parties().row_id if key.startswith(ONE_ROW) else Parties().id_in_force
+    return [it for it in rows if id_of(it) == key and can_be_answered(it)]
 
 
 def can_be_answered(row: Row) -> bool:
@@ -137,7 +143,7 @@ def _answer(row: Row) -> Purpose | None:
 def _list_of(row: Row) -> str | None:
     if row.basis in OPEN:
         return "items"
-    if row.basis is Basis.ANSWER:
+    if row.basis in ANSWERED:
         return "answered"
     return "presumed" if row.basis in _PRESUMED and row.purpose is Purpose.UNSORTED else None
 
@@ -145,7 +151,8 @@ def _list_of(row: Row) -> str | None:
 def check_answers(answers: Mapping[str, Purpose], rows: Iterable[Row]) -> None:
     """Any party may be answered, asked about or not."""
     parties = Parties()
-    known = {parties.question_id(it): it for it in rows if can_be_answered(it)}
+    ids = [parties.question_id, *[parties.row_id] * any(key.startswith(ONE_ROW) for key in answers)]
+    known = {id_of(it): it for it in rows if can_be_answered(it) for id_of in ids}
     problems = []
     for key, purpose in answers.items():
         if key not in known:

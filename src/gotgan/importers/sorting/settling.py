@@ -8,10 +8,10 @@ from statistics import median
 
 from gotgan.base.figures import Unit, display
 from gotgan.base.messages import Catalog, Text
-from gotgan.household.ledger import OPEN, SPENDING, Basis, Purpose
+from gotgan.household.ledger import ANSWERED, OPEN, SPENDING, Basis, Purpose
 from gotgan.importers.reading import Entry, Kind, Reading
 from gotgan.importers.sorting.bills import Bills, settle_bills
-from gotgan.importers.sorting.parties import LUMP_SUM, Parties, claims_saving
+from gotgan.importers.sorting.parties import LUMP_SUM, ONE_ROW, Parties, claims_saving
 from gotgan.importers.sorting.patterns import is_monthly, settle, sort_by_pattern
 from gotgan.importers.sorting.questions import Questions, can_be_answered, questions
 from gotgan.importers.sorting.transfers import settle_reversals, settle_transfers
@@ -72,9 +72,12 @@ def _paid_by_investment_firms(rows: Sequence[Entry], parties: Parties) -> list[E
 
 
 def _apply(answers: Mapping[str, Purpose], rows: Sequence[Entry], parties: Parties) -> None:
+    any_singled_out = any(key.startswith(ONE_ROW) for key in answers)
     for row in rows:
-        if (answer := answers.get(parties.question_id(row))) and can_be_answered(row):
-            settle([row], Purpose.TRANSFER if answer is Purpose.BORROWED else answer, Basis.ANSWER)
+        alone = answers.get(parties.row_id(row)) if any_singled_out else None
+        if (answer := alone or answers.get(parties.question_id(row))) and can_be_answered(row):
+            basis = Basis.SINGLED_OUT if alone else Basis.ANSWER
+            settle([row], Purpose.TRANSFER if answer is Purpose.BORROWED else answer, basis)
             if Purpose.BORROWED in (answer, row.purpose):
                 row.purpose = answer if answer is Purpose.BORROWED else Purpose.UNSORTED
 
@@ -82,7 +85,7 @@ def _apply(answers: Mapping[str, Purpose], rows: Sequence[Entry], parties: Parti
 def _set_principal_aside(rows: Sequence[Entry]) -> None:
     """Paying a loan off, or moving it to another lender, is not a month's debt service."""
     payments = [it for it in rows if it.counts_as is Purpose.DEBT_SERVICE and it.amount < 0]
-    if large := [it for it in payments if -it.amount >= LUMP_SUM and it.basis is not Basis.ANSWER]:
+    if large := [it for it in payments if -it.amount >= LUMP_SUM and it.basis not in ANSWERED]:
         usual = median(-it.amount for it in payments) if len(payments) > 2 else LUMP_SUM * 2 / _LARGE_PAYMENT
         settle((it for it in large if -it.amount >= _LARGE_PAYMENT * usual), Purpose.TRANSFER, Basis.LOAN)
 

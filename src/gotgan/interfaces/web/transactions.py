@@ -10,7 +10,7 @@ from gotgan.household.ledger import OPEN, SPENDING, Purpose, Transaction
 from gotgan.household.model import Household, Month
 from gotgan.household.observed import recent_months
 from gotgan.importers.cells import squeezed
-from gotgan.importers.sorting.parties import Parties
+from gotgan.importers.sorting.questions import rows_under
 from gotgan.importers.sorting.spending import Category, category_of, spending_of
 
 PAGE = 50
@@ -65,7 +65,9 @@ def find(household: Household, rows: Sequence[Transaction], search: Search) -> F
     if search.charge is not None:
         rows = [it for charge in spending_of(household, rows).recurring[search.charge :][:1] for it in charge.rows]
     months = averaged_months(household) if search.month == AVERAGED else [search.month] if search.month else None
-    parties, tight = Parties(), cache(squeezed)
+    if search.party:
+        rows = rows_under(search.party, rows)
+    tight = cache(squeezed)
     wanted = [squeezed(it) for it in search.words.split()]
 
     def admits(row: Transaction) -> bool:
@@ -74,7 +76,6 @@ def find(household: Household, rows: Sequence[Transaction], search: Search) -> F
             and search.file in ("", row.file)
             and (search.of is None or _is_of(search.of, row))
             and (search.category is None or category_of(row) is search.category)
-            and (not search.party or parties.question_id(row) == search.party)
             and all(
                 word.replace(",", "").removesuffix("원") == str(abs(row.amount))
                 or any(word in tight(it) for it in (row.description, row.category, row.account))

@@ -129,6 +129,9 @@ def _number(typed: str) -> Decimal | None:
 
 def _won(typed: str, kind: Kind) -> int | None:
     """People count in 만 원: 예금 5천 is fifty million, and a bare 300 is seldom 300 won."""
+    if typed.lower() in (words("nothing")[it].lower() for it in Language):
+        return 0
+    typed = re.sub(r"^매?월 ?", "", typed) if kind is Kind.MONTHLY else typed
     if _IN_MAN.fullmatch(typed) and (won := read_won(f"{typed}만")) is not None:
         if kind is Kind.SUM or abs(won) <= _MOST_A_MONTH:
             return won
@@ -141,6 +144,8 @@ def _won(typed: str, kind: Kind) -> int | None:
 def _percent(typed: str, least: float, most: float) -> float | None:
     if (percent := _number(re.sub(r"^연 ?| ?(%|퍼센트|프로)$", "", typed))) is None:
         return None
+    if 0 < abs(percent) < 1 and typed[-1].isdigit():
+        raise Refusal(words("which_percent", typed=f"{percent:f}", hundredfold=f"{(100 * percent).normalize():f}"))
     if not least <= (share := float(percent / 100)) <= most:
         raise Refusal(words("percent_range", least=f"{100 * least:g}", most=f"{100 * most:g}"))
     return share

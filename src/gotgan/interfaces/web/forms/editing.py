@@ -6,6 +6,7 @@ from typing import Any
 from gotgan.base.errors import BadInput, NotFound, Problem
 from gotgan.base.messages import Text
 from gotgan.household.checks import parse_household
+from gotgan.household.events import KINDS
 from gotgan.household.model import Household, Role
 from gotgan.household.sources import Stale
 from gotgan.importers.merging.edits import name_of
@@ -70,9 +71,8 @@ def saved(household: Household, spot: Spot, form: Mapping[str, Any]) -> Househol
         _put(fields, spot.path, row)
     else:
         fields = row
-    if before and spot.path[:-1] == ("properties",):  # a loan finds its security by name
-        for loan in (it for it in fields["loans"] or () if it["secured_on"] == before["name"]):
-            loan["secured_on"] = row["name"]
+    if before and spot.path[:-1] in (("properties",), ("loans",)):
+        _follow_the_name(fields, str(spot.path[0]), before["name"], row["name"])
     try:
         return parse_household(fields, members_required=False)
     except BadInput as refusal:
@@ -96,6 +96,16 @@ def with_no_rows(household: Household, spot: Spot, *, known: bool) -> Household:
     if not value_at(fields, path):
         _put(fields, path, [] if known else None)
     return parse_household(fields, members_required=False)
+
+
+def _follow_the_name(fields: Fields, section: str, was: str, now: str) -> None:
+    """A loan finds its security by name, and an event its property or loan."""
+    naming = [(loan, "secured_on") for loan in fields["loans"] or () if section == "properties"]
+    for event in fields["plan"]["events"]:
+        naming += [(event, slot.name) for slot in KINDS[event["kind"]].slots() if slot.names == section]
+    for row, field in naming:
+        if row[field] == was and all(it["name"] != was for it in fields[section]):
+            row[field] = now
 
 
 def _put(fields: Any, path: Path, value: Any) -> None:

@@ -15,7 +15,7 @@ from gotgan.household.ledger import Version
 from gotgan.household.observed import observe
 from gotgan.household.sources import Stale
 from gotgan.importers.sorting.parties import Parties
-from gotgan.importers.sorting.questions import Answers, can_be_answered, question_about, questions
+from gotgan.importers.sorting.questions import Answers, can_be_answered, question_about, questions, rows_under
 from gotgan.importers.sorting.spending import Category, category_of, spending_of
 from gotgan.interfaces.web.changing import Back, Seen, address_of, changed
 from gotgan.interfaces.web.render import text
@@ -75,22 +75,32 @@ def transactions(visit: Adviser, customer_id: int, search: Annotated[Search, Que
         files=sorted({it.file for it in rows}),
         kinds=KINDS,
         categories=list(Category),
-        party_of=lambda row: parties.question_id(row) if can_be_answered(row) else None,
+        id_of=lambda row: parties.row_id(row) if can_be_answered(row) else None,
     )
 
 
 @router.get("/transactions/sort")
 def sorting_form(
-    visit: Adviser, customer_id: int, party: Annotated[str, Query(max_length=40)], back: Back = ""
+    visit: Adviser, customer_id: int, row: Annotated[str, Query(max_length=40)], whole: bool = False, back: Back = ""
 ) -> Response:
+    """About that one row or, with `whole`, about all of its party's that are like it."""
     version, back = households(visit.app).get(customer_id), back or "/transactions"
     rows = households(visit.app).transactions(version)
+    alone = question_about(row, rows)
+    party = Parties().id_in_force(rows_under(row, rows)[0])
+    alike = question_about(party, rows)
+    # A party with one payment so far is answered as a party, so that later files follow.
+    has_choice = alike.count > alone.count
+    question = alike if whole or not has_choice else alone
     return _page(
         visit,
         "sorting.html",
         version,
-        question=question_about(party, rows),
-        found=find(version.household, [it for it in rows if can_be_answered(it)], Search(party=party)),
+        question=question,
+        scopes=[(False, alone), (True, alike)] if has_choice else [],
+        is_alone=question.id == row,
+        row=row,
+        found=find(version.household, rows, Search(party=question.id)),
         back=back,
         way_back=address_of(visit, back),
     )
