@@ -15,10 +15,8 @@ from testbed.needs import shared
 from testbed.statements import bank
 
 DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 360, "height": 740}
-RULES = {
-    "resultTypes": ["violations"],
-    "runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"],
-}
+EVERY_RULE = {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]}
+BY_WIDTH = {"type": "rule", "values": ["target-size", "scrollable-region-focusable", "link-in-text-block"]}
 HOME, FILED = "/console/customers/1", "/console/customers/2"
 TRYING = urlencode({"scenario": '{"retirement_age": 63, "events": [{"id": "a", "amount": -50000000, "age": 66}]}'})
 
@@ -38,7 +36,7 @@ def with_the_strategy(page):
 
 def with_an_events_form(page):
     page.click("#add-event")
-    page.locator("#kinds button").first.click()
+    page.locator("#kinds :is(a, button):not([popovertargetaction])").first.click()
     expect(page.locator("#event .field").first).to_be_visible()
 
 
@@ -108,8 +106,8 @@ def page(tmp_path_factory):
         yield page
 
 
-def serious(page):
-    found = Axe().run(page, options=RULES).response["violations"]
+def serious(page, rules=EVERY_RULE):
+    found = Axe().run(page, options={"resultTypes": ["violations"], "runOnly": rules}).response["violations"]
     return [
         (it["id"], node["html"][:120])
         for it in found
@@ -134,4 +132,8 @@ def test_a_page_is_accessible_on_a_desk_and_on_a_phone(page, address, act):
         act(page)
     on_a_desk = serious(page)
     page.set_viewport_size(PHONE)
-    assert (on_a_desk, serious(page), page.evaluate("document.documentElement.scrollWidth")) == ([], [], PHONE["width"])
+    assert (on_a_desk, serious(page, BY_WIDTH), page.evaluate("document.documentElement.scrollWidth")) == (
+        [],
+        [],
+        PHONE["width"],
+    )

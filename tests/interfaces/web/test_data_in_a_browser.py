@@ -183,7 +183,7 @@ def test_an_upload_says_what_it_added_and_its_notes_outlast_a_save_until_it_is_w
     follow(page, "본인 정보 적기")
     save(page, {"birth_date": "1970-01-02"})
     follow(page, "자료")
-    expect(page.locator(".given")).to_contain_text(["생년월일 1970-01-02", "한 번만 셌습니다", "오월.csv"])
+    expect(page.locator(".given")).to_contain_text(["한 번만 셌습니다", "오월.csv", "생년월일 1970-01-02"])
     for left in (2, 1, 0):
         press(page, "철회")
         expect(page.locator(".given")).to_have_count(left)

@@ -85,7 +85,8 @@ def to_svg(spec: Mapping[str, Any], description: Text, language: Language) -> Ma
 
 @lru_cache(maxsize=64)
 def _draw(spec: str) -> str:
-    drawing = _easel.draw(spec)
+    # The whole is one image with a description, so its nameless parts must not be announced.
+    drawing = re.sub(r'(<g [^>]*?) role="graphics-\w+" aria-roledescription="[\w ]+"', r"\1", _easel.draw(spec))
     # Vega numbers clip paths and gradients from 1 in every chart, and they would collide in one page.
     prefix = "c" + hashlib.sha256(spec.encode()).hexdigest()[:8]
     return re.sub(r'( id="|="url\(#)(?=clip|gradient)', rf"\g<1>{prefix}", drawing)

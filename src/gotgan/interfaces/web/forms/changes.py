@@ -23,16 +23,22 @@ def in_words(change: Change) -> Worded:
         return Worded(what, None, words("nothing"))
     if change.value is None and change.was == [] and not spot.control:
         return Worded(what, None, words("unknown"))
-    is_row = not spot.control and isinstance(change.value or change.was, dict)
-    now = words("removed") if is_row and change.value is None else _shown(spot, change.value)
-    return Worded(what, None if change.was in (None, []) and not spot.control else _shown(spot, change.was), now)
+    was, now = change.was, change.value
+    if isinstance(was, dict) and isinstance(now, dict):  # a row that is kept whole: only what differs
+        differing = [name for name in now if now[name] != was.get(name)]
+        was, now = ({name: it.get(name) for name in ("kind", *differing)} for it in (was, now))
+    elif not spot.rest:  # `what` names the row already
+        was, now = (it | {"name": None, "month": None} if isinstance(it, dict) else it for it in (was, now))
+    is_removed = now is None and isinstance(was, dict) and not spot.control
+    before = None if was in (None, []) and not spot.control else _shown(spot, was)
+    return Worded(what, before, words("removed") if is_removed else _shown(spot, now))
 
 
 def _shown(spot: Spot, value: Any) -> Text:
     if value is None:
         return words("unknown")
     if spot.rest.startswith("events") and isinstance(value, dict):
-        kind = KINDS[value.get("kind", "sum")]
+        kind = KINDS[value.get("kind") or "sum"]
         return Text.join(": ", [kind.label(), _stated(event_controls(kind), value)])
     if isinstance(value, dict):
         for step in reversed(spot.rest.split(".") if spot.rest else ()):
