@@ -18,6 +18,7 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from benchmarks.chat import HOUSEHOLD
@@ -28,7 +29,7 @@ from testbed.servers import MySQL, Server, gotgan_server
 
 CONVERSATIONS, SECONDS = 64, 40
 LEAST_SHARE, MOST_GROWTH = 0.8, 1.1
-REPORTS, ROUNDS, ROUND_SECONDS, MOST_SLOWING = 60, 4, 6, 2
+REPORTS, ROUNDS, ROUND_SECONDS, MOST_SLOWING = 60, 3, 6, 2
 CORES = os.cpu_count() or 1
 
 
@@ -114,33 +115,44 @@ def flood(server: Server, headers: dict, stop: threading.Event, *, hangs_up: boo
         return Counter(pool.map(report, [int.from_bytes(os.urandom(4)) for _ in range(REPORTS)]))
 
 
+def pester(server: Server, headers: dict, stop: threading.Event, customer_id: int) -> Counter[int | None]:
+    """The chat's costliest question, again and again, and never of the same scenario."""
+    chat = {"workflow_type": "RETIREMENT_SIMULATION", "mode": "CHAT", "customer_id": customer_id}
+    chat["session_id"], post, statuses = str(customer_id), poster(server.port, headers), Counter[int | None]()
+    for man in itertools.takewhile(lambda _: not stop.is_set(), itertools.count(200)):
+        turn = {"message_id": str(man), "message": f"생활비를 {man}만원으로 하고 가장 좋은 전략을 알려줘"}
+        statuses[200 if b'"answered"' in post("/agents/supervisor/run", chat | turn) else None] += 1
+    return statuses
+
+
 def abuse(home: Path) -> None:
     """One worker, so that the others cannot be lucky. Quiet and abused rounds alternate, as the machine drifts."""
-    amounts, rounds = itertools.count(2_400_001, 10), [False, True] * (ROUNDS // 2)
-    with App(home=home) as app:
+    amounts = itertools.count(2_400_001, 10)
+    with App(home=home) as app, gotgan_server(home) as server, ThreadPoolExecutor(1) as pool:
         others, customer_id = bearer(new_key(app, "service")), new_customer(app)
-        abusers = [bearer(new_token(app, new_customer(app))) for _ in rounds]  # so that no rate limit helps
-    quiet, abused, statuses, peak = [], [], Counter[int | None](), 0.0
-    with gotgan_server(home) as server, ThreadPoolExecutor(1) as pool:
-        converse(server, customer_id, amounts, SECONDS / 4, others)
-        usual = memory_mb(server)
-        for abuser, hangs_up in zip(abusers, rounds, strict=True):
-            quiet += converse(server, customer_id, amounts, ROUND_SECONDS, others, pause=0.1)
-            flooding = pool.submit(flood, server, abuser, stop := threading.Event(), hangs_up=hangs_up)
-            abused += converse(server, customer_id, amounts, ROUND_SECONDS, others, pause=0.1)
-            peak = max(peak, memory_mb(server))
-            stop.set()
-            statuses += flooding.result()
-            time.sleep(2)
-    print(
-        f"One token sends {REPORTS} reports at once, {ROUNDS} times: {statuses[429]} refused, {statuses[200]} answered"
-    )
-    print(f"  memory {usual:.0f} MB, then {peak:.0f} MB; {(quiet + abused).count(None)} errors for the others")
-    for name, place in (("median", 9), ("p95", 18)):
-        before, during = (statistics.quantiles(filter(None, it), n=20)[place] * 1000 for it in (quiet, abused))
-        judge(
-            f"  their {name}: {before:.0f} ms, then {during:.0f} ms", "at most double", during <= MOST_SLOWING * before
-        )
+        talk = partial(converse, server, customer_id, amounts, ROUND_SECONDS, others, pause=0.1)
+        abuses = {
+            f"sends {REPORTS} reports at once": lambda *given: flood(*given[:3], hangs_up=False),
+            "sends them and hangs up": lambda *given: flood(*given[:3], hangs_up=True),
+            "keeps asking the chat for strategies": pester,
+        }
+        talk()
+        for deed, do in abuses.items():
+            quiet, abused, statuses, usual, peak = [], [], Counter[int | None](), memory_mb(server), 0.0
+            for _ in range(ROUNDS):
+                quiet += talk()
+                abuser = new_customer(app)  # a new one, so that no rate limit helps
+                doing = pool.submit(do, server, bearer(new_token(app, abuser)), stop := threading.Event(), abuser)
+                abused += talk()
+                peak = max(peak, memory_mb(server))
+                stop.set()
+                statuses += doing.result()
+                time.sleep(1)
+            print(f"One token {deed}: {statuses[429]} refused, {statuses[200]} answered")
+            print(f"  memory {usual:.0f} MB, then {peak:.0f} MB; {(quiet + abused).count(None)} errors for the others")
+            for name, place in (("median", 9), ("p95", 18)):
+                calm, during = (statistics.quantiles(filter(None, it), n=20)[place] * 1000 for it in (quiet, abused))
+                judge(f"  their {name}: {calm:.0f} ms, then {during:.0f} ms", "double", during <= MOST_SLOWING * calm)
 
 
 def main() -> None:

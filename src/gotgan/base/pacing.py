@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from contextvars import ContextVar
 
+LONG_AFTER_STEPS = 20  # a plain what-if takes under ten, and a search for a strategy a thousand
+
 pacer: ContextVar[Callable[[], None] | None] = ContextVar("pacer", default=None)
 
 

@@ -21,6 +21,7 @@ from gotgan.interfaces.web import mount
 from testbed.callers import bearer, client_of, new_customer, new_key, new_token
 from testbed.households import document
 from testbed.servers import wait_until
+from testbed.talk import Talk
 
 FORM = {"Content-Type": "multipart/form-data; boundary=b", "Content-Length": "5000000"}
 BEGUN = b'--b\r\nContent-Disposition: form-data; name="files"; filename="a.csv"\r\n\r\n'
@@ -120,6 +121,14 @@ def test_the_engine_gives_way_between_its_steps(app, monkeypatch):
     monkeypatch.setattr(shares(app), "pace", lambda ticket, may_stop: paced.append((ticket.cost, may_stop)))
     client_of(app).post("/api/simulations/answers", json={"household": document(), "question": "max_spending"})
     assert len(paced) > 1 and set(paced) == {(8, True)}
+
+
+def test_a_chats_message_is_costly_once_it_turns_out_to_be(app, monkeypatch):
+    left, leave, talk = [], shares(app).leave, Talk(app)
+    monkeypatch.setattr(shares(app), "leave", lambda ticket: left.append(ticket) or leave(ticket))
+    for message in ("생활비를 250만원으로 하면?", "국민연금 언제 받는 게 좋아?"):
+        client_of(app).post("/agents/supervisor/run", json=talk.body(message))
+    assert [bool(it.weight) for it in left] == [False, True]
 
 
 @pytest.mark.parametrize(("path", "status"), [("/console/imports", 303), ("/api/imports", 401)])

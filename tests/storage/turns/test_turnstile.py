@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from gotgan.base.pacing import LONG_AFTER_STEPS, give_way
 from gotgan.storage.turns.turnstile import Turnstile
 
 
@@ -40,3 +41,18 @@ def test_a_turn_that_fails_lets_the_next_one_in():
     for _ in range(2):
         with pytest.raises(LookupError), turnstile.passing():
             raise LookupError
+
+
+def test_a_long_calculation_lets_the_next_turn_in():
+    turnstile, entered = Turnstile(1, patience_seconds=3600), threading.Event()
+
+    def follow():
+        with turnstile.passing():
+            entered.set()
+
+    with turnstile.passing():
+        threading.Thread(target=follow, daemon=True).start()
+        assert not entered.wait(0.05)
+        for _ in range(LONG_AFTER_STEPS):
+            give_way()
+        assert entered.wait(60)

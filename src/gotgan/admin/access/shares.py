@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from gotgan.admin.access.model import Caller, Role, TooMuchAtOnce
+from gotgan.base.pacing import LONG_AFTER_STEPS
 
 # A cost of 1 is about one chat turn, or one simulation on 10,000 paths.
 COSTLY = 8
@@ -42,6 +43,7 @@ class Ticket:
     cost: float
     started: Future[None] = field(default_factory=Future)
     gone: bool = False
+    steps: int = 0
     step_began: float = 0.0
 
     @property
@@ -94,7 +96,12 @@ class Shares:
             self._changed.notify_all()
 
     def pace(self, ticket: Ticket, *, may_stop: bool) -> None:
-        """Between two steps of costly work."""
+        """Between two steps. What a chat's message costs is not known beforehand, so it is found out here."""
+        ticket.steps += 1
+        if not ticket.weight:
+            if ticket.steps >= LONG_AFTER_STEPS:
+                ticket.cost, ticket.step_began = COSTLY, time.monotonic()
+            return
         now = time.monotonic()
         until = now + _GIVEN_WAY_FOR * (now - ticket.step_began)
         with self._changed:

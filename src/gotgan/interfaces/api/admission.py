@@ -59,9 +59,8 @@ async def admitted(request: Request, caller: Caller, fields: dict[str, Any]) -> 
             await asyncio.wait([watching, asyncio.wrap_future(ticket.started)], return_when=asyncio.FIRST_COMPLETED)
             if ticket.gone:
                 raise CallerGone
-        if ticket.weight:
-            stores_nothing = request.scope["route"].path_format.startswith("/api/simulations")
-            pacer.set(partial(all_shares.pace, ticket, may_stop=stores_nothing))
+        stores_nothing = request.scope["route"].path_format.startswith("/api/simulations")
+        pacer.set(partial(all_shares.pace, ticket, may_stop=stores_nothing))
         yield
     finally:
         pacer.set(None)
