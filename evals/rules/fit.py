@@ -1,8 +1,8 @@
 """Fits `chat/rules/fitted.npz`: `python -m evals.rules.fit`. Run it after a change to the entries' questions or words.
 
 It learns from the entries' own wordings, `examples.jsonl` and `regression.jsonl`.
-First comes a ridge regression for each entry. Then each example is scored as if it had been left out, and a small
-network learns from those scores and the other signs how likely a candidate is to be the answer.
+First comes a ridge regression for each entry. Then each example is scored as if it had been left out, and a
+conditional logit learns from those scores and the other signs how likely a candidate is to be the answer.
 """
 
 import hashlib
@@ -24,9 +24,11 @@ from gotgan.chat.rules.signs import Knowledge, candidates
 from gotgan.chat.rules.subjects import settled
 from gotgan.chat.rules.words import Reading, vocabulary
 
+COLUMNS = (*entries(), likeness.NO_ENTRY)
+ALL = ""  # counts an entry's examples, beside the notions that they hold
 RIDGE = 0.15
 LEAST_WEIGHT = 0.02
-HIDDEN, STEPS, DECAY = 12, 400, 4e-4
+STEPS, DECAY = 15, 0.5
 WITHOUT_ITS_ENTRY = 0.03  # the weight of a case with its entry taken away, since a neighbour often does answer it
 
 
@@ -78,13 +80,18 @@ def regress(known, rows):
         else:
             kernel[np.ix_(places, places)] += np.outer(values, values)
     kernel += (dense := np.array(common)).T @ dense
-    wanted, order = np.zeros((len(rows), len(entries())), np.float32), {it: at for at, it in enumerate(entries())}
+    wanted, order = np.zeros((len(rows), len(COLUMNS)), np.float32), {it: at for at, it in enumerate(COLUMNS)}
     for place, it in enumerate(known):
-        wanted[place, [order[name] for name in it.right]] = [1, *[0.5] * len(it.right)][: len(it.right)]
+        wanted[place, [order[name] for name in it.right[1:]]] = 0.5
+        wanted[place, order[it.right[0] if it.right else likeness.NO_ENTRY]] = 1
     inverted = inverse(kernel)
     dual = inverted @ wanted
     weights = {term: values @ dual[places] for term, (places, values) in columns.items()}
     return weights, wanted - dual / np.diag(inverted)[:, None]
+
+
+def shares(held):
+    return {notion: round(count / held[ALL], 2) for notion, count in sorted(held.items()) if notion != ALL}
 
 
 def left_out(example, own_terms, scores, counts, told, total):
@@ -98,54 +105,39 @@ def left_out(example, own_terms, scores, counts, told, total):
         return whole if len(kept) == len(whole.wordings) else replace(whole, wordings=kept)
 
     def notions(name):
-        return (told[name] - Counter(example.reading.notions)).keys() if name == first else told[name].keys()
+        return shares(told[name] - Counter((ALL, *example.reading.notions)) if name == first else told[name])
 
-    def count(term):
-        return counts[term] - (term in own_terms)
-
-    rarity = cache(lambda term: likeness.rarity_of(count(term), total))
-    by_entry = dict(zip(entries(), scores.tolist(), strict=True))
-    return candidates(example.reading, Knowledge(by_entry, without, notions, count, rarity))
+    rarity = cache(lambda term: likeness.rarity_of(counts[term] - (term in own_terms), total))
+    by_entry = dict(zip(COLUMNS, scores.tolist(), strict=True))
+    return candidates(example.reading, Knowledge(by_entry, without, notions, rarity))
 
 
 def judge(cases):
-    """A conditional logit, with no entry as one more choice and one hidden layer, by Adam."""
+    """A conditional logit, with no entry as one more choice, by Newton's method."""
     choices = []
     for example, found in cases:
         is_right = [it.entry in example.right for it in found]
         choices.append((found, is_right, 0.5 if example.source == "asks" else 1))
         if any(is_right) and (rest := [it for it in found if it.entry not in example.right]):
             choices.append((rest, [False] * len(rest), WITHOUT_ITS_ENTRY))
-    signs = np.float32([list(it.signs.values()) for found, _, _ in choices for it in found])
+    signs = np.array([list(it.signs.values()) for found, _, _ in choices for it in found])
     right = np.array([it for _, is_right, _ in choices for it in is_right])
-    case = np.repeat(np.arange(len(choices)), [len(found) for found, _, _ in choices])
-    shares = np.array([it for *_, it in choices])[case] / len(cases)
-    centre, spread = signs.mean(0), signs.std(0)
-    centre[0], spread[0] = 0, 1  # the first sign is the constant
-    signs, random = (signs - centre) / spread, np.random.default_rng(0)
-    shapes = ((len(centre),), (len(centre), HIDDEN), (HIDDEN,))
-    layers = [random.normal(0, 0.1, it).astype(np.float32) for it in shapes]
-    means, squares = ([np.zeros_like(it) for it in layers] for _ in range(2))
-    for step in range(1, STEPS + 1):
-        hidden = np.tanh(signs @ layers[1])
-        odds = np.exp((signs @ layers[0] + hidden @ layers[2]).astype(float))
-        error = (
-            odds / (1 + np.bincount(case, odds))[case] - odds * right / (np.bincount(case, odds * right) + 1e-30)[case]
-        )
-        error = (error * shares).astype(np.float32)
-        slopes = (error @ signs, signs.T @ (np.outer(error, layers[2]) * (1 - hidden**2)), error @ hidden)
-        for layer, slope, mean, square, decay in zip(layers, slopes, means, squares, (0.1, 4, 1), strict=True):
-            whole = slope + DECAY * decay * layer
-            mean += 0.1 * (whole - mean)
-            square += 0.01 * (whole**2 - square)
-            layer -= 0.06 * (1 - step / STEPS) * mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-8)
-    for layer in layers[:2]:  # so that it takes the signs as they come
-        layer.T[...] /= spread
-        layer[0] -= centre @ layer
-    return layers
+    lengths = np.array([len(found) for found, _, _ in choices])
+    case, starts = np.repeat(np.arange(len(choices)), lengths), np.cumsum(lengths) - lengths
+    weights, worth = np.array([it for *_, it in choices]), np.zeros(signs.shape[1])
+    for _ in range(STEPS):
+        odds = np.exp(signs @ worth)
+        chances = odds / (1 + np.bincount(case, odds))[case]
+        among_right = odds * right / (np.bincount(case, odds * right) + 1e-30)[case]
+        means = np.add.reduceat(signs * chances[:, None], starts)
+        slope = (weights[case] * (among_right - chances)) @ signs - DECAY * worth
+        curve = (signs.T * (weights[case] * chances)) @ signs - (means.T * weights) @ means
+        step = np.linalg.solve(curve + DECAY * np.eye(len(worth)), slope)
+        worth += step / max(np.abs(step).max() / 2, 1)
+    return worth
 
 
-def save(weights, counts, told, total, layers):
+def save(weights, counts, told, total, worth):
     def text(lines):
         return np.frombuffer("\n".join(lines).encode(), np.uint8)
 
@@ -155,7 +147,7 @@ def save(weights, counts, told, total, layers):
         likeness.FITTED,
         entries=text(entries()),
         questions=text(asked),
-        told=text(" ".join(sorted(told[it])) for it in entries()),
+        told=text(" ".join(f"{notion} {share}" for notion, share in shares(told[it]).items()) for it in entries()),
         terms=text(kept),
         digest=text([digest()]),
         examples=total,
@@ -165,12 +157,12 @@ def save(weights, counts, told, total, layers):
         weights=np.rint(np.concatenate([weights[term][it] for term, it in kept.items()]) / likeness.STEP).astype(
             np.int16
         ),
-        **dict(zip(("direct", "hidden", "output"), layers, strict=True)),
+        worth=worth,
     )
 
 
-def outcome(example, found, layers):
-    if sure := finding.answering(finding.likeliest(found, layers), example.reading) if found else ():
+def outcome(example, found, worth):
+    if sure := finding.answering(finding.likeliest(found, worth), example.reading) if found else ():
         return "wrong" if set(sure).isdisjoint(example.right) else "right" if len(sure) == 1 else "one of two"
     return "unanswered" if example.right else "declined"
 
@@ -179,8 +171,8 @@ def fit():
     known = list(examples())
     terms = [likeness.terms(it.reading) for it in known]
     counts, told = Counter(term for it in terms for term in it), defaultdict(Counter)
-    for it in (it for it in known if it.right):
-        told[it.right[0]].update(it.reading.notions)
+    for it in (it for it in known if it.right and it.source != "answers"):
+        told[it.right[0]].update((ALL, *it.reading.notions))
     rarity = cache(lambda term: likeness.rarity_of(counts[term], len(known)))
     weights, scores = regress(known, [likeness.weighed(it, rarity) for it in terms])
     cases = [
@@ -188,14 +180,14 @@ def fit():
         for place, it in enumerate(known)
         if it.source not in ("cues", "answers")
     ]
-    layers = judge([it for it in cases if it[1]])
-    save(weights, counts, told, len(known), layers)
-    return cases, layers
+    worth = judge([it for it in cases if it[1]])
+    save(weights, counts, told, len(known), worth)
+    return cases, worth
 
 
-def report(cases, layers):
+def report(cases, worth):
     for source in ("asks", "examples", "regression"):
-        counts = Counter(outcome(*it, layers) for it in cases if it[0].source == source)
+        counts = Counter(outcome(*it, worth) for it in cases if it[0].source == source)
         print(f"{source}, each left out:", ", ".join(f"{count} {name}" for name, count in counts.most_common()))
 
 

@@ -1,4 +1,5 @@
 import unicodedata
+from datetime import date
 
 import pytest
 
@@ -8,8 +9,10 @@ from evals.sets import NO_SURPRISES, read_set, surprises
 from gotgan.chat import rules
 from gotgan.chat.rules.book import entries
 from gotgan.chat.rules.likeness import fitted
+from gotgan.law import Law
 from testbed.households import household, member
 
+LAW = Law.load().on(date(2026, 12, 15))
 TEACHER = household(
     members=[member(other_pensions=[{"name": "사학연금", "kind": "occupational", "monthly": 3_000_000}])]
 )
@@ -37,6 +40,15 @@ def test_a_story_around_the_question_does_not_hide_it():
 
 def test_a_rule_does_not_pass_for_the_sum_that_was_asked():
     assert sure("퇴직금 3억에 근속 21년인데 세액은?") is None
+
+
+def test_two_entries_answer_a_question_that_asks_both():
+    match = rules.find("이자하고 배당 얼마 넘으면 종합과세예요? 부부 합산인가요")
+    reply = rules.answer(match.entries[0], LAW, beside=match.beside(match.entries[0])).text.ko
+
+    assert set(match.entries) == {"savings.global_tax", "savings.global_tax_couple"}
+    assert all(rules.question(it).ko in reply for it in match.entries)
+    assert "5월에 신고" in reply and "차명계좌" in reply
 
 
 def test_an_offered_question_finds_its_entry_in_either_language():

@@ -24,7 +24,7 @@ from gotgan.household.model import Household
 # Chosen on examples that were each left out in turn, by `evals/rules/fit.py`.
 SURE = 0.8
 SURE_OF_TWO = 0.75
-_WORTH_ANSWERING = 0.08  # as the second of two
+_WORTH_ANSWERING = 0.07  # as the second of two
 _WORTH_OFFERING = 0.1  # where the message names no scheme
 _OFFERED = 3
 _LONGEST = 600  # characters read, from the end
@@ -63,14 +63,16 @@ def find(message: str, household: Household | None = None, previous: str | None 
     learnt = fitted()
     if chosen := learnt.questions.get(bare(message[-_LONGEST:])):
         return Match(Fit.SURE, 1.0, (chosen,))
-    schemes = _schemes(profile(previous).wordings[0].notions) if previous and previous in learnt.told else frozenset()
+    schemes = (
+        _schemes(profile(previous).wordings[0].notions) if previous and previous in learnt.entries else frozenset()
+    )
     reading = settled(vocabulary().read(message[-_LONGEST:]), usual_pension(household, schemes))
     if schemes and reading.known and not _schemes(reading.notions):
         reading = Reading(
             reading.text, (*reading.known, *(Word(it, "", -1) for it in sorted(schemes))), reading.unknown
         )
-    known = Knowledge(learnt.scores(reading), profile, learnt.told.__getitem__, learnt.count, learnt.rarity)
-    ranked = likeliest(candidates(reading, known), learnt.layers)
+    known = Knowledge(learnt.scores(reading), profile, learnt.told, learnt.rarity)
+    ranked = likeliest(candidates(reading, known), learnt.worth)
     named, own = _schemes(reading.notions), not is_about_others(reading)
     if not ranked or (not named and ranked[0][0] < _WORTH_OFFERING):
         return Match(Fit.NONE, 0.0)
@@ -82,25 +84,24 @@ def find(message: str, household: Household | None = None, previous: str | None 
     return Match(Fit.NEAR if nearest else Fit.NONE, round(chance / 2, 2), tuple(nearest[:_OFFERED]), unread, own)
 
 
-def likeliest(found: list[Candidate], layers: Sequence[NDArray[np.float64]]) -> list[tuple[float, Candidate]]:
+def likeliest(found: list[Candidate], worth: NDArray[np.float64]) -> list[tuple[float, Candidate]]:
     """With each one's probability. That no entry answers has odds of one."""
     if not found:
         return []
-    direct, hidden, output = layers
     signs = np.array([list(it.signs.values()) for it in found])
-    odds = np.exp(signs @ direct + np.tanh(signs @ hidden) @ output)
+    odds = np.exp(signs @ worth)
     return sorted(zip((odds / (1 + odds.sum())).tolist(), found, strict=True), key=lambda it: -it[0])
 
 
 def answering(ranked: Sequence[tuple[float, Candidate]], reading: Reading) -> tuple[str, ...]:
-    """The likeliest entry, or the likeliest two where the question lies between them or asks both."""
+    """The likeliest entry, with the second where that may well be the one, or the question asks both."""
     if _WHAT_IF.search(reading.text) and _A_SUM.search(reading.text) and "exceed" not in reading.notions:
         return ()
     if _A_SUM.search(reading.text) and _ASKS_WHAT_IT_COMES_TO.search(reading.question):
         return ()  # that takes a calculation, and the rule alone would pass for its answer
-    for count, bar in ((1, SURE), (2, SURE_OF_TWO)):
+    for count, bar in ((2, SURE_OF_TWO), (1, SURE)):
         chances, some = zip(*ranked[:count], strict=True)
-        if sum(chances) >= bar and chances[-1] >= _WORTH_ANSWERING and _cover(some, reading):
+        if len(some) == count and sum(chances) >= bar and chances[-1] >= _WORTH_ANSWERING and _cover(some, reading):
             return tuple(it.entry for it in some)
     return ()
 

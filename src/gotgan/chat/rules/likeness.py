@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from gotgan.chat.rules.words import Rank, Reading, vocabulary
 
 FITTED = Path(__file__).with_name("fitted.npz")
+NO_ENTRY = ""
 STEP = 1 / 400  # weights are stored as whole numbers of this
 
 _PAIR_OR_WORD = re.compile(r"(?=([가-힣]{2}|(?<![a-z])[a-z]{3,}))")
@@ -53,11 +54,11 @@ def rarity_of(count: float, examples: int) -> float:
 
 
 class Fitted:
-    """A ridge regression for each entry, as a sparse table by term, and the small network that judges candidates."""
+    """A ridge regression for each entry, as a sparse table by term, and what each sign of a candidate is worth."""
 
     def __init__(self, arrays: Mapping[str, NDArray[np.generic]]) -> None:
         self.entries, names, told = (arrays[it].tobytes().decode().split("\n") for it in ("entries", "terms", "told"))
-        self.told = {entry: frozenset(it.split()) for entry, it in zip(self.entries, told, strict=True)}
+        self._told = dict(zip(self.entries, told, strict=True))
         self.questions = dict(it.split() for it in arrays["questions"].tobytes().decode().split("\n"))
         self.digest = arrays["digest"].tobytes().decode()
         self._places = {term: place for place, term in enumerate(names)}
@@ -65,23 +66,24 @@ class Fitted:
         self._examples = int(arrays["examples"].item())
         self._ends = np.cumsum([0, *arrays["lengths"].tolist()])
         self._columns, self._weights = arrays["columns"].astype(np.intp), arrays["weights"].astype(np.float32) * STEP
-        self.layers = [arrays[it].astype(float) for it in ("direct", "hidden", "output")]
+        self.worth = arrays["worth"].astype(float)
 
-    def count(self, term: str) -> int:
-        """How many examples hold the term."""
-        return self._counts[self._places[term]] if term in self._places else 0
+    def told(self, entry: str) -> dict[str, float]:
+        """Of the entry's examples, the share that holds each notion."""
+        words = self._told[entry].split()
+        return dict(zip(words[::2], map(float, words[1::2]), strict=True))
 
     def rarity(self, term: str) -> float:
-        return rarity_of(self.count(term), self._examples)
+        return rarity_of(self._counts[self._places[term]] if term in self._places else 0, self._examples)
 
     def scores(self, reading: Reading) -> dict[str, float]:
         """About one for a typical question of the entry, and about nought for any other."""
-        totals = np.zeros(len(self.entries))
+        totals = np.zeros(len(self.entries) + 1)
         for term, value in weighed(terms(reading), self.rarity).items():
             if (place := self._places.get(term)) is not None:
                 row = slice(self._ends[place], self._ends[place + 1])
                 totals[self._columns[row]] += value * self._weights[row]
-        return dict(zip(self.entries, totals.tolist(), strict=True))
+        return dict(zip((*self.entries, NO_ENTRY), totals.tolist(), strict=True))
 
 
 @cache

@@ -1,10 +1,10 @@
 """The signs that an entry is, or is not, the one that a message asks for."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from gotgan.chat.rules.likeness import pairs
+from gotgan.chat.rules.likeness import NO_ENTRY, pairs
 from gotgan.chat.rules.profiles import Cue, Profile
 from gotgan.chat.rules.words import Rank, Reading, Word, vocabulary
 
@@ -12,6 +12,7 @@ _CANDIDATES = 6
 _LEAST_LIKENESS = 0.03
 _IN_THE_STORY = 0.5
 _CORE = 0.6  # a notion in this share of an entry's wordings is what the entry is about
+_UNSEEN = 0.02  # the share given to a notion that none of the examples has
 _MOST_COUNTED = 3
 
 
@@ -26,18 +27,19 @@ class Knowledge(NamedTuple):
 
     scores: Mapping[str, float]
     profile: Callable[[str], Profile]
-    told: Callable[[str], Set[str]]  # the notions that an entry's examples hold
-    count: Callable[[str], int]
+    told: Callable[[str], Mapping[str, float]]  # the share of an entry's examples that hold each notion
     rarity: Callable[[str], float]
 
 
 def candidates(reading: Reading, known: Knowledge) -> list[Candidate]:
-    ranked = sorted(known.scores, key=known.scores.__getitem__, reverse=True)[:_CANDIDATES]
+    ranked = sorted(filter(None, known.scores), key=known.scores.__getitem__, reverse=True)[:_CANDIDATES]
     message = _Message(reading, known)
     found = [message.against(known.profile(it)) for it in ranked if known.scores[it] >= _LEAST_LIKENESS]
     for it in found:
         score, rival = known.scores[it.entry], known.scores[ranked[it.entry == ranked[0]]]
-        it.signs.update(likeness=score, log_likeness=math.log(score), lead=score - rival)
+        it.signs.update(
+            likeness=score, log_likeness=math.log(score), lead=score - rival, like_no_entry=known.scores[NO_ENTRY]
+        )
     _mark_rivals(reading, found, known)
     return found
 
@@ -64,7 +66,6 @@ class _Message:
         self._notions_mass, self._pairs_mass = self._mass(self._notions) or 1, sum(self._pairs.values()) or 1
         self._words = [it for it in reading.known if it.meaning not in vocabulary().interchangeable]
         self._telling = {it.meaning for it in self._words if vocabulary().ranks[it.meaning] is not Rank.TURN}
-        self._new = {it for it in reading.unknown if not all(map(known.count, pairs(it.meaning)[:2]))}
 
     def against(self, profile: Profile) -> Candidate:
         ranks, shares, asks_at = vocabulary().ranks, profile.shares, self._reading.asks_at
@@ -74,11 +75,9 @@ class _Message:
         unasked = [it for it in self._words if it.meaning not in shares]
         unread = [it for it in unasked if it.meaning not in answered and it.meaning not in told]
         strange = [it for it in self._reading.unknown if it.meaning not in profile.text]
-        nouns = [it for it in strange if vocabulary().is_noun(it)]
         lacking = [it for it, share in shares.items() if share >= _CORE and it not in self._notions]
         signs = {
             "entry": 1.0,
-            "cued": float(bool(cued)),
             "cued_wholly": float(bool(fullest and not strange and self._telling <= fullest.needs)),
             "cued_in_the_question": float(any(it.needs <= self._reading.asked for it in cued)),
             "cued_on_a_point": float(any(it.stems or Rank.POINT in map(ranks.get, it.needs) for it in cued)),
@@ -91,11 +90,12 @@ class _Message:
             "nearest_in_syllables": max(self._share(self._pairs.keys() & it) for it in profile.pairs),
             "share_of_syllables": self._share(it for it in self._pairs if it in profile.text),
             "words_shared": min(len(self._reading.unknown) - len(strange), 2),
-            "nouns_new": _count(it for it in nouns if it in self._new and asks_at(it.start)),
-            "nouns_strange": _count(it for it in nouns if asks_at(it.start)),
-            "words_strange": _count(it for it in strange if asks_at(it.start)),
-            "nouns_in_the_story": _count(it for it in nouns if not asks_at(it.start)),
+            "nouns_strange": _count(it for it in strange if asks_at(it.start) and vocabulary().is_noun(it)),
             "words_in_all": math.log1p(len(self._notions)),
+            "likelihood": math.fsum(
+                weight * math.log(told.get(it, 0) + _UNSEEN) for it, weight in self._weights.items()
+            )
+            / self._notions_mass,
             "length": math.log1p(len(self._unspaced)) - 3,
         }
         for rank in Rank:
@@ -105,6 +105,8 @@ class _Message:
                 if rank in (Rank.SCHEME, Rank.POINT):
                     signs[f"{rank}_{name}_in_the_story"] = _count(it for it in ranked if not asks_at(it.start))
             signs[f"{rank}_lacking"] = math.fsum(shares[it] for it in lacking if ranks[it] is rank)
+            absent = (share for it, share in told.items() if ranks[it] is rank and it not in self._notions)
+            signs[f"{rank}_absent"] = math.fsum(math.log(1 + _UNSEEN - it) for it in absent if it > _CORE / 2)
         return Candidate(profile.entry.id, signs, (*unread, *strange))
 
     def _holds(self, cue: Cue) -> bool:
