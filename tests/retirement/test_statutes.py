@@ -69,6 +69,31 @@ def test_the_supplement_stops_during_the_earnings_test():
     assert paid == pytest.approx([1_500_000 - cut, 1_500_000 + 306_630 / 12], abs=1)
 
 
+def test_a_pension_being_paid_already_holds_the_supplement_and_loses_it_when_the_spouses_starts():
+    couple = member(70, pension=1_650_000), member(62, "spouse", pension=400_000)
+    paid = [monthly("national_pension", age, *couple) for age in (70, 71)]
+    assert paid == pytest.approx([1_650_000, 1_650_000 - 306_630 / 12 + 400_000], abs=1)
+    assert monthly("health_premium", 70, *couple, accounts=[], employed_relative=True) == 0  # 19.8M, under the 20M
+
+
+def test_years_insured_with_no_amount_go_on_with_the_work_ahead():
+    worker = member(35, retirement_age=60, gross_monthly_income=4 * M) | {"national_pension": {"insured_years": 8}}
+    assert monthly("national_pension", 66, worker) == pytest.approx(33 * 1.29 * (A_VALUE + 4 * M) / 240, rel=0.01)
+
+
+@pytest.mark.parametrize("stated", [None, 0])
+@pytest.mark.parametrize(
+    ("event", "income"),
+    [({"kind": "back_payment", "months": 60}, 1_013_000), ({"kind": "income", "monthly": 2 * M, "years": 5}, 2 * M)],
+)
+def test_a_short_record_of_unknown_dates_is_made_up_at_todays_rate(stated, event, income):
+    housewife = member(50, employment="none") | {"national_pension": {"insured_years": 7, "expected_monthly": stated}}
+    assert monthly("one_off", 60, housewife) == pytest.approx(7 * 0.09 * A_VALUE / 2, rel=0.01)
+    mean = (7 * A_VALUE / 2 + 5 * income) / 12
+    paid = monthly("national_pension", 66, housewife, changes={"events": [event]})
+    assert paid == pytest.approx(12 * 1.29 * (A_VALUE + mean) / 240, rel=0.01)
+
+
 def test_a_death_at_work_leaves_a_pension_on_the_record_so_far():
     couple = recorded(45, 2014, 144, retirement_age=60), member(45, "spouse")
     paid = monthly("national_pension", 48, *couple, changes={"death_age": 46})

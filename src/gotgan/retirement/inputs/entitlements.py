@@ -15,7 +15,7 @@ from gotgan.retirement.inputs.choices import Choices
 from gotgan.retirement.inputs.facts import Facts
 
 CAREER_FROM_AGE = 27
-FIRST_INSURED_YEAR = 1988
+FIRST_INSURED_YEAR, _FIRST_INSURED_AGE = 1988, 18
 # Years insured where the pension is unknown: (low, taken, high)
 _RECORD_OF_EARNER, _RECORD_OF_OTHERS = (10, 22, 35), (0, 10, 20)
 _LEAST_DOUBT = 0.3  # either way, in a pension that is guessed
@@ -59,7 +59,7 @@ def resolve_record(facts: Facts, career: Career, life: Life, choices: Choices, l
         if lawful and len(facts.members) > 1 and not career.record.insured_years:
             choices.assume("members", "insured_years", years=(earned.months // 12, Unit.YEARS))
     else:
-        earned, doubt = _guessed(career, choices, law)
+        earned, doubt = _guessed(facts, career, choices, law)
     as_given = earned
     if lawful:
         earned = _following_work(facts, career, choices, law, earned, pay, stated=doubt is None)
@@ -84,13 +84,39 @@ def _known_periods(facts: Facts, career: Career, choices: Choices, law: InForce,
         past = tuple((it.first_year, it.months, it.monthly_income) for it in record.history)
         return past + _worked_since(facts, career, law, past, life)
     occupational = any(it.kind == "occupational" for it in career.member.other_pensions or ())
-    if stated or (stated is None and facts.household.plan.law and not occupational):
+    lawful, least = facts.household.plan.law, law["national_pension.minimum_months"]
+    years = (record.insured_years or 0) if stated is not None else _years_in_all(facts, career, law)
+    short = bool(lawful and record.insured_years and 12 * years < least)
+    if stated or (stated is None and lawful and not occupational and not short):
         return None
-    months = 12 * (record.insured_years or 0)
-    if not 0 < months < law["national_pension.minimum_months"]:
-        return ()
-    first_year = max(career.birth_year + CAREER_FROM_AGE, FIRST_INSURED_YEAR)
-    return ((first_year, months, round(law["national_pension.a_value"] / 2)),)
+    return _short_record(facts, career, law, life, stated=stated is not None) if short else ()
+
+
+def _short_record(facts: Facts, career: Career, law: InForce, life: Life | None, *, stated: bool) -> Periods:
+    """Its dates are unknown, so it is put in the latest years, which earn least. A stated zero holds the work planned."""
+    years, planned = career.record.insured_years or 0, _planned_pay(career, law)
+    until_year = min(facts.household.as_of.year, career.birth_year + law["national_pension.contribution_age"])
+    past = max(until_year - years, FIRST_INSURED_YEAR), 12 * years, round(law["national_pension.a_value"] / 2)
+    pay = life.insured_pay(career.role) if life else planned
+    worked = np.flatnonzero(pay * (planned == 0) if stated else pay).tolist()
+    calendar = facts.calendar
+    return past, *((calendar.law_years[it], round(12 * calendar.lengths[it]), round(pay[it])) for it in worked)
+
+
+def _years_in_all(facts: Facts, career: Career, law: InForce) -> float:
+    """With no amount behind them, the years stated are those so far, unless they are too many for that."""
+    years = career.record.insured_years or 0
+    if years > career.age - _FIRST_INSURED_AGE:
+        return years
+    return years + float(facts.calendar.lengths @ (_planned_pay(career, law) > 0))
+
+
+def _planned_pay(career: Career, law: InForce, years: int | None = None) -> np.ndarray:
+    """What is insured in each year, for work at today's pay for as long as planned, or for so many `years`."""
+    gross = (career.gross or law["national_pension.a_value"]) * (career.earns and career.work != "official")
+    at_work = np.arange(MAX_YEARS) < (career.planned_working_years if years is None else years)
+    pay: np.ndarray = gross * (at_work & (career.ages < law["national_pension.contribution_age"]))
+    return pay
 
 
 def _worked_since(facts: Facts, career: Career, law: InForce, past: Periods, life: Life | None) -> Periods:
@@ -126,7 +152,7 @@ def _from_periods(
         choices.take(field, earned.monthly, "pension_from_history", basis=basis)
     else:
         choices.take(field, 0, "no_pension")
-        if bought:
+        if bought or earned.monthly:
             known = career.record.insured_years is not None
             moved = (earned.monthly, Unit.WON_PER_MONTH)
             choices.assume(place, "short_record" if known else "no_record", ask=not known, moved=moved)
@@ -150,11 +176,11 @@ def _child_credit(facts: Facts, career: Career, law: InForce) -> pension_options
     return credit if credit.months else None
 
 
-def _guessed(career: Career, choices: Choices, law: InForce) -> tuple[Entitlement, tuple[int, int]]:
+def _guessed(facts: Facts, career: Career, choices: Choices, law: InForce) -> tuple[Entitlement, tuple[int, int]]:
     income = round(career.gross or law["national_pension.a_value"] / 2)
     years = _RECORD_OF_EARNER if career.gross else _RECORD_OF_OTHERS
     if career.record.insured_years is not None:
-        years = (career.record.insured_years,) * 3
+        years = (round(_years_in_all(facts, career, law)),) * 3
     until_year = career.birth_year + law["national_pension.contribution_age"]
     low, taken, high = (_for_years(law, until_year, count, income) for count in years)
     choices.take(f"{career.prefix}pension_monthly", taken.monthly, "pension_unknown", ask=True)
@@ -176,10 +202,8 @@ def _following_work(
     facts: Facts, career: Career, choices: Choices, law: InForce, earned: Entitlement, pay: np.ndarray, *, stated: bool
 ) -> Entitlement:
     """A total holds for the work planned at today's pay. Other years or other pay move it by what they earn."""
-    last_age, years = law["national_pension.contribution_age"], np.arange(MAX_YEARS)
-    gross = (career.gross or law["national_pension.a_value"]) * (career.earns and career.work != "official")
-    to_the_end = gross * (career.ages < last_age)
-    planned = to_the_end * (years < career.planned_working_years)
+    last_age = law["national_pension.contribution_age"]
+    planned, to_the_end = _planned_pay(career, law), _planned_pay(career, law, MAX_YEARS)
     if stated and not np.array_equal(planned, to_the_end):
         less = (round(_moved(facts, law, earned, to_the_end, planned).monthly, -4), Unit.WON_PER_MONTH)
         place = f"{career.role}.national_pension.expected_monthly"

@@ -227,11 +227,20 @@ def _while_the_spouse_lives(
     """The supplement, which stops with any cut for earnings, and the deduction."""
     mine, theirs, law = terms[person.part], terms[other.part], situation.trace.law("income_tax")
     supplement = situation.trace.law("national_pension")["national_pension.spouse_supplement"]
+    if _holds_the_supplement(situation, person, other) and not (cut[0] or theirs["occupational"][0]):
+        mine["pension"] = np.maximum(mine["pension"] - supplement, 0)
     mine["supplement"] = supplement * ((mine["pension"] > 0) & (theirs["pension"] + theirs["occupational"] == 0) & ~cut)
     taxable = (theirs["pension"] * other.pension.taxable_share + theirs["taxed_occupational"]) * prices
     earned = (theirs["taxed_pay"] + theirs["net_rent"]) * prices
     deductible = (earned <= law["tax.spouse_income_limit"]) & (taxable <= _most_pension_of_a_dependant(law))
     mine["spouse_allowance_fixed"] = theirs["allowance_fixed"] * deductible
+
+
+def _holds_the_supplement(situation: Situation, person: Person, other: Person) -> bool:
+    """Someone who has drawn it since the normal age states what is paid, with what is added for the spouse."""
+    stated = situation.choices.stated(f"{person.prefix}pension_monthly")
+    dependent = not other.pension.monthly or other.planned_claim_age > other.age
+    return bool(stated and person.draws_pension and person.claim_age == person.normal_age and dependent)
 
 
 def _once_bereaved(situation: Situation, person: Person, other: Person, terms: Terms, opening: Terms) -> None:
