@@ -5,6 +5,7 @@ from gotgan.base.errors import BadInput
 from gotgan.household.ledger import OPEN
 from gotgan.household.observed import observe
 from gotgan.importers.sorting.parties import Parties
+from gotgan.importers.sorting.questions import questions
 from testbed.statements import bank, banksalad, card, table
 
 
@@ -164,3 +165,48 @@ def test_one_leg_of_a_transfer_cannot_be_sorted_as_spending(app, load, rows_of):
     out = min(rows_of(imported), key=lambda it: it.amount)
     with pytest.raises(BadInput, match="not the id of a question"):
         importer(app).answer(imported.report.customer_id, {Parties().question_id(out): "living"})
+
+
+def a_year():
+    months = range(1, 13)
+    rows = [("급여", 4_000_000, 1), ("관리비", -300_000, 12), ("한빛마트", -2_000_000, 28)]
+    return [(f"2025-{month:02}-{day:02}", party, amount) for month in months for party, amount, day in rows]
+
+
+@pytest.mark.parametrize(
+    ("party", "amount"),
+    [
+        ("누리생명 보험금", 30_000_000),
+        ("명예퇴직수당", 80_000_000),
+        ("국민연금 반환일시금", 12_000_000),
+        ("가상자동차", -38_000_000),
+        ("양도소득세", -50_000_000),
+        ("한빛인테리어", -25_000_000),
+        ("한빛병원", -15_000_000),
+    ],
+)
+def test_a_sum_that_comes_once_is_no_part_of_an_ordinary_month(load, party, amount):
+    seen = observe(load(account(*a_year(), ("2025-06-15", party, amount))).version.household)
+    assert (seen.income.won, seen.spending.won) == (4_000_000, 2_300_000)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [("2025-02-15", "가상정밀 성과급", 24_000_000)],
+        [("2025-05-30", "종합소득세", -12_000_000)],
+        [("2025-03-02", "달빛대학교", -6_000_000)],
+        [(f"2025-{month:02}-15", "달빛요양원", -12_000_000) for month in (1, 5, 9)],
+    ],
+)
+def test_a_large_sum_that_comes_again_counts(load, rows):
+    seen = observe(load(account(*a_year(), *rows)).version.household)
+    assert 12 * (seen.income.won - seen.spending.won - 1_700_000) == sum(it[2] for it in rows)
+
+
+def test_a_one_off_purchase_is_named_and_can_be_counted_after_all(app, load, rows_of):
+    imported = load(account(*a_year(), ("2025-06-15", "가상자동차", -36_000_000)))
+    assert any("went once" in it.en and "가상자동차" in it.en for it in imported.report.notes)
+    (car,) = questions(rows_of(imported)).presumed
+    answered = importer(app).answer(imported.report.customer_id, {car.id: "living"})
+    assert observe(answered.version.household).spending.won == 5_300_000

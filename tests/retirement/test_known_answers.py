@@ -59,7 +59,8 @@ def couple_by_hand():
         savings *= 1.02**0.5
 
         hers = 12 * 400_000 * 0.88 * (her_age >= 62)  # two years before her normal age of 64
-        his = (12 * 1_500_000 + 306_630 * (hers == 0)) * he_lives
+        his_own = 12 * 1_500_000 - 306_630  # what he is paid holds the supplement for her
+        his = (his_own + 306_630 * (hers == 0)) * he_lives
         survivor = 0 if he_lives else 12 * 1_500_000 * 0.6
         if survivor > hers + 0.3 * survivor:
             hers = 0

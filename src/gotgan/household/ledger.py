@@ -31,6 +31,7 @@ class Basis(StrEnum):
     PAIRED = "paired"  # its other leg is in the files
     REGULAR = "regular"  # who pays, and how often
     LOAN = "loan"  # a sum received and the payments that follow it
+    ONCE = "once"  # too large for an ordinary month, and not a habit
     RETURNED = "returned"  # money that went out and came back
     SMALL = "small"  # too little to be anything but a living cost
     ANSWER = "answer"  # the person said so

@@ -126,6 +126,10 @@ def is_a_loan(product: str) -> bool:
     return bool(re.search("대출|론$", product)) and kind_by_name("loans", product) != "overdraft"
 
 
+def comes_again(text: str) -> bool:
+    return bool(_word_list("recurring").search(squeezed(text)))
+
+
 def names_a_lender(text: str) -> bool:
     return bool(_word_list("lenders").search(_word_list("decoys").sub(" ", without_branch(text))))
 

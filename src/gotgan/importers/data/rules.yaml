@@ -9,7 +9,7 @@ rules:
   - {purpose: income, money: out, in: bank, words: [부가세, 부가가치세]}  # collected with a shop's takings
   - {purpose: living, money: out, words: [자동차보험, 여행자보험, 스카이라이프, 동물병원, 동물의료, 동물약국]}
   # Sums that come once, and so say nothing about an ordinary month.
-  - {purpose: transfer, money: in, over_verdict: true, words: [퇴직금, 퇴직급여, 보증금, 전세금$, 매매대금]}
+  - {purpose: transfer, money: in, over_verdict: true, words: [퇴직금, 퇴직급여, 퇴직수당, 퇴직위로금, 반환일시금, 보증금, 전세금$, 매매대금]}
   - {purpose: saving, money: in, over_verdict: true, words: [해약환급, 해지환급, 만기환급, 만기보험금, 예금해지$, 예금만기$, 적금해지$, 적금만기$]}
   - {purpose: income, money: in, words: [급여, 월급, 봉급, 상여, 성과급, 수당, 이자, 배당, 보험금, 환급, 캐시백, 국민연금, 기초연금, 노령연금,
                                          유족연금, 공무원연금, 사학연금, 군인연금, 주택연금, 농지연금, 연금공단, 장려금, 지원금, 월세, 임대료]}
@@ -40,6 +40,10 @@ rules:
   - {purpose: living, money: out, words: [지로, 네이버페이, 전기, 수도, 세금, 국세, 지방세, 자동차세, 과태료, 수수료, atm, 현금인출, 현금출금, cd출금]}
 
 lenders: *lenders
+
+# However large, these come every year.
+recurring: [급여, 월급, 봉급, 연봉, 상여, 성과, 보너스, 인센티브, 배당, 이자, 사업, 매출, 용역, 월세, 연세, 임대료, 등록금, 학비, 수업료, 종합소득세,
+            종소세, 재산세, 종부세, 종합부동산세]
 
 # Words that only look like one of the above.
 decoys: [과일, 과자, 과학, 국회의원, 시의원, 구의원, 도의원, 병원앞, 병원옆, 병원역, 병원사거리, 이자카야, 무이자,

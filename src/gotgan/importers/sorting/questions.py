@@ -145,7 +145,8 @@ def _list_of(row: Row) -> str | None:
         return "items"
     if row.basis in ANSWERED:
         return "answered"
-    return "presumed" if row.basis in _PRESUMED and row.purpose is Purpose.UNSORTED else None
+    by_pattern = row.basis in _PRESUMED and row.purpose is Purpose.UNSORTED
+    return "presumed" if by_pattern or row.basis is Basis.ONCE else None
 
 
 def check_answers(answers: Mapping[str, Purpose], rows: Iterable[Row]) -> None:

@@ -11,6 +11,7 @@ from gotgan.base.messages import Catalog, Text
 from gotgan.household.ledger import ANSWERED, OPEN, SPENDING, Basis, Purpose
 from gotgan.importers.reading import Entry, Kind, Reading
 from gotgan.importers.sorting.bills import Bills, settle_bills
+from gotgan.importers.sorting.one_offs import set_one_offs_aside
 from gotgan.importers.sorting.parties import LUMP_SUM, ONE_ROW, Parties, claims_saving
 from gotgan.importers.sorting.patterns import is_monthly, settle, sort_by_pattern
 from gotgan.importers.sorting.questions import Questions, can_be_answered, questions
@@ -50,11 +51,13 @@ def sort(readings: Sequence[Reading]) -> Sorted:
         sort_by_pattern(banked, parties)
     _set_principal_aside(rows)
     bills = settle_bills(readings)
+    one_offs = set_one_offs_aside(readings, parties)
     _doubt_own_money(
         [it for it in own if it.basis is Basis.WORDS and (it.amount > 0 or it.counts_as is Purpose.TRANSFER)], readings
     )
-    asked = questions(chain.from_iterable(reading.entries for reading in readings) if open_rows or own else ())
-    notes = [*_notes(own_transfers, bills), *_pattern_notes(rows)]
+    unsure = open_rows or own or one_offs
+    asked = questions(chain.from_iterable(reading.entries for reading in readings) if unsure else ())
+    notes = [*_notes(own_transfers, bills), *_one_off_notes(one_offs), *_pattern_notes(rows)]
     return Sorted(bills, asked, notes, [*_unsorted_warning(asked), *_debt_warning(readings)])
 
 
@@ -117,6 +120,12 @@ def _notes(own_transfers: Sequence[Entry], bills: Bills) -> Iterator[Text]:
         "bills_counted": bills.counted,
     }
     return (_text(f"note.{key}", count=len(rows), total=_won(rows)) for key, rows in groups.items() if rows)
+
+
+def _one_off_notes(rows: Sequence[Entry]) -> Iterator[Text]:
+    for money, found in (("in", [it for it in rows if it.amount > 0]), ("out", [it for it in rows if it.amount < 0])):
+        if found:
+            yield _text(f"note.once_{money}", count=len(found), total=_won(found), names=_names(found))
 
 
 def _pattern_notes(rows: Sequence[Entry]) -> Iterator[Text]:

@@ -93,7 +93,7 @@ def _known_periods(facts: Facts, career: Career, choices: Choices, law: InForce,
 
 
 def _short_record(facts: Facts, career: Career, law: InForce, life: Life | None, *, stated: bool) -> Periods:
-    """Its dates are unknown, so it is put in the latest years, which earn least. A stated zero holds the work planned."""
+    """Of unknown dates, it is put in the latest years, which earn least. A stated zero holds the work planned."""
     years, planned = career.record.insured_years or 0, _planned_pay(career, law)
     until_year = min(facts.household.as_of.year, career.birth_year + law["national_pension.contribution_age"])
     past = max(until_year - years, FIRST_INSURED_YEAR), 12 * years, round(law["national_pension.a_value"] / 2)
