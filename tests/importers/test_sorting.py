@@ -210,3 +210,9 @@ def test_a_one_off_purchase_is_named_and_can_be_counted_after_all(app, load, row
     (car,) = questions(rows_of(imported)).presumed
     answered = importer(app).answer(imported.report.customer_id, {car.id: "living"})
     assert observe(answered.version.household).spending.won == 5_300_000
+
+
+def test_a_tax_paid_twice_a_year_is_spread_over_the_year(load):
+    paid = [(f"2025-{month:02}-20", "재산세", -600_000) for month in (7, 9)]
+    seen = observe(load(account(*a_year(), *paid)).version.household)
+    assert (seen.spending.won, seen.tax.won) == (2_400_000, 100_000)

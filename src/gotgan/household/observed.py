@@ -78,7 +78,8 @@ def observe(household: Household) -> Observed:
         if not known:
             return None
         source = Source.computed(f"mean_{field}", Source.row("cashflow", *known), method=_text("method.mean"))
-        return Amount(Decimal(sum(known.values())) / len(known), source)
+        count = len(months) if field == "tax" else len(known)  # a month that names no tax had none
+        return Amount(Decimal(sum(known.values())) / count, source)
 
     spending, paid_on_loans = mean("spending"), mean("debt_service")
     stated_payments, stated_premiums = _stated(household, "loans"), _stated(household, "insurance")

@@ -43,7 +43,7 @@ def months_of(readings: Sequence[Reading], bills: Bills) -> dict[str, Fields]:
     for owner in Role:
         if owned := [reading for reading in with_income or readings if reading.owner is owner and reading.period]:
             whole &= _whole_months(owned, spans)
-    months = {}
+    months, repays = {}, any(flows[Purpose.DEBT_SERVICE] for flows in sums.values())
     for span in spans:
         flows, main = sums[span], rows[span].most_common(1)[0][0]
         month: Fields = {"month": month_name(span), "income": None, "complete": span in whole}
@@ -52,7 +52,7 @@ def months_of(readings: Sequence[Reading], bills: Bills) -> dict[str, Fields]:
             month |= {"income": max(flows[Purpose.INCOME], 0), "premiums": -flows[Purpose.PREMIUM]}
             month |= {"debt_service": -flows[Purpose.DEBT_SERVICE], "saving": -flows[Purpose.SAVING]}
             month["spending"] -= min(flows[Purpose.INCOME], 0)  # a business's loss is paid like any cost
-        elif flows[Purpose.DEBT_SERVICE]:
+        elif repays:
             month["debt_service"] = -flows[Purpose.DEBT_SERVICE]
         month |= {"tax": -flows[Purpose.TAX]} if flows[Purpose.TAX] else {}
         months[month["month"]] = month | dict(unsorted[span]) | {"origin": {"file": main.file, "sheet": main.sheet}}
