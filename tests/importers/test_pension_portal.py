@@ -71,3 +71,16 @@ def test_a_wrong_total_is_pointed_out(load):
 
 def test_the_unit_is_never_assumed(refusal):
     assert "lacks the unit" in refusal(portal(unit=""))
+
+
+@pytest.mark.parametrize(
+    ("born", "starts", "first_age", "start_age"),
+    [("1965년12월", "2030년 01월", 65, 64), ("1965년12월", "", 65, 64), ("1958년03월", "2020년 04월", 68, None)],
+    ids=["born in December", "with no month of starting", "being paid"],
+)
+def test_the_first_column_paid_is_not_taken_for_a_deferral(load, born, starts, first_age, start_age):
+    header = ["연령", "", *(f"{age}세" for age in AGES)]
+    row = ["국민연금", starts or "노령연금", *(12_000 * (age >= first_age) for age in AGES)]
+    file = as_xlsx({"예시연금액": [["단위 : 천원", born], header, row]}, "portal.xlsx")
+    pension = load(file, NO_INFLATION).version.household.members[0].national_pension
+    assert (pension.expected_monthly, pension.start_age) == (1_000_000, start_age)

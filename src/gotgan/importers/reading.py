@@ -88,7 +88,7 @@ class Payout(NamedTuple):
     kind: str  # `national`, or a kind of `other_pensions`
     monthly: int
     first_year: int
-    start_age: int
+    start_age: int | None
     end_age: int | None
     row: int
 

@@ -46,7 +46,8 @@ def read_portal(sheet: Sheet) -> Reading:
     if not born or not born[2] or not unit:
         raise BadInput(Problem(message("portal.no_title"), place(sheet.name, 1)))
     reading = Reading("pension-portal", Kind.FACTS, sheet.name)
-    reading.add("members", 1, role="self", birth_date=date(int(born[1]), int(born[2]), _MID_MONTH))
+    birth = date(int(born[1]), int(born[2]), _MID_MONTH)
+    reading.add("members", 1, role="self", birth_date=birth)
     total, stated_total = Decimal(0), None
     for row, labels, yearly in _rows(sheet, header_row, ages):
         words = "".join(map(squeezed, labels))
@@ -61,7 +62,7 @@ def read_portal(sheet: Sheet) -> Reading:
                 reading.warnings.append(message("portal.left_out", row=row))
         else:
             in_won = {age: amount * _UNITS[unit[1]] for age, amount in yearly.items()}
-            reading.payouts.append(_payout(row, labels, in_won, int(born[1]), last_age=max(ages)))
+            reading.payouts.append(_payout(row, labels, in_won, birth, last_age=max(ages)))
     if not reading.payouts:
         raise BadInput(message("portal.empty"))
     reading.rows_read = len(reading.payouts)
@@ -95,7 +96,7 @@ def _at(sheet: Sheet, row: int, cells: Cells, column: int) -> Decimal | None:
         raise BadInput(Problem(refusal.cause, place(sheet.name, row))) from None
 
 
-def _payout(row: int, labels: list[str], yearly: dict[int, Decimal], birth_year: int, last_age: int) -> Payout:
+def _payout(row: int, labels: list[str], yearly: dict[int, Decimal], birth: date, last_age: int) -> Payout:
     start = next((found for label in labels if (found := _MONTH.match(squeezed(label)))), None)
     names = [label for label in labels if not _MONTH.match(squeezed(label)) and label not in (*_CODES, "본인")]
     words = "".join(map(squeezed, names))
@@ -103,7 +104,7 @@ def _payout(row: int, labels: list[str], yearly: dict[int, Decimal], birth_year:
     kind = next((kind for kind, pattern in _KINDS if re.search(pattern, words)), coded)
     first, last = min(yearly), max(yearly)
     # An age is the calendar year in which it is reached, so the first and the last year may be partial.
-    start_month = int(start[2]) if start and start[2] and int(start[1]) == birth_year + first else 1
+    start_month = int(start[2]) if start and start[2] and int(start[1]) == birth.year + first else 1
     monthly = yearly[first] / (13 - start_month)
     if start_month == 1 and yearly.get(first + 1, 0) > yearly[first] * Decimal("1.08"):
         monthly = yearly[first + 1] / 12
@@ -111,4 +112,9 @@ def _payout(row: int, labels: list[str], yearly: dict[int, Decimal], birth_year:
         last -= 1  # the months missing from the first year
     products = [name for name in names if _PRODUCT.search(squeezed(name))] or names  # not the institution
     name = products[-1] if products else message("name.pension").ko
-    return Payout(name, kind, rounded(monthly), birth_year + first, first, None if last == last_age else last, row)
+    start_age: int | None = first
+    if kind == "national":  # a later age than the true one would be read as a deferral, and raise the amount
+        being_paid = start and int(start[1]) < birth.year + first - (birth.month == 12)
+        start_age = None if being_paid else first - (birth.month == 12 and start_month == 1)  # from the next month
+    end_age = None if last == last_age else last
+    return Payout(name, kind, rounded(monthly), birth.year + first, start_age, end_age, row)
