@@ -48,13 +48,15 @@ def test_a_second_home_bears_gains_tax_and_takes_its_rent_and_its_loan_with_it()
     assert year(result, 66).property_tax < year(lived(plan), 66).property_tax
 
 
-def test_moving_house_in_time_keeps_both_reliefs():
+@pytest.mark.parametrize("as_typed", ["우리 집", "우리집"])
+def test_moving_house_in_time_keeps_both_reliefs(as_typed):
     def taxes(sold_at):
         events = (
             {"kind": "buy", "property": "새 집", "price": 600 * M},
-            {"kind": "sell", "property": "집", "age": sold_at},
+            {"kind": "sell", "property": as_typed, "age": sold_at},
         )
-        return [it.tax_won for it in lived(made(properties=[HOME | {"regulated": True}]), *events).transactions]
+        plan = made(properties=[HOME | {"name": "우리 집", "regulated": True}])
+        return [it.tax_won for it in lived(plan, *events).transactions]
 
     assert taxes(67) == [600 * M * 0.011, 0]
     bought, sold = taxes(72)

@@ -4,6 +4,7 @@ from datetime import date, timedelta
 from typing import Literal
 
 PropertyType = Literal["housing", "land", "farmland", "commercial"]
+REAL_ESTATE = ("housing", "land", "commercial")  # the types that a household tells apart
 
 
 def whole_years(first_day: date, last_day: date) -> int:

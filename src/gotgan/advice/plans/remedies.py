@@ -9,7 +9,7 @@ from gotgan.advice.plans.model import Remedy, Standing
 from gotgan.advice.plans.pricing import Pricing
 from gotgan.advice.plans.rules.homes import pledge_ages
 from gotgan.household.events.kinds.sell import Sell
-from gotgan.household.timeline.holdings import REAL_ESTATE
+from gotgan.law.property import REAL_ESTATE
 from gotgan.retirement.changes import NO_CHANGES, Changes
 from gotgan.retirement.narration.wording import about
 from gotgan.retirement.projection import Projection

@@ -10,14 +10,13 @@ from gotgan.household.model import Household, Loan, Property, Role
 from gotgan.household.timeline import debts
 from gotgan.household.timeline.calendar import Calendar
 from gotgan.household.timeline.debts import Debt
-from gotgan.law.property import whole_years
+from gotgan.law.property import REAL_ESTATE, whole_years
 
 OFFICIAL_TO_MARKET = 0.69  # 공시가격 현실화율 of apartments
 USUAL_YEARS_HELD = 10
 _LEASE_LOAN = re.compile("전세|전월세|임차|보증금|버팀목|jeonse", re.IGNORECASE)
 
 Kind = Literal["housing", "land", "commercial", "lease_deposit", "vehicle", "other"]
-REAL_ESTATE = ("housing", "land", "commercial")
 
 
 class Held(NamedTuple):

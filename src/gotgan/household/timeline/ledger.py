@@ -173,6 +173,12 @@ class Ledger:
             self.refuse("nothing_owed", name=name)
         return self._only(owed, name, "no_loan", names)
 
+    def leaves_within(self, held: Held, years: int) -> bool:
+        """Whether a later event parts with it in so many years."""
+        soon = (it for it in self.happenings if self.now.year <= it.year <= self.now.year + years)
+        names = filter(None, (it.planned.event.parts_with() for it in soon))
+        return any(held in _named(self.held.properties, name) for name in names)
+
     def debts_on(self, *held: Held) -> list[Debt]:
         keys = {it.key for it in held}
         return [it for it in self.debts if it.secured_on in keys and it.owed[self.now.year]]

@@ -9,12 +9,13 @@ from gotgan.base.figures import Unit
 from gotgan.base.validation import MAX_WON
 from gotgan.household.timeline import debts
 from gotgan.household.timeline.debts import Debt
-from gotgan.household.timeline.holdings import OFFICIAL_TO_MARKET, REAL_ESTATE, USUAL_YEARS_HELD, Held, Kind, shares_of
+from gotgan.household.timeline.holdings import OFFICIAL_TO_MARKET, USUAL_YEARS_HELD, Held, Kind, shares_of
 from gotgan.household.timeline.ledger import Ledger
 from gotgan.household.timeline.postings import Borrowing, Given, Insured, Pledge
 from gotgan.law import acquisition, capital_gains, loans
 from gotgan.law.acquisition import Acquisition
 from gotgan.law.capital_gains import Sale
+from gotgan.law.property import REAL_ESTATE
 
 # Of today's value, where the price paid is unknown: (for the most tax, as taken, for the least).
 UNKNOWN_COST = (0.1, 0.5, 1.0)
@@ -67,11 +68,6 @@ class Life(Ledger):
             regulated=bool(on and on.regulated),
             homes_kept=sum(not self.leaves_within(it, 1) for it in others) if on and on.kind == "housing" else 0,
         )
-
-    def leaves_within(self, held: Held, years: int) -> bool:
-        """Whether a later event parts with it in so many years."""
-        soon = (it for it in self.happenings if self.now.year <= it.year <= self.now.year + years)
-        return any(it.planned.event.parts_with() == held.name for it in soon)
 
     def part_with(self, held: Held) -> None:
         """Its loans are repaid. Its tenant's deposit is left to the caller."""

@@ -45,7 +45,7 @@ def calculate(law: Law, name: str, fields: object, today: date) -> Reply:
         figures=tuple(figures.values()),
         if_lapsed=lapsed,
         parameters=tuple(in_force.sources()),
-        assumptions=(*_questions(name, amounts), *doubts, *_defaults(calculator, asked), *in_force.caveats()),
+        assumptions=(*_questions(amounts), *doubts, *_defaults(calculator, asked), *in_force.caveats()),
         **dict(amounts),
     )
 
@@ -87,7 +87,7 @@ def _doubts(calculator: Calculator, asked: Fields, law: InForce, figures: dict[s
                 yield Assumption(field=field, statement=statement, question=say.text(f"question.{field}"))
 
 
-def _questions(name: str, amounts: Amounts) -> Iterator[Assumption]:
+def _questions(amounts: Amounts) -> Iterator[Assumption]:
     """A wording named `without_FIELD` gives what can be said without that field."""
     for key in amounts.wording():
         if (field := key.removeprefix("without_")) != key:

@@ -11,7 +11,7 @@ from gotgan.household.events.kinds.let import Let
 from gotgan.household.events.kinds.rent import Rent
 from gotgan.household.events.kinds.sell import Sell
 from gotgan.household.plan import WithdrawalOrder
-from gotgan.household.timeline.holdings import REAL_ESTATE
+from gotgan.law.property import REAL_ESTATE
 from gotgan.retirement.answers.search import WON_STEP
 from gotgan.retirement.changes import NO_CHANGES, Changes
 from gotgan.retirement.inputs.people import Person

@@ -15,9 +15,10 @@ from gotgan.household.model import PENSION_KINDS, Account, AccountKind, Househol
 from gotgan.household.observed import Observed, observe
 from gotgan.household.timeline import debts, holdings
 from gotgan.household.timeline.calendar import MAX_YEARS, Calendar
-from gotgan.household.timeline.holdings import OFFICIAL_TO_MARKET, REAL_ESTATE
+from gotgan.household.timeline.holdings import OFFICIAL_TO_MARKET
 from gotgan.household.timeline.life import Life
 from gotgan.law import InForce
+from gotgan.law.property import REAL_ESTATE
 from gotgan.retirement.engine.markets import Mix
 from gotgan.retirement.inputs.choices import Choices
 

@@ -7,7 +7,7 @@ import numpy as np
 from gotgan.base.figures import Figure, Phrasebook, Sentence, Source, Unit
 from gotgan.base.messages import Text
 from gotgan.household.model import AccountKind
-from gotgan.household.timeline.holdings import REAL_ESTATE
+from gotgan.law.property import REAL_ESTATE
 from gotgan.retirement.engine import markets
 from gotgan.retirement.inputs.facts import Facts
 from gotgan.retirement.narration import wording, years

@@ -6,10 +6,10 @@ import numpy as np
 
 from gotgan.household.caches import kept_a_while
 from gotgan.household.timeline.calendar import Calendar
-from gotgan.household.timeline.holdings import REAL_ESTATE, Held, Holdings
+from gotgan.household.timeline.holdings import Held, Holdings
 from gotgan.law import InForce, health, holding, premiums, rent, tax
 from gotgan.law.holding import Holding
-from gotgan.law.property import PropertyType, whole_years
+from gotgan.law.property import REAL_ESTATE, PropertyType, whole_years
 from gotgan.law.rent import Letting
 
 
@@ -84,7 +84,7 @@ def rents(
 def _let_as(held: Held, among: Holdings) -> PropertyType | None:
     if held.kind_guessed and among.of_kind("housing") == [held]:
         return "commercial"
-    if held.kind in ("housing", "land", "commercial"):
+    if held.kind in REAL_ESTATE:
         return held.kind
     return "commercial" if held.monthly_rent else None
 

@@ -81,7 +81,7 @@ def _fields_as_events(facts: Facts, choices: Choices, careers: Sequence[Career])
     if amount := choices.take("lump_sum", 0):
         age = choices.take("lump_sum_age", own.age, "lump_sum_age")
         yield _from(choices, Sum.model_construct(id="lump_sum", amount=amount, age=age), "lump_sum_age", "lump_sum")
-    yield from _care(choices, own)
+    yield from _care(choices)
     for career in careers:
         yield from _later_work(choices, career)
     yield from _home(facts, choices, careers)
@@ -95,7 +95,7 @@ def _from(choices: Choices, event: Event, *fields: str, begun: bool = False) -> 
     return Planned(event, choices.place_of(field), choices.source(field), asked, begun)
 
 
-def _care(choices: Choices, own: Career) -> Iterator[Planned]:
+def _care(choices: Choices) -> Iterator[Planned]:
     fields, plan = ("care_age", "care_monthly", "care_years"), choices.household.plan
     if not (plan.care or any(choices.stated(field) is not None for field in fields)):
         if all(it.kind != "care" for it in (*plan.events, *choices.changes.events)):

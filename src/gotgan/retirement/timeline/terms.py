@@ -30,7 +30,7 @@ def lay_out(situation: Situation, years: int) -> tuple[Terms, Any]:
     terms, opening = np.zeros(years, TERMS), np.zeros(1, STATE)
     prices = _markets(situation, terms)
     _postings(situation, terms)
-    _holdings(situation, terms, opening)
+    _holdings(situation, terms)
     work.lay_out(situation, terms)
     if facts.household.plan.law:
         _under_the_law(situation, terms)
@@ -94,7 +94,7 @@ _TO_HOUSEHOLD = {
 _TO_PERSON = {"rent": "rent", "pension": "private", "untaxed": "untaxed_income", "personal_cost": "personal_cost"}
 
 
-def _holdings(situation: Situation, terms: Terms, opening: Any) -> None:
+def _holdings(situation: Situation, terms: Terms) -> None:
     life, choices, years = situation.life, situation.choices, len(terms)
     for debt in life.debts:
         terms["loan_payments_fixed"] += debt.paid[:years] / terms["length"]

@@ -7,7 +7,7 @@ from gotgan.base.validation import Flag, Name, Won
 from gotgan.household.events.event import Event, Example, Names, Turn
 from gotgan.law import gifts
 from gotgan.law.acquisition import Acquisition, acquisition_tax
-from gotgan.law.property import whole_years
+from gotgan.law.property import REAL_ESTATE, whole_years
 
 if TYPE_CHECKING:
     from gotgan.household.timeline.life import Life
@@ -47,13 +47,13 @@ class Gift(Event):
         if self.property is None:
             life.receive(-(self.amount or 0))
             return self._tax(life, (self.amount or 0) * life.prices)
-        held = life.property_named(self.property, "housing", "land", "commercial", "vehicle", "other")
+        held = life.property_named(self.property, *REAL_ESTATE, "vehicle", "other")
         if not held.market:
             life.refuse("no_value", name=held.name)
         value = held.market * life.prices
         deposit = min(held.deposit_fixed, value)
         life.pay_tax(life.gains_tax(held, held.market, 0, deposit / value))  # 부담부증여: the debt passed on is a sale
-        if life.lawful and held.kind in ("housing", "land", "commercial"):
+        if life.lawful and held.kind in REAL_ESTATE:
             homes, official = len(life.held.of_kind("housing")), held.official * life.prices
             got = Acquisition(value, held.kind, "gift", homes, bool(held.regulated), official_price=official)
             life.now.recipients_acquisition_tax = acquisition_tax(life.law, got).total / life.prices

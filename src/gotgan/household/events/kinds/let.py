@@ -5,6 +5,7 @@ from pydantic import model_validator
 from gotgan.base.figures import Unit
 from gotgan.base.validation import Name, Won
 from gotgan.household.events.event import Example, Flow, Names, Turn
+from gotgan.law.property import REAL_ESTATE
 
 if TYPE_CHECKING:
     from gotgan.household.timeline.holdings import Held
@@ -34,7 +35,7 @@ class Let(Flow):
         return self
 
     def happen(self, life: "Life") -> None:
-        old = life.property_named(self.property, "housing", "land", "commercial", "other")
+        old = life.property_named(self.property, *REAL_ESTATE, "other")
         if old.pledged and self.deposit:
             life.refuse("pledged_deposit")
         rent = old.monthly_rent if self.monthly_rent is None else self.monthly_rent

@@ -5,11 +5,10 @@ from pydantic import Field
 from gotgan.base.figures import Unit
 from gotgan.base.validation import Name
 from gotgan.household.events.event import Event, Example, Names, Turn
+from gotgan.law.property import REAL_ESTATE
 
 if TYPE_CHECKING:
     from gotgan.household.timeline.life import Life
-
-_KINDS = ("housing", "land", "commercial")
 
 
 class Revalue(Event):
@@ -28,7 +27,7 @@ class Revalue(Event):
         return "of_one" if self.property else "phrase"
 
     def happen(self, life: "Life") -> None:
-        held = [life.property_named(self.property, *_KINDS)] if self.property else life.held.of_kind(*_KINDS)
+        held = [life.property_named(self.property, *REAL_ESTATE)] if self.property else life.held.of_kind(*REAL_ESTATE)
         if not held:
             life.refuse("nothing_owned")
         life.hold(*(it._replace(market=it.market * self.share, official=it.official * self.share) for it in held))

@@ -5,6 +5,7 @@ from pydantic import Field
 from gotgan.base.figures import Unit
 from gotgan.base.validation import Name, Won
 from gotgan.household.events.event import Event, Example, Names, Turn
+from gotgan.law.property import REAL_ESTATE
 
 if TYPE_CHECKING:
     from gotgan.household.timeline.life import Life
@@ -26,7 +27,7 @@ class Sell(Event):
     )
 
     def happen(self, life: "Life") -> None:
-        held = life.property_named(self.property, "housing", "land", "commercial", "vehicle", "other")
+        held = life.property_named(self.property, *REAL_ESTATE, "vehicle", "other")
         price = held.market if self.price is None else self.price
         if self.price is None and not price:
             life.refuse("no_value", name=held.name)
