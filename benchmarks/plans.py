@@ -48,11 +48,11 @@ def plan_cost(app: App) -> None:
         judge(figure, f"{MOST_SIMULATIONS}", planned / simulated <= MOST_SIMULATIONS)
 
 
-def grow(app: App, first_id: int, last_id: int) -> None:
+def grow(app: App, count: int) -> None:
     """Each new customer has the calls of one who was really planned, at a rank of their own."""
     with database(app).write() as connection:
         real = connection.execute(call_rows.select().where(call_rows.c.customer_id <= PLANNED)).mappings().all()
-        for start in range(first_id, last_id + 1, PLANNED):
+        for start in range(PLANNED + 1, count + 1, PLANNED):
             ids = range(start, start + PLANNED)
             new = [{"id": it, "synthetic": True, "version": 1, "created_at": utc_now()} for it in ids]
             connection.execute(customers.insert(), new)
@@ -61,26 +61,28 @@ def grow(app: App, first_id: int, last_id: int) -> None:
 
 
 def first_page_seconds(app: App) -> float:
-    """The least of several, by the clock, so that a database server's work counts."""
-    times = []
-    for _ in range(PAGES):
-        started = time.perf_counter()
-        assert calls(app).page(DAYS[-1]).next_after
-        times.append(time.perf_counter() - started)
-    return min(times)
+    """By the clock, so that a database server's work counts."""
+    started = time.perf_counter()
+    assert calls(app).page(DAYS[-1]).next_after
+    return time.perf_counter() - started
 
 
 def main(count: str = "100000", store: str = "sqlite") -> None:
     gc.set_threshold(50_000)  # as the command does
     with ExitStack() as stack:
-        home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        settings = {"database_url": stack.enter_context(MySQL(home)).new_database()} if store == "mysql" else {}
-        app = stack.enter_context(App(home=home, **settings))
-        plan_cost(app)
-        grow(app, PLANNED + 1, FEW)
-        few = first_page_seconds(app)
-        grow(app, FEW + 1, int(count))
-        many = first_page_seconds(app)
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        server = stack.enter_context(MySQL(folder)) if store == "mysql" else None
+        small, large = (
+            stack.enter_context(App(home=folder / name, **{"database_url": server.new_database()} if server else {}))
+            for name in ("small", "large")
+        )
+        plan_cost(large)
+        households(small).create_synthetic(list(sample_households(PLANNED, DAYS[0], seed=0)))
+        batch(small).work(batch(small).whole(DAYS[-1], plan=True)[0])
+        grow(small, FEW)
+        grow(large, int(count))
+        in_turn = [(first_page_seconds(small), first_page_seconds(large)) for _ in range(PAGES)]
+    few, many = map(min, zip(*in_turn, strict=True))
     figure = f"The call list's first page: {1000 * many:.0f} ms over {int(count):,}, {1000 * few:.0f} ms over {FEW:,}"
     judge(figure, "about the same", many <= MOST_GROWTH * few)
 

@@ -78,6 +78,7 @@ def test_a_loan_marked_repaid_leaves_the_accounts_once(app_on_each_database):
     assert (now.number, now.household.loans) == (2, ())
     assert sum(it.balance for it in now.household.accounts) == 33_000_000 - 6_000_000
     assert plan.since.causes.actions == plan.before.monthly_spending - plan.since.monthly_spending
+    assert plans(app).decide(customer, plan.actions[0].id, Status.DECLINED).since == plan.since
     with pytest.raises(Conflict):
         plans(app).decide(customer, loan, Status.PROPOSED)
     with pytest.raises(NotFound):
@@ -125,6 +126,7 @@ def test_the_call_list_ranks_pages_and_lets_go(app_on_each_database):
         (cleaner, 4_200_000),
     ]
     assert second.next_after is None
+    assert "ROLL_OVER_SEVERANCE" in called(app, march)[manager]
     assert "CLAIM_BASIC_PENSION" in called(app, date(2027, 8, 1))[cleaner]  # still being lost, month by month
     plans(app).decide(cleaner, action(made[cleaner], "CLAIM_BASIC_PENSION").id, Status.DONE)
     assert cleaner not in called(app, march)

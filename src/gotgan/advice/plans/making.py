@@ -168,7 +168,7 @@ def _at_stake(step: Step) -> int:
     """For ranking only: a monthly amount over a year, and money at risk by a small part of it."""
     weight = {WonKind.A_MONTH: 12, WonKind.ONCE: 1, WonKind.AT_RISK: _CHANCE_OF_LOSS}[step.won_kind]
     if step.won:
-        return round(step.won * weight)
+        return max(round(step.won * weight), step.lapses or 0)
     if step.code == "ASK_FOR_LOWER_RATE":  # about one request in three is granted
         return int(step.value("saved")) // 3
     return 0 if step.code in _ROUTINE else _UNPRICED

@@ -196,6 +196,8 @@ class Plans:
         basis, was = Basis.model_validate(last.input), Draft.model_validate(last.result)
         then = Occasion(last.household_version or 0, basis.law, basis.on)
         earlier = Earlier(last.run_id, then, was, last.engine == engine_version())
+        if then == now and earlier.same_engine:  # only a decision is new, so what was last news still is
+            return draft.model_copy(update={"since": was.since, "worse": was.worse})
         return draft.model_copy(
             update={"since": since(earlier, now, draft, acted, study), "worse": worse(was, draft, now.on)}
         )

@@ -115,7 +115,7 @@ def steady_the_budget(case: Case) -> Iterator[Step]:
 def check_other_income(case: Case) -> Iterator[Step]:
     """Pay is reconciled with the records, but once nobody works, money that nothing explains is left out."""
     seen = case.facts.observed
-    if not seen.income or any(it.earns for it in case.people):
+    if not seen.income or any(it.earns or it.member.gross_monthly_income for it in case.people):
         return
     now, recorded = years.rows(years.columns(case.today))[0], float(seen.income.won)
     counted = (now.national_pension + now.basic_pension + now.home_pension + now.other_income) / 12

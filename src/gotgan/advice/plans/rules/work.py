@@ -38,13 +38,15 @@ def roll_over_severance(case: Case, person: Person) -> Iterator[Step]:
 
 def _rolled_over(case: Case, person: Person) -> Step:
     leaves = _leaves(case, person)
+    deferred = sum(tax.severance_tax(case.law, round(person.severance), person.service_years))
     return case.step(
         "ROLL_OVER_SEVERANCE",
         person,
         opens=leaves,
         due=leaves + timedelta(days=case.law["severance_terms.rollover_days"]),
         late=Late.FORFEIT,
-        won=sum(tax.severance_tax(case.law, round(person.severance), person.service_years)),
+        won=deferred,
+        lapses=won(deferred * (1 - case.law.floats["pension_account.severance_tax_share"][0][1]))[0],
         won_kind=WonKind.AT_RISK,
         values={"amount": won(person.severance)},
         law=("severance_terms.rollover_days", "pension_account.severance_tax_share"),
