@@ -290,3 +290,9 @@ def test_events_are_read_as_typed_wherever_their_kind_stands():
         {"price": 5 * 10**8, "property": "1004", "loan": {"amount": 10**8, "rate": 0.04, "years": 10}, "kind": "buy"},
         {"kind": "repay", "loan": "1004", "at": "retirement"},
     ]
+
+
+def test_months_typed_for_years_are_not_taken_as_years():
+    typed = "plan: {events: [{kind: borrow, years: 36개월}, {kind: back_payment, months: 5년}]}"
+    borrow, back_payment = TypedDocument(typed, Household).data["plan"]["events"]
+    assert (borrow["years"], back_payment["months"]) == (3, 60)

@@ -25,8 +25,9 @@ def test_any_text_gives_ordered_spans_inside_it(typed):
     ):
         assert all(0 <= span.start < span.end <= len(within) for span in spans)
         assert all(left.end <= right.start for left, right in pairwise(spans))
-    for reader in (language.read_won, language.read_rate, language.read_whole, language.read_day, language.read_month):
+    for reader in (language.read_won, language.read_rate, language.read_day, language.read_month):
         reader(typed)
+    language.read_whole(typed, "years")
 
 
 def calls_to_read(text):

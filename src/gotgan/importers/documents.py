@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
@@ -182,7 +182,8 @@ def _scalar(text: str, schema: dict[str, Any], path: Path) -> Any:
         with suppress(ValueError):
             if not re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text):  # 3.000 may mean three thousand
                 return int(text) if text.isdecimal() else float(text)
-        read = read_rate if kind == "number" else read_won if schema.get("maximum") == MAX_WON else read_whole
+        whole = partial(read_whole, field=str(path[-1]))
+        read = read_rate if kind == "number" else read_won if schema.get("maximum") == MAX_WON else whole
         if kind == "integer" and re.fullmatch(r"\d+\.\d+", text):
             return text
     elif schema.get("format") == "date":

@@ -31,11 +31,15 @@ def read_rate(cell: str) -> float | None:
     return float(found.value / 100 if found.kind is Kind.PERCENT else found.value)
 
 
-def read_whole(cell: str) -> int | None:
-    """An age, a year or a count: 65, 만 65세, 30년, 240개월."""
+def read_whole(cell: str, field: str) -> int | None:
+    """An age, a year or a count: 65, 만 65세, 30년. A length comes to months or years, as the `field` is named."""
     kinds = (Kind.NUMBER, Kind.AGE, Kind.YEARS, Kind.MONTHS, Kind.CALENDAR_YEAR, Kind.COUNT)
-    found = _only(cell, kinds, prefix="만")
-    return _whole(found.value) if found else None
+    if not (found := _only(cell, kinds, prefix="만")):
+        return None
+    if found.kind not in (Kind.YEARS, Kind.MONTHS):
+        return _whole(found.value)
+    months = round(found.value * (12 if found.kind is Kind.YEARS else 1), 6)
+    return None if "days" in field else _whole(months if "months" in field else months / 12)
 
 
 def read_day(cell: str) -> date | None:

@@ -79,14 +79,17 @@ def _fields(arguments: list[str], calculator: "Calculator | None") -> dict[str, 
     known = calculator.fields.model_fields if calculator else {}
     lists = {name for name, field in known.items() if get_origin(field.annotation) is tuple}
     typed = zip((option[2:].replace("-", "_") for option in options), values, strict=True)
-    return {name: [*map(_value, re.findall(r"[^,\s]+", it))] if name in lists else _value(it) for name, it in typed}
+    return {
+        name: [_value(word, name) for word in re.findall(r"[^,\s]+", it)] if name in lists else _value(it, name)
+        for name, it in typed
+    }
 
 
-def _value(word: str) -> object:
+def _value(word: str, field: str) -> object:
     """As people type it: 100,000,000, 1억 5천만원, 19.5, 4.5%, 20년, 2016.6.1, yes. Anything else goes on as text."""
     from gotgan.language import read_day, read_rate, read_whole, read_won
 
     if re.fullmatch(r"-?\d{1,18}(\.\d+)?", word):
         return float(word) if "." in word else int(word)
-    readings = _FLAGS.get(word.lower()), read_day(word), read_won(word), read_whole(word), read_rate(word)
+    readings = _FLAGS.get(word.lower()), read_day(word), read_won(word), read_whole(word, field), read_rate(word)
     return next((it for it in readings if it is not None), word)

@@ -104,7 +104,7 @@ class Control:
             case Kind.PERCENT:
                 return _percent(typed, *self.bounds)
             case Kind.WHOLE:
-                return read_whole(typed)
+                return read_whole(typed, self.name)
             case Kind.NUMBER:
                 return None if (number := _number(typed)) is None else float(number)
             case Kind.DAY:
