@@ -79,9 +79,9 @@ def test_spelling_spacing_and_separate_letters_do_not_matter():
 
 
 def test_a_word_that_no_entry_covers_gets_the_nearest_three_and_is_named():
-    match = rules.find("가업상속 공제 한도가 얼마예요")
+    match = rules.find("영농상속 공제 한도가 얼마예요")
 
-    assert (match.fit, len(match.entries), match.unread) == (rules.Fit.NEAR, 3, ("가업",))
+    assert (match.fit, len(match.entries), match.unread) == (rules.Fit.NEAR, 3, ("영농",))
     assert match.score <= 0.5
     assert all(rules.question(it).ko in rules.offer(match).text.ko for it in match.entries)
 

@@ -165,7 +165,7 @@ CALCULATIONS = (
     Calculation(
         "loan-payment",
         ("loan", "borrow", "level_payment"),
-        "mortgage interest repay level_payment borrow jeonse maturity loan buy",
+        "mortgage interest repay level_payment borrow jeonse maturity loan buy business car first_home",
         (_AMOUNT, _RATE, _YEARS),
         _payment,
         cue=r"달|월|상환|갚|이자|원리금|month|payment|interest",

@@ -1,5 +1,6 @@
 """Selling, buying, holding and letting property."""
 
+import re
 from datetime import date
 
 from gotgan.base.figures import Sentence, Unit
@@ -92,12 +93,9 @@ def _acquisition(sheet: Sheet) -> Sentence:
         area = float(pyeong) * _SQUARE_METRES_A_PYEONG * (1 if sheet.mentions("전용") else 0.75)
         sheet.note("floor_area_m2", sheet.assumption("floor_area_m2", round(area)), Unit.NUMBER)
     homes, after = _homes_held(sheet), None
-    if sheet.mentions("무주택|생애 ?최초|첫 ?집|first home") or (
-        sheet.facts and sheet.facts.household.properties is not None and not homes
-    ):
-        after = Fact(
-            1, sheet.stated if "first_home" in sheet.notions or not sheet.facts else sheet.facts.rows("properties")
-        )
+    has_none = sheet.mentions("무주택|생애 ?최초|첫 ?집|first home") or re.search(r"집[이은도]? ?없", sheet.text)
+    if has_none or (sheet.facts and sheet.facts.household.properties is not None and not homes):
+        after = Fact(1, sheet.stated if has_none or not sheet.facts else sheet.facts.rows("properties"))
     elif homes:
         after = homes._replace(value=homes.value + (not sheet.mentions("팔고|갈아|sell")))
     adds_one = sheet.mentions(r"한 ?채 ?더|[1일]주택자?(?:인데|가)")
@@ -214,7 +212,7 @@ CALCULATIONS = (
     Calculation(
         "capital-gains-tax",
         ("gains_tax", "sell home tax", "sell property tax", "sell officetel tax"),
-        f"{_PROPERTY} sell buy residence joint title expenses long_holding surcharge",
+        f"{_PROPERTY} sell buy residence joint title expenses long_holding surcharge move_house tax_free deduction",
         (
             Slot(
                 "new_price", Measure.WON, after="^(?:짜리)?[가-힣 ]{0,6}(?:사면|사려|살 |로 (?:이사|옮|가))"
@@ -244,7 +242,8 @@ CALCULATIONS = (
     Calculation(
         "acquisition-tax",
         ("acquisition_tax", "buy home tax"),
-        f"{_PROPERTY} buy sell move_house first_home temporary gift inheritance surcharge relief",
+        f"""{_PROPERTY} buy sell move_house first_home temporary gift inheritance surcharge relief residence marriage
+        loan mortgage""",
         (
             Slot("official_price", Measure.WON, before=OFFICIAL),
             Slot("purchase_price", Measure.WON, loose=True),
@@ -257,7 +256,7 @@ CALCULATIONS = (
     Calculation(
         "broker-fee",
         ("broker_fee",),
-        f"{_PROPERTY} buy sell rent jeonse fee limit",
+        f"{_PROPERTY} buy sell rent jeonse fee limit move_house",
         (
             Slot("monthly_rent", Measure.MONTHLY, before="월세|월|rent"),
             Slot("price", Measure.WON, "보증금|deposit", loose=True),

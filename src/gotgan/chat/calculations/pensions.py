@@ -10,7 +10,7 @@ from gotgan.chat.rules.facts import Fact, Person
 from gotgan.household.model import Role
 from gotgan.law import national_pension, occupational
 
-PAY = r"월급|급여|연봉|소득|보수|수입|earns?|salary|pay|income"
+PAY = r"세전|월급|급여|연봉|소득|보수|수입|earns?|salary|pay|income"
 BUSINESS = "사업|장사|임대|business"
 EARNS = r"^[을를씩 ]*(?:벌|버[는니])"
 
@@ -133,6 +133,11 @@ def _back_payment(sheet: Sheet) -> Sentence:
 
 def _voluntary(sheet: Sheet) -> Sentence:
     premium = sheet.optional("monthly_contribution")
+    if (
+        premium
+        and premium > sheet.law["national_pension.income_ceiling"] * sheet.law["national_pension.contribution_rate"]
+    ):
+        raise Missing("monthly_income")  # more than anyone may pay, so it is not the contribution
     income = {"monthly_income": premium / sheet.law["national_pension.contribution_rate"]} if premium else {}
     return sheet.run(**income).statement
 
@@ -170,7 +175,12 @@ _SHIFT = (
     PENSION,
     Slot("months_shifted", Measure.MONTHS, loose=True),
     # 64세에 158만원 나온다는: an age that comes just ahead of the amount is the one at which that is paid.
-    Slot("normal_age", Measure.AGE, before="원래|정상|(?:won|^) ?at", after="^(?:부터|에| ?기준)[은는]? ?(?:월 ?)?$"),
+    Slot(
+        "normal_age",
+        Measure.AGE,
+        before="원래|정상|(?:won|^) ?at",
+        after="^(?:부터|에| ?기준)[은는]? ?(?:받으면 |타면 )?(?:월 ?)?$",
+    ),
     Slot("start_age", Measure.AGE, before="(?:start\\w*|from|until)(?: at)?", after="^(?:부터|에|로|까지)"),
 )
 INSURED_INCOME = Slot("monthly_income", Measure.MONTHLY, before=PAY, loose=True)
@@ -194,7 +204,7 @@ CALCULATIONS = (
         "national_pension insured_income premium homemaker",
         (
             Slot("years", Measure.YEARS, loose=True),
-            Slot("monthly_income", Measure.MONTHLY, before="소득|income"),
+            Slot("monthly_income", Measure.MONTHLY, before="소득|income", after="^ ?(?:소득|기준)"),
             Slot("monthly_contribution", Measure.MONTHLY, loose=True),
         ),
         _voluntary,

@@ -143,10 +143,10 @@ CALCULATIONS = (
     Calculation(
         "wage-counted",
         ("basic_pension wage", "basic_pension work"),
-        "wage work recognised_income deduction",
+        "wage work recognised_income deduction valuation",
         (Slot("monthly_pay", Measure.MONTHLY, before=PAY, after=EARNS, loose=True),),
         _wage_counted,
-        cue=r"소득(?:으로|에|평가액)|(?:잡|반영|인정[되돼]|들어[가갑]|쳐)|counts?",
+        cue=r"소득(?:으로|에| ?평가액)|(?:잡|반영|인정[되돼]|들어[가갑]|쳐)|counts?",
     ),
     Calculation(
         "rent-credit",

@@ -242,14 +242,14 @@ CALCULATIONS = (
     ),
     Calculation(
         "deposit-insurance",
-        ("deposit_insurance", "deposit protected", "savings_bank protected", "bank protected"),
-        "failure savings_bank deposit protected",
+        ("deposit_insurance", "deposit protected", "savings_bank protected", "bank protected", "cooperative protected"),
+        "failure savings_bank cooperative deposit protected interest",
         (Slot("deposits_at_one_institution", Measure.WON, loose=True),),
     ),
     Calculation(
         "interest",
         ("deposit interest", "interest tax", "dividend tax", "deposit maturity", "deposit take_home"),
-        "tax deposit interest financial_income maturity take_home withheld",
+        "tax deposit interest financial_income maturity take_home withheld savings_bank lump_sum",
         (
             Slot("interest", Measure.WON, before="(?:이자|배당금?)[가이]? ?(?=$|연)|interest of"),
             Slot("deposited", Measure.SUM, loose=True),

@@ -19,7 +19,7 @@ _RECURS = re.compile(r"(?:매달|매월|다달이|매년|해마다|(?<![가-힣]
 _PER = re.compile(r" ?(?:(?:a|per|each|every|/) ?|(?=monthly|yearly))(?:(month)|year)")
 # These hold a numeral, and are no quantity: "how much a month", "both".
 _IDIOM = re.compile(
-    r"(?<![\d가-힣])(?:한 ?달|1달|한 ?해|하루|한 ?번|두 ?분)(?:에|마다)?"
+    r"(?<![\d가-힣])(?:한 ?달|1달|한 ?해|하루|한 ?번|한 ?곳|한 ?군데|두 ?분)(?:에|마다)?"
     r"|(?<!\d)[1일] ?년(?:에(?! ?걸)| ?(?=세금|원리금|이자|치))"
     r"|1세대|1가구|[123] ?주택|[한두세123] ?채|m2"
     r"|[첫두세] ?번째(?= ?[집주아])|(?:first|second)(?= (?:and|home|house))|둘 ?다|하나|4대 ?보험|사대 ?보험"

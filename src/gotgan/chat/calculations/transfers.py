@@ -16,7 +16,7 @@ _PARTIES = {
     r"할아버|할머니|조부모|grand(?:parent|father|mother)": ("child", "grandparent"),
     r"며느리|사위|조카|형제|동생|형님?|누나|언니|오빠|삼촌|이모|고모|장인|장모|시[아어]"
     r"|brother|sister|nephew|niece|in.law": ("relative",) * 2,
-    r"자녀|자식|아들|딸|아이|애|child|son|daughter|kid": ("parent", "child"),
+    r"자녀|자식|아들|딸|아이|아기|애|baby|child|son|daughter|kid": ("parent", "child"),
     r"배우자|아내|남편|와이프|집사람|부인|신랑|wife|husband|spouse": ("spouse",) * 2,
     r"부모|아버[지님]|어머[니님]|엄마|아빠|parent|father|mother": ("child", "parent"),
     r"친구|지인|애인|동거인|사실혼|friend": ("other",) * 2,
@@ -29,6 +29,8 @@ _WEDDING = r"(?:결혼|혼인|출산)(?: ?증여)?(?: ?공제)?|장가|시집 ?[
 _MARRIED = r"결혼한|결혼 ?했|married (?:son|daughter|child)"  # which does not say how long ago
 _OF_A_WEDDING = "within_2_years_of_marriage_or_birth"
 _FILES = r"신고(?! ?세액| ?공제)"
+_MINOR = "미성년|초등|중학|고등학|유치원|아기|갓난|신생아|minor|baby|toddler"
+_MAY_BE_THE_GIVER = 35  # an age from here says nothing of whether the recipient is a minor
 _ON_TIME = r"제때|기한 ?[내안]|on time"
 _EARLIER = r"전에|예전|이미|작년|앞서|earlier|already|ago"
 
@@ -42,7 +44,9 @@ def _giver(sheet: Sheet) -> str:
                 is_a_child = relations[0] in ("parent", "grandparent") and "parent" not in sheet.notions
                 return relations[0 if is_a_child and not to_me else side]
     named = {
-        relations[0] for words, relations in _PARTIES.items() if re.search(rf"(?<![가-힣a-z])(?:{words})", sheet.text)
+        relations[0]
+        for words, relations in _PARTIES.items()
+        if re.search(rf"(?:(?<![가-힣a-z])|큰|작은|막내)(?:{words})", sheet.text)
     }
     if len(named) != 1:
         raise Missing("giver")
@@ -73,7 +77,9 @@ def _gift(sheet: Sheet) -> Sentence:
         earlier = 0
     giver, adult = sheet.chosen("giver", _giver(sheet)), sheet.law["transfers.adult_age"]
     age = sheet.optional("recipient_age")
-    minor = sheet.flag("recipient_is_minor", "미성년|초등|중학|고등학|minor") if age is None else age < adult
+    minor = sheet.flag("recipient_is_minor", _MINOR)
+    if minor is None and age is not None and age < _MAY_BE_THE_GIVER:
+        minor = age < adult
     is_grown = any(map(sheet.mentions, ("성인|(?<!미)성년|adult", _MARRIED, _WEDDING)))
     if minor is None and not is_grown and giver == "parent" and sheet.facts:
         ages = [age_on(it.birth_date, sheet.law.day) for it in sheet.facts.household.children or () if it.birth_date]
@@ -207,7 +213,7 @@ _ESTATE = (
     Slot("adult_children", Measure.COUNT, before="자녀|자식|애들|아이|아들|딸|형제|남매", after="^ ?(?:children|kids)"),
 )
 _OF_AN_ESTATE = """inheritance_tax death tax property loan debt deposit funeral cohabit beforehand gift deduction
-house_price one_home together legal_share tax_credit"""
+house_price one_home together legal_share tax_credit shares fund lump_sum residence will"""
 CALCULATIONS = (
     Calculation(
         "gift-tax",
@@ -217,11 +223,13 @@ CALCULATIONS = (
             "give child tax",
             "give spouse tax",
             "give grandchild tax",
+            "subsidy child tax",
             "give in_law tax",
             "give sibling tax",
         ),
         """gift tax marriage birth grandchild minor in_law deduction house_price property deposit transfer together
-        partial legal_share student tax_credit surcharge""",
+        partial legal_share student tax_credit surcharge jeonse buy lump_sum residence first_home shares fund
+        save_up wage work beforehand title car subsidy business""",
         (
             Slot(
                 "earlier_gifts_from_same_giver_in_10_years",
@@ -238,6 +246,7 @@ CALCULATIONS = (
                 Measure.AGE,
                 after="아들|딸|자녀|손|아이|son|daughter",
                 before="아들|딸|자녀|손[자녀주]|(?<![가-힣])(?:저는?|제가|나는?) |i'm|i am",
+                loose=True,
             ),
         ),
         _gift,

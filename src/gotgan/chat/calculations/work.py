@@ -59,6 +59,8 @@ def _severance_pay(sheet: Sheet) -> Sentence:
 
 
 def _unemployment(sheet: Sheet) -> Sentence:
+    if {"daily_benefit", "days"} <= sheet.given.keys():
+        return sheet.result("benefit_in_all", total=sheet.get("daily_benefit") * sheet.get("days"))
     known = {"age": sheet.of_person(lambda it: it.age), "years_insured": _service(sheet)}
     return sheet.run(known, pay_in_last_3_months=3 * _pay(sheet)).statement
 
@@ -164,7 +166,7 @@ CALCULATIONS = (
     Calculation(
         "severance-tax",
         ("severance tax", "severance take_home"),
-        "severance_tax lump_sum work redundancy withheld as_pension irp pension_account",
+        "severance_tax lump_sum work redundancy withheld as_pension irp pension_account resign wage_peak",
         (
             Slot("payout", Measure.WON, before="위로금|명퇴금|payout"),
             Slot("amount", Measure.WON, before="퇴직금|severance", loose=True),
@@ -176,7 +178,7 @@ CALCULATIONS = (
     Calculation(
         "severance-pay",
         ("severance",),
-        "wage work",
+        "wage work business resign jobless contract_end lump_sum",
         (
             Slot("yearly_bonus", Measure.YEARLY, before="상여|보너스|bonus"),
             _MONTHLY_PAY,
@@ -187,11 +189,13 @@ CALCULATIONS = (
     Calculation(
         "unemployment-benefit",
         ("unemployment",),
-        "wage work jobless mandatory_retirement contract_end record insurance",
+        "wage work jobless contract_end record insurance redundancy closure",
         (
             _MONTHLY_PAY,
             _AGE,
             Slot("years_insured", Measure.YEARS, loose=True),
+            Slot("daily_benefit", Measure.WON, before="하루에? ?$"),
+            Slot("days", Measure.DAYS, loose=True),
             Slot("hours_a_day", Measure.HOURS, loose=True),
         ),
         _unemployment,
@@ -208,11 +212,11 @@ CALCULATIONS = (
     ),
     Calculation(
         "other-income-premium",
-        ("employee_member health", "wage health"),
+        ("employee_member health", "wage health", "work health"),
         f"{_INSURED} wage work employee_member",
         _OTHER_INCOME,
         _on_other_income,
-        cue=r"직장인|회사원|직장 ?가입|월급 ?(?:외|말고)|보수 ?외|employee",
+        cue=r"직장인|회사원|직장 ?(?:가입|다니)|월급 ?(?:외|말고)|보수 ?외|employee",
     ),
     Calculation(
         "health-dependant",

@@ -23,7 +23,7 @@ from gotgan.household.model import Household
 
 # Chosen on examples that were each left out in turn, by `evals/rules/fit.py`.
 SURE = 0.8
-SURE_OF_TWO = 0.75
+SURE_OF_TWO = 0.78
 _WORTH_ANSWERING = 0.07  # as the second of two
 _WORTH_OFFERING = 0.1  # where the message names no scheme
 _OFFERED = 3
@@ -101,9 +101,21 @@ def answering(ranked: Sequence[tuple[float, Candidate]], reading: Reading) -> tu
         return ()  # that takes a calculation, and the rule alone would pass for its answer
     for count, bar in ((2, SURE_OF_TWO), (1, SURE)):
         chances, some = zip(*ranked[:count], strict=True)
-        if len(some) == count and sum(chances) >= bar and chances[-1] >= _WORTH_ANSWERING and _cover(some, reading):
+        if (
+            len(some) == count
+            and sum(chances) >= bar
+            and chances[-1] >= _WORTH_ANSWERING
+            and _cover(some, reading)
+            and _agree(some, reading)
+        ):
             return tuple(it.entry for it in some)
     return ()
+
+
+def _agree(some: Sequence[Candidate], reading: Reading) -> bool:
+    """Two entries are given together only on one topic, or where the message names the schemes of both."""
+    named = (_schemes(profile(it.entry).wordings[0].notions) for it in some)
+    return len({entry(it.entry).topic for it in some}) == 1 or all(it and it <= reading.notions for it in named)
 
 
 def _cover(some: Sequence[Candidate], reading: Reading) -> bool:

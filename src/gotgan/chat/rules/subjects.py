@@ -1,5 +1,6 @@
 """Which pension a message means by a loose name, and whose affairs it is about."""
 
+import re
 from collections.abc import Set
 
 from gotgan.chat.rules.words import Reading
@@ -9,6 +10,7 @@ _PENSIONS = ("occupational", "basic_pension", "home_pension", "pension_account",
 # These belong to a public pension, which is the household's usual one unless another is named.
 _OF_A_PUBLIC_PENSION = {"pension", "survivor", "split", "early_pension", "deferred_pension"}
 _NOT_OF_THE_BASIC_PENSION = {"early", "early_pension", "defer", "deferred_pension", "record", "back_payment", "split"}
+_OF_THE_EARNINGS_TEST = re.compile("재직|현직|소득 ?활동|a값")
 _OTHERS = {"acquaintance", "sibling", "parent"}
 
 
@@ -24,7 +26,8 @@ def usual_pension(household: Household | None, spoken_of: Set[str] = frozenset()
 def settled(reading: Reading, usual: str = "national_pension") -> Reading:
     """With 연금 and 노령연금 replaced by the scheme meant. To most people 노령연금 is the basic pension."""
     notions = reading.notions
-    old_age = "national_pension" if notions & _NOT_OF_THE_BASIC_PENSION else "basic_pension"
+    is_national = notions & _NOT_OF_THE_BASIC_PENSION or _OF_THE_EARNINGS_TEST.search(reading.text)
+    old_age = "national_pension" if is_national else "basic_pension"
     known = [it._replace(meaning=old_age) if it.meaning == "old_age" else it for it in reading.known]
     named = {it.meaning for it in known}
     public = "occupational" if usual == "occupational" and not notions & _OTHERS else "national_pension"
