@@ -2,7 +2,6 @@
 
 import csv
 import hashlib
-import tomllib
 from decimal import Decimal
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field
 
+from gotgan.base import precomputed
 from gotgan.base.figures import Record, Source, Unit
 from gotgan.base.validation import parse
 from gotgan.health.measure import Measure, say
@@ -89,7 +89,7 @@ class HealthPolicy(Record):
             "household_finance": _rows(DATA / "peers-household-finance.csv"),
             "legal_values": {name: law.parameters[name] for name in PENSION_TIMING},
         }
-        return parse(cls, tomllib.loads((DATA / "policy.toml").read_text(encoding="utf-8")) | tables, file=klosa.name)
+        return parse(cls, precomputed.toml(DATA / "policy.toml") | tables, file=klosa.name)
 
     @cached_property
     def version(self) -> str:

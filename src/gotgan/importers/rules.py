@@ -6,9 +6,9 @@ from functools import cache, cached_property
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
-from ruamel.yaml import YAML
 
 from gotgan.base.messages import Text
+from gotgan.base.precomputed import precomputed
 from gotgan.base.privacy.people import people_in
 from gotgan.base.validation import Flag, Input, Name, Refusal
 from gotgan.household.ledger import SPENDING, Purpose
@@ -76,7 +76,13 @@ class Extensions(Input):
 
 @cache
 def data(name: str) -> Any:
-    return YAML(typ="safe").load(DATA / f"{name}.yaml")
+    return precomputed(_from_yaml, (DATA / f"{name}.yaml").read_text(encoding="utf-8"))
+
+
+def _from_yaml(text: str) -> Any:
+    from ruamel.yaml import YAML  # slow to import, and needed only once
+
+    return YAML(typ="safe").load(text)
 
 
 @cache

@@ -9,6 +9,7 @@ from functools import cache, cached_property, lru_cache, wraps
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
+from gotgan.base import precomputed
 from gotgan.base.errors import Conflict
 from gotgan.base.figures import Assumption, Figure, Phrasebook, Source, SourceKind, Unit, display
 from gotgan.base.messages import Text
@@ -62,6 +63,13 @@ class Law:
         """Reliefs are taken as renewed. This is the other way: each ends on the day that its text says."""
         return Law({name: parameter.lapsed() for name, parameter in self.parameters.items()})
 
+    @cached_property
+    def reliefs(self) -> dict[str, date]:
+        """The last day of each, unless it is renewed."""
+        return {
+            name: it.known_until for name, it in self.parameters.items() if it.known_until and it.if_lapsed is not None
+        }
+
     def document(self) -> dict[str, Any]:
         return {name: parameter.model_dump(mode="json") for name, parameter in self.parameters.items()}
 
@@ -90,6 +98,8 @@ class _Values(dict[str, Any]):
     def __init__(self, law: Law, day: date, today: date, growth: dict[str, float] | None) -> None:
         self.law, self.day, self.today, self.growth = law, day, today, growth
         self.floats: dict[str, Any] = {}
+
+    __hash__, __eq__ = object.__hash__, object.__eq__  # type: ignore[assignment]  # to key a cache, though it fills up
 
     def __missing__(self, name: str) -> Any:
         parameter = self.law.parameters[name]
@@ -154,12 +164,12 @@ class InForce:
 
     @property
     def read(self) -> list[str]:
-        return list(dict.fromkeys(name for name, _ in self._trace))
+        return list(dict.fromkeys([name for name, _ in self._trace]))
 
     def lapsing(self) -> list[str]:
         """The reliefs read for a day on which they hold only if renewed."""
-        parameters = self.law.parameters
-        return list(dict.fromkeys(name for name, day in self._trace if parameters[name].needs_renewal(day)))
+        ends = self.law.reliefs
+        return list(dict.fromkeys([name for name, day in self._trace if name in ends and ends[name] < day]))
 
     def label(self, name: str) -> Text:
         return self.law.parameters[name].label
@@ -184,8 +194,11 @@ class InForce:
 
     def caveats(self, names: Iterable[str] | None = None) -> list[Assumption]:
         """What is doubtful about the parameters read, or about these: one assumption for each kind of doubt."""
-        used = {name: self.law.parameters[name] for name in (sorted(self.read) if names is None else names)}
-        lapsing = self.lapsing()
+        used = tuple(sorted(self.read) if names is None else names)
+        return list(_caveats(self.law.on(self.day), used, tuple(self.lapsing())))
+
+    def _doubts(self, names: tuple[str, ...], lapsing: tuple[str, ...]) -> list[Assumption]:
+        used = {name: self.law.parameters[name] for name in names}
         renewed = [name for name, it in used.items() if name in lapsing or it.needs_renewal(self.day)]
         doubts = {
             "unverified": [name for name, it in used.items() if it.confidence == "unverified"],
@@ -216,17 +229,20 @@ class InForce:
         return id(self._values), *map(id, self._traces)
 
 
+_caveats = lru_cache(256)(InForce._doubts)
+
+
 def remembered(rule: Callable[Concatenate[InForce, P], R]) -> Callable[Concatenate[InForce, P], R]:
     """A cache shared by all traces of one law. An answer from it is recorded as if it had been worked out again."""
 
     @lru_cache(1024)
-    def worked_out(law: InForce, /, *arguments: Any, **named: Any) -> tuple[R, _Trace]:
-        recording = law.recording()
+    def worked_out(values: _Values, /, *arguments: Any, **named: Any) -> tuple[R, _Trace]:
+        recording = InForce(values).recording()
         return rule(recording, *arguments, **named), recording._trace
 
     @wraps(rule)
     def remembering(law: InForce, /, *arguments: P.args, **named: P.kwargs) -> R:
-        answer, read = worked_out(InForce(law._values), *arguments, **named)  # type: ignore[arg-type]
+        answer, read = worked_out(law._values, *arguments, **named)  # type: ignore[arg-type]
         for trace in law._traces:
             trace.update(read)
         return answer
@@ -237,7 +253,7 @@ def remembered(rule: Callable[Concatenate[InForce, P], R]) -> Callable[Concatena
 @cache
 def _shipped() -> dict[str, Parameter]:
     files = toml_files(Path(__file__).with_name("parameters"))
-    return {name: Parameter.model_validate(it) for file in files for name, it in entries_of(file.read_text("utf-8"))}
+    return {name: Parameter.model_validate(it) for file in files for name, it in entries_of(precomputed.toml(file))}
 
 
 @lru_cache(2048)

@@ -40,8 +40,8 @@ def toml_files(folder: Path) -> list[Path]:
     return sorted(it for it in folder.iterdir() if it.suffix.lower() == ".toml" and not it.name.startswith("."))
 
 
-def entries_of(text: str) -> Iterator[tuple[str, Any]]:
-    for group, entries in tomllib.loads(text).items():
+def entries_of(tables: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    for group, entries in tables.items():
         for name, entry in entries.items() if isinstance(entries, dict) else [("", None)]:
             yield f"{group}.{name}".rstrip("."), entry
 
@@ -49,7 +49,7 @@ def entries_of(text: str) -> Iterator[tuple[str, Any]]:
 def _merge_file(parameters: dict[str, Parameter], file: Path) -> Iterator[Problem]:
     """Puts an overlay's entries into `parameters`, and yields what is wrong with them."""
     try:
-        entries = list(entries_of(text_of(read_up_to(file, _OVERLAY_MEGABYTES))))
+        entries = list(entries_of(tomllib.loads(text_of(read_up_to(file, _OVERLAY_MEGABYTES)))))
     except BadInput as error:
         yield from error.problems
     except (ValueError, RecursionError) as error:

@@ -38,6 +38,7 @@ from gotgan.storage.runs.service import Runs
 _text = Catalog(__file__)
 
 _ATTEMPTS = 3
+_DIAGNOSIS = "the diagnosis"  # stands in for it, since encoding it twice would add a sixth to the work
 
 # Makes a customer's action plan for a date, and gives its run's id.
 Planning = Callable[[int, date], int]
@@ -53,6 +54,7 @@ class _Diagnosed(NamedTuple):
     row: dict[str, Any]
     run: NewRun
     result: bytes  # encoded outside the transaction, which other workers wait for
+    diagnosis: bytes  # as it is in `result`
     claims: Claims
 
 
@@ -138,7 +140,7 @@ class Batch:
             done = [it for it in done if it.row["customer_id"] in here]
             if not rows:
                 return
-            run_ids = self.runs.record(connection, [(it.run, it.result) for it in done])
+            run_ids = self.runs.record(connection, [(it.run, it.result) for it in done], [it.diagnosis for it in done])
             for run_id, it in zip(run_ids, done, strict=True):
                 it.row["run_id"] = run_id
             store.replace(connection, on, rows)
@@ -159,7 +161,7 @@ class Batch:
         result = {
             "on": on,
             "routing": routing_for(Workflow.FINANCIAL_HEALTH, Mode.REPORT),
-            "analysis_results": {Agent.HEALTH.value: diagnosis},
+            "analysis_results": {Agent.HEALTH.value: _DIAGNOSIS},
             "rule_checks": claims.rule_checks,
             "evidence_refs": claims.evidence_refs,
             "assumptions": diagnosis.assumptions,
@@ -167,9 +169,11 @@ class Batch:
             "graph_status": self.evidence.status(deferred=not self.evidence.in_database),
         }
         key = reuse_key("batch", customer_id, version, on)
-        return _Diagnosed(
-            row, NewRun(event["workflow"], event, f"batch-{on}", customer_id, version, key=key), to_json(result), claims
+        run, encoded = (
+            NewRun(event["workflow"], event, f"batch-{on}", customer_id, version, key=key),
+            to_json(diagnosis),
         )
+        return _Diagnosed(row, run, to_json(result).replace(to_json(_DIAGNOSIS), encoded, 1), encoded, claims)
 
     def _plan_all(self, on: date, shard: Shard) -> None:
         with self.database.read() as connection:

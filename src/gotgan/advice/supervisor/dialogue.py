@@ -24,12 +24,12 @@ from gotgan.chat.wording import lines
 from gotgan.guards.compliance import Compliance, ComplianceResult
 from gotgan.guards.llm import Model
 from gotgan.household.ledger import Version
-from gotgan.importers.sources import Sources
 from gotgan.retirement.changes import NO_CHANGES, Changes
 from gotgan.storage.runs.model import RunStatus
 
 if TYPE_CHECKING:
     from gotgan.advice.plans.results import ActionPlan
+    from gotgan.importers.sources import Sources
 
 _WORDS_TO_SWITCH_TO_ENGLISH = 3  # "ok" and "IRP?" are Korean enough
 _TEMPLATES = {Act.DECLINE: templates.unrelated, Act.CANNOT: templates.cannot, Act.DROP_OFFER: corrections.dropped}
@@ -101,7 +101,7 @@ class Responded(NamedTuple):
 class Dialogue:
     supervisor: Supervisor
     compliance: Compliance
-    sources: Sources
+    sources: Callable[[], "Sources"]  # few turns need the importers, which are slow to load
     action_plan: Callable[[int, date | None], "ActionPlan"]
 
     def respond(self, exchange: Exchange, version: Version) -> Responded:
@@ -166,7 +166,7 @@ class Dialogue:
         """A retry after a crash finds the household already as corrected, and so adds no second version."""
         household = corrections.corrected(version.household, correction)
         try:
-            saved = self.sources.correct(version.customer_id, household, based_on=exchange.memory.household_version)
+            saved = self.sources().correct(version.customer_id, household, based_on=exchange.memory.household_version)
         except Conflict:  # the yes was to values that have changed since
             reply = corrections.offer(correction, _held(self._plan(version, on)), again=True)
             return self._reply(exchange, version, exchange.memory.conversation, reply)

@@ -5,6 +5,7 @@ from datetime import date
 from decimal import Decimal
 from enum import StrEnum
 from fractions import Fraction
+from functools import lru_cache
 from operator import not_
 from typing import Any, Self
 
@@ -40,6 +41,7 @@ class Source(Record):
     inputs: tuple["Source", ...] = Field((), exclude_if=not_)
 
     @classmethod
+    @lru_cache(4096)
     def row(cls, table: str, *positions: int) -> Self:
         """One or more rows of a section of the household; or its `plan`, or `household` for the version itself."""
         return cls(kind=SourceKind.ROW, ref=f"{table}/{','.join(map(str, positions)) or 0}")

@@ -1,11 +1,11 @@
 """A feature's messages: a TOML file in which each key has a `ko` and an `en` template."""
 
-import tomllib
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from gotgan.base import precomputed
 from gotgan.base.messages.particles import Word
 from gotgan.base.messages.text import Text
 
@@ -17,7 +17,7 @@ class Catalog:
 
     @cached_property
     def templates(self) -> dict[str, Text]:
-        return dict(_flatten(tomllib.loads(self.path.read_text(encoding="utf-8"))))
+        return dict(_flatten(precomputed.toml(self.path)))
 
     def __contains__(self, key: str) -> bool:
         return key in self.templates
@@ -26,9 +26,9 @@ class Catalog:
         template = self.templates[key]
         if not arguments:
             return template
-        korean, english = {}, {}
+        korean, english, word = {}, {}, Word if ":" in template.ko else str  # only a particle needs a `Word`
         for name, it in arguments.items():
-            korean[name], english[name] = (Word(it.ko), it.en) if isinstance(it, Text) else (Word(it), str(it))
+            korean[name], english[name] = (word(it.ko), it.en) if isinstance(it, Text) else (word(it), str(it))
         return Text(template.ko.format_map(korean), template.en.format_map(english))
 
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from gotgan.base.precomputed import regex
 from gotgan.base.privacy.identifier import Identifier, Kind
 
 _REACH = 24  # how many characters away a cue word may stand
@@ -115,7 +116,7 @@ class _Shape:
 
 
 def _shape(kind: Kind, pattern: str, cue: str | None = None, fits: Callable[[str], bool] = bool) -> _Shape:
-    return _Shape(kind, re.compile(pattern, re.IGNORECASE), re.compile(cue, re.IGNORECASE) if cue else None, fits)
+    return _Shape(kind, regex(pattern, re.I), regex(cue, re.I) if cue else None, fits)
 
 
 def _whole(pattern: str) -> str:

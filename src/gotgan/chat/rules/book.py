@@ -1,10 +1,10 @@
 """The entries, as `entries/*.toml` holds them."""
 
-import tomllib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from gotgan.base import precomputed
 from gotgan.base.messages import Text
 
 _FOLDER = Path(__file__).with_name("entries")
@@ -48,5 +48,5 @@ def _of_topic(topic: str) -> dict[str, Entry]:
             law=tuple(it.get("law", ())),
             here=it.get("here"),
         )
-        for name, it in tomllib.loads((_FOLDER / f"{topic}.toml").read_text("utf-8")).items()
+        for name, it in precomputed.toml(_FOLDER / f"{topic}.toml").items()
     }

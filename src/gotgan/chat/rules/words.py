@@ -1,7 +1,6 @@
 """Reads a message into notions: what its words mean, whichever of the many lay words was used (`words.toml`)."""
 
 import re
-import tomllib
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from typing import Any, NamedTuple
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import extractOne
 
+from gotgan.base import precomputed
 from gotgan.language import normalise
 
 _END = ""  # the key, in the trie, of the notion that ends there
@@ -213,4 +213,4 @@ def _same_script(one: str, other: str) -> bool:
 
 @cache
 def vocabulary() -> Vocabulary:
-    return Vocabulary(tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8")))
+    return Vocabulary(precomputed.toml(Path(__file__).with_name("words.toml")))

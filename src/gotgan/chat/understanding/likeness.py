@@ -1,12 +1,12 @@
 """Which examples a wording is most like, where no pattern fits. It names a request or a topic, and never a value."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from gotgan.base import precomputed
 from gotgan.chat.understanding.tokens import Message
 from gotgan.language import Kind, Quantity, Span, normalise, quantities
 from gotgan.language.classifier import Classifier, letter_runs
@@ -29,7 +29,7 @@ def likeliest(text: str) -> Likeness:
 
 
 def examples() -> Iterator[tuple[tuple[str, str], str]]:
-    tables = tomllib.loads((Path(__file__).parent / "lexicon" / "examples.toml").read_text(encoding="utf-8"))
+    tables = precomputed.toml(Path(__file__).parent / "lexicon" / "examples.toml")
     for table, keys in tables.items():
         for key, texts in keys.items():
             yield from (((table, key), it.strip()) for it in re.split(r"[|\n]", texts))

@@ -2,11 +2,11 @@
 
 import functools
 import re
-import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from gotgan.base import precomputed
 from gotgan.base.messages import Language
 
 _WORD = re.compile(r"<([a-z_]+)>")
@@ -17,7 +17,7 @@ _SPACE_OUTSIDE_A_CLASS = re.compile(r"(\[[^\]]*\]|\(\?<[=!][^)]*\))| \??")
 
 @functools.cache
 def read_rules(name: str) -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).with_name("rules") / f"{name}.toml").read_text(encoding="utf-8"))
+    return precomputed.toml(Path(__file__).with_name("rules") / f"{name}.toml")
 
 
 def compiled(patterns: str | Sequence[str], language: Language) -> re.Pattern[str]:
@@ -30,7 +30,7 @@ def compiled(patterns: str | Sequence[str], language: Language) -> re.Pattern[st
         source = _SPACE_OUTSIDE_A_CLASS.sub(lambda it: it[1] or _space(it), source)
     else:
         source = rf"(?:(?<![a-z])|(?![a-z]))(?:{source})(?:(?![a-z])|(?<![a-z]))"
-    return re.compile(source.replace("~", _GAP[language]), re.IGNORECASE)
+    return precomputed.regex(source.replace("~", _GAP[language]), re.IGNORECASE)
 
 
 def _space(space: re.Match[str]) -> str:

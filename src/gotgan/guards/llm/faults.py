@@ -1,11 +1,11 @@
 """What a model may not write, whatever it was asked. Each check reads a draft with its placeholders still in it."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
 
+from gotgan.base import precomputed
 from gotgan.language import stray_quantities
 
 PLACEHOLDER = re.compile(r"\{([a-z][a-z0-9_]{0,60})\}")
@@ -50,11 +50,11 @@ _ALTERED = re.compile(
     r"|포인트|퍼센트|달러| (?:hundred|thousand|[mb]illion|trillion|times|percent|per cent|points|dollars|won\b))",
     re.I,
 )
-_LEXICON = tomllib.loads(Path(__file__).with_name("lexicon.toml").read_text(encoding="utf-8"))
+_LEXICON = precomputed.toml(Path(__file__).with_name("lexicon.toml"))
 
 
 def _in_either_language(entry: dict[str, str]) -> re.Pattern[str]:
-    return re.compile(rf"{entry['ko']}|\b(?:{entry['en']})\b", re.I)
+    return precomputed.regex(rf"{entry['ko']}|\b(?:{entry['en']})\b", re.I)
 
 
 _VERDICT = _in_either_language(_LEXICON["verdict"])

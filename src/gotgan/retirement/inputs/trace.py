@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from gotgan.base.figures import Source
@@ -40,14 +41,19 @@ class Trace:
     def whole(self, others: Iterable[InForce], last_year: int) -> InForce:
         """One trace that holds every reading, with those of `others`."""
         views = [*self._views.values(), *others]
-        yearly = {name for line, names in self._yearly.items() if line != UNUSED for name in names}
-        law = self._law.recording()
-        later = law.in_year(last_year)
-        for name in sorted({name for it in views for name in it.read}):
-            law[name]
-        for name in sorted(yearly.union(*(it.lapsing() for it in views))):
-            later[name]
-        return law
+        yearly = frozenset().union(*(names for line, names in self._yearly.items() if line != UNUSED))
+        lapsing = (it.lapsing() for it in views)
+        return _whole(self._law, frozenset().union(*(it.read for it in views)), yearly.union(*lapsing), last_year)
+
+
+@lru_cache(256)
+def _whole(law: InForce, today: frozenset[str], later: frozenset[str], last_year: int) -> InForce:
+    """It is shared, so nothing more may be read through it."""
+    law = law.recording()
+    for view, names in ((law, today), (law.in_year(last_year), later)):
+        for name in sorted(names):
+            view[name]
+    return law
 
 
 @kept_a_while

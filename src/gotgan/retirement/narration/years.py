@@ -3,12 +3,15 @@
 from typing import Any
 
 import numpy as np
+from pydantic import TypeAdapter
 
 from gotgan.retirement.narration.wording import MOST_WON
 from gotgan.retirement.projection import Projection
 from gotgan.retirement.results import Crevasse, YearRow
 
 Columns = dict[str, np.ndarray]
+
+_ROWS = TypeAdapter(tuple[YearRow, ...])
 
 
 def columns(projection: Projection) -> Columns:
@@ -58,7 +61,7 @@ def employers_deposit(projection: Projection, part: str) -> Any:
 
 def rows(table: Columns) -> tuple[YearRow, ...]:
     years = zip(*(column.tolist() for column in table.values()), strict=True)
-    return tuple(YearRow(**dict(zip(table, year, strict=True))) for year in years)
+    return _ROWS.validate_python([dict(zip(table, year, strict=False)) for year in years])
 
 
 def retirement_year(projection: Projection) -> int:

@@ -47,10 +47,15 @@ class Parts:
     def __init__(self) -> None:
         self._found: dict[str, tuple[int, bytes]] = {}
 
-    def fold(self, customer_id: int | None, text: bytes) -> bytes:
-        """What to store in place of `text`. A part is never shared between customers, so it goes with its own."""
+    def fold(self, customer_id: int | None, text: bytes, repeated: bytes | None = None) -> bytes:
+        """What to store in place of `text`. A part is never shared between customers, so it goes with its own.
+
+        A caller that knows the one value in it that is `repeated` spares the search for parts.
+        """
         if customer_id is None or len(text) < _SMALLEST_PART:
             return text
+        if repeated:
+            return self._fold(customer_id, text.replace(repeated, self._fold(customer_id, repeated, None), 1), None)
         return self._fold(customer_id, text, from_json(text) if len(text) > _LARGEST_WHOLE else None)
 
     def store(self, connection: sa.Connection) -> None:
@@ -58,7 +63,7 @@ class Parts:
         for some in _in_lots(sorted(self._found)):  # in one order, so that racing writers cannot deadlock
             held = set(connection.scalars(_USED_TODAY, {"digests": some, "today": today}))
             rows = [
-                {"digest": digest, "customer_id": customer_id, "used_on": today, "content": zlib.compress(text)}
+                {"digest": digest, "customer_id": customer_id, "used_on": today, "content": _compressed(text)}
                 for digest in some
                 if digest not in held
                 for customer_id, text in [self._found[digest]]
@@ -102,6 +107,11 @@ def unfold(connection: sa.Connection, stored: str, used: set[str] | None = None)
         pieces[1::2] = [found[digest] for digest in pieces[1::2]]
         text = b"".join(pieces)
     raise MissingPart
+
+
+def _compressed(text: bytes) -> bytes:
+    """On a large part, the usual level takes over twice as long to save a twelfth."""
+    return zlib.compress(text, 3 if len(text) > _LARGEST_WHOLE else 6)
 
 
 def _in_lots(digests: Sequence[str]) -> Iterator[Sequence[str]]:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from typing import Any
 
 import sqlalchemy as sa
@@ -95,11 +96,20 @@ class Runs:
         if status is RunStatus.COMPLETED and encoded and not flush and follow_up:
             self._awaiting_a_reply = {run.run_id: encoded}  # a chat asks for it next, and need not read it back
 
-    def record(self, connection: sa.Connection, done: Sequence[tuple[NewRun, dict[str, Any] | bytes]]) -> list[int]:
-        """Stores completed runs inside the caller's transaction, for work that is no more than that transaction."""
+    def record(
+        self,
+        connection: sa.Connection,
+        done: Sequence[tuple[NewRun, dict[str, Any] | bytes]],
+        repeated: Sequence[bytes] = (),
+    ) -> list[int]:
+        """Stores completed runs inside the caller's transaction, for work that is no more than that transaction.
+
+        `repeated` is, for each, the value in its result that later runs may have too.
+        """
         encoded = [(new, result if isinstance(result, bytes) else to_json(result)) for new, result in done]
         parts = Parts()
-        ids = store.insert_completed(connection, [(new, parts.fold(new.customer_id, it)) for new, it in encoded])
+        folded = [(new, parts.fold(new.customer_id, it, part)) for (new, it), part in zip_longest(encoded, repeated)]
+        ids = store.insert_completed(connection, folded)
         parts.store(connection)
         self._witness(connection, [(run_id, new, result) for run_id, (new, result) in zip(ids, encoded, strict=True)])
         return ids

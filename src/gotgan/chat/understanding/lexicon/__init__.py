@@ -1,13 +1,13 @@
 """The chat's words, compiled from the tables beside this file."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from gotgan.base import precomputed
 from gotgan.language.spelling import Speller
 
 Patterns = tuple[re.Pattern[str], ...]
@@ -100,12 +100,12 @@ def _topic(name: str, table: dict[str, Any]) -> Topic:
 
 
 def _load(name: str) -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
+    return precomputed.toml(Path(__file__).with_name(f"{name}.toml"))
 
 
 def _compile(source: str, suffix: str) -> re.Pattern[str]:
     if not _KOREAN.search(source):
-        return re.compile(f"{_OUTSIDE_A_WORD}(?:{source}){_OUTSIDE_A_WORD}{suffix}")
+        return precomputed.regex(f"{_OUTSIDE_A_WORD}(?:{source}){_OUTSIDE_A_WORD}{suffix}")
     open_groups: list[str] = []
 
     def loosened(syntax: re.Match[str]) -> str:
@@ -118,4 +118,4 @@ def _compile(source: str, suffix: str) -> re.Pattern[str]:
         is_needed = any("<" in it for it in open_groups) or (looks_ahead and source[syntax.end()] in "|)")
         return " ?" if syntax[0] == " " and not is_needed else syntax[0]
 
-    return re.compile(f"(?:{_SYNTAX.sub(loosened, source)}){suffix}")
+    return precomputed.regex(f"(?:{_SYNTAX.sub(loosened, source)}){suffix}")
