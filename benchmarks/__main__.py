@@ -11,6 +11,7 @@ ALL = (
     "imports",
     "research",
     "batch",
+    "release",
     "load",
     "keeping",
     "access",

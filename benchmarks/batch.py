@@ -25,14 +25,14 @@ class Timed(NamedTuple):
     megabytes: float  # the peak of the largest process
 
 
-def add_samples(env: dict[str, str], count: int, seed: int) -> None:
-    subprocess.run([GOTGAN, "sample", str(count), "--seed", str(seed)], env=env, check=True, capture_output=True)
+def add_samples(env: dict[str, str], count: int, seed: int, gotgan: Path = GOTGAN) -> None:
+    subprocess.run([gotgan, "sample", str(count), "--seed", str(seed)], env=env, check=True, capture_output=True)
     os.sync()  # so that nothing timed next waits for these writes
 
 
-def run_batch(env: dict[str, str], on: str) -> Timed:
+def run_batch(env: dict[str, str], on: str, gotgan: Path = GOTGAN) -> Timed:
     started = time.perf_counter()
-    with subprocess.Popen([GOTGAN, "batch", "--on", on, "--json"], env=env, stdout=subprocess.PIPE) as process:
+    with subprocess.Popen([gotgan, "batch", "--on", on, "--json"], env=env, stdout=subprocess.PIPE) as process:
         summary = json.load(process.stdout)
         usage = os.wait4(process.pid, 0)[2]
     assert summary["set_aside"] == 0

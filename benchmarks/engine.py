@@ -1,8 +1,10 @@
-"""The retirement engine beside its peers, each on one thread, timed in turn so that all see the same noise."""
+"""The retirement engine beside its peers, timed in turn so that all see the same noise."""
 
 import argparse
 import itertools
+import json
 import os
+import re
 import resource
 import statistics
 import subprocess
@@ -13,13 +15,21 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from benchmarks.harness import install_peers, judge
+from benchmarks.harness import install_peers, judge, poster
+from gotgan.advice.plans.making import make
+from gotgan.advice.plans.statements import Seen
+from gotgan.health.diagnosis import diagnose
+from gotgan.health.metrics import Snapshot
+from gotgan.health.policy import HealthPolicy
 from gotgan.retirement.changes import Changes
+from gotgan.retirement.engine.kernel import QUICK
 from gotgan.retirement.results import Question
 from testbed.retirement import COUPLE, planner, study
+from testbed.servers import gotgan_server
 
 PEERS = ("manyfutures==0.2.0", "monteplan==0.6.0")
 PATHS, ROUNDS = 10_000, 9
+SCALAR_LOOPS = 1  # the spending rule's, which looks each path up in a table
 TEN_EVENTS = [
     {"kind": "pay", "share": 0.8, "age": 59},
     {"kind": "unemployment_benefit"},
@@ -69,14 +79,17 @@ for name in sys.stdin:
 """
 
 
-def seconds(work: Callable[[], object]) -> float:
-    started = time.process_time()
+KERNEL_PROGRAM = "from gotgan.retirement.engine import compiler, kernel; print(compiler.optimised(kernel.QUICK))"
+
+
+def seconds(work: Callable[[], object], clock: Callable[[], float] = time.process_time) -> float:
+    started = clock()
     work()
-    return time.process_time() - started
+    return clock() - started
 
 
-def median(work: Callable[[], object], rounds: int) -> float:
-    return statistics.median(seconds(work) for _ in range(rounds))
+def median(work: Callable[[], object], rounds: int, clock: Callable[[], float] = time.process_time) -> float:
+    return statistics.median(seconds(work, clock) for _ in range(rounds))
 
 
 _amounts = itertools.count(3_300_000, 1_000)
@@ -95,26 +108,72 @@ def stranger(**plan: object) -> dict[str, Any]:
     return COUPLE | {"members": members, "properties": properties, "plan": COUPLE["plan"] | plan}
 
 
-def beside_peers(python: Path) -> bool:
+def report_and_plan(policy: HealthPolicy) -> None:
+    """For a household not met before."""
+    made = study(stranger(), PATHS, seed=1)
+    made.report()
+    make(made, diagnose(Snapshot(1, made.household, made.on), policy), Seen())
+
+
+def beside_peers(python: Path, home: Path) -> bool:
     one_thread = os.environ | dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen([python, "-c", PEER_PROGRAM], env=one_thread, **pipes) as peer:
+    pipes, policy = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}, HealthPolicy.load()
+    with subprocess.Popen([python, "-c", PEER_PROGRAM], env=one_thread, **pipes) as peer, gotgan_server(home) as server:
 
         def peer_seconds(name: str) -> float:
             print(name, file=peer.stdin, flush=True)
             return float(peer.stdout.readline())
 
-        peer_seconds("manyfutures")
-        rounds = [(median(simulate, 5), peer_seconds("manyfutures")) for _ in range(ROUNDS)]
+        def one_round() -> tuple[float, ...]:
+            post, replies = poster(server.port), []  # a connection would not outlast a round
+
+            def ask() -> None:
+                what_if = {"household": COUPLE, "changes": {"monthly_expense": next(_amounts)}}
+                replies.append(post("/api/simulations", what_if | {"paths": PATHS, "seed": 1}))
+
+            over_http, computed = median(ask, 5, time.perf_counter), time.process_time()
+            waited = seconds(lambda: report_and_plan(policy), time.perf_counter)
+            computed = time.process_time() - computed
+            assert all(json.loads(it)["paths"] == PATHS for it in replies)
+            return median(simulate, 5), over_http, waited, computed, peer_seconds("manyfutures")
+
+        _, *rounds = (one_round() for _ in range(1 + ROUNDS))
         monteplan = peer_seconds("monteplan")
-    ours, theirs = map(statistics.median, zip(*rounds, strict=True))
+    ours, over_http, waited, computed, theirs = map(statistics.median, zip(*rounds, strict=True))
     seeds = itertools.count(100)
     cold = median(lambda: simulate(seed=next(seeds)), 5)
     print(f"gotgan, a couple from 58 to 100, all the law, {PATHS:,} paths: {ours * 1e3:.1f} ms")
     print(f"The same with a new seed's draws: {cold * 1e3:.1f} ms")
     print(f"The same for a new household: {median(lambda: simulate(household=stranger()), 5) * 1e3:.1f} ms")
+    print(f"The same over HTTP, by the clock: {over_http * 1e3:.1f} ms")
+    print(f"The whole report and the action plan: {waited:.2f} s by the clock, {computed:.2f} s of its two threads")
     print(f"{PEERS[0]}: {theirs * 1e3:.0f} ms\n{PEERS[1]}: {monteplan:.2f} s ({monteplan / ours:.0f}x)")
-    return judge(f"Faster than manyfutures: {theirs / ours:.1f}x", "10x, then toward 30x", theirs / ours >= 10)
+    runs = f"{waited / theirs:.1f} runs of manyfutures, or {computed / theirs:.1f} in processor time"
+    met = [
+        judge(f"Faster than manyfutures: {theirs / ours:.1f}x", "25x, then toward 40x", theirs / ours >= 25),
+        judge(f"With ours over HTTP: {theirs / over_http:.1f}x", "18x", theirs / over_http >= 18),
+        judge(f"The report and the plan: {runs}", "2 by the clock", waited / theirs <= 2),
+    ]
+    return all(met)
+
+
+def scalar_loops(code: str) -> int:
+    """In LLVM's text: how many loops that count to the number of lanes begin with arithmetic on one lane."""
+    blocks, count = code.split("\n\n"), 0
+    for counter in re.findall(rf"icmp \w+ i64 (%\S+), {QUICK.lanes}\n", code):
+        for block in (it for it in blocks if re.search(rf"phi i64 .*\[ {re.escape(counter)},", it)):
+            count += " x float>" not in block and bool(re.search(r"= f(add|sub|mul) ", block))
+    return count
+
+
+def vectorised() -> bool:
+    """One loop left to run a lane at a time can double the kernel's time."""
+    settings = os.environ | {"NUMBA_OPT": "0"}
+    code = subprocess.check_output([sys.executable, "-c", KERNEL_PROGRAM], env=settings, text=True)
+    count, widened = scalar_loops(code), len(re.findall(r"= fpext ", code))
+    # Finding fewer would mean that LLVM's text has changed, and that the count no longer sees them.
+    met = judge(f"Loops over the lanes that are not vectorised: {count}", f"{SCALAR_LOOPS}", count == SCALAR_LOOPS)
+    return judge(f"Places where a float32 is widened: {widened}", "none", not widened) and met
 
 
 def answers() -> bool:
@@ -125,7 +184,6 @@ def answers() -> bool:
     print(f"Searching both claim ages: {seconds(lambda: study(COUPLE, PATHS, seed=1).solve('best_pension_age')):.2f} s")
     search = median(lambda: study(COUPLE, PATHS, seed=1).strategy(), 3)
     met.append(judge(f"The whole strategy search: {search:.2f} s", "2 s at most", search <= 2))
-    print(f"The whole report: {seconds(lambda: study(COUPLE, PATHS, seed=1).report()):.2f} s")
     return all(met)
 
 
@@ -157,7 +215,8 @@ def main() -> None:
     print(f"Loading the kernel, or compiling it: {seconds(planner().warm_up):.2f} s")
     with tempfile.TemporaryDirectory() as scratch:
         met = [
-            beside_peers(peer_python or install_peers(Path(scratch, "peers"), *PEERS)),
+            beside_peers(peer_python or install_peers(Path(scratch, "peers"), *PEERS), Path(scratch, "home")),
+            vectorised(),
             answers(),
             eventful(),
             scaling(),

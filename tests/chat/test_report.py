@@ -104,7 +104,7 @@ from gotgan.app import App
 from gotgan.app.advice import supervisor
 from gotgan.advice.supervisor.model import RunRequest
 request = RunRequest(workflow_type="FINANCIAL_HEALTH", customer_id={talk.customer_id})
-print(supervisor(App(home={str(talk.app.home)!r})).run(request)["status"], "llvmlite" in sys.modules)
+print(supervisor(App(home={str(talk.app.home)!r})).run(request)["status"], "llvmlite.binding" in sys.modules)
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
 

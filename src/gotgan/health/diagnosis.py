@@ -110,7 +110,7 @@ def _surveyed(figure: Figure) -> Figure:
     """A survey cannot vouch for the last digits."""
     if figure.unit not in (Unit.WON, Unit.WON_PER_MONTH) or not isinstance(figure.value, int):
         return figure
-    return figure.model_copy(update={"text": display(round(figure.value, -4), figure.unit)})
+    return Figure(**vars(figure) | {"text": display(round(figure.value, -4), figure.unit)})
 
 
 def _peer_comparisons(metrics: Metrics) -> Iterator[PeerComparison]:

@@ -171,11 +171,12 @@ class Projection:
         """Roughly the most that each path could spend a month."""
         as_planned = self._in_step is self.terms and not len(self.rails)
         ends = self.ends if as_planned else self.run(None, self.planned_spending)
-        return self.planned_spending + ends.headroom / 12
+        limits: np.ndarray = self.planned_spending + ends.headroom / 12
+        return limits
 
-    @property
+    @cached_property
     def success(self) -> float:
-        return float(self.ends.lasts.mean())
+        return int(np.count_nonzero(self.ends.lasts)) / self.bench.paths
 
     @cached_property
     def steady(self) -> Any:

@@ -125,7 +125,7 @@ def most_spending(projection: Projection, confidence: float) -> Boundary:
 
 def limits(projection: Projection, paths: np.ndarray, near: np.ndarray | float) -> np.ndarray:
     """The most that each of these paths could spend a month, by following its headroom from `near`."""
-    spending = np.clip(np.broadcast_to(near, len(paths)), 0, _MOST, dtype=np.float64)
+    spending: np.ndarray = np.minimum(np.maximum(np.zeros(len(paths)) + near, 0), _MOST)
     least, most, before = np.zeros(len(paths)), np.full(len(paths), float(_MOST)), None
     for _ in range(_MOST_TRIES):
         step = headroom = projection.run(paths, spending).headroom / 12
@@ -135,6 +135,6 @@ def limits(projection: Projection, paths: np.ndarray, near: np.ndarray | float) 
             step = headroom / np.minimum(np.maximum((before[1] - headroom) * moved / (moved * moved + 1), 0.5), 4)
         before, aim = (spending, headroom), np.minimum(np.maximum(spending + step, 0), _MOST)
         spending = np.where((least <= aim) & (aim <= most), aim, (least + most) / 2)
-        if abs(spending - before[0]).mean() < _CLOSE_ENOUGH:
+        if abs(spending - before[0]).sum() < _CLOSE_ENOUGH * len(paths):
             break
     return spending

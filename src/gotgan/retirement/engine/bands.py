@@ -1,43 +1,71 @@
-"""The kernel's percentiles of wealth. Sorting would take as long as the simulation; counting is vectorised."""
+"""The kernel's percentiles of wealth, for a float32 build. Sorting would take as long as the simulation.
+
+The leading bits of a float32 are a logarithmic scale, so this counts the paths in each of its buckets.
+"""
 
 import numpy as np
 
-from gotgan.retirement.engine.layout import DEAD, PERCENTILES, Array, real
+from gotgan.retirement.engine.layout import DEAD, PERCENTILES, Array
 
-_HALVINGS = 15
-_AT_A_TIME = 2_048  # paths, which then stay in the processor's nearest cache
-_ABOVE_ZERO = np.geomspace(1_000, DEAD / 2, 2 ** (_HALVINGS - 1))
-_RUNGS = np.concatenate([-_ABOVE_ZERO[::-1], _ABOVE_ZERO]).astype(np.float32)  # 0.2% apart
-
-
-def count_under(wealth: Array, first: int, last: int, limit: float) -> int:
-    count = np.int32(0)
-    for path in range(np.uintp(first), np.uintp(last)):
-        count = np.int32(count + (wealth[path] < limit))
-    return count  # type: ignore[return-value]
+_DROPPED_BITS = 14  # leaves 512 buckets for each doubling, so they are at most 0.2% wide
+_SMALLEST, _LARGEST = (int(np.float32(it).view(np.int32)) >> _DROPPED_BITS for it in (2**10, DEAD))
+_AT_A_TIME = 128
+_PERCENTILES = np.array(PERCENTILES)  # indexing a tuple could raise
+_OF_THE_DEAD = 2 * (_LARGEST - _SMALLEST)
+BUCKETS = (_OF_THE_DEAD // _AT_A_TIME + 1) * _AT_A_TIME
 
 
-def least_from(wealth: Array, limit: float) -> float:
-    least = real(DEAD)
-    for path in range(len(wealth)):
-        least = min(least, max(wealth[path], real(-DEAD) if wealth[path] >= limit else real(DEAD)))
-    return least
+def bucket_of(bits: int) -> int:
+    size = max(min((bits & 0x7FFFFFFF) >> _DROPPED_BITS, _LARGEST) - _SMALLEST, 0)
+    return _LARGEST - _SMALLEST + (-size if bits < 0 else size)
 
 
-def fill_bands(wealth: Array, rungs: Array, counts: Array, bands: Array) -> None:
-    """`bands[year]` is each percentile of the living, to within a rung, and then how many they are."""
+def fill_bands(wealth: Array, bits: Array, buckets: Array, counts: Array, bands: Array) -> None:
+    """`bands[year]` is each percentile of the living, and then how many they are. `bits` is the memory of `wealth`."""
     paths = wealth.shape[1]
     for year in range(len(wealth)):
-        alive = bands[year, len(PERCENTILES)] = count_under(wealth[year], 0, paths, _RUNGS[-1])
+        for bucket in range(BUCKETS):
+            counts[bucket] = 0
+        for path in range(paths):
+            buckets[path] = bucket_of(bits[year, path])
+        for path in range(paths):
+            counts[buckets[path]] += 1
+        alive = bands[year, len(PERCENTILES)] = paths - counts[_OF_THE_DEAD]
+        passed = first = 0
         for band in range(len(PERCENTILES)):
-            rungs[band] = 0
-        for halving in range(1, _HALVINGS + 1):
-            step = len(_RUNGS) >> halving
-            for first in range(0, paths, _AT_A_TIME):
-                for band in range(len(PERCENTILES)):
-                    under = count_under(wealth[year], first, min(first + _AT_A_TIME, paths), _RUNGS[rungs[band] + step])
-                    counts[band] = under + counts[band] * (first > 0)
-            for band in range(len(PERCENTILES)):
-                rungs[band] += step * (100 * counts[band] <= PERCENTILES[band] * (alive - 1))
-        for band in range(len(PERCENTILES)):
-            bands[year, band] = least_from(wealth[year], _RUNGS[rungs[band]])
+            rank = _PERCENTILES[band] * (alive - 1) // 100
+            first, passed = stretch_of(counts, rank, first, passed)
+            bands[year, band] = wealth[year, place_of(buckets, bucket_at(counts, rank - passed, first))]
+
+
+def stretch_of(counts: Array, rank: int, first: int, passed: int) -> tuple[int, int]:
+    """The first of the buckets counted together that hold that rank, and how many paths come before it."""
+    for start in range(first, BUCKETS, _AT_A_TIME):
+        count = count_from(counts, start)
+        if passed + count > rank:
+            return start, passed
+        passed += count
+    return first, passed
+
+
+def bucket_at(counts: Array, rank: int, first: int) -> int:
+    for bucket in range(first, BUCKETS):
+        rank -= counts[bucket]
+        if rank < 0:
+            return bucket
+    return first
+
+
+def place_of(buckets: Array, bucket: int) -> int:
+    """A path's own amount stands for its bucket, so that a plan with no chance in it is exact."""
+    for path in range(len(buckets)):
+        if buckets[path] == bucket:
+            return path
+    return 0
+
+
+def count_from(counts: Array, first: int) -> int:
+    count = np.int32(0)
+    for bucket in range(_AT_A_TIME):
+        count = np.int32(count + counts[np.uintp(first + bucket)])
+    return count  # type: ignore[return-value]

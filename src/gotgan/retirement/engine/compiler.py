@@ -4,18 +4,21 @@ Numba only translates. The whole is then optimised once, which takes a fraction 
 """
 
 import inspect
+import operator
 import re
 import sys
+from functools import partial
 from itertools import accumulate
 from typing import Any
 
 import llvmlite.binding as llvm
 import numba
 import numpy as np
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.typeconv.rules import default_type_manager
-from numba.extending import intrinsic, register_jitable
+from numba.extending import intrinsic, lower_builtin, register_jitable
 
 from gotgan.retirement.engine import bands, paths
 from gotgan.retirement.engine.kernel import COMPILED, ENTRY, Build, host
@@ -31,7 +34,7 @@ from gotgan.retirement.engine.layout import (
 )
 from gotgan.retirement.engine.rows import flattened
 
-# No path holds a NaN or an infinity. Nothing is reordered or fused, so every lane and processor rounds alike.
+# No path holds a NaN or an infinity. Nothing is reordered, so every lane rounds alike.
 _FLAGS = ("nnan", "ninf", "nsz")
 _OPTIONS = {"error_model": "numpy", "fastmath": set(_FLAGS), "_nrt": False}
 
@@ -61,11 +64,12 @@ def _entry(build: Build) -> Any:
     for_state, for_draws = _on_the_stack(real, STATE_FIELDS * lanes), _on_the_stack(types.int64, MOST_YEARS * lanes)
     rules = rules_of(build.precision, build.tiers)
     width, paths.rules_in, paths.at_hand = len(flattened(rules)), _loader(numba.typeof(rules)), _at_hand
-    signature = types.void(*[types.voidptr] * 3, real, *[types.voidptr] * 9, *[types.intp] * 7)
+    signature = types.void(*[types.voidptr] * 3, real, *[types.voidptr] * 11, *[types.intp] * 7)
     floats = np.dtype(build.precision)
 
     def entry(  # type: ignore[no-untyped-def]
-        terms, law, rails, floor, opening, surprises, last_years, chosen, spending, ends, wealth, spread, ledger,
+        terms, law, rails, floor, opening, surprises, last_years, chosen, spending, ends,
+        wealth, places, tally, spread, ledger,
         years, drawn, drawn_years, rail_years, count, keeps_wealth, keeps_ledger,
     ) -> None:  # fmt: skip
         memory, draws = for_state(), for_draws()
@@ -88,9 +92,10 @@ def _entry(build: Build) -> Any:
             kept,
             _array(ledger, floats, (keeps_ledger * count, years, STATE_FIELDS)),
         )
-        rungs_and_counts = _array(memory, np.int32, (2, len(PERCENTILES)))
+        bits, counts = _array(wealth, np.int32, kept.shape), _array(tally, np.int32, (bands.BUCKETS,))
+        buckets = _array(places, np.uint16, (count,))
         spread_by_year = _array(spread, floats, (years, len(PERCENTILES) + 1))
-        bands.fill_bands(kept, rungs_and_counts[0], rungs_and_counts[1], spread_by_year)
+        bands.fill_bands(kept, bits, buckets, counts, spread_by_year)
 
     return numba.cfunc(signature, **_OPTIONS)(entry)
 
@@ -118,9 +123,12 @@ def _at_hand(_: Any, record: Any) -> Any:
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         copy = cgutils.alloca_once(builder, context.get_data_type(record))
         copy.align, size = 64, context.get_constant(types.intp, record.size)
+        size = builder.asm(
+            ir.FunctionType(size.type, [size.type]), "", "=r,0", [size], False
+        )  # hidden, to copy it whole
         both = [builder.bitcast(it, cgutils.voidptr_t) for it in (copy, arguments[0])]
         memcpy = builder.module.declare_intrinsic("llvm.memcpy", [cgutils.voidptr_t, cgutils.voidptr_t, size.type])
-        builder.call(memcpy, [*both, size, cgutils.true_bit])  # volatile, or it is optimised away
+        builder.call(memcpy, [*both, size, cgutils.true_bit])
         return copy
 
     return record(record), generate
@@ -129,12 +137,29 @@ def _at_hand(_: Any, record: Any) -> Any:
 def _teach_numba(real: Any, lanes: int) -> None:
     """A whole number takes the precision of what it meets, as in NumPy. Numba would widen both to float64."""
     default_type_manager.set_promote(types.int64, types.float32)
+    for operation in (operator.add, operator.iadd, operator.sub, operator.isub):
+        fused = partial(_fused_sum, subtracts=operation in (operator.sub, operator.isub))
+        lower_builtin(operation, types.float32, types.float32)(fused)
     names = {"max": _chooser(">", real), "min": _chooser("<", real), "LANES": lanes, "real": real}
     for module in COMPILED:
         for _, function in inspect.getmembers(module, inspect.isfunction):
             if function.__module__ == module.__name__:
                 register_jitable(forceinline=True, **_OPTIONS)(function)
         vars(module).update(names)
+
+
+def _fused_sum(_context: Any, builder: Any, _signature: Any, both: Any, *, subtracts: bool) -> Any:
+    """A product and its sum as one instruction. LLVM would choose them itself, but differently in each build."""
+    for place in (1, 0):
+        if getattr(both[place], "opname", None) == "fmul":
+            (one, other), added = both[place].operands, both[1 - place]
+            if subtracts:
+                one, added = (builder.fneg(one), added) if place else (one, builder.fneg(added))
+            kind = ir.FunctionType(added.type, [added.type] * 3)
+            return builder.call(
+                builder.module.declare_intrinsic("llvm.fmuladd", [added.type], kind), [one, other, added]
+            )
+    return (builder.fsub if subtracts else builder.fadd)(*both)
 
 
 def _chooser(comparison: str, real: Any) -> Any:

@@ -16,7 +16,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import llvmlite
-import llvmlite.binding as llvm
 import numpy as np
 
 from gotgan.law import basic_pension, health, national_pension, scales, tax
@@ -62,6 +61,7 @@ def load(build: Build, spare_folder: Path | None = None, on_compile: Callable[[]
 
 def cache_folder(spare_folder: Path | None) -> Path:
     """Named after the processor, and every file that the kernel is made from."""
+    llvm = _llvm()
     files = [*map(inspect.getfile, (*COMPILED, layout)), str(_COMPILER), __file__]
     made_for = f"{llvm.get_process_triple()} {llvm.get_host_cpu_name()} {llvm.get_host_cpu_features().flatten()}"
     digest = hashlib.sha256(b"".join([made_for.encode(), *(Path(file).read_bytes() for file in files)]))
@@ -76,7 +76,8 @@ def discard_if_damaged(folder: Path) -> bool:
     return damaged
 
 
-def host() -> llvm.TargetMachine:
+def host() -> Any:
+    llvm = _llvm()
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     target = llvm.Target.from_triple(llvm.get_process_triple())
@@ -84,6 +85,12 @@ def host() -> llvm.TargetMachine:
     if "avx2" in features:  # such instructions are slower than one load after another
         features.update({"prefer-no-gather": True, "prefer-no-scatter": True})
     return target.create_target_machine(llvm.get_host_cpu_name(), features.flatten(), 3, jit=True)
+
+
+def _llvm() -> Any:
+    import llvmlite.binding  # slow, and a diagnosis alone has no need of it
+
+    return llvmlite.binding
 
 
 def _name(build: Build) -> str:
@@ -113,11 +120,12 @@ def _compile(build: Build, folder: Path) -> bytes:
 
 
 def _link(build: Build, code: bytes) -> Entry:
+    llvm = _llvm()
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), host())
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
     array, real = ctypes.c_void_p, np.ctypeslib.as_ctypes_type(np.dtype(build.precision))
-    signature = ctypes.CFUNCTYPE(None, *[array] * 3, real, *[array] * 9, *[ctypes.c_ssize_t] * 7)
+    signature = ctypes.CFUNCTYPE(None, *[array] * 3, real, *[array] * 11, *[ctypes.c_ssize_t] * 7)
     entry: Any = signature(engine.get_function_address(ENTRY))
     entry.engine = engine  # which owns the code
     return entry  # type: ignore[no-any-return]

@@ -1,11 +1,12 @@
 """A plan's numbers in the precision of one build of the kernel, and the call that lives paths on them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from gotgan.base.pacing import give_way
+from gotgan.retirement.engine.bands import BUCKETS
 from gotgan.retirement.engine.kernel import Build, Entry
 from gotgan.retirement.engine.layout import ENDS, MOST_YEARS, PERCENTILES, STATE_FIELDS, Terms, terms_of
 
@@ -65,9 +66,12 @@ class Runner:
 
     def bands(self, chosen: np.ndarray, monthly_expense: float) -> tuple[Ends, np.ndarray]:
         """With [year]: each of `PERCENTILES` of wealth among the paths with someone alive, and then their number."""
+        if self._real != np.float32:
+            raise ValueError("bands are counted by the bits of a float32")
         wealth = np.empty((self._years, len(chosen)), self._real)
-        bands = np.empty((self._years, len(PERCENTILES) + 1), self._real)
-        return self._live(chosen, monthly_expense, wealth.ctypes.data, bands.ctypes.data), bands
+        bands = np.zeros((self._years, len(PERCENTILES) + 1), self._real)
+        scratch = wealth, np.empty(len(chosen), np.uint16), np.empty(BUCKETS, np.int32)
+        return self._live(chosen, monthly_expense, [it.ctypes.data for it in (*scratch, bands)]), bands
 
     def ledger(self, chosen: np.ndarray, monthly_expense: float) -> np.ndarray:
         """[chosen, year, field of STATE], as each year ends."""
@@ -76,14 +80,18 @@ class Runner:
         return ledger
 
     def _live(
-        self, chosen: np.ndarray, monthly_expense: np.ndarray | float, wealth: int = 0, bands: int = 0, ledger: int = 0
+        self,
+        chosen: np.ndarray,
+        monthly_expense: np.ndarray | float,
+        for_bands: Sequence[int] = (0,) * 4,
+        ledger: int = 0,
     ) -> Ends:
         give_way()
         chosen, count = np.ascontiguousarray(chosen, np.uint32), len(chosen)
         rows = np.empty((1 + len(ENDS), count), self._real)  # the spending, and then the ends
         rows[0] = 12 * monthly_expense
         spending = rows.ctypes.data
-        arrays = chosen.ctypes.data, spending, spending + rows.strides[0], wealth, bands, ledger
-        sizes = self._years, self._paths, self._drawn_years, self._rail_years, count, bool(wealth), bool(ledger)
+        arrays = chosen.ctypes.data, spending, spending + rows.strides[0], *for_bands, ledger
+        sizes = self._years, self._paths, self._drawn_years, self._rail_years, count, any(for_bands), bool(ledger)
         self._entry(*self._plan, *arrays, *sizes)
         return Ends(*rows[1:])

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from propcache import cached_property
 
 from gotgan.base.figures import Unit
 from gotgan.household.model import Member, NationalPension, OtherPension, Role
@@ -34,36 +35,36 @@ class Career:
     planned_claim_age: int  # before any change
     claim_age: int
 
-    @property
+    @cached_property
     def age(self) -> int:
         return int(self.ages[0])
 
-    @property
+    @cached_property
     def role(self) -> Role:
         return self.member.role
 
-    @property
+    @cached_property
     def part(self) -> str:
         """Of the kernel's records."""
         return "spouse" if self.prefix else "own"
 
-    @property
+    @cached_property
     def record(self) -> NationalPension:
         return self.member.national_pension or _NO_RECORD
 
-    @property
+    @cached_property
     def self_employed(self) -> bool:
         return self.work == "self_employed"
 
-    @property
+    @cached_property
     def working_years(self) -> int:
         return self.year_at(self.retirement_age) if self.earns else 0
 
-    @property
+    @cached_property
     def planned_working_years(self) -> int:
         return self.year_at(self.planned_retirement_age) if self.earns else 0
 
-    @property
+    @cached_property
     def draws_pension(self) -> bool:
         return self.claim_age < self.age
 

@@ -81,7 +81,7 @@ class Facts:
 
     def owner(self, role: Role) -> Role:
         """What belongs to a spouse who is not listed counts as one's own."""
-        return role if self.household.member(role) else Role.SELF
+        return role if len(self.members) > 1 else Role.SELF
 
     def calendar_at(self, inflation: float) -> Calendar:
         if (calendar := self._calendars.get(inflation)) is None:

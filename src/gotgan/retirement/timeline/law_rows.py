@@ -42,8 +42,8 @@ def law_rows(trace: Trace, calendar: Calendar, years: int, *, apply: bool) -> La
             ("health_premium", "health.other_income_allowance"),
         )
     ]
-    flags = np.tile([float(apply), len(calendar.births) - 1.0], (years, 1))
-    rows = np.hstack([*(rows for rows, _ in parts), *singles, flags])
+    flags = np.full((years, 2), (apply, len(calendar.births) - 1), np.float64)
+    rows = np.concatenate([*(rows for rows, _ in parts), *singles, flags], axis=1)
     shape = Rules(*(shape for _, shape in parts), *rows[0, -4:].tolist())
     return LawRows(rows, shape)
 

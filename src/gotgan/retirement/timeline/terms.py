@@ -187,8 +187,11 @@ def _savings(situation: Situation, terms: Terms, prices: np.ndarray) -> None:
         if umbrella:
             months = int(calendar.first_month_of[owner.working_years])
             _close_umbrella(situation, terms, account, owner, prices)
+        own_rate = account.rate is not None and usual_mix(account).deposits == 1 and account.kind not in PENSION_KINDS
+        if not (own_rate or umbrella or account.kind is AccountKind.ISA):
+            continue
         lasts = calendar.share_before(months)[:years]
-        if account.rate is not None and usual_mix(account).deposits == 1 and account.kind not in PENSION_KINDS:
+        if own_rate and account.rate is not None:
             part = balance * (1 + account.rate) ** elapsed * lasts
             held, gain = held + part, gain + part * (account.rate - usual)
             interest += 0 if umbrella else part * (account.rate - usually_taxed)
