@@ -36,8 +36,7 @@ class _Context:
 
     def reply(self, body: BaseModel | dict[str, Any], status: int = 200) -> Response:
         """Routes name their `response_model` for the OpenAPI document, and reply through this."""
-        document = body.model_dump(mode="json") if isinstance(body, BaseModel) else body
-        return Response(localized_json(document, self.language), status, media_type="application/json")
+        return Response(localized_json(body, self.language), status, media_type="application/json")
 
 
 async def _context(

@@ -5,6 +5,7 @@ import functools
 import gc
 import importlib
 import inspect
+import os
 import pkgutil
 import sys
 from collections.abc import Callable
@@ -18,7 +19,7 @@ from gotgan.interfaces.cli import commands, terminal
 
 # Imports and ledgers make a million objects and few cycles. At the default of 700, collecting is a fifth of the time.
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
-_OVER_IN_SECONDS = ("advise", "import", "research", "statements")  # and so never collect
+_OVER_IN_SECONDS = ("advise", "chat", "import", "research", "statements")  # and so do not collect unasked
 
 _LanguageOption = Annotated[
     Language, typer.Option("--lang", envvar="GOTGAN_LANGUAGE", help="The language of the output.")
@@ -81,5 +82,7 @@ def build(only: str | None = None) -> typer.Typer:
 def main() -> None:
     name = sys.argv[1] if len(sys.argv) > 1 else None
     gc.set_threshold(0 if name in _OVER_IN_SECONDS else _ALLOCATIONS_BETWEEN_COLLECTIONS)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads spin as they start, and no matrix here is large
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # looking for them reads every installed package
     atexit.register(gc.freeze)  # or the interpreter walks every object once more on its way out
     build(only=name)(prog_name="gotgan")

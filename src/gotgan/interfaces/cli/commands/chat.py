@@ -1,3 +1,4 @@
+import gc
 import json
 import sys
 import uuid
@@ -52,6 +53,7 @@ def command(
                 answer(words)
             except BadInput as refusal:
                 terminal.complain(refusal.text)
+            gc.collect()  # while the person reads
 
 
 def _typed() -> Iterator[str]:
