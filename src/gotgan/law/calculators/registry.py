@@ -32,7 +32,7 @@ def _describe(schema: dict[str, Any]) -> None:
 
 
 class Fields(Input):
-    model_config = ConfigDict(json_schema_extra=_describe, defer_build=True)  # a command uses one or none
+    model_config = ConfigDict(json_schema_extra=_describe)
 
     on: Day | None = Field(None, description="Selects the law, and dates a sale or a payment; today if left out")
     trace_id: Key | None = None
@@ -41,7 +41,7 @@ class Fields(Input):
 class Amounts(Record):
     """The first field is the answer, and the rest its parts or its working. A name's ending gives its unit."""
 
-    model_config = ConfigDict(defer_build=True)
+    model_config = ConfigDict(defer_build=True)  # a command uses one or none
 
     def wording(self) -> tuple[str, ...]:
         """The calculator's messages that state these amounts."""

@@ -11,9 +11,6 @@ router = APIRouter(prefix="/api/calculators", tags=["calculators"])
 
 
 def _add_route(name: str, calculator: Calculator) -> None:
-    calculator.fields.model_rebuild()  # FastAPI warns of one that is built later
-    calculator.reply.model_rebuild()
-
     def run(fields: calculator.fields, context: Context) -> Response:  # type: ignore[name-defined]
         """Exact arithmetic under the law of the day `on`, with the parameters read and their articles."""
         return context.reply(calculate(law(context.app), name, fields, today()))
