@@ -154,7 +154,8 @@ class Sources:
 
 
 def _alone(household: Household) -> Household:
-    fields = household.model_dump(mode="json") | {"spouse_known": True}
+    fields = household.model_dump(mode="json")
+    fields["spouse_known"] = True
     for section, whose in ({"members": "role"} | dict.fromkeys(HOLDINGS, "owner")).items():
         fields[section] = fields[section] and [it for it in fields[section] if it[whose] != Role.SPOUSE]
     fields["plan"]["events"] = [it for it in fields["plan"]["events"] if it.get("who") != Role.SPOUSE]

@@ -1,10 +1,10 @@
 """What the taxes on land and buildings have in common."""
 
 from datetime import date, timedelta
-from typing import Literal
+from typing import Final, Literal
 
 PropertyType = Literal["housing", "land", "farmland", "commercial"]
-REAL_ESTATE = ("housing", "land", "commercial")  # the types that a household tells apart
+REAL_ESTATE: Final = ("housing", "land", "commercial")  # the types that a household tells apart
 
 
 def whole_years(first_day: date, last_day: date) -> int:

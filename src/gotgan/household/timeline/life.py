@@ -92,7 +92,7 @@ class Life(Ledger):
             bought_on=min(held.bought(self.calendar.on), self.day),
             sold_on=self.day,
             expenses=held.expenses_fixed + expenses_fixed,
-            kind=held.kind,  # type: ignore[arg-type]
+            kind=held.kind,
             years_lived_in=lived,
             homes=self._homes_counted(held),
             regulated_when_bought=bool(held.regulated),
@@ -207,7 +207,7 @@ class Life(Ledger):
     def brokers_fee(self, held: Held, price: float) -> float:
         if not self.lawful or held.kind not in REAL_ESTATE:
             return 0
-        return acquisition.sale_fee(self.law, price * self.prices, held.kind).total  # type: ignore[arg-type]
+        return acquisition.sale_fee(self.law, price * self.prices, held.kind).total
 
     def own_home(self) -> Held:
         home = self.held.home
