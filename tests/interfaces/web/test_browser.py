@@ -110,8 +110,8 @@ def test_on_a_phone_and_in_english_nothing_overflows_and_the_saved_report_works_
     page.goto("/console/customers/new")
     page.get_by_role("button", name="English").click()
     page.get_by_role("button", name="Open the example").click()
-    page.wait_for_url("**/health")
-    customer = page.url.removesuffix("/health")
+    page.wait_for_url("**/plan")
+    customer = page.url.removesuffix("/plan")
     for address in (f"{customer}/health", customer, "/console/runs", "/demo", f"{customer}/retirement"):
         page.goto(address)
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], address

@@ -10,6 +10,7 @@ import gotgan
 from gotgan.base.messages import Catalog, Language
 from gotgan.interfaces.web.forms.shapes import household_shape, plan_shape
 from gotgan.interfaces.web.plain import plainly
+from testbed.callers import new_key
 from testbed.statements import as_text, bank, card, typical_export
 
 FOR_A_TERMINAL = re.compile(
@@ -81,3 +82,14 @@ def test_the_pages_of_an_untidy_household_open_and_speak_plainly(browser, langua
                 waiting.append(link)
         waiting += [f"{it}/sources" for it in page.xpath("//table[contains(@class, 'customers')]//th/a/@href")]
     assert len(waiting) > 40
+
+
+def test_a_wrong_address_a_blank_key_and_too_little_data_are_pages_in_plain_words(app, browser):
+    browser.post("/console/form", data={"self.birth_date": "1960.1.1"})
+    replies = [browser.get(f"/console/{it}") for it in ("nowhere", "customers/x/health", "customers/1/report")]
+    new_key(app, "admin")
+    replies.append(browser.post("/console/sign-in", data={"key": " "}))
+    said = [html.fromstring(it.text).xpath("normalize-space(//*[@role='alert'])") for it in replies]
+    assert [it.status_code for it in replies] == [404, 422, 422, 401]
+    assert [it for it in said if not it or FOR_A_TERMINAL.search(it)] == []
+    assert "edit?place=plan.monthly_expense&amp;back=%2Freport" in replies[2].text

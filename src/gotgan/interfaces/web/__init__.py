@@ -21,6 +21,7 @@ def mount(api: "FastAPI", app: "App") -> None:
         entrance,
         health,
         household,
+        nowhere,
         plan,
         research,
         retirement,
@@ -38,3 +39,4 @@ def mount(api: "FastAPI", app: "App") -> None:
     for page in pages:
         api.include_router(page.router, include_in_schema=False)
     api.mount("/console/static", StaticFiles(directory=STATIC))
+    api.include_router(nowhere.router, include_in_schema=False)  # last, since it matches everything

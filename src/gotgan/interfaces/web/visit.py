@@ -18,9 +18,9 @@ from starlette.exceptions import HTTPException
 from gotgan.admin.access.model import LOCAL, Caller, Forbidden, Role, Unauthenticated
 from gotgan.advice.reports.rows import Rows
 from gotgan.app import App
-from gotgan.app.admin import access
+from gotgan.app.admin import access, directory
 from gotgan.app.household import households
-from gotgan.base.errors import BadInput, GotganError
+from gotgan.base.errors import BadInput, GotganError, NotFound, TooLittleData
 from gotgan.base.messages import Language
 from gotgan.base.telemetry import describe, log
 from gotgan.base.validation import problem_from
@@ -195,15 +195,18 @@ def _error_page(visit: Visit, error: Exception) -> Response:
         return visit.go_to("/console/sign-in")
     if isinstance(error, HTTPException):
         error = error_behind(error)
+    if isinstance(error, RequestValidationError) and visit.request.method == "GET":
+        error = BadInput(text("bad_address"))
     if isinstance(error, RequestValidationError):
         error = BadInput(problem_from({**detail, "loc": detail["loc"][1:]}) for detail in error.errors())
     if not isinstance(error, GotganError):
         log.error("page_failed", **describe(error))
         error = GotganError(text("unexpected"))
     template = "_problems.html" if _FRAGMENT_HEADER in visit.request.headers else "error.html"
-    household = None
-    if isinstance(error, BadInput) and visit.is_among(ADVISERS) and visit.at.customer_id:
+    household, whose = None, dict[str, Any]()
+    if isinstance(error, BadInput | NotFound) and visit.is_among(ADVISERS) and visit.at.customer_id:
         with suppress(GotganError):
             household = households(visit.app).get(visit.at.customer_id).household
-    problems = troubles(error, visit.language, household)
-    return visit.page(template, status=error.http_status, problems=problems, mendable=household is not None)
+            whose = {"customer": directory(visit.app).get(visit.at.customer_id)}
+    problems, lacks_data = troubles(error, visit.language, household), isinstance(error, TooLittleData)
+    return visit.page(template, status=error.http_status, problems=problems, lacks_data=lacks_data, **whose)

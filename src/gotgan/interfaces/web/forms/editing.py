@@ -59,7 +59,7 @@ def _rows_above(household: Household, spot: Spot) -> list[object]:
 
 def saved(household: Household, spot: Spot, form: Mapping[str, Any]) -> Household:
     fields, before = household.model_dump(mode="json"), shown_at(household, spot)
-    row = dict.fromkeys(spot.shape.nullable) | filled_in(spot.shape.controls.values(), form, before or {})
+    row: Fields = dict.fromkeys(spot.shape.nullable) | filled_in(spot.shape.controls.values(), form, before or {})
     if spot.path[:-1] == ("members",):
         if not (row.get("birth_date") or row.get("age")):
             raise BadInput(spot.shape.controls["birth_date"].refusal(words("needed")))

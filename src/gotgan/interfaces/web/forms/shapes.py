@@ -120,8 +120,9 @@ def _kind(schema: Schema, name: str, model: str) -> Kind:
 
 def _bounds(schema: Schema) -> tuple[float, float]:
     """A limit that is put on a validated type keeps Pydantic's own name for it."""
-    least = schema.get("ge", schema.get("minimum", schema.get("exclusiveMinimum", -_HIGHEST_RATE)))
-    return least, schema.get("le", schema.get("maximum", _HIGHEST_RATE))
+    least: Any = schema.get("ge", schema.get("minimum", schema.get("exclusiveMinimum", -_HIGHEST_RATE)))
+    most: Any = schema.get("le", schema.get("maximum", _HIGHEST_RATE))
+    return least, most
 
 
 def _choices(schema: Schema, name: str) -> Iterator[tuple[Any, Text]]:

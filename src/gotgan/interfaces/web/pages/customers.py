@@ -49,8 +49,9 @@ def start(
     if not (found.items or search or before):
         return new_customer(visit, removed)
     listed = [_listed(visit, it) for it in found.items]
-    values = {"listed": listed, "next_before": found.next_before, "search": search, "removed": removed}
-    return visit.page("customers.html", today=today(), **values)
+    return visit.page(
+        "customers.html", listed=listed, next_before=found.next_before, search=search, removed=removed, today=today()
+    )
 
 
 @router.get("/customers/new")

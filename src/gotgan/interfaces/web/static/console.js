@@ -95,6 +95,9 @@ document.addEventListener("change", ({ target }) => {
   if (target.type === "file") target.form.querySelector("[data-reply]").replaceChildren(); // it was about other files
 });
 
+// A page that Back brings out of memory would be stale, with its form still waiting for the page that it led to.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+
 for (const zone of document.querySelectorAll(".drop")) {
   zone.addEventListener("dragover", (event) => event.preventDefault());
   zone.addEventListener("drop", (event) => {
