@@ -98,3 +98,11 @@ def test_a_mangled_message_of_any_kind_raises_nothing():
         said = [" ".join(words), text[chance.randrange(len(text)) :], (text * 100)[:1000], text.replace(" ", "")]
 
         assert play(line["household"], [it for it in chance.sample(said, 2) if it.strip()]).act in Act
+
+
+@pytest.mark.parametrize(
+    "said",
+    ["What if I help my son with his flat?", "아들 집 마련해 주면?", "애한테 돈이 좀 들어갈 것 같아요 괜찮을까요"],
+)
+def test_a_cost_with_no_amount_is_asked_about_and_gives_no_home_away(said):
+    assert play("couple", [said]).act is Act.ASK_BACK

@@ -40,7 +40,7 @@ _DATES = ("maturity", "bought_on", "premium_until")
 
 def answer(lookup: Lookup, household: Household, ledger: Ledger) -> Sentence:
     if lookup.subject in _DETAILS:
-        return _rows(lookup, household)
+        return lines(*(_rows(it, household) for it in (lookup, *lookup.also)))
     if lookup.subject in spending.SUBJECTS:
         return spending.answer(lookup, household, ledger)
     return _SUBJECTS[lookup.subject](lookup, household)

@@ -18,6 +18,7 @@ class Lookup(Record):
     field: str | None = Field(None, description="A key of [attribute] in requests.toml, or a field of the rows")
     who: Literal["self", "spouse"] | None = None
     words: str | None = Field(None, description="A category, a merchant or a pension, as it was called")
+    also: tuple["Lookup", ...] = Field((), description="Other sections, asked for in the same breath")
     ranked: bool = Field(False, description="The largest was asked for")
     yearly: bool = Field(False, description="A year's worth of a monthly amount was asked for")
     latest: int | None = Field(None, description="So many of the last whole months, in place of dates")

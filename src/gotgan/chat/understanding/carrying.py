@@ -24,7 +24,7 @@ _FOLLOWS = {  # what takes its time from the frame before it, as in 65세에 집
 
 
 def carry_over(told: "Conditions") -> None:
-    for step in (_date_a_purchase, _share, _pass_sums_on, _find_who, _find_when):
+    for step in (_date_a_purchase, _date_by_a_reason, _share, _pass_sums_on, _find_who, _find_when):
         step(told)
 
 
@@ -35,6 +35,17 @@ def _date_a_purchase(told: "Conditions") -> None:
         is_one_deal &= one.phrases[-1].clause is other.phrases[0].clause
         if is_one_deal and "start" not in one.frame.slots and (start := other.frame.slots.get("start")):
             one.frame = one.frame.setting(start=start)
+
+
+def _date_by_a_reason(told: "Conditions") -> None:
+    """In 80세부터는 여행도 못 다닐 테니 생활비를 낮추면, the age falls to what will not be done."""
+    for one, other in list(pairwise(told.drafts)):
+        start = one.frame.slots.get("start")
+        is_a_reason = one.frame.topic in ("outflow", "value") and one.frame.has("negated", "remove")
+        if start and is_a_reason and not one.frame.money and other.frame.money and "start" not in other.frame.slots:
+            other.frame, other.guessed = other.frame.setting(start=start), True
+            other.phrases[:0] = one.phrases
+            told.drafts.remove(one)
 
 
 def _share(told: "Conditions") -> None:
@@ -104,6 +115,9 @@ def _pass_sums_on(told: "Conditions") -> None:
             draft.frame = frame.but(
                 slots=same.slots | frame.slots, cues=tuple(it for it in frame.cues if it != "keep")
             )  # 딸한테도 똑같이
+        loans = [word.text for it in told.set_aside for word in it.tokens if word.has("loan", "owed")]
+        if frame.topic == "repay" and not frame.things and len(loans) == 1:
+            draft.frame = draft.frame.but(things=tuple(loans))  # 주담대 9천 남은 것 중에 3천을 갚으면
         if frame.topic == "back_payment" and not frame.slots.keys() & {"months", "years"}:
             for phrase in [it for it in told.set_aside if not it.clause.subject]:
                 told = draft_of(phrase, draft.topic, told.baseline).frame.slots

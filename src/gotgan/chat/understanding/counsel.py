@@ -78,11 +78,11 @@ def _choice_by_its_words(heard: Hearing) -> Understanding | None:
 
 def _entry(heard: Hearing) -> Understanding | None:
     message, nearest = heard.message, heard.match.entries[:1]
-    if "planning.rent_or_buy" in nearest and (heard.reading.baseline.home or message.has("tenant")):
+    named = [it for it in lexicon().matching("weighed_by", message.text) if it in nearest or not nearest]
+    if "planning.rent_or_buy" in (*nearest, *named) and (heard.reading.baseline.home or message.has("tenant")):
         return None  # a landlord's or an owner's choice is another
-    agrees = nearest and nearest[0] in lexicon().matching("weighed_by", message.text)
-    if agrees and heard.vote("advice") >= LIKELY:
-        return replace(heard.rule(nearest[0]), ask=Ask(advises=True))
+    if named and heard.match.fit is not rules.Fit.SURE and heard.vote("advice") >= LIKELY:
+        return replace(heard.rule(named[0]), ask=Ask(advises=True))
     return heard.sure_rule()
 
 

@@ -108,7 +108,8 @@ def _spoken_of(draft: Draft, frames: list[Frame], sketch: Sketch, message: Messa
     for mine, theirs in (("things", new.things), ("labels", new.labels)):
         if theirs and new.topic not in ("buy", "borrow", "downsize"):
             same = [it for it in alike if not getattr(it, mine) or _overlap(getattr(it, mine), theirs)]
-            alike = same or (alike if message.has("afresh", "retract") and not is_taken_back(new, True) else [])
+            corrects = message.has("afresh", "retract") or any(it.ending == "withdrawn" for it in message.clauses)
+            alike = same or (alike if corrects and not is_taken_back(new, True) else [])
     is_sized = bool(new.money or "rate" in new.slots)
     if is_sized and not message.has("afresh", "retract") and not draft.is_weak:
         starts = [it for it in alike if it.slots.get("start") == new.slots.get("start")]

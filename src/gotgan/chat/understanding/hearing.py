@@ -66,6 +66,8 @@ class Hearing:
             yield "rule", _PLAINLY_FITS if message.sign("threshold_passed") else _FITS
         if self._lookup:
             yield "own_data", _PLAINLY_FITS if message.sign("recorded") else _FITS
+        if lexicon().first("diagnosis", message.text) and not message.has("legal") and not self.has_a_condition:
+            yield "own_data", _FITS
         for table in ("overview", "weighing", "in_this_plan"):
             for request in lexicon().matching(table, message.text)[:1]:
                 yield _KIND_OF_REQUEST.get(request, "advice"), _PLAINLY_FITS
@@ -167,7 +169,9 @@ class Hearing:
         """An entry that says which way is better, to somebody who asked that, is advice."""
         if self.match.fit is not rules.Fit.SURE:
             return None
-        weighs = self.message.sign("weighs") and self.match.entries[0].startswith("choices.")
+        weighs = (self.message.sign("weighs") or self.message.sign("counsel")) and self.match.entries[0].startswith(
+            "choices."
+        )
         advises = bool(weighs) or self.vote("advice") > self.vote("rule")
         return replace(self.rule(self.match.entries[0]), ask=Ask(advises=advises))
 

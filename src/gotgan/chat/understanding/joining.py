@@ -235,6 +235,7 @@ class Conditions:
                     draft.frame.has("negated")
                     and (other.frame.slots or (other.topic.whole and other.phrases[-1].clause.ending == "and"))
                     and not draft.frame.has("denied")
+                    and not (other.frame.has("jeonse") and draft.frame.has("rent"))
                 ):
                     other.doubt = Doubt(Reason.CONTRADICTORY)
                 self._merge(other, draft)

@@ -1,6 +1,8 @@
 """Reads a question about what is on file: a row, a total, a month's flow, or spending at one place."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from gotgan.chat.own_data.model import FLOWS, Lookup
@@ -70,7 +72,7 @@ _FACTS = (  # the first whose tags are all there
 def read(reading: "Reading", vote: float) -> Lookup | None:
     """`vote` is the router's chance that this is such a question. The higher, the more words may be left over."""
     message, baseline, last = reading.message, reading.baseline, reading.before.lookup
-    period = next((it for it in reversed(periods(message.text, baseline.on))), None)
+    period = _all_of(periods(message.text, baseline.on))
     asking = _asking(message)
     is_likely = vote >= LIKELY
     sized = [it for draft in reading.account.conditions for it in draft.tokens if _is_a_size(it, period)]
@@ -135,6 +137,14 @@ def read(reading: "Reading", vote: float) -> Lookup | None:
     return found.model_copy(
         update=when | {"who": who, "ranked": bool(message.sign("most")), "yearly": message.has("yearly")}
     )
+
+
+def _all_of(named: Sequence[Period]) -> Period | None:
+    """10월보다 11월에 takes in both."""
+    if not named:
+        return None
+    span = Span(named[0].span.start, named[-1].span.end)
+    return replace(named[-1], span=span, first=min(it.first for it in named), last=max(it.last for it in named))
 
 
 def _asking(message: Message) -> list[Token]:
@@ -212,7 +222,8 @@ def _subject(message: Message, tokens: list[Token], baseline: Baseline, is_likel
     phrase, field = Phrase(tokens), lexicon().first("attribute", text)
     total = lexicon().first("total", text)
     names_a_row = phrase.has("owned", "held", "estate", "stocks")
-    if total and (total not in ("assets", "financial", "events") or not names_a_row):
+    is_of_a_row = total == "surplus" and phrase.has("loan", "owed", "account", "held") and not phrase.has("monthly")
+    if total and not is_of_a_row and (total not in ("assets", "financial", "events") or not names_a_row):
         return Lookup(subject=total)
     if phrase.has("earn", "income", "receive") and phrase.has("spend", "living") and not phrase.has("pension"):
         return Lookup(subject="surplus")  # which gives both
@@ -222,6 +233,7 @@ def _subject(message: Message, tokens: list[Token], baseline: Baseline, is_likel
         return Lookup(subject="events")
     if phrase.has("rent", "deposit", "jeonse") and not phrase.has("loan", "owed"):
         return _lease(phrase, baseline)
+    listed = []
     for section, tags in (
         ("loans", ("loan", "owed")),
         ("insurance", ("insurance", "premium")),
@@ -234,7 +246,10 @@ def _subject(message: Message, tokens: list[Token], baseline: Baseline, is_likel
                 section == "properties" and not field and phrase.has(*(tag for _, needs in _FACTS for tag in needs))
             )
             if not is_only_a_place and not (section == "insurance" and phrase.has("pension")):
-                return Lookup(subject=section, rows=found, field=field)
+                listed.append(Lookup(subject=section, rows=found, field=field))
+    if listed:
+        is_a_list = any(it.marked("with") or it.has("both") or it.text == "and" for it in tokens)
+        return listed[0].model_copy(update={"also": tuple(it for it in listed[1:] if is_a_list and it.rows)})
     fact = next((name for name, needs in _FACTS if needs <= phrase.tags), None)
     is_a_date = fact in ("plan", "national_pension") and (phrase.has("self", "spouse", "we") or not message.unknown)
     if not (
@@ -268,7 +283,7 @@ def _rows(section: str, tokens: list[Token], tags: tuple[str, ...], baseline: Ba
     specific = [it for it in words if it.text not in _GENERAL and not lexicon().find("signs", "any_loan", it.text)]
     if section == "loans":
         specific += [it for it in tokens if it.has("estate", "owned") and it not in specific]
-    if not specific:
+    if not specific or any(it.has("remove") or it.clause.ending == "withdrawn" for it in tokens):  # all but one
         is_the_home = section == "properties" and not words
         return tuple(place for place, it in enumerate(rows) if not is_the_home or it.kind == "home")
     is_a_list = len(specific) > 1 and (

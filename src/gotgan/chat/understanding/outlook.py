@@ -1,5 +1,7 @@
 """Reads a question about how the plan fares: as it is, changed, solved for a value, or in one part."""
 
+from collections.abc import Callable
+
 from gotgan.chat import rules
 from gotgan.chat.understanding import choices
 from gotgan.chat.understanding.hearing import LINES_OF_A_YEAR, Hearing
@@ -11,7 +13,14 @@ from gotgan.retirement.results import Question
 
 
 def read(heard: Hearing) -> Understanding | None:
-    readers = (solver, _stresses, _whole, _part_of_the_result, _partly_read, _as_it_stands, _by_likeness, _unplaced)
+    readers: tuple[Callable[[Hearing], Understanding | None], ...] = (
+        solver,
+        _stresses,
+        _whole,
+        _part_of_the_result,
+        _partly_read,
+    )
+    readers += (_expects_a_cost, _as_it_stands, _by_likeness, _unplaced)
     return next((found for it in readers if (found := it(heard))), None)
 
 
@@ -60,7 +69,9 @@ def solver(heard: Hearing, *, advises: bool = False) -> Understanding | None:
 
 def _stresses(heard: Hearing) -> Understanding | None:
     is_asked = lexicon().find("overview", Act.SHOW_STRESSES, heard.message.text)
-    return choices.weighed(heard.reading, Act.SHOW_STRESSES) if is_asked else None
+    sized = [it for it in heard.reading.account.conditions if it.frame.slots]
+    names_its_own = any(not phrase.clause.supposed for it in sized for phrase in it.phrases)
+    return choices.weighed(heard.reading, Act.SHOW_STRESSES) if is_asked and not names_its_own else None
 
 
 def _whole(heard: Hearing) -> Understanding | None:
@@ -124,6 +135,15 @@ def _partly_read(heard: Hearing) -> Understanding | None:
     if steers and len(message.unknown) <= message.has("undo", "reset") and not account.unplaced:
         return reading.outcome()
     return None
+
+
+def _expects_a_cost(heard: Hearing) -> Understanding | None:
+    """돈이 좀 들어갈 것 같은데 괜찮을까요 is not asked of the plan as it stands."""
+    expects = (it for it in heard.message.clauses[:-1] if it.intends and not it.has("negated", "keep"))
+    expects = (it for it in expects if not heard.message.has("retire", "on_retiring"))  # 나가면, of work
+    if heard.message.numerals or not any(it.has("pay_out", "goes_out", "give", "upheaval") for it in expects):
+        return None
+    return heard.reading.ask_back(Doubt(Reason.UNREAD))
 
 
 def _as_it_stands(heard: Hearing) -> Understanding | None:

@@ -24,7 +24,7 @@ _GRAMMAR = re.compile(
     "마만말며면모므믄미밖버번보본볼봄봅봐봤부뿌뿐사서선세셔셨소쇼수슈습시신실심십써쓰씩아안않알았앞야약어언없었에엔여였예오와왔요용우워유으은을음읍의이인일임입있잖자잔재저적제져졌죠주준줄중줘즈지진질짐쯤채처치카케켜키춰둔놓놔논놨뒤둘둬랐렸겼쳐쳤칠친칩컨갖겄것늘닌닐닙떠람릅맹몬믈받벼볍봄빈뻔샀셈슬씨잉죄쥐찌캐킬텅팅픈혹터테텐하한할함합해했허혀효후히깁꺄능교껴용염욤당쥬죵뎌떄되냥슴듯싶]+"
 )
 _LIGHT_WORD = re.compile(
-    "(?:[하한할함합해했허되된될됨됩돼됐보본볼봐봅주줘줄있이인일임입거건걸것게때수데뒤후중시가간갈갑나난날와오온올드않안못싶그저요로를은는을도만에씩]|부터|까지|동안|정도|라[고면는]|으로).*"
+    "(?:[하한할함합해했허되된될됨됩돼됐보본볼봐봅주줘줄있이인일임입거건걸것게때수데뒤후중시가간갈갑나난날와오온올드않안못싶그저요로를은는을도만에씩]|테니|텐데|부터|까지|동안|정도|라[고면는]|으로).*"
 )
 _LONGEST_ENDING = 9  # syllables
 
@@ -133,7 +133,9 @@ def _known(text: str, own_words: Mapping[str, str]) -> list[Token]:
         words += [_word(entry, span, meant) for entry in entries if entry.pattern.fullmatch(meant)]
     for name, tag in own_words.items():
         if (at := text.find(name)) >= 0:
-            words.append(Token(Span(at, at + len(name)), name, frozenset({tag})))
+            span = Span(at, at + len(name))
+            words = [it for it in words if it.span != span or not it.has("employer")]  # an owner's 공장
+            words.append(Token(span, name, frozenset({tag})))
     # A word may swallow a whole quantity (한 달에), never a part of one.
     whole = [word for word in words if word.span.start not in cuts and word.span.end not in cuts]
     chosen: list[Token] = []

@@ -104,6 +104,12 @@ def topic_of(phrase: Phrase, baseline: Baseline) -> Topic | None:
         and sum(it.has("expense") for it in phrase.clause.tokens) > 1
     ):
         return topics["living"]
+    if topic.name == "value" and phrase.has("price"):
+        return topic
+    if topic.name == "value" and phrase.has("dwelling") and any(it.text.startswith("줄") for it in phrase.tokens):
+        return topics["downsize"]  # 집을 4억짜리로 줄이면
+    if topic.name == "income" and phrase.has("income") and phrase.has("negated") and not _has_money(phrase):
+        return topics["pay"] if baseline.is_working() and phrase.quantities else topic
     if topic.name == "value" and phrase.has("pay_out", "goes_out", "spend") and _has_money(phrase):
         return topics["outflow"]
     if topic.name == "value" and phrase.has("lose", "receive", "comes_out") and _has_money(phrase):

@@ -13,6 +13,7 @@ from gotgan.retirement.changes import Stress
 
 _SMALLEST_SURE_SUM = 300 * MAN  # less, with no word of how often, may well be monthly
 _LEAST_UNNAMED_LIVING_COST = 0.5  # of the planned one: spending less than that is likelier to be on top of it
+_YEARS_TO_A_NEAR_RETIREMENT = 10  # beyond which new work, with no date, may as well be from now
 _ON_RETIRING = Value(measure=Measure.RETIREMENT)
 
 
@@ -38,8 +39,8 @@ def living(frame: Frame, scenario: Scenario) -> None:
         scenario.guessed += [frame] * (end.number < (baseline.values.get("plan_to_age") or 0))
         frame = frame.but(slots={name: it for name, it in frame.slots.items() if name != "end"})
     adds_to_today = frame.money and frame.money.step > 0 and not time and _is_bounded(frame) and baseline.is_working()
-    if adds_to_today:
-        scenario.guessed.append(frame)  # from now, or from retiring
+    if adds_to_today or (_is_bounded(frame) and frame.money and not frame.has("living", "live", "spend")):
+        scenario.guessed.append(frame)  # on top of the living cost, or all of it
         outflow(frame, scenario)
         return
     from_retiring = time is None or scenario.start_age(frame) == retiring
@@ -143,7 +144,9 @@ def income(frame: Frame, scenario: Scenario) -> None:
     ends_at_work = end is not None and scenario.age_at(end, who) <= (scenario.get("retirement_age", who) or 0)
     if "start" not in frame.slots and is_working and not frame.has("side") and not ends_at_work:
         frame = frame.setting(start=_ON_RETIRING)
-        scenario.guessed += [frame] * (nature in ("untaxed", "pension") and not frame.has("benefit"))
+        is_far_off = scenario.start_age(frame) - scenario.baseline.age(who) > _YEARS_TO_A_NEAR_RETIREMENT
+        is_far_off &= not frame.has("retire") and not scenario.frames("retire")
+        scenario.guessed += [frame] * ((nature in ("untaxed", "pension") or is_far_off) and not frame.has("benefit"))
     if years and years % 1:
         scenario.guessed += [frame] * (nature != "untaxed")
         scenario.add("sum", frame, amount=round(monthly * years * 12), name=_name(frame))
@@ -155,6 +158,7 @@ def income(frame: Frame, scenario: Scenario) -> None:
     else:
         scenario.add("income", frame, monthly=monthly, nature=nature, name=_name(frame), **scenario.end(frame))
     scenario.guessed += [frame] * (frame.has("net") and nature != "untaxed")
+    scenario.guessed += [frame] * frame.has("fees")  # which may also be paid as a wage
 
 
 def _is_on_file(frame: Frame, scenario: Scenario) -> bool:

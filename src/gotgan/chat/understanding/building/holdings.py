@@ -96,7 +96,7 @@ def downsize(frame: Frame, scenario: Scenario) -> None:
     elif "amount" not in frame.slots:
         raise Doubt(Reason.MISSING, "amount", field="downsize_amount")
     elif not _releases_a_sum(frame) or (frame.has("smaller") and not frame.has("receive", "windfall", "downsize")):
-        buy(frame.cued(*["move"] * frame.has("downsize")), scenario)
+        buy(frame.cued(*["move"] * frame.has("downsize", "down")), scenario)
     else:
         scenario.set("downsize_amount", size(frame, "amount"))
         if "start" in frame.slots:
@@ -256,7 +256,8 @@ def gift(frame: Frame, scenario: Scenario) -> None:
     )
     amount, given = size(frame, "amount"), None
     is_of_a_thing = frame.has("dwelling", "estate", "owned") and not frame.has("buy", "deposit", "jeonse")
-    if amount is None and is_of_a_thing:
+    if amount is None and is_of_a_thing and not frame.has("helps"):
+        scenario.guessed += [frame] * (not frame.has("gift", "owned", "estate"))  # 아들 집 해 주면 buys him one
         given = _property(frame, scenario).name
     elif amount is None:
         raise Doubt(Reason.MISSING, "amount", field="gift.amount")
