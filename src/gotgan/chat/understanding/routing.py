@@ -16,7 +16,7 @@ from gotgan.chat.understanding.model import Act, Doubt, Reason, Understanding, W
 Reader = Callable[[Hearing], Understanding | None]
 
 _MOST_MESSAGES_IN_A_CALCULATION = 8
-_WORTH = {Act.PROPOSE: 0.5, Act.DECLINE: 0.5, Act.ASK_BACK: 0.3, Act.CANNOT: 0.15}  # an answer's is 1
+_WORTH = {Act.PROPOSE: 0.7, Act.DECLINE: 0.5, Act.ASK_BACK: 0.3, Act.CANNOT: 0.15}  # an answer's is 1
 _VAGUE = (Reason.UNCLEAR, Reason.UNREAD, Reason.NO_SUBJECT, Reason.WHICH_VALUE)
 
 
@@ -44,7 +44,10 @@ def _by_the_vote(heard: Hearing) -> Understanding:
 
 
 def _worth(found: Understanding) -> float:
-    return _WORTH[Act.CANNOT] if found.doubt and found.doubt.reason in _VAGUE else _WORTH.get(found.act, 1)
+    """A question about one slot is as good as a proposal, and a vague one is no better than giving up."""
+    if found.doubt:
+        return _WORTH[Act.CANNOT if found.doubt.reason in _VAGUE else Act.PROPOSE]
+    return _WORTH.get(found.act, 1)
 
 
 def _goes_on_calculating(heard: Hearing) -> Understanding | None:

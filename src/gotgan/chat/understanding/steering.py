@@ -21,7 +21,7 @@ def steered(reading: Reading, law: InForce) -> Understanding | None:
     if message.sign("plainer") and not message.numerals:
         has_an_answer = before.rule or before.last or before.lookup or before.calculation
         asks_anew = message.has("legal") or reading.account.conditions or message.sign("inquires")
-        if (has_an_answer and not asks_anew) or (is_bare and len(message.unknown) <= 1 + bool(has_an_answer)):
+        if (has_an_answer and not asks_anew) or (is_bare and len(message.unknown) <= (4 if has_an_answer else 1)):
             return _plainer(reading, law)
     if is_bare and len(message.unknown) <= 1 and not message.has("reset", "undo"):
         if message.has("back") or (

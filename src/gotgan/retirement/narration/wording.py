@@ -1,12 +1,15 @@
 """The figures and phrases that several results share."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from gotgan.base.figures import Figure, Phrasebook, Sentence, Source, Unit
 from gotgan.base.messages import Text
 from gotgan.retirement.changes import Changes, Stress, figure, label
 from gotgan.retirement.inputs import situation as defaults
-from gotgan.retirement.projection import Projection
+
+if TYPE_CHECKING:  # it loads the kernel, which the chat's wording must not
+    from gotgan.retirement.projection import Projection
 
 _book = Phrasebook(__file__)
 text = _book.text
@@ -37,18 +40,18 @@ def about(amount: float) -> int:
     return round(won(amount), -4 if abs(amount) >= 100_000 else -3 if abs(amount) >= 1_000 else 0)
 
 
-def simulated(projection: Projection) -> Source:
+def simulated(projection: "Projection") -> Source:
     """Kept short, since every figure carries it. A year's breakdown holds the whole trail."""
     facts, choices = projection.bench.facts, projection.situation.choices
     members = (choices.row_of(member.role) for member in facts.members)
     return Source.computed("simulation", Source.row("plan"), *members, *facts.account_rows[:_LARGEST_ACCOUNTS])
 
 
-def success(projection: Projection) -> Figure:
+def success(projection: "Projection") -> Figure:
     return Figure.of("success_probability", projection.success, Unit.PROBABILITY, simulated(projection))
 
 
-def monthly(projection: Projection, name: str, amount: float) -> Figure:
+def monthly(projection: "Projection", name: str, amount: float) -> Figure:
     return Figure.of(name, about(amount), Unit.WON_PER_MONTH, simulated(projection))
 
 
@@ -72,7 +75,7 @@ def title(changes: Changes) -> Sentence:
     return Sentence.join(", ", [*fields, *(it.describe(source) for it in changes.events), *left_out])
 
 
-def lifespan(projection: Projection) -> Sentence:
+def lifespan(projection: "Projection") -> Sentence:
     situation = projection.situation
     if situation["lifespan"] == "life_table":
         return say("span.life_table")
@@ -82,7 +85,7 @@ def lifespan(projection: Projection) -> Sentence:
     return say("span.single", age=situation.choices.figure("death_age" if situation["death_age"] else "plan_to_age"))
 
 
-def when(projection: Projection, age: Figure) -> Sentence:
+def when(projection: "Projection", age: Figure) -> Sentence:
     """At one's own age or, after one's own life, the spouse's."""
     situation = projection.situation
     year = int(age.value) - situation.own.age
@@ -91,7 +94,7 @@ def when(projection: Projection, age: Figure) -> Sentence:
     return say("when.spouse", age=Figure.of("spouse_age", int(situation.people[-1].ages[year]), Unit.AGE, age.source))
 
 
-def missing(projection: Projection) -> str | None:
+def missing(projection: "Projection") -> str | None:
     """What is unknown, where that makes the answer provisional."""
     pension = any(person.pension_range for person in projection.situation.people)
     if projection.bench.facts.spouse_unknown:
@@ -99,11 +102,11 @@ def missing(projection: Projection) -> str | None:
     return "pension" if pension else "purchase_price" if projection.situation.life.in_doubt else None
 
 
-def hedged(projection: Projection, statement: Sentence) -> Sentence:
+def hedged(projection: "Projection", statement: Sentence) -> Sentence:
     return say("provisionally", statement=statement) if missing(projection) else statement
 
 
-def stress(projection: Projection) -> Sentence:
+def stress(projection: "Projection") -> Sentence:
     choices, kind = projection.situation.choices, projection.changes.stress
     source = Source.assumed(f"stress.{kind}")
     used = {field: figure(field, choices.values.get(field, 0), source) for field in _STRESSED_FIELDS}
