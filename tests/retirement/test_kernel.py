@@ -11,6 +11,8 @@ from gotgan.retirement.answers.search import estimate_like, spending_estimate
 from gotgan.retirement.changes import Changes, Stress
 from gotgan.retirement.engine.kernel import EXACT, QUICK
 from gotgan.retirement.engine.layout import PERCENTILES, STATE
+from gotgan.retirement.engine.running import Runner
+from gotgan.retirement.narration import summary
 from testbed.random_lives import events, households, that_can_happen
 from testbed.retirement import COUPLE, RENTER, RICH, WIDOW, account, flat, household, member, study, year
 
@@ -118,3 +120,17 @@ def test_living_only_the_paths_near_the_quantile_finds_what_living_all_does(data
     assert spending_estimate(changed, confidence).value == expected
     in_another_order = estimate_like(changed, made.project().limits, confidence).value
     assert in_another_order == pytest.approx(expected, abs=10_000, rel=0.005)
+
+
+UNSURE = household(member(50) | {"national_pension": None}, accounts=[account("savings", 10**8)], plan=RENTER["plan"])
+
+
+@pytest.mark.parametrize("data", [COUPLE, GUARDED, UNSURE], ids=["reliefs", "guardrails", "provisional"])
+def test_once_the_wording_starts_no_path_is_lived(data, monkeypatch):
+    def word(*arguments, summarise=summary.summarise):
+        monkeypatch.setattr(Runner, "_live", lambda *_, **__: pytest.fail("lived while wording"))
+        return summarise(*arguments)
+
+    monkeypatch.setattr(summary, "summarise", word)
+    result = study(data).simulate()
+    assert result.provisional if data is UNSURE else result.if_lapsed

@@ -21,6 +21,7 @@ from gotgan.retirement.changes import NO_CHANGES, Changes
 from gotgan.retirement.draws import MAX_PATHS, PATHS, SEED
 from gotgan.retirement.engine import kernel
 from gotgan.retirement.inputs.situation import CONFIDENCE, Situation
+from gotgan.retirement.lived import live
 from gotgan.retirement.narration import breakdown, events, summary, wording, years
 from gotgan.retirement.projection import Bench, Projection, bench_for
 from gotgan.retirement.results import (
@@ -102,9 +103,9 @@ class Study:
 
     def simulate(self, changes: Changes = NO_CHANGES) -> Simulation:
         base = self._bench.project(changes)
-        return lapsing.simulated_both_ways(
-            summary.summarise(base, self.confidence), base, self._lapsed, self.confidence
-        )
+        lived, lapsed = live(base, provisional=bool(wording.missing(base))), lapsing.live_lapsed(base, self._lapsed)
+        simulation = summary.summarise(lived, self.confidence)
+        return lapsing.worded_both_ways(simulation, base, lapsed, self.confidence) if lapsed else simulation
 
     def years(self, changes: Changes = NO_CHANGES) -> tuple[YearRow, ...]:
         """The path with no randomness, without living any other."""

@@ -74,10 +74,11 @@ class Agents:
         context, said = state["retirement_context"], SharedState()
 
         def answer() -> Simulation:
+            simulation = context.simulation  # computed first, and worded afterwards
             reply = reply_to(state["event"].ask, context)
             sentence, said["compliance_result"] = self._release(state, reply.sentence, reply.fixed)
             said["chat"] = reply.chat(context.changes, sentence)
-            return context.simulation
+            return simulation
 
         done = self._as_child(Agent.RETIREMENT, state, answer)
         return done if "agent_errors" in done else done | said

@@ -1,7 +1,7 @@
 """The same results the other way: with each relief ending on the day that its text says."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -19,15 +19,33 @@ _WORTH_SAYING = 10_000  # won a month
 _COSTS = ("tax", "health_premium", "property_tax")
 
 
+class Lapsed(NamedTuple):
+    projection: Projection
+    reliefs: list[str]
+    cost: float  # a month
+    success: float
+
+
 def lapsed_bench(bench: Bench) -> Bench:
     return Bench(bench.facts.if_lapsed, bench.paths, bench.seed, bench.kernel)
 
 
-def simulated_both_ways(
-    simulation: Simulation, base: Projection, bench: Callable[[], Bench], confidence: float
-) -> Simulation:
-    if not (lapse := _lapse(base, bench)):
-        return simulation
+def live_lapsed(base: Projection, bench: Callable[[], Bench]) -> Lapsed | None:
+    """None unless the plan rests on a relief whose end would be felt."""
+    if not (reliefs := base.law_read.lapsing()):
+        return None
+    lapsed = bench().project(base.changes)
+    renewed, ended = years.columns(base), years.columns(lapsed)
+    cost = float(np.mean(sum(ended[it] - renewed[it] for it in _COSTS))) / 12
+    if cost < _WORTH_SAYING:
+        return None
+    paths = base.bench.every_path[:_PAIRED_PATHS]
+    turned = float(lapsed.run(paths).lasts.mean() - base.ends.lasts[paths].mean())
+    return Lapsed(lapsed, reliefs, cost, round(min(max(base.success + turned, 0), 1), 6))
+
+
+def worded_both_ways(simulation: Simulation, base: Projection, lapsed: Lapsed, confidence: float) -> Simulation:
+    lapse = _lapse(base, *lapsed)
     shown = Assumption(field="law.renewed", statement=lapse.statement)
     verdict = simulation.verdict
     if simulation.outlook is Outlook.SECURE and lapse.success_probability < confidence:
@@ -47,22 +65,9 @@ def answered_both_ways(answer: A, solve: Callable[[Projection], A], base: Projec
     return answer.model_copy(update={"if_lapsed": other, "statement": Sentence.join(" ", [answer.statement, added])})
 
 
-def _lapse(base: Projection, bench: Callable[[], Bench]) -> Lapse | None:
-    law = base.law_read
-    if not (reliefs := law.lapsing()):
-        return None
-    lapsed = bench().project(base.changes)
-    renewed, ended = years.columns(base), years.columns(lapsed)
-    cost = float(np.mean(sum(ended[it] - renewed[it] for it in _COSTS))) / 12
-    if cost < _WORTH_SAYING:
-        return None
-
-    paths = base.bench.every_path[:_PAIRED_PATHS]
-    turned = float(lapsed.run(paths).lasts.mean() - base.ends.lasts[paths].mean())
-    success, source = (
-        round(min(max(base.success + turned, 0), 1), 6),
-        Source.computed("if_lapsed", *map(law.source, reliefs)),
-    )
+def _lapse(base: Projection, lapsed: Projection, reliefs: list[str], cost: float, success: float) -> Lapse:
+    law = base.bench.facts.law
+    source = Source.computed("if_lapsed", *map(law.source, reliefs))
     names = Figure.of("reliefs", Text.join(", ", map(law.label, reliefs)), Unit.WORDS, source)
     monthly = Figure.of("if_lapsed.monthly_cost", wording.about(cost), Unit.WON_PER_MONTH, Source.computed("if_lapsed"))
     parts = [_say("lapse.statement", reliefs=names, cost=monthly, success=_chance(success))]

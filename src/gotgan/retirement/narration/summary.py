@@ -1,4 +1,4 @@
-"""A projection as a `Simulation`: its odds, its spread, and the verdict, which is always code's sentence."""
+"""A lived plan as a `Simulation`: its odds, its spread, and the verdict, which is always code's sentence."""
 
 import math
 from collections.abc import Iterator
@@ -7,33 +7,30 @@ import numpy as np
 
 from gotgan.base.figures import Assumption, Figure, Sentence, Source, Unit
 from gotgan.household.events import ids_of
-from gotgan.household.model import Member, NationalPension, Role
 from gotgan.retirement.changes import figure
 from gotgan.retirement.engine.layout import PERCENTILES
 from gotgan.retirement.engine.running import Ends
-from gotgan.retirement.estate import Left, left_by
+from gotgan.retirement.estate import Left
 from gotgan.retirement.inputs.situation import Situation
+from gotgan.retirement.lived import Lived
 from gotgan.retirement.narration import events, feasibility, findings, wording, years
 from gotgan.retirement.narration.wording import say
-from gotgan.retirement.projection import Projection, bench_for
+from gotgan.retirement.projection import Projection
 from gotgan.retirement.results import Bands, Crevasse, Depletion, Outlook, Range, Simulation
 from gotgan.storage.evidence.finding import by_severity
 
 _BAND_STEP = 10_000
-COUPLE_TO_SINGLE_COST = 1.55  # 국민노후보장패널 2023: adequate living cost, 2,969,000 against 1,921,000
-SPOUSE_PENSION = 700_000
 
 
-def summarise(projection: Projection, confidence: float) -> Simulation:
+def summarise(lived: Lived, confidence: float) -> Simulation:
+    """Lives no path."""
+    projection, percentiles, provisional, left = lived
     bench, situation = projection.bench, projection.situation
-    bands = _bands(projection)
     success, table = projection.success, years.columns(projection)
     depletion, crevasse = _depletion(projection.ends, situation.own.age), years.crevasse(projection, table)
-    provisional = _range(projection) if wording.missing(projection) else None
     outlook = Outlook.PROVISIONAL if provisional else _outlook(projection, confidence)
     lost = years.dependant_lost_year(projection)
     figures = {it.name: it for it in _figures(projection, table, crevasse, depletion, lost)}
-    left = left_by(projection)
     found = [*findings.find(projection, figures, crevasse, confidence), *feasibility.find(projection)]
     rule = events.spending_rule(projection, confidence)
     verdict = _verdict(projection, outlook, figures, provisional, confidence)
@@ -51,7 +48,7 @@ def summarise(projection: Projection, confidence: float) -> Simulation:
         conditions=tuple(_conditions(projection)),
         provisional=provisional,
         years=years.rows(table),
-        bands=bands,
+        bands=_bands(percentiles, situation.own.age),
         depletion=depletion,
         crevasse=crevasse,
         dependant_lost_age=None if lost is None else situation.own.age + lost,
@@ -69,13 +66,11 @@ def _outlook(projection: Projection, confidence: float) -> Outlook:
     return Outlook.SECURE if projection.success >= confidence else Outlook.UNCERTAIN
 
 
-def _bands(projection: Projection) -> Bands:
-    amounts = projection.wealth_percentiles()
+def _bands(amounts: np.ndarray, age: int) -> Bands:
     steps = np.rint(amounts.clip(-wording.MOST_WON, wording.MOST_WON) / _BAND_STEP).astype(np.int64)
     bands = {
         f"p{percentile}": band for percentile, band in zip(PERCENTILES, (steps * _BAND_STEP).tolist(), strict=True)
     }
-    age = projection.situation.own.age
     return Bands(ages=tuple(range(age, age + amounts.shape[1])), **bands)
 
 
@@ -118,30 +113,6 @@ def _figures(
         yield Figure.of("crevasse_gap", crevasse.total_gap, Unit.WON, source)
     if lost is not None:
         yield Figure.of("dependant_lost_age", situation.own.age + lost, Unit.AGE, source)
-
-
-def _range(projection: Projection) -> Range:
-    """The plan with the unknowns at their plausible worst and best."""
-    bench, situation = projection.bench, projection.situation
-    household, variants = bench.facts.household, [projection]
-    for side in (0, 1):
-        unknown = {f"{it.prefix}pension_monthly": it.pension_range[side] for it in situation.people if it.pension_range}
-        changes, variant = projection.changes.plus(**unknown), bench
-        if bench.facts.spouse_unknown:
-            spouse = Member(
-                role=Role.SPOUSE,
-                birth_date=situation.own.member.born(household.as_of),
-                employment="none",
-                national_pension=NationalPension(expected_monthly=side * SPOUSE_PENSION),
-            )
-            married = household.model_copy(update={"members": (situation.own.member, spouse)})
-            variant = bench_for(married, bench.facts.law, bench.paths, bench.seed, bench.kernel)
-            if side == 0 and situation.choices.stated("monthly_expense") is None:  # the files may show only one's own
-                changes = changes.plus(monthly_expense=round(situation["monthly_expense"] * COUPLE_TO_SINGLE_COST))
-        variants.append(Projection(variant, changes, side))
-    odds = [variant.success for variant in variants]
-    ages = sorted((variant.depletion_age for variant in variants), key=lambda age: age or math.inf)
-    return Range(success_low=min(odds), success_high=max(odds), depletion_age_low=ages[0], depletion_age_high=ages[-1])
 
 
 def _verdict(

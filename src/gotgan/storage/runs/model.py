@@ -1,6 +1,7 @@
 """A run, and what it takes to start one."""
 
 import hashlib
+import os
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -94,7 +95,8 @@ def reuse_key(*parts: object) -> str:
 def engine_version() -> str:
     """The release, and a digest of the package, since the version number does not change with every edit."""
     digest = hashlib.sha256()
-    for path in sorted(Path(__file__).parents[2].rglob("*")):
-        if path.suffix in (".py", ".toml", ".yaml", ".csv", ".txt"):
-            digest.update(path.read_bytes())
+    for folder, inside, names in os.walk(Path(__file__).parents[2]):
+        inside[:] = sorted({*inside} - {"__pycache__"})
+        for name in sorted(it for it in names if it.endswith((".py", ".toml", ".yaml", ".csv", ".txt"))):
+            digest.update(Path(folder, name).read_bytes())
     return f"{version('gotgan')}+{digest.hexdigest()[:16]}"
