@@ -266,7 +266,10 @@ def with_statement(data, *monthly):
 def test_what_the_statements_show_to_be_in_hand_is_not_proposed_again():
     assert "CLAIM_BASIC_PENSION" in with_statement(FARMER, ("국민연금공단", 300_000, Purpose.INCOME))
     assert "CLAIM_BASIC_PENSION" not in with_statement(FARMER, ("기초연금", 349_700, Purpose.INCOME))
-    paying = with_statement(SAVER, ("연금저축", -500_000, Purpose.SAVING))
+
+
+def test_only_the_credit_that_is_still_unused_is_promised():
+    paying = steps(SAVER | {"members": [SAVER["members"][0] | {"pension_contribution": 500_000}]})
     assert paying["FILL_PENSION_ACCOUNTS"].won == 400_000  # 13.2% of the 3,000,000 that is left
 
 

@@ -12,6 +12,7 @@ from gotgan.base.messages import Catalog, Text
 from gotgan.base.validation import parse
 from gotgan.household import checks
 from gotgan.household.model import HOLDINGS, Household, Role
+from gotgan.importers.merging.contributions import add_contributions
 from gotgan.importers.merging.corrections import Corrected, Correction, Said
 from gotgan.importers.merging.duplicates import Overlaps, drop_duplicates
 from gotgan.importers.merging.holdings import Holdings
@@ -61,6 +62,7 @@ def merge(readings: Sequence[Reading], today: date, corrections: Sequence[Correc
     data = _settings(readings, remarks) | {section: holdings.section(section) for section in HOLDINGS}
     data |= {"as_of": as_of, "cashflow": with_stated_months(months, readings, remarks.notes)}
     said = holdings.said | {"members": add_members(readings, data, remarks), "cashflow": _of_months(data, readings)}
+    add_contributions(readings, months, data, remarks)
     household = _corrected(data, said, readings, corrections, remarks) if corrections else _checked(data)
 
     if short := [it.month for it in household.cashflow or () if it.month in map(month_name, bills.short_months)]:

@@ -14,7 +14,7 @@ from gotgan.retirement.changes import NO_CHANGES, Changes
 from gotgan.retirement.engine.markets import RETURNS
 from gotgan.retirement.inputs.people import Person
 from gotgan.retirement.narration.findings import CHECKING_MONTHS, LEAST_IDLE_WON
-from gotgan.retirement.timeline.accounts import LEAST_CREDIT, yearly_tax_credit
+from gotgan.retirement.timeline.accounts import LEAST_CREDIT, credit_gained, yearly_tax_credit
 
 _TERM_KINDS = (AccountKind.TIME_DEPOSIT, AccountKind.INSTALLMENT_SAVINGS)
 _RENEWAL_NOTICE_MONTHS = 3
@@ -34,19 +34,14 @@ def fill_pension_accounts(case: Case, person: Person) -> Iterator[Step]:
         saving, limit = saving / 2, case.law["pension_account.savings_credit_limit"]
     spare = saving - sum(it.contribution for it in case.people)
     most = int(min(person.contribution + spare, limit // 12)) // 10_000 * 10_000
-    paid_in = max(person.contribution, case.seen.contributions.get(person.role, 0))
-
-    def gained(monthly: int) -> float:
-        return yearly_tax_credit(case.law, person, monthly) - yearly_tax_credit(case.law, person, paid_in)
-
-    credit = gained(most)
+    credit = credit_gained(case.law, person, most)
     if on_rent := rent_credit(case, person):  # which comes out of the same tax, and locks nothing away
-        taken = on_rent + yearly_tax_credit(case.law, person, paid_in)
+        taken = on_rent + yearly_tax_credit(case.law, person, person.contribution)
         credit = min(credit, tax_on_pay(case, person) - taken)
     if credit < LEAST_CREDIT:
         return
     # No more is locked away than the tax owed can reward.
-    monthly = next(it for it in range(most % 50_000, most + 1, 50_000) if gained(it) >= credit)
+    monthly = next(it for it in range(most % 50_000, most + 1, 50_000) if credit_gained(case.law, person, it) >= credit)
     holds_one = facts.pension_accounts[person.role] > facts.dc_accounts[person.role]
     yield case.step(
         "FILL_PENSION_ACCOUNTS",
@@ -56,7 +51,7 @@ def fill_pension_accounts(case: Case, person: Person) -> Iterator[Step]:
         due=date(case.on.year, 12, 31),
         late=Late.FORFEIT,
         won=credit,
-        to_check=holds_one and not paid_in and case.situation.choices.stated(field) is None,
+        to_check=holds_one and case.situation.choices.stated(field) is None,
         changes=Changes.model_validate({field: monthly}),
         values={"monthly": won(monthly), "yearly": won(12 * monthly)},
         law=tuple(
