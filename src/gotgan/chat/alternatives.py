@@ -35,7 +35,7 @@ def weigh(ask: Ask, context: Context) -> tuple[Sentence, Changes | None]:
     level = context.baseline.study.confidence
     sentence = lines(
         _conclusion(ranked),
-        _say("heading", confidence=Figure.of("confidence", level, Unit.PROBABILITY, Source.assumed("plan.confidence"))),
+        _say("heading", confidence=Figure.of("confidence", level, Unit.RATE, Source.assumed("plan.confidence"))),
         listed([*(_way(it, choice) for it in ranked), *barred]),
         _tax_on_the_lump_sum(context) if choice is Act.WEIGH_SEVERANCE else None,
         *_loans_against_returns([it.changes for it in ranked], context),

@@ -29,6 +29,9 @@ from gotgan.health.measure import say
         (Fraction(2, 3), Unit.RATE, "66.7%", "66.7%"),
         (-0.00001, Unit.RATE, "0%", "0%"),
         (0.9971, Unit.PROBABILITY, "99% 이상", "over 99%"),
+        (0.8499, Unit.PROBABILITY, "84%", "84%"),  # which misses a target of 85%
+        (0.85, Unit.PROBABILITY, "85%", "85%"),
+        (1 - 0.9, Unit.PROBABILITY, "10%", "10%"),
         (0.002, Unit.PROBABILITY, "1% 미만", "under 1%"),
         (1, Unit.PROBABILITY, "100%", "100%"),
         (1, Unit.YEARS, "1년", "1 year"),

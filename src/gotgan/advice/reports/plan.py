@@ -30,7 +30,7 @@ def plan_blocks(plan: ActionPlan, *, brief: bool) -> Iterator[Block]:
     if plan.remedies:
         yield Items(_text("plan.remedies"), tuple(it.statement.text for it in plan.remedies))
     if not brief:
-        yield Paragraph(_text("plan.note", confidence=display(plan.confidence, Unit.PROBABILITY)))
+        yield Paragraph(_text("plan.note", confidence=display(plan.confidence, Unit.RATE)))
     if plan.closed and not brief:
         yield Items(_text("plan.closed"), tuple(with_status(it.title, it.status) for it in plan.closed))
 

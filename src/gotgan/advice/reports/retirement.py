@@ -75,7 +75,7 @@ def _shows(lever: Outcome, plan: RetirementReport) -> bool:
 def _comparisons(plan: RetirementReport) -> Iterator[Block]:
     yield from _home_options(plan)
     yield from (_outcomes(name, plan, outcomes) for name, outcomes in compared(plan).items())
-    yield Paragraph(_text("note.affordable", confidence=display(plan.strategy.confidence, Unit.PROBABILITY)))
+    yield Paragraph(_text("note.affordable", confidence=display(plan.strategy.confidence, Unit.RATE)))
     if plan.scenarios.failed:
         yield Items(_text("heading.failed_scenarios"), tuple(map(_why_not, plan.scenarios.failed)))
 

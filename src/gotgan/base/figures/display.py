@@ -1,7 +1,7 @@
 """How a value reads in each language. Rounding happens here and nowhere else."""
 
 from datetime import date
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import ROUND_FLOOR, ROUND_HALF_UP, Decimal
 from enum import StrEnum
 from fractions import Fraction
 from functools import lru_cache
@@ -26,7 +26,7 @@ class Unit(StrEnum):
     USD = "usd"
     USD_EXACT = "usd_exact"
     RATE = "rate"  # a fraction, shown in percent
-    PROBABILITY = "probability"  # a fraction, shown in whole percent
+    PROBABILITY = "probability"  # a fraction, shown in whole percent, rounded down
     POINTS = "percentage_points"  # a difference of two fractions
     MULTIPLE = "multiple"
     SCORE = "score"
@@ -116,9 +116,9 @@ def _english_scale(amount: int) -> str:
 
 
 def _probability(share: Decimal) -> Text:
-    # Rounding must not turn a small risk into a certainty.
-    percent = _rounded(share * 100)
-    if percent == 100 and share < 1:
+    # Rounding must not turn a near miss into the target, nor a small risk into a certainty.
+    percent = _rounded(share * 100, 6).to_integral_value(ROUND_FLOOR)
+    if Decimal("0.995") <= share < 1:
         return _text("probability.over", n=99)
     if percent == 0 and share > 0:
         return _text("probability.under", n=1)

@@ -67,7 +67,7 @@ def plan_view(app: App, plan: ActionPlan, language: Language) -> dict[str, Any]:
         "leading": wording.leading(plan),
         "is_compared": is_compared(plan),
         "titled": titled,
-        "percent": display(plan.confidence, Unit.PROBABILITY),
+        "percent": display(plan.confidence, Unit.RATE),
         "runs_out": wording.runs_out,
         "simulated": wording.SIMULATED,
         "savings_chart": charts.savings(cases, plan.verdict.text, language),

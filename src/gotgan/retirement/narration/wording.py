@@ -57,7 +57,7 @@ def monthly(projection: "Projection", name: str, amount: float) -> Figure:
 
 def confidence(level: float) -> Figure:
     source = Source.assumed("plan.confidence") if level == defaults.CONFIDENCE else Source.stated("confidence")
-    return Figure.of("confidence", level, Unit.PROBABILITY, source)
+    return Figure.of("confidence", level, Unit.RATE, source)
 
 
 def condition(value: Figure) -> Sentence:
