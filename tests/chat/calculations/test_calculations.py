@@ -216,6 +216,19 @@ def test_a_married_childs_gift_waits_on_when_the_wedding_was():
     assert 4_850_000 in values(read("아니요", COUPLE, LAW, [said]))
 
 
+def test_each_child_on_file_has_the_allowance_of_its_age():
+    born = ("2000-01-01", "2012-01-01")
+    family = Household.model_validate(COUPLE.model_dump() | {"children": [{"birth_date": it} for it in born]})
+
+    assert values(read("애들 둘한테 각각 1억씩 증여하면 세금은요", family, LAW))[0] == 4_850_000 + 7_760_000
+    assert read("딸한테 1억 주면 증여세 얼마", family, LAW).missing == "recipient_is_minor"
+
+
+def test_a_bare_how_much_follows_the_rule_just_stated():
+    assert read("얼마나 받아요?", COUPLE, LAW) is None
+    assert read("얼마나 받아요?", COUPLE, LAW, rule="unemployment.who").name == "unemployment-benefit"
+
+
 def test_who_gives_is_told_from_who_receives():
     assert "주는 사람: 자녀나 손주" in read("아들이 저한테 1억 주면 증여세 얼마", COUPLE, LAW).sentence.text.ko
     assert "주는 사람: 부모" in read("아내가 딸에게 1억 주면 증여세 얼마", COUPLE, LAW).sentence.text.ko

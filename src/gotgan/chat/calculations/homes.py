@@ -134,9 +134,12 @@ def _holding(sheet: Sheet) -> Sentence:
         sole_home = sheet.flag("sole_home", "", count._replace(value=count.value == 1))
         known = {"official_price": sheet.of_property(one, "official_value")}
         return sheet.run(known, sole_home=sole_home, property_type=_kind(sheet, one)).statement
-    if not sheet.given and facts and facts.real_estate and (official := facts.official_value(facts.real_estate)):
+    taxed = facts.real_estate if facts else []
+    if name == "comprehensive-property-tax":  # which a shop does not bear
+        taxed = [it for it in taxed if it.type != "commercial"]
+    if not sheet.given and facts and taxed and (official := facts.official_value(taxed)):
         sheet.note("official_price", official)
-        sheet.note("properties", official._replace(value=len(facts.real_estate)), Unit.NUMBER)
+        sheet.note("properties", official._replace(value=len(taxed)), Unit.NUMBER)
         held = [
             holding.Holding(
                 it.official_value or 0,
@@ -145,10 +148,12 @@ def _holding(sheet: Sheet) -> Sentence:
                 age_on(it.bought_on, sheet.law.day) if it.bought_on else 0,
                 lived_in=it.kind == "home",
             )
-            for it in facts.real_estate
+            for it in taxed
         ]
         june = date(sheet.law.day.year, 6, 1)
         due = holding.holding_taxes(sheet.law, held, [facts.household.age_of(it.member, june) for it in facts.people])
+        if len(taxed) < len(facts.real_estate):
+            return sheet.result("comprehensive", comprehensive=due.comprehensive_tax)
         return sheet.result(
             "holding", property_tax=due.property_tax, comprehensive=due.comprehensive_tax, total=due.total
         )

@@ -21,6 +21,7 @@ from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, 
 from gotgan.chat.calculations.slots import Measure, Said, assign, said_in
 from gotgan.chat.rules.facts import Fact, Facts
 from gotgan.chat.rules.figures import basis
+from gotgan.chat.rules.finding import following
 from gotgan.chat.rules.subjects import is_about_others, settled, usual_pension
 from gotgan.chat.rules.words import Rank, Reading, vocabulary
 from gotgan.household.model import Household
@@ -35,6 +36,7 @@ _LONGEST = 600  # characters
 _MOST_ARTICLES = 5
 _YEARS_AHEAD = 10  # that a stated date may be
 _ASKS_A_SUM = {"amount", "formula", "limit", "take_home", "life_expectancy"}
+_A_BARE_HOW_MUCH = {"amount", "formula", "receive", "can"}
 _ASKS_A_RULE = {"conditions", "when", "where", "why", "limit"}
 _ASKS_A_RULE_WITHOUT_A_SUM = {"deadline", "exceed", "deduction", "which_is_better"}
 _A_RATE = re.compile(r"몇 ?(?:프로|퍼|%)|세율|요율|비율|\brates?\b|percent")
@@ -46,6 +48,7 @@ _TRAILS_OFF = re.compile(  # 3억 증여하면 증여세는? Total tax owed?
     r"(?:[은는이]요?(?=\?$)|[세금료비액][은는]?요?|become|be)\?|[세금료비액][은는]요?$|what(?: is|'s| would| do| will) "
     r"|(?:^|[.!] )(?!(?:is|are|do|does|can|will|would|should|am|must|if)\b)[a-z](?:[^.?가-힣]|\.\d)*\?$"
 )
+_OF_THEIR_OWN = re.compile(r"(?<![가-힣])(?:제가|내가|우리|저희) .*면 [가-힣]+\??$")  # 제가 지금 죽으면 상속세는?
 _DENIED_PERIOD = re.compile(r" ?(?:이?내|안|간|동안)[가-힣 ]{0,12}없")  # 10년 내 증여 없고
 _PLAIN_QUALIFIERS = {"법정", "일반", "예상", "지역", "정기", "현금", "최종"}
 # Parts of a story that change no sum.
@@ -64,11 +67,18 @@ class Worked:
     unread: tuple[str, ...] = ()
 
 
-def read(message: str, household: Household | None, law: InForce, earlier: Sequence[str] = ()) -> Worked | None:
-    """`earlier` is this calculation's messages so far, oldest first, which `message` may complete or amend."""
+def read(
+    message: str, household: Household | None, law: InForce, earlier: Sequence[str] = (), rule: str | None = None
+) -> Worked | None:
+    """`earlier` is this calculation's messages so far, oldest first, which `message` may complete or amend.
+
+    `rule` is the entry just answered, whose scheme 얼마나 받아요? need not name again.
+    """
     if len(message) > _LONGEST:
         return None
     readings = [settled(vocabulary().read(it), usual_pension(household)) for it in (*earlier, message)]
+    if rule and not earlier and readings[0].notions <= _A_BARE_HOW_MUCH and not readings[0].unknown:
+        readings = [following(readings[0], rule)]
     for first in reversed(range(len(readings))):
         if calculation := _asked_for(readings[first]):
             return _worked(calculation, readings[first:], household, law)
@@ -78,7 +88,11 @@ def read(message: str, household: Household | None, law: InForce, earlier: Seque
 def _asked_for(reading: Reading) -> Calculation | None:
     notions, text, said = reading.notions, reading.text, said_in(reading.text)
     has_a_sum = any(it.quantity.kind in (Kind.MONEY, Kind.NUMBER) for it in said)
-    asks_a_sum = notions & _ASKS_A_SUM or (has_a_sum and _TRAILS_OFF.search(text)) or _asks_a_start_age(reading)
+    asks_a_sum = (
+        notions & _ASKS_A_SUM
+        or ((has_a_sum or _OF_THEIR_OWN.search(text)) and _TRAILS_OFF.search(text))
+        or _asks_a_start_age(reading)
+    )
     if not has_a_sum and (notions & _ASKS_A_RULE_WITHOUT_A_SUM or _A_RATE.search(text) or _A_METHOD.search(text)):
         return None
     # 혼인공제 해당 없음 states a fact, and 퇴직하면 얼마 asks for a sum, whatever else the words could ask.
@@ -212,7 +226,10 @@ def _attempt(sheet: Sheet, left: list[Said], words: list[str]) -> Worked:
     aside = say("aside", words=_quoted([it.typed for it in left])) if left else None
     assumed = say("assumed", inputs=Sentence.join(", ", sheet.assumed)) if sheet.assumed else None
     read = (sheet.law.law.parameters[it].source for it in (*sheet.parameters, *sheet.law.read))
-    doubts = [*sheet.remarks, *(it.statement for it in sheet.law.caveats() if not sheet.parameters)]
+    doubts = [
+        *{it.text: it for it in sheet.remarks}.values(),
+        *(it.statement for it in sheet.law.caveats() if not sheet.parameters),
+    ]
     return Worked(
         name, 1.0, _lines(result, inputs, aside, assumed, *doubts, basis([*dict.fromkeys(read)][:_MOST_ARTICLES]))
     )

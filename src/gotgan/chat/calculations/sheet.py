@@ -27,6 +27,7 @@ _DENIED = re.compile(
     r"(?:아니|아닌|아님|아닙|아냐|없|않|안 |못 |[안못][했하함해한할받되됐돼된]|빼고|말고|제외|멀었|전이|무관)"
 )
 _DENIAL = re.compile(r"(?:\b(?:no|not|never|without|excluding|isn't) (?:(?:a|an|in|the|any) )*|(?<![가-힣])[비미])$")
+_KINDS_OF_PROPERTY = {"land": r"밭|논[을이 ]|땅|토지|농지|\bland", "commercial": "상가|건물|shop"}
 _THE_HOME = re.compile(r"(?:우리|사는|살던|저희|(?<![가-힣])[내제]) ?(?:집|아파트)|(?:my|our) (?:home|house)")
 
 
@@ -224,6 +225,9 @@ class Sheet:
         scores = [sum(word in unspaced for word in it.name.lower().split()) for it in held]
         if (best := max(scores, default=0)) and scores.count(best) == 1:
             return held[scores.index(best)]
+        for kind, words in _KINDS_OF_PROPERTY.items():
+            if len(alike := [it for it in held if it.type == kind]) == 1 and re.search(words, self.text):
+                return alike[0]
         if len(held) > 1 and not _THE_HOME.search(self.text):
             raise Missing("which_property")
         is_another_kind = self.mentions("오피스텔|상가|땅|토지|농지|officetel|land")

@@ -75,36 +75,58 @@ def _gift(sheet: Sheet) -> Sentence:
     earlier = sheet.optional("earlier_gifts_from_same_giver_in_10_years")
     if earlier and (sheet.optional("years_since_gift") or 0) > sheet.law["transfers.gift_years"]:
         earlier = 0
-    giver, adult = sheet.chosen("giver", _giver(sheet)), sheet.law["transfers.adult_age"]
-    age = sheet.optional("recipient_age")
-    minor = sheet.flag("recipient_is_minor", _MINOR)
-    if minor is None and age is not None and age < _MAY_BE_THE_GIVER:
-        minor = age < adult
-    is_grown = any(map(sheet.mentions, ("성인|(?<!미)성년|adult", _MARRIED, _WEDDING)))
-    if minor is None and not is_grown and giver == "parent" and sheet.facts:
-        ages = [age_on(it.birth_date, sheet.law.day) for it in sheet.facts.household.children or () if it.birth_date]
-        if ages and max(ages) < adult:
-            minor = sheet.flag("recipient_is_minor", "", Fact(True, sheet.facts.rows("household")))
+    giver = sheet.chosen("giver", _giver(sheet))
+    minors = _minors(sheet, giver, int(recipients))
     from_above = giver in ("parent", "grandparent")  # only their gifts have the allowance
     if from_above and sheet.mentions(_MARRIED) and _OF_A_WEDDING not in sheet.answered:
         raise Missing(_OF_A_WEDDING)
     wedding = sheet.flag(_OF_A_WEDDING, _WEDDING if from_above else "")
-    reply = sheet.run(
-        gift=gift,
-        giver=giver,
-        earlier_gifts_from_same_giver_in_10_years=earlier,
-        recipient_is_minor=minor,
-        within_2_years_of_marriage_or_birth=wedding,
-        filed_on_time=False if sheet.mentions(_FILES) is False else sheet.flag("filed_on_time", _ON_TIME),
-    )
-    _note_assessed(sheet, reply)
+    on_time = False if sheet.mentions(_FILES) is False else sheet.flag("filed_on_time", _ON_TIME)
+    replies = {
+        minor: sheet.run(
+            gift=gift,
+            giver=giver,
+            earlier_gifts_from_same_giver_in_10_years=earlier,
+            recipient_is_minor=minor,
+            within_2_years_of_marriage_or_birth=wedding,
+            filed_on_time=on_time,
+        )
+        for minor in dict.fromkeys(minors)
+    }
     if "home" in sheet.notions:
         sheet.remarks.append(say("gift_of_a_home"))
-    if recipients > 1:
-        return Sentence.join(
-            " ", [reply.statement, sheet.result("gifts", total=float(reply.figures[0].value) * recipients)]
-        )
-    return reply.statement
+    due = {minor: float(it.figures[0].value) for minor, it in replies.items()}
+    total = sum(map(due.__getitem__, minors))
+    if len(replies) > 1:
+        return sheet.result("gifts_by_age", total=total, adult=due[False], minor=due[True])
+    reply = replies[minors[0]]
+    _note_assessed(sheet, reply)
+    return (
+        Sentence.join(" ", [reply.statement, sheet.result("gifts", total=total)]) if recipients > 1 else reply.statement
+    )
+
+
+def _minors(sheet: Sheet, giver: str, recipients: int) -> list[bool | None]:
+    """Whether each recipient is a minor: as stated, or else by the children on file."""
+    age, adult = sheet.optional("recipient_age"), sheet.law["transfers.adult_age"]
+    minor = sheet.flag("recipient_is_minor", _MINOR)
+    if minor is None and age is not None and age < _MAY_BE_THE_GIVER:
+        minor = age < adult
+    is_grown = any(map(sheet.mentions, ("성인|(?<!미)성년|adult|대학|전세", _MARRIED, _WEDDING)))
+    if minor is not None or is_grown or giver != "parent" or not sheet.facts:
+        return [minor] * recipients
+    children = sheet.facts.household.children or ()
+    named = [it for it in children if it.name and it.name.lower() in sheet.text]
+    meant = named if len(named) == recipients else children
+    found: list[bool | None] = [age_on(it.birth_date, sheet.law.day) < adult for it in meant if it.birth_date]
+    if not any(found):
+        return [None] * recipients
+    if all(found):
+        return [sheet.flag("recipient_is_minor", "", Fact(True, sheet.facts.rows("household")))] * recipients
+    if len(found) != recipients:
+        raise Missing("recipient_is_minor")
+    sheet.note("minor_children", Fact(found.count(True), sheet.facts.rows("household")), Unit.NUMBER)
+    return found
 
 
 def _estate_of(facts: Facts, person: Person) -> dict[str, Fact | None]:

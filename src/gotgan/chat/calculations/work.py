@@ -166,7 +166,7 @@ CALCULATIONS = (
     Calculation(
         "severance-tax",
         ("severance tax", "severance take_home"),
-        "severance_tax lump_sum work redundancy withheld as_pension irp pension_account resign wage_peak",
+        "severance_tax lump_sum work redundancy withheld as_pension irp pension_account business resign wage_peak",
         (
             Slot("payout", Measure.WON, before="위로금|명퇴금|payout"),
             Slot("amount", Measure.WON, before="퇴직금|severance", loose=True),

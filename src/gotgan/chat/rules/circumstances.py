@@ -214,6 +214,13 @@ def _credit(facts: Facts) -> Notes:
 
 
 @_note
+def _for_employees(facts: Facts) -> Notes:
+    for it in facts.people:
+        if it.member.employment == "self_employed":
+            yield _say("for_employees", who=_who(it))
+
+
+@_note
 def _severance(facts: Facts) -> Notes:
     for it in facts.people:
         if (due := it.member.severance) and due.amount and due.service_years:

@@ -7,7 +7,7 @@ probability. A likely entry is still not the answer if the question turns on som
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 import numpy as np
@@ -63,14 +63,9 @@ def find(message: str, household: Household | None = None, previous: str | None 
     learnt = fitted()
     if chosen := learnt.questions.get(bare(message[-_LONGEST:])):
         return Match(Fit.SURE, 1.0, (chosen,))
-    schemes = (
-        _schemes(profile(previous).wordings[0].notions) if previous and previous in learnt.entries else frozenset()
+    reading = following(
+        settled(vocabulary().read(message[-_LONGEST:]), usual_pension(household, _about(previous))), previous
     )
-    reading = settled(vocabulary().read(message[-_LONGEST:]), usual_pension(household, schemes))
-    if schemes and reading.known and not _schemes(reading.notions):
-        reading = Reading(
-            reading.text, (*reading.known, *(Word(it, "", -1) for it in sorted(schemes))), reading.unknown
-        )
     known = Knowledge(learnt.scores(reading), profile, learnt.told, learnt.rarity)
     ranked = likeliest(candidates(reading, known), learnt.worth)
     named, own = _schemes(reading.notions), not is_about_others(reading)
@@ -82,6 +77,18 @@ def find(message: str, household: Household | None = None, previous: str | None 
         return Match(Fit.SURE, round(sum(it for it, _ in ranked[: len(sure)]), 2), sure, unread, own)
     nearest = [it.entry for _, it in ranked if not named or named & profile(it.entry).shares.keys()]
     return Match(Fit.NEAR if nearest else Fit.NONE, round(chance / 2, 2), tuple(nearest[:_OFFERED]), unread, own)
+
+
+def following(reading: Reading, previous: str | None) -> Reading:
+    """With the scheme of the entry last answered, if it names none."""
+    if not reading.known or _schemes(reading.notions):
+        return reading
+    return replace(reading, known=(*reading.known, *(Word(it, "", -1) for it in sorted(_about(previous)))))
+
+
+def _about(entry_id: str | None) -> frozenset[str]:
+    is_known = entry_id and entry_id in fitted().entries  # a stored conversation may outlive its entry
+    return _schemes(read(entry(entry_id).question.ko).notions) if entry_id and is_known else frozenset()
 
 
 def likeliest(found: list[Candidate], worth: NDArray[np.float64]) -> list[tuple[float, Candidate]]:

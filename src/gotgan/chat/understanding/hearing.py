@@ -82,7 +82,7 @@ class Hearing:
 
     @cached_property
     def worked(self) -> calculations.Worked | None:
-        return calculations.read(self.message.typed, self.reading.baseline.household, self.law)
+        return calculations.read(self.message.typed, self.reading.baseline.household, self.law, rule=self.before.rule)
 
     def vote(self, *kinds: str) -> float:
         return sum(self.votes[it] for it in kinds)
