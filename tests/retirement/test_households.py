@@ -347,3 +347,27 @@ def test_a_retirees_recorded_spending_already_holds_the_health_premium():
     row = year(simulate(retiree, cashflow=recorded, plan={"monthly_expense": None}), 70)
     assert row.health_premium == pytest.approx(12 * 1_000_000 * HEALTH_2026, abs=1)
     assert (row.spending + row.health_premium) / 12 == pytest.approx(2_000_000, abs=500)
+
+
+@pytest.mark.parametrize("income", [1_700_000, 3_000_000, 5_000_000])
+def test_pay_inferred_from_the_records_does_not_count_the_basic_pension_twice(income):
+    farmer = {"role": "self", "birth_date": "1952-01-20", "employment": "self_employed", "retirement_age": 78}
+    wife = {"role": "spouse", "birth_date": "1955-06-01", "employment": "none"}
+    month = {"income": income, "spending": 1_300_000, "saving": 0}
+    data = {
+        "as_of": "2026-11-30",
+        "region": "rural",
+        "members": [
+            farmer | {"national_pension": {"expected_monthly": 380_000}},
+            wife | {"national_pension": {"expected_monthly": 0}},
+        ],
+        "accounts": [{"name": "통장", "kind": "checking", "balance": 30_000_000}],
+        "properties": [],
+        "loans": [],
+        "cashflow": [month | {"month": f"2026-{it}"} for it in ("09", "10", "11")],
+    }
+
+    now, next_year, *_ = study(data, paths=1).years()
+
+    assert 0.85 * income < (now.earnings + now.national_pension + now.basic_pension) / 12 <= income + 1  # less tax
+    assert next_year.wealth - now.wealth == pytest.approx(0, abs=1_000_000)

@@ -11,7 +11,7 @@ from propcache import cached_property  # that of functools has one lock for all 
 
 from gotgan.base.errors import BadInput
 from gotgan.household.caches import kept_a_while
-from gotgan.household.model import Household
+from gotgan.household.model import Household, Role
 from gotgan.law import InForce, life_table
 from gotgan.retirement import guardrails
 from gotgan.retirement.changes import NO_CHANGES, Changes
@@ -19,7 +19,9 @@ from gotgan.retirement.engine import markets
 from gotgan.retirement.engine.kernel import EXACT, QUICK, Build
 from gotgan.retirement.engine.layout import LEVELS, STATE, Terms
 from gotgan.retirement.engine.running import Draws, Ends, Loader, Runner
-from gotgan.retirement.inputs.facts import Facts, Today
+from gotgan.retirement.inputs.careers import resolve_careers
+from gotgan.retirement.inputs.choices import Choices
+from gotgan.retirement.inputs.facts import UNRECKONED, Facts, Today
 from gotgan.retirement.inputs.situation import CONFIDENCE, OLDEST_DRAWN_AGE, Situation
 from gotgan.retirement.timeline import terms
 from gotgan.retirement.timeline.law_rows import law_rows
@@ -27,6 +29,7 @@ from gotgan.retirement.timeline.law_rows import law_rows
 _NO_RAILS = np.empty((0, 3, LEVELS))
 _FEWEST_ALIVE_ONE_IN = 100  # or a year has no percentiles
 _PROJECTIONS_KEPT = 32
+_ROUNDS_TO_INFER_PAY = 2
 
 
 @dataclass(frozen=True)
@@ -231,11 +234,26 @@ def _reckoned(household: Household, law: InForce, kernel: Loader) -> Facts:
     """Lives today's year once, to learn what today's saving and recorded spending already allow for."""
     facts, today = Facts(household, law), Today()
     situation = Situation(facts, NO_CHANGES)
+    unstated = [it.role for it in situation.people if it.earns and it.gross is None]
+    if unstated and facts.observed.income:
+        # The pay is what 기초연금 leaves of the recorded income, while 기초연금 and 건강보험료 depend on the pay.
+        facts.trial_pay = dict.fromkeys(unstated, 0)
+        for _ in range(_ROUNDS_TO_INFER_PAY):
+            facts.trial_pay = _implied_pay(facts, kernel)
+        situation = Situation(facts, NO_CHANGES)
     if any(it.earns for it in situation.people) or household.plan.monthly_expense is None:
         today = _today(situation, _Layout(situation, kernel))
-    facts.today = today
+    facts.today, facts.trial_pay = today, {}
     facts.lives.clear()
     return facts
+
+
+def _implied_pay(facts: Facts, kernel: Loader) -> dict[Role, float]:
+    trial = Situation(facts, NO_CHANGES)
+    facts.today = _today(trial, _Layout(trial, kernel))
+    careers = resolve_careers(facts, Choices(facts.household, NO_CHANGES), facts.law)
+    facts.today = UNRECKONED
+    return {it.role: it.gross for it in careers if it.gross}
 
 
 def _today(situation: Situation, layout: _Layout) -> Today:

@@ -121,7 +121,8 @@ def _gross(facts: Facts, member: Member, choices: Choices, earner: payroll.Earne
     lawful, place = facts.household.plan.law, f"{member.role}.gross_monthly_income"
     if gross is None and facts.observed.income and facts.today is not UNRECKONED:
         take_home = max(12 * float(facts.observed.income.won) - facts.today.income, 0) / unknown
-        gross = round((_gross_for(facts.law, take_home, earner) if lawful else take_home) / 12) or None
+        withheld = lawful and earner.work != "self_employed"  # takings arrive before any tax or premium
+        gross = round((_gross_for(facts.law, take_home, earner) if withheld else take_home) / 12) or None
         if gross:
             choices.assume(place, "gross", gross=(gross, Unit.WON_PER_MONTH))
     if lawful and gross is None:

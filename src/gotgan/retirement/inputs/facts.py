@@ -61,6 +61,7 @@ class Facts:
 
         self.household, self.law, self.on = household, law, law.day
         self.today = UNRECKONED  # `projection.bench_for` works it out
+        self.trial_pay: dict[Role, float] = {}  # a month, for pay that is not stated, while it does
         self.members = [own, *filter(None, [household.member(Role.SPOUSE)])]
         self.spouse_unknown = not household.spouse_known and len(self.members) == 1
         self.calendar = Calendar(self.on, tuple(member.born(household.as_of) for member in self.members))

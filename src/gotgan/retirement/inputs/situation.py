@@ -135,7 +135,8 @@ class Situation:
 
     def gross_pay(self, person: Person) -> tuple[np.ndarray, np.ndarray]:
         """(Wages, a business's profit) by year. Pay that is unknown is taken as the national average."""
-        career = 12 * (person.gross or self.facts.law["national_pension.a_value"]) * self.life.pay[person.role]
+        monthly = person.gross or self.facts.trial_pay.get(person.role, self.facts.law["national_pension.a_value"])
+        career = 12 * monthly * self.life.pay[person.role]
         wage, business = (self.life.total(column, person.role) for column in ("wage", "business"))
         return (wage, business + career) if person.self_employed else (wage + career, business)
 

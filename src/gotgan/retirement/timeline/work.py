@@ -51,26 +51,28 @@ def _pay(situation: Situation, person: Person, terms: Terms) -> None:
 
 def _take_home(situation: Situation, person: Person, wage: np.ndarray, business: np.ndarray) -> np.ndarray:
     """[take-home pay, whether a job insures this person][year]."""
-    household, paid = situation.facts.household, np.zeros((2, len(wage)))
+    paid = np.zeros((2, len(wage)))
     if last := int(np.flatnonzero(wage + business).max(initial=-1)) + 1:
-        others = [it for it in situation.people if it is not person]
-        claims = all(
-            (it.gross or 0, it is situation.own) < (person.gross or 0, person is situation.own) for it in others
-        )
-        births = [it.birth_date for it in household.children or () if it.birth_date and claims]
-        child_ages = tuple(age_on(born, situation.facts.on) for born in births)
-        dependants = sum(not (it.earns or it.member.other_pensions or it.claim_age <= it.age) for it in others)
         paid[:, :last] = situation.trace.worked_out(
             "withheld",
             _payslips,
             situation.calendar,
-            payroll.Earner(person.work, 0, dependants, child_ages),
+            _earner(situation, person),
             person.role,
             person.working_years,
             tuple(wage[:last].tolist()),
             tuple(business[:last].tolist()),
         )
     return paid
+
+
+def _earner(situation: Situation, person: Person) -> payroll.Earner:
+    others = [it for it in situation.people if it is not person]
+    claims = all((it.gross or 0, it is situation.own) < (person.gross or 0, person is situation.own) for it in others)
+    births = [it.birth_date for it in situation.facts.household.children or () if it.birth_date and claims]
+    child_ages = tuple(age_on(born, situation.facts.on) for born in births)
+    dependants = sum(not (it.earns or it.member.other_pensions or it.claim_age <= it.age) for it in others)
+    return payroll.Earner(person.work, 0, dependants, child_ages)
 
 
 def _payslips(
@@ -104,6 +106,14 @@ def _due_on_profit(law: InForce, earner: payroll.Earner, wage: float, profit: fl
     return added + (0 if insured else 12 * with_it.monthly.pension)
 
 
+def _due_on_takings(situation: Situation, person: Person) -> float:
+    """A year's tax and 국민연금, which the self-employed pay out of what the records show coming in."""
+    if not (person.self_employed and person.gross and situation.facts.household.plan.law):
+        return 0
+    earner = _earner(situation, person)._replace(age=person.age)
+    return _due_on_profit(situation.facts.law, earner, 0, 12 * person.gross, insured=False)
+
+
 def _budget(situation: Situation, terms: Terms) -> None:
     """Today's living cost is whatever today's income leaves after the saving. Each earner's share of it lasts while
     they work, and then gives way to the same share of the living cost planned for retirement.
@@ -121,8 +131,10 @@ def _budget(situation: Situation, terms: Terms) -> None:
         for person, weight in zip(earners, weights, strict=True):
             at_work[: person.working_years] += weight / sum(weights)
         spare = facts.today.spare + unknown_pay * sum(it.gross is None for it in earners)
-        if facts.observed.income and any(it.gross and it.member.gross_monthly_income is None for it in earners):
+        inferred = [it for it in earners if it.gross and it.member.gross_monthly_income is None]
+        if facts.observed.income and inferred:
             spare += 12 * float(facts.observed.income.won) - facts.today.income  # the pay that the records imply
+            spare -= sum(_due_on_takings(situation, it) for it in inferred)
         planned_share, cost_at_work = _cost_at_work(situation, earners, spare)
         if not planned_share:
             terms["may_borrow"][: min(*(it.working_years for it in earners), situation.years - 1)] = 1
