@@ -190,6 +190,12 @@ def test_a_sum_that_comes_once_is_no_part_of_an_ordinary_month(load, party, amou
     assert (seen.income.won, seen.spending.won) == (4_000_000, 2_300_000)
 
 
+@pytest.mark.parametrize("party", ["공익직불금", "한빛농협 벼수매", "공판장 출하대금"])
+def test_a_farms_yearly_receipts_are_income_and_no_refund(load, party):
+    seen = observe(load(account(*a_year(), ("2025-11-20", party, 1_200_000))).version.household)
+    assert (seen.income.won, seen.spending.won) == (4_100_000, 2_300_000)
+
+
 @pytest.mark.parametrize(
     "rows",
     [

@@ -12,7 +12,8 @@ rules:
   - {purpose: transfer, money: in, over_verdict: true, words: [퇴직금, 퇴직급여, 퇴직수당, 퇴직위로금, 반환일시금, 보증금, 전세금$, 매매대금]}
   - {purpose: saving, money: in, over_verdict: true, words: [해약환급, 해지환급, 만기환급, 만기보험금, 예금해지$, 예금만기$, 적금해지$, 적금만기$]}
   - {purpose: income, money: in, words: [급여, 월급, 봉급, 상여, 성과급, 수당, 이자, 배당, 보험금, 환급, 캐시백, 국민연금, 기초연금, 노령연금,
-                                         유족연금, 공무원연금, 사학연금, 군인연금, 주택연금, 농지연금, 연금공단, 장려금, 지원금, 월세, 임대료]}
+                                         유족연금, 공무원연금, 사학연금, 군인연금, 주택연금, 농지연금, 연금공단, 장려금, 지원금, 직불금, 직불제,
+                                         보조금, 수매, 출하대금, 월세, 임대료]}
   - {purpose: borrowed, money: in, over_verdict: true, words: [대출, 카드론, 현금서비스, 햇살론, 보금자리론, 사잇돌, 차입]}
   - {purpose: transfer, words: [내계좌, 본인계좌, 전월이월, 전기이월, 차월이월, 이월금, 이월잔액, 중도상환$, 중도상환원금]}
   - {purpose: transfer, words: [보증금, 전세금$, 매매대금]}
