@@ -279,3 +279,31 @@ def test_recurring_charges_are_listed_with_their_sum():
         28_000,
         "넷플릭스, 멜론",
     )
+
+
+DRIVER = {
+    "as_of": "2026-11-30",
+    "region": "city",
+    "members": [
+        {"role": "self", "birth_date": "1960-05-02", "employment": "self_employed", "retirement_age": 72}
+        | {"gross_monthly_income": 2_200_000, "national_pension": {"expected_monthly": 620_000}},
+        {"role": "spouse", "birth_date": "1963-09-14", "employment": "none"}
+        | {"national_pension": {"expected_monthly": 0, "insured_years": 7, "back_payable_months": 60}},
+    ],
+    "accounts": [account("savings", 50_000_000)],
+    "properties": [{"name": "집", "kind": "home", "market_value": 400_000_000, "official_value": 275_000_000}],
+    "loans": [],
+    "plan": {"monthly_expense": 2_350_000},
+}
+
+
+def test_past_sixty_paying_back_needs_rejoining_and_ends_on_the_eve_of_sixty_five():
+    step = steps(DRIVER)["COMPLETE_PENSION_RECORD"]
+    assert (step.variant, step.due) == ("rejoining", date(2028, 9, 13))
+
+
+def test_a_basic_pension_due_today_is_given_as_it_stands_though_another_action_will_cut_it():
+    claim = next(it for it in draft(DRIVER).steps if it.code == "CLAIM_BASIC_PENSION" and it.who == "self")
+    # 2,200,000 + 620,000 + 64,000 of interest + (275M - 85M + 30M) x 4% / 12 is 3,617,000, and the limit 3,952,000.
+    assert claim.value("income") == pytest.approx(3_617_000, rel=0.01)
+    assert claim.won == 280_000  # 349,700 x 1.5, less two thirds of the pension's A part of 367,000

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import date, timedelta
+from typing import Any
 
 from dateutil.relativedelta import relativedelta
 
@@ -18,6 +19,7 @@ from gotgan.retirement.inputs.people import Person
 from gotgan.retirement.timeline import pensions
 
 _NEAR_MISS = 1.15  # of the threshold, which rises every year
+_LITTLE_CUT = 0.9
 _DECIDE_WITHIN_YEARS = 5
 _TIME_TO_APPLY = timedelta(days=3)
 
@@ -53,7 +55,15 @@ def _bought(case: Case, person: Person, events: tuple[Event, ...]) -> Step | Non
         return None
     values = {"pension": won(after.pension.monthly), "now": won(person.pension.monthly)}
     values["months_on_record"] = (person.pension.months, Unit.MONTHS)
-    fields: dict[str, object] = {}
+    fields: dict[str, Any] = {}
+    variant, is_past_paying = (
+        "both" if len(events) > 1 else events[0].kind,
+        person.age >= law["national_pension.contribution_age"],
+    )
+    if variant == "back_payment" and is_past_paying:  # only a member can pay back, and nobody can rejoin from 65
+        variant, last_age = "rejoining", law["national_pension.continuation_age"]
+        values["until"] = (last_age, Unit.AGE)
+        fields = {"due": case.birthday(person, last_age) - timedelta(days=1), "late": Late.FORFEIT}
     for event in events:
         if isinstance(event, BackPayment):
             # It is paid in the month after applying, at that month's rate.
@@ -63,7 +73,7 @@ def _bought(case: Case, person: Person, events: tuple[Event, ...]) -> Step | Non
             values |= {"months": (event.months, Unit.MONTHS), "cost": won(cost)}
             rate = "national_pension.contribution_rate"
             rise = law.on(date(due.year + 1, 1, 1))[rate] / law.on(due)[rate] - 1
-            if rise > 0 and due - case.on >= _TIME_TO_APPLY:
+            if rise > 0 and due - case.on >= _TIME_TO_APPLY and due < fields.get("due", date.max):
                 fields = {"due": due, "late": Late.DEARER, "lapses": won(cost * rise)[0]}
         else:
             opens = max(case.birthday(person, event.age or 0), case.on)
@@ -75,10 +85,10 @@ def _bought(case: Case, person: Person, events: tuple[Event, ...]) -> Step | Non
     return case.step(
         "BUY_PENSION_MONTHS" if person.pension.monthly else "COMPLETE_PENSION_RECORD",
         person,
-        variant="both" if len(events) > 1 else events[0].kind,
+        variant=variant,
         won=after.pension.monthly - person.pension.monthly,
         won_kind=WonKind.A_MONTH,
-        to_check=not person.pension.monthly and person.age >= law["national_pension.contribution_age"],
+        to_check=not person.pension.monthly and is_past_paying,
         changes=changes,
         values=values,
         law=("national_pension.minimum_months", "national_pension_terms.back_instalments"),
@@ -213,8 +223,8 @@ def claim_basic_pension(case: Case) -> Iterator[Step]:
         years = [int(it) for it in of_age.nonzero()[0][:4]]
         if not years or not (turns <= case.on or case.is_near(turns)) or _is_paid_already(case, person):
             continue
-        # What is due as things stand must be claimed, even if the other actions would end it.
-        if may_end := not path["basic_pension"][years[0]] and case.today.steady["basic_pension"][years[0]] > 0:
+        # What is due as things stand must be claimed, even if the other actions would cut or end it.
+        if may_end := path["basic_pension"][years[0]] < _LITTLE_CUT * case.today.steady["basic_pension"][years[0]]:
             path = case.today.steady
         year = next((it for it in years if path["basic_pension"][it] > 0), None)
         income = path["recognised_income"][years[0] if year is None else year]
@@ -228,7 +238,7 @@ def claim_basic_pension(case: Case) -> Iterator[Step]:
             yield case.step(
                 "CLAIM_BASIC_PENSION",
                 person,
-                variant="may_end" if may_end else "if_not_yet" if starts <= case.on else "",
+                variant="_".join(["may_end"] * bool(may_end) + ["if_not_yet"] * (starts <= case.on)),
                 won=path["basic_pension"][year] / 12 / recipients,
                 won_kind=WonKind.A_MONTH,
                 late=Late.MONTHLY_LOSS,
