@@ -8,6 +8,7 @@ from lxml import html
 from gotgan.app.admin import directory
 from gotgan.app.household import households
 from gotgan.household.checks import parse_household
+from testbed.callers import new_key
 from testbed.households import household, loan
 from testbed.needs import shared
 from testbed.statements import card, typical_export
@@ -29,7 +30,7 @@ def upload(browser, file, **data):
 
 
 def refusals(reply):
-    return [it.text_content() for it in html.fromstring(reply.text).xpath("//*[@role='alert']//li")]
+    return [it.text_content().strip() for it in html.fromstring(reply.text).xpath("//*[@role='alert']//li")]
 
 
 def stored(app):
@@ -132,3 +133,15 @@ def test_a_form_that_is_sent_untouched_changes_nothing(app, browser):
         lists = ("members", "accounts", "properties", "loans", "insurance", "cashflow")
         for place in ("", "plan", *(f"{it}[0]" for it in lists if getattr(life, it))):
             assert "did=nothing" in opened(browser, place, customer)({}).headers["location"], (path.name, place)
+
+
+def test_removing_a_customer_takes_a_confirmation_and_the_key_that_the_api_asks_for(app, browser):
+    browser.post("/console/form", data=TYPED)
+    keys = {role: new_key(app, role).secret for role in ("adviser", "admin")}
+    statuses = []
+    for role, sure in (("adviser", {"sure": "on"}), ("admin", {}), ("admin", {"sure": "on"})):
+        browser.post("/console/sign-in", data={"key": keys[role]})
+        statuses.append(
+            (browser.post("/console/customers/1/remove", data=sure).status_code, len(directory(app).page().items))
+        )
+    assert statuses == [(403, 1), (422, 1), (303, 0)]

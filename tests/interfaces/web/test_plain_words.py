@@ -86,10 +86,11 @@ def test_the_pages_of_an_untidy_household_open_and_speak_plainly(browser, langua
 
 def test_a_wrong_address_a_blank_key_and_too_little_data_are_pages_in_plain_words(app, browser):
     browser.post("/console/form", data={"self.birth_date": "1960.1.1"})
-    replies = [browser.get(f"/console/{it}") for it in ("nowhere", "customers/x/health", "customers/1/report")]
+    replies = [browser.get(f"/console/{it}") for it in ("nowhere", "customers/x/health", "customers/1/retirement")]
     new_key(app, "admin")
-    replies.append(browser.post("/console/sign-in", data={"key": " "}))
+    # The wrong key comes first, since it makes the server look for keys at once.
+    replies += [browser.post("/console/sign-in", data={"key": it}) for it in ("wrong", " ")]
+    assert [it.status_code for it in replies] == [404, 422, 422, 401, 401]
     said = [html.fromstring(it.text).xpath("normalize-space(//*[@role='alert'])") for it in replies]
-    assert [it.status_code for it in replies] == [404, 422, 422, 401]
     assert [it for it in said if not it or FOR_A_TERMINAL.search(it)] == []
-    assert "edit?place=plan.monthly_expense&amp;back=%2Freport" in replies[2].text
+    assert "edit?place=plan.monthly_expense&amp;back=%2Fretirement" in replies[2].text
