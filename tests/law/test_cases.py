@@ -61,3 +61,10 @@ def test_odd_fields_are_answered_or_refused(data):
         assert all(problem.place for problem in error.problems)
     else:
         assert all(figure.value >= 0 for figure in reply.figures)
+
+
+def test_an_heir_who_may_have_a_home_is_shown_the_ordinary_rate_too():
+    fields = {"purchase_price": 400_000_000, "acquired_by": "inheritance"}
+    reply = calculate(LAW, "acquisition-tax", fields, DAY)
+    (doubt,) = (it for it in reply.assumptions if it.field == "homes_after_purchase")
+    assert [it.value for it in doubt.statement.figures] == [11_840_000]  # 2.96%

@@ -241,9 +241,32 @@ def test_a_field_is_no_second_home_and_dear_land_has_a_holding_tax_of_its_own():
     assert due.comprehensive_tax == (1_000_000 - 350_000) * 1.2
 
 
+def sold_in_one_year(*sales):
+    """Each sale's income tax in millions, from its gain in millions and what else is known of it."""
+    taxes = []
+    for gain, facts in sales:
+        sale = capital_gains.Sale((300 + gain) * 10**6, 300 * 10**6, date(2024, 6, 1), DAY, **facts)
+        taxes.append(capital_gains.gains_tax(NOW, sale, earlier=[it.gain for it in taxes]))
+    return [it.income_tax / 10**6 for it in taxes]
+
+
+SHOP = {"kind": "commercial"}
+
+
 def test_a_second_sale_in_a_year_has_no_deduction_and_goes_on_up_the_scale():
-    sale = capital_gains.Sale(300_000_000, 250_000_000, date(2024, 6, 1), DAY, kind="commercial")
-    assert capital_gains.gains_tax(NOW, sale, earlier_base=100_000_000).income_tax == 17_500_000
+    assert sold_in_one_year((100, SHOP), (50, SHOP)) == [18.685, 17.5]
+
+
+def test_surcharged_homes_fill_the_scale_together_and_apart_from_other_sales():
+    fourth, third, second = ({"homes": count, "regulated_when_sold": True} for count in (4, 3, 2))
+    assert sum(sold_in_one_year((100, fourth), (100, third))) == pytest.approx(197.5 * 0.68 - 19.94)
+    assert sold_in_one_year((100, second), (50, SHOP)) == pytest.approx([97.5 * 0.55 - 15.44, 50 * 0.15 - 1.26])
+
+
+def test_a_loss_is_set_against_that_years_gains_unless_it_is_on_an_exempt_home():
+    for sales in (((50, SHOP), (-30, SHOP)), ((-30, SHOP), (50, SHOP))):
+        assert sum(sold_in_one_year(*sales)) == pytest.approx(17.5 * 0.15 - 1.26)
+    assert sold_in_one_year((-30, {}), (50, SHOP)) == pytest.approx([0, 47.5 * 0.15 - 1.26])
 
 
 def test_small_homes_are_left_out_of_deemed_rent_until_that_lapses():

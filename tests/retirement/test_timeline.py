@@ -63,6 +63,42 @@ def test_moving_house_in_time_keeps_both_reliefs(as_typed):
     assert (bought, sold > 200 * M) == (600 * M * 0.084, True)
 
 
+@pytest.mark.parametrize("bought_at", [67, 68, 69, 70])
+def test_a_move_of_three_years_is_in_time_wherever_the_leap_day_falls(bought_at):
+    buy = {"kind": "buy", "property": "새 집", "price": 600 * M, "age": bought_at}
+    result = lived(made(properties=[HOME]), buy, {"kind": "sell", "property": "집", "age": bought_at + 3})
+    assert result.transactions[1].tax_won == 0
+
+
+def test_a_loss_on_one_sale_takes_back_the_tax_on_another_that_year():
+    shop = LET_FLAT | {"name": "상가", "type": "commercial", "purchase_price": 400 * M}
+    sales = ({"kind": "sell", "property": name} for name in ("빌라", "상가"))
+    gain, loss = lived(made(properties=[HOME, LET_FLAT, shop]), *sales).transactions
+    assert gain.tax_won == -loss.tax_won > 0
+
+
+@pytest.mark.parametrize(
+    ("facts", "field", "is_asked"),
+    [
+        ({"regulated": None}, "regulated", True),
+        ({"regulated": True}, "regulated", False),
+        ({"type": "land"}, "type", False),
+    ],
+)
+def test_a_sale_names_the_guess_that_its_tax_hangs_on(facts, field, is_asked):
+    plan = made(properties=[LET_FLAT | {"bought_on": "2019-03-01"} | facts])
+    notes = lived(plan, {"kind": "sell", "property": "빌라"}).assumptions
+    assert [bool(it.question) for it in notes if it.field == f"properties[0].{field}"] == [is_asked]
+
+
+def test_a_wedding_gift_is_free_of_gift_tax_but_comes_back_into_the_estate():
+    def tax(**gift):
+        plan = made(member(90), children=[{}], properties=[home(2_000 * M, 0)])
+        return lived(plan, {"kind": "gift", "age": 91} | gift, plan_to_age=95).estate.tax_won
+
+    assert tax(amount=100 * M, marriage_or_birth=True) == pytest.approx(tax(amount=M), abs=5 * M)
+
+
 def test_an_unknown_purchase_price_gives_a_range_and_a_question_unless_no_price_could_matter():
     plan = made(properties=[HOME, FLAT], savings=0, plan={"monthly_expense": 1_500_000})
     result = lived(plan, {"kind": "sell", "property": "빌라"})

@@ -20,6 +20,7 @@ class Acquisition(NamedTuple):
     floor_area_m2: float = 0
     official_price: float | None = None
     first_home: bool = False  # 생애최초
+    capital_area: bool = True
 
 
 class AcquisitionTax(NamedTuple):
@@ -70,7 +71,11 @@ def _rates(law: InForce, got: Acquisition) -> tuple[float, ...]:
 
 def _on_buying_a_home(law: InForce, got: Acquisition, official: float) -> tuple[float, ...]:
     counted = got.homes - (not got.regulated)
-    if got.homes > 1 and not (got.moving and got.homes == 2) and official > law["acquisition.cheap_home"]:
+    further = got.homes > 1 and not (got.moving and got.homes == 2)
+    if (
+        further
+        and official > law["acquisition.cheap_home" if got.capital_area else "acquisition.cheap_provincial_home"]
+    ):
         surcharges = law["acquisition.several_homes"]
         if counted >= surcharges[0][0]:
             return row_from(surcharges, counted)[1:]

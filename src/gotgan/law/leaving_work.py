@@ -6,6 +6,7 @@ from gotgan.law.book import InForce
 from gotgan.law.scales import row_from
 
 _DAYS_A_YEAR = 365
+_PAID_DAYS = 6 / 7  # of a five-day week, with its paid holiday
 
 
 class Benefit(NamedTuple):
@@ -29,6 +30,11 @@ def severance_pay(law: InForce, average_daily_wage: float, days_employed: int) -
     return int(average_daily_wage * law["severance.days_a_year"] * days_employed / _DAYS_A_YEAR)
 
 
+def service_years(days_employed: int) -> int:
+    """For the tax, a part year counts whole. The leap days that whole years can hold are no part year."""
+    return -((3 - 4 * days_employed) // (4 * _DAYS_A_YEAR + 1))
+
+
 def daily_benefit(law: InForce, average_daily_wage: float, hours: float = 8, minimum_wage: float | None = None) -> int:
     """The floor wins where it is above the cap."""
     least = min(hours, law["employment.most_hours"]) * (minimum_wage or law["employment.minimum_wage"])
@@ -37,7 +43,9 @@ def daily_benefit(law: InForce, average_daily_wage: float, hours: float = 8, min
 
 
 def benefit_days(law: InForce, age: int, years_insured: float, *, disabled: bool = False) -> int:
-    if years_insured * _DAYS_A_YEAR < law["employment.qualifying_days"]:
+    """Only paid days qualify, and someone first insured past the last age has no cover."""
+    too_few = years_insured * _DAYS_A_YEAR * _PAID_DAYS < law["employment.qualifying_days"]
+    if too_few or age - years_insured > law["employment.last_age"]:
         return 0
     return row_from(law["employment.benefit_days"], years_insured)[1 + (disabled or age >= law["employment.older_age"])]
 

@@ -100,7 +100,7 @@ def _with_gifts(
         if it.relation == "child" and 0 <= year - it.year < window and giver in (None, it.giver)
     ]
     return estate._replace(
-        gifts=sum(it.amount - it.free_for_marriage for it in recent),
+        gifts=sum(it.amount for it in recent),
         gifts_base=sum(it.base for it in recent),
         gifts_tax=sum(it.assessed for it in recent),
     )

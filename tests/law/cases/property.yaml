@@ -37,6 +37,20 @@ capital-gains-tax:
     working: 497.5M × 60% − 25.94M
     given: {sale_price: 1_100_000_000, purchase_price: 600_000_000, bought_on: 2016-06-01, new_home_bought_on: 2026-09-01, regulated_area_when_sold: true, on: 2028-12-01}
     expect: {income_tax_won: 272_560_000}
+  - case: A move spares the surcharge only for a home that is exempt, which one never lived in is not
+    working: 397.5M × 60% − 25.94M (Decree art. 167-10(1)15)
+    given: {sale_price: 900_000_000, purchase_price: 500_000_000, bought_on: 2019-03-01, new_home_bought_on: 2025-06-01, regulated_area_when_bought: true, regulated_area_when_sold: true}
+    expect: {income_tax_won: 212_560_000}
+  - case: Lived in for two years, the same home is free
+    given: {sale_price: 900_000_000, purchase_price: 500_000_000, bought_on: 2019-03-01, new_home_bought_on: 2025-06-01, regulated_area_when_bought: true, regulated_area_when_sold: true, years_lived_in: 2}
+    expect: {total_won: 0}
+  - case: A new home bought on the old one's first anniversary is a day too soon for a move
+    working: (500M × 94% − 2.5M) × 40% − 25.94M
+    given: {sale_price: 1_100_000_000, purchase_price: 600_000_000, bought_on: 2023-06-01, new_home_bought_on: 2024-06-01}
+    expect: {income_tax_won: 161_060_000}
+  - case: Bought on the next day, it is a move
+    given: {sale_price: 1_100_000_000, purchase_price: 600_000_000, bought_on: 2023-06-01, new_home_bought_on: 2024-06-02}
+    expect: {total_won: 0}
   - case: The surcharge was suspended until May 2026
     given: {sale_price: 1_100_000_000, purchase_price: 600_000_000, bought_on: 2016-01-01, homes_in_household: 2, regulated_area_when_sold: true, on: 2026-05-09}
     expect: {income_tax_won: 133_060_000}
@@ -74,6 +88,12 @@ acquisition-tax:
   - case: So does a home with an official price of 1억
     given: {purchase_price: 150_000_000, official_price: 100_000_000, homes_after_purchase: 4}
     expect: {acquisition_tax_won: 1_500_000}
+  - case: Outside the capital area that line is 2억
+    given: {purchase_price: 280_000_000, official_price: 200_000_000, homes_after_purchase: 3, outside_capital_area: true}
+    expect: {acquisition_tax_won: 2_800_000}
+  - case: Inside it, the same third home bears 8%
+    given: {purchase_price: 280_000_000, official_price: 200_000_000, homes_after_purchase: 3}
+    expect: {acquisition_tax_won: 22_400_000}
   - case: A first home gets 2M off
     given: {purchase_price: 400_000_000, first_home: true}
     expect: {acquisition_tax_won: 2_000_000, local_education_tax_won: 200_000}

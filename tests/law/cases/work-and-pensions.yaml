@@ -26,6 +26,10 @@ severance-pay:
   - case: Three years at 100,000 a day
     given: {days_employed: 1095, pay_in_last_3_months: 9_200_000}
     expect: {severance_won: 9_000_000}
+  - case: Ten years to the day are ten for the tax, though they hold three leap days
+    working: ((100,082,191 − 15M) × 1.2 = 102,098,629, less 62,644,383) × 15% − 1.26M, × 10 ÷ 12 = 3,881,780, and a tenth
+    given: {days_employed: 3653, pay_in_last_3_months: 30_000_000, days_in_those_months: 90}
+    expect: {severance_won: 100_082_191, tax_won: 4_269_950}
   - case: Under a year earns none
     given: {days_employed: 364, pay_in_last_3_months: 9_200_000}
     expect: {severance_won: 0}
@@ -43,6 +47,18 @@ unemployment-benefit:
   - case: In 2027 the floor is above the cap, and wins
     given: {pay_in_last_3_months: 15_000_000, on: 2027-02-01}
     expect: {daily_benefit_won: 68_480}
+  - case: Six months of five-day weeks are about 156 paid days, and too few
+    given: {pay_in_last_3_months: 9_000_000, age: 55, years_insured: 0.5}
+    expect: {total_won: 0}
+  - case: Nine months are enough
+    given: {pay_in_last_3_months: 9_000_000, age: 55, years_insured: 0.75}
+    expect: {benefit_days: 120}
+  - case: Someone taken on at 67 has no cover
+    given: {pay_in_last_3_months: 9_000_000, age: 69, years_insured: 2}
+    expect: {total_won: 0}
+  - case: Someone insured since 63 keeps it
+    given: {pay_in_last_3_months: 9_000_000, age: 69, years_insured: 6}
+    expect: {benefit_days: 240}
   - case: Half days have half the floor
     given: {pay_in_last_3_months: 3_000_000, hours_a_day: 4}
     expect: {daily_benefit_won: 33_024}
@@ -52,6 +68,10 @@ health-premium:
     working: 4,591,740 × 1.1314
     given: {public_pension: 0, financial_income: 2_000_000_000, property_tax_base: 2_000_000_000}
     expect: {property_premium_won: 0, total_won: 5_195_090}
+  - case: Part-time pay counts by half, as a pension does
+    working: (12M + 12M) ÷ 2 × 7.19% ÷ 12
+    given: {public_pension: 12_000_000, uninsured_wages: 12_000_000, property_tax_base: 0}
+    expect: {income_premium_won: 71_900}
   - case: A loan on a modest home takes 50M off the base
     given: {public_pension: 0, property_tax_base: 150_000_000, official_price: 340_000_000, home_loan: 200_000_000}
     expect: {property_premium_won: 0}
@@ -197,7 +217,19 @@ recognised-income:
 health-dependant:
   - case: Interest over 10M counts in full, and tips a pension over the limit
     given: {public_pension: 12_000_000, financial_income: 10_000_001}
-    expect: {passes_on_income: false, passes_on_property: true}
+    expect: {passes_on_income: false, passes_on_property: null}
+  - case: A freelancer with no registration may earn 5M
+    given: {public_pension: 12_000_000, unregistered_business_income: 5_000_000, property_tax_base: 540_000_000}
+    expect: {counted_income_won: 17_000_000, passes_on_income: true, passes_on_property: true}
+  - case: A won more ends the status
+    given: {public_pension: 0, unregistered_business_income: 5_000_001}
+    expect: {passes_on_income: false}
+  - case: Part-time pay counts in full towards the limit
+    given: {public_pension: 15_000_000, uninsured_wages: 6_000_000}
+    expect: {passes_on_income: false}
+  - case: With no word of property, that test is left open
+    given: {public_pension: 15_000_000}
+    expect: {passes_on_income: true, passes_on_property: null}
 
 retirement-allowance:
   - case: Thirty-five years count as thirty-three, at 39%

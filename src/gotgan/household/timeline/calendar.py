@@ -1,7 +1,7 @@
 """The years of a plan. Each runs from one's own birthday to the next, so the first may be short."""
 
 from dataclasses import dataclass, replace
-from datetime import date, timedelta
+from datetime import date
 
 import numpy as np
 from dateutil.relativedelta import relativedelta
@@ -75,8 +75,10 @@ class Calendar:
         return self.births[who != Role.SELF]
 
     def day(self, year: int) -> date:
-        """On which that year opens."""
-        return self._next_birthday + timedelta(days=round(365.2425 * (year - 1))) if year else self.on
+        """On which that year opens. Later ones are whole years apart, since a relief can turn on a day."""
+        first = self._next_birthday
+        day = min(first.day, 28) if first.month == 2 else first.day
+        return date(first.year + year - 1, first.month, day) if year else self.on
 
     def year_at(self, who: str, age: int) -> int:
         """The first year in which that person is that old."""

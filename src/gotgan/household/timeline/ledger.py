@@ -33,6 +33,7 @@ from gotgan.household.timeline.postings import (
     Standing,
 )
 from gotgan.law import InForce
+from gotgan.law.capital_gains import Gain
 
 _say = Phrasebook(__file__)
 
@@ -81,7 +82,7 @@ class Ledger:
         self.insured: dict[str, list[Insured]] = {who: [] for who in people}
         self.volunteering: dict[str, set[int]] = {who: set() for who in people}  # in which years
         self.back_paid = dict.fromkeys(people, 0)
-        self.gains: dict[tuple[int, int], float] = {}  # the base taxed so far, by (year, owner)
+        self.gains: dict[tuple[int, int], list[Gain]] = {}  # so far, by (year, owner)
         self.pledge: Pledge | None = None
         self.gifts: list[Given] = []
         self.borrowings: list[Borrowing] = []

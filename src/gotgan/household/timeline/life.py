@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from datetime import timedelta
 
 import numpy as np
 
@@ -94,11 +95,12 @@ class Life(Ledger):
             expenses=held.expenses_fixed + expenses_fixed,
             kind=held.kind,
             years_lived_in=lived,
-            homes=self._homes_counted(held),
+            homes=1 + sum(it.key != held.key for it in self.held.of_kind("housing")),
+            moving=self._is_moving_from(held),
             regulated_when_bought=bool(held.regulated),
             regulated_when_sold=bool(held.regulated),
         )
-        if held.kind_guessed and sale.homes == 1:
+        if held.kind_guessed and sale.homes - sale.moving == 1:
             sale = sale._replace(kind="commercial")
         place, name = f"properties[{held.key}]", (held.name, Unit.WORDS)
         if held.cost_fixed is None:
@@ -119,28 +121,40 @@ class Life(Ledger):
                 sale = sales[1]
         if held.bought_on is None:
             self.assume("bought_on", f"{place}.bought_on", ask=True, name=name, years=(USUAL_YEARS_HELD, Unit.YEARS))
-        if held.regulated is None and sale.kind == "housing" and sale.homes > 1:
-            self.assume("not_regulated", f"{place}.regulated", ask=True, name=name)
         owed = self._owners_taxes(held, sale, part)
+        due = sum(tax.total for tax in owed)
+
+        def note_if_other(key: str, field: str, other: Sale, *, ask: bool = False) -> None:
+            tax = sum(it.total for it in self._owners_taxes(held, other, part))
+            if abs(tax - due) >= _WORTH_ASKING:
+                self.assume(key, f"{place}.{field}", ask=ask, name=name, tax=(round(tax / self.prices), Unit.WON))
+
+        if sale.kind == "land":
+            note_if_other("land_in_use", "type", sale._replace(idle_land=True))
+        elif held.regulated:
+            note_if_other("regulated_when_bought", "regulated", sale._replace(regulated_when_bought=False))
+        elif held.regulated is None and sale.kind == "housing" and sale.homes - sale.moving > 1:
+            self.assume("not_regulated", f"{place}.regulated", ask=True, name=name)
+        elif held.regulated is None:
+            note_if_other("bought_unregulated", "regulated", sale._replace(regulated_when_bought=True), ask=True)
         for owner, tax in enumerate(owed):
-            self.gains[self.now.year, owner] = self.gains.get((self.now.year, owner), 0) + tax.base
-        return sum(tax.total for tax in owed)
+            self.gains.setdefault((self.now.year, owner), []).append(tax.gain)
+        return due
 
     def _owners_taxes(self, held: Held, sale: Sale, part: float) -> list[capital_gains.GainsTax]:
         return [
-            capital_gains.gains_tax(self.law, sale, share * part, self.gains.get((self.now.year, owner), 0))
+            capital_gains.gains_tax(self.law, sale, share * part, self.gains.get((self.now.year, owner), ()))
             for owner, share in enumerate(held.shares)
         ]
 
-    def _homes_counted(self, held: Held) -> int:
+    def _is_moving_from(self, held: Held) -> bool:
         others = [it for it in self.held.of_kind("housing") if it.key != held.key]
-        if len(others) == 1 and (newer := others[0].bought_on):
-            both = bool(held.regulated and others[0].regulated)
-            if capital_gains.is_moving_house(
-                self.law, held.bought(self.calendar.on), newer, self.day, both_regulated=both
-            ):
-                return 1
-        return len(others) + 1
+        if len(others) != 1 or not (newer := others[0].bought_on):
+            return False
+        # Two planned purchases a year apart have no day, so they are not taken to miss the gap by one.
+        bought = held.bought(self.calendar.on) - timedelta(days=held.key < 0)
+        both = bool(held.regulated and others[0].regulated)
+        return capital_gains.is_moving_house(self.law, bought, newer, self.day, both_regulated=both)
 
     def set_lease(self, deposit: float, monthly_rent: float) -> None:
         """The household's own. What comes back of a deposit first repays the loans on it."""

@@ -150,29 +150,32 @@ class DependantFields(Fields):
     public_pension: Won
     financial_income: Won = 0
     business_income: Won = 0
-    property_tax_base: Won = 0
+    property_tax_base: Won | None = None
+    unregistered_business_income: Won | None = None
+    uninsured_wages: Won | None = None
 
 
 class Dependant(Amounts):
     counted_income_won: int
     income_limit_won: int
     passes_on_income: bool
-    passes_on_property: bool
+    passes_on_property: bool | None
 
     def wording(self) -> tuple[str, ...]:
-        failed = ["income"] * (not self.passes_on_income) + ["property"] * (not self.passes_on_property)
-        return tuple(failed) or ("result",)
+        failed = ["income"] * (not self.passes_on_income) + ["property"] * (self.passes_on_property is False)
+        return tuple(failed) or (("result",) if self.passes_on_property else ("without_property_tax_base",))
 
 
 @calculator("health-dependant")
 def _dependant(law: InForce, asked: DependantFields) -> Dependant:
     rules = law.rules("health", health.HealthRules)
-    income = (
-        asked.public_pension + asked.business_income + health.counted_financial_income(rules, asked.financial_income)
-    )
+    freelance, base = asked.unregistered_business_income or 0, asked.property_tax_base
+    income: float = asked.public_pension + asked.business_income + freelance + (asked.uninsured_wages or 0)
+    income += health.counted_financial_income(rules, asked.financial_income)
+    barring = asked.business_income + (freelance and max(freelance - law["health.dependant_unregistered_limit"], 0))
     return Dependant(
         counted_income_won=round(income),
         income_limit_won=round(rules.dependant_income_limit),
-        passes_on_income=health.passes_income_test(rules, income, asked.business_income),
-        passes_on_property=health.passes_property_test(rules, income, asked.property_tax_base),
+        passes_on_income=health.passes_income_test(rules, income, barring),
+        passes_on_property=None if base is None else health.passes_property_test(rules, income, base),
     )

@@ -65,7 +65,8 @@ def _gains_tax(law: InForce, asked: GainsFields) -> GainsTax:
         expenses=asked.expenses,
         kind=asked.property_type,
         years_lived_in=asked.years_lived_in,
-        homes=_homes_counted(law, asked),
+        homes=max(asked.homes_in_household, 2 if asked.new_home_bought_on else 1),
+        moving=_is_moving(law, asked),
         regulated_when_bought=asked.regulated_area_when_bought,
         regulated_when_sold=asked.regulated_area_when_sold,
         idle_land=bool(asked.idle_land) and asked.property_type in ("land", "farmland"),
@@ -84,14 +85,13 @@ def _gains_tax(law: InForce, asked: GainsFields) -> GainsTax:
     )
 
 
-def _homes_counted(law: InForce, asked: GainsFields) -> int:
+def _is_moving(law: InForce, asked: GainsFields) -> bool:
     if asked.new_home_bought_on is None or asked.homes_in_household > 2:
-        return asked.homes_in_household
+        return False
     if asked.new_home_bought_on > law.day:
         refuse("new_home_bought_on", "after_on")
     both = asked.regulated_area_when_sold and asked.new_home_in_regulated_area is not False
-    moving = capital_gains.is_moving_house(law, asked.bought_on, asked.new_home_bought_on, law.day, both_regulated=both)
-    return 1 if moving else 2
+    return capital_gains.is_moving_house(law, asked.bought_on, asked.new_home_bought_on, law.day, both_regulated=both)
 
 
 class AcquisitionFields(Fields):
@@ -105,6 +105,7 @@ class AcquisitionFields(Fields):
     official_price: Won | None = None
     first_home: Flag = False
     giver_has_other_homes: Flag | None = None
+    outside_capital_area: Flag | None = None
 
 
 class AcquisitionTax(Amounts):
@@ -115,7 +116,14 @@ class AcquisitionTax(Amounts):
     tax_rate: float
 
 
-@calculator("acquisition-tax", floor_area_m2=1000, regulated_area=True, giver_has_other_homes=True)
+@calculator(
+    "acquisition-tax",
+    floor_area_m2=1000,
+    regulated_area=True,
+    giver_has_other_homes=True,
+    homes_after_purchase=2,
+    outside_capital_area=True,
+)
 def _acquisition_tax(law: InForce, asked: AcquisitionFields) -> AcquisitionTax:
     got = acquisition.Acquisition(
         price=exactly(asked.purchase_price),
@@ -127,6 +135,7 @@ def _acquisition_tax(law: InForce, asked: AcquisitionFields) -> AcquisitionTax:
         floor_area_m2=asked.floor_area_m2 or 0,
         official_price=asked.official_price,
         first_home=asked.first_home,
+        capital_area=not asked.outside_capital_area,
     )
     due = acquisition.acquisition_tax(law, got)
     return AcquisitionTax(

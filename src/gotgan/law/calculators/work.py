@@ -72,7 +72,7 @@ def _severance_pay(law: InForce, asked: SeverancePayFields) -> SeverancePay:
     extras = exactly(asked.yearly_bonus + asked.yearly_unused_leave_pay) / 4
     daily = (asked.pay_in_last_3_months + extras) / asked.days_in_those_months
     due = leaving_work.severance_pay(law, daily, asked.days_employed)
-    taxed = tax.severance_tax(law, exactly(due), -int(-asked.days_employed // 365.25))
+    taxed = tax.severance_tax(law, exactly(due), leaving_work.service_years(asked.days_employed))
     return SeverancePay(severance_won=due, daily_wage_won=round(daily), tax_won=sum(taxed))
 
 
@@ -139,6 +139,7 @@ class HealthFields(IncomeFields):
     age: Age | None = Field(None, description="Of the oldest in the household")
     home_loan: Won | None = None
     official_price: Won | None = None
+    uninsured_wages: Won | None = None
 
 
 class HealthPremium(Amounts):
@@ -158,7 +159,8 @@ def _health_premium(law: InForce, asked: HealthFields) -> HealthPremium:
     if asked.home_loan:
         price = asked.official_price or refuse("official_price", "needed_with_a_loan")
         deducted = premiums.home_loan_deduction(law, asked.home_loan, price, base)
-    due = premiums.regional(law, asked.income(), base, () if asked.age is None else (asked.age,), deducted)
+    income = asked.income()._replace(wages=asked.uninsured_wages or 0)
+    due = premiums.regional(law, income, base, () if asked.age is None else (asked.age,), deducted)
     return HealthPremium(
         total_won=due.total,
         income_premium_won=due.on_income,

@@ -133,7 +133,7 @@ def sell_former_home(case: Case) -> Iterator[Step]:
     saved = None
     if old.cost_fixed is not None:
         sale = _sale(old, due)
-        late, in_time = (capital_gains.gains_tax(law, sale._replace(homes=count)).total for count in (2, 1))
+        late, in_time = (capital_gains.gains_tax(law, sale._replace(homes=2, moving=it)).total for it in (False, True))
         if not (saved := late - in_time):
             return
     yield case.step(
@@ -198,7 +198,7 @@ def _on_selling(case: Case, happening: Happening, day: date) -> Iterator[Step]:
     if sold is None:
         return
     yield _on(case, "REPORT_SALE", happening, day, "homes_terms.gains_filing", "gifts_terms.not_filing",
-              won=happening.tax)  # fmt: skip
+              won=max(happening.tax, 0))  # fmt: skip
     yield from _credit_for_the_proceeds(case, happening, day, sold)
     if homes != [sold]:
         return

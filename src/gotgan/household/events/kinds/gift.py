@@ -55,6 +55,8 @@ class Gift(Event):
         life.pay_tax(life.gains_tax(held, held.market, 0, deposit / value))  # 부담부증여: the debt passed on is a sale
         if life.lawful and held.kind in REAL_ESTATE:
             homes, official = len(life.held.of_kind("housing")), held.official * life.prices
+            if self.relation == "other":  # only lineal kin are spared the surcharge on a sole home
+                homes += 1
             got = Acquisition(value, held.kind, "gift", homes, bool(held.regulated), official_price=official)
             life.now.recipients_acquisition_tax = acquisition_tax(life.law, got).total / life.prices
         if life.debts_on(held):
