@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pydantic import Field
 
 from gotgan.base.errors import Problem, TooLittleData
-from gotgan.base.figures import Assumption, Figure, Record, Sentence, Source, Unit, display
+from gotgan.base.figures import Assumption, Figure, Record, Sentence, Source, Unit
 from gotgan.base.messages import Text
 from gotgan.health.measure import say
 from gotgan.health.metrics import Metrics, Snapshot, measure
@@ -106,13 +106,6 @@ def _headline_metrics(m: Metrics) -> Iterator[Labelled]:
             yield Labelled(label=say.text(f"label.{it.name}"), figure=it.figure)
 
 
-def _surveyed(figure: Figure) -> Figure:
-    """A survey cannot vouch for the last digits."""
-    if figure.unit not in (Unit.WON, Unit.WON_PER_MONTH) or not isinstance(figure.value, int):
-        return figure
-    return Figure(**vars(figure) | {"text": display(round(figure.value, -4), figure.unit)})
-
-
 def _peer_comparisons(metrics: Metrics) -> Iterator[PeerComparison]:
     compared: list[tuple[str, Peers | None]] = [*metrics.peers.items()]
     compared += [(f"pension_of_{person.role}", person.peers) for person in metrics.pensioners]
@@ -121,9 +114,9 @@ def _peer_comparisons(metrics: Metrics) -> Iterator[PeerComparison]:
             yield PeerComparison(
                 label=say.text(f"label.{name}"),
                 own=peers.own.figure,
-                p25=_surveyed(peers.p25.figure),
-                median=_surveyed(peers.median.figure),
-                p75=_surveyed(peers.p75.figure),
+                p25=peers.p25.as_surveyed,
+                median=peers.median.as_surveyed,
+                p75=peers.p75.as_surveyed,
                 quarter=peers.quarter,
                 estimated=peers.estimated,
                 alone=peers.alone,

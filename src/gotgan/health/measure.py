@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from decimal import Context, Decimal
-from functools import cached_property
 
-from gotgan.base.figures import Figure, Phrasebook, Source, Unit
+from propcache import cached_property  # that of functools takes a lock
+
+from gotgan.base.figures import Figure, Phrasebook, Source, Unit, display
 
 say = Phrasebook(__file__)
 
@@ -23,6 +24,14 @@ class Measure:
     @cached_property
     def figure(self) -> Figure:
         return Figure.of(self.name, self.value, self.unit, self.source)
+
+    @cached_property
+    def as_surveyed(self) -> Figure:
+        """A survey cannot vouch for the last digits."""
+        figure = self.figure
+        if figure.unit not in (Unit.WON, Unit.WON_PER_MONTH) or not isinstance(figure.value, int):
+            return figure
+        return figure.model_copy(update={"text": display(round(figure.value, -4), figure.unit)})
 
 
 def derived(name: str, value: Decimal, unit: Unit, *operands: Measure) -> Measure:

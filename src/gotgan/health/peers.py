@@ -52,9 +52,8 @@ def peers_of(
         return None
     estimated, size = age < policy.klosa_from_age, None
     row: ObservedQuartiles | MeanAndMedian | None
-    if not (alone and (row := _row([it for it in policy.klosa if it.alone], own.name, age))):
-        everyone = [it for it in policy.klosa if not it.alone]
-        row = _row(policy.household_finance, own.name, age) if estimated else _row(everyone, own.name, age)
+    if not (alone and (row := _row(policy.klosa, own.name, age, alone=True))):
+        row = _row(policy.household_finance, own.name, age) if estimated else _row(policy.klosa, own.name, age)
         if alone and row and row.price_year:
             size = next((it for since, it in sorted(policy.household_size.items(), reverse=True) if since <= age), None)
     if row is None:
@@ -93,8 +92,9 @@ def _quartiles(
     return p25, median, p75
 
 
-def _row(rows: Sequence[R], measure: str, age: int) -> R | None:
-    return next((row for row in rows if row.measure == measure and row.from_age <= age <= row.to_age), None)
+def _row(rows: Sequence[R], measure: str, age: int, *, alone: bool = False) -> R | None:
+    of_the_age = (row for row in rows if row.measure == measure and row.from_age <= age <= row.to_age)
+    return next((row for row in of_the_age if (isinstance(row, ObservedQuartiles) and row.alone) == alone), None)
 
 
 def _lognormal_quartiles(mean: Decimal, median: Decimal) -> tuple[Decimal, Decimal, Decimal]:

@@ -89,9 +89,9 @@ def _money(number: Decimal, currency: str, symbol: str) -> Text:
     amount = int(_rounded(abs(number)))
     sign = "-" if number < 0 and amount else ""
     if amount >= _ROUNDED_FROM or (amount and amount % MAN == 0):
-        korean = _text(f"{currency}.grouped", n=_korean_groups(amount)).ko
+        korean = _text(f"{currency}.grouped").ko.format(n=_korean_groups(amount))
     else:
-        korean = _text(f"{currency}.exact", n=f"{amount:,}").ko
+        korean = _text(f"{currency}.exact").ko.format(n=f"{amount:,}")
     return Text(sign + korean, sign + symbol + _english_scale(amount))
 
 

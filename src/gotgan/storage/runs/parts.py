@@ -55,7 +55,10 @@ class Parts:
         if customer_id is None or len(text) < _SMALLEST_PART:
             return text
         if repeated:
-            return self._fold(customer_id, text.replace(repeated, self._fold(customer_id, repeated, None), 1), None)
+            start = text.index(repeated[:_SMALLEST_PART])  # a search for the whole is slow to set up
+            if text.startswith(repeated, start):
+                name = self._fold(customer_id, repeated, None)
+                return self._fold(customer_id, text[:start] + name + text[start + len(repeated) :], None)
         return self._fold(customer_id, text, from_json(text) if len(text) > _LARGEST_WHOLE else None)
 
     def store(self, connection: sa.Connection) -> None:
