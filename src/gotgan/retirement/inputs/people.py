@@ -1,7 +1,6 @@
 """What one member's working life comes to, once the events have had their way: the pension and the severance."""
 
 from dataclasses import dataclass, fields
-from operator import attrgetter
 
 from gotgan.base.figures import Unit, display
 from gotgan.base.messages import Text
@@ -17,7 +16,7 @@ from gotgan.retirement.inputs.trace import Trace
 
 SERVICE_YEARS = 20
 
-_of_a_career = attrgetter(*(it.name for it in fields(Career)))
+_OF_A_CAREER = [it.name for it in fields(Career)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +48,7 @@ def resolve_person(facts: Facts, career: Career, life: Life, choices: Choices, t
     leaving_age = max(min(career.retirement_age, death_age), career.age)
     severance, service_years = _severance(facts, career, life, choices, trace.law("severance_tax"), leaving_age)
     return Person(
-        *_of_a_career(career),
+        **{name: getattr(career, name) for name in _OF_A_CAREER},
         insured=insured,
         deferred_share=_deferred_share(career, choices, law),
         severance=severance,
