@@ -204,3 +204,20 @@ def test_a_reform_names_who_gains_and_loses_and_stores_nothing(app, gotgan, tmp_
     assert [it.customer_id for it in impact(app, higher_basic_pension(tmp_path / "reform"), ON).items] == [cleaner]
     assert count_rows(database(app), "analysis_runs") == stored
     assert gotgan("impact", tmp_path / "missing").returncode == 2
+
+
+def test_a_plan_that_nobody_has_seen_does_not_renumber_the_actions(app, gotgan):
+    customer = add(app, CLEANER)
+    seen = [it.id for it in plans(app).plan(customer, ON).actions]
+    unseen = [it.id for it in plans(app).worded(plans(app).make(customer, date(2026, 12, 1))).actions]
+    place = next(at for at, it in enumerate(seen) if it != unseen[at])
+    declined = json.loads(gotgan("plan", customer, "--decline", place + 1, "--json").stdout)
+    assert [it["id"] for it in declined["closed"]] == [seen[place]]
+
+
+def test_a_look_ahead_is_not_what_the_list_of_customers_shows(app):
+    customer = add(app, CLEANER)
+    plans(app).plan(customer, ON)
+    now = calls(app).glance(customer, ON)
+    plans(app).plan(customer, date(2031, 1, 1))
+    assert calls(app).glance(customer, ON) == now != calls(app).glance(customer, date(2031, 1, 1))

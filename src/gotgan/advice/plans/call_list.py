@@ -46,7 +46,9 @@ class Calls:
         for row, run in made:
             if run:  # or the customer has just been erased
                 draft = Draft.model_validate(run.result)
-                found = sorted((it for it in causes(draft) if it.first_day <= on <= it.last_day), key=lambda it: -it[2])
+                found = sorted(
+                    (it for it in causes(draft) if it.first_day <= on <= it.last_day), key=lambda it: -it.at_stake
+                )
                 items.append(
                     Call(
                         **row._asdict(),
@@ -58,10 +60,10 @@ class Calls:
         last = rows[limit - 1] if len(rows) > limit else None
         return CallList(on=on, items=items, next_after=f"{-last.place}-{last.customer_id}" if last else None)
 
-    def glance(self, customer_id: int) -> Glance | None:
-        """At the plan made last, if there is one."""
+    def glance(self, customer_id: int, until: date) -> Glance | None:
+        """At the plan of the latest date up to `until`, if there is one."""
         with self.database.read() as connection:
-            found = store.latest(connection, customer_id)
+            found = store.latest(connection, customer_id, until)
             run = runs.read(connection, found.run_id) if found else None
         if not (found and run):
             return None

@@ -1,9 +1,8 @@
 """The household once an action is done. Money is conserved: what is paid leaves the accounts."""
 
-from typing import Any
-
 from gotgan.advice.plans.case import is_for_a_home
 from gotgan.advice.plans.model import Step
+from gotgan.advice.scenarios.places import Fields, member_of, put, within
 from gotgan.base.errors import Conflict
 from gotgan.base.messages import Catalog
 from gotgan.household.events.kinds.back_payment import BackPayment
@@ -15,8 +14,6 @@ from gotgan.retirement.planner import Study
 
 _text = Catalog(__file__)
 
-Fields = dict[str, Any]
-
 
 def done(household: Household, step: Step, study: Study) -> Household:
     """Unchanged for an action that the plan counted on already."""
@@ -24,8 +21,7 @@ def done(household: Household, step: Step, study: Study) -> Household:
     fields.setdefault("plan", {})
     for name, value in changes.what_ifs().items():
         if place := WHAT_IFS[name].place:
-            start, *path, last = place.split(".")
-            _within(fields["plan"] if start == "plan" else _member(fields, start), *path)[last] = value
+            put(fields, place, value)
     for event in changes.events:
         if isinstance(event, Repay):
             _repay(household, fields, event, study)
@@ -38,18 +34,6 @@ def done(household: Household, step: Step, study: Study) -> Household:
                 event = event.but(age=study.age - 1)
             fields["plan"]["events"] = [*fields["plan"].get("events", ()), event.model_dump(mode="json")]
     return Household.model_validate(fields)
-
-
-def _member(fields: Fields, role: str) -> Fields:
-    members: list[Fields] = fields["members"]
-    return next(it for it in members if it["role"] == role)
-
-
-def _within(part: Fields, *path: str) -> Fields:
-    for name in path:
-        part[name] = part.get(name) or {}
-        part = part[name]
-    return part
 
 
 def _spend(household: Household, fields: Fields, amount: int) -> None:
@@ -91,7 +75,7 @@ def _repay(household: Household, fields: Fields, event: Repay, study: Study) -> 
 def _pay_back(household: Household, fields: Fields, event: BackPayment, step: Step, study: Study) -> None:
     situation = study.project(NO_CHANGES.plus(events=(event,))).situation
     person = next(it for it in situation.people if it.role is Role(event.who))
-    bought, record = situation.life.insured[event.who][-1], _within(_member(fields, event.who), "national_pension")
+    bought, record = situation.life.insured[event.who][-1], within(member_of(fields, event.who), "national_pension")
     _spend(household, fields, step.value("cost"))
     record["back_payable_months"] = max((record.get("back_payable_months") or 0) - event.months, 0)
     if record.get("history") is not None and record.get("expected_monthly") is None:

@@ -53,7 +53,17 @@ class Plans:
 
     def plan(self, customer_id: int, on: date | None = None) -> ActionPlan:
         """Makes the plan for that date, unless the last one still holds. `TooLittleData` if nothing can be planned."""
-        return self.worded(self.make(customer_id, on))
+        run = self.make(customer_id, on)
+        if run.run_id != self._shown_last(customer_id):
+            with self.database.write(flush=False) as connection:
+                store.show(connection, run.run_id)
+        return self.worded(run)
+
+    def numbered(self, customer_id: int) -> dict[str, str]:
+        """The ids of actions, by their numbers in the plan that a person was shown last."""
+        run_id = self._shown_last(customer_id)
+        steps = Draft.model_validate(self.runs.get(run_id).result).steps if run_id else ()
+        return {str(number): it.id for number, it in enumerate(steps, 1)}
 
     def latest(self, customer_id: int) -> ActionPlan:
         """The one given last, as it was made."""
@@ -74,7 +84,7 @@ class Plans:
         basis = Basis(on=on, law=law.version, health_policy=self.policy.version, paths=PATHS, seed=SEED, closed=closed)
         last, stored = self.runs.get(found.run_id) if found else None, basis.document()
         if last and (last.household_version, last.input, last.engine) == (version.number, stored, engine_version()):
-            if given != found:  # actions are followed up by their numbers in the plan that was seen
+            if given != found:
                 with self.database.write() as connection:
                     store.give_again(connection, last.run_id)
             return last
@@ -171,6 +181,10 @@ class Plans:
     def _planned_up_to_today(self, customer_id: int) -> store.Latest:
         with self.database.read() as connection:
             return store.latest(connection, customer_id, self.today()) or store.Latest(0, date.min)
+
+    def _shown_last(self, customer_id: int) -> int | None:
+        with self.database.read() as connection:
+            return store.shown_last(connection, customer_id)
 
     def _given_last(self, customer_id: int) -> Run:
         self.households.get(customer_id)

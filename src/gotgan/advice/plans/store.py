@@ -53,6 +53,15 @@ def give_again(connection: sa.Connection, run_id: int) -> None:
     connection.execute(plans.update().where(plans.c.run_id == run_id).values(given_at=utc_now()))
 
 
+def shown_last(connection: sa.Connection, customer_id: int) -> int | None:
+    query = sa.select(plans.c.run_id).where(plans.c.customer_id == customer_id, plans.c.shown_at.is_not(None))
+    return connection.scalar(query.order_by(plans.c.shown_at.desc()).limit(1))
+
+
+def show(connection: sa.Connection, run_id: int) -> None:
+    connection.execute(plans.update().where(plans.c.run_id == run_id).values(shown_at=utc_now()))
+
+
 def list_calls(connection: sa.Connection, run_id: int, customer_id: int, on: date, draft: Draft, today: date) -> None:
     """A plan for a later date leaves the calls of the months before it."""
     outdated = sa.or_(calls.c.month >= _month(on), calls.c.month < _month(min(on, today)))

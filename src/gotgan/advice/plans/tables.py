@@ -19,6 +19,7 @@ plans = table(
     _customer(nullable=False),
     sa.Column("on", sa.Date, nullable=False),
     sa.Column("given_at", Instant, nullable=False),  # last, since a stored plan is given again
+    sa.Column("shown_at", Instant),  # last; a batch makes plans that nobody has seen
     sa.Index(None, "customer_id", "on"),
 )
 

@@ -1,7 +1,6 @@
 """The household whose own plan is a scenario."""
 
-from typing import Any
-
+from gotgan.advice.scenarios.places import Fields, member_of, put
 from gotgan.advice.scenarios.timeline import FIELD_EVENTS, by_id, dated, fields_of, in_words
 from gotgan.base.errors import BadInput, Problem
 from gotgan.base.figures import Figure, Source
@@ -15,8 +14,6 @@ from gotgan.retirement.planner import Planner, Study
 
 _text = Catalog(__file__)
 
-Fields = dict[str, Any]
-
 _OF_EVENTS = {field for event_id in FIELD_EVENTS for field in fields_of(event_id)}
 _HOME = ("downsize", "housing_pension")
 
@@ -29,9 +26,9 @@ def adopted(planner: Planner, study: Study, changes: Changes) -> Household:
     meant, fields = study.project(changes).situation, study.household.model_dump(mode="json")
     for name, value in changes.what_ifs().items():
         if name not in _OF_EVENTS:
-            _put(fields, WHAT_IFS[name].place or "", value)
+            put(fields, WHAT_IFS[name].place or "", value)
     if changes.stock_share is not None:
-        _put(fields, "plan.allocation.bonds", meant.uncertainty.mix.bonds)
+        put(fields, "plan.allocation.bonds", meant.uncertainty.mix.bonds)
         if fields["plan"]["return_rate"] is not None:
             fields["plan"]["return_rate"] = meant["return_rate"]
     _write_events(fields, meant, changes)
@@ -104,7 +101,7 @@ def _follow_retirement(fields: Fields, meant: Situation, written: Situation) -> 
             fields["plan"]["monthly_expense"] - round(max(after - before, 0) / 12), 0
         )
     for should, does in zip(meant.people, written.people, strict=True):
-        member = _member(fields, should.role)
+        member = member_of(fields, should.role)
         severance, pension = member["severance"] or {}, member["national_pension"] or {}
         if severance.get("amount") and does.severance:
             severance["amount"] = round(severance["amount"] * should.severance / does.severance)
@@ -125,17 +122,4 @@ def _follow_retirement(fields: Fields, meant: Situation, written: Situation) -> 
 
 def _clear(fields: Fields, event_id: str) -> None:
     if place := next(filter(None, (WHAT_IFS[it].place for it in fields_of(event_id))), None):
-        _put(fields, place.rpartition(".")[0], None)
-
-
-def _put(fields: Fields, place: str, value: Any) -> None:
-    start, *path, last = place.split(".")
-    part = fields["plan"] if start == "plan" else _member(fields, start)
-    for name in path:
-        part[name] = part.get(name) or {}
-        part = part[name]
-    part[last] = value
-
-
-def _member(fields: Fields, role: str) -> Fields:
-    return next((it for it in fields["members"] if it["role"] == role), {})
+        put(fields, place.rpartition(".")[0], None)

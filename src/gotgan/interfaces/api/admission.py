@@ -25,9 +25,11 @@ _COSTS = {
     "/retirement/grid": 2 * _REPORT,
     "/calls/refresh": 60,
     "/plan/decide": 20,
+    "/plan/actions/{action_id}": 20,
     "/plan": 20,
     "/glance": 20,
     "/export": 20,
+    ".csv": 20,  # the whole call list
     "/imports": 8,
 }
 _BYTES_A_UNIT = 50_000  # a body is held in memory while it waits, and then has to be read

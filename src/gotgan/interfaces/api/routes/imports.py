@@ -4,11 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, File, Form, Response, UploadFile
 
-from gotgan.app import App
 from gotgan.app.importers import importer
 from gotgan.importers import limits
 from gotgan.importers.report import ImportReport
-from gotgan.importers.service import Imported
 from gotgan.importers.uploads import Upload
 from gotgan.interfaces.api.context import Context
 from gotgan.interfaces.api.problems import problems
@@ -29,21 +27,12 @@ def import_files(
 
     A locked file without its password is a 422 of type `urn:gotgan:password-needed`.
     """
-    return context.reply(import_uploads(context.app, files or [], spouse or [], customer_id, password, replace).report)
-
-
-def import_uploads(
-    app: App,
-    files: list[UploadFile],
-    spouse: list[UploadFile],
-    customer_id: int | None,
-    password: str | None,
-    replace: bool = False,
-) -> Imported:
-    limits.check(sum(file.size or 0 for file in (*files, *spouse)), limits.MAX_TOTAL_BYTES, "total_bytes")
-    return importer(app).run(
-        _read(files), spouse=_read(spouse), customer_id=customer_id, password=password, replace=replace
+    own, others = files or [], spouse or []
+    limits.check(sum(file.size or 0 for file in (*own, *others)), limits.MAX_TOTAL_BYTES, "total_bytes")
+    imported = importer(context.app).run(
+        _read(own), spouse=_read(others), customer_id=customer_id, password=password, replace=replace
     )
+    return context.reply(imported.report)
 
 
 def _read(files: list[UploadFile]) -> list[Upload]:

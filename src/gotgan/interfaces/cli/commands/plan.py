@@ -15,7 +15,7 @@ _text = Catalog(terminal.__file__, "advice.toml")
 
 
 def _actions(help: str) -> typer.models.OptionInfo:
-    return typer.Option(metavar="ACTION", help=f"{help} Its number in the last plan, or its id or code.")  # type: ignore[no-any-return]
+    return typer.Option(metavar="ACTION", help=f"{help} Its number in the plan seen last, or its id or code.")  # type: ignore[no-any-return]
 
 
 def command(
@@ -46,9 +46,13 @@ def command(
     with terminal.open_app() as app:
         plan = None
         if any(named.values()):
-            last = plans(app).latest(customer)
+            last, numbered = plans(app).latest(customer), plans(app).numbered(customer)
             # Read before any is recorded, since each decision renumbers the rest.
-            decided = [(_id_of(last, name), status) for status, names in named.items() for name in names or ()]
+            decided = [
+                (numbered.get(name) or _id_of(last, name), status)
+                for status, names in named.items()
+                for name in names or ()
+            ]
             for action_id, status in decided:
                 plan = plans(app).decide(customer, action_id, status)
         if plan is None or day:
@@ -68,9 +72,8 @@ def command(
 
 
 def _id_of(plan: "ActionPlan", name: str) -> str:
-    numbered = {str(number): it.id for number, it in enumerate(plan.actions, 1)}
     codes = {it.id: it.code for it in plan.actions} | {it.id: it.code for it in plan.closed}
     found = [name] if name in codes else [action_id for action_id, code in codes.items() if code == name.upper()]
-    if name not in numbered and len(found) != 1:
+    if len(found) != 1:
         raise BadInput(_text("which_action", name=name, known=", ".join(found or codes)))
-    return numbered.get(name) or found[0]
+    return found[0]

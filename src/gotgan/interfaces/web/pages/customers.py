@@ -127,6 +127,7 @@ def remove(visit: Eraser, customer_id: int, sure: Annotated[bool, Form()] = Fals
 def _listed(visit: Visit, customer: Customer) -> Listed:
     household = households(visit.app).get(customer.customer_id, customer.version).household
     members = sorted(household.members or (), key=lambda it: it.role)
-    ages = [household.age_of(it, max(today(), household.as_of)) for it in members]
-    found = calls(visit.app).glance(customer.customer_id)
+    on = max(today(), household.as_of)
+    ages = [household.age_of(it, on) for it in members]
+    found = calls(visit.app).glance(customer.customer_id, on)
     return Listed(customer, ages, found if found and found.household_version == customer.version else None)

@@ -15,6 +15,7 @@ from gotgan.base.errors import BadInput, Problem, TooLittleData
 from gotgan.base.messages import Text
 from gotgan.base.validation import parse
 from gotgan.interfaces.web.addresses import InAddress, changes_in
+from gotgan.interfaces.web.changing import Seen
 from gotgan.interfaces.web.desk import Desk, Workspace, words
 from gotgan.interfaces.web.visit import pages
 from gotgan.retirement.changes import NO_CHANGES, Changes
@@ -22,7 +23,6 @@ from gotgan.retirement.changes import NO_CHANGES, Changes
 router = pages("/console/customers/{customer_id}")
 
 _Name = Annotated[str, Form(max_length=200)]
-_Version = Annotated[int, Form(gt=0, lt=2**31)]
 
 
 @router.get("/scenarios")
@@ -79,7 +79,7 @@ def preview(desk: Desk) -> Response:
 
 
 @router.post("/adopt")
-def adopt(desk: Desk, version: _Version) -> Response:
+def adopt(desk: Desk, version: Seen) -> Response:
     app = desk.visit.app
     if version != desk.version.number:  # even if nothing would differ, as when it is sent twice
         raise BadInput(words("adopt.stale"))
@@ -91,7 +91,7 @@ def adopt(desk: Desk, version: _Version) -> Response:
 
 
 @router.post("/undo")
-def undo(desk: Desk, version: _Version, was: Annotated[str, Form(max_length=16_000)] = "") -> Response:
+def undo(desk: Desk, version: Seen, was: Annotated[str, Form(max_length=16_000)] = "") -> Response:
     """Withdraws the correction that made this version, while it is the latest."""
     service = sources(desk.visit.app)
     made = [it for it in service.listed(desk.customer_id).items if it.version == version and it.changes]

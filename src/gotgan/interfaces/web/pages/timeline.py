@@ -16,6 +16,7 @@ from gotgan.base.messages import Language, Text
 from gotgan.base.validation import parse
 from gotgan.household.events import KINDS, Event
 from gotgan.household.events.event import ENDS, STARTS
+from gotgan.interfaces.web.changing import Seen
 from gotgan.interfaces.web.desk import Desk, Workspace, words
 from gotgan.interfaces.web.forms.controls import Control, Kind, filled_in
 from gotgan.interfaces.web.forms.shapes import event_controls
@@ -24,7 +25,6 @@ from gotgan.interfaces.web.visit import Typed, pages
 router = pages("/console/customers/{customer_id}/timeline")
 
 _Id = Annotated[str | None, Query(max_length=128)]
-_Seen = Annotated[int, Form(gt=0, lt=2**31)]
 
 # A forgotten minus sign would turn a wedding into a windfall, so the form asks which way a sum goes.
 _WAY = Control(
@@ -58,13 +58,13 @@ def move(desk: Desk, event: Annotated[str, Form(max_length=128)], age: Annotated
 
 
 @router.post("/record")
-def record(desk: Desk, typed: Typed, version: _Seen, kind: str, event: _Id = None) -> Response:
+def record(desk: Desk, typed: Typed, version: Seen, kind: str, event: _Id = None) -> Response:
     """Straight into the plan, which is the only place for an event that has passed."""
     return _in_the_plan(desk, version, event, _read(desk, typed, kind, event))
 
 
 @router.post("/strike")
-def strike(desk: Desk, version: _Seen, event: Annotated[str, Query(max_length=128)]) -> Response:
+def strike(desk: Desk, version: Seen, event: Annotated[str, Query(max_length=128)]) -> Response:
     return _in_the_plan(desk, version, desk.timeline.entry(event).id, None)
 
 
