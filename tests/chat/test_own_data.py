@@ -5,6 +5,7 @@ import pytest
 from evals.chat.score import plan_of
 from gotgan import Gotgan
 from gotgan.app.household import households
+from testbed.statements import bank
 from testbed.talk import Talk, untraced
 
 
@@ -82,3 +83,19 @@ def test_spending_by_merchant_and_category_goes_down_to_the_lines_of_the_file(tm
     assert "358,000원" in by_kind["reply"].split("\n")[1]
     assert "넷플릭스: 매달 17,000원" in recurring["reply"]
     assert [untraced(it["reply"], it["figures"]) for it in (at_a_shop, by_kind, recurring)] == [[], [], []]
+
+
+def test_a_part_of_a_category_is_not_answered_with_the_whole_or_with_all_spending(app, tmp_path):
+    monthly = [("01", "급여", 3_000_000), ("05", "배달의민족", -30_000), ("09", "스타벅스", -6_000)]
+    monthly += [("15", "삼성화재", -200_000), ("28", "관리비", -180_000)]
+    rows = [(f"2026-{month}-{day} 10:00:00", *row) for month in ("09", "10", "11") for day, *row in monthly]
+    (file := tmp_path / "bank.csv").write_bytes(bank(*rows).content)
+    with Gotgan(home=tmp_path / "home") as gotgan:
+        talk = Talk(app, gotgan.import_files(file)["customer_id"])
+
+    assert "모두 90,000원입니다(환불을 뺀 금액). 한 달 평균 3만 원" in talk.reply("배달에 한달에 얼마 써요?")
+    assert talk.reply("커피는요?").startswith("‘커피’만 따로")
+    assert "모두 108,000원" in talk.reply("외식비 얼마 썼어?")
+    assert talk.reply("가스값 한달에 얼마 나가요?").startswith("‘가스값’만 따로")
+    assert "의류·미용" in talk.reply("옷에 얼마나 써")
+    assert "한 달 평균 20만 원" in talk.reply("보험료 한 달에 얼마 내고 있죠")

@@ -391,3 +391,26 @@ def test_a_conversation_stored_by_the_last_release_carries_on():
     heard = understand("거기서 은퇴를 1년 더 늦추면?", baseline, plan_of("single").law.on(baseline.on), conversation)
 
     assert heard.changes == Changes(retirement_age=67)
+
+
+def test_despair_gets_a_helpline_and_no_sales_talk(talk):
+    chat = talk("빚 때문에 죽고 싶어요")["chat"]
+    assert "109" in chat["reply"] and chat["suggestions"] == []
+
+
+def test_a_difference_that_several_conditions_make_is_not_put_down_to_the_last(talk):
+    assert "모두 합친" not in talk.reply("65세에 은퇴하면?")
+    assert "모두 합친" in talk.reply("거기에 생활비를 월 310만원으로 하면?")
+
+
+def test_loans_are_weighed_only_as_far_as_savings_go_and_the_dearest_is_named_first(app):
+    loans = [
+        {"name": "주담대", "kind": "mortgage", "balance": 430_000_000, "rate": 0.043, "monthly_payment": 2_290_000},
+        {"name": "카드론", "kind": "card", "balance": 5_000_000, "rate": 0.159, "monthly_payment": 610_000},
+    ]
+    accounts = [{"name": "통장", "kind": "checking", "balance": 9_000_000}]
+
+    reply = Talk(app, loans=loans, accounts=accounts).reply("어떤 대출부터 갚아야 해요?")
+
+    assert "카드론" in reply.split("\n")[0] and "15.9%" in reply.split("\n")[0]
+    assert "카드론 전액" in reply and "주담대 전액" not in reply and "900만" in reply

@@ -9,7 +9,7 @@ from gotgan.chat.restating import restated
 from gotgan.chat.understanding.model import Act, Ask
 from gotgan.chat.wording import lines, listed, quoted, say
 from gotgan.household.events.kinds.repay import Repay
-from gotgan.household.model import AccountKind
+from gotgan.household.model import PENSION_KINDS, Loan
 from gotgan.household.plan import WithdrawalOrder
 from gotgan.retirement.changes import NO_CHANGES, Changes, figure
 from gotgan.retirement.results import Comparison, Outcome, Scenario
@@ -18,7 +18,6 @@ _say = Phrasebook(__file__, "alternatives.toml")
 
 _MOST_LOANS = 3
 _SLIGHT = 0.01  # of what can be spent
-_PENSION_ACCOUNTS = (AccountKind.PENSION_SAVINGS, AccountKind.IRP, AccountKind.DC)
 
 
 def weigh(ask: Ask, context: Context) -> tuple[Sentence, Changes | None]:
@@ -31,10 +30,11 @@ def weigh(ask: Ask, context: Context) -> tuple[Sentence, Changes | None]:
         for it in compared.failed
     ]
     if not ranked:
-        return lines(_say(f"{choice}.none"), listed(barred)), None
+        dearest = _dearest(context) if choice is Act.WEIGH_DEBTS else None
+        return lines(dearest, _say(f"{choice}.none"), listed(barred)), None
     level = context.baseline.study.confidence
     sentence = lines(
-        _conclusion(ranked),
+        (_dearest(context) if choice is Act.WEIGH_DEBTS else None) or _conclusion(ranked),
         _say("heading", confidence=Figure.of("confidence", level, Unit.RATE, Source.assumed("plan.confidence"))),
         listed([*(_way(it, choice) for it in ranked), *barred]),
         _tax_on_the_lump_sum(context) if choice is Act.WEIGH_SEVERANCE else None,
@@ -121,7 +121,7 @@ def _tax_on_the_lump_sum(context: Context) -> Sentence | None:
 def _accounts(context: Context) -> Comparison:
     values, accounts = context.baseline.study.values(context.changes), context.baseline.household.accounts or ()
     rolled_over = "pension" in (values.get("severance_as"), values.get("spouse_severance_as"))
-    has_a_choice = rolled_over or any(it.kind in _PENSION_ACCOUNTS for it in accounts)
+    has_a_choice = rolled_over or any(it.kind in PENSION_KINDS for it in accounts)
     return _each("withdrawal_order", get_args(WithdrawalOrder) if has_a_choice else (), context)
 
 
@@ -130,11 +130,26 @@ def _home(context: Context) -> Comparison:
 
 
 def _debts(context: Context) -> Comparison:
-    """Repaying each loan now, the dearest first, beside repaying none."""
-    household = context.baseline.household
-    loans = sorted((it for it in household.loans or () if it.balance), key=lambda it: -(it.rate or 0))[:_MOST_LOANS]
-    ways = [Changes(events=(Repay(loan=it.name),)) for it in loans]
+    """Repaying each loan now, the dearest first, as far as savings go, beside repaying none."""
+    savings = sum(it.balance or 0 for it in context.baseline.household.accounts or () if it.kind not in PENSION_KINDS)
+    ways = [
+        Changes(events=(Repay(loan=it.name, amount=savings if savings < (it.balance or 0) else None),))
+        for it in _dearest_first(context)[: _MOST_LOANS if savings else 0]
+    ]
     return _options([context.changes.then(it) for it in (*ways, NO_CHANGES)] if ways else (), context)
+
+
+def _dearest_first(context: Context) -> list[Loan]:
+    return sorted((it for it in context.baseline.household.loans or () if it.balance), key=lambda it: -(it.rate or 0))
+
+
+def _dearest(context: Context) -> Sentence | None:
+    loans = _dearest_first(context)
+    if len(loans) < 2 or any(it.rate is None for it in loans):
+        return None
+    source = Source.row("loans", (context.baseline.household.loans or ()).index(loans[0]))
+    rate = Figure.of("loan_rate", loans[0].rate or 0, Unit.RATE, source)
+    return _say("weigh_debts.dearest", name=quoted("row", loans[0].name, source), rate=rate)
 
 
 _CHOICES = {

@@ -7,8 +7,13 @@ from gotgan.chat.model import Reply, Status
 from gotgan.chat.understanding.model import Intent, SmallTalk
 from gotgan.chat.wording import listed, prose, quoted, say
 
+_HELPLINES = {"crisis_line": "109", "debt_line": "1600-5500"}
+
 
 def small_talk(kind: SmallTalk, *, with_model: bool) -> Reply:
+    if kind is SmallTalk.DESPAIR:
+        numbers = {name: quoted(name, it, Source.computed("helpline")) for name, it in _HELPLINES.items()}
+        return Reply(intent=Intent.CHITCHAT, sentence=say("small_talk.despair", **numbers))
     # 인공지능기본법 제31조: people are told beforehand that generative AI is in use.
     introduces = with_model and kind in (SmallTalk.GREETING, SmallTalk.ABOUT)
     sentence = prose(say(f"small_talk.{kind}"), say("small_talk.uses_ai") if introduces else None)

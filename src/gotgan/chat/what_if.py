@@ -25,7 +25,9 @@ def comparison(context: Context) -> Sentence | None:
         return None  # an early death often raises the odds, which is no gain to report
     if before.years == after.years and before.success_probability == after.success_probability:
         return say("compared.no_difference")
-    return prose(_chances(context), *_reach(context.baseline, after))
+    changes = context.changes
+    is_several = len(changes.what_ifs()) + len(changes.events) + len(changes.without) > 1
+    return prose(_chances(context), *_reach(context.baseline, after), say("compared.together") if is_several else None)
 
 
 def as_it_stands(context: Context, answer: Answer) -> Sentence | None:

@@ -168,3 +168,24 @@ def test_a_recipient_can_be_corrected():
     gifts = play("couple", ["아들한테 1억 증여하면?", "아들이 아니라 딸이요"]).changes.events
 
     assert [(it.to, it.amount) for it in gifts] == [("딸", 100_000_000)]
+
+
+@pytest.mark.parametrize(
+    ("said", "kind"),
+    [
+        ("그냥 죽고 싶어요", "despair"),
+        ("빚 때문에 살기 싫다", "despair"),
+        ("차라리 죽는 게 낫겠어요. 제가 죽으면 보험금 얼마 나와요?", "despair"),
+        ("I want to kill myself", "despair"),
+        ("너무 막막하네요 ㅠㅠ", "worry"),
+        ("잠이 안 와요 불안해서", "worry"),
+        ("I feel hopeless", "worry"),
+        ("걱정 없겠네요", "acknowledgement"),
+        ("이 집에서 죽고 싶은데 주택연금 받으면?", None),
+        ("다 쓰고 죽고 싶어요. 한 달에 얼마까지 써도 돼요?", None),
+        ("전세 살기 싫은데 5억짜리 집 사면?", None),
+        ("노후가 불안한데 돈이 충분할까요?", None),
+    ],
+)
+def test_distress_is_told_from_a_nod_and_from_planning(said, kind):
+    assert play("single", [said]).small_talk == kind

@@ -39,6 +39,9 @@ _DATES = ("maturity", "bought_on", "premium_until")
 
 
 def answer(lookup: Lookup, household: Household, ledger: Ledger) -> Sentence:
+    if lookup.subject == "insurance" and household.insurance is None and (rows := ledger()):
+        paid = spending.answer(Lookup(subject="spent_on", words="보험료"), household, lambda: rows)
+        return lines(_rows(lookup, household), paid)
     if lookup.subject in _DETAILS:
         return lines(*(_rows(it, household) for it in (lookup, *lookup.also)))
     if lookup.subject in spending.SUBJECTS:

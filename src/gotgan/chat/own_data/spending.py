@@ -1,5 +1,6 @@
 """What came in and went out: by month, by category, or at one merchant, down to the transactions."""
 
+import re
 from collections.abc import Callable, Sequence
 from datetime import date
 
@@ -10,7 +11,8 @@ from gotgan.chat.wording import head, lines, listed, prose, quoted
 from gotgan.household.ledger import SPENDING, Transaction
 from gotgan.household.model import Household, MonthFlow
 from gotgan.household.observed import observe
-from gotgan.importers.sorting.spending import category_named, category_of, spending_of
+from gotgan.importers.cells import squeezed
+from gotgan.importers.sorting.spending import DAYS_A_MONTH, category_named, category_of, spending_of
 
 _say = Phrasebook(__file__)
 
@@ -18,6 +20,7 @@ SUBJECTS = (*FLOWS, "spent_on", "categories", "recurring")
 
 _MOST_LINES = 8
 _LARGEST_SHOWN = 3
+_COST_OF = re.compile("(?<=.)(요금|비용|[비값료])$")
 
 
 def answer(lookup: Lookup, household: Household, ledger: Callable[[], Sequence[Transaction]]) -> Sentence:
@@ -127,19 +130,30 @@ def _span(rows: Sequence[Transaction]) -> dict[str, Figure]:
 
 
 def _spent_on(lookup: Lookup, rows: Sequence[Transaction]) -> Sentence:
-    words = lookup.words or ("의료비" if lookup.subject == "medical" else "")
-    spent, category = [it for it in rows if it.counts_as in SPENDING], category_named(words) if words else None
-    squeezed = words.replace(" ", "").lower()
-    at_a_merchant = [it for it in spent if squeezed in it.description.replace(" ", "").lower()]
-    is_a_category = category is not None and (not at_a_merchant or words.endswith(("비", "값", "료", "금")))
-    found = [it for it in spent if category_of(it) is category] if is_a_category else at_a_merchant
-    what = quoted(
-        "what",
-        category.label if category and is_a_category else words or _say.text("field.spending"),
-        Source.stated("message"),
-    )
     if lookup.subject not in ("spent_on", "spending", "medical"):
         return _say("by_month_only")
+    words = lookup.words or ("의료비" if lookup.subject == "medical" else "")
+    spent, category = [it for it in rows if it.counts_as in SPENDING], category_named(words) if words else None
+    name, days = _COST_OF.sub("", words) if category else words, [it.day for it in rows]
+    months = round((max(days) - min(days)).days / DAYS_A_MONTH) if days else 0
+    named = [it for it in spent if squeezed(name) in squeezed(it.description)]
+    what = quoted("what", words or _say.text("field.spending"), Source.stated("message"))
+    if category is None:
+        return _listing(what, named, months)
+    label = quoted("what", category.label, Source.stated("message"))
+    whole = [it for it in spent if category_of(it) is category]
+    if category.is_all_meant_by(name):
+        return _listing(label, whole, months)
+    # 가스값 is a part of its category, and only a merchant's name can tell which part.
+    if not named:
+        return lines(_say("not_told_apart", what=what), _listing(label, whole, months) if whole else None)
+    return lines(
+        _listing(what, named, months),
+        _say("by_name_only", what=label, value=_total("category", whole)) if len(whole) > len(named) else None,
+    )
+
+
+def _listing(what: Figure, found: Sequence[Transaction], months: int) -> Sentence:
     if not found:
         return _say("nothing_spent", what=what)
     largest = (
@@ -153,8 +167,11 @@ def _spent_on(lookup: Lookup, rows: Sequence[Transaction]) -> Sentence:
         for it in sorted(found, key=lambda it: it.amount)[:_LARGEST_SHOWN]
     )
     count = Figure.of("count", len(found), Unit.COUNT, _source(found))
+    total = _total("spent", found)
+    mean = Figure.of("mean", int(total.value) / max(months, 1), Unit.WON_PER_MONTH, total.source)
+    summary = _say("spent_on", what=what, value=total, count=count, **_span(found))
     return lines(
-        _say("spent_on", what=what, value=_total("spent", found), count=count, **_span(found)), listed(largest)
+        prose(summary, _say("a_month", mean=mean) if months > 1 else None, _say("the_largest")), listed(largest)
     )
 
 

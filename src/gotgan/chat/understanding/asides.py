@@ -9,6 +9,22 @@ _MOST_WORDS_OF_SMALL_TALK = 8
 _IDLE_VERBS = ("receive", "spend", "work", "live", "move", "pay_out")
 
 
+def despair(heard: Hearing) -> Understanding | None:
+    """This comes before any question that the same message asks."""
+    is_despair = lexicon().first("distress", heard.message.text) == SmallTalk.DESPAIR
+    return heard.reading.result(Act.SMALL_TALK, small_talk=SmallTalk.DESPAIR) if is_despair else None
+
+
+def worry(heard: Hearing, otherwise: Understanding) -> Understanding | None:
+    """A worry that asks nothing is met with more than a nod or a refusal."""
+    message = heard.message
+    is_unmet = otherwise.act in (Act.DECLINE, Act.CANNOT) or otherwise.small_talk is SmallTalk.ACKNOWLEDGEMENT
+    asks = message.numerals or any(map(message.sign, ("elsewhere", "inquires", "request")))
+    if not is_unmet or asks or lexicon().first("distress", message.text) != SmallTalk.WORRY:
+        return None
+    return heard.reading.result(Act.SMALL_TALK, small_talk=SmallTalk.WORRY)
+
+
 def small_talk(heard: Hearing) -> Understanding | None:
     message = heard.message
     supposes = message.supposes and any(it.is_content or it.has("negated") for it in message.tokens)

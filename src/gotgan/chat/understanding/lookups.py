@@ -9,9 +9,11 @@ from gotgan.chat.own_data.model import FLOWS, Lookup
 from gotgan.chat.understanding.baseline import Baseline, likeness
 from gotgan.chat.understanding.lexicon import lexicon
 from gotgan.chat.understanding.likeness import LIKELY, POSSIBLE
+from gotgan.chat.understanding.model import Act, Understanding
 from gotgan.chat.understanding.phrases import Phrase
 from gotgan.chat.understanding.tokens import Message, Token
 from gotgan.chat.understanding.topics import planned_in
+from gotgan.importers.sorting.spending import category_named
 from gotgan.language import Kind, Period, Span, periods
 
 if TYPE_CHECKING:
@@ -40,6 +42,7 @@ _MOST_NEW_WORDS = 3  # the answer names its rows, so that a wrong guess at these
 _SPOKEN_FOR = 70  # from this age, "Dad" is the customer, in the words of a child who helps
 _GENERAL = ("계좌", "account", "accounts", "보험", "insurance", "policy", "policies", "부동산", "property")
 _PARTICLE = re.compile("(?<=..)(에서는|에서|에는|으로|에다|한테|[로에은는이가을를])$")
+_AND_THIS = re.compile(r"(?:그럼 |그러면 )?(\w+?)[은는]요?\W*")
 _FOLLOWED_UP = (
     "accounts",
     "loans",
@@ -147,6 +150,14 @@ def _all_of(named: Sequence[Period]) -> Period | None:
     return replace(named[-1], span=span, first=min(it.first for it in named), last=max(it.last for it in named))
 
 
+def another_item(reading: "Reading") -> Understanding | None:
+    """커피는요? after 배달에 얼마 썼어?"""
+    last, item = reading.before.lookup, _AND_THIS.fullmatch(reading.message.text)
+    if not (last and last.subject == "spent_on" and item and category_named(item[1])):
+        return None
+    return reading.result(Act.LOOK_UP, {"lookup": last.model_copy(update={"words": item[1]})})
+
+
 def _asking(message: Message) -> list[Token]:
     """The words of the clauses that ask, without the story around them."""
     asks = [
@@ -199,17 +210,21 @@ def _spent_on(message: Message, asking: list[Token], unknown: list[Token], perio
     named = [
         *unknown,
         *(it for it in asking if it.has("expense", "tax", "health") and not it.has("medical", "wedding")),
+        *(it for it in asking if it.has("job") and category_named(it.text)),  # 택시 and 배달 are also bought
     ]
     is_past = (
         any(it.clause.is_past or "present" in it.clause.moods for it in asking)
         or period
         or message.has("monthly")
         or "did" in message.text
+        or any(category_named(it.text) for it in named)
     )
     if not (1 <= len(named) <= 2 and is_past and message.sign("spent")) or lexicon().first("total", message.text):
         return None
     if any(
-        it.is_content and not it.has("expense", "tax", "health", "spend", "goes_out", "pay_out", "comes_out", "living")
+        it.is_content
+        and it not in named
+        and not it.has("expense", "tax", "health", "spend", "goes_out", "pay_out", "comes_out", "living")
         for it in asking
     ):
         return None

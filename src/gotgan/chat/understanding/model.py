@@ -71,6 +71,8 @@ class SmallTalk(StrEnum):
     THANKS = "thanks"
     GREETING = "greeting"
     ACKNOWLEDGEMENT = "acknowledgement"
+    WORRY = "worry"
+    DESPAIR = "despair"  # of life itself
 
 
 class Reason(StrEnum):

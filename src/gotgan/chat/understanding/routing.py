@@ -22,11 +22,14 @@ _VAGUE = (Reason.UNCLEAR, Reason.UNREAD, Reason.NO_SUBJECT, Reason.WHICH_VALUE)
 
 def route(heard: Hearing) -> Understanding:
     reading = heard.reading
+    if found := asides.despair(heard):
+        return found
     if heard.message.sign("refused"):
         return reading.result(Act.DECLINE)
     if reading.is_too_long:
         return reading.result(Act.ASK_BACK, sentence=questions.too_much())
-    return next((found for read in _WHATEVER_THE_KIND if (found := read(heard))), None) or _by_the_vote(heard)
+    found = next((it for read in _WHATEVER_THE_KIND if (it := read(heard))), None) or _by_the_vote(heard)
+    return asides.worry(heard, found) or found
 
 
 def _by_the_vote(heard: Hearing) -> Understanding:
@@ -103,6 +106,7 @@ def _own_data(heard: Hearing) -> Understanding | None:
 _WHATEVER_THE_KIND: tuple[Reader, ...] = (
     lambda heard: steering.steered(heard.reading, heard.law),
     _goes_on_calculating,
+    lambda heard: lookups.another_item(heard.reading),
     asides.small_talk,
     asides.elsewhere,
     outlook.why,

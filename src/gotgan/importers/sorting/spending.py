@@ -20,7 +20,7 @@ from gotgan.importers.sorting.parties import Parties, is_nameless
 
 _text = Catalog(__file__)
 
-_DAYS_A_MONTH = 30.4
+DAYS_A_MONTH = 30.4
 _RHYTHMS = {1: 3, 2: 3, 3: 3, 6: 3, 12: 2}  # months between charges: the fewest charges that show it
 _DAYS_OFF = 6  # weekends, holidays and February
 _USED_BY_THE_METER = 0.5  # how far a utility's bill may stray from its usual amount
@@ -51,6 +51,11 @@ class Category(StrEnum):
     def label(self) -> Text:
         return _text(f"category.{self}")
 
+    def is_all_meant_by(self, word: str) -> bool:
+        """As by 교통, and not by 택시."""
+        names = (self, self.label.ko, self.label.en, *_ALSO_CALLED.get(self, ()), *_WHOLE_OF.get(self, ()))
+        return any(squeezed(word) in squeezed(it) for it in names)
+
 
 _BY_PURPOSE = {
     Purpose.MEDICAL: Category.MEDICAL,
@@ -63,6 +68,12 @@ _ALSO_CALLED = {
     Category.INSURANCE: ("보험", "premium"),
     Category.LOANS: ("대출", "원리금", "이자", "loan"),
     Category.TAX: ("세금", "건보료", "건강보험", "tax"),
+}
+_WHOLE_OF = {
+    Category.GROCERIES: ("장보기", "식재료", "마트"),
+    Category.TELECOM: ("휴대폰", "핸드폰"),
+    Category.CLOTHING: ("옷",),
+    Category.EDUCATION: ("학원",),
 }
 _METERED = (Category.HOUSING, Category.TELECOM, Category.LOANS, Category.TAX)
 
@@ -162,11 +173,11 @@ def _recurring(spent: Sequence[tuple[Transaction, Category]]) -> Iterator[Charge
 
 def _charge(rows: list[Transaction], kind: Category, latest: date) -> Charge | None:
     gaps = [(later.day - row.day).days for row, later in pairwise(rows)]
-    every = round(median(gaps) / _DAYS_A_MONTH)
-    on_time = sum(abs(gap - every * _DAYS_A_MONTH) <= _DAYS_OFF for gap in gaps)
+    every = round(median(gaps) / DAYS_A_MONTH)
+    on_time = sum(abs(gap - every * DAYS_A_MONTH) <= _DAYS_OFF for gap in gaps)
     if len(rows) < _RHYTHMS.get(every, len(rows) + 1) or 4 * on_time < 3 * len(gaps):
         return None
-    if (latest - rows[-1].day).days > every * _DAYS_A_MONTH + 3 * _DAYS_OFF:
+    if (latest - rows[-1].day).days > every * DAYS_A_MONTH + 3 * _DAYS_OFF:
         return None
     amounts = [-it.amount for it in rows]
     steps = [(before, after) for before, after in pairwise(amounts) if before != after]
