@@ -27,6 +27,7 @@ PERSONAL = (
     "pension_account",
 )
 
+_YEARS_AHEAD = 12  # that a year of two digits may be
 _THINGS = ("dwelling", "estate", "owned", "loan", "owed", "other_pension")
 _LABELS = ("expense", "windfall", "job", "allowance", "benefit", "care")
 _NOT_CUES = frozenset({"filler", "asks", "unknown", "implied", "adopt", "retract", "afresh", "that"})
@@ -96,6 +97,10 @@ def draft_of(phrase: Phrase, topic: Topic, baseline: Baseline) -> Draft:
     slots: dict[str, Value] = {}
     # 지금 and 은퇴 후 give the time only where no numeral does.
     for token in sorted(_with_a_value(phrase), key=lambda it: (not it.is_numeral, it.has("now"))):
+        if "start" not in slots and (year := _short_year(token, topic, baseline)):
+            slots["start"] = Value(measure=Measure.CALENDAR_YEAR, number=year)
+            draft.guessed |= not token.marked("at", "since")
+            continue
         slot = slot_of(token, phrase.tokens, topic)
         if token.has("ahead") and any(it.marked("receiver") for it in phrase.tokens):
             continue  # 아내 앞으로
@@ -116,6 +121,17 @@ def draft_of(phrase: Phrase, topic: Topic, baseline: Baseline) -> Draft:
         draft.frame = draft.frame.cued(*(token.marks & {"apiece", "worth", "only"}))
     draft.frame = draft.frame.but(slots=slots).cued(*["negated", "denied"] * phrase.denied)
     return draft
+
+
+def _short_year(token: Token, topic: Topic, baseline: Baseline) -> int | None:
+    """28년 재계약 때 is 2028, where a loan's 30년 is its term."""
+    if not (token.is_numeral and token.quantity and token.quantity.kind is Kind.YEARS) or token.text.isascii():
+        return None
+    may_be_a_length = topic.name in ("borrow", "loan", "life", "death", "back_payment", "voluntary", "income", "living")
+    if token.marked("lasting", "from_now", "until", "elapsed") or (may_be_a_length and not token.marked("since")):
+        return None
+    year = 2000 + int(token.quantity.value)
+    return year if 0 <= year - baseline.on.year <= _YEARS_AHEAD else None
 
 
 def _with_a_value(phrase: Phrase) -> list[Token]:

@@ -149,6 +149,14 @@ class Hearing:
         return bool(self.message.sign("amount")) and not self.message.sign("threshold")
 
     @property
+    def turns_on_its_sums(self) -> bool:
+        """It gives a sum and asks for one, if only for the most that there can be."""
+        asks = any(map(self.message.sign, ("amount", "compute", "threshold")))
+        if not (self.has_sums and asks):
+            return False
+        return self.vote("calculation") >= _WORTH_A_LOOK or bool(self.worked and self.worked.score == 1)
+
+    @property
     def age(self) -> int | None:
         ages = (it.quantity for it in self.message.numerals if it.quantity and it.quantity.kind is Kind.AGE)
         return next((int(it.value) for it in ages), None)

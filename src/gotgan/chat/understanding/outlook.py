@@ -83,7 +83,15 @@ def _whole(heard: Hearing) -> Understanding | None:
     is_numberless = not any(it.frame.slots for it in reading.account.conditions)
     doubted = is_numberless and heard.vote("scenario") < POSSIBLE
     doubted &= not (heard.asks_of_the_plan or reading.answers_a_question)
-    return reading.outcome(_with_its_part(heard), doubted=doubted)
+    return reading.outcome(_with_its_part(heard), doubted=doubted or _asks_if_it_is_so(heard))
+
+
+def _asks_if_it_is_so(heard: Hearing) -> bool:
+    """In 지금 그만두면 퇴직금 0원이에요? the second number is the question, and no condition."""
+    asking = heard.message.asking
+    is_a_question = lexicon().find("signs", "is_it", asking.span.of(heard.message.text).strip())
+    has_a_number = any(it.is_numeral for it in asking.tokens)
+    return bool(is_a_question) and has_a_number and heard.message.supposes and not asking.supposed
 
 
 def _with_its_part(heard: Hearing) -> Ask | None:

@@ -182,6 +182,11 @@ class Reading:
         if not account.conditions and (account.unplaced or any(it.clause.supposed for it in account.unread)):
             return self.ask_back(Doubt(Reason.NO_SUBJECT if account.unplaced else Reason.UNREAD), ask)
         ask = ask.model_copy(update={"set_aside": questions.set_aside(account, self.message)})
+        if not is_solved and account.conditions and built.changes == self.before.changes:  # a yes would change nothing
+            if self._came_to_nothing and not self.message.text.startswith(("거기서", "그럼 거기서")):
+                return self.ask_back(Doubt(Reason.UNSUPPORTED), ask, self.before.standing)
+            if account.is_whole and not doubted:
+                return self.run(self.sketch, built, ask)
         if doubted or not self.is_sure:
             return self.propose(self.sketch, built, ask)
         return self.run(self.sketch, built, ask)

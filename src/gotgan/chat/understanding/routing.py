@@ -34,8 +34,8 @@ def route(heard: Hearing) -> Understanding:
 
 def _by_the_vote(heard: Hearing) -> Understanding:
     chances = dict(heard.votes)
-    if heard.message.sign("amount") or heard.has_sums:  # a sum that can be worked out says more than its rule
-        chances["calculation"] += chances["rule"] * (heard.wants_a_sum or chances["calculation"] >= UNLIKELY)
+    if heard.wants_a_sum or heard.turns_on_its_sums or (heard.has_sums and chances["calculation"] >= UNLIKELY):
+        chances["calculation"] += chances["rule"]  # a sum that can be worked out says more than its rule
     best, worth = heard.reading.result(Act.CANNOT, unsure=True), _WORTH[Act.CANNOT] * max(chances.values())
     for kind in sorted(chances, key=chances.__getitem__, reverse=True):
         if chances[kind] > worth and (found := _READERS[kind](heard)) and chances[kind] * _worth(found) >= worth:
@@ -55,6 +55,7 @@ def _worth(found: Understanding) -> float:
 
 def _goes_on_calculating(heard: Hearing) -> Understanding | None:
     is_bare = not heard.message.sign("verdict") and len(heard.message.unknown) <= 1
+    is_bare &= not (heard.message.has("adopt") and heard.has_a_condition and heard.reading.account.is_whole)
     return _worked(heard, heard.before.calculation) if heard.before.calculation and is_bare else None
 
 
@@ -77,9 +78,11 @@ def _worked(heard: Hearing, earlier: tuple[str, ...] = ()) -> Understanding | No
 
 def _rule(heard: Hearing) -> Understanding | None:
     """The rule alone does not give a sum that turns on the message's numbers."""
-    has_numbers = heard.has_sums or len(heard.message.numerals) > 1
-    bar = (UNLIKELY / 2 if has_numbers else LIKELY) if heard.wants_a_sum else 2 * UNLIKELY if heard.has_sums else SURE
-    is_a_sum = heard.vote("calculation") >= bar
+    if heard.message.numerals and heard.message.sign("amount"):
+        bar = UNLIKELY / 2
+    else:
+        bar = 2 * UNLIKELY if heard.has_sums else LIKELY if heard.wants_a_sum else SURE
+    is_a_sum = heard.turns_on_its_sums or heard.vote("calculation") >= bar
     asks = heard.message.sign("question") or heard.inquires
     orders = not asks and heard.reading.account.conditions and heard.message.has("adopt", "extreme")
     return (None if is_a_sum or orders else heard.sure_rule()) or _nearest(heard)

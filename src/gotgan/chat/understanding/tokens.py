@@ -134,7 +134,7 @@ def _known(text: str, own_words: Mapping[str, str]) -> list[Token]:
     for name, tag in own_words.items():
         if (at := text.find(name)) >= 0:
             span = Span(at, at + len(name))
-            words = [it for it in words if it.span != span or not it.has("employer")]  # an owner's 공장
+            words = [it for it in words if it.span != span or not it.has("employer", "elsewhere")]  # 공장, 고향
             words.append(Token(span, name, frozenset({tag})))
     # A word may swallow a whole quantity (한 달에), never a part of one.
     whole = [word for word in words if word.span.start not in cuts and word.span.end not in cuts]

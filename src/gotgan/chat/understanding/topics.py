@@ -190,6 +190,8 @@ def planned_in(phrase: Phrase, baseline: Baseline) -> list[str]:
 def _is_given_to_us(phrase: Phrase) -> bool:
     if phrase.has("wedding", "schooling") or any(it.has(*FAMILY) and it.marked("receiver") for it in phrase.tokens):
         return False
+    if any("달라" in it.text for it in phrase.tokens):
+        return False
     subject = phrase.clause.subject
     if subject and subject.text.isascii():
         return True

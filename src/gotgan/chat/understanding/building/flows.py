@@ -14,6 +14,7 @@ from gotgan.retirement.changes import Stress
 _SMALLEST_SURE_SUM = 300 * MAN  # less, with no word of how often, may well be monthly
 _LEAST_UNNAMED_LIVING_COST = 0.5  # of the planned one: spending less than that is likelier to be on top of it
 _YEARS_TO_A_NEAR_RETIREMENT = 10  # beyond which new work, with no date, may as well be from now
+_NEARLY_GROWN = 17
 _ON_RETIRING = Value(measure=Measure.RETIREMENT)
 
 
@@ -39,7 +40,8 @@ def living(frame: Frame, scenario: Scenario) -> None:
         scenario.guessed += [frame] * (end.number < (baseline.values.get("plan_to_age") or 0))
         frame = frame.but(slots={name: it for name, it in frame.slots.items() if name != "end"})
     adds_to_today = frame.money and frame.money.step > 0 and not time and _is_bounded(frame) and baseline.is_working()
-    if adds_to_today or (_is_bounded(frame) and frame.money and not frame.has("living", "live", "spend")):
+    is_on_top = frame.has("added") or not frame.has("living", "live", "spend")
+    if adds_to_today or (_is_bounded(frame) and frame.money and is_on_top):
         scenario.guessed.append(frame)  # on top of the living cost, or all of it
         outflow(frame, scenario)
         return
@@ -186,6 +188,8 @@ def _nature(frame: Frame) -> str:
 
 
 def outflow(frame: Frame, scenario: Scenario) -> None:
+    if "start" not in frame.slots and frame.money and _is_of_a_grown_child(frame, scenario):
+        raise Doubt(Reason.MISSING, "start")
     amount, monthly, years = size(frame, "amount"), size(frame, "monthly"), length_in_years(frame)
     if frame.money and frame.money.step < 0 and not frame.money.upon:
         raise Doubt(Reason.UNSUPPORTED)  # a saving on something that the plan does not itemise
@@ -207,6 +211,14 @@ def outflow(frame: Frame, scenario: Scenario) -> None:
             scenario.add("cost", frame, monthly=monthly, name=_name(frame), **scenario.end(frame))
         return
     _once(frame, scenario, amount and -amount)
+
+
+def _is_of_a_grown_child(frame: Frame, scenario: Scenario) -> bool:
+    """A wedding or a university, where every child is still small."""
+    born = [it.birth_date for it in scenario.baseline.household.children or ()]
+    are_small = bool(born) and all(it and scenario.baseline.on.year - it.year < _NEARLY_GROWN for it in born)
+    is_for_later = frame.has("wedding") or any("대학" in it or it in ("college", "university") for it in frame.labels)
+    return are_small and is_for_later and not frame.has("kin", "self")
 
 
 def inflow(frame: Frame, scenario: Scenario) -> None:

@@ -66,6 +66,7 @@ def sell(frame: Frame, scenario: Scenario) -> None:
             or (frame.has("dwelling") and not frame.has("elsewhere", "parent"))
         ):
             raise
+        scenario.guessed += [frame] * bool(scenario.baseline.properties("real_estate"))  # or it is, by another name
         scenario.add("sum", frame, amount=size(frame, "amount"), name=" ".join(frame.things) or None)  # not on file
         return
     if not any(_releases_a_sum(it) for it in scenario.frames("downsize")):
