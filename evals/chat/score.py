@@ -19,6 +19,7 @@ from evals.sets import read_set
 from gotgan.base.errors import BadInput
 from gotgan.chat.answers import kind_of
 from gotgan.chat.context import CurrentPlan
+from gotgan.chat.own_data import answers as own_data
 from gotgan.chat.understanding import Act, Baseline, Conversation, understand
 from gotgan.chat.understanding.tokens import Message
 from gotgan.household.model import Household
@@ -61,7 +62,9 @@ def as_read(line):
     understood = play(line["household"], [*line.get("history", ()), line["text"]])
     act = understood.act
     kind = kind_of(understood.ask) if act.needs_a_run or understood.ask.advises else _KINDS.get(act)
-    sentence = understood.sentence
+    sentence, lookup = understood.sentence, understood.conversation.lookup
+    if act is Act.LOOK_UP:
+        sentence = own_data.answer(lookup, plan_of(line["household"]).household, lambda: ())
     return {
         "intent": {Act.DECLINE: "UNRELATED", Act.SMALL_TALK: "CHITCHAT"}.get(act, "SIMULATE"),
         "status": "answered" if kind else "fallback" if act is Act.CANNOT else "clarification_needed",
@@ -75,8 +78,14 @@ def as_read(line):
     }
 
 
+@cache
+def _customer(gotgan, name):
+    """One for each household, so that its action plan is made once."""
+    return gotgan.add_customer(plan_of(name).household.model_dump(mode="json", exclude_defaults=True))
+
+
 def as_answered(gotgan, line):
-    customer = gotgan.add_customer(plan_of(line["household"]).household.model_dump(mode="json", exclude_defaults=True))
+    customer = _customer(gotgan, line["household"])
     for message in [*line.get("history", ()), line["text"]]:
         response = gotgan.chat(customer, message, session_id=f"{line['id']}-{customer}")
     return response["chat"]

@@ -12,6 +12,7 @@ from gotgan.chat.understanding.slots import is_a_time, measure_of, period_of, sl
 from gotgan.chat.understanding.tokens import Token
 from gotgan.chat.understanding.topics import FAMILY, planned_in
 from gotgan.household.events import KINDS, Flow
+from gotgan.language import Kind
 
 PERSONAL = (
     "retire",

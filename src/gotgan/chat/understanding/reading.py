@@ -183,7 +183,7 @@ class Reading:
             return self.ask_back(Doubt(Reason.NO_SUBJECT if account.unplaced else Reason.UNREAD), ask)
         ask = ask.model_copy(update={"set_aside": questions.set_aside(account, self.message)})
         if not is_solved and account.conditions and built.changes == self.before.changes:  # a yes would change nothing
-            if self._came_to_nothing and not self.message.text.startswith(("거기서", "그럼 거기서")):
+            if self._came_to_nothing and self.message.numerals and not self.message.has("further"):
                 return self.ask_back(Doubt(Reason.UNSUPPORTED), ask, self.before.standing)
             if account.is_whole and not doubted:
                 return self.run(self.sketch, built, ask)
