@@ -74,3 +74,13 @@ def test_every_note_is_traced_for_every_life_and_for_no_data():
                 said.add(name)
                 assert untraced(note.text.ko, [{"text": it.text.ko, "source": it.source} for it in note.figures]) == []
     assert said == set(circumstances.NOTES)
+
+
+def test_pay_that_ends_before_65_is_not_left_to_decide_the_basic_pension():
+    nurse = {"role": "self", "age": 61, "employment": "employee", "retirement_age": 62}
+    nurse |= {"gross_monthly_income": 5_000_000, "national_pension": {"expected_monthly": 980_000}}
+    household = widow(official=300_000_000, members=[nurse])
+
+    # 980,000 + ((300M - 135M) + (50M - 20M)) x 4% / 12
+    assert figures("basic_pension.who", household)["recognised_income_then"].value == 1_630_000
+    assert "기준 안에 듭니다" in rules.answer("basic_pension.who", LAW, household).text.ko

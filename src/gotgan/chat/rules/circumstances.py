@@ -130,8 +130,11 @@ def _basic_pension(facts: Facts) -> Notes:
         line = won("threshold", *facts.threshold)
         key = "basic_under" if income.value <= facts.threshold.value else "basic_over"
         yield _say(key, income=income.figure("recognised_income"), threshold=line)
-        if all(it.age < facts.law["basic_pension.start_age"] for it in facts.people):
+        if (years := facts.law["basic_pension.start_age"] - max(it.age for it in facts.people)) > 0:
             yield _say("basic_later", age=facts.law.figure("basic_pension.start_age"))
+            if (then := facts.years_on(years).recognised_income()) and then.value != income.value:
+                key = "basic_then_under" if then.value <= facts.threshold.value else "basic_then_over"
+                yield _say(key, income=then.figure("recognised_income_then"))
 
 
 @_note

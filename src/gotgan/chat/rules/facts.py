@@ -82,6 +82,13 @@ class Facts:
         self.household, self.law = household, law
         self.people = [Person(household, it, law) for role in Role if (it := household.member(role))]
 
+    def years_on(self, years: int) -> "Facts":
+        """With the pay and pensions of that time, and today's property and law."""
+        later = Facts(self.household, self.law)
+        for person in later.people:
+            person.age += years
+        return later
+
     def person(self, role: Role) -> Person | None:
         return next((it for it in self.people if it.role is role), None)
 

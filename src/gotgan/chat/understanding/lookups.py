@@ -41,7 +41,7 @@ _ACTS = (
 _MOST_NEW_WORDS = 3  # the answer names its rows, so that a wrong guess at these shows
 _SPOKEN_FOR = 70  # from this age, "Dad" is the customer, in the words of a child who helps
 _GENERAL = ("계좌", "account", "accounts", "보험", "insurance", "policy", "policies", "부동산", "property")
-_PARTICLE = re.compile("(?<=..)(에서는|에서|에는|으로|에다|한테|[로에은는이가을를])$")
+_PARTICLE = re.compile("(?<=..)(에서는|에서|에는|으로|에다|한테|[로에은는이가을를])$|(?<=.)에$")
 _AND_THIS = re.compile(r"(?:그럼 |그러면 )?(\w+?)[은는]요?\W*")
 _FOLLOWED_UP = (
     "accounts",
