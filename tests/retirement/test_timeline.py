@@ -126,6 +126,15 @@ def test_a_gift_still_counts_against_the_basic_pension():
     assert (year(result, 70).basic_pension, year(result, 85).basic_pension) == (0, 12 * 349_700)
 
 
+def test_a_tenants_deposit_counts_for_the_basic_pension_only_to_half_the_official_price():
+    def paid(official, deposit):
+        let = FLAT | {"official_value": official * M, "tenant_deposit": deposit * M}
+        return year(lived(made(member(70), savings=20 * M, properties=[let])), 70).basic_pension
+
+    # (2,000M − 135M − 1,000M) × 4% ÷ 12 is over the threshold, and (1,000M − 135M − 500M) × 4% ÷ 12 is well under.
+    assert (paid(2_000, 1_500), paid(1_000, 500) > 0) == (0, True)
+
+
 def test_the_estate_is_taxed_through_both_deaths():
     sections = {"properties": [home(2_000 * M, 0)], "children": [{}, {}], "savings": 0}
     on_the_scale = lambda base: (base * 0.4 - 160 * M if base > 1_000 * M else base * 0.3 - 60 * M) * 0.97  # noqa: E731

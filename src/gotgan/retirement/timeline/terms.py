@@ -102,7 +102,6 @@ def _holdings(situation: Situation, terms: Terms) -> None:
     for span, held in situation.spans:
         for owner, person in enumerate(situation.people):
             terms[person.part]["rent"][span] += 12 * sum(it.monthly_rent * it.shares[owner] for it in held.properties)
-        terms["debt_fixed"][span] += sum(it.deposit_fixed for it in held.properties)
         if held.lease_deposit and situation["inflation_rate"]:  # it keeps its worth only by being topped up
             raised = held.lease_deposit * (1 - terms["half_inflation"][span] ** -2)
             terms["one_off"][span] -= raised
@@ -136,6 +135,9 @@ def _under_the_law(situation: Situation, terms: Terms) -> None:
     terms["property_above_allowance"] = -allowance / np.array(calendar.law_prices[:years])
     for span, held in situation.spans:
         terms["property_above_allowance"][span] += sum(it.official for it in held.properties)
+        if let := [it for it in held.properties if it.deposit_fixed]:  # one deposit is a debt here, and only in part
+            most = law.floats["basic_pension.deposit_share"] * np.array(calendar.law_prices[:years])[span]
+            terms["debt_fixed"][span] += np.max([np.minimum(it.deposit_fixed, it.official * most) for it in let], 0)
     terms["property_above_allowance"] += _gifts_counted(situation, years)
     if not any(held.properties or held.monthly_rent for _, held in situation.spans):
         return
