@@ -154,6 +154,11 @@ CASES = [
     ("큰아들 전세자금 1억 주면 증여세 얼마요 스물여섯이오", 4_850_000),
     ("아기한테 3천만원 한 번에 증여하면 세금 얼마", 970_000),
     ("실업급여 하루 6만원씩 100일이면 얼마", 6_000_000),
+    ("마지막 석달 월급 합이 1500만원이고 10년 다녔으면 실업급여 하루 얼마", 68_100),  # the cap
+    ("65세에 100만원 나올거 5년 땡기면 월 얼마", 700_000),
+    ("결혼 3년 됐고 아빠가 1억 주시면 증여세 얼마", 4_850_000),  # too late for the marriage allowance
+    ("보증금 1000에 월세 55 원룸 복비 얼마", 260_000),  # 0.4% of 1000 + 55 x 100
+    ("전세금 올려줘야 해서 연금저축 1000 깨면 세금 얼마", 1_650_000),
     ("가진 돈 3억으로 얼마짜리 집 살 수 있어요", None),
 ]
 
@@ -227,6 +232,12 @@ def test_each_child_on_file_has_the_allowance_of_its_age():
 def test_a_bare_how_much_follows_the_rule_just_stated():
     assert read("얼마나 받아요?", COUPLE, LAW) is None
     assert read("얼마나 받아요?", COUPLE, LAW, rule="unemployment.who").name == "unemployment-benefit"
+
+
+def test_a_field_is_not_sold_as_an_exempt_home():
+    worked = read("밭을 1억에 사서 20년 갖고 있다 3억에 팔면 양도세 얼마요 농사는 안 지었소", COUPLE, LAW)
+
+    assert 51_078_500 in values(worked)  # (2억 less 30%, less 250만) at 45% less 1,544만, with local tax
 
 
 def test_who_gives_is_told_from_who_receives():

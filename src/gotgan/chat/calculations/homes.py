@@ -13,6 +13,7 @@ from gotgan.law.scales import tiered
 
 REGULATED = r"조정 ?(?:대상)? ?지역|(?<=비)조정|규제 ?지역|투기 ?과열|서울|강남|regulated|seoul"
 _SQUARE_METRES_A_PYEONG = 3.3058
+_LIVED_THROUGHOUT = r"(?:계속|쭉|줄곧|내내) ?(?:[산살]|거주)|lived (?:there|in it) (?:ever since|throughout)"
 _MOST_OFF = 3
 _HOMES = {
     "1주택|일주택|한 ?채|1채|only home|one home": 1,
@@ -32,10 +33,10 @@ def _homes_held(sheet: Sheet) -> Fact | None:
     return Fact(len(facts.homes), facts.rows("properties", facts.homes)) if facts and facts.homes else None
 
 
-def _kind(sheet: Sheet, held: Property | None = None, commercial: str = "상가|건물|shop") -> str | None:
+def _kind(sheet: Sheet, held: Property | None = None, commercial: str = "상가|건물|공장|사무실|창고|shop") -> str | None:
     if held and held.type in ("land", "commercial"):
         return sheet.chosen("property_type", held.type, sheet.facts.rows("properties", [held]) if sheet.facts else None)
-    return sheet.choose("property_type", farmland="농지|논밭|farm", land="토지|땅|\\bland", commercial=commercial)
+    return sheet.choose("property_type", farmland="농지|밭|(?<![가-힣])논[을이 ]|과수원|farm", land="토지|땅|임야|대지|\\bland", commercial=commercial)
 
 
 def _is_near_its_value(sheet: Sheet, held: Property) -> bool:
@@ -65,10 +66,15 @@ def _gains(sheet: Sheet) -> Sentence:
     else:
         lived = sheet.given.get("years_lived_in")
         bought_on = sheet.years_ago(sheet.get("years_held", default=lived and lived.value(Measure.YEARS)))
-    never_lived = Fact(0, sheet.stated) if sheet.mentions("거주|살지|lived") is False else None
-    lived_in = never_lived or sheet.of_property(held, "years_lived_in")
+    lived_as_said = Fact(0, sheet.stated) if sheet.mentions("거주|살지|lived") is False else None
+    if not lived_as_said and sheet.mentions(_LIVED_THROUGHOUT):
+        lived_as_said = Fact(age_on(bought_on, sheet.law.day), sheet.stated)
+    lived_in = lived_as_said or sheet.of_property(held, "years_lived_in")
     joint = sheet.flag("joint", "공동 ?명의|joint", sheet.of_property(held, "joint"))
     regulated = sheet.flag("regulated_area_when_sold", REGULATED, sheet.of_property(held, "regulated"))
+    if sheet.mentions("농사|자경|경작"):
+        raise Cannot(say("cannot.farmed"))
+    never_farmed = sheet.mentions("농사|자경|경작") is False
     homes = _homes_held(sheet) if held else None
     if not held and sheet.mentions("오피스텔|officetel") and sheet.facts and (home := sheet.facts.residence):
         homes = Fact(max(len(sheet.facts.homes), 2), sheet.facts.rows("properties", [home]))  # it is beside their home
@@ -80,6 +86,7 @@ def _gains(sheet: Sheet) -> Sentence:
         property_type=_kind(sheet, held),
         homes_in_household=_homes_stated(sheet, "homes_in_household", homes),
         regulated_area_when_sold=regulated,
+        idle_land=sheet.flag("idle_land", "비사업용", Fact(True, sheet.stated) if never_farmed else None),
         owners=2 if joint else None,
     ).statement
 
@@ -204,7 +211,7 @@ def _other_income(sheet: Sheet) -> Fact | None:
     return computed("other_income", round(pay + pension + financial), person.source, interest)
 
 
-_PROPERTY = "tax property house_price official_price one_home many_homes officetel regulated"
+_PROPERTY = "tax property house_price official_price one_home many_homes officetel regulated transfer move_house together"
 _HELD = f"{_PROPERTY} joint"
 _HOLDING = (
     Slot("last_year_official_price", Measure.WON, before="작년|지난해|last year"),
@@ -217,7 +224,7 @@ CALCULATIONS = (
     Calculation(
         "capital-gains-tax",
         ("gains_tax", "sell home tax", "sell property tax", "sell officetel tax"),
-        f"{_PROPERTY} sell buy residence joint title expenses long_holding surcharge move_house tax_free deduction",
+        f"{_PROPERTY} sell buy residence joint title expenses long_holding surcharge move_house tax_free deduction farming",
         (
             Slot(
                 "new_price", Measure.WON, after="^(?:짜리)?[가-힣 ]{0,6}(?:사면|사려|살 |로 (?:이사|옮|가))"

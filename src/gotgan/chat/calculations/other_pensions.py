@@ -195,7 +195,7 @@ CALCULATIONS = (
     Calculation(
         "home-pension",
         ("home_pension",),
-        "house_price official_price mortgage loan debt lifelong one_home residence joint",
+        "house_price official_price mortgage loan debt lifelong one_home residence joint together",
         (
             Slot("official_price", Measure.WON, before=OFFICIAL),
             Slot("mortgage", Measure.WON, before="대출|주담대|빚|mortgage"),

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from gotgan.base.figures import Figure, Sentence, Source, Unit
@@ -23,7 +23,7 @@ from gotgan.chat.rules.facts import Fact, Facts
 from gotgan.chat.rules.figures import basis
 from gotgan.chat.rules.finding import following
 from gotgan.chat.rules.subjects import is_about_others, settled, usual_pension
-from gotgan.chat.rules.words import Rank, Reading, vocabulary
+from gotgan.chat.rules.words import Rank, Reading, Word, vocabulary
 from gotgan.household.model import Household
 from gotgan.language import Kind
 from gotgan.law import InForce
@@ -49,10 +49,14 @@ _TRAILS_OFF = re.compile(  # 3억 증여하면 증여세는? Total tax owed?
     r"|(?:^|[.!] )(?!(?:is|are|do|does|can|will|would|should|am|must|if)\b)[a-z](?:[^.?가-힣]|\.\d)*\?$"
 )
 _OF_THEIR_OWN = re.compile(r"(?<![가-힣])(?:제가|내가|우리|저희) .*면 [가-힣]+\??$")  # 제가 지금 죽으면 상속세는?
+_A_SUM_AT_AN_AGE = re.compile(r"\d ?[세살](?:에|부터)[가-힣 ]{0,6}\d[\d만원 ]*(?:나[오올온와]|받|타)")
+_USES_THE_LIMIT = re.compile(r"한도[를에]?(?:까지)? ?(?:\d[\d만원]* ?)?(?:다 |꽉|채|쓰|넣)")
+_A_REASON = re.compile(r"[^\d.?]*(?:필요해서|급해서|야 ?(?:해서|돼서)|때문에|땜에|느라)")  # why, which changes no sum
 _DENIED_PERIOD = re.compile(r" ?(?:이?내|안|간|동안)[가-힣 ]{0,12}없")  # 10년 내 증여 없고
 _PLAIN_QUALIFIERS = {"법정", "일반", "예상", "지역", "정기", "현금", "최종"}
+_SPENT_ON = {"jeonse", "living_costs", "marriage", "car", "buy", "debt", "loan", "repay", "business", "move_house"}
 # Parts of a story that change no sum.
-_HARMLESS = {"look_up", "illness", "dementia", "mandatory_retirement", "homemaker"}
+_HARMLESS = {"look_up", "illness", "dementia", "mandatory_retirement", "homemaker", "on_file"}
 _YES = re.compile(r"(?:네|예|응|ㅇㅇ|맞|그렇|그래|있|yes|yeah|it is)")
 _NO = re.compile(r"(?:아니|아뇨|아닙|아님|ㄴㄴ|없|no\b)")
 _NOTHING = re.compile(r"(?:없|안 ?살|none\b|nothing|zero)")
@@ -76,7 +80,7 @@ def read(
     """
     if len(message) > _LONGEST:
         return None
-    readings = [settled(vocabulary().read(it), usual_pension(household)) for it in (*earlier, message)]
+    readings = [settled(_of_a_pension(vocabulary().read(it)), usual_pension(household)) for it in (*earlier, message)]
     if rule and not earlier and readings[0].notions <= _A_BARE_HOW_MUCH and not readings[0].unknown:
         readings = [following(readings[0], rule)]
     for first in reversed(range(len(readings))):
@@ -85,9 +89,18 @@ def read(
     return None
 
 
+def _of_a_pension(reading: Reading) -> Reading:
+    """65세에 138만원 나올 것을 당기면 is about a pension, though it names none."""
+    if not _A_SUM_AT_AN_AGE.search(reading.text) or not reading.notions & {"early", "defer"}:
+        return reading
+    if "retire" in reading.notions or any(vocabulary().ranks[it] is Rank.SCHEME for it in reading.notions):
+        return reading
+    return replace(reading, known=(*reading.known, Word("pension", "", -1)))
+
+
 def _asked_for(reading: Reading) -> Calculation | None:
     notions, text, said = reading.notions, reading.text, said_in(reading.text)
-    has_a_sum = any(it.quantity.kind in (Kind.MONEY, Kind.NUMBER) for it in said)
+    has_a_sum = any(it.quantity.kind in (Kind.MONEY, Kind.NUMBER) or it.typed.endswith("등") for it in said)
     asks_a_sum = (
         notions & _ASKS_A_SUM
         or ((has_a_sum or _OF_THEIR_OWN.search(text)) and _TRAILS_OFF.search(text))
@@ -97,6 +110,8 @@ def _asked_for(reading: Reading) -> Calculation | None:
         return None
     # 혼인공제 해당 없음 states a fact, and 퇴직하면 얼마 asks for a sum, whatever else the words could ask.
     of_a_rule = notions & (_ASKS_A_RULE & {"limit"} if has_a_sum and notions & {"amount", "formula"} else _ASKS_A_RULE)
+    if _USES_THE_LIMIT.search(text):
+        of_a_rule -= {"limit"}
     fitting = [
         it
         for it in CALCULATIONS
@@ -124,10 +139,14 @@ def _uncovered(calculation: Calculation, reading: Reading) -> list[str]:
     ranks, covered = vocabulary().ranks, _covered(calculation)
     decisive = [it for it in reading.known if ranks[it.meaning] in (Rank.SCHEME, Rank.POINT)]
     first_meanings = {it.start: it for it in reversed(decisive)}.values()  # not what a word merely implies
+    reason, numerals = _A_REASON.match(reading.text), [it.quantity.span for it in said_in(reading.text)]
     words = [
         it.typed
         for it in first_meanings
-        if it.meaning not in covered and not is_denied(reading.text, it.start, it.start + len(it.typed))
+        if it.meaning not in covered
+        and not is_denied(reading.text, it.start, it.start + len(it.typed))
+        and not (reason and it.start < reason.end() and it.meaning in _SPENT_ON)
+        and not any(span.start < it.start < span.end for span in numerals)  # 마흔둘이고
     ]
     schemes = {it.start for it in decisive if ranks[it.meaning] is Rank.SCHEME}
     words += [

@@ -148,7 +148,7 @@ CALCULATIONS = (
             "pension_account deduction",
             "pension_account pay tax cut",
         ),
-        f"{_ACCOUNTS} tax global_tax wage work business isa transfer maturity",
+        f"{_ACCOUNTS} tax global_tax lump_sum wage work business isa transfer maturity",
         (
             Slot("yearly_income", Measure.YEARLY, before=f"총급여|{PAY}"),
             Slot(
@@ -169,7 +169,7 @@ CALCULATIONS = (
     ),
     Calculation(
         "yearly-limit",
-        ("withdrawal_limit",),
+        ("withdrawal_limit", "pension_account limit as_pension"),
         f"{_ACCOUNTS} limit as_pension severance deposit valuation withdraw",
         (Slot("balance", Measure.WON, loose=True), Slot("drawing_year", Measure.YEARS, after="^ ?[차째]")),
         _yearly_limit,
@@ -249,7 +249,7 @@ CALCULATIONS = (
     Calculation(
         "interest",
         ("deposit interest", "interest tax", "dividend tax", "deposit maturity", "deposit take_home"),
-        "tax deposit interest financial_income maturity take_home withheld savings_bank lump_sum",
+        "tax deposit interest financial_income maturity take_home withheld savings_bank lump_sum severance",
         (
             Slot("interest", Measure.WON, before="(?:이자|배당금?)[가이]? ?(?=$|연)|interest of"),
             Slot("deposited", Measure.SUM, loose=True),

@@ -21,12 +21,13 @@ _PER = re.compile(r" ?(?:(?:a|per|each|every|/) ?|(?=monthly|yearly))(?:(month)|
 _IDIOM = re.compile(
     r"(?<![\d가-힣])(?:한 ?달|1달|한 ?해|하루|한 ?번|한 ?곳|한 ?군데|두 ?분)(?:에|마다)?"
     r"|(?<!\d)[1일] ?년(?:에(?! ?걸)| ?(?=세금|원리금|이자|치))"
+    r"|(?:마지막|퇴직 ?전|최근|직전) ?(?:석 ?달|3 ?개월)|last (?:three|3) months"
     r"|1세대|1가구|[123] ?주택|[한두세123] ?채|m2"
     r"|[첫두세] ?번째(?= ?[집주아])|(?:first|second)(?= (?:and|home|house))|둘 ?다|하나|4대 ?보험|사대 ?보험"
 )
 # A bare number is an age after a person, or after "at".
 _BEFORE_AN_AGE = re.compile(
-    r"(?:(?<![가-힣])(?:[저나제내]|아내|남편|집사람|와이프|신랑|배우자|나이)[은는이가]?|\b(?:is|am|are|at|aged|i'm)) ?$"
+    r"(?:(?<![가-힣])(?:[저나제내]|아내|남편|집사람|와이프|신랑|배우자|나이)[은는이가]?|\b(?:is|am|are|at|aged|i'm|both)) ?$"
 )
 _BEFORE_A_RATE = re.compile(r"(?:금리|이율)[은는이가]? ?(?:연 ?)?$")
 _A_YEARS_INCOME = 15_000_000  # from here, pay or a pension with no period stated is a year's
@@ -133,6 +134,7 @@ def said_in(text: str) -> list[Said]:
     """`text` is normalised."""
     text = _CHILDREN.sub(lambda it: f"{it[1]} {_FEW[it[2]]}명 ", text)
     text = re.sub(r"(?<=\d) ?m2", "제곱미터", text)
+    text = text.replace("삼십일 ", "30일 ").replace("원룸", "방")  # not the number 31, and not won
     idioms = [it.span() for it in _IDIOM.finditer(text)]
     found = [it for it in quantities(text) if not any(start <= it.span.start < end for start, end in idioms)]
     starts = [0, *(it.span.end for it in found)]

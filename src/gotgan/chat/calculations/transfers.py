@@ -78,6 +78,8 @@ def _gift(sheet: Sheet) -> Sentence:
     giver = sheet.chosen("giver", _giver(sheet))
     minors = _minors(sheet, giver, int(recipients))
     from_above = giver in ("parent", "grandparent")  # only their gifts have the allowance
+    if (since := sheet.optional("years_since_wedding")) is not None:
+        sheet.answered[_OF_A_WEDDING] = from_above and since <= sheet.law["gifts_terms.marriage_window"]
     if from_above and sheet.mentions(_MARRIED) and _OF_A_WEDDING not in sheet.answered:
         raise Missing(_OF_A_WEDDING)
     wedding = sheet.flag(_OF_A_WEDDING, _WEDDING if from_above else "")
@@ -232,7 +234,7 @@ _ESTATE = (
     Slot("real_estate", Measure.WON, before="(?:집|아파트|부동산|땅)[이은]? ?$"),
     Slot("savings", Measure.WON, before="(?:예금|적금|금융 ?[재자]산|주식)[이은]? ?$"),
     Slot("estate", Measure.WON, loose=True),
-    Slot("adult_children", Measure.COUNT, before="자녀|자식|애들|아이|아들|딸|형제|남매", after="^ ?(?:children|kids)"),
+    Slot("adult_children", Measure.COUNT, before="자녀|자식|애들|아이|아들|딸|형제|남매", after="^ ?(?:adult |grown )?(?:child|kids|sons|daughters)"),
 )
 _OF_AN_ESTATE = """inheritance_tax death tax property loan debt deposit funeral cohabit beforehand gift deduction
 house_price one_home together legal_share tax_credit shares fund lump_sum residence will"""
@@ -260,6 +262,7 @@ CALCULATIONS = (
                 after="^[을를 ]*(?:줬|준 적|받았|했)",
             ),
             Slot("gift", Measure.WON, loose=True),
+            Slot("years_since_wedding", Measure.YEARS, before="(?:결혼|혼인 ?신고|출산)[한 지은]*$"),
             Slot("years_since_gift", Measure.YEARS, after="^ ?(?:전|ago)"),
             Slot("recipients", Measure.COUNT, "아들|딸|자녀|자식|애들|아이|손[주자]", "^ ?(?:에게|한테|children|kids)"),
             Slot("share", Measure.SHARE, loose=True),

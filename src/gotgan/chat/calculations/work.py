@@ -13,6 +13,8 @@ _ALL_TOLD = r"(?:위로금|명퇴금|퇴직금)[가-힣]{0,2} ?(?:다 )?(?:포�
 
 
 def _pay(sheet: Sheet) -> float:
+    if "pay_in_last_3_months" in sheet.given:
+        return float(sheet.get("pay_in_last_3_months")) / 3
     return float(sheet.get("monthly_pay", sheet.of_person(lambda it: it.pay or None)))
 
 
@@ -145,6 +147,9 @@ def _care(sheet: Sheet) -> Sentence:
 
 
 _MONTHLY_PAY = Slot("monthly_pay", Measure.MONTHLY, before=PAY, loose=True)
+_QUARTERS_PAY = Slot(
+    "pay_in_last_3_months", Measure.WON, before=r"(?:석 ?달|3 ?개월)[가-힣 ]{0,10}(?:합|총)[가-힣 ]*|months[a-z' ]*total"
+)
 _AGE = Slot("age", Measure.AGE, loose=True)
 _OTHER_INCOME = (
     Slot("monthly_pension", Measure.MONTHLY, before="연금|pension"),
@@ -166,7 +171,7 @@ CALCULATIONS = (
     Calculation(
         "severance-tax",
         ("severance tax", "severance take_home"),
-        "severance_tax lump_sum work redundancy withheld as_pension irp pension_account business resign wage_peak",
+        "severance_tax lump_sum work redundancy withheld as_pension irp pension_account cancel business resign wage_peak",
         (
             Slot("payout", Measure.WON, before="위로금|명퇴금|payout"),
             Slot("amount", Measure.WON, before="퇴직금|severance", loose=True),
@@ -178,9 +183,10 @@ CALCULATIONS = (
     Calculation(
         "severance-pay",
         ("severance",),
-        "wage work business resign jobless contract_end lump_sum",
+        "wage work business resign jobless contract_end lump_sum beforehand",
         (
             Slot("yearly_bonus", Measure.YEARLY, before="상여|보너스|bonus"),
+            _QUARTERS_PAY,
             _MONTHLY_PAY,
             Slot("years", Measure.YEARS, loose=True),
         ),
@@ -191,6 +197,7 @@ CALCULATIONS = (
         ("unemployment",),
         "wage work jobless contract_end record insurance redundancy closure",
         (
+            _QUARTERS_PAY,
             _MONTHLY_PAY,
             _AGE,
             Slot("years_insured", Measure.YEARS, loose=True),
@@ -212,8 +219,8 @@ CALCULATIONS = (
     ),
     Calculation(
         "other-income-premium",
-        ("employee_member health", "wage health", "work health"),
-        f"{_INSURED} wage work employee_member",
+        ("employee_member health", "wage health", "work health", "employee_member premium"),
+        f"{_INSURED} wage work employee_member insured_income",
         _OTHER_INCOME,
         _on_other_income,
         cue=r"직장인|회사원|직장 ?(?:가입|다니)|월급 ?(?:외|말고)|보수 ?외|employee",
@@ -245,7 +252,7 @@ CALCULATIONS = (
     Calculation(
         "long-term-care",
         ("care", "home_care", "nursing_home"),
-        "grade copay meals relief welfare dementia",
+        "grade copay meals relief welfare dementia cohabit",
         (
             Slot("grade", Measure.GRADE, before="grade", loose=True),
             Slot("days", Measure.DAYS, loose=True),

@@ -30,11 +30,11 @@ _OFFERED = 3
 _LONGEST = 600  # characters read, from the end
 _NEVER_A_RULE = {"the_plan", "special_case", "which_is_better"}
 _WHAT_IF = re.compile(r"^[^?]*면(?:요| ?어[떻찌][가-힣 ]{0,7})?[?. ]*$|^what if")
-_A_SUM = re.compile(r"\d ?(?:[만천억]|[mb]illion|m\b)|[천백]만")
+_A_SUM = re.compile(r"\d ?(?:[만천억]|[mb]illion|m\b)|[천백]만|\d등급")
 _ASKS_WHAT_IT_COMES_TO = re.compile(
     r"(?:세금|[가-힣]세|세액|보험료|건보료|부담금|환급액?|이자)[은는이가을를]?"
     r"(?:요?\?|[가-힣 ]{0,8}얼마(?!까지|부터|를| ?이[상하]| ?넘))"
-    r"|how much (?:\w+ )?tax|tax (?:owed|due)|total tax"
+    r"|how much (?:\w+ )?tax|tax (?:owed|due)|total tax|계산(?:해| 부탁| 좀)|(?:fee|tax|premium) on [a-z ]*\d"
 )
 
 

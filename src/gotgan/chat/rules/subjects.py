@@ -10,7 +10,8 @@ _PENSIONS = ("occupational", "basic_pension", "home_pension", "pension_account",
 # These belong to a public pension, which is the household's usual one unless another is named.
 _OF_A_PUBLIC_PENSION = {"pension", "survivor", "split", "early_pension", "deferred_pension"}
 _NOT_OF_THE_BASIC_PENSION = {"early", "early_pension", "defer", "deferred_pension", "record", "back_payment", "split"}
-_OF_THE_EARNINGS_TEST = re.compile("재직|현직|소득 ?활동|a값")
+# The earnings test, or more a month than the basic pension ever pays.
+_OF_THE_NATIONAL_PENSION = re.compile(r"재직|현직|소득 ?활동|a값|노령연금[을이]? ?(?:월 ?)?(?:[5-9]\d|[12]\d\d)(?![\d%세살년프])")
 _OTHERS = {"acquaintance", "sibling", "parent"}
 
 
@@ -26,7 +27,7 @@ def usual_pension(household: Household | None, spoken_of: Set[str] = frozenset()
 def settled(reading: Reading, usual: str = "national_pension") -> Reading:
     """With 연금 and 노령연금 replaced by the scheme meant. To most people 노령연금 is the basic pension."""
     notions = reading.notions
-    is_national = notions & _NOT_OF_THE_BASIC_PENSION or _OF_THE_EARNINGS_TEST.search(reading.text)
+    is_national = notions & _NOT_OF_THE_BASIC_PENSION or _OF_THE_NATIONAL_PENSION.search(reading.text)
     old_age = "national_pension" if is_national else "basic_pension"
     known = [it._replace(meaning=old_age) if it.meaning == "old_age" else it for it in reading.known]
     named = {it.meaning for it in known}
