@@ -69,6 +69,10 @@ def test_a_follow_up_keeps_the_scheme():
     assert sure("그럼 신청은 어디서 해요?", None, "home_pension.what") == "home_pension.apply"
 
 
+def test_a_follow_up_that_only_names_a_thing_keeps_what_was_asked():
+    assert sure("그러면 기초연금은요?", None, "national_pension.start_age") == "basic_pension.age"
+
+
 def test_spelling_spacing_and_separate_letters_do_not_matter():
     for typed in (
         "국민연굼 지급일 며칠이에요",

@@ -33,10 +33,17 @@ def _homes_held(sheet: Sheet) -> Fact | None:
     return Fact(len(facts.homes), facts.rows("properties", facts.homes)) if facts and facts.homes else None
 
 
-def _kind(sheet: Sheet, held: Property | None = None, commercial: str = "상가|건물|공장|사무실|창고|shop") -> str | None:
+def _kind(
+    sheet: Sheet, held: Property | None = None, commercial: str = "상가|건물|공장|사무실|창고|shop"
+) -> str | None:
     if held and held.type in ("land", "commercial"):
         return sheet.chosen("property_type", held.type, sheet.facts.rows("properties", [held]) if sheet.facts else None)
-    return sheet.choose("property_type", farmland="농지|밭|(?<![가-힣])논[을이 ]|과수원|farm", land="토지|땅|임야|대지|\\bland", commercial=commercial)
+    return sheet.choose(
+        "property_type",
+        farmland="농지|밭|(?<![가-힣])논[을이 ]|과수원|farm",
+        land="토지|땅|임야|대지|\\bland",
+        commercial=commercial,
+    )
 
 
 def _is_near_its_value(sheet: Sheet, held: Property) -> bool:
@@ -211,7 +218,9 @@ def _other_income(sheet: Sheet) -> Fact | None:
     return computed("other_income", round(pay + pension + financial), person.source, interest)
 
 
-_PROPERTY = "tax property house_price official_price one_home many_homes officetel regulated transfer move_house together"
+_PROPERTY = (
+    "tax property house_price official_price one_home many_homes officetel regulated transfer move_house together"
+)
 _HELD = f"{_PROPERTY} joint"
 _HOLDING = (
     Slot("last_year_official_price", Measure.WON, before="작년|지난해|last year"),
@@ -224,7 +233,7 @@ CALCULATIONS = (
     Calculation(
         "capital-gains-tax",
         ("gains_tax", "sell home tax", "sell property tax", "sell officetel tax"),
-        f"{_PROPERTY} sell buy residence joint title expenses long_holding surcharge move_house tax_free deduction farming",
+        f"{_PROPERTY} sell buy residence joint title expenses long_holding surcharge tax_free deduction farming",
         (
             Slot(
                 "new_price", Measure.WON, after="^(?:짜리)?[가-힣 ]{0,6}(?:사면|사려|살 |로 (?:이사|옮|가))"

@@ -89,7 +89,8 @@ CALCULATIONS = (
         "home_care nursing_home grade copay dementia wage limit",
         (Slot("grade", Measure.GRADE, before="grade", loose=True), Slot("care_fees", Measure.MONTHLY, loose=True)),
         _copay,
-        cue=r"^(?=.*(?:부담|copay|내[요나]|냅|내 ?돈|나가))(?=.*(?:\d ?[만원]|월 ?\d\d|won|한도.{0,5}(?:다 |꽉|채|쓰)))",
+        cue=r"^(?=.*(?:부담|copay|내[요나]|냅|내 ?돈|나가))"
+        r"(?=.*(?:\d ?[만원]|월 ?\d\d|won|한도.{0,5}(?:다 |꽉|채|쓰)))",
         quotes=("care.home_share", "care.facility_share"),
     ),
 )

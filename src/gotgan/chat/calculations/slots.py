@@ -27,7 +27,8 @@ _IDIOM = re.compile(
 )
 # A bare number is an age after a person, or after "at".
 _BEFORE_AN_AGE = re.compile(
-    r"(?:(?<![가-힣])(?:[저나제내]|아내|남편|집사람|와이프|신랑|배우자|나이)[은는이가]?|\b(?:is|am|are|at|aged|i'm|both)) ?$"
+    r"(?:(?<![가-힣])(?:[저나제내]|아내|남편|집사람|와이프|신랑|배우자|나이)[은는이가]?"
+    r"|\b(?:is|am|are|at|aged|i'm|both)) ?$"
 )
 _BEFORE_A_RATE = re.compile(r"(?:금리|이율)[은는이가]? ?(?:연 ?)?$")
 _A_YEARS_INCOME = 15_000_000  # from here, pay or a pension with no period stated is a year's

@@ -234,7 +234,12 @@ _ESTATE = (
     Slot("real_estate", Measure.WON, before="(?:집|아파트|부동산|땅)[이은]? ?$"),
     Slot("savings", Measure.WON, before="(?:예금|적금|금융 ?[재자]산|주식)[이은]? ?$"),
     Slot("estate", Measure.WON, loose=True),
-    Slot("adult_children", Measure.COUNT, before="자녀|자식|애들|아이|아들|딸|형제|남매", after="^ ?(?:adult |grown )?(?:child|kids|sons|daughters)"),
+    Slot(
+        "adult_children",
+        Measure.COUNT,
+        before="자녀|자식|애들|아이|아들|딸|형제|남매",
+        after="^ ?(?:adult |grown )?(?:child|kids|sons|daughters)",
+    ),
 )
 _OF_AN_ESTATE = """inheritance_tax death tax property loan debt deposit funeral cohabit beforehand gift deduction
 house_price one_home together legal_share tax_credit shares fund lump_sum residence will"""

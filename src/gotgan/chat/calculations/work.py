@@ -148,7 +148,9 @@ def _care(sheet: Sheet) -> Sentence:
 
 _MONTHLY_PAY = Slot("monthly_pay", Measure.MONTHLY, before=PAY, loose=True)
 _QUARTERS_PAY = Slot(
-    "pay_in_last_3_months", Measure.WON, before=r"(?:석 ?달|3 ?개월)[가-힣 ]{0,10}(?:합|총)[가-힣 ]*|months[a-z' ]*total"
+    "pay_in_last_3_months",
+    Measure.WON,
+    before=r"(?:석 ?달|3 ?개월)[가-힣 ]{0,10}(?:합|총)[가-힣 ]*|months[a-z' ]*total",
 )
 _AGE = Slot("age", Measure.AGE, loose=True)
 _OTHER_INCOME = (
@@ -171,7 +173,8 @@ CALCULATIONS = (
     Calculation(
         "severance-tax",
         ("severance tax", "severance take_home"),
-        "severance_tax lump_sum work redundancy withheld as_pension irp pension_account cancel business resign wage_peak",
+        """severance_tax lump_sum work redundancy withheld as_pension irp pension_account cancel business resign
+        wage_peak""",
         (
             Slot("payout", Measure.WON, before="위로금|명퇴금|payout"),
             Slot("amount", Measure.WON, before="퇴직금|severance", loose=True),

@@ -30,6 +30,7 @@ _OFFERED = 3
 _LONGEST = 600  # characters read, from the end
 _NEVER_A_RULE = {"the_plan", "special_case", "which_is_better"}
 _WHAT_IF = re.compile(r"^[^?]*면(?:요| ?어[떻찌][가-힣 ]{0,7})?[?. ]*$|^what if")
+_AND_THIS = re.compile(r"(?:그럼|그러면)? ?[가-힣a-z ]{2,10}[은는]요?\??")
 _A_SUM = re.compile(r"\d ?(?:[만천억]|[mb]illion|m\b)|[천백]만|\d등급")
 _ASKS_WHAT_IT_COMES_TO = re.compile(
     r"(?:세금|[가-힣]세|세액|보험료|건보료|부담금|환급액?|이자)[은는이가을를]?"
@@ -80,10 +81,13 @@ def find(message: str, household: Household | None = None, previous: str | None 
 
 
 def following(reading: Reading, previous: str | None) -> Reading:
-    """With the scheme of the entry last answered, if it names none."""
-    if not reading.known or _schemes(reading.notions):
+    """With the last entry's scheme if it names none, and with what was asked if it only names a thing: 요양원은요?"""
+    if not (reading.known and previous and _about(previous)):
         return reading
-    return replace(reading, known=(*reading.known, *(Word(it, "", -1) for it in sorted(_about(previous)))))
+    carried = set() if _schemes(reading.notions) else set(_about(previous))
+    if _AND_THIS.fullmatch(reading.text):
+        carried |= {it for it in read(entry(previous).question.ko).notions if vocabulary().ranks[it] is Rank.MANNER}
+    return replace(reading, known=(*reading.known, *(Word(it, "", -1) for it in sorted(carried))))
 
 
 def _about(entry_id: str | None) -> frozenset[str]:

@@ -11,7 +11,9 @@ _PENSIONS = ("occupational", "basic_pension", "home_pension", "pension_account",
 _OF_A_PUBLIC_PENSION = {"pension", "survivor", "split", "early_pension", "deferred_pension"}
 _NOT_OF_THE_BASIC_PENSION = {"early", "early_pension", "defer", "deferred_pension", "record", "back_payment", "split"}
 # The earnings test, or more a month than the basic pension ever pays.
-_OF_THE_NATIONAL_PENSION = re.compile(r"재직|현직|소득 ?활동|a값|노령연금[을이]? ?(?:월 ?)?(?:[5-9]\d|[12]\d\d)(?![\d%세살년프])")
+_OF_THE_NATIONAL_PENSION = re.compile(
+    r"재직|현직|소득 ?활동|a값|노령연금[을이]? ?(?:월 ?)?(?:[5-9]\d|[12]\d\d)(?![\d%세살년프])"
+)
 _OTHERS = {"acquaintance", "sibling", "parent"}
 
 
