@@ -41,10 +41,8 @@ _OPTIONS = {"error_model": "numpy", "fastmath": set(_FLAGS), "_nrt": False}
 
 def optimised(build: Build) -> llvm.ModuleRef:
     entry = _entry(build)
-    # Left to itself, LLVM uses only half of an Intel processor's widest vectors.
-    text = re.sub(r"(?m)^(attributes #\d+ = \{)", r'\1 "prefer-vector-width"="512"', entry.inspect_llvm())
     # Once inlined, the entry's handling of exceptions falls away, and with it the last call into Numba.
-    module = llvm.parse_assembly(re.sub(r"\bnoinline\b", "alwaysinline", text))
+    module = llvm.parse_assembly(re.sub(r"\bnoinline\b", "alwaysinline", entry.inspect_llvm()))
     for it in (*module.functions, *module.global_variables):
         if it.name == entry.native_name:
             it.name = ENTRY

@@ -82,8 +82,9 @@ def host() -> Any:
     llvm.initialize_native_asmprinter()
     target = llvm.Target.from_triple(llvm.get_process_triple())
     features = llvm.get_host_cpu_features()
-    if "avx2" in features:  # such instructions are slower than one load after another
-        features.update({"prefer-no-gather": True, "prefer-no-scatter": True})
+    if "avx2" in features:
+        # A gather is slower than one load after another, and LLVM would use half of an Intel processor's vectors.
+        features.update({"prefer-no-gather": True, "prefer-no-scatter": True, "prefer-256-bit": False})
     return target.create_target_machine(llvm.get_host_cpu_name(), features.flatten(), 3, jit=True)
 
 
