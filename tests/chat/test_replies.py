@@ -414,3 +414,14 @@ def test_loans_are_weighed_only_as_far_as_savings_go_and_the_dearest_is_named_fi
 
     assert "카드론" in reply.split("\n")[0] and "15.9%" in reply.split("\n")[0]
     assert "카드론 전액" in reply and "주담대 전액" not in reply and "900만" in reply
+
+
+def test_a_basic_pension_paid_while_still_working_is_given_for_this_year(app):
+    farmer = {"role": "self", "age": 74, "employment": "self_employed", "retirement_age": 78}
+    farmer |= {"gross_monthly_income": 900_000, "national_pension": {"expected_monthly": 380_000}}
+    means = {"accounts": [{"name": "통장", "kind": "checking", "balance": 20_000_000}], "properties": [], "loans": []}
+    talk = Talk(app, members=[farmer], plan={"monthly_expense": 1_200_000}, **means)
+
+    reply = talk.reply("지금 기초연금 얼마 받고 있지")
+
+    assert reply.startswith("74세의 기초연금") and "35만 원" in reply

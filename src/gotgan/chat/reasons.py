@@ -160,10 +160,12 @@ def _around(subject: str, age: int, simulation: Simulation) -> Sentence | None:
     retired = [row for row in simulation.years if not row.earnings]
     if subject == "health_premium" and retired and retired[0].age < age and not retired[0].health_premium:
         return say("why.free_before", age=_age(age))
-    now = next(row.national_pension for row in simulation.years if row.age == age)
-    most = max(simulation.years, key=lambda row: about(row.national_pension / 12))
-    if subject == "national_pension" and most.age > age and most.national_pension > now * _A_SECOND_PENSION:
-        monthly = Figure.of("monthly_pension", about(most.national_pension / 12), Unit.WON_PER_MONTH, _SIMULATED)
+    now = next(getattr(row, subject) for row in simulation.years if row.age == age)
+    if subject != "national_pension" and not (subject == "basic_pension" and now):
+        return None
+    most = max(simulation.years, key=lambda row: about(getattr(row, subject) / 12))
+    if most.age > age and getattr(most, subject) > now * _A_SECOND_PENSION:
+        monthly = Figure.of("monthly_pension", about(getattr(most, subject) / 12), Unit.WON_PER_MONTH, _SIMULATED)
         return say("why.more_later", age=_age(most.age), monthly=monthly)
     return None
 
@@ -260,6 +262,8 @@ def _finding(finding: Finding, household: Household) -> Sentence:
 
 def _year_of_interest(subject: str, simulation: Simulation) -> int:
     """The first in which someone who has retired pays it or gets it, which for the retired is this year."""
+    if subject == "basic_pension" and simulation.years[0].basic_pension:
+        return simulation.years[0].age  # it is paid already, at work or not
     usual = (row for row in simulation.years if not (row.earnings or row.one_off or row.shortfall))
     first = next((row for row in usual if getattr(row, subject)), None)
     # A 기초연금 that begins only once savings are gone would hide that there is none at first.

@@ -307,3 +307,13 @@ def test_a_basic_pension_due_today_is_given_as_it_stands_though_another_action_w
     # 2,200,000 + 620,000 + 64,000 of interest + (275M - 85M + 30M) x 4% / 12 is 3,617,000, and the limit 3,952,000.
     assert claim.value("income") == pytest.approx(3_617_000, rel=0.01)
     assert claim.won == 280_000  # 349,700 x 1.5, less two thirds of the pension's A part of 367,000
+
+
+def test_money_already_left_over_counts_towards_saving_more():
+    def remedies(spending):
+        data = one(worker(34, 3_000_000, 65, pension=850_000), cashflow=months_of(2_650_000, spending))
+        plan = {"monthly_expense": 2_000_000, "monthly_saving": 0}
+        return {it.code: it.amount for it in draft(data | {"plan": plan}).remedies}
+
+    assert remedies(1_400_000)["SAVE_MORE"] > 600_000  # a fifth of the pay
+    assert "SAVE_MORE" not in remedies(2_650_000)

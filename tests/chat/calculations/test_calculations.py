@@ -292,3 +292,10 @@ def test_no_numbers_and_no_household_can_break_a_calculation():
             for text in (message, mangled):
                 worked = read(text, household, LAW)
                 assert worked is None or worked.sentence.text.en
+
+
+def test_the_tax_on_a_field_opens_with_the_relief_for_farming_it():
+    asked = "밭을 1억에 사서 20년 갖고 있다 3억에 팔면 양도세 얼마요"
+
+    assert "8년 이상 직접 농사" in read(asked, COUPLE, LAW).sentence.text.ko.split("\n")[0]
+    assert "전액 감면" not in read(f"{asked} 농사는 안 지었소", COUPLE, LAW).sentence.text.ko

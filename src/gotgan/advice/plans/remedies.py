@@ -42,7 +42,10 @@ def remedies(pricing: Pricing, plan: Projection, together: Standing) -> Iterator
     most = min(_LATEST_RETIREMENT_AGE - max(it.retirement_age for it in workers), _MOST_YEARS)
     if years := _least(pricing, plan, later, range(1, most + 1)):
         yield Remedy(code="WORK_LONGER", amount=years, changes=later(years))
-    most = math.floor(_MOST_OF_PAY * sum(it.gross or 0 for it in workers))
+    seen = situation.facts.observed
+    left_over = float(seen.income.won - seen.spending.won) if seen.income and seen.spending else 0
+    unsaved = max(left_over - situation["monthly_saving"], 0)  # which costs no cut in spending
+    most = math.floor(_MOST_OF_PAY * sum(it.gross or 0 for it in workers) + unsaved)
     if more := _least(pricing, plan, saving, range(_SAVING_STEP, most + 1, _SAVING_STEP)):
         yield Remedy(code="SAVE_MORE", amount=more, changes=saving(more))
 

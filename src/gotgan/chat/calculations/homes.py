@@ -85,17 +85,23 @@ def _gains(sheet: Sheet) -> Sentence:
     homes = _homes_held(sheet) if held else None
     if not held and sheet.mentions("오피스텔|officetel") and sheet.facts and (home := sheet.facts.residence):
         homes = Fact(max(len(sheet.facts.homes), 2), sheet.facts.rows("properties", [home]))  # it is beside their home
-    return sheet.run(
+    kind = _kind(sheet, held)
+    worked = sheet.run(
         sale_price=price,
         purchase_price=cost,
         bought_on=bought_on,
         years_lived_in=sheet.get("years_lived_in", lived_in) if lived_in else sheet.optional("years_lived_in"),
-        property_type=_kind(sheet, held),
+        property_type=kind,
         homes_in_household=_homes_stated(sheet, "homes_in_household", homes),
         regulated_area_when_sold=regulated,
         idle_land=sheet.flag("idle_land", "비사업용", Fact(True, sheet.stated) if never_farmed else None),
         owners=2 if joint else None,
     ).statement
+    if kind not in ("land", "farmland") or never_farmed:
+        return worked
+    return Sentence.join(
+        "\n", (say("cannot.tell_if_farmed", years=sheet.law.figure("homes_terms.farmed_years")), worked)
+    )
 
 
 def _acquisition(sheet: Sheet) -> Sentence:
