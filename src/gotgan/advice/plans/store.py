@@ -55,7 +55,8 @@ def give_again(connection: sa.Connection, run_id: int) -> None:
 
 def shown_last(connection: sa.Connection, customer_id: int) -> int | None:
     query = sa.select(plans.c.run_id).where(plans.c.customer_id == customer_id, plans.c.shown_at.is_not(None))
-    return connection.scalar(query.order_by(plans.c.shown_at.desc()).limit(1))
+    run_id: int | None = connection.scalar(query.order_by(plans.c.shown_at.desc()).limit(1))
+    return run_id
 
 
 def show(connection: sa.Connection, run_id: int) -> None:
