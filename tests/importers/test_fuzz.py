@@ -13,7 +13,7 @@ from gotgan.importers.cells import won
 from gotgan.importers.intake import Intake
 from gotgan.importers.merging.household import merge
 from gotgan.importers.uploads import EXAMPLE, Upload
-from testbed.statements import as_csv, as_text, ledger_rows, overview, typical_export
+from testbed.statements import as_csv, as_text, as_xls, ledger_rows, overview, typical_export
 
 TODAY = date(2026, 12, 1)
 ODD = [
@@ -45,6 +45,33 @@ TABLES = [
         ["3", "본인", "공단", "국민연금", "2032년 04월", 0, 0, 0, 0, 900, *[1_200] * 7],
     ],
 ]
+TABLES += [
+    [line.split("|") for line in text.split(";")]
+    for text in (
+        "예수금|500;종목코드|종목명|보유수량|매입금액|평가금액|환율|융자금액;005930|전자|10|600|700||100;AAPL|애플|1.5|2|3|1400|",
+        "잔고 2026.06.30;종목명|보유수량|매입단가|매입금액;종목번호|주문가능|현재가|평가금액;전자|10|6|60;A005930|10|7|70",
+        "거래일자|종목명|거래종류|거래수량|거래금액|유가잔고|종목코드;2026.03.02|전자|매수|15|900|15|A005930;"
+        "2026.04.01|전자|매도|5|350|10|A005930",
+        "기간|기준소득월액|납부월수;1995.03 ~ 2005.02|1,200,000|120;2005.03 ~ 2026.05|3,000,000|255",
+    )
+]
+EVENTS = """as_of: 2026-06-30
+members: [{role: self, birth_date: 1968-02-11}]
+plan:
+  events:
+  - kind: buy
+    property: 집
+    price: 5억
+    age: 62세
+    loan:
+      amount: 1억
+      rate: 4%
+      years: 20년
+  - kind: pay
+    share: 70%
+    year: 2028
+    until_age: 62
+    who: self"""
 CALLS = [
     ("bank/accounts", {"account_list": [{"account_num": "1", "prod_name": "통장", "account_type": "1001"}]}),
     ("bank/accounts/deposit/detail", {"detail_list": [{"balance_amt": "5", "offered_rate": "2"}]}),
@@ -64,7 +91,7 @@ BUNDLE = json.dumps(
         for path, response in CALLS
     ]
 )
-EXPORT = typical_export()
+EXPORT, OLD_WORKBOOK = typical_export(), as_xls(TABLES[0])
 
 
 def attempt(upload):
@@ -78,7 +105,14 @@ def attempt(upload):
 
 
 def test_the_files_that_are_edited_below_are_sound():
-    uploads = [*map(as_csv, TABLES), as_text(BUNDLE), as_text(EXAMPLE.read_text()), EXPORT]
+    uploads = [
+        *map(as_csv, TABLES),
+        as_text(BUNDLE),
+        as_text(EXAMPLE.read_text()),
+        as_text(EVENTS),
+        EXPORT,
+        OLD_WORKBOOK,
+    ]
     assert all(map(attempt, uploads))
 
 
@@ -91,9 +125,9 @@ def test_any_cell_of_a_table(table, edits):
     attempt(as_csv(rows))
 
 
-@given(EDITS)
-def test_any_value_of_a_household_file(edits):
-    lines = [line for line in EXAMPLE.read_text().splitlines() if ":" in line and not line.startswith("#")][:24]
+@given(st.sampled_from([EXAMPLE.read_text(), EVENTS]), EDITS)
+def test_any_value_of_a_household_file(text, edits):
+    lines = [line for line in text.splitlines() if ":" in line and not line.startswith("#")][:24]
     for line, _, value in edits:
         lines[line % len(lines)] = f"{lines[line % len(lines)].partition(':')[0]}: {value}"
     attempt(as_text("\n".join(lines)))
@@ -107,9 +141,10 @@ def test_any_string_of_a_mydata_bundle(edits):
     attempt(as_text('"'.join(parts), "bundle.json"))
 
 
-@given(st.integers(0, len(EXPORT.content) - 1), st.binary(max_size=4))
-def test_any_byte_of_a_workbook(position, other):
-    attempt(Upload(EXPORT.name, EXPORT.content[:position] + other + EXPORT.content[position + len(other) + 1 :]))
+@given(st.sampled_from([EXPORT, OLD_WORKBOOK]), st.integers(0, 99_999), st.binary(max_size=4))
+def test_any_byte_of_a_workbook(file, position, other):
+    position %= len(file.content)
+    attempt(Upload(file.name, file.content[:position] + other + file.content[position + len(other) :]))
 
 
 @given(st.integers(-(10**14), 10**14), st.sampled_from(["{}", "{:,}", "{:,}원", " ₩{:,}.00", "{:+,}"]))
