@@ -15,7 +15,7 @@ from gotgan.importers.uploads import EXAMPLE
 from gotgan.interfaces.cli.root import build
 
 ROOT = Path(__file__).parents[2]
-PAGES = [*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("evals/*.md")]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("evals/*.md")]
 
 
 def commands_in(page):
@@ -65,7 +65,7 @@ def test_the_readme_runs_with_the_installed_command(gotgan, tmp_path):
     run_in_order("README.md", gotgan, tmp_path, installed=True)
 
 
-@pytest.mark.parametrize("page", ["docs/batch.md", "docs/law.md", "docs/prepay.md"])
+@pytest.mark.parametrize("page", ["README.ko.md", "docs/batch.md", "docs/law.md", "docs/prepay.md"])
 def test_a_page_runs_on_an_empty_data_folder(page, gotgan, tmp_path):
     run_in_order(page, gotgan, tmp_path)
 
