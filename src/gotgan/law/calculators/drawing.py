@@ -7,7 +7,7 @@ from pydantic import Field
 from gotgan.base.validation import Age, Flag, Whole, Won
 from gotgan.law import basic_pension, gifts, health, national_pension, tax
 from gotgan.law.book import InForce
-from gotgan.law.calculators.registry import Amounts, Count, Fields, Months, calculator, exactly
+from gotgan.law.calculators.registry import Amounts, Count, Fields, Months, calculator, exactly, refuse
 from gotgan.law.national_pension import Entitlement
 from gotgan.law.payroll import net_wage
 from gotgan.law.scales import floor10, row_from
@@ -34,6 +34,8 @@ class PensionTax(Amounts):
 
 @calculator("pension-income-tax")
 def _pension_tax(law: InForce, asked: PensionTaxFields) -> PensionTax:
+    if asked.private_pension and asked.age < law["pension_account.access_age"]:
+        refuse("age", "too_young_for_a_private_pension", age=law.figure("pension_account.access_age").text)
     rules, rate = law.rules("tax", tax.TaxRules), row_from(law["pension_account.rate_by_age"], asked.age)[1]
     if asked.life_annuity:
         rate = min(rate, law["pension_account.life_annuity_rate"])
