@@ -5,7 +5,7 @@ import io
 import json
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
@@ -83,6 +83,19 @@ def test_a_loan_marked_repaid_leaves_the_accounts_once(app_on_each_database):
         plans(app).decide(customer, loan, Status.PROPOSED)
     with pytest.raises(NotFound):
         plans(app).decide(customer, "NO_SUCH", Status.DONE)
+
+
+@pytest.mark.parametrize("shown", [True, False])
+def test_a_gift_leaves_the_accounts_unless_newer_balances_show_it(app, shown):
+    customer = add(app, WEALTHY)
+    gifts = action(plans(app).plan(customer), "PLAN_GIFTS")
+    given, before = sum(it.amount for it in gifts.changes.events), households(app).get(customer).household
+    newer = before.model_dump(mode="json", exclude_unset=True) | {"as_of": str(before.as_of + timedelta(days=20))}
+    max(newer["accounts"], key=lambda it: it["balance"])["balance"] -= given * shown
+    households(app).replace(customer, parse_household(newer))
+    plans(app).decide(customer, gifts.id, Status.DONE)
+    after = households(app).get(customer).household
+    assert sum(it.balance for it in before.accounts) - sum(it.balance for it in after.accounts) == given > 0
 
 
 def test_a_declined_action_leaves_the_promise_and_can_be_taken_back(app):

@@ -121,8 +121,13 @@ class Plans:
             earlier = next((it for it in store.decided(connection, customer_id) if it.action_id == action_id), None)
             given = store.recent(connection, customer_id, _PLANS_REMEMBERED)
         # Each decision makes a new plan, which may drop an action that its owner has on paper and has done.
-        steps = (it for run_id in given for it in Draft.model_validate(self.runs.get(run_id).result).steps)
-        step = next((it for it in steps if it.id == action_id), earlier.step if earlier else None)
+        proposed = [
+            (it, run.household_version or 0)
+            for run in map(self.runs.get, given)
+            for it in Draft.model_validate(run.result).steps
+            if it.id == action_id
+        ]
+        step = proposed[0][0] if proposed else earlier.step if earlier else None
         if step is None:
             raise NotFound(_text("no_action", action_id=action_id))
         if earlier and earlier.status is Status.DONE:
@@ -132,7 +137,7 @@ class Plans:
             with self.database.write() as connection:
                 store.forget(connection, customer_id, action_id)
         else:
-            self._record(customer_id, step, status, on)
+            self._record(customer_id, step, status, on, min((version for _, version in proposed), default=None))
         if on < (current := self._planned_up_to_today(customer_id).on):
             self.make(customer_id, current)  # which the call list draws on
         return self.plan(customer_id, on)
@@ -158,13 +163,15 @@ class Plans:
         policy = HealthPolicy.model_validate(self.archive.get(basis.health_policy))
         return self._draft(version, basis, study, policy).compact()
 
-    def _record(self, customer_id: int, step: Step, status: Status, on: date) -> None:
+    def _record(self, customer_id: int, step: Step, status: Status, on: date, since_version: int | None) -> None:
         """The decision commits with the version that it makes, so that no retry can repay a loan twice."""
         decision = store.Decision(action_id=step.id, status=status, on=on, decided_at=utc_now(), step=step)
         version = self.households.get(customer_id)
         household = version.household
         if status is Status.DONE and step.changes:
-            household = done(household, step, self.planner.study(household, on))
+            between = range(since_version or version.number, version.number)
+            versions = [*(self.households.get(customer_id, it).household for it in between), household]
+            household = done(versions, step, self.planner.study(household, on))
         with suppress(sa.exc.IntegrityError):  # a duplicate has marked it done
             if household == version.household:
                 with self.database.write() as connection:
