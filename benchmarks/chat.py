@@ -49,6 +49,8 @@ def main() -> None:
     print(f"Medians of {ROUNDS}: empty graph {graph:.1f} ms, one simulation {simulation:.1f} ms")
     print(f"A new what-if over HTTP: {turn:.1f} ms (p95 {statistics.quantiles(timings['turn'], n=20)[-1]:.1f} ms)")
     print(f"That is one simulation plus {(turn - simulation) / graph:.1f} empty graphs")
+    own = (turn - simulation) / simulation
+    print(f"The turn's own work is {own:.2f} simulations. Target: under 0.5: {'met' if own < 0.5 else 'MISSED'}")
     print(f"Target: at most {GRAPHS_ALLOWED} ({allowed:.1f} ms): {'met' if turn <= allowed else 'MISSED'}")
 
 

@@ -106,3 +106,10 @@ def test_a_mangled_message_of_any_kind_raises_nothing():
 )
 def test_a_cost_with_no_amount_is_asked_about_and_gives_no_home_away(said):
     assert play("couple", [said]).act is Act.ASK_BACK
+
+
+@pytest.mark.parametrize(
+    "said", [["66세에 공제회에서 2천만원 나오면"], ["이혼하고 62세에 은퇴하면", "거기에 주택연금까지 하면"]]
+)
+def test_a_huge_monthly_sum_or_a_step_on_what_was_never_run_waits_for_a_yes(said):
+    assert play("couple", said).act is Act.PROPOSE

@@ -106,7 +106,7 @@ def _from_the_plan(heard: Hearing, question: Understanding | None) -> Understand
     """Its actions on the subject, or all of them for an open question. With none on the subject, `sentence` is said."""
     message, reading = heard.message, heard.reading
     is_open = bool(lexicon().find("overview", Act.SHOW_PLAN, message.text))
-    if (not is_open and heard.vote("advice") < POSSIBLE) or message.asking.subject:
+    if (not is_open and heard.vote("advice") < LIKELY) or message.asking.subject:
         return None
     if subjects := _subjects(heard):
         otherwise = question or _nearest(heard)
@@ -116,7 +116,7 @@ def _from_the_plan(heard: Hearing, question: Understanding | None) -> Understand
     named = [it for it in message.asking.tokens if it.is_content and not it.has(*_FREE_IN_A_REQUEST)]
     is_strange = sum(it.has("unknown") for it in message.asking.tokens) > _MOST_NEW_WORDS
     supposes = any(it.frame.topic == "death" or it.frame.has("upheaval") for it in reading.account.conditions)
-    if supposes or (not is_open and (heard.vote("advice") < LIKELY or named or is_strange or message.sign("two_ways"))):
+    if supposes or (not is_open and (named or is_strange or message.sign("two_ways"))):
         return None
     return choices.weighed(reading, Act.SHOW_PLAN)
 

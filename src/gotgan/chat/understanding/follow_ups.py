@@ -27,7 +27,8 @@ def laid_over(sketch: Sketch, drafts: list[Draft], message: Message) -> Sketch:
     ):
         sketch = Sketch()
     frames, given = list(sketch.frames), sketch.given
-    if message.has("instead") or _takes_back_the_last(message, drafts):
+    only_resizes = bool(drafts) and all(it.is_weak and not any(word.is_content for word in it.tokens) for it in drafts)
+    if (message.has("instead") and not only_resizes) or _takes_back_the_last(message, drafts):
         frames = [it for it in frames if it not in sketch.in_focus]
     standing, touched = list(frames), list[Frame]()
     for draft in drafts:

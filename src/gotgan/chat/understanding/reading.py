@@ -187,6 +187,8 @@ class Reading:
                 return self.ask_back(Doubt(Reason.UNSUPPORTED), ask, self.before.standing)
             if account.is_whole and not doubted:
                 return self.run(self.sketch, built, ask)
+        # 거기에 may mean what was only proposed, or asked about, and never run.
+        doubted |= self.message.has("further") and pending is not None and not self.answers_a_question
         if doubted or not self.is_sure:
             return self.propose(self.sketch, built, ask)
         return self.run(self.sketch, built, ask)

@@ -84,7 +84,11 @@ def _rule(heard: Hearing) -> Understanding | None:
         bar = 2 * UNLIKELY if heard.has_sums else LIKELY if heard.wants_a_sum else SURE
     is_a_sum = heard.turns_on_its_sums or heard.vote("calculation") >= bar
     asks = heard.message.sign("question") or heard.inquires
-    orders = not asks and heard.reading.account.conditions and heard.message.has("adopt", "extreme")
+    orders = (
+        not asks
+        and heard.reading.account.conditions
+        and (heard.message.has("adopt", "extreme") or heard.asks_of_the_plan)
+    )
     return (None if is_a_sum or orders else heard.sure_rule()) or _nearest(heard)
 
 

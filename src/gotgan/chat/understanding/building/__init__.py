@@ -11,6 +11,7 @@ from gotgan.chat.understanding.building import flows, holdings, settings
 from gotgan.chat.understanding.building.scenario import Scenario
 from gotgan.chat.understanding.frames import Frame, Measure
 from gotgan.chat.understanding.model import Doubt, Reason, Sketch
+from gotgan.chat.understanding.slots import LARGEST_MONTHLY
 from gotgan.retirement.changes import WHAT_IFS, Changes
 
 __all__ = ["Scenario", "build", "refusal"]
@@ -51,7 +52,11 @@ def _built(sketch: Sketch, baseline: Baseline) -> Scenario:
         try:
             if frame.who == "spouse" and not baseline.member("spouse"):
                 raise Doubt(Reason.NO_SPOUSE)
+            guesses = len(scenario.guessed)
             _BUILDERS[frame.topic](frame, scenario)
+            is_huge = "monthly" in frame.slots and frame.slots["monthly"].number >= LARGEST_MONTHLY
+            if len(scenario.guessed) > guesses or (is_huge and not frame.has("monthly", "yearly")):
+                scenario.guessed.append(frame)  # as it was said, since a builder may guess under another topic
         except Doubt as doubt:
             raise replace(doubt, frame=doubt.frame or frame) from None
         except ValidationError:

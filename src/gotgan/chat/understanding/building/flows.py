@@ -97,7 +97,7 @@ def pay(frame: Frame, scenario: Scenario) -> None:
         and not value.step
         and not value.firm
         and value.number < 50
-        and not frame.has("leave")
+        and not frame.has("leave", "compared")
     ):
         value = value.but(step=-1)  # 임금피크 30%
         scenario.guessed += [frame] * (not frame.has("wage_peak"))
@@ -119,6 +119,9 @@ def income(frame: Frame, scenario: Scenario) -> None:
         raise Doubt(Reason.UNSUPPORTED)
     if value is None:
         raise Doubt(Reason.MISSING, "monthly", field="income.monthly")
+    if value.measure is Measure.WON and value.number >= LARGEST_MONTHLY and not frame.has("monthly", "yearly", "job"):
+        _once(frame, scenario, round(value.number))  # 공제회에서 1400만원 나오면
+        return
     changes_what_is = value.step < 0 or value.measure is not Measure.WON or (value.firm and frame.has("up", "down"))
     if frame.has("other_pension") and (changes_what_is or _is_on_file(frame, scenario)):
         raise Doubt(Reason.UNSUPPORTED)
