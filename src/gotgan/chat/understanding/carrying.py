@@ -120,8 +120,8 @@ def _pass_sums_on(told: "Conditions") -> None:
             draft.frame = draft.frame.but(things=tuple(loans))  # 주담대 9천 남은 것 중에 3천을 갚으면
         if frame.topic == "back_payment" and not frame.slots.keys() & {"months", "years"}:
             for phrase in [it for it in told.set_aside if not it.clause.subject]:
-                told = draft_of(phrase, draft.topic, told.baseline).frame.slots
-                if gap := {name: it for name, it in told.items() if name in ("months", "years")}:
+                slots = draft_of(phrase, draft.topic, told.baseline).frame.slots
+                if gap := {name: it for name, it in slots.items() if name in ("months", "years")}:
                     draft.frame, draft.guessed = frame.setting(**gap), True
                     del told.set_aside[phrase]
                     draft.phrases.insert(0, phrase)

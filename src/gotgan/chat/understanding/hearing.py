@@ -137,6 +137,13 @@ class Hearing:
         return self.asks_of_the_plan or ((intends or is_a_follow_up or is_stated) and not self.inquires)
 
     @property
+    def is_a_whole_scenario(self) -> bool:
+        """It supposes something with a size, asks only how that goes, and leaves no word over."""
+        account = self.reading.account
+        is_sized_up = account.is_whole and any(it.frame.slots for it in account.conditions)
+        return self.is_a_scenario and is_sized_up and not self.message.sign("threshold_passed")
+
+    @property
     def has_a_condition(self) -> bool:
         return any(map(is_sized, self.reading.account.conditions))
 

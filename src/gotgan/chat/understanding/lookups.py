@@ -94,7 +94,10 @@ def read(reading: "Reading", vote: float) -> Lookup | None:
         for it in pattern.finditer(message.text)
     ]
     covered += [
-        Span(*it.span()) for pattern in lexicon().tables["signs"]["on_file"] for it in pattern.finditer(message.text)
+        Span(*it.span())
+        for name in ("on_file", "lately")
+        for pattern in lexicon().tables["signs"][name]
+        for it in pattern.finditer(message.text)
     ]
     covered += [period.span] if period else []
     unknown = [it for it in asking if it.has("unknown") and not any(map(it.span.overlaps, covered))]
@@ -197,7 +200,11 @@ def _is_of_something_else(
     others = ("kin", "other", *["parent"] * (baseline.age() < _SPOKEN_FOR))
     is_anothers = any(it.has(*others) for it in asking) and not message.sign("spent")
     is_of_the_law = any(it.has("legal") for it in (asking if is_likely else message.tokens))
-    return bool(supposed or sizes) or is_anothers or (is_of_the_law and not (period and message.sign("spent")))
+    return (
+        bool(supposed or sizes or message.sign("affords"))
+        or is_anothers
+        or (is_of_the_law and not (period and message.sign("spent")))
+    )
 
 
 def _spent_on(message: Message, asking: list[Token], unknown: list[Token], period: Period | None) -> Lookup | None:

@@ -1,7 +1,5 @@
 """Reads a question about how the plan fares: as it is, changed, solved for a value, or in one part."""
 
-from collections.abc import Callable
-
 from gotgan.chat import rules
 from gotgan.chat.understanding import choices
 from gotgan.chat.understanding.hearing import LINES_OF_A_YEAR, Hearing
@@ -13,14 +11,8 @@ from gotgan.retirement.results import Question
 
 
 def read(heard: Hearing) -> Understanding | None:
-    readers: tuple[Callable[[Hearing], Understanding | None], ...] = (
-        solver,
-        _stresses,
-        _whole,
-        _part_of_the_result,
-        _partly_read,
-    )
-    readers += (_expects_a_cost, _as_it_stands, _by_likeness, _unplaced)
+    fully = (solver, _stresses, _whole, _part_of_the_result)
+    readers = (*fully, _partly_read, _expects_a_cost, _as_it_stands, _by_likeness, _unplaced)
     return next((found for it in readers if (found := it(heard))), None)
 
 
@@ -30,8 +22,7 @@ def why(heard: Hearing) -> Understanding | None:
         return None
     subject = lexicon().first("why", message.text)
     points_at_one = message.sign("so_much") or heard.age is not None or heard.before.last is not None
-    points_at_one = points_at_one or message.sign("refers_back")
-    is_of_a_result = points_at_one and len(message.unknown) <= 2
+    is_of_a_result = (points_at_one or message.sign("refers_back")) and len(message.unknown) <= 2
     if not is_of_a_result and heard.vote("rule", "unrelated") >= POSSIBLE and len(message.tokens) > 2:
         return None
     if (subject and len(message.unknown) <= 2) or message.sign("refers_back"):
@@ -80,8 +71,7 @@ def _whole(heard: Hearing) -> Understanding | None:
         return None
     if heard.before.rule and all(it.is_weak for it in reading.account.conditions):
         return None  # a bare quantity after a rule is about the rule
-    is_numberless = not any(it.frame.slots for it in reading.account.conditions)
-    doubted = is_numberless and heard.vote("scenario") < POSSIBLE
+    doubted = heard.vote("scenario") < (POSSIBLE if heard.before.last else LIKELY)
     doubted &= not (heard.asks_of_the_plan or reading.answers_a_question)
     return reading.outcome(_with_its_part(heard), doubted=doubted or _asks_if_it_is_so(heard))
 

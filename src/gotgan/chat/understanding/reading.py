@@ -185,7 +185,7 @@ class Reading:
         if not is_solved and account.conditions and built.changes == self.before.changes:  # a yes would change nothing
             if self._came_to_nothing and self.message.numerals and not self.message.has("further"):
                 return self.ask_back(Doubt(Reason.UNSUPPORTED), ask, self.before.standing)
-            if account.is_whole and not doubted:
+            if account.is_whole and not doubted and not self._came_to_nothing:
                 return self.run(self.sketch, built, ask)
         # 거기에 may mean what was only proposed, or asked about, and never run.
         doubted |= self.message.has("further") and pending is not None and not self.answers_a_question

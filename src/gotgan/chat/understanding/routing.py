@@ -65,7 +65,8 @@ def _calculation(heard: Hearing) -> Understanding | None:
 
 def _worked(heard: Hearing, earlier: tuple[str, ...] = ()) -> Understanding | None:
     message, reading = heard.message, heard.reading
-    if message.sign("verdict") and heard.is_a_scenario and not heard.inquires and heard.vote("calculation") < SURE:
+    is_outvoted = heard.is_a_scenario and not heard.inquires and heard.vote("calculation") < SURE
+    if message.sign("verdict") and (is_outvoted or heard.is_a_whole_scenario):
         return None
     household = reading.baseline.household
     worked = calculations.read(message.typed, household, heard.law, earlier) if earlier else heard.worked
@@ -89,6 +90,9 @@ def _rule(heard: Hearing) -> Understanding | None:
         and heard.reading.account.conditions
         and (heard.message.has("adopt", "extreme") or heard.asks_of_the_plan)
     )
+    is_a_what_if = heard.message.text.startswith("what if") and heard.has_a_condition and heard.message.numerals
+    if is_a_what_if or (heard.is_a_whole_scenario and heard.vote("scenario") >= UNLIKELY / 2):
+        return None  # and a split vote makes that a proposal
     return (None if is_a_sum or orders else heard.sure_rule()) or _nearest(heard)
 
 

@@ -282,7 +282,7 @@ def gift(frame: Frame, scenario: Scenario) -> None:
 
 def _recipients(frame: Frame, scenario: Scenario) -> list[str | None]:
     baseline, people = scenario.baseline, list[str | None]()
-    children = [it.name for it in baseline.household.children or ()]
+    children = [it.name for it in baseline.household.children or () if it.name]
     for label in () if frame.has("expense") else frame.labels:
         if lexicon().find("signs", "children", label) and "count" not in frame.slots:
             kind = next((it for it in ("아들", "딸") if it in label), "")
