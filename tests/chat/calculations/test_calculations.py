@@ -159,6 +159,9 @@ CASES = [
     ("결혼 3년 됐고 아빠가 1억 주시면 증여세 얼마", 4_850_000),  # too late for the marriage allowance
     ("보증금 1000에 월세 55 원룸 복비 얼마", 260_000),  # 0.4% of 1000 + 55 x 100
     ("전세금 올려줘야 해서 연금저축 1000 깨면 세금 얼마", 1_650_000),
+    ("석달동안 1200만원 받았고 10년 다녔으면 실업급여 하루 얼마", 68_100),
+    ("이자가 일년에 500만원이면 세금 얼마", 770_000),
+    ("미국 ETF 1,250만원 익절했는데 양도세 얼마", 2_200_000),
     ("가진 돈 3억으로 얼마짜리 집 살 수 있어요", None),
 ]
 
@@ -238,6 +241,10 @@ def test_a_field_is_not_sold_as_an_exempt_home():
     worked = read("밭을 1억에 사서 20년 갖고 있다 3억에 팔면 양도세 얼마요 농사는 안 지었소", COUPLE, LAW)
 
     assert 51_078_500 in values(worked)  # (2억 less 30%, less 250만) at 45% less 1,544만, with local tax
+
+
+def test_three_months_beside_a_wage_is_not_taken_for_the_time_insured():
+    assert read("석달 월급 1200이면 실업급여 얼마", COUPLE, LAW).missing == "pay_in_last_3_months"
 
 
 def test_who_gives_is_told_from_who_receives():

@@ -225,7 +225,7 @@ CALCULATIONS = (
     ),
     Calculation(
         "share-sale-tax",
-        ("shares tax", "shares gains_tax"),
+        ("shares tax", "shares gains_tax", "fund abroad tax"),
         "gains_tax abroad us_shares fund sell buy withheld work loss deduction",
         (
             Slot("purchase_price", Measure.WON, "bought(?: for)?", "^(?:에|어치| 주고) ?(?:사[서고]|샀|산|매수)"),
@@ -234,7 +234,7 @@ CALCULATIONS = (
                 "gain",
                 Measure.WON,
                 "수익|이익|차익|gain|profit|made",
-                "^(?:[을를이 ]*(?:벌|수익|이익|남|먹)|(?: won)? (?:gain|profit))",
+                "^(?:[을를이 ]*(?:벌|수익|이익|익절|남|먹)|(?: won)? (?:gain|profit))",
             ),
             Slot("sale_price", Measure.WON, loose=True),
         ),
@@ -251,7 +251,7 @@ CALCULATIONS = (
         ("deposit interest", "interest tax", "dividend tax", "deposit maturity", "deposit take_home"),
         "tax deposit interest financial_income maturity take_home withheld savings_bank lump_sum severance",
         (
-            Slot("interest", Measure.WON, before="(?:이자|배당금?)[가이]? ?(?=$|연)|interest of"),
+            Slot("interest", Measure.WON, before="(?:이자|배당금?)[가이]? ?(?=$|연|[1일] ?년에|한 ?해)|interest of"),
             Slot("deposited", Measure.SUM, loose=True),
             _RATE,
             _TERM,

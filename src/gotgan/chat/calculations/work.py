@@ -1,5 +1,7 @@
 """Pay, leaving work, health premiums and care."""
 
+import re
+
 from gotgan.base.figures import Sentence
 from gotgan.chat.calculations.pensions import PAY
 from gotgan.chat.calculations.portions import as_a_pension
@@ -9,12 +11,17 @@ from gotgan.chat.rules.facts import Fact, computed
 from gotgan.law.holding import Holding, tax_base
 
 _DAYS_A_YEAR = 365
+_WORKED = re.compile(r"[가-힣 ]{0,4}(?:일[했하]|다[녔니]|근무|가입)")
 _ALL_TOLD = r"(?:위로금|명퇴금|퇴직금)[가-힣]{0,2} ?(?:다 )?(?:포함|합[쳐치해계])[가-힣]{0,3} ?(?:총 ?)?\d"
 
 
 def _pay(sheet: Sheet) -> float:
     if "pay_in_last_3_months" in sheet.given:
         return float(sheet.get("pay_in_last_3_months")) / 3
+    if any(it.value(Measure.MONTHS) == 3 and not _WORKED.match(it.after) for it in sheet.given.values()):
+        raise Missing(
+            "pay_in_last_3_months"
+        )  # those are the months that pay is averaged over, and no length of service
     return float(sheet.get("monthly_pay", sheet.of_person(lambda it: it.pay or None)))
 
 
@@ -150,7 +157,7 @@ _MONTHLY_PAY = Slot("monthly_pay", Measure.MONTHLY, before=PAY, loose=True)
 _QUARTERS_PAY = Slot(
     "pay_in_last_3_months",
     Measure.WON,
-    before=r"(?:석 ?달|3 ?개월)[가-힣 ]{0,10}(?:합|총)[가-힣 ]*|months[a-z' ]*total",
+    before=r"(?:석 ?달|3 ?개월)[가-힣 ]{0,10}(?:(?:합|총)[가-힣 ]*|(?:동안|간|치)에? ?$)|months[a-z' ]*total",
 )
 _AGE = Slot("age", Measure.AGE, loose=True)
 _OTHER_INCOME = (

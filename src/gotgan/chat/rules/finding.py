@@ -84,10 +84,17 @@ def following(reading: Reading, previous: str | None) -> Reading:
     """With the last entry's scheme if it names none, and with what was asked if it only names a thing: 요양원은요?"""
     if not (reading.known and previous and _about(previous)):
         return reading
-    carried = set() if _schemes(reading.notions) else set(_about(previous))
+    carried = set() if _schemes(reading.notions) else {*_about(previous), *_parts(previous)}
     if _AND_THIS.fullmatch(reading.text):
         carried |= {it for it in read(entry(previous).question.ko).notions if vocabulary().ranks[it] is Rank.MANNER}
     return replace(reading, known=(*reading.known, *(Word(it, "", -1) for it in sorted(carried))))
+
+
+def _parts(entry_id: str) -> set[str]:
+    """The part of its scheme that an entry is about, such as 추납 or 분할연금."""
+    notions = read(entry(entry_id).question.ko).notions
+    named = {it for it in notions if vocabulary().ranks[it] is Rank.POINT and it in vocabulary().implies}
+    return named | (notions & {"divorce", "survivor"})
 
 
 def _about(entry_id: str | None) -> frozenset[str]:
