@@ -25,6 +25,7 @@ def run(household, said):
 
 
 EVENTS = [
+    ("renter", "엄마 용돈 월 30만원 10년 드려도 될까요", [event("cost", name="엄마", monthly=30 * 만, years=10)]),
     ("couple", "60세부터 임금피크라 25프로 깎입니다", [event("pay", age=60, share=0.75)]),
     ("couple", "아내가 내년에 1년 무급휴직하면", [event("pay", who="spouse", age=56, years=1, monthly=0)]),
     ("couple", "오피스텔 월세 10만원 올리면", [event("let", property="오피스텔", monthly_rent=80 * 만)]),

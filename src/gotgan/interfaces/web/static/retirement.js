@@ -73,7 +73,8 @@ function showSliders(values = {}) {
   for (const slider of byId("sliders").querySelectorAll("input")) {
     const value = scenario[slider.name] ?? values[slider.name] ?? Number(slider.dataset.planned);
     const output = slider.parentElement.querySelector("output");
-    const scaled = (value / Number(slider.dataset.scale)).toLocaleString("en", { maximumFractionDigits: 2 });
+    const scale = Number(slider.dataset.scale);
+    const scaled = (value / scale).toLocaleString("en", { maximumFractionDigits: slider.step < scale ? 2 : 0 });
     const [min, max] = [slider.dataset.low, slider.dataset.high];
     Object.assign(slider, { min: Math.min(min, value), max: Math.max(max, value), value }); // the chat may go further
     slider.ariaValueText = output.textContent = output.dataset.unit.replace("#", scaled);
