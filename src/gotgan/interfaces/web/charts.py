@@ -94,7 +94,8 @@ def _marks(marks: Sequence[tuple[int, int]], ages: Spec, width: int) -> list[Spe
 
 def wealth_fan(plan: Simulation, marks: Sequence[tuple[int, int]], language: Language, only: Screen | None) -> Markup:
     bands, names = plan.bands, ("p10", "p25", "p50", "p75", "p90")
-    unit, divisor = _unit_for(max(bands.p90), language)
+    highest = max(bands.p90)
+    unit, divisor = _unit_for(highest, language)
     values = [
         {"age": age + 1} | {name: getattr(bands, name)[at] / divisor for name in names}
         for at, age in enumerate(bands.ages)
@@ -110,9 +111,9 @@ def wealth_fan(plan: Simulation, marks: Sequence[tuple[int, int]], language: Lan
     def spec(width: int) -> Spec:
         ages = _ages(bands.ages[0], bands.ages[-1], width)
         flags, up = _marks(shown, ages, width), _amount("p50", unit)
-        if flags and max(bands.p90):  # room for them above the bands
+        if flags and highest:  # room for them above the bands
             rows = 1 + max(it["row"] for it in flags[0]["data"]["values"])
-            up["scale"] = {"domainMax": max(bands.p90) / divisor * (1 + 0.16 * min(rows, 3))}
+            up["scale"] = {"domainMax": highest / divisor * (1 + 0.16 * min(rows, 3))}
         middle = {"mark": {"type": "line", "strokeWidth": 3.5}, "encoding": {"y": up}}
         layers = [band("p10", "p90", 0.16), band("p25", "p75", 0.28), middle, *flags]
         return {"data": {"values": values}, "encoding": {"x": ages}, "layer": layers}
