@@ -425,3 +425,14 @@ def test_a_basic_pension_paid_while_still_working_is_given_for_this_year(app):
     reply = talk.reply("지금 기초연금 얼마 받고 있지")
 
     assert reply.startswith("74세의 기초연금") and "35만 원" in reply
+
+
+def test_giving_up_ones_own_trade_is_retiring_but_not_for_an_employee(app):
+    def retirement_age(employment, said):
+        member = {"role": "self", "age": 66, "employment": employment, "retirement_age": 75}
+        talk = Talk(app, members=[member | {"gross_monthly_income": 2_500_000}])
+        return talk(said)["chat"]["scenario"].get("retirement_age")
+
+    assert retirement_age("self_employed", "농사 내년에 그만두면 어찌되노") == 67
+    assert retirement_age("self_employed", "택시 3년 뒤에 그만두면?") == 69
+    assert retirement_age("employee", "택시 3년 뒤에 그만두면?") is None

@@ -104,6 +104,9 @@ def _cut_before(token: Token, current: list[Token], rest: list[Token]) -> int | 
     topic = Phrase(current).topic
     if token.is_numeral:
         return None if token.marked("withdrawn") else _before_a_second_value(token, current, topic)
+    is_dated = {is_a_time(it, topic) for it in current if it.quantity} == {True}
+    if token.has("retire") and [it.has("job") for it in current if it.is_content] == [True] and is_dated:
+        return None  # 농사 내년에 그만두면
     # A later word may yet tie them together, as 추납 does 국민연금 and 소득.
     ends = [0, *(place + 1 for place, it in enumerate(rest) if _is_a_head(it))]
     longer = (Phrase([*current, token, *rest[:end]]) for end in ends)

@@ -44,6 +44,8 @@ def topic_of(phrase: Phrase, baseline: Baseline) -> Topic | None:
     gives = phrase.has("give") and topic.name in ("gift", "income", "outflow", "living")
     if gives and _is_given_to_us(phrase):
         return topics["income" if _is_monthly(phrase) else "inflow"]
+    if topic.name == "income" and _gives_up_their_trade(phrase, baseline):
+        return topics["retire"]
     if topic.name == "income" and phrase.has("earn") and not phrase.has("job", "income") and not _is_monthly(phrase):
         sizes = [it for it in phrase.quantities if it.is_numeral and not is_a_time(it, None)]
         if any(measure_of(it, None) is Measure.PERCENT for it in sizes) and not phrase.has("down", "more"):
@@ -115,6 +117,15 @@ def topic_of(phrase: Phrase, baseline: Baseline) -> Topic | None:
     if topic.name == "value" and phrase.has("lose", "receive", "comes_out") and _has_money(phrase):
         return topics["outflow" if phrase.has("lose") else "inflow"]
     return topic
+
+
+def _gives_up_their_trade(phrase: Phrase, baseline: Baseline) -> bool:
+    """농사 그만두면, from someone self-employed. 그만두고 농사 지으면 is a new income."""
+    member = baseline.member("self")
+    if not (member and member.employment == "self_employed" and baseline.is_working()):
+        return False
+    acts = [it.has("job") for it in phrase.tokens if it.has("job", "retire")]
+    return acts == [True, False] and not (_has_money(phrase) or phrase.has("side", "spouse", "negated"))
 
 
 def topic_by_verb(phrase: Phrase) -> Topic | None:
