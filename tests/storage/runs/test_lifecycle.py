@@ -133,6 +133,6 @@ def test_a_replay_compares_values_but_not_wording_or_new_fields():
     stored = {"plan": {"age": 81, "says": {"ko": "옛", "en": "old"}, "years": [1, 2]}, "meta": {"ms": 3}}
     same = {"plan": {"age": 81, "says": {"ko": "새", "en": "new"}, "years": [1, 2], "added": 0}}
     run = Run.model_construct(run_id=1, engine=engine_version(), result=stored)
-    assert compare(run, same).equal
-    differs = compare(run, {"plan": same["plan"] | {"age": 82, "years": [1]}})
+    assert compare(run, same, ()).equal
+    differs = compare(run, {"plan": same["plan"] | {"age": 82, "years": [1]}}, ())
     assert [difference.place for difference in differs.differences] == ["plan.age", "plan.years.length"]

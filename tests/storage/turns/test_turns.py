@@ -190,7 +190,8 @@ def test_a_customer_is_exported_and_erased(here):
     for turn in (later("z"), later("a"), replace(HELLO, session_id="theirs", customer="8")):
         here.take(turn, count)
     replies = [{"message_id": "z", "reply": {"번호": 1}}, {"message_id": "a", "reply": {"번호": 2}}]
-    assert here.export("7") == [{"conversation": "chat:session", "state": {"count": 2}, "replies": replies}]
+    exported = [it | {"replies": list(it["replies"])} for it in here.export("7")]
+    assert exported == [{"conversation": "chat:session", "state": {"count": 2}, "replies": replies}]
     here.erase("7")
     assert (here.export("7"), len(here.export("8"))) == ([], 1)
     assert number(here.take(later("a"), count)) == 1
