@@ -2,7 +2,7 @@
 
 import pytest
 
-from evals.chat.score import plan_of
+from evals.chat.score import as_read, plan_of
 from gotgan import Gotgan
 from gotgan.app.household import households
 from testbed.statements import bank
@@ -43,6 +43,25 @@ def test_the_figure_asked_for_comes_first_and_cites_its_rows(shared_app, custome
     assert (response["chat"]["answer_kind"], response["run_id"]) == ("own_data", None)
     assert figure["text"] in response["chat"]["reply"].split("\n")[0]
     assert f"'ref': '{row}'" in str(figure["source"])
+
+
+@pytest.mark.parametrize(
+    ("household", "said", "value"),
+    [
+        ("supermarket-cashier", "새마을에 넣어둔 거 얼마였죠", 35_000_000),
+        ("supermarket-cashier", "빌라 빼고 제 재산이 얼마예요", 3_200_000 + 35_000_000 + 7_200_000),
+        ("police-officer-near-retirement", "아파트 산 뒤로 얼마나 올랐습니까", 430_000_000 - 260_000_000),
+        ("police-officer-near-retirement", "내 재산 중에 부동산이 몇 프로입니까", 520 / 737),
+        ("early-retiring-engineer", "연금계좌에 총 얼마 있음", 54_000_000 + 23_000_000),
+        ("restaurant-owner-couple", "빚 갚는거하고 보험료하고 합치면 한달에 얼마고", 1_710_000 + 400_000),
+        ("retired-executive-two-flats", "목동 빼고 나머지 부동산은 얼마입니까", 600_000_000),
+        ("retired-executive-two-flats", "목동 집에 몇 년 거주한 것으로 되어 있습니까", 20),
+    ],
+)
+def test_a_part_of_a_name_a_sum_and_an_exception_are_read(household, said, value):
+    figures = as_read({"household": household, "text": said})["figures"]
+
+    assert pytest.approx(value, rel=1e-3) in [it["value"] for it in figures[:2]]
 
 
 def test_unknown_is_not_none_and_a_missing_row_is_not_another(shared_app, customer):

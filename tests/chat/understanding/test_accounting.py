@@ -113,3 +113,51 @@ def test_a_cost_with_no_amount_is_asked_about_and_gives_no_home_away(said):
 )
 def test_a_huge_monthly_sum_or_a_step_on_what_was_never_run_waits_for_a_yes(said):
     assert play("couple", said).act is Act.PROPOSE
+
+
+@pytest.mark.parametrize(
+    ("household", "said", "meant"),
+    [
+        (
+            "widow-with-shop-building",
+            "여든부터는 다닐 데도 없으니 생활비를 180만원만 쓴다고 해보세요",
+            {"events": [{"kind": "living_cost", "age": 80, "monthly": 1_800_000}]},
+        ),
+        (
+            "supermarket-cashier",
+            "60세부터 근무가 줄어서 월급이 150만원이 되면요",
+            {"events": [{"kind": "pay", "age": 60, "monthly": 1_500_000}]},
+        ),
+        (
+            "police-officer-near-retirement",
+            "퇴직수당으로 대출 갚으면 어떻습니까",
+            {"events": [{"kind": "repay", "at": "retirement", "loan": "연금대출"}]},
+        ),
+        ("restaurant-owner-couple", "내 죽고나면 집사람 혼자 살수 있나 75에 간다치고", {"death_age": 75}),
+    ],
+)
+def test_a_time_or_a_person_is_never_lost_on_the_way_to_the_scenario(household, said, meant):
+    understood = play(household, [said])
+
+    assert (understood.proposal or understood.changes) == Changes.model_validate(meant)
+
+
+@pytest.mark.parametrize(
+    ("household", "said"),
+    [
+        ("early-retiring-engineer", "은퇴하고 나서는 수익률 4%로 잡아줘"),
+        ("restaurant-owner-couple", "가게는 65까지 하고 집사람도 그때 같이 그만두면"),
+        ("retired-executive-two-flats", "70세에 목동을 팔고 일산에 들어가 살면 어떻습니까"),
+        ("retired-executive-two-flats", "딸 부부한테 3억 주면 증여세 얼마입니까"),
+        ("supermarket-cashier", "시급 만삼백원에 하루 6시간 일했는데 실업급여 얼마 나와요"),
+        ("freelance-designer-renting", "할머니랑 엄마한테 각각 5천씩 받으면 증여세 얼마예요"),
+        ("police-officer-near-retirement", "4억3천 아파트로 70세에 주택연금 들면 월 얼마입니까. 아내는 세살 어립니다"),
+        ("early-retiring-engineer", "집값에서 주담대 빼면 얼마 남음?"),
+        ("early-retiring-engineer", "마통 한도 얼마로 돼있어"),
+        ("early-retiring-engineer", "집 빼고 순자산 얼마야"),
+        ("freelance-designer-renting", "노란우산 한달에 얼마씩 넣고 있죠?"),
+        ("widow-with-shop-building", "상가 세 받는거하고 연금하고 합치면 한달에 얼마요"),
+    ],
+)
+def test_what_cannot_be_answered_whole_is_not_answered_in_part(household, said):
+    assert play(household, [said]).act in (Act.PROPOSE, Act.ASK_BACK, Act.CANNOT)

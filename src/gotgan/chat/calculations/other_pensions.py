@@ -93,6 +93,8 @@ def _joining_ages(sheet: Sheet, *, own_home: bool) -> list[int]:
     """One age said of the household's own home is the speaker's, and the spouse's moves with it."""
     stated = [int(it) for name in ("other_age", "age") if (it := sheet.optional(name))]
     people = sheet.facts.people if sheet.facts else []
+    if len(stated) == 1 and sheet.mentions("살 ?(?:어[리립려린]|적|아래|차이)|연하|years? younger"):
+        raise Cannot(say("cannot.age_gap"))
     if not people or len(stated) > 1 or (stated and not (own_home and len(people) > 1)):
         return stated or [sheet.get("age")]
     years_on = stated[0] - people[0].age if stated else int(sheet.optional("years_on") or 0)

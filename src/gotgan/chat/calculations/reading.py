@@ -53,6 +53,9 @@ _A_SUM_AT_AN_AGE = re.compile(r"\d ?[세살](?:에|부터)[가-힣 ]{0,6}\d[\d�
 _USES_THE_LIMIT = re.compile(r"한도[를에]?(?:까지)? ?(?:\d[\d만원]* ?)?(?:다 |꽉|채|쓰|넣)")
 _A_REASON = re.compile(r"[^\d.?]*(?:필요해서|급해서|야 ?(?:해서|돼서)|때문에|땜에|느라)")  # why, which changes no sum
 _DENIED_PERIOD = re.compile(r" ?(?:이?내|안|간|동안)[가-힣 ]{0,12}없")  # 10년 내 증여 없고
+_SPLIT_BETWEEN_PEOPLE = re.compile(  # 딸 부부한테, 상속세가 한 사람당
+    r"(?:딸|아들|자식|자녀)네? ?(?:부부|내외)(?=한테|에게)|(?<=상속세. )(?:한 ?(?:사람|명)|1 ?인) ?당"
+)
 _PLAIN_QUALIFIERS = {"법정", "일반", "예상", "지역", "정기", "현금", "최종"}
 _SPENT_ON = {"jeonse", "living_costs", "marriage", "car", "buy", "debt", "loan", "repay", "business", "move_house"}
 # Parts of a story that change no sum.
@@ -154,6 +157,7 @@ def _uncovered(calculation: Calculation, reading: Reading) -> list[str]:
         for it in reading.unknown
         if it.typed == it.meaning and it.start + len(it.typed) in schemes and it.typed not in _PLAIN_QUALIFIERS
     ]
+    words += [it[0] for it in _SPLIT_BETWEEN_PEOPLE.finditer(reading.text)]
     return list(dict.fromkeys(reversed(words)))
 
 

@@ -16,6 +16,7 @@ _A_YEAR = re.compile(
     r"(?:(?<![가-힣])연|년에|해에?|연간|매년|연봉[은이]?|총급여[는가]?|(?:yearly|annual)(?: \w+)?(?: of| is)?) ?$"
 )
 _RECURS = re.compile(r"(?:매달|매월|다달이|매년|해마다|(?<![가-힣])월|달에) ?$")
+_OF_A_SHORTER_PERIOD = re.compile(r"(?:시급|일당|일급|주급|시간당|hourly(?: \w+)?)[은는이]? ?$")
 _PER = re.compile(r" ?(?:(?:a|per|each|every|/) ?|(?=monthly|yearly))(?:(month)|year)")
 # These hold a numeral, and are no quantity: "how much a month", "both".
 _IDIOM = re.compile(
@@ -103,6 +104,8 @@ class Said:
                     return None
                 value *= MAN
             if measure is Measure.WON and _RECURS.search(self.before):
+                return None
+            if measure in (Measure.MONTHLY, Measure.YEARLY) and _OF_A_SHORTER_PERIOD.search(self.before):
                 return None
             value *= self._to_period(measure, value)
         elif it.kind in (Kind.PERCENT, Kind.POINTS):

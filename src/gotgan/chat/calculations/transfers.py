@@ -3,7 +3,7 @@
 import re
 
 from gotgan.base.figures import Sentence, Unit
-from gotgan.chat.calculations.sheet import Calculation, Missing, Sheet, say
+from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, say
 from gotgan.chat.calculations.slots import Measure, Slot
 from gotgan.chat.rules.facts import Fact, Facts, Person, computed
 from gotgan.household.model import Role, age_on
@@ -28,6 +28,8 @@ _GIVES = r"(?:{0})[가-힣]{{0,2}}?(?:[이가] |께서|부터|(?:에게|한테|�
 _WEDDING = r"(?:결혼|혼인|출산)(?: ?증여)?(?: ?공제)?|장가|시집 ?[가갈보]|(?<!un)marr|wedding"
 _MARRIED = r"결혼한|결혼 ?했|married (?:son|daughter|child)"  # which does not say how long ago
 _OF_A_WEDDING = "within_2_years_of_marriage_or_birth"
+_A_PAIR = r"(?:아들(?:과|이랑|하고|,)? ?딸|딸(?:과|이랑|하고|,)? ?아들)(?:한테|에게)"
+_FROM_EACH = r"(?:각각|각자)[^.?]*(?:받[으았는]|주[시신셨])"
 _FILES = r"신고(?! ?세액| ?공제)"
 _MINOR = "미성년|초등|중학|고등학|유치원|아기|갓난|신생아|minor|baby|toddler"
 _MAY_BE_THE_GIVER = 35  # an age from here says nothing of whether the recipient is a minor
@@ -67,8 +69,12 @@ def _note_assessed(sheet: Sheet, reply: Reply) -> None:
 def _gift(sheet: Sheet) -> Sentence:
     held = sheet.owned() if "gift" not in sheet.given and sheet.notions & {"home", "officetel"} else None
     gift = sheet.get("gift", sheet.of_property(held, "market_value")) * (sheet.optional("share") or 1)
-    several = sheet.mentions(r"(?:자녀|자식|애|아이|손주)들|아들(?:과|이랑|하고) 딸|children|kids")
-    if (recipients := sheet.get("recipients") if several else sheet.optional("recipients") or 1) < 1:
+    several = sheet.mentions(r"(?:자녀|자식|애|아이|손주)들|아들(?:과|이랑|하고|,)? ?딸|children|kids")
+    if not several and "recipients" not in sheet.given and re.search(_FROM_EACH, sheet.text):
+        raise Cannot(say("cannot.several_givers"))
+    several = several or sheet.mentions(r"각각|각자|남매|\beach\b(?! year)")
+    pair = Fact(2, sheet.stated) if re.search(_A_PAIR, sheet.text) else None
+    if (recipients := sheet.get("recipients", pair) if several else sheet.optional("recipients") or 1) < 1:
         raise Missing("recipients")
     if recipients > 1 and not sheet.mentions("각각|각자|씩|each"):
         gift = sheet.note("each_gift", sheet.assumption("each_gift", round(gift / recipients)))

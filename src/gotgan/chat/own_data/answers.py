@@ -33,9 +33,18 @@ _DETAILS = {
 _FIELDS = {
     "monthly": {"loans": "monthly_payment", "insurance": "monthly_premium", "properties": "monthly_rent_income"},
     "maturity": {"insurance": "premium_until"},
-    "interest": {"loans": "interest", "accounts": "interest"},
+}
+_ON_REQUEST = {
+    "accounts": ("interest", "share"),
+    "loans": ("interest",),
+    "insurance": (),
+    "properties": ("gain", "share", "years_lived_in"),
 }
 _DATES = ("maturity", "bought_on", "premium_until")
+
+
+def holds(section: str, field: str) -> bool:
+    return _FIELDS.get(field, {}).get(section, field) in (*_DETAILS[section], *_ON_REQUEST[section])
 
 
 def answer(lookup: Lookup, household: Household, ledger: Ledger) -> Sentence:
@@ -43,10 +52,46 @@ def answer(lookup: Lookup, household: Household, ledger: Ledger) -> Sentence:
         paid = spending.answer(Lookup(subject="spent_on", words="보험료"), household, lambda: rows)
         return lines(_rows(lookup, household), paid)
     if lookup.subject in _DETAILS:
-        return lines(*(_rows(it, household) for it in (lookup, *lookup.also)))
+        return lines(_across(lookup, household), *(_rows(it, household) for it in (lookup, *lookup.also)))
     if lookup.subject in spending.SUBJECTS:
         return spending.answer(lookup, household, ledger)
     return _SUBJECTS[lookup.subject](lookup, household)
+
+
+def _across(lookup: Lookup, household: Household) -> Sentence | None:
+    """What several sections come to, where they are alike, and what part of all the assets that is."""
+    parts, is_monthly = (lookup, *lookup.also), lookup.field == "monthly"
+    alike = {"loans", "insurance"} if is_monthly else {"accounts", "properties"}
+    if any(it.subject not in alike for it in parts) or lookup.field not in (None, "monthly", "share"):
+        return None
+    values = [
+        _value(it.subject, place, getattr(household, it.subject)[place], _field(it))
+        for it in parts
+        for place in _owned(it, household)
+    ]
+    if not values or not all(values):
+        return None
+    total = sum(int(it.value) for it in values if it)
+    source = Source.computed("sum", *(it.source for it in values if it))
+    if lookup.field == "share" and (assets := balance_sheet(household).assets) and assets.won:
+        return _say(
+            "share",
+            assets=Figure.of("assets", assets.won, Unit.WON, assets.source),
+            share=Figure.of("share", total / assets.won, Unit.RATE, Source.computed("share", source, assets.source)),
+        )
+    together = Figure.of("total", total, Unit.WON_PER_MONTH if is_monthly else Unit.WON, source)
+    return _say("together" if is_monthly else "in_all", value=together) if lookup.also else None
+
+
+def _field(lookup: Lookup) -> str:
+    section, asked = lookup.subject, lookup.field
+    is_held = asked and asked != "share" and holds(section, asked)
+    return _FIELDS.get(asked, {}).get(section, asked) if asked and is_held else _DETAILS[section][0]
+
+
+def _owned(lookup: Lookup, household: Household) -> list[int]:
+    rows = getattr(household, lookup.subject) or ()
+    return [it for it in lookup.rows if it < len(rows) and (lookup.who != "spouse" or rows[it].owner == "spouse")]
 
 
 def _value(section: str, place: int, row: Any, field: str) -> Figure | None:
@@ -56,11 +101,16 @@ def _value(section: str, place: int, row: Any, field: str) -> Figure | None:
         return (
             Figure.of("monthly_interest", row.balance * row.rate / 12, Unit.WON_PER_MONTH, source) if is_known else None
         )
+    if field == "gain" and row.market_value is not None and row.purchase_price is not None:
+        source = Source.computed("gain", Source.row(section, place))
+        return Figure.of("gain", row.market_value - row.purchase_price, Unit.WON, source)
     if (value := getattr(row, field, None)) is None:
         return None
     unit = (
         Unit.RATE
         if field == "rate"
+        else Unit.YEARS
+        if field == "years_lived_in"
         else Unit.DATE
         if field in _DATES
         else Unit.WON_PER_MONTH
@@ -87,14 +137,7 @@ def _rows(lookup: Lookup, household: Household) -> Sentence:
     what = _say.text(f"section.{section}")
     if not rows:
         return _say("section_unknown" if rows is None else "section_empty", what=what)
-    field = _FIELDS.get(lookup.field or "", {}).get(section, lookup.field)
-    field = (
-        field
-        if field in (*_DETAILS[section], "interest") and (field != "interest" or section in ("loans", "accounts"))
-        else _DETAILS[section][0]
-    )
-    places = [it for it in lookup.rows if it < len(rows)]
-    owned = [it for it in places if rows[it].owner == "spouse"] if lookup.who == "spouse" else places
+    field, owned = _field(lookup), _owned(lookup, household)
     if not owned:
         return lines(
             _say("no_such_row", what=what), listed(_row(section, *it) for it in list(enumerate(rows))[:MOST_ROWS])
@@ -106,7 +149,9 @@ def _rows(lookup: Lookup, household: Household) -> Sentence:
     total = _total(section, owned, rows, field)
     # Beside a part stands the whole, so that a part is never taken for it.
     whole = _total(section, list(range(len(rows))), rows, field, "whole") if len(owned) < len(rows) else None
-    closing = (_over_a_year(total) if lookup.yearly and total else None, None if section == "properties" else whole)
+    closing = [_over_a_year(total) if lookup.yearly and total else None, None if section == "properties" else whole]
+    if section == "loans" and field != "balance" and len(told) > 1:
+        closing.append(_total(section, owned, rows, "balance"))
     if len(told) == 1:
         return lines(told[0], *closing)
     if lookup.ranked and values:
@@ -123,7 +168,7 @@ def _over_a_year(total: Sentence) -> Sentence | None:
 
 def _total(section: str, places: list[int], rows: Sequence[Any], field: str, key: str = "total") -> Sentence | None:
     known = {place: value for place in places if (value := _value(section, place, rows[place], field))}
-    if not known or field in ("rate", *_DATES):
+    if not known or field in ("rate", "years_lived_in", *_DATES):
         return None
     source = Source.computed("sum", Source.row(section, *known))
     total = Figure.of("total", sum(int(it.value) for it in known.values()), next(iter(known.values())).unit, source)
@@ -199,10 +244,12 @@ def _lease(lookup: Lookup, household: Household) -> Sentence:
         if rent
         else _say("no_rent")
     )
+    if rent and lookup.yearly:
+        pays = prose(pays, _over_a_year(pays))
     deposits = [
         _row("properties", *it) for it in enumerate(household.properties or ()) if it[1].kind == "lease_deposit"
     ]
-    return lines(pays, *deposits) if lookup.field or not deposits else lines(*deposits, pays)
+    return lines(pays, *deposits) if lookup.field else lines(*deposits or [_say("no_deposit")], pays)
 
 
 def _of_members(
@@ -222,8 +269,11 @@ def _of_members(
             Unit.WON_PER_MONTH,
             Source.computed("sum", *(it.source for it in amounts)),
         )
-        together = _say("together", value=total) if len(amounts) > 1 else None
-        return lines(*said, together) if said else _say("not_on_file", what=_say.text(f"field.{lookup.subject}"))
+        if not said:
+            return _say("not_on_file", what=_say.text(f"field.{lookup.subject}"))
+        together = _say("together", value=total)
+        is_yearly = lookup.yearly and len(amounts) > (lookup.subject == "pay")  # one's pay is given by the year too
+        return lines(*said, together if len(amounts) > 1 else None, _over_a_year(together) if is_yearly else None)
 
     return told
 
@@ -292,8 +342,13 @@ def _plan(lookup: Lookup, household: Household) -> Sentence:
         if it.retirement_age
     ]
     sums = [
-        _say("detail", label=label(field), value=Figure.of(field, value, Unit.WON_PER_MONTH, source))
-        for field in ("monthly_expense", "monthly_saving")
+        _say("detail", label=label(field), value=Figure.of(field, value, unit, source))
+        for field, unit in (
+            ("monthly_expense", Unit.WON_PER_MONTH),
+            ("monthly_saving", Unit.WON_PER_MONTH),
+            ("return_rate", Unit.RATE),
+            ("inflation_rate", Unit.RATE),
+        )
         if (value := getattr(plan, field)) is not None
     ]
     return (

@@ -1,11 +1,13 @@
 """Accounts for every word of a message. What a reading leaves over decides whether it may be run unasked."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from math import isclose
 
 from gotgan.chat.understanding.clauses import Clause
 from gotgan.chat.understanding.drafts import Draft
-from gotgan.chat.understanding.frames import Measure
+from gotgan.chat.understanding.frames import Frame, Measure
 from gotgan.chat.understanding.joining import Conditions
 from gotgan.chat.understanding.lexicon import lexicon
 from gotgan.chat.understanding.model import Ground
@@ -75,6 +77,8 @@ def account_for(conditions: Conditions, asked: list[Span]) -> Account:
     scenery = [word for it in conditions.drafts if it not in drafts and not it.frame.slots for word in it.tokens]
     quits = [it for it in scenery if it.has("retire") and lexicon().find("signs", "quits", it.text)]
     account.doubtful = any(not it.clause.narrates for it in quits) and all(it.frame.topic != "retire" for it in drafts)
+    moves = any(it.has("move", "live") for it in scenery)  # into one's other flat, which then earns no rent
+    account.doubtful |= moves and any(it.has("owned") and not it.has("dwelling") for it in scenery)
     has_numbers = any(it.is_numeral for draft in drafts for it in draft.tokens)
     for draft in drafts:
         in_the_question = all(is_asked(it) for it in draft.tokens if it.is_content) and not any(
@@ -121,7 +125,7 @@ def account_for(conditions: Conditions, asked: list[Span]) -> Account:
         account.mentions += named
     for draft in account.conditions:
         account.unplaced += [it for it in draft.unplaced if not is_asked(it)]
-        account.doubtful |= draft.guessed
+        account.doubtful |= draft.guessed or _is_unstated(draft)
         for phrase in draft.phrases:
             is_aside = phrase.clause.narrates or _is_a_preamble(phrase, draft)
             if phrase.clause.ending != "withdrawn" and (not is_aside or any(it.is_numeral for it in phrase.quantities)):
@@ -131,6 +135,62 @@ def account_for(conditions: Conditions, asked: list[Span]) -> Account:
         account.unread = [it for it in account.unread if not it.has("pension", "living")]
     account.unread.sort(key=lambda it: it.span)
     return account
+
+
+def _is_unstated(draft: Draft) -> bool:
+    """Whether it sets what no word says: a rate for all time, a spouse's age, or an end to work."""
+    frame = draft.frame
+    if frame.topic in ("return", "allocation", "inflation", "volatility"):
+        return frame.has("on_retiring")
+    first, *rest = draft.phrases
+    joins_in = any(it.has("spouse") and it.marked("also") for phrase in rest for it in phrase.tokens)
+    if joins_in and frame.who == "spouse" and first.quantities and not first.has("spouse"):
+        return True  # in 65까지 하고 집사람도 그만두면, the age is the speaker's
+    start = frame.slots.get("start")
+    if frame.topic != "retire" or not start or not frame.has("work") or frame.has("retire", "depart"):
+        return False
+    is_until = any(it.marked("until", "lasting") or it.text.endswith("까지") for it in draft.tokens)
+    ends = is_until or start.measure is Measure.YEARS or frame.has("more", "only", "later", "earlier")
+    return not ends or any(it.marked("since") and it.quantity and it.quantity.value for it in draft.tokens)
+
+
+def lost_from(frames: Sequence[Frame], account: Account, conditions: Conditions) -> list[Token]:
+    """The ages, years and sums of the message that are in no frame, and that the reply would not name as left out."""
+    values = [it for frame in frames for value in frame.slots.values() for it in (value, value.upon) if it]
+    has_no_time = any(it.frame.slots and "start" not in it.frame.slots for it in account.conditions)
+    has_a_year = any(it.measure is Measure.CALENDAR_YEAR for it in values)
+    aside = {token for token, _ in account.set_aside}
+    return [
+        token
+        for phrase in conditions.phrases
+        for token in phrase.quantities
+        if token.quantity
+        and token.quantity.value
+        and not _only_counts(token)
+        and not (token.quantity.kind == "age" and phrase.has("child") and has_a_year)  # the year of that age
+        and not token.marked("elapsed", "compared", "among")
+        and not any(map(token.span.overlaps, conditions.asked))
+        and not _is_taken_back(token, phrase, conditions)
+        and (token not in aside or (has_no_time and _is_to_come(token)))
+        and (token.is_numeral or (has_no_time and not token.clause.is_past))
+        and not any(_is_the_number(float(token.quantity.value), it.number) for it in values)
+    ]
+
+
+def _is_taken_back(token: Token, phrase: Phrase, conditions: Conditions) -> bool:
+    message = conditions.message
+    is_retracted = any(it.has("retract") and it.span > token.span for it in message.tokens)
+    return phrase.clause.ending == "withdrawn" or is_retracted or phrase.has("remove", "undo")
+
+
+def _is_to_come(token: Token) -> bool:
+    return token.marked("since", "from_now") and not token.clause.is_past
+
+
+def _is_the_number(said: float, held: float) -> bool:
+    """Give or take its unit: 만원, a year's for a month's, or a year of two digits."""
+    scaled = (abs(said) * 10**digits * period for digits in (0, 2, 4, 6, 7, 8) for period in (1, 12, 1 / 12))
+    return said + 2000 == held or any(isclose(it, abs(held), rel_tol=1e-3) for it in scaled)
 
 
 def _is_only_named(draft: Draft, has_numbers: bool) -> bool:

@@ -17,7 +17,7 @@ from gotgan.retirement.changes import Changes
 if TYPE_CHECKING:
     from gotgan.chat.context import CurrentPlan
 
-_TAGS = {"properties": "owned", "loans": "owed", "accounts": "held", "insurance": "held", "children": "child"}
+ROW_TAGS = {"properties": "owned", "loans": "owed", "accounts": "held", "insurance": "held", "children": "child"}
 _WORD = re.compile(r"[가-힣]{2,}|[a-z]{3,}|딸")
 _GENERAL = re.compile(" ?(통장|계좌|자금|대출금?|보험)")
 _SHORTEST_ROMANISED = 5
@@ -68,7 +68,7 @@ class Baseline:
     def own_words(self) -> dict[str, str]:
         """The words in the names of its rows, as written and in Latin letters, each with a tag."""
         tags: dict[str, str] = {}
-        for section, tag in _TAGS.items():
+        for section, tag in ROW_TAGS.items():
             for row in getattr(self.household, section) or ():
                 for word in _spellings(row.name):
                     tags.setdefault(word, tag)
@@ -79,20 +79,19 @@ class Baseline:
 
     def rows_called(self, section: str, words: Iterable[str]) -> list[int]:
         """The positions of the rows that these words name best: by their names, or else by their kinds."""
-        from gotgan.chat.understanding.lexicon import lexicon
-
         rows, said = getattr(self.household, section) or (), list(words)
-        kinds = {
-            key.split()[1] for word in said for key in lexicon().matching("kinds", word) if key.startswith(section)
-        }
         telling = [_GENERAL.sub("", it) for it in said]  # 청약통장 is not the row named 통장
         said_best = telling if any(likeness(row.name, telling) for row in rows) else said
-        fits = [
-            (likeness(row.name, said_best), getattr(row, "kind", None) in kinds or getattr(row, "type", None) in kinds)
-            for row in rows
-        ]
-        by_name = max((it for it, _ in fits), default=0)
-        return [place for place, (named, kind) in enumerate(fits) if (named == by_name if by_name else kind)]
+        fits = [likeness(row.name, said_best) for row in rows]
+        best = max(fits, default=0)
+        return [place for place, it in enumerate(fits) if it == best] if best else self.rows_of_kind(section, said)
+
+    def rows_of_kind(self, section: str, words: Iterable[str]) -> list[int]:
+        from gotgan.chat.understanding.lexicon import lexicon
+
+        kinds = {key.split()[1] for it in words for key in lexicon().matching("kinds", it) if key.startswith(section)}
+        rows = enumerate(getattr(self.household, section) or ())
+        return [place for place, it in rows if kinds & {getattr(it, "kind", None), getattr(it, "type", None)}]
 
 
 def likeness(name: str, words: Iterable[str]) -> int:

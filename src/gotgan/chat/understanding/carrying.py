@@ -24,7 +24,7 @@ _FOLLOWS = {  # what takes its time from the frame before it, as in 65세에 집
 
 
 def carry_over(told: "Conditions") -> None:
-    for step in (_date_a_purchase, _date_by_a_reason, _share, _pass_sums_on, _find_who, _find_when):
+    for step in (_date_a_purchase, _date_by_a_reason, _share, _pass_sums_on, _find_who, _find_who_dies, _find_when):
         step(told)
 
 
@@ -42,10 +42,16 @@ def _date_by_a_reason(told: "Conditions") -> None:
     for one, other in list(pairwise(told.drafts)):
         start = one.frame.slots.get("start")
         is_a_reason = one.frame.topic in ("outflow", "value") and one.frame.has("negated", "remove")
+        is_a_reason |= one.frame.topic == "retire" and not one.frame.has("retire") and _only_explains(one)
         if start and is_a_reason and not one.frame.money and other.frame.money and "start" not in other.frame.slots:
             other.frame, other.guessed = other.frame.setting(start=start), True
             other.phrases[:0] = one.phrases
             told.drafts.remove(one)
+
+
+def _only_explains(draft: Draft) -> bool:
+    """내년부터 근무가 줄어서"""
+    return draft.phrases[-1].clause.ending == "because" and any(it.marked("since") for it in draft.tokens)
 
 
 def _share(told: "Conditions") -> None:
@@ -157,6 +163,17 @@ def _find_who(told: "Conditions") -> None:
         draft.guessed |= not is_chained and not own.has("pronoun")
 
 
+def _find_who_dies(told: "Conditions") -> None:
+    """In 내가 죽으면 집사람 혼자, it is whoever was named before the verb."""
+    for draft in (it for it in told.drafts if it.frame.topic == "death" and not it.frame.has("both")):
+        verb = next((it for it in draft.tokens if it.has("die") and not it.text.startswith(("혼자", "홀로"))), None)
+        named = [it for it in draft.tokens if verb and it.has("self", "spouse") and it.span < verb.span]
+        if named and not named[-1].has(draft.frame.who):
+            draft.frame, draft.guessed = draft.frame.but(who="self" if named[-1].has("self") else "spouse"), True
+            if start := draft.frame.slots.get("start"):
+                draft.frame = draft.frame.setting(start=start.but(whose=None))
+
+
 def _find_when(told: "Conditions") -> None:
     last: Draft | None = None
     for draft in told.drafts:
@@ -180,6 +197,8 @@ def _find_when(told: "Conditions") -> None:
             draft.frame = draft.frame.setting(start=said) if said else draft.frame
         elif last and said and not start:
             _follow(draft, last, said, is_chained or any(it.has("that") for it in draft.tokens))
+        elif not start and draft.frame.topic in _FOLLOWS["severance"] and _awaits_the_severance(told):
+            draft.frame, draft.guessed = draft.frame.setting(start=Value(measure=Measure.RETIREMENT)), True
         elif not start and draft.frame.topic == "retire" and _is_at_once(draft):
             draft.frame, draft.guessed = draft.frame.setting(start=Value(measure=Measure.FROM_NOW)), True
         if _time_of(draft.frame, draft.frame):
@@ -201,6 +220,11 @@ def _follow(draft: Draft, last: Draft, time: Value, is_chained: bool) -> None:
         draft.guessed |= (is_loose or not is_chained) and not is_said and not is_now
     elif topic in REPEATABLE and leader in REPEATABLE and topic not in ("living", "planned") and time.number:
         draft.guessed = True  # now, or then
+
+
+def _awaits_the_severance(told: "Conditions") -> bool:
+    """퇴직금으로 대출 갚으면"""
+    return told.baseline.is_working() and any(it.has("severance") and it.marked("means") for it in told.message.tokens)
 
 
 def _is_at_once(draft: Draft) -> bool:

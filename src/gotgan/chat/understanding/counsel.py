@@ -16,6 +16,8 @@ _MOST_NEW_WORDS = 2
 
 
 def read(heard: Hearing) -> Understanding | None:
+    if _only_supposes(heard):
+        return None
     readers = (_best_date, _known_choice, _pension_age, _compared, _choice_by_its_words, _entry, _overview)
     question = None  # about a comparison, which is put only if nothing else answers
     for reader in readers:
@@ -26,6 +28,13 @@ def read(heard: Hearing) -> Understanding | None:
     if question and question.act is Act.PROPOSE:
         return question
     return _from_the_plan(heard, question) or question or _nearest(heard)
+
+
+def _only_supposes(heard: Hearing) -> bool:
+    """예금 깨서 대출 갚으면 has made its choice, and asks how that goes."""
+    message = heard.message
+    asks = any(map(message.sign, ("weighs", "counsel", "two_ways", "when"))) or heard.reading.asked
+    return message.clauses[-1].ending == "if" and heard.has_a_condition and not asks
 
 
 def _best_date(heard: Hearing) -> Understanding | None:
@@ -64,6 +73,8 @@ def _choice_by_its_words(heard: Hearing) -> Understanding | None:
     if message.has("severance") and message.has("at_once", "as_pension", "pension_account") and not message.has("loan"):
         return choices.weighed(reading, Act.WEIGH_SEVERANCE)
     repays = message.has("repay") or (message.has("loan", "owed") and message.sign("first"))
+    asks_a_date = lexicon().first("attribute", message.text) == "maturity" and not message.sign("weighs")
+    repays = repays and not asks_a_date
     if repays and reading.baseline.household.loans and not message.has(*_DEALS, "give", "borrow", "refinance"):
         return choices.weighed(reading, Act.WEIGH_DEBTS)
     if message.has("home_pension") and message.has("sell", "downsize", "move", "smaller"):

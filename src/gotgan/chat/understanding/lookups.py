@@ -11,6 +11,7 @@ from gotgan.chat.understanding.lexicon import lexicon
 from gotgan.chat.understanding.likeness import LIKELY, POSSIBLE
 from gotgan.chat.understanding.model import Act, Understanding
 from gotgan.chat.understanding.phrases import Phrase
+from gotgan.chat.understanding.records import PARTICLE, answers_all, is_a_noun, less_what_is_left_out, named_by_rows
 from gotgan.chat.understanding.tokens import Message, Token
 from gotgan.chat.understanding.topics import planned_in
 from gotgan.importers.sorting.spending import category_named
@@ -41,7 +42,6 @@ _ACTS = (
 _MOST_NEW_WORDS = 3  # the answer names its rows, so that a wrong guess at these shows
 _SPOKEN_FOR = 70  # from this age, "Dad" is the customer, in the words of a child who helps
 _GENERAL = ("계좌", "account", "accounts", "보험", "insurance", "policy", "policies", "부동산", "property")
-_PARTICLE = re.compile("(?<=..)(에서는|에서|에는|으로|에다|한테|[로에은는이가을를])$|(?<=.)에$")
 _AND_THIS = re.compile(r"(?:그럼 |그러면 )?(\w+?)[은는]요?\W*")
 _FOLLOWED_UP = (
     "accounts",
@@ -69,6 +69,8 @@ _FACTS = (  # the first whose tags are all there
     ("spending", {"spend"}),
     ("spending", {"goes_out"}),
     ("plan", {"retire"}),
+    ("plan", {"return"}),
+    ("plan", {"inflation"}),
 )
 
 
@@ -107,7 +109,10 @@ def read(reading: "Reading", vote: float) -> Lookup | None:
         return None
     found = _spent_on(message, asking, unknown, period)
     if found is None and len(unknown) <= (_MOST_NEW_WORDS if is_likely else vote >= POSSIBLE):
-        found = _subject(message, asking, baseline, is_likely) or _subject(message, message.tokens, baseline, is_likely)
+        whole, asking = named_by_rows(message.tokens, baseline), named_by_rows(asking, baseline)
+        if not any(map(is_a_noun, asking)) and not lexicon().first("total", _text_of(asking, message)):
+            asking = whole if any(map(is_a_noun, whole)) else asking  # 대출 갚는데만 | 얼마 나가요
+        found = _subject(message, asking, baseline, is_likely) or _subject(message, whole, baseline, is_likely)
         if (
             found is None
             and last
@@ -115,8 +120,14 @@ def read(reading: "Reading", vote: float) -> Lookup | None:
             and (period or lexicon().first("attribute", message.text) or message.has("spouse"))
         ):
             found = last.model_copy(update={"field": lexicon().first("attribute", message.text) or last.field})
-        if found is None and lexicon().first("attribute", message.text) == "maturity":
+        if found is None and message.sign("falls_due") and lexicon().first("attribute", message.text) == "maturity":
             found = Lookup(subject="maturities")
+    if found is None or not answers_all(found, [it for it in asking if not any(map(it.span.overlaps, covered))]):
+        return None
+    if message.sign("beyond_the_records") and found.subject != "surplus":
+        return None
+    if (cut := message.sign("leaves_out")) and found.subject != "surplus":
+        found = less_what_is_left_out(found, cut.start(), message, baseline)
     if found is None:
         return None
     loans = [(baseline.household.loans or ())[it] for it in found.rows] if found.subject == "loans" else []
@@ -177,8 +188,11 @@ def _asking(message: Message) -> list[Token]:
 
 def _looks_up(message: Message, asking: list[Token], is_a_follow_up: bool) -> bool:
     asks = message.sign("looks_up") or message.sign("on_file") or (is_a_follow_up and len(message.tokens) <= 4)
-    text = message.text[asking[0].span.start : asking[-1].clause.span.end]
-    return bool(asks) and not lexicon().find("signs", "not_a_lookup", text)
+    return bool(asks) and not lexicon().find("signs", "not_a_lookup", _text_of(asking, message))
+
+
+def _text_of(tokens: list[Token], message: Message) -> str:
+    return message.text[tokens[0].clause.span.start : tokens[-1].clause.span.end]
 
 
 def _is_a_size(token: Token, period: Period | None) -> bool:
@@ -215,7 +229,7 @@ def _spent_on(message: Message, asking: list[Token], unknown: list[Token], perio
         if not any(it.has("account", "held", "pay", "living", "income", "loan") for it in inside):
             return Lookup(subject="spent_on", words=at_a_place[0])
     named = [
-        *unknown,
+        *(it for it in unknown if not lexicon().find("signs", "of_degree", it.text)),
         *(it for it in asking if it.has("expense", "tax", "health") and not it.has("medical", "wedding")),
         *(it for it in asking if it.has("job") and category_named(it.text)),  # 택시 and 배달 are also bought
     ]
@@ -235,15 +249,17 @@ def _spent_on(message: Message, asking: list[Token], unknown: list[Token], perio
         for it in asking
     ):
         return None
-    words = [re.sub(_PARTICLE, "", it.text) for it in named]
+    words = [PARTICLE.sub("", it.text) for it in named]
     return Lookup(subject="spent_on", words=" ".join(words))
 
 
 def _subject(message: Message, tokens: list[Token], baseline: Baseline, is_likely: bool) -> Lookup | None:
-    text = message.text[tokens[0].span.start : tokens[-1].clause.span.end]
+    text = _text_of(tokens, message)
     phrase, field = Phrase(tokens), lexicon().first("attribute", text)
     total = lexicon().first("total", text)
-    names_a_row = phrase.has("owned", "held", "estate", "stocks")
+    names_a_row = phrase.has("owned", "held", "estate", "stocks") or field == "share"
+    if field == "share" and total == "financial":
+        return None  # a share is of all the assets
     is_of_a_row = total == "surplus" and phrase.has("loan", "owed", "account", "held") and not phrase.has("monthly")
     if total and not is_of_a_row and (total not in ("assets", "financial", "events") or not names_a_row):
         return Lookup(subject=total)
@@ -289,6 +305,8 @@ def _subject(message: Message, tokens: list[Token], baseline: Baseline, is_likel
     }
     if fact in ("spending", "income") and any(it.is_content and not it.has(*of_the_fact) for it in tokens):
         return None
+    if fact == "other_pensions" and not _is_on_file(tokens, baseline):
+        return None
     if fact == "spending" and (phrase.has("on_retiring") or message.sign("subject")):
         fact = "plan"
     return (
@@ -298,15 +316,25 @@ def _subject(message: Message, tokens: list[Token], baseline: Baseline, is_likel
     )
 
 
+def _is_on_file(tokens: list[Token], baseline: Baseline) -> bool:
+    """Where the household has no such pension at all, the answer says so."""
+    has_any = any(it.other_pensions for it in baseline.household.members or ())
+    return not has_any or all(baseline.has_pension(it.text) for it in tokens if it.has("other_pension"))
+
+
 def _rows(section: str, tokens: list[Token], tags: tuple[str, ...], baseline: Baseline) -> tuple[int, ...] | None:
     """Empty where the household has no such row. None where the words are rather about another section."""
     rows = getattr(baseline.household, section) or ()
     words = [it for it in tokens if it.has(*tags) and not it.has("premium", "price")]
     specific = [it for it in words if it.text not in _GENERAL and not lexicon().find("signs", "any_loan", it.text)]
+    is_of_all = any(it.has("all", "both", "total") or it.is_numeral or it.text.startswith("합") for it in tokens)
+    if is_of_all and [it.text for it in specific] == ["통장"]:
+        specific = []
     if section == "loans":
         specific += [it for it in tokens if it.has("estate", "owned") and it not in specific]
     if not specific or any(it.has("remove") or it.clause.ending == "withdrawn" for it in tokens):  # all but one
-        is_the_home = section == "properties" and not words
+        is_the_home = section == "properties" and not words and not is_of_all
+        is_the_home &= any(it.text.startswith(("집", "hous", "home")) for it in tokens)
         return tuple(place for place, it in enumerate(rows) if not is_the_home or it.kind == "home")
     is_a_list = len(specific) > 1 and (
         any(it.marked("with") for it in specific)
@@ -314,6 +342,9 @@ def _rows(section: str, tokens: list[Token], tags: tuple[str, ...], baseline: Ba
     )
     groups = [[it.text] for it in specific] if is_a_list else [[it.text for it in specific]]
     found = {place for group in groups for place in baseline.rows_called(section, group)}
+    if section == "accounts":  # 연금계좌 is a kind, whichever row has 연금 in its name
+        kinds = [it.text for it in specific if it.has("pension_account") and it.text.endswith(("계좌", "accounts"))]
+        found |= {*baseline.rows_of_kind(section, kinds)}
     if section == "insurance":
         found |= (
             {

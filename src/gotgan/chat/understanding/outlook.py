@@ -49,7 +49,8 @@ def solver(heard: Hearing, *, advises: bool = False) -> Understanding | None:
     has_a_target = name == "required_saving" and any(
         it.frame.topic == "saving" and it.frame.money for it in account.conditions
     )
-    if of_another or is_of_an_account or has_a_target:
+    is_of_the_file = message.sign("recorded") and not message.numerals and not heard.asks_of_the_plan
+    if of_another or is_of_an_account or has_a_target or is_of_the_file:
         return None
     if name == "best_pension_age" and message.has("spouse", "both"):
         return heard.reading.outcome(Ask(act=Act.SHOW_STRATEGY))
@@ -112,6 +113,7 @@ def in_this_plan(heard: Hearing) -> Understanding | None:
         return heard.explain(Why(subject=subject))
     subject = lexicon().first("why", message.text)
     is_bare = not (message.unknown or heard.has_a_condition or message.sign("not_a_lookup") or message.has("later"))
+    is_bare &= not any(it.has("rent", "estate", "account", "loan", "pay", "held", "owed") for it in message.tokens)
     if subject not in LINES_OF_A_YEAR or not is_bare or not message.sign("amount") or heard.vote("rule") >= SURE:
         return None
     is_of_a_year = subject != "tax" or message.sign("subject") or heard.age

@@ -6,7 +6,7 @@ from typing import Any
 from propcache import cached_property
 
 from gotgan.chat.understanding import questions
-from gotgan.chat.understanding.accounting import Account, account_for
+from gotgan.chat.understanding.accounting import Account, account_for, lost_from
 from gotgan.chat.understanding.baseline import Baseline
 from gotgan.chat.understanding.building import Scenario, build
 from gotgan.chat.understanding.drafts import PERSONAL, Draft, draft_of, who_in
@@ -181,6 +181,10 @@ class Reading:
             ]
         if not account.conditions and (account.unplaced or any(it.clause.supposed for it in account.unread)):
             return self.ask_back(Doubt(Reason.NO_SUBJECT if account.unplaced else Reason.UNREAD), ask)
+        if account.conditions:
+            lost = lost_from(self.sketch.frames, account, self.conditions)
+            account.unplaced += [it for it in lost if it not in account.unplaced]
+            account.set_aside = [it for it in account.set_aside if it[0] not in lost]
         ask = ask.model_copy(update={"set_aside": questions.set_aside(account, self.message)})
         if not is_solved and account.conditions and built.changes == self.before.changes:  # a yes would change nothing
             if self._came_to_nothing and self.message.numerals and not self.message.has("further"):
