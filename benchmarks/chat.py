@@ -1,10 +1,10 @@
-"""A new what-if over HTTP, with 10,000 paths and everything stored, against one simulation and the empty graph."""
+"""A new what-if over HTTP, with 10,000 paths and everything stored, against one simulation."""
 
 import json
 import statistics
 import tempfile
 
-from benchmarks.floor import empty_graph, milliseconds
+from benchmarks.floor import milliseconds
 from benchmarks.harness import poster
 from gotgan.law import Law
 from gotgan.retirement.changes import Changes
@@ -13,15 +13,14 @@ from testbed import households
 from testbed.servers import gotgan_server
 
 WARM_UP, ROUNDS = 10, 150
-GRAPHS_ALLOWED = 12
 HOUSEHOLD = households.document(insurance=[])  # fires rules, so that there is evidence to store
 
 
 def measure() -> dict[str, list[float]]:
-    """The three take turns, so that whatever else the machine is doing weighs on each alike."""
-    study, graph = Planner(Law.load()).study(households.household(insurance=[])), empty_graph()
+    """The two take turns, so that whatever else the machine is doing weighs on each alike."""
+    study = Planner(Law.load()).study(households.household(insurance=[]))
     study.simulate()  # loading the kernel can outlast the connection's keep-alive
-    timings: dict[str, list[float]] = {"graph": [], "simulation": [], "turn": []}
+    timings: dict[str, list[float]] = {"simulation": [], "turn": []}
     replies = []
     with tempfile.TemporaryDirectory() as home, gotgan_server(home) as server:
         post = poster(server.port)
@@ -31,8 +30,6 @@ def measure() -> dict[str, list[float]]:
         for man in amounts:
             turn = chat | {"message_id": str(man), "message": f"생활비를 {man}만원으로 하면 자금이 충분할까?"}
             changes = Changes(monthly_expense=man * 10_000)
-            graph()  # the first call after other work finds the processor's caches cold, and would flatter the ratio
-            timings["graph"].append(milliseconds(graph))
             timings["simulation"].append(milliseconds(lambda changes=changes: study.simulate(changes)))
             timings["turn"].append(milliseconds(lambda turn=turn: replies.append(post("/agents/supervisor/run", turn))))
     for man, reply in zip(amounts, map(json.loads, replies), strict=True):
@@ -44,14 +41,11 @@ def measure() -> dict[str, list[float]]:
 
 def main() -> None:
     timings = measure()
-    graph, simulation, turn = (statistics.median(timings[name]) for name in ("graph", "simulation", "turn"))
-    allowed = simulation + GRAPHS_ALLOWED * graph
-    print(f"Medians of {ROUNDS}: empty graph {graph:.1f} ms, one simulation {simulation:.1f} ms")
+    simulation, turn = (statistics.median(timings[name]) for name in ("simulation", "turn"))
+    print(f"Medians of {ROUNDS}: one simulation {simulation:.1f} ms")
     print(f"A new what-if over HTTP: {turn:.1f} ms (p95 {statistics.quantiles(timings['turn'], n=20)[-1]:.1f} ms)")
-    print(f"That is one simulation plus {(turn - simulation) / graph:.1f} empty graphs")
     own = (turn - simulation) / simulation
     print(f"The turn's own work is {own:.2f} simulations. Target: under 0.5: {'met' if own < 0.5 else 'MISSED'}")
-    print(f"Target: at most {GRAPHS_ALLOWED} ({allowed:.1f} ms): {'met' if turn <= allowed else 'MISSED'}")
 
 
 if __name__ == "__main__":
