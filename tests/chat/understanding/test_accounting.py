@@ -134,10 +134,15 @@ def test_a_huge_monthly_sum_or_a_step_on_what_was_never_run_waits_for_a_yes(said
             {"events": [{"kind": "repay", "at": "retirement", "loan": "연금대출"}]},
         ),
         ("restaurant-owner-couple", "내 죽고나면 집사람 혼자 살수 있나 75에 간다치고", {"death_age": 75}),
+        (
+            "supermarket-cashier",
+            "생활비 150이면 > 70 넘어서는 120으로요",
+            {"monthly_expense": 1_500_000, "events": [{"kind": "living_cost", "age": 70, "monthly": 1_200_000}]},
+        ),
     ],
 )
 def test_a_time_or_a_person_is_never_lost_on_the_way_to_the_scenario(household, said, meant):
-    understood = play(household, [said])
+    understood = play(household, said.split(" > "))
 
     assert (understood.proposal or understood.changes) == Changes.model_validate(meant)
 

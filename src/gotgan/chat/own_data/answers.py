@@ -53,6 +53,10 @@ def answer(lookup: Lookup, household: Household, ledger: Ledger) -> Sentence:
         return lines(_rows(lookup, household), paid)
     if lookup.subject in _DETAILS:
         return lines(_across(lookup, household), *(_rows(it, household) for it in (lookup, *lookup.also)))
+    earns = any(it.gross_monthly_income for it in household.members or ())
+    if lookup.subject == "income" and earns and not (lookup.first or lookup.latest):  # either may be meant
+        gross = _SUBJECTS["pay"](lookup.model_copy(update={"subject": "pay"}), household)
+        return lines(spending.answer(lookup, household, ledger), gross)
     if lookup.subject in spending.SUBJECTS:
         return spending.answer(lookup, household, ledger)
     return _SUBJECTS[lookup.subject](lookup, household)
@@ -150,8 +154,8 @@ def _rows(lookup: Lookup, household: Household) -> Sentence:
     # Beside a part stands the whole, so that a part is never taken for it.
     whole = _total(section, list(range(len(rows))), rows, field, "whole") if len(owned) < len(rows) else None
     closing = [_over_a_year(total) if lookup.yearly and total else None, None if section == "properties" else whole]
-    if section == "loans" and field != "balance" and len(told) > 1:
-        closing.append(_total(section, owned, rows, "balance"))
+    if section in ("loans", "properties") and field != _DETAILS[section][0] and len(told) > 1:
+        closing.append(_total(section, owned, rows, _DETAILS[section][0]))
     if len(told) == 1:
         return lines(told[0], *closing)
     if lookup.ranked and values:

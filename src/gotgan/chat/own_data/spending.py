@@ -85,9 +85,12 @@ def _flow(lookup: Lookup, household: Household) -> Sentence:
         "mean": Figure.of(f"mean_{field}", total / len(known), Unit.WON_PER_MONTH, Source.computed("mean", source)),
     }
     yearly = Figure.of(f"yearly_{field}", total / len(known) * 12, Unit.WON_PER_YEAR, Source.computed("yearly", source))
+    values = [value for _, value in known.values()]
+    gap = Figure.of("gap", max(values) - min(values), Unit.WON, Source.computed("difference", source))
     return lines(
         prose(_say("months_total" if lookup.first else "months_mean", what=what, **figures), plan),
         _say("over_a_year", value=yearly) if lookup.yearly and not lookup.first else None,
+        _say("gap", value=gap) if len(values) == 2 and lookup.first else None,
         *behind,
         _say("largest_first", label=what) if lookup.ranked else None,
         listed(each[:_MOST_LINES]),

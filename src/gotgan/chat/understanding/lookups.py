@@ -124,7 +124,11 @@ def read(reading: "Reading", vote: float) -> Lookup | None:
             found = Lookup(subject="maturities")
     if found is None or not answers_all(found, [it for it in asking if not any(map(it.span.overlaps, covered))]):
         return None
-    if message.sign("beyond_the_records") and found.subject != "surplus":
+    is_of_one = found.subject in ("net_worth", "assets", "financial") and any(
+        it.has("spouse") and not it.marked("with") for it in asking
+    )
+    is_a_difference = message.sign("difference") and found.subject not in FLOWS
+    if message.sign("beyond_the_records") or is_a_difference or (is_of_one and not message.has("self", "we", "both")):
         return None
     if (cut := message.sign("leaves_out")) and found.subject != "surplus":
         found = less_what_is_left_out(found, cut.start(), message, baseline)
@@ -330,6 +334,11 @@ def _rows(section: str, tokens: list[Token], tags: tuple[str, ...], baseline: Ba
     is_of_all = any(it.has("all", "both", "total") or it.is_numeral or it.text.startswith("합") for it in tokens)
     if is_of_all and [it.text for it in specific] == ["통장"]:
         specific = []
+    if section == "properties" and is_of_all and [it.text for it in specific] == ["집"]:
+        return tuple(place for place, it in enumerate(rows) if it.kind == "home" or it.type == "housing")
+    is_on_the_home = section == "loans" and not specific and any(it.has("dwelling") for it in tokens)
+    if is_on_the_home and (secured := baseline.rows_of_kind(section, ["주담대"])):
+        return tuple(secured)
     if section == "loans":
         specific += [it for it in tokens if it.has("estate", "owned") and it not in specific]
     if not specific or any(it.has("remove") or it.clause.ending == "withdrawn" for it in tokens):  # all but one
