@@ -158,6 +158,9 @@ def test_a_time_or_a_person_is_never_lost_on_the_way_to_the_scenario(household, 
         ("freelance-designer-renting", "할머니랑 엄마한테 각각 5천씩 받으면 증여세 얼마예요"),
         ("police-officer-near-retirement", "4억3천 아파트로 70세에 주택연금 들면 월 얼마입니까. 아내는 세살 어립니다"),
         ("early-retiring-engineer", "집값에서 주담대 빼면 얼마 남음?"),
+        ("widow-with-shop-building", "큰아들한테 1억 주면 > 나머지 둘도 똑같이"),
+        ("police-officer-near-retirement", "70세에 주택연금 받으면 > 대신 밭을 팔면요"),
+        ("retired-executive-two-flats", "3년 뒤에 일산 팔면 > 그 돈으로 아들한테 2억 주고요"),
         ("early-retiring-engineer", "마통 한도 얼마로 돼있어"),
         ("early-retiring-engineer", "집 빼고 순자산 얼마야"),
         ("freelance-designer-renting", "노란우산 한달에 얼마씩 넣고 있죠?"),
@@ -165,4 +168,4 @@ def test_a_time_or_a_person_is_never_lost_on_the_way_to_the_scenario(household, 
     ],
 )
 def test_what_cannot_be_answered_whole_is_not_answered_in_part(household, said):
-    assert play(household, [said]).act in (Act.PROPOSE, Act.ASK_BACK, Act.CANNOT)
+    assert play(household, said.split(" > ")).act in (Act.PROPOSE, Act.ASK_BACK, Act.CANNOT)

@@ -79,6 +79,8 @@ def account_for(conditions: Conditions, asked: list[Span]) -> Account:
     account.doubtful = any(not it.clause.narrates for it in quits) and all(it.frame.topic != "retire" for it in drafts)
     moves = any(it.has("move", "live") for it in scenery)  # into one's other flat, which then earns no rent
     account.doubtful |= moves and any(it.has("owned") and not it.has("dwelling") for it in scenery)
+    account.doubtful |= bool(conditions.focus) and message.text.startswith("대신 ")  # in its place, or in return
+    account.doubtful |= message.has("keep") and any("count" in it.frame.slots for it in drafts)  # 나머지 둘도 똑같이
     has_numbers = any(it.is_numeral for draft in drafts for it in draft.tokens)
     for draft in drafts:
         in_the_question = all(is_asked(it) for it in draft.tokens if it.is_content) and not any(
@@ -180,6 +182,7 @@ def lost_from(frames: Sequence[Frame], account: Account, conditions: Conditions)
 def _is_taken_back(token: Token, phrase: Phrase, conditions: Conditions) -> bool:
     message = conditions.message
     is_retracted = any(it.has("retract") and it.span > token.span for it in message.tokens)
+    is_retracted |= phrase.has("negated") and not _is_to_come(token)  # 65세까지는 못 다니겠고
     return phrase.clause.ending == "withdrawn" or is_retracted or phrase.has("remove", "undo")
 
 

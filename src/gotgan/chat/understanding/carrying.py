@@ -199,6 +199,8 @@ def _find_when(told: "Conditions") -> None:
             _follow(draft, last, said, is_chained or any(it.has("that") for it in draft.tokens))
         elif not start and draft.frame.topic in _FOLLOWS["severance"] and _awaits_the_severance(told):
             draft.frame, draft.guessed = draft.frame.setting(start=Value(measure=Measure.RETIREMENT)), True
+        elif not start and draft.frame.topic in _FOLLOWS["inflow"] and (earlier := _when_that_came(draft, told)):
+            draft.frame, draft.guessed = draft.frame.setting(start=earlier), True
         elif not start and draft.frame.topic == "retire" and _is_at_once(draft):
             draft.frame, draft.guessed = draft.frame.setting(start=Value(measure=Measure.FROM_NOW)), True
         if _time_of(draft.frame, draft.frame):
@@ -220,6 +222,12 @@ def _follow(draft: Draft, last: Draft, time: Value, is_chained: bool) -> None:
         draft.guessed |= (is_loose or not is_chained) and not is_said and not is_now
     elif topic in REPEATABLE and leader in REPEATABLE and topic not in ("living", "planned") and time.number:
         draft.guessed = True  # now, or then
+
+
+def _when_that_came(draft: Draft, told: "Conditions") -> Value | None:
+    """그 돈으로, of a sale or a windfall in an earlier message."""
+    sources = [it for it in told.focus if it.topic in ("sell", "downsize", "inflow", "inherit", "borrow")]
+    return _time_of(sources[-1], draft.frame) if sources and told.message.sign("that_money") else None
 
 
 def _awaits_the_severance(told: "Conditions") -> bool:

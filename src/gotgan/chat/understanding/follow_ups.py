@@ -112,7 +112,7 @@ def _spoken_of(draft: Draft, frames: list[Frame], sketch: Sketch, message: Messa
             corrects = message.has("afresh", "retract") or any(it.ending == "withdrawn" for it in message.clauses)
             alike = same or (alike if corrects and not is_taken_back(new, True) else [])
     is_sized = bool(new.money or "rate" in new.slots)
-    is_a_later_step = new.topic == "living" and "start" in new.slots and all("start" not in it.slots for it in alike)
+    is_a_later_step = new.topic == "living" and "start" in new.slots and new.money not in [it.money for it in alike]
     if is_sized and not message.has("afresh", "retract") and (is_a_later_step or not draft.is_weak):
         starts = [it for it in alike if it.slots.get("start") == new.slots.get("start")]
         adds = message.has("further") or new.topic == "living"

@@ -66,7 +66,8 @@ def _calculation(heard: Hearing) -> Understanding | None:
 def _worked(heard: Hearing, earlier: tuple[str, ...] = ()) -> Understanding | None:
     message, reading = heard.message, heard.reading
     is_outvoted = heard.is_a_scenario and not heard.inquires and heard.vote("calculation") < SURE
-    if message.sign("verdict") and (is_outvoted or heard.is_a_whole_scenario):
+    is_of_the_outlook = heard.is_a_scenario and lexicon().find("signs", "fares", message.asking.span.of(message.text))
+    if message.sign("verdict") and (is_outvoted or heard.is_a_whole_scenario or is_of_the_outlook):
         return None
     household = reading.baseline.household
     worked = calculations.read(message.typed, household, heard.law, earlier) if earlier else heard.worked
