@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
+import sqlalchemy as sa
 
 from gotgan.app.storage import artifacts, database, runs
 from gotgan.base.errors import NotFound
@@ -85,6 +86,15 @@ def test_racing_forced_runs_all_complete(app):
     complete(runs(app))
     with ThreadPoolExecutor(8) as pool:
         assert len(set(pool.map(lambda _: complete(runs(app), force=True), range(24)))) == 24
+
+
+def test_a_forced_run_that_loses_a_deadlock_completes(app, monkeypatch):
+    def deadlock(*_):
+        raise sa.exc.OperationalError("UPDATE", {}, Exception(1213, "Deadlock found when trying to get lock"))
+
+    first = complete(runs(app))
+    monkeypatch.setattr("gotgan.storage.runs.store.release_key", deadlock)
+    assert complete(runs(app), force=True) > first
 
 
 def test_a_run_left_by_a_dead_process_is_failed_and_its_holder_cannot_finish_it(app):

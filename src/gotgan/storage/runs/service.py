@@ -10,7 +10,7 @@ from typing import Any
 import sqlalchemy as sa
 from pydantic_core import to_json
 
-from gotgan.base.errors import Conflict, NotFound
+from gotgan.base.errors import Conflict, NotFound, Unavailable
 from gotgan.base.messages import Catalog
 from gotgan.base.telemetry import describe, log
 from gotgan.storage.db import Database, utc_now
@@ -170,7 +170,8 @@ class Runs:
     def _take_key(self, new: NewRun) -> int:
         try:
             return self._insert(new, take_key=True)
-        except sa.exc.IntegrityError:  # another forced run took it just now, and that result is as fresh
+        # A rival took it just now, or MySQL broke a deadlock with one, and that result is as fresh.
+        except (sa.exc.IntegrityError, Unavailable):
             return self._insert(replace(new, key=None))
 
     def _claim(self, new: NewRun) -> int | Run:
