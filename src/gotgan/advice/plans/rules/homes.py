@@ -15,7 +15,7 @@ from gotgan.household.model import age_on
 from gotgan.household.timeline.holdings import Held
 from gotgan.household.timeline.postings import Happening
 from gotgan.law import capital_gains, holding
-from gotgan.law.property import whole_years
+from gotgan.law.property import REAL_ESTATE, whole_years
 from gotgan.retirement.answers.choices import LATEST_HOME_PENSION_AGE
 from gotgan.retirement.changes import NO_CHANGES, Changes
 from gotgan.retirement.estate import left_by
@@ -194,7 +194,7 @@ def _on(case: Case, code: str, happening: Happening, day: date, *law: str, **fie
 def _on_selling(case: Case, happening: Happening, day: date) -> Iterator[Step]:
     law, homes = case.law, list(case.life.opening.of_kind("housing"))
     name = getattr(happening.planned.event, "property", case.facts.home and case.facts.home.name)
-    sold = next((it for it in case.life.opening.of_kind("housing", "land", "commercial") if it.name == name), None)
+    sold = next((it for it in case.life.opening.of_kind(*REAL_ESTATE) if it.name == name), None)
     if sold is None:
         return
     yield _on(case, "REPORT_SALE", happening, day, "homes_terms.gains_filing", "gifts_terms.not_filing",

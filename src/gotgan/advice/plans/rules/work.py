@@ -14,6 +14,7 @@ from gotgan.household.events.kinds.unemployment_benefit import USUAL_YEARS_INSUR
 from gotgan.household.model import age_on
 from gotgan.law import payroll, tax
 from gotgan.law.leaving_work import unemployment_benefit
+from gotgan.law.property import REAL_ESTATE
 from gotgan.retirement.changes import NO_CHANGES, Changes
 from gotgan.retirement.inputs.people import Person
 from gotgan.retirement.projection import Projection, bench_for
@@ -195,7 +196,7 @@ def claim_work_credit(case: Case) -> Iterator[Step]:
     limit = f"savings_terms.work_credit_{'two' if len(earners) > 1 else 'one' if supports else 'single'}"
     now = case.plan.terms[0]
     income = sum(12 * (it.gross or 0) + now[it.part]["pension"] + now[it.part]["occupational"] for it in case.people)
-    above_official = sum(it.market - it.official for it in case.life.opening.of_kind("housing", "land", "commercial"))
+    above_official = sum(it.market - it.official for it in case.life.opening.of_kind(*REAL_ESTATE))
     if income < case.law[limit] and float(assets.won) - above_official < case.law["savings_terms.work_credit_assets"]:
         opens, due = _next_may(case)
         yield case.step(
