@@ -1,9 +1,12 @@
+from datetime import date
+
 import pytest
 
-from evals.chat.score import play
+from evals.chat.score import plan_of, play
 from gotgan.base.messages import Language
-from gotgan.chat.understanding import Act
+from gotgan.chat.understanding import Act, Baseline
 from gotgan.chat.understanding.model import Why
+from gotgan.household.model import Child
 from gotgan.retirement.changes import Changes
 
 
@@ -189,3 +192,11 @@ def test_a_recipient_can_be_corrected():
 )
 def test_distress_is_told_from_a_nod_and_from_planning(said, kind):
     assert play("single", [said]).small_talk == kind
+
+
+def test_a_child_on_file_needs_no_name():
+    household = plan_of("couple").household.model_copy(update={"children": (Child(birth_date=date(2000, 1, 1)),)})
+    baseline = Baseline(household, household.as_of)
+
+    assert baseline.rows_called("children", ["아들"]) == []
+    assert "child" not in baseline.own_words.values()

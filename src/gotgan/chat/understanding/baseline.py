@@ -78,7 +78,7 @@ class Baseline:
         tags: dict[str, str] = {}
         for section, tag in ROW_TAGS.items():
             for row in getattr(self.household, section) or ():
-                for word in _spellings(row.name):
+                for word in _spellings(row.name or ""):
                     tags.setdefault(word, tag)
         for member in self.household.members or ():
             for pension in member.other_pensions or ():
@@ -89,8 +89,8 @@ class Baseline:
         """The positions of the rows that these words name best: by their names, or else by their kinds."""
         rows, said = getattr(self.household, section) or (), list(words)
         telling = [_GENERAL.sub("", it) for it in said]  # 청약통장 is not the row named 통장
-        said_best = telling if any(likeness(row.name, telling) for row in rows) else said
-        fits = [likeness(row.name, said_best) for row in rows]
+        said_best = telling if any(likeness(row.name or "", telling) for row in rows) else said
+        fits = [likeness(row.name or "", said_best) for row in rows]
         best = max(fits, default=0)
         return [place for place, it in enumerate(fits) if it == best] if best else self.rows_of_kind(section, said)
 
