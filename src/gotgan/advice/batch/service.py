@@ -38,6 +38,7 @@ from gotgan.storage.runs.service import Runs
 _text = Catalog(__file__)
 
 _ATTEMPTS = 3
+_ROUTING = routing_for(Workflow.FINANCIAL_HEALTH, Mode.REPORT)
 
 # Makes a customer's action plan for a date, and gives its run's id.
 Planning = Callable[[int, date], int]
@@ -55,8 +56,7 @@ class _Diagnosed(NamedTuple):
     row: dict[str, Any]
     run: NewRun
     result: Folded
-    graph: FoldedGraph
-    claims: Claims
+    evidence: FoldedGraph | Claims  # for the database, or else for the outbox
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -148,20 +148,20 @@ class Batch:
             self._store_graphs(connection, dict(zip(run_ids, done, strict=True)))
 
     def _store_graphs(self, connection: sa.Connection, by_run: dict[int, _Diagnosed]) -> None:
-        if self.evidence.in_database:
-            self.evidence.write_within(connection, {run_id: it.graph for run_id, it in by_run.items()})
-        elif by_run:
-            enqueue(connection, OUTBOX_TOPIC, {run_id: it.claims for run_id, it in by_run.items()})
+        graphs = {run_id: it.evidence for run_id, it in by_run.items() if isinstance(it.evidence, FoldedGraph)}
+        self.evidence.write_within(connection, graphs)
+        if deferred := {run_id: it.evidence for run_id, it in by_run.items() if run_id not in graphs}:
+            enqueue(connection, OUTBOX_TOPIC, deferred)
 
     def _diagnose(self, row: dict[str, Any], household: Household, on: date, event: dict[str, Any]) -> _Diagnosed:
         customer_id, version = row["customer_id"], row["household_version"]
         diagnosis = diagnose(Snapshot(customer_id, household, on), self.policy)
         claims = claims_of(diagnosis.findings, customer_id, version, table_of)
-        graph = self.evidence.prepare(claims)  # a refusal here sets one customer aside, and not the shard
+        evidence = self.evidence.prepare(claims)  # a refusal here sets one customer aside, and not the shard
         row["score"] = diagnosis.score
         result = {
             "on": on,
-            "routing": routing_for(Workflow.FINANCIAL_HEALTH, Mode.REPORT),
+            "routing": _ROUTING,
             "analysis_results": fold(customer_id, {Agent.HEALTH.value: fold(customer_id, diagnosis)}),
             "rule_checks": claims.rule_checks,
             "evidence_refs": claims.evidence_refs,
@@ -171,7 +171,7 @@ class Batch:
         }
         key = reuse_key("batch", customer_id, version, on)
         run = NewRun(event["workflow"], event, f"batch-{on}", customer_id, version, key=key)
-        return _Diagnosed(row, run, fold(customer_id, result), graph, claims)
+        return _Diagnosed(row, run, fold(customer_id, result), evidence)
 
     def _plan_all(self, on: date, shard: Shard) -> None:
         with self.database.read() as connection:

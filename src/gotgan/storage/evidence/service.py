@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from gotgan.storage.evidence.builder import build, nodes_and_edges
 from gotgan.storage.evidence.model import Claims, Graph, GraphStatus, Path
 from gotgan.storage.evidence.store import FoldedGraph, SqlEvidence
+from gotgan.storage.evidence.validator import require_sound
 
 OUTBOX_TOPIC = "evidence_graph"
 
@@ -51,9 +52,12 @@ class Evidence:
             held = self._local.stamps([graph.run_id for graph in graphs])
             self.forget([graph.run_id for graph in graphs if graph.run_id not in held])
 
-    def prepare(self, claims: Claims) -> FoldedGraph:
-        """For `write_within`, before the run has an id."""
-        return FoldedGraph.of(claims.customer_id, *nodes_and_edges(claims))
+    def prepare(self, claims: Claims) -> FoldedGraph | Claims:
+        """Before the run has an id: for `write_within`, or else for the outbox."""
+        if self.in_database:
+            return FoldedGraph.of(claims.customer_id, *nodes_and_edges(claims))
+        require_sound(claims)
+        return claims
 
     def write_within(self, connection: sa.Connection, by_run: Mapping[int, FoldedGraph]) -> None:
         """To the database, in the transaction that stores their runs."""
