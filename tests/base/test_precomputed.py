@@ -36,3 +36,15 @@ def test_an_edited_file_is_parsed_again_and_a_damaged_copy_is_not_used(tmp_path,
 def test_it_works_where_nothing_can_be_kept(folder):
     folder.write_text("a file in the folder's place")
     assert precomputed.regex("연금").search("국민연금").start() == 2
+
+
+def patterns_of(text):
+    return {"words": [re.compile(word) for word in text.split()]}
+
+
+def test_patterns_inside_what_is_kept_are_not_compiled_again(monkeypatch):
+    expected = patterns_of("(?P<kind>국민|기초)연금 세금")
+    assert precomputed.precomputed(patterns_of, "(?P<kind>국민|기초)연금 세금") == expected
+    re.purge()
+    monkeypatch.setattr(re._compiler, "compile", None)
+    assert precomputed.precomputed(patterns_of, "(?P<kind>국민|기초)연금 세금") == expected

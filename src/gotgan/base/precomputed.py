@@ -5,6 +5,7 @@ Parsing them all is a third of a command's start. Nothing that a user wrote may 
 
 import _sre
 import hashlib
+import io
 import pickle
 import re
 import sys
@@ -22,26 +23,27 @@ FOLDER = Path(__file__).with_name("__pycache__") / f"precomputed-{sys.implementa
 
 def regex(source: str, flags: int = 0) -> re.Pattern[str]:
     """Equal to what `re.compile` gives."""
-    return _sre.compile(source, *precomputed(_program, source, int(flags)))  # type: ignore[no-any-return]
+    return precomputed(re.compile, source, int(flags))
 
 
 def toml(file: Path) -> dict[str, Any]:
     return precomputed(tomllib.loads, file.read_text(encoding="utf-8"))
 
 
-def precomputed(parse: Callable[..., T], text: str, *options: int) -> T:
-    """A new copy each time. Where the install is read-only, it is parsed each time."""
-    key = f"{sys.version} {parse.__module__}.{parse.__qualname__} {options} {text}".encode()
+def precomputed(parse: Callable[..., T], *arguments: str | int) -> T:
+    """A new copy each time, of what depends on those alone. Where the install is read-only, it is parsed each time."""
+    key = "\0".join(map(str, (sys.version, parse.__module__, parse.__qualname__, *arguments))).encode()
     file = FOLDER / hashlib.sha256(key).hexdigest()[:32]
     with suppress(OSError):
         digest, _, kept = file.read_bytes().partition(b"\n")
         if digest == _digest(kept):
             return pickle.loads(kept)  # type: ignore[no-any-return]
-    parsed = parse(text, *options)
+    parsed = parse(*arguments)
     with suppress(OSError):
         FOLDER.mkdir(parents=True, exist_ok=True)
-        kept, unfinished = pickle.dumps(parsed), FOLDER / uuid.uuid4().hex
-        unfinished.write_bytes(b"%b\n%b" % (_digest(kept), kept))
+        with (unfinished := FOLDER / uuid.uuid4().hex).open("wb") as opened:
+            kept = _pickled(parsed)
+            opened.write(b"%b\n%b" % (_digest(kept), kept))
         unfinished.replace(file)
     return parsed
 
@@ -50,10 +52,17 @@ def _digest(content: bytes) -> bytes:
     return hashlib.sha256(content).hexdigest().encode()
 
 
-def _program(source: str, flags: int) -> tuple[Any, ...]:
+def _pickled(parsed: object) -> bytes:
+    pickler = pickle.Pickler(written := io.BytesIO())
+    pickler.dispatch_table = {re.Pattern: _as_its_program}
+    pickler.dump(parsed)
+    return written.getvalue()
+
+
+def _as_its_program(pattern: re.Pattern[str]) -> tuple[Any, ...]:
     """A pickled pattern is only its source, so this takes the steps of `re.compile` up to the last."""
-    parsed = re._parser.parse(source, flags)  # type: ignore[attr-defined]
-    code, state = re._compiler._code(parsed, flags), parsed.state  # type: ignore[attr-defined]
-    names = {number: name for name, number in state.groupdict.items()}
-    by_number = tuple(names.get(number) for number in range(state.groups))
-    return int(flags | state.flags), [int(it) for it in code], state.groups - 1, state.groupdict, by_number
+    parsed = re._parser.parse(pattern.pattern, pattern.flags)  # type: ignore[attr-defined]
+    code = [int(it) for it in re._compiler._code(parsed, pattern.flags)]  # type: ignore[attr-defined]
+    names = {number: name for name, number in pattern.groupindex.items()}
+    by_number = tuple(map(names.get, range(pattern.groups + 1)))
+    return _sre.compile, (pattern.pattern, pattern.flags, code, pattern.groups, dict(pattern.groupindex), by_number)

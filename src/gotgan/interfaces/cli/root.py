@@ -84,5 +84,18 @@ def main() -> None:
     gc.set_threshold(0 if name in _OVER_IN_SECONDS else _ALLOCATIONS_BETWEEN_COLLECTIONS)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads spin as they start, and no matrix here is large
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # looking for them reads every installed package
-    atexit.register(gc.freeze)  # or the interpreter walks every object once more on its way out
-    build(only=name)(prog_name="gotgan")
+    statuses: list[int] = []
+    atexit.register(_leave, statuses)  # first, so that it runs after the others
+    try:
+        build(only=name)(prog_name="gotgan")
+    except SystemExit as ending:
+        statuses += [ending.code] if isinstance(ending.code, int) else []
+        raise
+
+
+def _leave(statuses: list[int]) -> None:
+    """Or the interpreter would take every module apart on its way out."""
+    for status in statuses:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(status)

@@ -16,6 +16,7 @@ from pydantic_core import to_json
 from gotgan.base.errors import Conflict, GotganError
 from gotgan.base.figures import Record
 from gotgan.base.messages import Catalog, Text
+from gotgan.base.precomputed import precomputed
 
 _text = Catalog(__file__)
 
@@ -94,9 +95,14 @@ def reuse_key(*parts: object) -> str:
 @cache
 def engine_version() -> str:
     """The release, and a digest of the package, since the version number does not change with every edit."""
-    digest = hashlib.sha256()
+    files: list[str] = []
     for folder, inside, names in os.walk(Path(__file__).parents[2]):
         inside[:] = sorted({*inside} - {"__pycache__"})
-        for name in sorted(it for it in names if it.endswith((".py", ".toml", ".yaml", ".csv", ".txt"))):
-            digest.update(Path(folder, name).read_bytes())
-    return f"{version('gotgan')}+{digest.hexdigest()[:16]}"
+        files += (f"{folder}/{it}" for it in sorted(names) if it.endswith((".py", ".toml", ".yaml", ".csv", ".txt")))
+    stamps = [(it.st_size, it.st_mtime_ns, it.st_ctime_ns) for it in map(os.stat, files)]
+    return f"{version('gotgan')}+{precomputed(_digest_of, str(stamps), *files)}"
+
+
+def _digest_of(_stamps: str, *files: str) -> str:
+    """Read again only once one of them has been written."""
+    return hashlib.sha256(b"".join(Path(it).read_bytes() for it in files)).hexdigest()[:16]

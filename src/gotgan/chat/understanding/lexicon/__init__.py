@@ -1,6 +1,7 @@
 """The chat's words, compiled from the tables beside this file."""
 
 import re
+import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -63,7 +64,20 @@ class Lexicon:
 
 @cache
 def lexicon() -> Lexicon:
-    things, grammar, requests = _load("things"), _load("grammar"), _load("requests")
+    names = ("things.toml", "grammar.toml", "requests.toml", "__init__.py")
+    texts = (Path(__file__).with_name(it).read_text(encoding="utf-8") for it in names)
+    fields, spelling = precomputed.precomputed(_compiled_tables, *texts)
+    topics = precomputed.toml(Path(__file__).with_name("topics.toml"))
+    return Lexicon(
+        **fields,
+        topics={name: _topic(name, table) for name, table in topics.items()},
+        speller=Speller(spelling["words"], set(spelling["never"])),
+    )
+
+
+def _compiled_tables(*texts: str) -> tuple[dict[str, Any], dict[str, list[str]]]:
+    """The last text is this module's own, so that an edit of it compiles them again."""
+    things, grammar, requests = map(tomllib.loads, texts[:-1])
     parts = grammar.pop("parts") | {"past_tense": _SYLLABLES_ENDING_IN_SS}
     spelling = grammar.pop("spelling")
 
@@ -77,18 +91,16 @@ def lexicon() -> Lexicon:
             tags = frozenset(it for it in key.split() if not it.isdigit())
             entries += [Entry(it, tags, int(key[0]) if key[0].isdigit() else None) for it in compiled(sources)]
     things.pop("people")
-    return Lexicon(
-        korean=tuple(it for it in entries if _KOREAN.search(it.pattern.pattern)),
-        english=tuple(it for it in entries if not _KOREAN.search(it.pattern.pattern)),
-        content=frozenset(tag for table in things.values() for key in table for tag in key.split())
+    return {
+        "korean": tuple(it for it in entries if _KOREAN.search(it.pattern.pattern)),
+        "english": tuple(it for it in entries if not _KOREAN.search(it.pattern.pattern)),
+        "content": frozenset(tag for table in things.values() for key in table for tag in key.split())
         - {"yearly", "up", "earlier", "later"},
-        topics={name: _topic(name, table) for name, table in _load("topics").items()},
-        tables={
+        "tables": {
             name: {key: compiled(sources, "$" if name == "before" else "") for key, sources in table.items()}
             for name, table in (grammar | requests).items()
         },
-        speller=Speller(spelling["words"], set(spelling["never"])),
-    )
+    }, spelling
 
 
 def _topic(name: str, table: dict[str, Any]) -> Topic:
@@ -99,13 +111,9 @@ def _topic(name: str, table: dict[str, Any]) -> Topic:
     return Topic(name, when, uses, slots, **table)
 
 
-def _load(name: str) -> dict[str, Any]:
-    return precomputed.toml(Path(__file__).with_name(f"{name}.toml"))
-
-
 def _compile(source: str, suffix: str) -> re.Pattern[str]:
     if not _KOREAN.search(source):
-        return precomputed.regex(f"{_OUTSIDE_A_WORD}(?:{source}){_OUTSIDE_A_WORD}{suffix}")
+        return re.compile(f"{_OUTSIDE_A_WORD}(?:{source}){_OUTSIDE_A_WORD}{suffix}")
     open_groups: list[str] = []
 
     def loosened(syntax: re.Match[str]) -> str:
@@ -118,4 +126,4 @@ def _compile(source: str, suffix: str) -> re.Pattern[str]:
         is_needed = any("<" in it for it in open_groups) or (looks_ahead and source[syntax.end()] in "|)")
         return " ?" if syntax[0] == " " and not is_needed else syntax[0]
 
-    return precomputed.regex(f"(?:{_SYNTAX.sub(loosened, source)}){suffix}")
+    return re.compile(f"(?:{_SYNTAX.sub(loosened, source)}){suffix}")
