@@ -71,6 +71,7 @@ SignedRate = Annotated[float, Field(strict=True), AfterValidator(_fraction)]
 Area = Annotated[float, Field(strict=True, gt=0, le=100_000)]  # m²
 Flag = Annotated[bool, Field(strict=True)]
 Day = Annotated[date, BeforeValidator(_iso_day), AfterValidator(_plausible_day)]
+Month = Annotated[str, Field(pattern=r"^(19|20|21)\d\d-(0[1-9]|1[0-2])$", examples=["2026-06"])]
 Name = Annotated[str, Field(min_length=1, max_length=200)]
 Key = Annotated[str, Field(min_length=1, max_length=128)]
 

@@ -6,8 +6,9 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from gotgan.base.figures import Record
+from gotgan.base.validation import Month
 from gotgan.household.ledger import OPEN, Basis, Purpose, Transaction
-from gotgan.household.model import Month, Role
+from gotgan.household.model import Role
 from gotgan.household.service import Households
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from gotgan.base.messages import Catalog
-from gotgan.base.validation import Age, Area, Day, Flag, Input, Name, Rate, Refusal, SignedWon, Whole, Won
+from gotgan.base.validation import Age, Area, Day, Flag, Input, Month, Name, Rate, Refusal, SignedWon, Whole, Won
 from gotgan.household.plan import Plan, Share
 from gotgan.law import livelihood
 from gotgan.law.home_pension import Dwelling
@@ -20,7 +20,6 @@ MAX_MONTHS = 1_200
 # The sections that list what is owned or owed, and the field that holds each row's value.
 HOLDINGS = {"accounts": "balance", "properties": "market_value", "loans": "balance", "insurance": "surrender_value"}
 
-Month = Annotated[str, Field(pattern=r"^(19|20|21)\d\d-(0[1-9]|1[0-2])$", examples=["2026-06"])]
 Year = Annotated[Whole, Field(ge=1950, le=2200)]
 
 

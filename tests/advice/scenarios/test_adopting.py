@@ -7,6 +7,7 @@ from gotgan.base.errors import BadInput
 from gotgan.base.validation import parse
 from gotgan.household.events import KINDS, ids_of
 from gotgan.retirement.changes import NO_CHANGES, Changes
+from testbed.plans import CLEANER, months_of
 from testbed.retirement import COUPLE, account, flat, household, member, planner, study
 
 GIFT = {"kind": "gift", "amount": 30_000_000, "age": 66}
@@ -17,6 +18,7 @@ INSURED = COUPLE | {
         for name, until in (("종신", "2028-03-31"), ("암", "2030-09-30"))
     ]
 }
+MID_YEAR = COUPLE | {"as_of": "2027-04-30"}
 TEACHER = household(
     member(
         55,
@@ -42,6 +44,8 @@ TEACHER = household(
             PLANNING,
             {"events": [{"kind": "home_pension", "age": 75}], "without": ids_of(study(PLANNING).household.plan.events)},
         ),
+        (MID_YEAR, {"events": [{"kind": "cost", "monthly": 2_000_000, "years": 3}]}),
+        (MID_YEAR, {"events": [{"kind": "pay", "share": 0.5, "years": 1}]}),
         (INSURED, {"retirement_age": 64}),
         (INSURED, {"retirement_age": 59}),
         (TEACHER, {"retirement_age": 58, "stock_share": 0.5}),
@@ -83,6 +87,26 @@ def test_leaving_work_now_lowers_the_saving_and_is_refused_where_the_plan_would_
     assert (stored.spending, stored.saving) == pytest.approx((tried.spending, tried.saving), abs=12)
     with pytest.raises(BadInput, match="one income"):
         adopted(planner(), study(COUPLE), Changes(retirement_age=58))
+
+
+def test_years_from_now_end_in_their_month_and_not_on_a_birthday():
+    changes = parse(Changes, {"events": [{"kind": "cost", "monthly": 1_000_000, "years": 3}]})
+    assert [it.until_month for it in adopted(planner(), study(MID_YEAR), changes).plan.events] == ["2030-04"]
+
+
+def test_a_pension_that_rises_beside_pay_is_saved_and_not_spent():
+    before = study(CLEANER)
+    changes = Changes(pension_monthly=before.values()["pension_monthly"] + 300_000)
+    tried, stored = before.years(changes)[0], planner().study(adopted(planner(), before, changes)).years()[0]
+    assert stored.spending == pytest.approx(tried.spending, abs=12)
+
+
+def test_leaving_work_now_asks_who_earns_what_rather_than_give_the_other_all_of_it():
+    members = [member(58, retirement_age=62), member(56, "spouse", retirement_age=60)]
+    before = study(household(*members, plan=flat(), accounts=[], cashflow=months_of(8_000_000, 4_000_000)))
+    with pytest.raises(BadInput, match="gross pay of each") as refused:
+        adopted(planner(), before, Changes(retirement_age=58))
+    assert [it.place.en for it in refused.value.problems] == [f"members[{it}].gross_monthly_income" for it in (0, 1)]
 
 
 def test_the_plans_own_events_may_have_passed_but_must_be_possible():

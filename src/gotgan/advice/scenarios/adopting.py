@@ -16,6 +16,8 @@ _text = Catalog(__file__)
 
 _OF_EVENTS = {field for event_id in FIELD_EVENTS for field in fields_of(event_id)}
 _HOME = ("downsize", "housing_pension")
+_OF_PENSIONS = {it for it in WHAT_IFS if it.endswith(("pension_monthly", "pension_start_age"))}
+_NOTICEABLE = 1_000  # won a month
 
 
 def adopted(planner: Planner, study: Study, changes: Changes) -> Household:
@@ -34,15 +36,8 @@ def adopted(planner: Planner, study: Study, changes: Changes) -> Household:
             fields["plan"]["return_rate"] = meant["return_rate"]
     _write_events(fields, meant, changes)
     if changes.retirement_age or changes.spouse_retirement_age:
-        written = planner.study(parse_household(fields), study.on)
-        _follow_retirement(fields, meant, as_written := written.project().situation)
-        earners = [sum(it.earns for it in each.people) for each in (meant, as_written)]
-        if earners[0] > earners[1] > 0:  # one leaves work now, and the saving came out of both incomes
-            written = planner.study(parse_household(fields), study.on)
-            more_spent = study.years(changes)[0].spending - written.years()[0].spending
-            fields["plan"]["monthly_saving"] = written.values()["monthly_saving"] - round(more_spent / 12)
-            if fields["plan"]["monthly_saving"] < 0:  # which a plan cannot say, so it would look better than it is
-                raise BadInput(_text("one_income"))
+        _follow_retirement(fields, meant, planner.study(parse_household(fields), study.on).project().situation)
+    _keep_the_budget(fields, study, changes, planner.study(parse_household(fields), study.on))
     return parse_household(fields)
 
 
@@ -116,6 +111,23 @@ def _follow_retirement(fields: Fields, meant: Situation, written: Situation) -> 
             ]
             if stream.kind == "occupational" and all(paid):
                 row["monthly"] = round(row["monthly"] * paid[0] / paid[1])
+
+
+def _keep_the_budget(fields: Fields, study: Study, changes: Changes, written: Study) -> None:
+    """A plan at work lives on what today's income leaves after the saving, so the saving follows a new income."""
+    was, now = ([it for it in each.people if it.earns] for each in (study.situation(changes), written.situation()))
+    one_leaves, unstated = len(now) < len(was), [it for it in was if it.member.gross_monthly_income is None]
+    if not now or not (one_leaves or (changes.what_ifs().keys() & _OF_PENSIONS and not unstated)):
+        return
+    if unstated:  # the other would be taken to earn all that the records show
+        rows = (fields["members"].index(member_of(fields, it.role)) for it in unstated)
+        raise BadInput(Problem(_text("whose_pay"), Text.verbatim(f"members[{it}].gross_monthly_income")) for it in rows)
+    more_spent = round((study.years(changes)[0].spending - written.years()[0].spending) / 12)
+    if (saving := written.values()["monthly_saving"] - more_spent) < 0:  # which a plan cannot say
+        if one_leaves:
+            raise BadInput(_text("one_income"))
+    elif abs(more_spent) >= _NOTICEABLE:
+        fields["plan"]["monthly_saving"] = saving
 
 
 def _clear(fields: Fields, event_id: str) -> None:

@@ -46,7 +46,15 @@ def dated(event: Event, situation: Situation) -> Event:
     """In a plan, "now" would come round again every year."""
     ages = situation.facts.ages.get(event.who)
     is_dated = any(getattr(event, it) is not None for it in STARTS)
-    return event if is_dated or ages is None else event.but(age=int(ages[0]))
+    if is_dated or ages is None:
+        return event
+    if isinstance(event, Flow) and event.years:  # which by age would end on a birthday, up to a year too soon
+        event = event.but(until_month=_later(f"{situation.calendar.month_just_over:%Y-%m}", event.years))
+    return event.but(age=int(ages[0]))
+
+
+def _later(month: str, years: int) -> str:
+    return f"{int(month[:4]) + years}{month[4:]}"
 
 
 def in_words(problem: Problem) -> Text:
@@ -139,12 +147,13 @@ class Timeline:
         event, years = entry.event, age - entry.age
         start = {"year": event.year + years} if event.year else {"age": self._age_of(event, age)}
         ends = {name: end + years for name in ("until_age", "until_year") if (end := event.value_of(name))}
+        if month := event.value_of("until_month"):
+            ends = {"until_month": _later(month, years)}
         return self._with(event.but(**start, **ends)) if years else self.sketch
 
     def put(self, event: Event) -> Sketch:
         """Adds it, or replaces the one with its id. Refused if that event cannot happen."""
-        sketch = self._with(dated(event, self._situation) if event.value_of("years") else event)
-        sketch = sketch.with_ids(self._planned)
+        sketch = self._with(event).with_ids(self._planned)
         situation = self._study.situation(sketch.changes)
         if own := [it for it in situation.choices.problems if _place(it) == f"events[{len(sketch.events) - 1}]"]:
             raise BadInput(Problem(it.cause) for it in own)

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, SerializerFunctionWrapHandler
 
 from gotgan.base.figures import Figure, Phrasebook, Sentence, Source, Unit
 from gotgan.base.messages import Text
-from gotgan.base.validation import Age, Input, Key, Name, Refusal, Whole
+from gotgan.base.validation import Age, Input, Key, Month, Name, Refusal, Whole
 
 if TYPE_CHECKING:  # it is made from a household, which holds events
     from gotgan.household.timeline.life import Life
@@ -24,7 +24,7 @@ Who = Literal["self", "spouse"]
 CalendarYear = Annotated[Whole, Field(ge=1950, le=2200)]
 Term = Annotated[Whole, Field(ge=1, le=100)]
 
-STARTS, ENDS = ("age", "year", "at"), ("years", "until_age", "until_year")
+STARTS, ENDS = ("age", "year", "at"), ("years", "until_age", "until_year", "until_month")
 
 
 class Turn(IntEnum):
@@ -182,11 +182,12 @@ class Event(Input):
 
 
 class Flow(Event):
-    """Ends after `years`, or on reaching `until_age` or `until_year`, or else lasts for life."""
+    """Ends after `years`, or on reaching `until_age`, `until_year` or `until_month`, or else lasts for life."""
 
     years: Annotated[Term | None, Unit.YEARS] = None
     until_age: Annotated[Age | None, Unit.AGE] = Field(None, description="The first age that it no longer covers")
     until_year: Annotated[CalendarYear | None, Unit.YEAR] = None
+    until_month: Annotated[Month | None, Unit.MONTH] = Field(None, description="The last month that it covers")
 
     @model_validator(mode="after")
     def _ends_once_and_later(self) -> Self:

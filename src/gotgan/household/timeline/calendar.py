@@ -87,6 +87,14 @@ class Calendar:
     def months_until(self, day: date) -> int:
         return (day.year - self.on.year) * 12 + day.month - self.on.month
 
+    @property
+    def month_just_over(self) -> date:
+        """A day in the month whose end is nearest."""
+        return self.on - relativedelta(days=15)
+
+    def months_through(self, month: str) -> int:
+        return 12 * (int(month[:4]) - self.month_just_over.year) + int(month[5:]) - self.month_just_over.month
+
     def share_before(self, months: float) -> np.ndarray:
         """The part of each year that lies within so many months from now."""
         share: np.ndarray = ((months - self.first_month_of) / (12 * self.lengths)).clip(0, 1)

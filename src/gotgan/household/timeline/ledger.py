@@ -152,6 +152,9 @@ class Ledger:
         if isinstance(event, Flow):
             if event.years and not (event.age or event.year or start):
                 return self.calendar.share_before(12 * event.years)
+            if event.until_month:
+                covered = self.calendar.share_before(self.calendar.months_through(event.until_month))
+                return np.where(start <= _YEARS, covered, 0.0)
             end = self._year_of(event.until_age, event.until_year)
             if event.years:
                 end = start + event.years - self.now.years_ago

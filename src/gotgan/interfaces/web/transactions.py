@@ -6,8 +6,9 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BaseModel, Field, field_validator
 
+from gotgan.base.validation import Month
 from gotgan.household.ledger import OPEN, SPENDING, Purpose, Transaction
-from gotgan.household.model import Household, Month
+from gotgan.household.model import Household
 from gotgan.household.observed import recent_months
 from gotgan.importers.cells import squeezed
 from gotgan.importers.sorting.questions import rows_under

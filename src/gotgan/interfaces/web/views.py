@@ -59,12 +59,12 @@ def kinds_of_event() -> dict[str, list[tuple[str, Text]]]:
     return {group: [(it, KINDS[it].label()) for it in names] for group, names in groups.items()}
 
 
-def outcome_source(plan: Simulation) -> Callable[[Outcome | None], Source]:
+def outcome_source(plan: Simulation) -> Callable[[Outcome], Source]:
     """A compared case is the plan's own simulation, with that case's changes."""
     simulated = plan.figures["success_probability"].source
 
-    def source(outcome: Outcome | None) -> Source:
-        method = text("method.case", case=outcome.title.text) if outcome else text("method.search")
+    def source(outcome: Outcome) -> Source:
+        method = text("method.case", case=outcome.title.text)
         return Source.computed("comparison", simulated, method=method)
 
     return source

@@ -42,7 +42,7 @@ class Rent(Flow):
             life.move_out()
         life.set_lease(deposit, rent)
         moves = bool(rent or deposit) and not (old.lease_deposit or old.monthly_rent)
-        comes_back = bool(self.years or self.until_age or self.until_year)
+        comes_back = bool(self.years or self.until_age or self.until_year or self.until_month)
         life.pay_for_moving(self.moving_cost if moves else self.moving_cost or 0, times=1 + comes_back)
         if life.lawful and moves:  # a renewal needs no broker
             life.pay_fee(acquisition.lease_fee(life.law, deposit * life.prices, rent * life.prices).total)

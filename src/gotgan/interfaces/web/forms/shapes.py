@@ -131,7 +131,7 @@ def _kind(schema: Schema, name: str, model: str) -> Kind:
             return Kind.SEVERAL
         case {"format": "date"}:
             return Kind.DAY
-    return Kind.MONTH if name == "month" else Kind.TEXT
+    return Kind.MONTH if name in ("month", "until_month") else Kind.TEXT
 
 
 def _bounds(schema: Schema) -> tuple[float, float]:

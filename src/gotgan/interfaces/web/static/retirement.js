@@ -131,7 +131,7 @@ document.addEventListener("input", ({ target }) => {
     show(next);
   } else if (dialog.contains(target) && target.value) {
     // An event starts in one way, and ends in one.
-    const ways = [["age", "year", "at"], ["years", "until_age", "until_year"]].find((names) => names.includes(target.name));
+    const ways = [["age", "year", "at"], ["years", "until_age", "until_year", "until_month"]].find((names) => names.includes(target.name));
     for (const other of target.closest("fieldset")?.elements ?? []) {
       if (other !== target && ways?.includes(other.name)) other.value = "";
     }
