@@ -15,7 +15,7 @@ from gotgan.research.sources.model import ShareCount
 from gotgan.research.sources.prices import Price, Prices, Split
 from gotgan.research.statements.assemble import assemble
 from gotgan.research.statements.companyfacts import read_companyfacts
-from gotgan.research.statements.model import Filing
+from gotgan.research.statements.model import Breach, Filing
 from testbed.market_files import us_company
 
 LAST_DAY = date(2026, 3, 31)
@@ -194,3 +194,12 @@ def test_a_price_is_never_set_against_results_that_came_after_it():
     )
     assert {it.name: it.value for it in material.analyse().figures()}["price_to_sales"] == 1  # 170 + ... + 200
     assert "×" not in material.analyse().headlines[0].text.en  # beside the results of April
+
+
+def test_a_slip_of_unit_leaves_the_market_value_and_no_multiple():
+    sound = company()
+    slip = Breach(
+        check="scale", item="total_assets", period_end=sound.periods[-2].period_end, difference=1, message=Text("", "")
+    )
+    figures = valuation(statements=sound.model_copy(update={"breaches": (slip,)}))
+    assert figures.keys() == {"last_day", "market_value", "shares"}

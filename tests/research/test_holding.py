@@ -80,3 +80,9 @@ def test_a_customer_without_the_share_or_an_unknown_one(app):
     assert (status.status, figures) == ("COMPLETED", {})
     with pytest.raises(NotFound):
         research(app).start(ResearchRequest(company="ACME", customer_id=99))
+
+
+def test_the_tax_is_withheld_where_a_stake_may_make_a_large_shareholder(app):
+    position = {"name": "한빛전자", "quantity": 20_000, "value": 14 * EOK, "cost": 10 * EOK}  # under 50억, and over 1%
+    _, figures = report(app, "한빛전자", account(position))
+    assert (figures["holding_value"], figures.get("sale_tax")) == (1_560_000_000, None)

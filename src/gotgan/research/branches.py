@@ -172,15 +172,18 @@ class Assignment:
     def _holding(self, household: Household) -> Holding:
         if not positions_in(household, self.company):
             return Holding(notes=(_text("holding.none"),))
-        prices = quoted = dividend_yield = None
+        prices = quoted = dividend_yield = outstanding = None
         with suppress(GotganError):  # the section then says that its values are as recorded
             quoted = self._prices()
             is_us = self.company.market == "US"
             prices = in_won(quoted, self.sources.prices.won_per_dollar(self.as_of)) if is_us else quoted
         with suppress(GotganError):  # the valuation's own branch names the cause
             dividend_yield = self._valuation().measures().get("dividend_yield")
+            outstanding = min((it.shares for it in self._valuation().counts), default=None)
         law = self.customers.law().on(self.as_of)
-        return Appraisal(household, self.company, prices, quoted, dividend_yield, law, self.customers.success).holding()
+        return Appraisal(
+            household, self.company, prices, quoted, dividend_yield, outstanding, law, self.customers.success
+        ).holding()
 
     def _compare(self, peer: str) -> Comparison:
         other = self.sources.regulators.find(peer)

@@ -25,6 +25,7 @@ from gotgan.research.statements.notices import SPLIT_RATIO
 _text = Catalog(__file__)
 
 _SHELTERED = PENSION_KINDS | {AccountKind.ISA}
+_LARGE_STAKE = 0.01  # on the KOSPI, and the least on any exchange (소득세법 시행령 제157조)
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,7 @@ class Appraisal:
     prices: Prices | None  # in won. Without them the values are as recorded
     quoted: Prices | None  # in the currency it trades in
     dividend_yield: Figure | None
+    outstanding: int | None  # the company's shares
     law: InForce
     success: Callable[[Household, date], float]
 
@@ -103,6 +105,8 @@ class Appraisal:
         costs = [lot.cost for lot in self._lots if lot.cost is not None]
         if not (has_cost := len(costs) == len(self._lots)):
             unknown.append(_text("holding.no_cost"))
+        if not (sale_tax := self._sale_tax(value)) and has_cost:
+            unknown.append(_text("holding.large_holder"))
         success = None
         try:
             success = self._success(fall) if fall else None
@@ -113,7 +117,7 @@ class Appraisal:
             savings=savings,
             cost=self._won("cost", sum(costs), _text("holding.cost")) if has_cost else None,
             return_in_won=PriceReturn().run(self.prices) if self._foreign and self.prices else None,
-            sale_tax=self._sale_tax(value),
+            sale_tax=sale_tax,
             worst_fall=fall,
             prices_from=history.days[0].date if history else None,
             success=success,
@@ -189,11 +193,23 @@ class Appraisal:
         for owner in dict.fromkeys(lot.owner for lot in self._lots):  # each has a deduction of their own
             lots = [lot for lot in self._lots if lot.owner == owner and lot.taxed]
             proceeds = round(sum(lot.value for lot in lots))
+            if self._may_be_a_large_holder(proceeds):
+                return None
             if lots and shares.gains_are_taxed(law, proceeds, foreign=self._foreign):
                 if any(lot.cost is None for lot in lots):
                     return None
                 due += shares.share_gains_tax(law, proceeds, sum(lot.cost or 0 for lot in lots), foreign=self._foreign)
         return self._won("sale_tax", due, _text(f"holding.sale_tax.{self.company.market}"), value, *law.sources())
+
+    def _may_be_a_large_holder(self, worth: float) -> bool:
+        """Where that is in doubt: the law goes by last year's closing holding, or by the stake."""
+        if self._foreign or not self.prices:
+            return False
+        last, closing = self.prices.days[-1], self.prices.on(date(self.law.day.year - 1, 12, 31))
+        quantity, is_large = worth / last.close, shares.gains_are_taxed(self.law, worth, foreign=False)
+        if self.outstanding and quantity >= _LARGE_STAKE * self.outstanding:
+            return not is_large
+        return bool(closing and shares.gains_are_taxed(self.law, quantity * closing.close, foreign=False) != is_large)
 
     def _success(self, fall: Figure) -> tuple[Figure, Figure] | None:
         if len(self._balances()) < len({lot.account for lot in self._lots}):

@@ -26,7 +26,7 @@ MEASURES = {name: _text(f"valuation.name.{name}") for name in (*_MULTIPLES, *_YI
 _STALE_FILING_DAYS = 490  # a yearly count, and the time allowed for the next annual report
 _NEGLIGIBLE_CLASS = 0.005
 _MOST_DILUTION = 1.3  # a count further under the diluted shares than this leaves a class out
-_FEWEST_QUARTERS = 4
+_FEWEST_QUARTERS, _YEAR_DAYS = 4, 375
 
 
 class Valuation(Record):
@@ -62,7 +62,10 @@ class Valuation(Record):
             headlines=(headline,),
             details=tuple(details),
             tables=(self._history(figures),),
-            warnings=(_text("valuation.spun_off"),) if self._spun_off(period, last) else (),
+            warnings=(
+                *[_text("valuation.spun_off")] * self._spun_off(period, last),
+                *[_text("valuation.unit")] * self._may_be_in_the_wrong_unit(period),
+            ),
             notes=(
                 _text("valuation.period", period=period.label),
                 _text("valuation.splits_unknown" if self.prices.splits is None else "valuation.splits_known"),
@@ -90,7 +93,7 @@ class Valuation(Record):
 
     def _measures(self, period: Period, price: Price) -> dict[str, Figure]:
         _, value, is_whole = self._market_value(price)
-        if not is_whole or self._spun_off(period, price):
+        if not is_whole or self._spun_off(period, price) or self._may_be_in_the_wrong_unit(period):
             return {}
         bases = {
             name: at(Amount(item=item, over="year"), self.statements, period)
@@ -193,6 +196,11 @@ class Valuation(Record):
         first, last = min(after, key=lambda it: it.counted_on), max(before, key=lambda it: it.counted_on)
         moved = math.log(first.shares / last.shares)
         return abs(moved - math.log(split.ratio)) < abs(moved)
+
+    def _may_be_in_the_wrong_unit(self, period: Period) -> bool:
+        """A slip shows between two periods, and either may be the wrong one or be among the year's four."""
+        slips = (it.period_end for it in self.statements.breaches if it.check == "scale")
+        return any(abs((day - period.period_end).days) <= _YEAR_DAYS for day in slips)
 
     def _spun_off(self, period: Period, price: Price) -> bool:
         """Whether the statements still hold a business that the price no longer does."""

@@ -43,6 +43,5 @@ class ShareCount(Record):
 
 class Headline(Record):
     title: str
-    summary: str
     url: str
     published: date

@@ -56,19 +56,19 @@ def _rss(body: bytes) -> list[Headline]:
     feed = feedparser.parse(io.BytesIO(body))  # given bytes, it would first try them as a file's name
     if not feed.get("version") or (feed.bozo and not feed.entries):
         raise ValueError("not a feed")
-    return _headlines(map(entry.get, ("title", "summary", "link", "published")) for entry in feed.entries)
+    return _headlines(map(entry.get, ("title", "link", "published")) for entry in feed.entries)
 
 
 def _search(body: bytes) -> list[Headline]:
     items = shaped(_Results, from_json(body))["items"]
-    return _headlines(map(item.get, ("title", "description", "link", "pubDate")) for item in items)
+    return _headlines(map(item.get, ("title", "link", "pubDate")) for item in items)
 
 
 def _headlines(rows: Iterable[Iterable[str | None]]) -> list[Headline]:
     """An item with no readable date is left out: it might be from after the as-of date."""
     return [
-        Headline(title=_plain(title), summary=_plain(summary or ""), url=url, published=day)
-        for title, summary, url, at in rows
+        Headline(title=_plain(title), url=url, published=day)
+        for title, url, at in rows
         if title and url and at and (day := _day(at))
     ]
 
