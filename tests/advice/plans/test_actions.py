@@ -356,3 +356,24 @@ def test_money_already_left_over_counts_towards_saving_more():
 
     assert remedies(1_400_000)["SAVE_MORE"] > 600_000  # a fifth of the pay
     assert "SAVE_MORE" not in remedies(2_650_000)
+
+
+@pytest.mark.parametrize(
+    ("names", "won"),
+    [
+        (("국민은행 정기예금", "KB Star 정기예금"), 40_000_000),
+        (("예금", "적금 만기 예금"), None),  # they may be at one bank
+        (("국민은행 정기예금", "신한은행 정기예금"), "no action"),
+        (("신한은행 정기예금", "신한저축은행 정기예금"), "no action"),
+        (("우체국 예금", "우체국 예금 2"), "no action"),
+    ],
+)
+def test_deposits_are_added_up_by_bank(names, won):
+    accounts = [account("time_deposit", 70_000_000) | {"name": it} for it in names]
+    step = steps(one(retired(70, pension=1_500_000), accounts=accounts)).get("SPREAD_DEPOSITS")
+    assert (step.won if step else "no action") == won
+
+
+def test_a_gift_to_nobody_named_has_a_title_in_each_language():
+    step = steps(one(retired(70, pension=1_500_000), events=[{"kind": "gift", "amount": 60_000_000, "age": 71}]))
+    assert wording.title(step["REPORT_GIFT"]).en == "Report the gift"

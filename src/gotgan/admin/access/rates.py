@@ -16,12 +16,11 @@ _CALLERS_REMEMBERED = 50_000
 class Rates:
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
-        self._buckets: LRUCache[str | int, StateBucket] = LRUCache(_CALLERS_REMEMBERED)
+        self._buckets: LRUCache[object, StateBucket] = LRUCache(_CALLERS_REMEMBERED)
         self._lock = threading.Lock()
 
     def spend(self, credential: Credential) -> None:
-        """A customer's tokens share one bucket, so that asking for another token gains nothing."""
-        who, request = credential.customer_id or credential.id, RateItem("", round(self._clock() * 1000))
+        who, request = credential.caller.account, RateItem("", round(self._clock() * 1000))
         with self._lock:
             if (bucket := self._buckets.get(who)) is None:
                 bucket = self._buckets[who] = StateBucket([Rate(credential.per_minute, Duration.MINUTE)])

@@ -66,7 +66,7 @@ class Rows:
     def largest_transactions(self, position: int) -> list[Text]:
         """The largest payments of the month at that position in `cashflow`."""
         month = (self.household.cashflow or ())[position].month
-        spent = (it for it in self._transactions if it.counts_as in SPENDING and it.day.isoformat().startswith(month))
+        spent = (it for it in self._transactions if it.counts_as in SPENDING and it.month == month)
         return [
             _text(
                 "row.transaction",

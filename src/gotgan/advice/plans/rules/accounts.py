@@ -1,14 +1,15 @@
 """Deposits, and the accounts that the tax law favours."""
 
+import re
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from gotgan.advice.plans.case import Case, won, words
+from gotgan.advice.plans.case import Case, is_for_a_home, won, words
 from gotgan.advice.plans.model import Late, Step, WonKind
 from gotgan.advice.plans.rules.budget import VERY_COSTLY
 from gotgan.advice.plans.rules.work import rent_credit, tax_on_pay
 from gotgan.base.figures import Unit
-from gotgan.household.model import LIQUID_KINDS, AccountKind
+from gotgan.household.model import LIQUID_KINDS, Account, AccountKind
 from gotgan.law import savings
 from gotgan.retirement.changes import NO_CHANGES, Changes
 from gotgan.retirement.engine.markets import RETURNS
@@ -19,6 +20,11 @@ from gotgan.retirement.timeline.accounts import LEAST_CREDIT, credit_gained, yea
 _TERM_KINDS = (AccountKind.TIME_DEPOSIT, AccountKind.INSTALLMENT_SAVINGS)
 _RENEWAL_NOTICE_MONTHS = 3
 _SETTLED_AGE = 50  # under which someone with no home may well be saving for one
+_BANK = re.compile(
+    r"(?P<kb>국민|^KB)|(?P<shinhan>신한)|(?P<woori>우리은행|^우리 )|(?P<hana>하나은행|^하나 )|(?P<nh>농협은행)"
+    r"|(?P<ibk>기업은행|IBK)|(?P<sc>SC제일)|(?P<kakao>카카오뱅크)|(?P<toss>토스뱅크)|(?P<k>케이뱅크)"
+)
+_EACH_INSURED_APART = re.compile("저축은행|증권|금고|신협")  # a group's other company, or one of many cooperatives
 
 
 def fill_pension_accounts(case: Case, person: Person) -> Iterator[Step]:
@@ -79,31 +85,56 @@ def order_withdrawals(case: Case, person: Person) -> Iterator[Step]:
             )
 
 
+def _by_bank(case: Case) -> dict[tuple[str, str], dict[str, Account]]:
+    """Each owner's insured accounts, by the bank in their names. One that names none is under its own row."""
+    found: dict[tuple[str, str], dict[str, Account]] = {}
+    for row, it in case.accounts(LIQUID_KINDS).items():
+        if "우체국" not in it.name and not is_for_a_home(it):  # the state stands behind these, with no limit
+            named = None if _EACH_INSURED_APART.search(it.name) else _BANK.search(it.name)
+            found.setdefault((it.owner, (named.lastgroup or "") if named else row), {})[row] = it
+    return found
+
+
+def _uninsured(case: Case, accounts: dict[str, Account]) -> float:
+    return savings.uninsured(case.law, sum(it.balance or 0 for it in accounts.values()))
+
+
+def _over_the_limit(case: Case) -> list[dict[str, Account]]:
+    return [it for it in _by_bank(case).values() if _uninsured(case, it)]
+
+
 def spread_deposits(case: Case) -> Iterator[Step]:
-    """The data names no institution, so only one account that is itself over the limit is sure to be."""
-    held = case.accounts(LIQUID_KINDS)
-    over = {row: excess for row, it in held.items() if (excess := savings.uninsured(case.law, it.balance or 0))}
-    if over:
-        maturities = [day for row in over if (day := held[row].maturity)]
+    """Accounts that name no bank may all be at one, so they are asked about, with no figure."""
+    groups, banks = _over_the_limit(case), _by_bank(case).items()
+    uninsured = sum(_uninsured(case, it) for it in groups)
+    if not groups:
+        unnamed = (
+            {bank: held[bank] for (owner, bank), held in banks if owner == person.role and bank in held}
+            for person in case.people
+        )
+        groups = [it for it in unnamed if _uninsured(case, it)]
+    if held := {row: it for group in groups for row, it in group.items()}:
+        maturities = [it.maturity for it in held.values() if it.maturity]
         yield case.step(
             "SPREAD_DEPOSITS",
-            opens=min(maturities) if len(maturities) == len(over) else None,
-            won=sum(over.values()),
+            opens=min(maturities) if len(maturities) == len(held) else None,
+            won=uninsured or None,
             won_kind=WonKind.AT_RISK,
             to_check=True,
-            values={"names": words(*(held[row].name for row in over))},
+            values={"names": words(*(it.name for it in held.values()))},
             law=("savings.insured_deposit",),
-            rows=tuple(over),
+            rows=tuple(held),
         )
 
 
 def renew_deposits(case: Case) -> Iterator[Step]:
     """Those that the actions spend, or that `spread_deposits` moves, need no renewing."""
     rate, spare = RETURNS.deposits, case.spare_cash(0)
+    moved = {row for group in _over_the_limit(case) for row in group}
     for row, it in case.accounts(_TERM_KINDS).items():
         balance = it.balance or 0
         matures = it.maturity and (it.maturity < case.on or case.is_near(it.maturity, _RENEWAL_NOTICE_MONTHS))
-        if it.maturity and matures and balance <= spare and not savings.uninsured(case.law, balance):
+        if it.maturity and matures and balance <= spare and row not in moved:
             yield case.step(
                 "RENEW_DEPOSIT",
                 of=f"{it.name}{it.maturity}",
@@ -140,7 +171,7 @@ def roll_over_isa(case: Case) -> Iterator[Step]:
                 opens=it.maturity,
                 due=due,
                 late=Late.FORFEIT,
-                won=room * rate * (1 + case.law["tax.local_share"]),
+                won=min(room * rate * (1 + case.law["tax.local_share"]), tax_on_pay(case, owner)),
                 to_check=True,
                 values={"name": words(it.name), "amount": won(room / share)},
                 law=("savings_terms.isa_rollover_days", "pension_account.isa_rollover", "pension_account.access_age"),

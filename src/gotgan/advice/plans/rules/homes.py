@@ -182,12 +182,14 @@ def see_to_events(case: Case) -> Iterator[Step]:
 
 def _on(case: Case, code: str, happening: Happening, day: date, *law: str, **fields: object) -> Step:
     event = happening.planned.event
-    name = event.name or getattr(event, "property", None) or getattr(event, "to", None) or event.label()
+    home = case.facts.home.name if event.kind == "downsize" and case.facts.home else None
+    name = event.name or event.value_of("property") or event.value_of("to") or home
     return case.step(
         code,
-        of=event.id or f"{name}{day.year}",
+        of=event.id or f"{name or event.kind}{day.year}",
+        variant="" if name else "nameless",
         opens=day,
-        values={"name": (name if isinstance(name, str) else name.ko, Unit.WORDS)},
+        values={"name": words(name)} if name else {},
         law=law,
         rows=("plan/0",),
         **{"won_kind": WonKind.AT_RISK} | fields,
