@@ -17,7 +17,6 @@ from pathlib import Path
 
 from evals.sets import read_set
 from gotgan.base.errors import BadInput
-from gotgan.chat.answers import kind_of
 from gotgan.chat.context import CurrentPlan
 from gotgan.chat.own_data import answers as own_data
 from gotgan.chat.understanding import Act, Baseline, Conversation, understand
@@ -30,7 +29,6 @@ from gotgan.retirement.planner import Planner
 REGRESSION, HELD_OUT = (Path(__file__).with_name(f"{name}.jsonl") for name in ("regression", "held-out"))
 OUTCOMES = ("right", "confirmed", "missed", "wrong")
 
-_KINDS = {Act.STATE_RULE: "rule", Act.CALCULATE: "calculation", Act.LOOK_UP: "own_data"}
 _COMPARED = ("wealth", "shortfall", "spending", "national_pension")
 _law = cache(Law.load)
 
@@ -60,8 +58,7 @@ def play(name, messages, model=None):
 def as_read(line):
     """Enough of a reply to judge a line that asks for no figure and no words."""
     understood = play(line["household"], [*line.get("history", ()), line["text"]])
-    act = understood.act
-    kind = kind_of(understood.ask) if act.needs_a_run or understood.ask.advises else _KINDS.get(act)
+    act, kind = understood.act, understood.kind
     sentence, lookup = understood.sentence, understood.conversation.lookup
     if act is Act.LOOK_UP:
         sentence = own_data.answer(lookup, plan_of(line["household"]).household, lambda: ())

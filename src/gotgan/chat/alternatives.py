@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from gotgan.base.figures import Figure, Phrasebook, Sentence, Source, Unit
+from gotgan.chat.comparing import dearest_first
 from gotgan.chat.context import Context
 from gotgan.chat.understanding.model import Act, Ask
-from gotgan.chat.ways import dearest_first
 from gotgan.chat.wording import lines, listed, quoted
 from gotgan.retirement.changes import Changes
 from gotgan.retirement.results import Comparison, Outcome

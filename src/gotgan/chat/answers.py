@@ -26,7 +26,7 @@ class _Body(NamedTuple):
 
 
 def reply_to(ask: Ask, context: Context, worked: Worked) -> Reply:
-    body, kind = _body(ask, context, worked), kind_of(ask)
+    body, kind = _body(ask, context, worked), ask.kind
     saved = corrections.saved(ask.saved) if ask.saved else None
     # What was run, and what was supposed and is not in it, come first, so that no answer is taken for more than it is.
     is_of_the_plan = kind is not AnswerKind.OWN_DATA and ask.act is not Act.COMPARE
@@ -45,16 +45,6 @@ def reply_to(ask: Ask, context: Context, worked: Worked) -> Reply:
         recommended=recommended,
         fixed={name: part for name, part in fixed.items() if part} if body.conclusion and not ask.plain else None,
     )
-
-
-def kind_of(ask: Ask) -> AnswerKind:
-    if ask.advises:
-        return AnswerKind.ADVICE
-    if ask.act is Act.EXPLAIN_WHY:
-        return reasons.kind_of(ask.why or Why())
-    if ask.act in (Act.SHOW_FINDINGS, Act.SHOW_PROGRESS):
-        return AnswerKind.OWN_DATA
-    return AnswerKind.SCENARIO if ask.act in (Act.SIMULATE, Act.SHOW_STRESSES) else AnswerKind.ADVICE
 
 
 def _body(ask: Ask, context: Context, worked: Worked) -> _Body:
@@ -95,7 +85,7 @@ def _why(ask: Ask, context: Context, worked: Worked) -> _Body:
     if (answer := worked.answer) and (solved := worked.at_the_answer):
         return _Body(lines(answer.statement, reasons.explain(Why(subject="success_probability"), solved)))
     sentence = reasons.explain(why, context)
-    footing = None if kind_of(ask) is AnswerKind.OWN_DATA else _provisional(context)
+    footing = None if ask.kind is AnswerKind.OWN_DATA else _provisional(context)
     return _Body(lines(plainly.first_line(sentence) if ask.plain else sentence, footing))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from gotgan.base.figures import Figure, Sentence, Source, Unit
 from gotgan.chat.context import Context
-from gotgan.chat.understanding.model import AnswerKind, Why
+from gotgan.chat.understanding.model import Why
 from gotgan.chat.wording import lines, listed, prose, quoted, say
 from gotgan.household.model import Household
 from gotgan.retirement.changes import label
@@ -59,13 +59,6 @@ def explain(why: Why, context: Context) -> Sentence:
     if why.age is not None:
         return _flows(why.age, context)
     return lines(simulation.verdict, _course(context))
-
-
-def kind_of(why: Why) -> AnswerKind:
-    """Health is diagnosed as it is today, whatever the what-if."""
-    if why.subject in ("score", "peers", "idle_money", Area.DEBT, Area.LIQUIDITY, Area.CASHFLOW, Area.INSURANCE):
-        return AnswerKind.OWN_DATA
-    return AnswerKind.CALCULATION if why.subject in _YEAR_LINES.keys() - {"spending"} else AnswerKind.SCENARIO
 
 
 def all_findings(context: Context) -> Sentence:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from gotgan.base.figures import Figure
-from gotgan.chat import ways
+from gotgan.chat import comparing
 from gotgan.chat.context import Context
 from gotgan.chat.understanding.model import SOUGHT, Act, Ask, Why
 from gotgan.retirement.results import Answer, Comparison, EventAnswer, Outcome, Simulation, Strategy, Unknown
@@ -46,9 +46,9 @@ def work_out(ask: Ask, context: Context) -> Worked:
         case Act.FIND_DATE:
             unknown = Unknown(event=SOUGHT, field="age", seek="best")
             return worked._replace(dated=study.solve_event(unknown, changes.then(ask.options[0])))
-    worked = worked._replace(ways=ways.compared(ask, context))
+    worked = worked._replace(ways=comparing.compared(ask, context))
     on_severance = ask.act is Act.WEIGH_SEVERANCE and worked.ways.outcomes
-    return worked._replace(lump_sum_tax=ways.tax_on_the_lump_sum(context)) if on_severance else worked
+    return worked._replace(lump_sum_tax=comparing.tax_on_the_lump_sum(context)) if on_severance else worked
 
 
 def is_about_the_outlook(ask: Ask) -> bool:

@@ -41,6 +41,7 @@ _ON_REQUEST = {
     "properties": ("gain", "share", "years_lived_in"),
 }
 _DATES = ("maturity", "bought_on", "premium_until")
+_UNITS = {"rate": Unit.RATE, "years_lived_in": Unit.YEARS, **dict.fromkeys(_DATES, Unit.DATE)}
 
 
 def holds(section: str, field: str) -> bool:
@@ -133,17 +134,7 @@ def _value(section: str, place: int, row: Any, field: str) -> Figure | None:
         return Figure.of("gain", row.market_value - row.purchase_price, Unit.WON, source)
     if (value := getattr(row, field, None)) is None:
         return None
-    unit = (
-        Unit.RATE
-        if field == "rate"
-        else Unit.YEARS
-        if field == "years_lived_in"
-        else Unit.DATE
-        if field in _DATES
-        else Unit.WON_PER_MONTH
-        if "monthly" in field
-        else Unit.WON
-    )
+    unit = _UNITS.get(field, Unit.WON_PER_MONTH if "monthly" in field else Unit.WON)
     return Figure.of(field, value, unit, Source.row(section, place))
 
 
@@ -212,7 +203,7 @@ def _with_deposits(household: Household) -> Sentence | None:
 
 def _total(section: str, places: list[int], rows: Sequence[Any], field: str, key: str = "total") -> Sentence | None:
     known = {place: value for place in places if (value := _value(section, place, rows[place], field))}
-    if not known or field in ("rate", "years_lived_in", *_DATES):
+    if not known or field in _UNITS:
         return None
     source = Source.computed("sum", Source.row(section, *known))
     total = Figure.of("total", sum(int(it.value) for it in known.values()), next(iter(known.values())).unit, source)

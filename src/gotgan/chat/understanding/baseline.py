@@ -89,8 +89,8 @@ class Baseline:
         """The positions of the rows that these words name best: by their names, or else by their kinds."""
         rows, said = getattr(self.household, section) or (), list(words)
         telling = [_GENERAL.sub("", it) for it in said]  # 청약통장 is not the row named 통장
-        said_best = telling if any(likeness(row.name or "", telling) for row in rows) else said
-        fits = [likeness(row.name or "", said_best) for row in rows]
+        said_best = telling if any(letters_named(row.name or "", telling) for row in rows) else said
+        fits = [letters_named(row.name or "", said_best) for row in rows]
         best = max(fits, default=0)
         return [place for place, it in enumerate(fits) if it == best] if best else self.rows_of_kind(section, said)
 
@@ -102,7 +102,7 @@ class Baseline:
         return [place for place, it in rows if kinds & {getattr(it, "kind", None), getattr(it, "type", None)}]
 
 
-def likeness(name: str, words: Iterable[str]) -> int:
+def letters_named(name: str, words: Iterable[str]) -> int:
     """How many letters of the name the words hold."""
     from gotgan.chat.understanding.lexicon import lexicon
 

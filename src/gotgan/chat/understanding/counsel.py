@@ -63,7 +63,7 @@ def _only_supposes(heard: Hearing) -> bool:
 
 
 def _best_date(heard: Hearing) -> Understanding | None:
-    is_asked = lexicon().first("unknown", heard.message.text) and not heard.message.has("legal")
+    is_asked = lexicon().first("best_date", heard.message.text) and not heard.message.has("legal")
     return choices.best_date(heard.reading) if is_asked else None
 
 

@@ -8,9 +8,9 @@ from gotgan.chat.understanding import lookups, questions
 from gotgan.chat.understanding.building import Scenario
 from gotgan.chat.understanding.clauses import Clause
 from gotgan.chat.understanding.lexicon import lexicon
+from gotgan.chat.understanding.lookups.accounting import is_a_noun, named_by_rows, names_a_subject
 from gotgan.chat.understanding.model import Act, Ask, Ground, Understanding
 from gotgan.chat.understanding.reading import Reading
-from gotgan.chat.understanding.records import is_a_noun, named_by_rows, names_a_subject
 from gotgan.chat.understanding.tokens import Message
 from gotgan.language import Span, periods
 

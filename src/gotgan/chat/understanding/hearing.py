@@ -18,8 +18,6 @@ from gotgan.chat.understanding.vote import vote_on
 from gotgan.language import Kind
 from gotgan.law import InForce
 
-LINES_OF_A_YEAR = ("health_premium", "basic_pension", "national_pension", "tax", "dependant")
-
 _FITS, _PLAINLY_FITS = 4, 16  # by how much a sign multiplies the odds of its kind
 _WORDS_OF_A_FOLLOW_UP = 6
 _KIND_OF_REQUEST = {  # any other is for advice
@@ -88,7 +86,7 @@ class Hearing:
             yield "own_data", _PLAINLY_FITS if message.sign("recorded") else _FITS
         if lexicon().first("diagnosis", message.text) and not message.has("legal") and not self.has_a_condition:
             yield "own_data", _FITS
-        for table in ("overview", "weighing", "in_this_plan", "unknown"):
+        for table in ("overview", "weighing", "in_this_plan", "best_date"):
             for request in lexicon().matching(table, message.text)[:1]:
                 yield _KIND_OF_REQUEST.get(request, "advice"), _PLAINLY_FITS
 

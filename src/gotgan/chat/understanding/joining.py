@@ -92,16 +92,7 @@ class Conditions:
 
     def _only_moves(self, phrase: Phrase) -> bool:
         """After a what-if: 안 하면? 반대로는? 조금 더"""
-        is_all = (
-            len(
-                [
-                    it
-                    for it in self.phrases
-                    if any(word.quantity or word.is_content or word.has("unknown") for word in it.tokens)
-                ]
-            )
-            == 0
-        )
+        is_all = not any(it.quantity or it.is_content or it.has("unknown") for one in self.phrases for it in one.tokens)
         return is_all and phrase.has("negated", "opposite", "more", "up", "down", "later", "earlier")
 
     def _only_adds_a_way(self, phrase: Phrase) -> bool:

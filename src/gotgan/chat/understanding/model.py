@@ -13,8 +13,11 @@ from gotgan.retirement.changes import NO_CHANGES, Changes
 from gotgan.retirement.results import Question
 
 SOUGHT = "sought"  # the id of the event whose date is to be found
+SUMS_OF_A_YEAR = ("health_premium", "basic_pension", "national_pension", "tax")
 
 _STEPS_KEPT = 10
+# Health is diagnosed as it is today, whatever the what-if.
+_OF_THE_DIAGNOSIS = ("score", "peers", "idle_money", "debt", "liquidity", "cashflow", "insurance")
 
 
 class Intent(StrEnum):
@@ -65,7 +68,11 @@ class Act(StrEnum):
         return list(Act).index(self) <= list(Act).index(Act.EXPLAIN_WHY)
 
 
-_WITHOUT_A_RUN = {
+_KINDS = {  # any other run is advice
+    Act.SIMULATE: AnswerKind.SCENARIO,
+    Act.SHOW_STRESSES: AnswerKind.SCENARIO,
+    Act.SHOW_FINDINGS: AnswerKind.OWN_DATA,
+    Act.SHOW_PROGRESS: AnswerKind.OWN_DATA,
     Act.STATE_RULE: AnswerKind.RULE,
     Act.CALCULATE: AnswerKind.CALCULATION,
     Act.LOOK_UP: AnswerKind.OWN_DATA,
@@ -138,6 +145,12 @@ class Why(Record):
     subject: str | None = Field(None, description="A key of [why] or [enquiry] in requests.toml; None: the last answer")
     age: int | None = Field(None, description="The year asked about")
 
+    @property
+    def kind(self) -> AnswerKind:
+        if self.subject in _OF_THE_DIAGNOSIS:
+            return AnswerKind.OWN_DATA
+        return AnswerKind.CALCULATION if self.subject in SUMS_OF_A_YEAR else AnswerKind.SCENARIO
+
 
 class Ask(Record):
     """All that the reply to a run depends on besides the scenario, and so part of the run's key."""
@@ -153,6 +166,14 @@ class Ask(Record):
     plain: bool = Field(False, description="In fewer and easier words")
     saved: Changes | None = Field(None, description="The correction that this turn has just saved")
     set_aside: tuple[SetAside, ...] = Field((), description="Words of the masked message that were not used")
+
+    @property
+    def kind(self) -> AnswerKind:
+        if self.advises:
+            return AnswerKind.ADVICE
+        if self.act is Act.EXPLAIN_WHY:
+            return (self.why or Why()).kind
+        return _KINDS.get(self.act, AnswerKind.ADVICE)
 
 
 class Sketch(Record):
@@ -230,9 +251,7 @@ class Understanding:
     @property
     def kind(self) -> AnswerKind | None:
         """None unless it is an answer."""
-        from gotgan.chat.answers import kind_of
-
-        return kind_of(self.ask) if self.act.needs_a_run or self.ask.advises else _WITHOUT_A_RUN.get(self.act)
+        return self.ask.kind if self.act.needs_a_run or self.ask.advises else _KINDS.get(self.act)
 
     @property
     def proposal(self) -> Changes | None:

@@ -3,14 +3,15 @@
 from gotgan.chat import rules
 from gotgan.chat.understanding import choices, gist
 from gotgan.chat.understanding.drafts import Draft
-from gotgan.chat.understanding.hearing import LINES_OF_A_YEAR, Hearing
+from gotgan.chat.understanding.hearing import Hearing
 from gotgan.chat.understanding.lexicon import lexicon
 from gotgan.chat.understanding.likeness import LIKELY, POSSIBLE, SURE, UNLIKELY
-from gotgan.chat.understanding.model import Act, Ask, Doubt, Reason, Understanding, Why
+from gotgan.chat.understanding.model import SUMS_OF_A_YEAR, Act, Ask, Doubt, Reason, Understanding, Why
 from gotgan.chat.understanding.reading import Reading
 from gotgan.retirement.results import Question
 
 _A_STORYS_NEW_WORDS = 3
+_LINES_OF_A_YEAR = (*SUMS_OF_A_YEAR, "dependant")
 
 
 def read(heard: Hearing) -> Understanding | None:
@@ -169,7 +170,7 @@ def in_this_plan(heard: Hearing) -> Understanding | None:
     subject = lexicon().first("why", message.text)
     is_bare = not (message.unknown or heard.has_a_condition or message.sign("not_a_lookup") or message.has("later"))
     is_bare &= not any(it.has("rent", "estate", "account", "loan", "pay", "held", "owed") for it in message.tokens)
-    if subject not in LINES_OF_A_YEAR or not is_bare or not message.sign("amount") or heard.vote("rule") >= SURE:
+    if subject not in _LINES_OF_A_YEAR or not is_bare or not message.sign("amount") or heard.vote("rule") >= SURE:
         return None
     is_of_a_year = subject != "tax" or message.sign("subject") or heard.age
     is_of_the_law = heard.match.fit is rules.Fit.SURE and heard.age is None
@@ -184,7 +185,7 @@ def _partly_read(heard: Hearing) -> Understanding | None:
         return reading.outcome(_with_its_part(heard))
     if account.conditions and (message.supposes or is_sized_up) and heard.has_a_condition:
         subject = lexicon().first("why", message.text) if message.sign("amount") else None
-        part = Why(subject=subject) if subject in LINES_OF_A_YEAR else None
+        part = Why(subject=subject) if subject in _LINES_OF_A_YEAR else None
         return reading.outcome(Ask(why=part), doubted=not (part and account.is_whole))
     steers = message.has("undo", "reset", "remove", "instead")
     if steers and len(message.unknown) <= message.has("undo", "reset") and not account.unplaced:

@@ -11,6 +11,7 @@ from gotgan.chat.restating import restated
 from gotgan.chat.understanding.accounting import Account
 from gotgan.chat.understanding.baseline import Baseline
 from gotgan.chat.understanding.building import refusal
+from gotgan.chat.understanding.building.settings import CLAIM_AGES
 from gotgan.chat.understanding.model import Act, AnswerKind, Ask, Doubt, Ground, Reason, SetAside
 from gotgan.chat.understanding.tokens import Message, Token
 from gotgan.chat.wording import prose, quoted
@@ -24,7 +25,6 @@ _LONGEST_QUOTATION = 40  # characters
 MOST_QUOTATIONS = 4
 _REST_OF_A_WORD = re.compile("[가-힣]+")
 _OLDEST = 121
-_CLAIM_AGES = range(55, 71)
 _SAID = Source.stated("message")
 
 
@@ -108,7 +108,7 @@ def asking(doubt: Doubt, baseline: Baseline, account: Account, message: Message)
             return refusal(NO_CHANGES.plus(**{field: age}), baseline) is None
 
         tried = (
-            _CLAIM_AGES
+            CLAIM_AGES
             if field.endswith("pension_start_age")
             else range(baseline.age("spouse" if "spouse" in field else "self"), _OLDEST)
         )

@@ -20,7 +20,7 @@ from gotgan.chat.understanding.tokens import Message, Token
 from gotgan.chat.understanding.topics import FAMILY
 from gotgan.language import Kind, Span
 
-MOST_QUANTITIES, MOST_WORDS = 16, 120
+MOST_QUANTITIES, MOST_WORDS = 16, 40
 _OF_A_SOLVER = (
     "work",
     "retire",
@@ -62,7 +62,7 @@ class Reading:
     def is_too_long(self) -> bool:
         return (
             len(self.message.numerals) > MOST_QUANTITIES
-            or sum(it.is_content for it in self.message.tokens) > MOST_WORDS // 3
+            or sum(it.is_content for it in self.message.tokens) > MOST_WORDS
         )
 
     @cached_property
@@ -74,7 +74,9 @@ class Reading:
         """Where a solver, an overview or a part of the result is asked for."""
         tables, text = lexicon().tables, self.message.own_text
         groups = (
-            patterns for table in ("question", "overview", "enquiry", "unknown") for patterns in tables[table].values()
+            patterns
+            for table in ("question", "overview", "enquiry", "best_date")
+            for patterns in tables[table].values()
         )
         spans = [Span(*found.span()) for patterns in groups for it in patterns if (found := it.search(text))]
         return spans + [Span(*it.span()) for it in [self.message.sign("plainer")] if it]

@@ -11,8 +11,8 @@ from gotgan.chat.understanding import agreement, asides, choices, counsel, gist,
 from gotgan.chat.understanding.hearing import Hearing
 from gotgan.chat.understanding.lexicon import lexicon
 from gotgan.chat.understanding.likeness import LIKELY, POSSIBLE, SURE, UNLIKELY
+from gotgan.chat.understanding.lookups.accounting import fits_the_diagnosis
 from gotgan.chat.understanding.model import Act, Doubt, Reason, Understanding, Why
-from gotgan.chat.understanding.records import fits_the_diagnosis
 
 Reader = Callable[[Hearing], Understanding | None]
 

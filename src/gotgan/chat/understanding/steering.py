@@ -1,5 +1,7 @@
 """Messages about the conversation itself: yes and no, undo, "apply that", "more simply", and corrections of fact."""
 
+from dataclasses import replace
+
 from gotgan.chat import calculations, rules
 from gotgan.chat.plainly import first_line
 from gotgan.chat.understanding.building import Scenario, build, refusal
@@ -78,8 +80,7 @@ def _back_to(reading: Reading, step: int) -> Understanding:
     if step < 0:
         return reading.ask_back(Doubt(Reason.NOTHING_TO_UNDO), sketch=before.standing)
     undone = _run(reading, before.earlier[step], Ask())
-    conversation = undone.conversation.model_copy(update={"earlier": before.earlier[:step]})
-    return Understanding(undone.act, conversation, undone.language, undone.ask, undone.sentence, doubt=undone.doubt)
+    return replace(undone, conversation=undone.conversation.model_copy(update={"earlier": before.earlier[:step]}))
 
 
 def _plainer(reading: Reading, law: InForce) -> Understanding:

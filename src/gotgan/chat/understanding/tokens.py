@@ -135,6 +135,9 @@ class Message:
             self._signs[name] = lexicon().find("signs", name, self.text)
         return self._signs[name]
 
+    def clauses_around(self, tokens: list[Token]) -> str:
+        return self.text[tokens[0].clause.span.start : tokens[-1].clause.span.end]
+
     def as_typed(self, span: Span) -> str:
         return self._plain.original(span).of(self.typed)
 

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from gotgan.chat.understanding.baseline import Baseline, likeness
+from gotgan.chat.understanding.baseline import Baseline, letters_named
 from gotgan.chat.understanding.frames import Measure
 from gotgan.chat.understanding.lexicon import Topic, lexicon
 from gotgan.chat.understanding.model import Ground
@@ -213,10 +213,10 @@ def planned_in(phrase: Phrase, baseline: Baseline) -> list[str]:
     for name in (it.name for it in baseline.household.plan.events if it.name):
         of_person = [it for it in name.split() if lexicon().find("signs", "relative", it)]
         purpose = " ".join(it for it in name.split() if it not in of_person)
-        same_purpose = likeness(purpose, words) >= min(2, len(purpose)) > 0 or (
+        same_purpose = letters_named(purpose, words) >= min(2, len(purpose)) > 0 or (
             phrase.has("wedding") and "결혼" in purpose
         )
-        if same_purpose and (not of_person or not people or likeness(" ".join(of_person), people)):
+        if same_purpose and (not of_person or not people or letters_named(" ".join(of_person), people)):
             found.append(name)
     return found
 
@@ -267,11 +267,7 @@ def ground_of(phrase: Phrase, topic: Topic | None) -> Ground | None:
         if not acts_on_us and not (topic and topic.name in ("return", "inflation", "home_pension")):
             return Ground.SOMEONE_ELSE
     later = clause.tokens[clause.tokens.index(phrase.tokens[-1]) :] if numerals else []
-    if (
-        any(it.has("total") and it not in phrase.tokens for it in later)
-        and topic is not None
-        and topic.name == "outflow"
-    ) or (topic is None and any(it.has("total") and it not in phrase.tokens for it in later)):
+    if (topic is None or topic.name == "outflow") and any(it.has("total") and it not in phrase.tokens for it in later):
         return Ground.BACKGROUND  # the items of a total
     if clause.is_past and not (dated and "long_ago" not in clause.moods):
         return Ground.PAST

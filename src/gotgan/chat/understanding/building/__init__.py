@@ -7,7 +7,7 @@ from dataclasses import replace
 from pydantic import ValidationError
 
 from gotgan.chat.understanding.baseline import Baseline
-from gotgan.chat.understanding.building import flows, holdings, records, settings
+from gotgan.chat.understanding.building import flows, holdings, pension_records, settings
 from gotgan.chat.understanding.building.scenario import Scenario
 from gotgan.chat.understanding.frames import Frame, Measure
 from gotgan.chat.understanding.model import Doubt, Reason, Sketch
@@ -21,7 +21,7 @@ _BUILDERS: dict[str, Callable[[Frame, Scenario], None]] = {
     **settings.BUILDERS,
     **holdings.BUILDERS,
     **flows.BUILDERS,
-    **records.BUILDERS,
+    **pension_records.BUILDERS,
 }
 _ORDER = {topic: place for place, topic in enumerate(_BUILDERS)}
 

@@ -1,7 +1,7 @@
 """Frames about what the household owns: sales, purchases, leases and gifts."""
 
 from gotgan.base.messages import Catalog
-from gotgan.chat.understanding.baseline import likeness
+from gotgan.chat.understanding.baseline import letters_named
 from gotgan.chat.understanding.building import flows, loans
 from gotgan.chat.understanding.building.flows import LARGE_HELP
 from gotgan.chat.understanding.building.scenario import Scenario, size, won
@@ -28,7 +28,9 @@ def _property(frame: Frame, scenario: Scenario, among: tuple[str, ...] = (*_REAL
     )
     if frame.has("parent") and frame.topic == "sell":
         named = []
-    if frame.has("elsewhere") and not any(likeness(it.name, frame.things) > 1 and it.kind != "home" for it in named):
+    if frame.has("elsewhere") and not any(
+        letters_named(it.name, frame.things) > 1 and it.kind != "home" for it in named
+    ):
         named = []  # 시골 집 is not the home
     scenario.guessed += [frame] * (not frame.things)
     if len(named) > 1 and frame.has("lived_in") and baseline.home in named:
@@ -37,7 +39,7 @@ def _property(frame: Frame, scenario: Scenario, among: tuple[str, ...] = (*_REAL
     if (
         named == [baseline.home]
         and len(homes) > 1
-        and not likeness(named[0].name, frame.things)
+        and not letters_named(named[0].name, frame.things)
         and not frame.has("lived_in")
     ):
         if frame.has("one_of"):
@@ -47,7 +49,7 @@ def _property(frame: Frame, scenario: Scenario, among: tuple[str, ...] = (*_REAL
     by_name = {
         it[0]
         for it, word in zip(called, frame.things, strict=True)
-        if len(it) == 1 and likeness(rows[it[0]].name, [word]) > 1
+        if len(it) == 1 and letters_named(rows[it[0]].name, [word]) > 1
     }
     scenario.guessed += [frame] * (len(by_name) > 1)  # a second one is named too
     if len(named) != 1:

@@ -7,7 +7,7 @@ from gotgan.chat.understanding.model import Doubt, Reason
 from gotgan.chat.understanding.slots import way_in
 from gotgan.retirement.changes import NO_CHANGES, Stress
 
-_CLAIM_AGES = range(55, 71)
+CLAIM_AGES = range(55, 71)
 
 
 def _age(frame: Frame, scenario: Scenario, field: str) -> int:
@@ -69,7 +69,7 @@ def _claim_age(frame: Frame, scenario: Scenario) -> int:
     if "start" in frame.slots or not (frame.has("extreme") and frame.has("earlier", "later")):
         return _age(frame, scenario, "pension_start_age")
     field = field_of("pension_start_age", frame.who)
-    ages = reversed(_CLAIM_AGES) if frame.has("later") else _CLAIM_AGES
+    ages = reversed(CLAIM_AGES) if frame.has("later") else CLAIM_AGES
     return next((it for it in ages if not scenario.baseline.problems(NO_CHANGES.plus(**{field: it}))), 0)
 
 

@@ -1,7 +1,7 @@
 """Which of the household's rows a question names. Every word that names one has a row in the answer."""
 
 from gotgan.chat.own_data.model import Lookup
-from gotgan.chat.understanding.baseline import Baseline, likeness
+from gotgan.chat.understanding.baseline import Baseline, letters_named
 from gotgan.chat.understanding.lexicon import lexicon
 from gotgan.chat.understanding.phrases import Phrase
 from gotgan.chat.understanding.tokens import Token
@@ -78,8 +78,9 @@ def _called(section: str, words: list[str], baseline: Baseline) -> set[int]:
         of_its_kind = baseline.rows_of_kind(section, [word])
         if len(words) == 1 and lexicon().find("signs", "a_kind_of_row", word):
             found |= {*of_its_kind}  # 정기예금 is every one of them, whichever has that in its name
-        elif not any(it in of_its_kind or likeness(rows[it].name, [word]) for it in found):
-            is_its_name = section != "properties" or any(likeness(it.name, [word]) > 1 for it in rows)  # 천안 집 is one
+        elif not any(it in of_its_kind or letters_named(rows[it].name, [word]) for it in found):
+            # 천안 집 is one name.
+            is_its_name = section != "properties" or any(letters_named(it.name, [word]) > 1 for it in rows)
             found |= {*baseline.rows_called(section, [word])} if is_its_name else set()
     return found
 

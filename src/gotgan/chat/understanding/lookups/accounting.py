@@ -9,7 +9,7 @@ from gotgan.chat.own_data.answers import holds
 from gotgan.chat.own_data.model import FLOWS, Lookup
 from gotgan.chat.understanding.baseline import ROW_TAGS, Baseline
 from gotgan.chat.understanding.lexicon import lexicon
-from gotgan.chat.understanding.rows import counted_in
+from gotgan.chat.understanding.lookups.rows import counted_in
 from gotgan.chat.understanding.tokens import Message, Token
 
 PARTICLE = re.compile("(?<=..)(에서는|에서|에는|으로|에다|한테|[로에은는이가을를꺼])$|(?<=.)에$")
