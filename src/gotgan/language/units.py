@@ -44,6 +44,7 @@ def _unit(kind: Kind, pattern: str, *scripts: Script, least_in_words: int = 0) -
 _SINO, _NATIVE, _ENGLISH = Script.SINO, Script.NATIVE, Script.ENGLISH
 _PERCENT = r"%|퍼센트|퍼센티지|퍼쎈트|퍼센|퍼(?!즐|포|펙)|프로(?!그|젝|필|모|세|야구)|푸로|쁘로"
 _END = r"(?![a-z])"
+_FOREIGN = rf"달러|유로|위안|엔화|파운드|(?:dollars?|bucks|usd|euros?|yen){_END}|\$"
 
 # The first that matches wins.
 UNITS = (
@@ -51,7 +52,8 @@ UNITS = (
     _unit(Kind.POINTS, rf"(?:(?:percent(?:age)?|pct) )?(?:points?|pts?|ppts?|pp|p){_END}", _ENGLISH),
     _unit(Kind.PERCENT, rf"{_PERCENT}|(?:per ?cent|pct){_END}", _SINO, _ENGLISH),
     _unit(Kind.MONEY, rf"원(?!래|하|해|금|리금)|(?:won(?!')|krw){_END}|₩", _SINO, _ENGLISH, least_in_words=10),
-    _unit(Kind.FOREIGN_MONEY, rf"달러|유로|위안|엔화|(?:dollars?|bucks|usd|euros?|yen){_END}|\$", _SINO, _ENGLISH),
+    _unit(Kind.FOREIGN_MONEY, _FOREIGN, _SINO, _ENGLISH),
+    _unit(Kind.FOREIGN_MONEY, r"(?<![ -])(?:불(?![입가과리량안편법필구어었려리])|엔(?=[을이짜어]))"),
     _unit(
         Kind.AGE,
         r"(?<! )(?:살|세(?!금|대))|(?:살|세)(?![가-힣])|(?:살|세)(?=[에까부로면은는쯤때])",
@@ -61,7 +63,7 @@ UNITS = (
     ),
     _unit(Kind.AGE, rf"(?:years?|yrs?)[ -](?:old|of age){_END}|y/?o{_END}", _ENGLISH),
     _unit(Kind.YEARS, rf"개?년|(?:years?|yrs?){_END}", _SINO, _ENGLISH),
-    _unit(Kind.YEARS, r"(?<![\d네] )(?<!\d)해(?![주줘봐보볼요서야지라])", _NATIVE),
+    _unit(Kind.YEARS, r"(?<![\d네] )(?<!\d)해(?![주줘봐보볼요서야지라외당약고결])", _NATIVE),
     _unit(Kind.MONTHS, rf"개월|(?:months?|mos?){_END}", _SINO, _ENGLISH),
     _unit(Kind.MONTHS, r"달(?![러라려])", _NATIVE),
     _unit(Kind.WEEKS, rf"주일|(?:weeks?|wks?){_END}", _SINO, _ENGLISH),

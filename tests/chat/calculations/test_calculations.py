@@ -256,14 +256,8 @@ def test_a_follow_up_may_change_the_person_the_thing_or_the_figure(asked, then, 
     assert amount in values(read(then, COUPLE, LAW, [asked]))
 
 
-def test_a_short_unknown_word_is_named_as_left_out():
-    answer = read("5억 아파트 냉큼 사면 취득세 얼마", COUPLE, LAW).sentence.text.ko
-
-    assert answer.startswith("취득세 ") and "‘냉큼’ 부분은 이 계산에 쓰지 않았습니다" in answer
-
-
 def test_a_household_with_two_homes_is_asked_which():
-    assert read("집 팔면 양도세 얼마", COUPLE, LAW).missing == "which_property"
+    assert read("집 팔면 양도세 얼마", COUPLE, LAW).missing == "which_row"
     assert 14_124_000 in values(read("세종이요", COUPLE, LAW, ["집 팔면 양도세 얼마"]))
 
 
@@ -305,6 +299,36 @@ def test_who_gives_is_told_from_who_receives():
     assert "주는 사람: 부모" in read("아내가 딸에게 1억 주면 증여세 얼마", COUPLE, LAW).sentence.text.ko
 
 
+@pytest.mark.parametrize(
+    ("who", "tax"),
+    [
+        ("장인어른이 와이프한테", 19_400_000),  # her father: (1억 5천 x 20% - 1천만) x 97%
+        ("시어머니가 남편한테", 19_400_000),
+        ("아버지가 동생한테", 19_400_000),
+        ("아버지가 제 아내한테", 27_160_000),  # a daughter-in-law has 1천만 off
+        ("엄마가 아빠한테", 0),
+        ("아버지가 제 아들한테", 25_220_000),  # a grandson pays 30% more
+        ("엄마가 세살 애한테", 25_220_000),  # a minor has 2천만 off
+        ("삼촌이 아내한테", None),
+    ],
+)
+def test_a_gift_between_two_others_goes_by_what_they_are_to_each_other(who, tax):
+    worked = read(f"{who} 2억 주면 증여세 얼마", None, LAW)
+
+    assert worked.missing == "giver" if tax is None else not worked.missing and tax in values(worked)
+
+
+def test_several_homes_are_counted_before_any_sum():
+    asked = "다주택자인데 2억에 사서 5년 보유한 집을 6억에 팔면 양도세 얼마"
+
+    assert read(asked, None, LAW).missing == "homes_in_household"
+    assert 128_766_000 in values(read("4채요", None, LAW, [asked]))  # (4억 x 90% - 250만) x 40% - 2,594만, and a tenth
+
+
+def test_a_district_of_seoul_is_a_regulated_area():
+    assert 40_000_000 in values(read("집 한 채 더 마포 아파트 5억에 사면 취득세 얼마", None, LAW))  # 8%
+
+
 def test_the_households_facts_are_not_lent_to_someone_else():
     assert read("친구가 국민연금 3년 당겨 받으면 얼마예요", COUPLE, LAW).missing == "monthly_pension"
 
@@ -319,6 +343,7 @@ def test_the_households_facts_are_not_lent_to_someone_else():
         ("70세에 주택연금 150만원 받으려면 집이 얼마", "150만원"),
         ("국민연금 100만원 5년 당기면 80세까지 총 얼마", "80세"),
         ("How much can I borrow on a flat priced between 1.5 and 2.5 billion won?", "1.5"),
+        ("달러 예금 5만불 4% 이자 얼마", "5만불"),
         ("영농상속 20억 상속세 얼마", "영농"),
         ("아내한테 7~8억 증여하면 증여세 얼마", "8억"),
         ("주담대 4억을 300년 4%로 받으면 한 달에 얼마", "300년"),
@@ -399,6 +424,16 @@ def test_the_figure_asked_for_comes_first_in_the_period_asked_for(message, amoun
         ("아내한테 7억 주면 증여세가 한 달에 얼마", "한 달"),
         ("국민연금 100만원 5년 당기면 본전은 얼마", "본전"),
         ("세후 월급 300이면 국민연금 얼마 떼요", "세후"),
+        ("3억에 사서 10년 보유한 종중 땅 8억에 팔면 양도세 얼마", "종중"),
+        ("미등기예요. 2억에 사서 5년 보유한 아파트 6억에 팔면 양도세 얼마", "미등기예요"),
+        ("2억에 사서 5년 보유한 등기 없는 집 6억에 팔면 양도세 얼마", "등기"),
+        ("2억에 사서 5년 보유한 몽골 집 6억에 팔면 양도세 얼마", "몽골"),
+        ("2억에 사서 5년 보유한 집을 아들한테 6억에 팔면 양도세 얼마", "아들한테"),
+        ("형이랑 같이 산 땅이고 2억에 사서 5년 보유했는데 6억에 팔면 양도세 얼마", "형이랑"),
+        ("5억짜리 콘도 사면 취득세 얼마", "콘도"),
+        ("5억 들여 집을 지으면 취득세 얼마", "집을 지으"),
+        ("무주택인데 5억 아파트 감면 받으면 취득세 얼마", "감면"),
+        ("아내가 교포 인데 7억 주면 증여세 얼마", "교포"),
     ],
 )
 def test_words_that_the_working_did_not_read_make_it_a_proposal(message, words):

@@ -6,24 +6,20 @@ from functools import cache
 
 from gotgan.base.precomputed import regex
 from gotgan.chat.calculations import fields
+from gotgan.chat.calculations.naming import is_a_place, mentions, table_of
 from gotgan.chat.calculations.sheet import Calculation, Sheet, is_denied
 from gotgan.chat.calculations.slots import pattern, said_in
-from gotgan.chat.calculations.wanted import question_in
 from gotgan.chat.calculations.whose import PEOPLE, SOMEBODY
 from gotgan.chat.rules.words import Rank, Reading, Word, vocabulary
+from gotgan.household.model import Household
+from gotgan.language import Span
 
 _A_REASON = regex(r"[^\d.?]*(?:필요해서|급해서|야 ?(?:해서|돼서)|때문에|땜에|느라)")  # why, which changes no sum
 _SPENT_ON = {"jeonse", "living_costs", "marriage", "car", "buy", "debt", "loan", "repay", "business", "move_house"}
 _SUPPOSES = regex(r"[면믄](?:요|[ ,?]|$)|경우|때|\b(?:if|when|suppose)\b")
 _HOW_MUCH = regex(r"얼[마맙매]|몇|며칠|계산|산출")
-_SHORT, _SHORT_IN_ENGLISH = 2, 6
-_IS_SUPPOSED = regex(r"[가-힣]{0,2}면")
-_NAMES_A_PLACE = regex(
-    r"[가-힣]{0,2}? ?(?:에 있는 |있는 )?(?:[\d.억천만원짜리 ]+)?(?:아파트|빌라|집|주택|땅|상가|오피스텔)"
-)
-_A_SHORT_WORD = regex(
-    r".(?:[믄는은을를이가고면서어아게던다에만도으니려겠었았셨했요]|[습합갑옵줍됩]니|대로|$)"
-)  # 보는, 몫은
+_AN_ENDING = regex(r"[믄는은을를이가고면서어아게던다에만도으니려겠었았셨했요]|[습합갑옵줍됩]니|대로|$")
+_NEVER_JUST_A_NAME = {"abroad", "non_resident", "rebuilding", "special_case", "trust"}  # 재건축 아파트
 _GRAMMAR = r"(?<=[세살흔른쉰순든]) ?[이가]? ?넘|over(?= [\w ]{0,12}(?:year|month))|\bleft\b|\bwaiting\b"
 _SPLIT_BETWEEN_PEOPLE = regex(r"(?:딸|아들|자식|자녀)네? ?(?:부부|내외)(?=한테|에게)")
 
@@ -37,7 +33,7 @@ def covered(calculation: Calculation) -> set[str]:
     return {*_plain("notions"), *PEOPLE, *calculation.covers.split(), *" ".join(calculation.needs).split()}
 
 
-def unusable(calculation: Calculation, reading: Reading) -> list[str]:
+def unusable(calculation: Calculation, reading: Reading, household: Household | None) -> list[str]:
     """Schemes and points that it cannot use, and unknown words that qualify its subject: 영농상속."""
     named = fields.of(calculation.name)
     words = [calculation.words, *named.flags.values(), *(it for each in named.options.values() for it in each.values())]
@@ -52,14 +48,17 @@ def unusable(calculation: Calculation, reading: Reading) -> list[str]:
         for it in reading.unknown
         if it.typed == it.meaning and it.start + len(it.typed) in schemes and not _is_plain(it)
     ]
+    if left and calculation.rows:
+        names = [it.span for it in mentions(household, calculation.rows, reading.text) if it.rows]
+        left = [it for it in left if it.meaning in _NEVER_JUST_A_NAME or not _touches(it, names)]
     return _typed(_outside(left, reading, words)) + _SPLIT_BETWEEN_PEOPLE.findall(reading.text)
 
 
-def unused(sheet: Sheet, reading: Reading) -> tuple[list[str], list[str]]:
-    """What the question or its conditions say that the working did not read: what may change it, and what is slight.
+def unused(sheet: Sheet, reading: Reading) -> list[str]:
+    """What the message says that the working did not read.
 
-    A story around them may say anything. A term of law or trade is long, or is known, so a short unknown word is slight
-    unless it is what is supposed or asked for.
+    A word that is not known may be the one that decides it (미등기, 종중), wherever it stands. Only the known words of
+    a story around the question, such as who said what, are let pass.
     """
     calculation, text, ranks = sheet.calculation, reading.text, vocabulary().ranks
     spans = [it.quantity.span for it in said_in(text)]
@@ -74,7 +73,7 @@ def unused(sheet: Sheet, reading: Reading) -> tuple[list[str], list[str]]:
 
     def ends_the_question(word: Word) -> bool:
         """얼마 뚜드려 맞습니까: any verb may follow "how much"."""
-        clause = next(it for it in matter if word.start in it)
+        clause = next(it for it in reading.clauses if word.start in it)
         is_last = not text[word.start + len(word.typed) : clause.stop].strip(" ?.!~요니까")
         is_a_verb = is_last or not vocabulary().is_noun(word)
         return is_a_verb and bool(_HOW_MUCH.search(text, clause.start, word.start))
@@ -87,26 +86,19 @@ def unused(sheet: Sheet, reading: Reading) -> tuple[list[str], list[str]]:
     left += [
         it
         for it in reading.unknown
-        if matters(it)
-        and not (_is_plain(it) or _is_an_ending(text, it) or ends_the_question(it) or _is_denied(text, it))
-        and not ("home" in calculation.covers.split() and _NAMES_A_PLACE.match(text, it.start + len(it.meaning)))
+        if not (_is_plain(it) or _is_an_ending(text, it) or ends_the_question(it))
+        and not ("home" in calculation.covers.split() and is_a_place(it.typed))
     ]
     telling = pattern(fields.table()["plain"]["never"]).finditer(text)
     left += [word for it in telling if matters(word := Word("", it[0], it.start()))]
     filled = (it for it in calculation.slots if it.name in sheet.given)
     words = [_GRAMMAR, calculation.words, SOMEBODY.pattern, *sheet.heard]
     words += [it.lstrip("^") for slot in filled for it in (slot.before, slot.after)]
-    names = _names_on_file(sheet)
-    left = [it for it in _outside(left, reading, words, sheet.asked_in) if not it.meaning or it.meaning not in names]
-    slight = [it for it in left if it in reading.unknown and _is_slight(text, it)]
-    return _typed(it for it in left if it not in slight), _typed(slight)
-
-
-def _is_slight(text: str, word: Word) -> bool:
-    if (asks := _HOW_MUCH.search(question := question_in(text))) and word.typed in question[: asks.start()]:
-        return False
-    is_short = len(word.meaning) <= (_SHORT_IN_ENGLISH if word.meaning.isascii() else _SHORT)
-    return is_short and not _IS_SUPPOSED.match(text, word.start + len(word.meaning))
+    if left := _outside(left, reading, words, sheet.asked_in):
+        names = list(_names_read(sheet, text))
+        left = [it for it in left if not _touches(it, names)]
+    never = pattern(calculation.never).finditer(text) if calculation.never else ()
+    return _typed([*left, *(Word("", it[0].strip(), it.start()) for it in never if not is_denied(text, *it.span()))])
 
 
 def _known(reading: Reading, used: set[str]) -> Iterator[Word]:
@@ -122,10 +114,14 @@ def _outside(words: Iterable[Word], reading: Reading, patterns: Iterable[str], t
     """Those that touch no quantity, none of our patterns and none of the `typed` words."""
     if not (words := list(words)):
         return []
-    spans = [(it.quantity.span.start, it.quantity.span.end) for it in said_in(reading.text)]
-    spans += [(at, at + len(it)) for it in typed if (at := reading.text.rfind(it)) >= 0]
-    spans += [found.span() for it in patterns if it for found in pattern(it).finditer(reading.text) if found[0]]
-    return [it for it in words if not any(start < it.start + len(it.typed) and it.start < end for start, end in spans)]
+    spans = [it.quantity.span for it in said_in(reading.text)]
+    spans += [Span(at, at + len(it)) for it in typed if (at := reading.text.rfind(it)) >= 0]
+    spans += [Span(*found.span()) for it in patterns if it for found in pattern(it).finditer(reading.text) if found[0]]
+    return [it for it in words if not _touches(it, spans)]
+
+
+def _touches(word: Word, spans: Iterable[Span]) -> bool:
+    return any(map(Span(word.start, word.start + len(word.typed)).overlaps, spans))
 
 
 def _is_denied(text: str, word: Word) -> bool:
@@ -137,7 +133,8 @@ def _is_plain(word: Word) -> bool:
     if word.typed.isascii():
         return not _plain("english").isdisjoint((word.typed, re.sub(r"(?:s|e?d|ing|ly)$", "", word.typed)))
     ends = range(max(len(word.meaning) - 1, 2), len(word.typed) + 1)
-    return bool(_A_SHORT_WORD.match(word.typed)) or any(word.typed[:end] in _plain("korean") for end in ends)
+    is_short = word.typed[0] in fields.table()["plain"]["syllables"] and _AN_ENDING.match(word.typed, 1)  # 보는, 몫은
+    return bool(is_short) or any(word.typed[:end] in _plain("korean") for end in ends)
 
 
 def _is_an_ending(text: str, word: Word) -> bool:
@@ -145,10 +142,16 @@ def _is_an_ending(text: str, word: Word) -> bool:
     return text[word.start - 1 : word.start].isalpha() and not vocabulary().is_noun(word)
 
 
-def _names_on_file(sheet: Sheet) -> str:
-    household = sheet.facts.household if sheet.facts else None
-    sections = (household.properties, household.accounts, household.loans, household.children) if household else ()
-    return " ".join(it.name.lower() for rows in sections for it in rows or () if it.name)
+def _names_read(sheet: Sheet, text: str) -> Iterator[Span]:
+    """Where the message names a row that the working read, or a child."""
+    household, read = sheet.facts.household if sheet.facts else None, sheet.rows_read
+    for section in ("properties", "loans", "deposits", "pension_accounts"):
+        for it in mentions(household, section, text):
+            if any((table_of(section), row) in read for row in it.rows):
+                yield it.span
+    for child in household.children or () if household else ():
+        if child.name and (at := text.find(child.name.lower())) >= 0:
+            yield Span(at, at + len(child.name))
 
 
 def _typed(words: Iterable[Word]) -> list[str]:

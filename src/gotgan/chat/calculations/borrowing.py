@@ -1,16 +1,19 @@
 """Loans: the payment, a change of rate, the fee for repaying early, and the most that can be borrowed."""
 
+from fractions import Fraction
 from typing import Any
 
 from gotgan.base.figures import Sentence, Unit
-from gotgan.chat.calculations.homes import REGULATED
+from gotgan.chat.calculations import stored
+from gotgan.chat.calculations.homes import is_regulated
 from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, say
 from gotgan.chat.calculations.slots import Measure, Slot
 from gotgan.chat.rules.facts import Fact, computed
 from gotgan.household.model import PENSION_KINDS, AccountKind, Loan
 from gotgan.law import loans
 
-_LOAN_WORDS = {"mortgage": "주담대|담보", "card": "카드론", "credit": "신용", "overdraft": "마통|마이너스"}
+_A_NEW_LOAN = r"받[으을아고]|빌[리려릴]|(?:대출|융자)[을를]? ?내|새로|추가|borrow|take out|new loan"
+_REPAYMENTS = {"level_payment": "level", "level_principal": "equal_principal", "bullet": "bullet"}
 _PRICE_STEP = 1_000_000
 _USUAL_RATE, _USUAL_YEARS = 0.045, 30
 
@@ -18,71 +21,88 @@ _USUAL_RATE, _USUAL_YEARS = 0.045, 30
 def _payment(sheet: Sheet) -> Sentence:
     if sheet.mentions("체증"):
         raise Cannot(say("cannot.rising"))
-    amount, rate = sheet.get("amount"), sheet.get("rate")
+    is_theirs = "amount" not in sheet.given and not sheet.mentions(_A_NEW_LOAN)
+    held = stored.one(sheet, "loans") if is_theirs else None
+    amount, rate = (
+        sheet.get("amount", stored.fact(sheet, held, "balance")),
+        sheet.get("rate", _rate(sheet, held, "rate")),
+    )
     way = sheet.choose(
         "repayment",
         equal_principal=r"원금 ?균등|(?:equal|level) principal",
         bullet=r"만기 ?일시|이자만|interest.only",
         level="원리금",
     )
-    if "years" not in sheet.given and "interest" in sheet.notions and way in (None, "bullet"):
+    if held and held.repayment and not way:
+        way = sheet.chosen("repayment", _REPAYMENTS[held.repayment], stored.source(sheet, held))
+    left = _years_left(sheet, held)
+    if held:
+        sheet.mentions(r"줄이|줄여|늘리|늘려|바[꾸꿔뀌]|남은|앞으로|오르|올라|내리|내려")
+    if "years" not in sheet.given and not left and "interest" in sheet.notions and way in (None, "bullet"):
         return sheet.result("interest_only", monthly=amount * rate / 12, yearly=amount * rate)
-    years = sheet.get("years")
-    if (grace := sheet.optional("grace_years") or 0) or years % 1:
-        return _by_the_month(sheet, amount, rate, years, way, grace)
-    statement = sheet.run(amount=amount, rate=rate, years=years, repayment=way).statement
-    months, balance, paid, charged = 12 * int(years), float(amount), 0.0, 0.0
-    for month in range(12):
+    years = sheet.get("years", left)
+    sheet.amounts["first_interest"] = amount * rate / 12
+    if grace := sheet.optional("grace_years") or 0:
+        return _after_a_grace(sheet, amount, rate, years, way, grace)
+    if years % 1:
+        statement = _by_the_month(sheet, amount, rate, years, way)
+    else:
+        statement = sheet.run(amount=amount, rate=rate, years=years, repayment=way).statement
+    months, balance, paid, charged = round(12 * years), float(amount), 0.0, 0.0
+    for month in range(min(months, 12)):
         interest = balance * float(rate) / 12
         repaid = {"bullet": balance * (month == months - 1), "equal_principal": float(amount) / months}
         part = repaid.get(way or "", sheet.amounts["monthly_won"] - interest)
         balance, paid, charged = balance - part, paid + part + interest, charged + interest
-    sheet.amounts |= {"first_interest": amount * rate / 12, "first_year": paid, "first_years_interest": charged}
+    sheet.amounts |= {"first_year": paid, "first_years_interest": charged}
     return statement
 
 
-def _by_the_month(sheet: Sheet, amount: float, rate: float, years: float, way: Any, grace: float) -> Sentence:
+def _rate(sheet: Sheet, held: Loan | None, attribute: str) -> Fact | None:
+    known = stored.fact(sheet, held, attribute)
+    return known and known._replace(value=float(known.value))
+
+
+def _years_left(sheet: Sheet, held: Loan | None) -> Fact | None:
+    if not (held and held.maturity):
+        return None
+    months = 12 * (held.maturity.year - sheet.law.day.year) + held.maturity.month - sheet.law.day.month
+    return Fact(Fraction(months, 12), stored.source(sheet, held)) if months > 0 else None
+
+
+def _due(amount: float, rate: float, years: float, way: Any) -> loans.Payments:
+    if round(12 * years) < 1:
+        raise Missing("years")
+    return loans.payments(float(amount), float(rate), round(12 * years), way or "level")
+
+
+def _by_the_month(sheet: Sheet, amount: float, rate: float, years: float, way: Any) -> Sentence:
+    due = _due(amount, rate, years, way)
+    return sheet.result("part_years", monthly_won=due.first, last_payment_won=due.last, total_interest_won=due.interest)
+
+
+def _after_a_grace(sheet: Sheet, amount: float, rate: float, years: float, way: Any, grace: float) -> Sentence:
     """The term includes the grace period, unless it is said as 3년 거치 27년 상환."""
     term = years if sheet.mentions(r"거치 ?(?:후 ?)?\d+ ?년 ?(?:간 ?)?(?:분할 ?)?상환") else years - grace
-    if round(12 * term) < 1:
-        raise Missing("years")
-    due, interest = loans.payments(float(amount), float(rate), round(12 * term), way or "level"), amount * rate
-    if not grace:
-        return sheet.result(
-            "part_years", monthly_won=due.first, last_payment_won=due.last, total_interest_won=due.interest
-        )
+    due, interest = _due(amount, rate, term, way), amount * rate
     length = sheet.figure("term", term, Unit.YEARS)
     in_all = due.interest + float(interest * grace)
     return sheet.result("grace", meanwhile=interest / 12, term=length, then=due.first, total_interest_won=in_all)
 
 
-def _loans_named(sheet: Sheet) -> list[Loan]:
-    held = list(sheet.facts.household.loans or ()) if sheet.facts else []
-    unspaced = sheet.text.replace(" ", "")
-    by_name = [it for it in held if it.name.replace(" ", "").lower() in unspaced]
-    kinds = [kind for kind, words in _LOAN_WORDS.items() if sheet.mentions(words)]
-    return by_name or [it for it in held if not kinds or it.kind in kinds]
-
-
-def _balance(sheet: Sheet, held: list[Loan]) -> Fact | None:
-    if not (sheet.facts and held) or any(it.balance is None for it in held):
-        return None
-    return Fact(sum(it.balance or 0 for it in held), sheet.facts.rows("loans", held))
-
-
 def _rate_change(sheet: Sheet) -> Sentence:
-    change = sheet.get("amount", _balance(sheet, _loans_named(sheet))) * sheet.get("rate_change")
+    held = [] if "amount" in sheet.given else stored.taken(sheet, stored.every(sheet, "loans"))
+    change = sheet.get("amount", stored.total(sheet, held)) * sheet.get("rate_change")
     return sheet.result("rate_change", monthly=change / 12, yearly=change)
 
 
 def _refinanced(sheet: Sheet) -> Sentence:
-    held = _loans_named(sheet)
-    balance = _balance(sheet, held) if len(held) == 1 else None
-    rate = balance._replace(value=float(held[0].rate)) if balance and held[0].rate else None
-    amount, old = (
-        sheet.get("amount", balance),
-        sheet.get("old_rate", rate if sheet.is_as_on_file("amount", balance) else None),
-    )
+    def fits(loan: Loan) -> bool:
+        return sheet.is_as_on_file("amount", stored.fact(sheet, loan, "balance"))
+
+    held = None if {"amount", "old_rate"} <= sheet.given.keys() else stored.one(sheet, "loans", fits)
+    amount = sheet.get("amount", stored.fact(sheet, held, "balance"))
+    old = sheet.get("old_rate", _rate(sheet, held, "rate"))
     change = amount * (sheet.get("new_rate") - old)
     return sheet.result(
         "interest_rises" if change > 0 else "interest_falls", monthly=abs(change) / 12, yearly=abs(change)
@@ -90,18 +110,19 @@ def _refinanced(sheet: Sheet) -> Sentence:
 
 
 def _prepayment(sheet: Sheet) -> Sentence:
-    held = _loans_named(sheet)
-    balance = _balance(sheet, held) if len(held) == 1 else None
-    amount, rate = sheet.get("amount", balance), None
-    if balance and held[0].taken_on and "since_borrowed" not in sheet.given:
-        borrowed_on = sheet.note("borrowed_on", balance._replace(value=held[0].taken_on), Unit.DATE)
+    def fits(loan: Loan) -> bool:
+        repaid = sheet.given["amount"].value(Measure.WON) if "amount" in sheet.given else None
+        return not (repaid and loan.balance) or repaid <= loan.balance
+
+    is_anybodys = {"amount", "since_borrowed"} <= sheet.given.keys() and not stored.is_named(sheet, "loans")
+    held = None if is_anybodys else stored.one(sheet, "loans", fits)
+    amount, rate = sheet.get("amount", stored.fact(sheet, held, "balance")), _rate(sheet, held, "prepayment_fee_rate")
+    if "since_borrowed" not in sheet.given and (taken_on := stored.fact(sheet, held, "taken_on")):
+        borrowed_on = sheet.note("borrowed_on", taken_on, Unit.DATE)
     else:
         borrowed_on = sheet.years_ago(sheet.get("since_borrowed"))
-    if balance and held[0].prepayment_fee_rate:
-        rate = balance._replace(value=float(held[0].prepayment_fee_rate))
-    secured = sheet.flag(
-        "is_mortgage", "주담대|담보|mortgage", balance and balance._replace(value=held[0].kind == "mortgage")
-    )
+    is_mortgage = Fact(held.kind == "mortgage", stored.source(sheet, held)) if held else None
+    secured = sheet.flag("is_mortgage", "주담대|담보|mortgage", is_mortgage)
     secured = False if sheet.mentions("신용") else secured
     return sheet.run({"fee_rate": rate}, amount=amount, borrowed_on=borrowed_on, is_mortgage=secured).statement
 
@@ -124,7 +145,7 @@ def _borrower(sheet: Sheet) -> dict[str, Any]:
     return {
         "yearly_income": sheet.get("yearly_income", pay),
         "other_yearly_payments": payments,
-        "regulated_area": sheet.flag("regulated_area", REGULATED, provinces),
+        "regulated_area": is_regulated(sheet, "regulated_area", provinces),
         "capital_area": sheet.flag("capital_area", "수도권|경기|인천|capital", provinces),
         "first_home": sheet.flag("first_home", "생애 ?최초|첫 ?집|first"),
         "homes_kept": 1 if sheet.flag("keeps_a_home", "다주택|2주택|한 ?채 더|추가로|second home") else None,
@@ -218,6 +239,7 @@ CALCULATIONS = (
         unprompted=True,
         cue=r"수수료|fee|penalty",
         fed="borrowed_on",
+        rows="loans",
     ),
     Calculation(
         "rate-change",
@@ -226,6 +248,7 @@ CALCULATIONS = (
         (_AMOUNT, Slot("rate_change", Measure.POINTS, loose=True)),
         _rate_change,
         cue=r"%p|포인트|point",
+        rows="loans",
         parties="spouse",
         supposed=True,
     ),
@@ -236,6 +259,7 @@ CALCULATIONS = (
         (_AMOUNT, Slot("old_rate", Measure.RATE, "from", "^ ?에서"), Slot("new_rate", Measure.RATE, "to", "^ ?으?로")),
         _refinanced,
         cue=r"\d ?(?:%|프로|퍼)?로 ?(?:갈아|대환|바[꾸뀌꿔]|내[리려]|낮|오르|올[라리]|인[상하])|% to \d",
+        rows="loans",
         parties="spouse",
     ),
     Calculation(
@@ -249,8 +273,9 @@ CALCULATIONS = (
             Slot("years", Measure.YEARS, "만기|상환", "^ ?(?:간 ?)?(?:분할 ?)?(?:상환|만기)", loose=True),
         ),
         _payment,
-        cue=r"^(?!.*증여세).*(?:달|월|상환|갚|이자|원리금|month|payment|interest)",
-        words="고정 ?금리|fixed",
+        cue=r"^(?!.*증여세)(?=.*(?:\d|[년프퍼]|이자|interest)).*(?:달|월|상환|갚|이자|원리금|month|payment|interest)",
+        words="고정 ?금리|fixed|(?:납입|납부)액",
+        rows="loans",
     ),
     Calculation(
         "affordable",

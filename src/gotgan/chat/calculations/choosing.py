@@ -17,11 +17,14 @@ from gotgan.chat.calculations import (
     portions,
     premiums,
     savings,
+    whose,
     work,
 )
+from gotgan.chat.calculations.naming import mentions
 from gotgan.chat.calculations.sheet import Calculation
 from gotgan.chat.calculations.slots import assign, pattern, said_in
 from gotgan.chat.rules.words import Rank, Reading, Word, vocabulary
+from gotgan.household.model import Household, Role
 from gotgan.language import Kind
 from gotgan.law.calculators import CALCULATORS
 
@@ -70,6 +73,7 @@ _A_SUM_AT_AN_AGE = regex(
     r"|a month at (?:the normal age|\d\d)"
 )
 _ASKS_FOR_A_CASE = regex(rf"(?<![가-힣])(?:[제내저나][는가도]?|저희|우리) |\b(?:my|our|i)\b|{other_pensions.IN_ALL}")
+_NOW = regex(r"지금|당장|오늘|\b(?:now|today)\b")
 _AT_TWO_AGES = regex(r"\d ?[세살][에부터 ]*\d[\d만원 ]*인데 ?\d\d ?[세살](?:에|부터) ?(?:받으|타)면")
 _A_SUM_IN_WORDS = regex(  # none, or the least there is
     rf"{work.LEAST_WAGE}|소득[도이과은]? ?(?:없고 ?)?재산[도이은]? ?(?:다 |전혀 )?없|no income (?:and no|or) property"
@@ -90,7 +94,18 @@ def of_a_pension(reading: Reading) -> Reading:
     return replace(reading, known=(*reading.known, Word("pension", "", -1)))
 
 
-def asked_for(reading: Reading) -> Calculation | None:
+def is_of_their_own(calculation: Calculation, reading: Reading, household: Household | None) -> bool:
+    """It asks about something on file, and so needs no quantity. 연금저축 깨면 세금 얼마 asks the rate of anybody's."""
+    if not (household and (role := whose.subject(reading, calculation.parties))):
+        return False
+    is_a_case = role is Role.SPOUSE or bool(_ASKS_FOR_A_CASE.search(reading.text) or _NOW.search(reading.text))
+    if calculation.of_a_person and is_a_case and (member := household.member(role)):
+        return bool(calculation.of_a_person(member)) and reading.notions.isdisjoint(("limit", "can", "threshold"))
+    found = mentions(household, calculation.rows, reading.text) if calculation.rows else ()
+    return any(it.rows and (it.by_name or is_a_case or calculation.rows in ("properties", "loans")) for it in found)
+
+
+def asked_for(reading: Reading, household: Household | None) -> Calculation | None:
     notions, text, said = reading.notions, reading.text, said_in(reading.text)
     has_a_sum = any(it.quantity.kind in (Kind.MONEY, Kind.NUMBER) or it.typed.endswith("등") for it in said)
     has_a_sum = has_a_sum or bool(_A_SUM_IN_WORDS.search(text))
@@ -117,9 +132,9 @@ def asked_for(reading: Reading) -> Calculation | None:
         if not pattern(it.cue).search(text) or of_a_rule - known:
             continue
         given, left = assign(said, it.slots, None)
-        if it.unprompted or given.keys() - {"age"}:
+        if it.unprompted or given.keys() - {"age"} or is_of_their_own(it, reading, household):
             left = [each for each in left if not (it.quotes and each.quantity.kind is Kind.PERCENT)]
-            fitting.append((len(account.unusable(it, reading)), len(left), it))
+            fitting.append((len(account.unusable(it, reading, household)), len(left), it))
     unusable, _, best = min(fitting, key=lambda it: it[:2], default=(0, 0, None))
     # With no sum, a word that the calculation has no place for makes it a question about the rule.
     return None if unusable and not has_a_sum else best

@@ -1,20 +1,20 @@
 """Deposits: their interest, its tax and their insurance, and what saving comes to."""
 
 from gotgan.base.figures import Sentence, Unit
+from gotgan.chat.calculations import stored
 from gotgan.chat.calculations.savings import with_local_tax
 from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, say
 from gotgan.chat.calculations.slots import Measure, Slot
 from gotgan.chat.rules.facts import Fact
+from gotgan.household.model import Account
 
 
-def _rate_on_file(sheet: Sheet, amount: float) -> Fact | None:
-    """That of the one account which holds just this much."""
-    held = (
-        [it for it in sheet.facts.household.accounts or () if it.balance == amount and it.rate] if sheet.facts else []
-    )
-    return (
-        Fact(float(held[0].rate or 0), sheet.facts.rows("accounts", held)) if sheet.facts and len(held) == 1 else None
-    )
+def _deposit(sheet: Sheet) -> Account | None:
+    """With an amount stated, only one that holds just so much."""
+    if "deposited" not in sheet.given:
+        return stored.one(sheet, "deposits") if stored.spoken_of(sheet, "deposits") else None
+    amount = sheet.given["deposited"].value(Measure.SUM)
+    return None if "rate" in sheet.given else stored.one(sheet, "deposits", lambda it: it.balance == amount)
 
 
 def _interest(sheet: Sheet) -> Sentence:
@@ -22,8 +22,12 @@ def _interest(sheet: Sheet) -> Sentence:
     interest, principal, months = sheet.optional("interest"), 0, 12
     if interest is None:
         instalment = sheet.mentions(r"적금|(?:매달|매월|다달이|월|달에) ?(?=\d[\d만원 ]*(?:씩|넣|부))|씩")
-        amount = sheet.get("deposited")
-        rate, months = sheet.get("rate", _rate_on_file(sheet, amount)), sheet.get("term", default=12)
+        held = None if instalment else _deposit(sheet)
+        amount, known = sheet.get("deposited", stored.fact(sheet, held, "balance")), stored.fact(sheet, held, "rate")
+        rate, months = (
+            sheet.get("rate", known and known._replace(value=float(known.value))),
+            sheet.get("term", default=12),
+        )
         if months < 1:
             raise Missing("term")
         principal = amount * (months if instalment else 1)
@@ -129,7 +133,8 @@ CALCULATIONS = (
         _interest,
         quotes=("tax.financial_rate",),
         reads="tax_free_savings",
-        words="(?<=얼마 )찾",
+        words="(?<=얼마 )찾|붙[는었어으]",
+        rows="deposits",
     ),
     Calculation(
         "growth",

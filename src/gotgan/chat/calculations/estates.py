@@ -3,6 +3,7 @@
 import re
 
 from gotgan.base.figures import Sentence, Unit
+from gotgan.chat.calculations import stored
 from gotgan.chat.calculations.gifts import EARLIER, ON_TIME, note_assessed
 from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, say
 from gotgan.chat.calculations.slots import Measure, Slot
@@ -50,7 +51,7 @@ def _shared_home(sheet: Sheet, facts: Facts | None) -> float | None:
     plan = facts.household.plan if facts and len(facts.people) == 1 else None  # a spouse takes it at the first death
     if not (facts and plan) or plan.heir_shares_home is None:
         return None
-    home = sheet.of_property(facts.residence, "market_value") if plan.heir_shares_home else None
+    home = stored.fact(sheet, facts.residence, "market_value") if plan.heir_shares_home else None
     return float(sheet.optional("qualifying_shared_home_value", home) or 0)
 
 
@@ -76,10 +77,7 @@ def _inheritance(sheet: Sheet) -> Sentence:
             known["adult_children"] = Fact(len(ages) - len(minors), facts.rows("household"))
             if minors:
                 sheet.note("minor_children", Fact(len(minors), facts.rows("household")), Unit.NUMBER)
-    if "estate" not in sheet.given and (parts := [sheet.optional(it) or 0 for it in ("real_estate", "savings")]) != [
-        0,
-        0,
-    ]:
+    if "estate" not in sheet.given and any(parts := [sheet.optional(it) or 0 for it in ("real_estate", "savings")]):
         known = {"estate": computed("estate", sum(parts), sheet.stated)}
         known["of_which_net_financial_assets"] = computed("financial", parts[1], sheet.stated)
     elif "savings" in sheet.given:

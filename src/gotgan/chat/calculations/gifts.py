@@ -3,33 +3,62 @@
 import re
 
 from gotgan.base.figures import Sentence, Unit
+from gotgan.chat.calculations import stored
 from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, say
-from gotgan.chat.calculations.slots import Measure, Slot
+from gotgan.chat.calculations.slots import Measure, Slot, pattern
 from gotgan.chat.rules.facts import Fact
-from gotgan.household.model import age_on
+from gotgan.household.model import Role, age_on
 from gotgan.law.calculators import Reply
 
-# By the other party, the giver's relation when they receive and when they give.
-_PARTIES = {
-    r"손[자녀주]|grand(?:child|son|daughter)": ("grandparent", "child"),
-    r"할아버|할머니|조부모|grand(?:parent|father|mother|ma|pa)": ("child", "grandparent"),
-    r"며느리|사위|조카|형제|동생|형님?|누나|언니|오빠|삼촌|이모|고모|장인|장모|시[아어]"
-    r"|brother|sister|nephew|niece|in.law": ("relative",) * 2,
-    r"자녀|자식|아들|딸|장[남녀]|차[남녀]|막내|[큰작은]+[놈애]|아이|아기|애|baby|child|son|daughter|kid": (
-        "parent",
-        "child",
-    ),
-    r"배우자|아내|남편|와이프|집사람|부인|신랑|wife|husband|spouse": ("spouse",) * 2,
-    r"부모|아버[지님]|어머[니님]|엄마|아빠|parent|father|mother|m[ou]m|dad": ("child", "parent"),
-    r"친구|지인|애인|동거인|사실혼|friend": ("other",) * 2,
+_PARTIES = {  # as the speaker calls them; the first that matches is taken
+    "grandchild": r"손[자녀주]|grand(?:child|son|daughter)",
+    "grandparent": r"할아버|할머니|조부모|grand(?:parent|father|mother|ma|pa)",
+    "spouses_parent": r"장인|장모|시[아어부]",
+    "relative": r"며느리|사위|조카|삼촌|이모|고모|처[남제형]|형[수부]|nephew|niece|(?:\w+.)?in.law",
+    "sibling": r"형제|동생|형님?|누나|언니|오빠|brother|sister",
+    "child": r"자녀|자식|아들|딸|장[남녀]|차[남녀]|막내|[큰작은]+[놈애]|아이|아기|애|baby|child|son|daughter|kid",
+    "spouse": r"배우자|아내|남편|와이프|집사람|부인|신랑|wife|husband|spouse",
+    "parent": r"부모|(?<!시)(?<!할)(?:아버[지님]|어머[니님])|엄마|아빠|parent|father|mother|m[ou]m|dad",
+    "other": r"친구|지인|애인|동거인|사실혼|friend",
 }
+# What the giver is in law, where the speaker gives to that party, and where the speaker receives.
+_GIVER = {
+    "grandchild": ("grandparent", "child"),
+    "grandparent": ("child", "grandparent"),
+    "child": ("parent", "child"),
+    "parent": ("child", "parent"),
+    **{it: (it, it) for it in ("spouse", "other")},
+    **dict.fromkeys(("spouses_parent", "relative", "sibling"), ("relative", "relative")),
+}
+_BETWEEN = {  # from one party to another. Any other pair is asked about
+    ("spouse", "spouse"): "spouse",
+    ("parent", "parent"): "spouse",
+    ("spouse", "child"): "parent",
+    ("parent", "child"): "parent",
+    ("parent", "sibling"): "parent",
+    ("spouses_parent", "spouse"): "parent",
+    ("grandparent", "parent"): "parent",
+    ("spouse", "grandchild"): "grandparent",
+    ("parent", "grandchild"): "grandparent",
+    ("grandparent", "grandchild"): "grandparent",
+    ("grandparent", "sibling"): "grandparent",
+    ("spouses_parent", "child"): "grandparent",
+    ("spouses_parent", "grandchild"): "grandparent",
+    ("child", "parent"): "child",
+    ("sibling", "parent"): "child",
+    ("grandchild", "grandparent"): "child",
+    ("parent", "spouse"): "relative",
+    ("sibling", "sibling"): "relative",
+    **{(it, "relative"): "relative" for it in ("spouse", "parent", "spouses_parent", "relative")},
+}
+_MY_CHILD = rf"(?<![가-힣])(?:제|내|우리|저희) ?(?:{_PARTIES['child']})|to (?:my|our) "
 _AS_A_WORD = r"(?:(?<![가-힣a-z])|큰|작은|막내)(?:{0})"
 _RECEIVES = (
     r"(?:{0})[가-힣]{{0,2}}?(?:에게|한테|께|앞으로)(?!서|[^.?]*받)"
     r"|(?:giv(?:e|ing)|to|gift) (?:my|our|a) (?:\w+ )?(?:{0})"
 )
 _GIVES = (
-    r"(?:{0})[가-힣]{{0,2}}?(?:[이가] |께서|부터|(?:에게|한테|께)[^.?]*받)"
+    r"(?:{0})[가-힣]{{0,3}}?(?:[이가] |께서|부터|(?:에게|한테|께)[^.?]*받)"
     r"|from my (?:{0})|(?:{0})s? (?:\w+ ){{0,2}}giv(?:es?|ing)"
 )
 _WEDDING = (
@@ -59,20 +88,34 @@ EARLIER = r"전에|예전|이미|작년|앞서|earlier|already|ago"
 
 def _giver(sheet: Sheet) -> str:
     """As the latest message has it, if that names anyone."""
-    text = sheet.last if re.search("|".join(map(_AS_A_WORD.format, _PARTIES)), sheet.last) else sheet.text
+    texts = [sheet.messages[-1], sheet.text]
+    for child in sheet.facts.household.children or () if sheet.facts else ():
+        texts = [it.replace(child.name.lower(), "자녀") if child.name else it for it in texts]
+    text = next((it for it in texts if _parties(_AS_A_WORD, it)), sheet.text)
     if "grand" in text and re.search(r"m[ou]m|mother|dad|father", re.sub(r"grand\w+", "", text)):
         raise Missing("giver")  # three generations, of which any two may be meant
     to_me = re.search(r"(?<![가-힣])(?:[저나](?:에게|한테)|[제내]게)|giv(?:es?|ing) me", text)
-    for pattern, side in ((_RECEIVES, 0), (_GIVES, 1)):
-        for words, relations in _PARTIES.items():
-            if re.search(pattern.format(words), text):
-                # 딸이 결혼하는데 주면: a child who is only the subject of a clause is the one who receives.
-                is_a_child = relations[0] in ("parent", "grandparent") and "parent" not in sheet.notions
-                return relations[0 if is_a_child and not to_me else side]
-    named = {relations[0] for words, relations in _PARTIES.items() if re.search(_AS_A_WORD.format(words), text)}
-    if len(named) != 1:
+    receives, gives = _parties(_RECEIVES, text), _parties(_GIVES, text)
+    if not (to_me or "parent" in sheet.notions):
+        # 딸이 결혼하는데 주면: a child who is only the subject of a clause is the one who receives.
+        young = [it for it in gives if it in ("child", "grandchild")]
+        receives, gives = receives or young, [it for it in gives if it not in young]
+    if receives and gives:
+        pair = gives[0], receives[0]
+        if pair == ("parent", "child") and re.search(_MY_CHILD, text):
+            return "grandparent"
+        if pair not in _BETWEEN:
+            raise Missing("giver")
+        return _BETWEEN[pair]
+    if receives or gives:
+        return _GIVER[receives[0]][0] if receives else _GIVER[gives[0]][1]
+    if len(named := {_GIVER[it][0] for it in _parties(_AS_A_WORD, text)}) != 1:
         raise Missing("giver")
     return named.pop()
+
+
+def _parties(frame: str, text: str) -> list[str]:
+    return [party for party, words in _PARTIES.items() if pattern(frame.format(words)).search(text)]
 
 
 def note_assessed(sheet: Sheet, reply: Reply) -> None:
@@ -87,8 +130,9 @@ def note_assessed(sheet: Sheet, reply: Reply) -> None:
 
 
 def _gift(sheet: Sheet) -> Sentence:
-    held = sheet.owned() if "gift" not in sheet.given and sheet.notions & {"home", "officetel"} else None
-    gift = sheet.get("gift", sheet.of_property(held, "market_value"))
+    is_of_a_property = "gift" not in sheet.given and stored.spoken_of(sheet, "properties")
+    held = stored.one(sheet, "properties") if is_of_a_property else None
+    gift = sheet.get("gift", stored.fact(sheet, held, "market_value"))
     if sheet.mentions("어치|만큼|상당|worth"):  # the value of the share itself
         sheet.idle.add("share")
     else:
@@ -112,6 +156,8 @@ def _gift(sheet: Sheet) -> Sentence:
     if earlier and (sheet.optional("years_since_gift") or 0) > sheet.law["transfers.gift_years"]:
         earlier = 0
     giver = sheet.chosen("giver", _giver(sheet))
+    if held and giver == "spouse" and (held.joint or held.owner is not Role.SELF):
+        raise Missing("gift")  # the spouse has some or all of it already
     minors = _minors(sheet, giver, int(recipients))
     from_above = giver in ("parent", "grandparent")  # only their gifts have the allowance
     if (since := sheet.optional("years_since_wedding")) is not None:
@@ -133,7 +179,9 @@ def _gift(sheet: Sheet) -> Sentence:
         )
         for minor in dict.fromkeys(minors)
     }
-    if "home" in sheet.notions:
+    if held and held.official_value and held.market_value and "아파트" not in held.name and len(minors) == 1:
+        sheet.hangs_on("by_the_valuation", "gift", round(gift), round(gift * held.official_value / held.market_value))
+    if held or "home" in sheet.notions:
         sheet.remarks.append(say("gift_of_a_home"))
     due = {minor: float(it.figures[0].value) for minor, it in replies.items()}
     total = sum(map(due.__getitem__, minors))
@@ -214,5 +262,6 @@ CALCULATIONS = (
         reads="penalty birth minor together partial pay_more",
         words=r"대출(?= ?갚으라)|더 ?(?:주|줄|증여|받)|시집 ?간|오래|무렵",
         parties="child grandchild in_law spouse",
+        rows="properties",
     ),
 )

@@ -3,8 +3,9 @@
 from datetime import date
 
 from gotgan.base.figures import Sentence, Unit
+from gotgan.chat.calculations import stored
 from gotgan.chat.calculations.homes import OFFICIAL, PROPERTY, homes_held, homes_stated, kind_of
-from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, say
+from gotgan.chat.calculations.sheet import Calculation, Cannot, Sheet, say
 from gotgan.chat.calculations.slots import Measure, Slot
 from gotgan.chat.rules.facts import Fact, Facts, computed
 from gotgan.household.model import Property
@@ -18,14 +19,14 @@ _UNDER_ANY_CREDIT = 55  # years of age
 def _holding(sheet: Sheet) -> Sentence:
     """The household's own bill, unless a price is stated."""
     facts, name = sheet.facts, sheet.calculation.name
-    one = sheet.owned() if name == "property-tax" and not sheet.given and sheet.names_own_property() else None
-    if one and (count := homes_held(sheet)):
-        sole_home = sheet.flag("sole_home", "", count._replace(value=count.value == 1))
-        known = {it: sheet.of_property(one, it) for it in ("building_value", "building_floors")}
-        known["official_price"] = sheet.of_property(one, "official_value")
-        return sheet.run(known, sole_home=sole_home, property_type=kind_of(sheet, one)).statement
+    is_of_one = (
+        name == "property-tax" and not sheet.given and not sheet.mentions("전부|모두|합[쳐치해계]|(?<![가-힣])[총다] ")
+    )
+    if is_of_one and stored.spoken_of(sheet, "properties") and (held := stored.one(sheet, "properties")):
+        return _on_one(sheet, held)
     homes = homes_stated(sheet, "homes")
-    taxed = facts.real_estate if facts and homes in (None, len(facts.homes)) else []
+    is_on_file = facts and homes in (None, facts.homes_in_household) and stored.every(sheet, "properties")
+    taxed = facts.real_estate if facts and is_on_file else []
     if name == "comprehensive-property-tax":  # which a shop does not bear
         taxed = [it for it in taxed if it.type != "commercial"]
     if not sheet.given and facts and taxed and (official := facts.official_value(taxed)):
@@ -46,6 +47,16 @@ def _holding(sheet: Sheet) -> Sentence:
     total = sum(float(it.figures[0].value) for it in replies)
     opening = [sheet.result("both_holding", total=total)] if len(replies) > 1 else []
     return Sentence.join(" ", [*opening, *(it.statement for it in replies)])
+
+
+def _on_one(sheet: Sheet, held: Property) -> Sentence:
+    known = {it: stored.fact(sheet, held, it) for it in ("building_value", "building_floors")}
+    known["official_price"] = stored.fact(sheet, held, "official_value")
+    if not (kind := kind_of(sheet, held)) and (count := homes_held(sheet)):
+        known["sole_home"] = count._replace(value=count.value == 1)
+    if held.joint:
+        sheet.mentions("공동|joint")
+    return sheet.run(known, property_type=kind).statement
 
 
 def _own_bill(sheet: Sheet, facts: Facts, taxed: list[Property], official: Fact) -> Sentence:
@@ -82,32 +93,44 @@ def _joint_bill(sheet: Sheet, price: float, homes: int | None) -> Sentence:
 
 def _rent(sheet: Sheet) -> Sentence:
     facts, known = sheet.facts, None
-    let = [it for it in facts.real_estate if it.monthly_rent_income] if facts else []
-    if len(let) > 1 and "monthly_rent" not in sheet.given and facts and any(it not in facts.homes for it in let):
-        raise Missing("monthly_rent")  # homes and shops are taxed in different ways
+    let = _let(sheet, facts) if facts and "monthly_rent" not in sheet.given else []
     if facts and let:
         known = Fact(sum(it.monthly_rent_income or 0 for it in let), facts.rows("properties", let))
+        sheet.role = let[0].owner if not let[0].joint else sheet.role
     monthly = sheet.get("monthly_rent", known)
-    own = homes_held(sheet) if "monthly_rent" not in sheet.given else None
-    other = sheet.optional("other_comprehensive_income", _other_income(sheet) if own else None)
+    own = Fact(len(facts.homes), facts.rows("properties", facts.homes)) if facts and let and facts.homes else None
+    other = sheet.optional("other_comprehensive_income", _other_income(sheet) if let else None)
     if other and sheet.mentions(r"다른 ?소득[^.?]{0,14}(?:넘|초과)|other income (?:is )?(?:over|above)"):
         other += 1  # "over twenty million" is past that line, and not on it
-    one = let[0] if len(let) == 1 and "monthly_rent" not in sheet.given else None
-    if one and one.joint:
+    one = let[0] if len(let) == 1 else None
+    if let and let[0].joint:
         sheet.remarks.append(say("let_jointly"))
         monthly /= 2
     on_file = {"official_price": "official_value", "deductible_costs": "deductible_costs", "deposits": "tenant_deposit"}
-    is_registered = sheet.of_property(one, "registered_rental")
+    is_registered = stored.fact(sheet, one, "registered_rental")
     sheet.amounts["yearly_rent"] = 12 * monthly
     reply = sheet.run(
-        {field: sheet.of_property(one, it) for field, it in on_file.items()},
+        {field: stored.fact(sheet, one, it) for field, it in on_file.items()},
         yearly_rent=12 * monthly,
         homes_of_couple=homes_stated(sheet, "homes_of_couple", own),
-        property_type=kind_of(sheet, one),
+        property_type=kind_of(sheet, let[0] if let else None),
         registered_rental_home=sheet.flag("registered_rental_home", "등록|registered", is_registered),
         other_comprehensive_income=other,
     )
     return sheet.taxed(reply)
+
+
+def _let(sheet: Sheet, facts: Facts) -> list[Property]:
+    """What is taxed together with the one meant: a home's rent goes with those of that owner's other homes."""
+
+    def together(held: Property) -> tuple[object, ...]:
+        return held in facts.homes, held.joint or held.owner
+
+    meant = [it for it in stored.every(sheet, "properties") if it.monthly_rent_income]
+    if len({together(it) for it in meant}) > 1:
+        meant = [stored.one(sheet, "properties", lambda it: it in meant)]
+    let = [it for it in facts.real_estate if it.monthly_rent_income and meant and together(it) == together(meant[0])]
+    return stored.taken(sheet, let)
 
 
 def _other_income(sheet: Sheet) -> Fact | None:
@@ -139,6 +162,7 @@ CALCULATIONS = (
             _holding,
             unprompted=True,
             reads="joint",
+            rows="properties",
             fed="homes_owned_by_this_person",
             parties="spouse",
         )
@@ -161,6 +185,7 @@ CALCULATIONS = (
         _rent,
         unprompted=True,
         reads="jeonse",
+        rows="properties",
         fed="yearly_rent homes_of_couple",
         parties="spouse",
     ),

@@ -4,14 +4,25 @@ import re
 from datetime import date
 
 from gotgan.base.figures import Sentence, Unit
-from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, say
+from gotgan.chat.calculations import fields, stored
+from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, question, say
 from gotgan.chat.calculations.slots import Measure, Slot
-from gotgan.chat.rules.facts import Fact
+from gotgan.chat.rules.facts import Fact, computed
 from gotgan.household.model import Property, age_on
 from gotgan.household.timeline import holdings
 from gotgan.household.timeline.stored import gains_fields
 
-REGULATED = r"조정 ?(?:대상)? ?지역|(?<=비)조정|규제 ?지역|투기 ?과열|서울|강남|regulated|seoul"
+_REGULATED = r"조정 ?(?:대상)? ?지역|(?<=비)조정|규제 ?지역|투기 ?과열|regulated"
+_IN_SEOUL = f"(?<![가-힣])(?:{'|'.join(fields.table()['places']['seoul'].split())}|seoul|gangnam)"
+_ANOTHER = (
+    "아들|딸|자[식녀]|며느리|사위|손[주자녀]|부모|아버[지님]|어머[니님]|엄마|아빠|장[인모]|형|누나|언니|오빠|동생|조카"
+)
+# A deal within a family is taxed at market value or as a gift, and a co-owner's share is taxed apart.
+_WITH_FAMILY = (
+    rf"(?:{_ANOTHER}|아내|남편|집사람|와이프|배우자)[가-힣]{{0,2}}?(?:한테|에게|께)서?(?=[^.?]{{0,14}}(?:[팔파판사샀]|매[도수]|넘[기겨]))"
+    rf"|(?:{_ANOTHER}|친구)[가-힣]?(?:이?랑|하고|[과와]) (?=같이 [사산샀]|함께|공동|[사산샀])"
+    r"|(?:to|from|with) (?:my|our) (?:son|daughter|child|brother|sister|father|mother|dad|mum|mom|parent)\w*"
+)
 _SQUARE_METRES_A_PYEONG = 3.3058
 _LIVED_THROUGHOUT = r"(?:계속|쭉|줄곧|내내) ?(?:[산살]|거주)|lived (?:there|in it) (?:ever since|throughout)"
 _MOST_OFF = 3
@@ -26,20 +37,32 @@ OFFICIAL = "공시|기준 ?시가|official(?: value| price)?"
 
 
 def homes_stated(sheet: Sheet, name: str, known: Fact | None = None) -> int | None:
+    if name in sheet.given:
+        return int(sheet.get(name))
     stated = next((Fact(count, sheet.stated) for words, count in _HOMES.items() if sheet.mentions(words)), known)
+    if sheet.mentions("다주택|여러 ?채|(?:several|multiple) homes") and not (stated and stated.value > 1):
+        raise Missing(name, question(name if name == "homes_after_purchase" else "homes"))
     return sheet.note(name, stated, Unit.NUMBER) if stated else None
 
 
 def homes_held(sheet: Sheet) -> Fact | None:
+    """With those of relatives in the same 세대."""
     facts = sheet.facts
-    return Fact(len(facts.homes), facts.rows("properties", facts.homes)) if facts and facts.homes else None
+    if not (facts and facts.homes_in_household):
+        return None
+    return Fact(facts.homes_in_household, facts.rows("properties", facts.homes))
+
+
+def is_regulated(sheet: Sheet, name: str, known: Fact | None = None) -> bool | None:
+    by_its_place = computed("regulated", True, sheet.stated) if sheet.mentions(_IN_SEOUL) else None
+    return sheet.flag(name, _REGULATED, known or by_its_place)
 
 
 def kind_of(
     sheet: Sheet, held: Property | None = None, commercial: str = "상가|건물|공장|사무실|창고|shop"
 ) -> str | None:
     if held and (kind := holdings.kind_of(held)) not in (None, "housing"):
-        return sheet.chosen("property_type", str(kind), sheet.facts.rows("properties", [held]) if sheet.facts else None)
+        return sheet.chosen("property_type", str(kind), stored.source(sheet, held))
     return sheet.choose(
         "property_type",
         presale_right="분양권",
@@ -59,20 +82,19 @@ def _is_near_its_value(sheet: Sheet, held: Property) -> bool:
 def _gains(sheet: Sheet) -> Sentence:
     """With both prices stated it may be any property, unless the message says that it is the household's."""
     stated = {"sale_price", "purchase_price"} <= sheet.given.keys()
-    held = None if (stated or "gain" in sheet.given) and not sheet.names_own_property() else sheet.owned()
-    if held and not _is_near_its_value(sheet, held):
-        held = None
+    is_anybodys = (stated or "gain" in sheet.given) and not stored.is_named(sheet, "properties")
+    held = None if is_anybodys else stored.one(sheet, "properties", lambda it: _is_near_its_value(sheet, it))
     if "gain" in sheet.given and sheet.notions & {"many_homes", "officetel"} and "sale_price" not in sheet.given:
         price, cost = sheet.get("gain"), 0  # with no exemption, only the gain matters
     else:
-        price = sheet.get("sale_price", sheet.of_property(held, "market_value"))
-        known_cost = sheet.of_property(held, "purchase_price")
+        price = sheet.get("sale_price", stored.fact(sheet, held, "market_value"))
+        known_cost = stored.fact(sheet, held, "purchase_price")
         cost = price - sheet.get("gain") if "gain" in sheet.given else sheet.get("purchase_price", known_cost)
     if "bought_on" in sheet.given:
         if (bought_on := sheet.get("bought_on")).year > sheet.law.day.year:
             raise Missing("bought_on")
         bought_on = min(bought_on, sheet.law.day)
-    elif "years_held" not in sheet.given and (known := sheet.of_property(held, "bought_on")):
+    elif "years_held" not in sheet.given and (known := stored.fact(sheet, held, "bought_on")):
         bought_on = sheet.note("bought_on", known, Unit.DATE)
     else:
         lived = sheet.given.get("years_lived_in")
@@ -80,19 +102,22 @@ def _gains(sheet: Sheet) -> Sentence:
     lived_as_said = Fact(0, sheet.stated) if sheet.mentions("거주|살지|lived") is False else None
     if not lived_as_said and sheet.mentions(_LIVED_THROUGHOUT):
         lived_as_said = Fact(age_on(bought_on, sheet.law.day), sheet.stated)
-    lived_in = lived_as_said or sheet.of_property(held, "years_lived_in")
+    lived_in = lived_as_said or stored.fact(sheet, held, "years_lived_in")
     in_one_name = Fact(False, sheet.stated) if sheet.mentions("단독 ?명의") else None
-    joint = sheet.flag("joint", "공동 ?명의|joint", in_one_name or sheet.of_property(held, "joint"))
-    regulated = sheet.flag("regulated_area_when_sold", REGULATED, sheet.of_property(held, "regulated"))
+    joint = sheet.flag("joint", "공동 ?명의|joint", in_one_name or stored.fact(sheet, held, "joint"))
+    regulated = is_regulated(sheet, "regulated_area_when_sold", stored.fact(sheet, held, "regulated"))
     farmed = sheet.mentions(_FARMED)
     if farmed and "years_farmed" not in sheet.given and not (held and held.years_farmed):
         raise Missing("years_farmed")
-    homes = homes_held(sheet) if held else None
+    on_file = _on_file(sheet, held)
+    homes = on_file.get("homes_in_household")
     if not held and sheet.mentions("오피스텔|officetel") and sheet.facts and (home := sheet.facts.residence):
-        homes = Fact(max(len(sheet.facts.homes), 2), sheet.facts.rows("properties", [home]))  # it is beside their home
+        homes = Fact(
+            max(sheet.facts.homes_in_household, 2), sheet.facts.rows("properties", [home])
+        )  # it is beside their home
     is_in_fields = Fact("farmland", sheet.stated) if farmed else None
     reply = sheet.run(
-        {"property_type": is_in_fields} | _on_file(sheet, held),
+        {"property_type": is_in_fields} | on_file,
         sale_price=price,
         purchase_price=cost,
         bought_on=bought_on,
@@ -114,22 +139,23 @@ def _on_file(sheet: Sheet, held: Property | None) -> dict[str, Fact | None]:
     """As the plan takes them. The other homes on file do not go with a count of homes that the message gives."""
     if not (held and (facts := sheet.facts)):
         return {}
-    stored = gains_fields(
-        facts.household, (facts.household.properties or ()).index(held), sheet.law.law.on(sheet.law.day)
-    )
-    is_recounted = any(sheet.mentions(words) and count != len(facts.homes) for words, count in _HOMES.items())
+    place = (facts.household.properties or ()).index(held)
+    known = gains_fields(facts.household, place, sheet.law.law.on(sheet.law.day))
+    is_recounted = any(sheet.mentions(words) and count != facts.homes_in_household for words, count in _HOMES.items())
     rows = facts.rows("properties", facts.real_estate)
     return {
         name: Fact(it, rows)
-        for name, it in stored.items()
+        for name, it in known.items()
         if not (is_recounted and name.startswith(("new_home", "other_home"))) and it != "purchase"
     }
 
 
 def _acquisition(sheet: Sheet) -> Sentence:
-    price = sheet.get("purchase_price")
     way = sheet.choose("acquired_by", gift="증여|gift", inheritance="상속|inherit")
-    area = sheet.optional("floor_area_m2")
+    is_theirs = way == "gift" and "purchase_price" not in sheet.given and stored.spoken_of(sheet, "properties")
+    if is_theirs and not sheet.mentions("증여 ?받") and (held := stored.one(sheet, "properties")):
+        return _given_away(sheet, held)
+    price, area = sheet.get("purchase_price"), sheet.optional("floor_area_m2")
     if pyeong := sheet.optional("pyeong"):
         # People name a flat by its 공급면적, of which about three quarters is the 전용면적 that the law tests.
         area = float(pyeong) * _SQUARE_METRES_A_PYEONG * (1 if sheet.mentions("전용") else 0.75)
@@ -146,27 +172,43 @@ def _acquisition(sheet: Sheet) -> Sentence:
         if adds_one
         else None
     )
+    if first_home := sheet.flag("first_home", "생애 ?최초|첫 ?집|first.(?:time|buyer|home)"):
+        sheet.mentions("감면|relief")
     reply = sheet.run(
         purchase_price=price,
         acquired_by=way,
         floor_area_m2=area,
         property_type=kind_of(sheet, commercial="상가|건물|오피스텔|shop|officetel"),
         homes_after_purchase=count or homes_stated(sheet, "homes_after_purchase", after),
-        regulated_area=sheet.flag("regulated_area", REGULATED),
+        regulated_area=is_regulated(sheet, "regulated_area"),
         temporary_second_home=sheet.flag("temporary_second_home", "일시적|temporary"),
-        first_home=sheet.flag("first_home", "생애 ?최초|첫 ?집|first.(?:time|buyer|home)"),
+        first_home=first_home,
     )
     if pyeong and not sheet.mentions("전용"):
         sheet.hangs_on("by_the_area", "floor_area_m2", *(float(pyeong) * _SQUARE_METRES_A_PYEONG * it for it in _NET))
     return reply.statement
 
 
+def _given_away(sheet: Sheet, held: Property) -> Sentence:
+    fields = {"purchase_price": "market_value", "official_price": "official_value", "floor_area_m2": "floor_area_m2"}
+    known = {name: stored.fact(sheet, held, it) for name, it in fields.items()}
+    if homes := homes_held(sheet):
+        known["giver_has_other_homes"] = homes._replace(value=homes.value > 1)
+    regulated = is_regulated(sheet, "regulated_area", stored.fact(sheet, held, "regulated"))
+    return sheet.run(known, acquired_by="gift", property_type=kind_of(sheet, held), regulated_area=regulated).statement
+
+
 def _broker(sheet: Sheet) -> Sentence:
     deal = sheet.choose("deal", lease="전세|월세|임대|보증금|lease|rent|jeonse", sale="매매|팔|사|buy|sell|sale")
-    held = sheet.owned() if "price" not in sheet.given and deal != "lease" and sheet.names_own_property() else None
-    if sheet.mentions("오피스텔|officetel"):
+    is_their_own = deal != "lease" and (
+        stored.is_named(sheet, "properties") or sheet.mentions("팔|파[는려]|매도|처분|sell")
+    )
+    held = stored.one(sheet, "properties") if is_their_own and "price" not in sheet.given else None
+    if sheet.mentions("오피스텔|officetel") or (held and "오피스텔" in held.name):
         raise Cannot(say("cannot.officetel_fee"))
-    reply = sheet.run({"price": sheet.of_property(held, "market_value")}, deal=deal, property_type=kind_of(sheet, held))
+    reply = sheet.run(
+        {"price": stored.fact(sheet, held, "market_value")}, deal=deal, property_type=kind_of(sheet, held)
+    )
     if "agreed_rate" not in sheet.given or "monthly_rent" in sheet.given:
         return reply.statement
     most, with_vat = sheet.amounts["fee_won"], sheet.amounts["with_vat_won"]
@@ -207,13 +249,15 @@ CALCULATIONS = (
         _gains,
         unprompted=True,
         reads="joint expenses farming",
+        never=_WITH_FAMILY,
+        rows="properties",
         parties="spouse",
     ),
     Calculation(
         "acquisition-tax",
         ("acquisition_tax", "buy home tax"),
-        f"""{PROPERTY} buy sell first_home temporary gift inheritance surcharge relief residence marriage loan mortgage
-        couple joint""",
+        f"""{PROPERTY} buy sell first_home temporary gift inheritance surcharge residence marriage loan mortgage couple
+        joint""",
         (
             Slot("official_price", Measure.WON, before=OFFICIAL),
             Slot("purchase_price", Measure.WON, loose=True),
@@ -222,7 +266,10 @@ CALCULATIONS = (
         ),
         _acquisition,
         unprompted=True,
-        words="갈아|분양|신축|낙찰|경매|reliefs?|ignor\\w+|buyer",
+        reads="relief",
+        words="갈아|분양|신축|낙찰|경매|ignor\\w+(?:[\\w -]{0,25}reliefs?)?|buyer",
+        never=f"신축 ?[하해한]|(?:집|건물|주택)을? ?(?:직접 |새로 )?[짓지][으고어는]|{_WITH_FAMILY}",
+        rows="properties",
         parties="spouse",
     ),
     Calculation(
@@ -236,6 +283,7 @@ CALCULATIONS = (
         ),
         _broker,
         words="방",
+        rows="properties",
         parties="spouse",
     ),
 )

@@ -3,7 +3,7 @@
 import re
 
 from gotgan.base.figures import Sentence, Unit
-from gotgan.chat.calculations import fields
+from gotgan.chat.calculations import fields, stored
 from gotgan.chat.calculations.homes import OFFICIAL
 from gotgan.chat.calculations.pensions import BUSINESS, EARNS, I_DIE, INSURED_INCOME, MONTHLY_PAY, PENSION, SCHEMES
 from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, say
@@ -134,7 +134,10 @@ def _home_pension(sheet: Sheet) -> Sentence:
     home = facts.residence if facts and "market_value" not in sheet.given else None
     if facts and not home and "market_value" not in sheet.given and facts.household.properties is not None:
         raise Cannot(say("cannot.no_home"))
-    known: dict[str, Fact | None] = {"market_value": sheet.of_property(home, "market_value")}
+    if home and home not in stored.every(sheet, "properties"):
+        raise Cannot(say("cannot.not_lived_in"))
+    stored.taken(sheet, [home] if home else [])
+    known: dict[str, Fact | None] = {"market_value": stored.fact(sheet, home, "market_value")}
     if facts and home:
         secured = [
             it
@@ -149,7 +152,7 @@ def _home_pension(sheet: Sheet) -> Sentence:
     is_general = sheet.mentions("아파트|빌라|단독|집|주택(?! ?연금)|flat|apartment|house") or (
         home and "오피스텔" not in home.name
     )
-    known["dwelling"] = sheet.of_property(home, "dwelling")
+    known["dwelling"] = stored.fact(sheet, home, "dwelling")
     older = max(ages) if len(ages) > 1 else None
     return sheet.run(known, age=min(ages), older_spouse_age=older, dwelling="general" if is_general else None).statement
 
@@ -255,7 +258,7 @@ CALCULATIONS = (
         "house_price official_price mortgage loan debt lifelong one_home residence joint together home couple limit",
         (
             Slot("official_price", Measure.WON, before=OFFICIAL),
-            Slot("mortgage", Measure.WON, before="대출|주담대|빚|mortgage", telling=True),
+            Slot("mortgage", Measure.WON, before="대출|주담대|빚|(?<!reverse )mortgage", telling=True),
             Slot("market_value", Measure.WON, loose=True),
             Slot("other_age", Measure.AGE, one_of_two=True),
             Slot("age", Measure.AGE, loose=True),
@@ -267,6 +270,7 @@ CALCULATIONS = (
         aside=(),
         words="둘 ?중|적[은어]|대출 ?한도|혼자|단독|alone",
         fed="older_spouse_age",
+        rows="properties",
         parties="spouse",
     ),
 )

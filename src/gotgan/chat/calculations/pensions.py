@@ -8,8 +8,9 @@ from gotgan.base.figures import Sentence, Unit
 from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, say
 from gotgan.chat.calculations.slots import Measure, Slot
 from gotgan.chat.rules.facts import Fact, Person
-from gotgan.household.model import Role
+from gotgan.household.model import Member, Role
 from gotgan.law import national_pension, occupational
+from gotgan.retirement.inputs.entitlements import taxable_share
 
 PAY = r"세전|월급|급여|연봉|소득|보수|수입|earns?|salary|pay|income"
 BUSINESS = "사업|장사|임대|월세|business|rent"
@@ -17,6 +18,15 @@ I_DIE = r"(?:제가|내가|나|저) (?:먼저 |지금 |만약 |갑자기 )*(?:�
 EARNS = r"^[을를씩 ]*(?:벌|버[는니])"
 _FIRST_AGE, _USUAL_AGE = 60, 65  # the normal ages, of the oldest and of the young
 _THE_LEAST = "최저|최소|제일 (?:적|싸|낮)|minimum"
+
+
+def is_paid(member: Member) -> bool:
+    return bool(member.gross_monthly_income)
+
+
+def _has_a_public_pension(member: Member) -> bool:
+    has_occupational = any(it.kind == "occupational" for it in member.other_pensions or ())
+    return has_occupational or bool(member.national_pension and member.national_pension.expected_monthly)
 
 
 def _months_shifted(sheet: Sheet, sign: int) -> int:
@@ -83,9 +93,14 @@ def _pension_tax(sheet: Sheet) -> Sentence:
         lambda it: (it.pension_at_start or 0) + it.other_pensions("occupational", now=False) or None
     )
     age = sheet.get("age", sheet.of_person(lambda it: max(it.age, it.start_age)), _USUAL_AGE)
-    sheet.remarks.append(say("all_taxable"))
-    public = 12 * sheet.get("monthly_pension", stored)
-    reply = sheet.run(age=age, taxable_public_pension=public)
+    public, person = 12 * sheet.get("monthly_pension", stored), sheet.person
+    if "taxable_share" in sheet.given or (person and "monthly_pension" not in sheet.given):
+        usual = round(taxable_share(sheet.law, person.born.year), 2) if person else None  # as their plan takes it
+        share = sheet.get("taxable_share", default=usual)
+    else:
+        share = 1
+        sheet.remarks.append(say("all_taxable"))
+    reply = sheet.run(age=age, taxable_public_pension=public * share)
     sheet.amounts["drawn"] = public + sheet.amounts.get("private_pension", 0)
     return sheet.taxed(reply)
 
@@ -241,6 +256,7 @@ CALCULATIONS = (
             INSURED_INCOME,
         ),
         _back_payment,
+        of_a_person=lambda it: it.national_pension and it.national_pension.back_payable_months,
         reads="least",
         quotes=("national_pension.contribution_rate",),
     ),
@@ -314,8 +330,13 @@ CALCULATIONS = (
         "pension-income-tax",
         ("national_pension tax", "occupational tax", "national_pension take_home", "occupational take_home"),
         SCHEMES,
-        (PENSION, Slot("age", Measure.AGE, loose=True)),
+        (
+            PENSION,
+            Slot("age", Measure.AGE, loose=True),
+            Slot("taxable_share", Measure.SHARE, "과세 ?(?:대상)? ?(?:비율)?"),
+        ),
         _pension_tax,
+        of_a_person=_has_a_public_pension,
         fed="taxable_public_pension",
     ),
     Calculation(

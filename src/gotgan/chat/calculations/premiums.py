@@ -1,16 +1,33 @@
 """What is paid on a stated income: pension contributions, health and care premiums, and a share of care fees."""
 
-from gotgan.base.figures import Sentence
-from gotgan.chat.calculations.pensions import PAY
+from gotgan.base.figures import Sentence, Unit
+from gotgan.chat.calculations.pensions import PAY, is_paid
 from gotgan.chat.calculations.sheet import Calculation, Missing, Sheet
 from gotgan.chat.calculations.slots import Measure, Slot
+from gotgan.chat.rules.facts import Person
 from gotgan.law import care, payroll
 
 _ON_THEIR_OWN = "지역|자영|사업|프리랜서|장사|self.employed|regional"
 
 
+def _wage(sheet: Sheet) -> float:
+    return float(sheet.get("monthly_pay", sheet.of_person(lambda it: it.wage)))
+
+
+def _insured(sheet: Sheet) -> payroll.Insurances:
+    """Age ends some of them, so it goes with the pay on file."""
+    wage = _wage(sheet)
+    age = None if "monthly_pay" in sheet.given else sheet.of_person(lambda it: it.age)
+    earner = payroll.Earner(age=sheet.note("age", age, Unit.AGE)) if age else payroll.EMPLOYEE
+    return payroll.insurances(sheet.law, wage, earner)
+
+
 def _pension(sheet: Sheet) -> Sentence:
-    pay = float(sheet.get("monthly_pay", sheet.of_person(lambda it: it.pay or None)))
+    def insured_pay(person: Person) -> int | None:
+        is_insured = person.work != "official" and person.age < sheet.law["national_pension.contribution_age"]
+        return (person.pay or None) if is_insured else None
+
+    pay = float(sheet.get("monthly_pay", sheet.of_person(insured_pay)))
     is_of_a_wage = sheet.mentions("월급|연봉|급여|직장|회사|salary|wage")
     stored = None if is_of_a_wage else sheet.of_person(lambda it: it.member.employment == "self_employed" or None)
     alone = sheet.flag("self_employed", _ON_THEIR_OWN, stored)
@@ -21,17 +38,17 @@ def _pension(sheet: Sheet) -> Sentence:
 
 
 def _health(sheet: Sheet) -> Sentence:
-    due = payroll.insurances(sheet.law, float(sheet.get("monthly_pay", sheet.of_person(lambda it: it.pay or None))))
+    due = _insured(sheet)
     return sheet.result("employee_health", health=due.health, care=due.care, total=due.health + due.care)
 
 
 def _employment(sheet: Sheet) -> Sentence:
-    due = payroll.insurances(sheet.law, float(sheet.get("monthly_pay", sheet.of_person(lambda it: it.pay or None))))
+    due = _insured(sheet)
     return sheet.result("employment_premium", own=due.employment)
 
 
 def _insurances(sheet: Sheet) -> Sentence:
-    due = payroll.insurances(sheet.law, float(sheet.get("monthly_pay", sheet.of_person(lambda it: it.pay or None))))
+    due = _insured(sheet)
     return sheet.result(
         "insurances", total=due.total, pension=due.pension, health=due.health, care=due.care, employment=due.employment
     )
@@ -74,6 +91,7 @@ CALCULATIONS = (
         "premium wage business employee_member regional insured_income copay deduction work limit lose",
         (_PAY,),
         _pension,
+        of_a_person=is_paid,
         cue=rf"^(?!.*(?:{_NOT_OF_A_WAGE}))(?=.*(?:{PAY}|벌|버는|make))(?=.*(?:{_IS_PAID}))",
         aside=(),
         quotes=("national_pension.contribution_rate",),
@@ -85,6 +103,7 @@ CALCULATIONS = (
         "health_premium care_premium care employee_member copay work",
         (_PAY,),
         _health,
+        of_a_person=is_paid,
         cue=r"^(?!.*(?:지역|퇴직|은퇴|임의|월급 ?외|말고|regional|retire))",
         quotes=("health.rate",),
     ),
@@ -94,6 +113,7 @@ CALCULATIONS = (
         "wage work copay premium",
         (_PAY,),
         _employment,
+        of_a_person=is_paid,
         cue=r"고용 ?보험료|고용 ?보험.{0,8}(?:떼|내[요나야는])|employment insurance premium",
         quotes=("employment.rate",),
         aside=(),
@@ -104,6 +124,7 @@ CALCULATIONS = (
         "wage work copay premium employee_member",
         (_PAY,),
         _insurances,
+        of_a_person=is_paid,
         cue=r"^(?!.*(?:실수령|세후|세금|[떼빼]고|[떼빼]면)).*[4사]대 ?보험",
         aside=(),
     ),

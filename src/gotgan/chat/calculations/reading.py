@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import reduce
 from operator import or_
@@ -10,7 +10,8 @@ from operator import or_
 from gotgan.base.figures import Figure, Sentence, Source, Unit
 from gotgan.base.precomputed import regex
 from gotgan.chat.calculations import account, fields, whose
-from gotgan.chat.calculations.choosing import asked_for, of_a_pension
+from gotgan.chat.calculations.choosing import asked_for, is_of_their_own, of_a_pension
+from gotgan.chat.calculations.naming import meant
 from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, question, say
 from gotgan.chat.calculations.slots import Measure, Said, assign, pattern, respelt, said_in
 from gotgan.chat.calculations.wanted import headline, wanted_in
@@ -55,6 +56,7 @@ class Worked:
     missing: str | None = None
     unread: tuple[str, ...] = ()
     left_out: tuple[str, ...] = ()  # the words that a yes would set aside
+    of_their_own: bool = False  # it asks about something on file
 
 
 def read(
@@ -71,12 +73,16 @@ def read(
         readings = [following(readings[0], rule)]
     calculation, first, turned_at = None, 0, 0
     for turn, reading in enumerate(readings):
-        if calculation and (turned := _turned(readings[first], reading)) and (found := asked_for(turned[0])):
+        if calculation and (turned := _turned(readings[first], reading)) and (found := asked_for(turned[0], household)):
             calculation, readings[first], readings[turn] = found, *turned
             turned_at = turn
-        elif not (calculation and _opens_with_a_label(reading, calculation)) and (found := asked_for(reading)):
+        elif calculation and _opens_with_a_label(reading, calculation):
+            continue
+        elif found := asked_for(reading, household):
             calculation, first = found, turn
-    return _worked(calculation, readings[first:], household, law, turned_at - first) if calculation else None
+    if not (calculation and (worked := _worked(calculation, readings[first:], household, law, turned_at - first))):
+        return None
+    return replace(worked, of_their_own=is_of_their_own(calculation, readings[first], household))
 
 
 def _turned(asked: Reading, then: Reading) -> tuple[Reading, Reading] | None:
@@ -122,6 +128,8 @@ def _worked(
             role = role and named  # 아내는요?
         day, left = _day(reading.text, left, sheet.law.day)
         in_force = law.law.on(day).recording()
+        if not wanted and _turns_to_another_row(sheet, reading.text):
+            sheet = replace(sheet, given={}, answered={})  # the price said of one is not the other's
         sheet = Sheet(
             calculation,
             in_force,
@@ -131,7 +139,7 @@ def _worked(
             sheet.given | given,
             sheet.answered | answer,
             role or Role.SELF,
-            reading.text,
+            (*sheet.messages, reading.text),
         )
         if day != law.day:
             sheet.note("on", Fact(day, Source.stated("message")), Unit.MONTH)
@@ -142,6 +150,13 @@ def _worked(
             if (is_new and not wanted) or worked.unread or worked.sentence.text == before.sentence.text:
                 return None  # the message added nothing, so it is about something else
     return worked
+
+
+def _turns_to_another_row(sheet: Sheet, text: str) -> bool:
+    if not (sheet.about and sheet.facts and sheet.calculation.rows):
+        return False
+    before = {place for _, place in sheet.about.source.rows()}
+    return any(before.isdisjoint(it.rows) for it in meant(sheet.facts.household, sheet.calculation.rows, text))
 
 
 def _inputs(text: str, calculation: Calculation, law: InForce) -> list[Said]:
@@ -180,17 +195,18 @@ def _yes_or_no(text: str, wanted: str | None) -> dict[str, bool]:
 
 def _attempt(sheet: Sheet, left: list[Said], readings: Sequence[Reading], agreed: set[str]) -> Worked:
     calculation = sheet.calculation
-    name, what = calculation.name, calculation.title
+    name, what, household = calculation.name, calculation.title, sheet.facts.household if sheet.facts else None
     if name in _TAXED_AFTER_DEDUCTIONS and _A_STATED_BASE.search(sheet.text):
         return Worked(name, 0.8, say("cannot.from_a_base"), unread=(what.ko,))
-    if words := tuple(it for each in readings for it in account.unusable(calculation, each) if it not in agreed):
+    unusable = (it for each in readings for it in account.unusable(calculation, each, household))
+    if words := tuple(it for it in unusable if it not in agreed):
         return Worked(name, 0.5, say("uncovered", what=what, words=_quoted(words)), _GO_ON, words, words)
-    missing, opening, words, slight = None, None, (), list[str]()
+    missing, opening, words = None, None, ()
     try:
         result = calculation.work(sheet) if calculation.work else sheet.run().statement
     except Missing as lacking:
-        missing = str(lacking)
-        result = say("needs", what=what, question=question(missing))
+        missing = lacking.name
+        result = say("needs", what=what, question=lacking.asked or question(missing))
     except Cannot as refusal:
         if not refusal.by_law:
             return Worked(name, 0.5, refusal.reason, unread=(what.ko,))
@@ -200,17 +216,10 @@ def _attempt(sheet: Sheet, left: list[Said], readings: Sequence[Reading], agreed
         left = [it for it in left if it is not span]
         left += [it for slot, it in sheet.given.items() if slot not in sheet.used | sheet.idle]
         sheet.asked_in.update(lacks)
-        unused = [account.unused(sheet, it) for it in readings]
-        words, slight = (*lacks, *(it for each, _ in unused for it in each)), [it for _, each in unused for it in each]
-        if len(readings) > 1 and unused[-1][1] and not said_in(readings[-1].text):
-            words += tuple(unused[-1][1])  # with no quantity in it, those words are all that a follow-up says
+        words = (*lacks, *(word for it in readings for word in account.unused(sheet, it)))
     if unread := tuple(it.typed for it in left if not _is_aside(it, sheet)):
         return Worked(name, 0.5, say("unread", what=what, words=_quoted(unread)), unread=unread)
-    inputs = (
-        say("inputs", inputs=Sentence.join(", ", {it.text: it for it in sheet.inputs}.values()))
-        if sheet.inputs
-        else None
-    )
+    inputs = _restated(sheet)
     if missing:
         return Worked(name, 0.8, _lines(result, inputs), missing)
     if words := tuple(it for it in words if it not in agreed):
@@ -218,7 +227,13 @@ def _attempt(sheet: Sheet, left: list[Said], readings: Sequence[Reading], agreed
     without = say("without", words=_quoted(sorted(agreed))) if agreed else None
     left += [it for slot, it in sheet.given.items() if slot in sheet.idle]
     answer = Sentence.join(" ", filter(None, (without, opening, result)))
-    return Worked(name, 1.0, _answer(sheet, answer, inputs, [*(it.typed for it in left), *slight]))
+    return Worked(name, 1.0, _answer(sheet, answer, inputs, [it.typed for it in left]))
+
+
+def _restated(sheet: Sheet) -> Sentence | None:
+    about = [say("about", names=sheet.about)] if sheet.about else []
+    each = [*about, *{it.text: it for it in sheet.inputs}.values()]
+    return say("inputs", inputs=Sentence.join(", ", each)) if each else None
 
 
 def _is_aside(said: Said, sheet: Sheet) -> bool:

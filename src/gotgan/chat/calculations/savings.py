@@ -1,12 +1,14 @@
 """Saving, and the tax on it: pension accounts, ISA, 노란우산 and shares."""
 
 from gotgan.base.figures import Sentence, Unit
+from gotgan.chat.calculations import stored
 from gotgan.chat.calculations.pensions import PAY
 from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, say
 from gotgan.chat.calculations.slots import Measure, Slot
-from gotgan.chat.rules.facts import Fact
+from gotgan.chat.rules.facts import Fact, computed
+from gotgan.household.model import Account
 from gotgan.language import Kind
-from gotgan.law import payroll
+from gotgan.law import payroll, pension_account
 from gotgan.law.scales import floor10, row_from
 
 
@@ -20,19 +22,26 @@ def with_local_tax(sheet: Sheet, amount: float, rate: float) -> int:
 
 
 def _credit(sheet: Sheet) -> Sentence:
+    known = {"yearly_income": _yearly_pay(sheet)}
     if not sheet.given.keys() & {"into_pension_savings", "into_irp", "isa_rollover"}:
-        raise Missing("into_irp" if "irp" in sheet.notions else "into_pension_savings")
+        kinds = {it.kind for it in stored.every(sheet, "pension_accounts")}
+        paid = sheet.of_person(lambda it: 12 * (it.member.pension_contribution or 0) or None)
+        into = "into_irp" if "irp" in (*sheet.notions, *kinds) else "into_pension_savings"
+        if not paid or len(kinds) != 1:  # the file does not say how a sum is split between the two
+            raise Missing(into)
+        known[into] = paid
     if sheet.optional("years") not in (None, 1):
         sheet.used.discard("years")  # the credit is a year's
-    stored = sheet.of_person(lambda it: it.member.employment == "self_employed" or None)
+    on_file = sheet.of_person(lambda it: it.member.employment == "self_employed" or None)
     own_business = sheet.flag(
-        "self_employed", "사업|자영|프리랜서|self.employed", None if sheet.mentions("연봉|총급여") else stored
+        "self_employed", "사업|자영|프리랜서|self.employed", None if sheet.mentions("연봉|총급여") else on_file
     )
-    return sheet.taxed(sheet.run({"yearly_income": _yearly_pay(sheet)}, self_employed=own_business))
+    return sheet.taxed(sheet.run(known, self_employed=own_business))
 
 
 def _pension_tax(sheet: Sheet) -> Sentence:
-    law, drawn = sheet.law, sheet.get("yearly_drawn")
+    law = sheet.law
+    drawn = sheet.get("yearly_drawn", sheet.of_person(lambda it: 12 * it.other_pensions("private") or None))
     if drawn > law["tax.private_pension_threshold"]:
         due = with_local_tax(sheet, drawn, law["tax.private_pension_high_rate"])
         line = law.figure("tax.private_pension_threshold")
@@ -49,19 +58,38 @@ def _pension_tax(sheet: Sheet) -> Sentence:
     return sheet.with_parts(sheet.result("pension_tax", tax=due, monthly=due / 12, rate=shown), due)
 
 
+def _accounts(sheet: Sheet) -> list[Account]:
+    return stored.taken(sheet, stored.every(sheet, "pension_accounts"))
+
+
 def _cancelled(sheet: Sheet) -> Sentence:
     is_partly = "uncredited" in sheet.notions
-    amount, uncredited = sheet.get("withdrawn"), sheet.get("uncredited", default=None if is_partly else 0)
+    held = [] if "withdrawn" in sheet.given or sheet.mentions("일부|조금|some") else _accounts(sheet)
+    amount = sheet.get("withdrawn", stored.total(sheet, held))
+    uncredited = sheet.get("uncredited", default=None if is_partly else 0)
     due = with_local_tax(sheet, max(amount - uncredited, 0), sheet.law["tax.early_withdrawal_rate"])
     return sheet.with_parts(sheet.result("cancelled", tax=due, left=amount - due), due)
 
 
 def _yearly_limit(sheet: Sheet) -> Sentence:
-    law, balance = sheet.law, sheet.get("balance")
-    left = law["pension_account.limit_years"] + 1 - sheet.get("drawing_year", default=1)
+    law, held = sheet.law, None if "balance" in sheet.given else stored.one(sheet, "pension_accounts")
+    balance = sheet.get("balance", stored.fact(sheet, held, "balance"))
+    counted = _drawing_year(sheet, held) if held and "drawing_year" not in sheet.given else None
+    left = law["pension_account.limit_years"] + 1 - sheet.get("drawing_year", counted, default=1)
     if not 0 < left <= law["pension_account.limit_years"]:
         raise Cannot(say("cannot.no_limit", years=law.figure("pension_account.limit_years")), by_law=True)
     return sheet.result("yearly_limit", limit=balance / left * law["pension_account.limit_multiple"])
+
+
+def _drawing_year(sheet: Sheet, held: Account) -> Fact:
+    """They count from the year in which a pension could first be drawn, whether or not it was."""
+    law, opened = sheet.law, sheet.get("opened_on", stored.fact(sheet, held, "opened"))
+    owner = sheet.facts and sheet.facts.person(held.owner)
+    if not owner:
+        raise Missing("drawing_year")
+    first = max(owner.born.year + law["pension_account.access_age"], opened.year + law["pension_account.holding_years"])
+    year = max(law.day.year - first, 0) + 1 + pension_account.head_start(law, opened)
+    return computed("drawing_year", year, owner.source, stored.source(sheet, held))
 
 
 def _isa(sheet: Sheet) -> Sentence:
@@ -74,9 +102,10 @@ def _isa(sheet: Sheet) -> Sentence:
 
 
 def _umbrella(sheet: Sheet) -> Sentence:
-    stored = _yearly_pay(sheet) if sheet.person and sheet.person.member.employment == "self_employed" else None
-    income = float(sheet.get("business_income", stored))
-    reply = sheet.run(business_income=income)
+    on_file = _yearly_pay(sheet) if sheet.person and sheet.person.member.employment == "self_employed" else None
+    income = float(sheet.get("business_income", on_file))
+    paid = sheet.of_person(lambda it: 12 * (it.member.monthly_umbrella_payment or 0) or None)
+    reply = sheet.run({"paid_in": paid}, business_income=income)
     taxes = [
         payroll.take_home(sheet.law, income, payroll.Earner("self_employed")),
         payroll.take_home(sheet.law, income - float(reply.figures[0].value), payroll.Earner("self_employed")),
@@ -142,14 +171,20 @@ CALCULATIONS = (
             Slot("years", Measure.YEARS, loose=True),
         ),
         _credit,
+        of_a_person=lambda it: it.pension_contribution,
     ),
     Calculation(
         "yearly-limit",
         ("withdrawal_limit", "pension_account limit as_pension", "pension_account limit withdraw"),
         f"{_ACCOUNTS} limit as_pension severance deposit valuation withdraw",
-        (Slot("balance", Measure.WON, loose=True), Slot("drawing_year", Measure.YEARS, after="^ ?[차째]")),
+        (
+            Slot("balance", Measure.WON, loose=True),
+            Slot("drawing_year", Measure.YEARS, after="^ ?[차째]"),
+            Slot("opened_on", Measure.DATE, "opened", "만[들든]|가입|개설"),
+        ),
         _yearly_limit,
         words="(?<=년) ?차",
+        rows="pension_accounts",
     ),
     Calculation(
         "cancelled-account",
@@ -167,6 +202,7 @@ CALCULATIONS = (
         _cancelled,
         cue=r"해지|해약|깨|깰|중도|중간에|cancel|clos|early|cash out",
         quotes=("tax.early_withdrawal_rate",),
+        rows="pension_accounts",
     ),
     Calculation(
         "pension-tax",
@@ -176,6 +212,7 @@ CALCULATIONS = (
         _pension_tax,
         cue=r"연금으로|연금 ?수령|연금 ?소득|받|타[면는]|수령|as a pension|draw",
         quotes=("tax.private_pension_high_rate",),
+        of_a_person=lambda member: any(it.kind == "private" for it in member.other_pensions or ()),
     ),
     Calculation(
         "isa-tax",
@@ -203,6 +240,7 @@ CALCULATIONS = (
         "tax deduction business tax_credit",
         (Slot("business_income", Measure.YEARLY, before="소득|income"), Slot("paid_in", Measure.YEARLY, loose=True)),
         _umbrella,
+        of_a_person=lambda it: it.monthly_umbrella_payment,
     ),
     Calculation(
         "share-sale-tax",

@@ -1,6 +1,5 @@
 """The working of one calculation: every input that it reads is written down, with where it came from."""
 
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -16,7 +15,7 @@ from gotgan.chat.calculations import fields
 from gotgan.chat.calculations.slots import Measure, Said, Slot, pattern
 from gotgan.chat.rules.facts import Fact, Facts, Person
 from gotgan.chat.rules.figures import won
-from gotgan.household.model import Property, Role
+from gotgan.household.model import Member, Role
 from gotgan.language import Kind
 from gotgan.law import InForce
 from gotgan.law.calculators import CALCULATORS, Reply, calculate
@@ -37,12 +36,13 @@ _DENIAL = regex(
     r"(?:(?:a|an|in|the|any|my|other|prior|previous) )*(?:[a-z]+ n?or )?|(?<![가-힣])[비미])$"
 )
 _MOST_APART = 1.6  # a stated amount and the one on file, if both are the same thing
-_KINDS_OF_PROPERTY = {("land", "farmland"): r"밭|논[을이 ]|땅|토지|농지|\bland", ("commercial",): "상가|건물|shop"}
-_THE_HOME = regex(r"(?:우리|사는|살던|저희|(?<![가-힣])[내제]) ?(?:집|아파트)|(?:my|our) (?:home|house)")
 
 
 class Missing(Exception):
     """The input to ask for."""
+
+    def __init__(self, name: str, asked: Sentence | None = None) -> None:
+        self.name, self.asked = name, asked
 
 
 class Cannot(Exception):
@@ -68,6 +68,9 @@ class Calculation:
     words: str = ""  # other words that are part of asking for it
     fed: str = ""  # fields that `work` fills from slots of other names
     parties: str = ""  # people with a part in it. To name anyone else is to ask about them
+    never: str = ""  # words that change this sum, though they are made of notions that it covers
+    rows: str = ""  # the stored rows that it can be about, as `naming` knows them
+    of_a_person: Callable[[Member], Any] | None = None  # the stored fact that stands in for a quantity
 
     @property
     def title(self) -> Text:
@@ -109,7 +112,8 @@ class Sheet:
     given: dict[str, Said] = field(default_factory=dict)
     answered: dict[str, bool] = field(default_factory=dict)  # a yes or a no to a question of ours
     role: Role = Role.SELF  # whom the question is about
-    last: str = ""  # the latest message
+    messages: tuple[str, ...] = ()
+    about: Figure | None = None  # the names of the stored rows that it was worked out for
     used: set[str] = field(default_factory=set)
     idle: set[str] = field(default_factory=set)  # slots that this case has no need of
     heard: set[str] = field(default_factory=set)  # the words that were looked for and found
@@ -305,29 +309,10 @@ class Sheet:
             self._write(say("flag", label=label("whose"), it=say.text("who.spouse")), self.stated)
         return fact
 
-    def names_own_property(self) -> bool:
-        """아파트 alone may be any flat, even if the household's is on file under that name."""
-        names = (it.name.lower() for it in self.facts.real_estate if " " in it.name) if self.facts else ()
-        return bool(self.facts and (_THE_HOME.search(self.text) or any(it in self.text for it in names)))
-
-    def owned(self) -> Property | None:
-        """The property that the message names, or else the home."""
-        held = self.facts.real_estate if self.facts else []
-        unspaced = self.text.replace(" ", "")
-        scores = [sum(word in unspaced for word in it.name.lower().split()) for it in held]
-        if (best := max(scores, default=0)) and scores.count(best) == 1:
-            return held[scores.index(best)]
-        for kinds, words in _KINDS_OF_PROPERTY.items():
-            if len(alike := [it for it in held if it.type in kinds]) == 1 and re.search(words, self.text):
-                return alike[0]
-        if len(held) > 1 and not _THE_HOME.search(self.text):
-            raise Missing("which_property")
-        is_another_kind = self.mentions("오피스텔|상가|땅|토지|농지|officetel|land")
-        return self.facts.residence if self.facts and not is_another_kind else None
-
-    def of_property(self, held: Property | None, attribute: str) -> Fact | None:
-        value = getattr(held, attribute, None)
-        return Fact(value, self.facts.rows("properties", [held])) if self.facts and value is not None else None
+    @property
+    def rows_read(self) -> set[tuple[str, int]]:
+        sources = (*self._sources, *([self.about.source] if self.about else []))
+        return {row for it in sources for row in it.rows()}
 
 
 def _plain(value: Any, shape: Any) -> Any:

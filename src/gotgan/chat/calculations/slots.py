@@ -60,6 +60,9 @@ _PRICES, _LEAST_PRICE = ("market_value", "estate", "purchase_price"), 10_000_000
 _NATIVE_TENS = "열|스[물무]|서른|마흔|쉰|예순|일흔|여든|아흔"  # these count years of age, never won
 _FEW = {"하나": 1, "외동": 1, "둘": 2, "셋": 3, "넷": 4, "다섯": 5}
 _ROUGHLY = regex(r"\b(?:about|around|roughly|approximately) (?=₩?\d)")
+_A_SMALL_CHILD = regex(
+    r"(?<![가-힣])(?<![물른흔쉰순든열] )([한두세네]) ?살(?= |짜리|인데|배기)(?! ?(?:어[리려린]|차이|적|많|위|아래))"
+)
 _SIBLINGS = regex(r"(?<![가-힣])([삼사오육]) ?(?:남매|형제|자매)")
 _CHILDREN = regex(rf"(자녀|자식|애들|아이|아들|딸|손주|손자|형제|남매)[가-힣]? ?({'|'.join(_FEW)})(?! ?[명금다테])")
 
@@ -182,6 +185,7 @@ def respelt(text: str, today: date) -> str:
     text = _A_DAY.sub(lambda it: f"{it[1]}년 {int(it[2])}월" + (f" {int(it[3])}일" if it[3] else ""), text)
     text = _A_SHORT_YEAR.sub(lambda it: str(today.year - (today.year - int(it[1])) % 100), text)
     text = _BORN.sub(lambda it: f"{max(today.year - int(it[1]) - (today.month < 7), 0)}세", text)
+    text = _A_SMALL_CHILD.sub(lambda it: f"{'한두세네'.index(it[1]) + 1}살", text)
     text = _ROUGHLY.sub("", text)
     text = re.sub(r"(?<![가-힣])이태(?= )", "2년", text).replace("13월의 월급", "연말정산 환급")
     return text.replace("삼십일 ", "30일 ").replace("원룸", "방")  # not the number 31, and not won

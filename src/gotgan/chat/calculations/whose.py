@@ -9,8 +9,9 @@ SOMEBODY = regex(
     r"(?<!교)직원|종업원|알바생|[인는한] (?:사람|분)(?![이은] ?(?:\d|[예일쉰여]))|누군가|어떤 (?:사람|분)|그분"
     r"|\b(?:someone|somebody|(?:my|an|our) (?:employee|worker)|a (?:widow(?:er)?|man|woman|person|couple))\b"
 )
-_ONLY_TELLS = regex(
+_IS_NOT_MEANT = regex(  # one who only passed it on, or who is given the thing
     r"[가-힣]{0,2}[이가은는도]? ?(?:그러[는던더길]|말로는|말이|물어보|알아보|하래|하라[고는])| (?:says|said|told|asks)"
+    r"|(?:한테|에게) ?(?:증여|물려|넘[기겨]|팔)"
 )
 _MINE = regex(
     r"(?<![가-힣])[제내] ?(?:국민 ?연금|연금|월급|연봉|퇴직금|실업 ?급여|집|아파트)"
@@ -25,7 +26,7 @@ def subject(reading: Reading, parties: str) -> Role | None:
     named = {
         it.meaning
         for it in reading.known
-        if it.meaning in PEOPLE and it.start >= since and not _ONLY_TELLS.match(text, it.start + len(it.typed))
+        if it.meaning in PEOPLE and it.start >= since and not _IS_NOT_MEANT.match(text, it.start + len(it.typed))
     } - set(parties.split())
     if named - {"spouse"} or SOMEBODY.search(text, since):
         return None

@@ -1,13 +1,17 @@
 """Pay, leaving work, health premiums and care."""
 
+from collections.abc import Callable
+
 from gotgan.base.figures import Sentence
 from gotgan.base.precomputed import regex
-from gotgan.chat.calculations.pensions import PAY
+from gotgan.chat.calculations.pensions import PAY, is_paid
 from gotgan.chat.calculations.portions import as_a_pension
 from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, say
 from gotgan.chat.calculations.slots import Measure, Slot, pattern
-from gotgan.chat.rules.facts import Fact, computed
+from gotgan.chat.rules.facts import Fact, Person, computed
+from gotgan.household.model import age_on
 from gotgan.law import leaving_work, payroll
+from gotgan.law.calculators import calculate
 from gotgan.law.holding import Holding, tax_base
 
 _NOT_PAY = "퇴직금|실업 ?급여|연금|severance(?: of)?"
@@ -16,10 +20,13 @@ _A_WEEK = "(?<![가-힣])(?:주|일주일에|주에) ?$"
 LEAST_WAGE = r"최저 ?(?:임금|시급)(?=[을만]? ?(?:받|으로|이면|인데))|on (?:the )?minimum wage"
 _DAYS_A_YEAR, _DAYS_A_MONTH = 365, 30
 _WORKED = regex(r"[가-힣 ]{0,4}(?:일[했하]|다[녔니]|근무|가입)")
+_LEAVES_NOW = (
+    r"(?:지금|올해|오늘|당장) ?(?:바로 )?(?:그만|관두|퇴직|퇴사|나가|나오|받)|(?:quit|leave|retire) (?:now|today)"
+)
 _ALL_TOLD = r"(?:위로금|명퇴금|퇴직금)[가-힣]{0,2} ?(?:다 )?(?:포함|합[쳐치해계])[가-힣]{0,3} ?(?:총 ?)?\d"
 
 
-def _pay(sheet: Sheet) -> float:
+def _pay(sheet: Sheet, on_file: Callable[[Person], int | None] = lambda it: it.wage) -> float:
     if sheet.given.keys().isdisjoint(("monthly_pay", "pay_in_last_3_months")) and sheet.mentions(LEAST_WAGE):
         full_day, hours = sheet.law["severance.ordinary_hours"]
         day = sheet.get("hours_a_day") if "hours_a_day" in sheet.given else full_day
@@ -30,10 +37,8 @@ def _pay(sheet: Sheet) -> float:
     if "pay_in_last_3_months" in sheet.given:
         return float(sheet.get("pay_in_last_3_months")) / 3
     if any(it.value(Measure.MONTHS) == 3 and not _WORKED.match(it.after) for it in sheet.given.values()):
-        raise Missing(
-            "pay_in_last_3_months"
-        )  # those are the months that pay is averaged over, and no length of service
-    return float(sheet.get("monthly_pay", sheet.of_person(lambda it: it.pay or None)))
+        raise Missing("pay_in_last_3_months")  # those months are no length of service
+    return float(sheet.get("monthly_pay", sheet.of_person(on_file)))
 
 
 def _is_own_job(sheet: Sheet) -> bool:
@@ -54,9 +59,27 @@ def _service(sheet: Sheet, *, at_retirement: bool = False) -> Fact | None:
 
 
 def _take_home(sheet: Sheet) -> Sentence:
-    pay, age = _pay(sheet), sheet.of_person(lambda it: it.age) if "monthly_pay" not in sheet.given else None
+    pay = _pay(sheet, lambda it: it.pay or None)
     work = sheet.choose("work", self_employed="사업|자영|프리랜서|self.employed", official="공무원|교사|official")
-    return sheet.run({"age": age}, yearly_pay=12 * pay, work=work).statement
+    known = _earner(sheet, person) if (person := sheet.person) and "monthly_pay" not in sheet.given else {}
+    if not work and (on_file := known.get("work")):
+        work = sheet.chosen("work", *on_file)
+    return sheet.run(known, yearly_pay=12 * pay, work=work).statement
+
+
+def _earner(sheet: Sheet, person: Person) -> dict[str, Fact | None]:
+    """As in the plan, the children are claimed by whoever earns more, and a spouse with no income is claimed too."""
+    assert sheet.facts  # which the person came from
+    household, others = sheet.facts.household, [it for it in sheet.facts.people if it is not person]
+    claims = all((it.pay or 0) <= (person.pay or 0) for it in others)
+    ages = [age_on(it.birth_date, sheet.law.day) for it in household.children or () if it.birth_date and claims]
+    kept = [it for it in others if it.pay == 0 and not (it.pension_drawn or it.other_pensions())]
+    return {
+        "age": person.fact(person.age),
+        "work": person.fact(None if person.work == "employee" else person.work),
+        "dependants": Fact(len(kept), sheet.facts.rows("members")) if kept else None,
+        "ages_of_children": Fact(ages, sheet.facts.rows("household")) if ages else None,
+    }
 
 
 def _gross(sheet: Sheet) -> Sentence:
@@ -64,15 +87,30 @@ def _gross(sheet: Sheet) -> Sentence:
     return sheet.result("gross", gross=round(gross / 12, -3), yearly=round(gross, -4))
 
 
+def _severance_on_file(sheet: Sheet, *, is_now: bool) -> Fact | None:
+    """The amount on file is what is expected at retirement. Before then, or without one, it goes by pay and service."""
+    if not ((person := sheet.person) and (terms := person.member.severance)):
+        return None
+    if terms.amount and not (is_now and (person.member.retirement_age or person.age) > person.age):
+        return sheet.of_person(lambda _: terms.amount)
+    if not (person.wage and (service := _service(sheet, at_retirement=not is_now))):
+        return None
+    pay = sheet.note("monthly_pay", Fact(person.wage, person.source))
+    fields = {"pay_in_last_3_months": 3 * pay, "days_employed": _DAYS_A_YEAR * service.value}
+    fields["monthly_ordinary_wage"] = terms.monthly_ordinary_wage
+    due = calculate(sheet.law.law, "severance-pay", {name: it for name, it in fields.items() if it}, sheet.law.day)
+    return computed("severance", due.figures[0].value, service)
+
+
 def _severance_tax(sheet: Sheet) -> Sentence:
-    """The amount on file is what is expected at retirement, so it goes with the service by then."""
     if sheet.mentions(_ALL_TOLD) and sheet.given.keys() & {"amount", "payout"} in ({"amount"}, {"payout"}):
         sheet.given["amount"] = sheet.given.pop("payout" if "payout" in sheet.given else "amount")
         payout = 0
     else:
         payout = sheet.get("payout") if "redundancy" in sheet.notions else 0
-    amount = sheet.get("amount", sheet.of_person(lambda it: it.member.severance and it.member.severance.amount))
-    years = sheet.get("years", _service(sheet, at_retirement="amount" not in sheet.given))
+    is_now = bool(sheet.mentions(_LEAVES_NOW))
+    amount = sheet.get("amount", None if "amount" in sheet.given else _severance_on_file(sheet, is_now=is_now))
+    years = sheet.get("years", _service(sheet, at_retirement="amount" not in sheet.given and not is_now))
     terms = sheet.person.member.severance if sheet.person and _is_own_job(sheet) else None
     as_executive = sheet.of_person(lambda it: 12 * it.pay if it.pay else None) if terms and terms.executive else None
     reply = sheet.run({"executive_yearly_pay": as_executive}, amount=amount + payout, years=years)
@@ -178,9 +216,15 @@ def _regional(sheet: Sheet) -> Sentence:
     return sheet.run(known, public_pension=pension, official_price=price, rural=rural).statement
 
 
+def _insured_pay(person: Person) -> int | None:
+    return None if person.work == "self_employed" else person.pay or None
+
+
 def _continued(sheet: Sheet) -> Sentence:
     known = _incomes(sheet, whole_household=False)
-    return sheet.run(known, mean_monthly_pay=_pay(sheet), public_pension=_stated_pension(sheet, known)).statement
+    return sheet.run(
+        known, mean_monthly_pay=_pay(sheet, _insured_pay), public_pension=_stated_pension(sheet, known)
+    ).statement
 
 
 def _on_other_income(sheet: Sheet) -> Sentence:
@@ -249,6 +293,7 @@ CALCULATIONS = (
         (Slot("tax_free_monthly", Measure.MONTHLY, before="비과세|식대"), _MONTHLY_PAY, _AGE),
         _take_home,
         unprompted=True,
+        of_a_person=is_paid,
         cue=r"월급|연봉|급여|실수령|세전|[4사]대 ?보험|take.home|net pay|salary",
         reads="tax_free meals",
         fed="yearly_pay",
@@ -265,7 +310,9 @@ CALCULATIONS = (
             Slot("years", Measure.YEARS, loose=True),
         ),
         _severance_tax,
-        cue=r"세[금액후]|[득방]세|과세|원천|떼|뗍|뗄|뗍|손에|찍히|실수령|tax|take.home|net",
+        of_a_person=lambda it: it.severance,
+        words="빠[져지]",
+        cue=r"세[금액후]|[득방]세|과세|원천|떼|뗍|뗄|손에|찍히|실수령|tax|take.home|net",
         unprompted=True,
     ),
     Calculation(
@@ -283,8 +330,9 @@ CALCULATIONS = (
             Slot("years", Measure.YEARS, loose=True),
         ),
         _severance_pay,
+        of_a_person=lambda it: it.severance,
         unprompted=True,
-        cue=r"\d|[일이삼사오육칠팔구십백천] ?[년만]|[a-z]|(?:지금|올해|오늘) ?(?:그만|관두|퇴직|퇴사|나가)",
+        cue=rf"\d|[일이삼사오육칠팔구십백천] ?[년만]|[a-z]|{_LEAVES_NOW}",
         fed="days_employed",
     ),
     Calculation(
@@ -301,6 +349,7 @@ CALCULATIONS = (
             Slot("hours_a_day", Measure.HOURS, loose=True),
         ),
         _unemployment,
+        of_a_person=is_paid,
         cue=r"^(?!.*(?:최소|최저(?! ?임금| ?시급)|하한))",
         unprompted=True,
         reads="limit",

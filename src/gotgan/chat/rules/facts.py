@@ -7,8 +7,9 @@ from gotgan.base.figures import Figure, Source, Unit
 from gotgan.household.model import LIQUID_KINDS, Household, Member, Property, Role
 from gotgan.household.timeline.holdings import kind_of
 from gotgan.household.timeline.stored import as_taxed
-from gotgan.law import InForce, basic_pension, national_pension, rent
+from gotgan.law import InForce, basic_pension, national_pension, payroll, rent
 from gotgan.law.holding import only_home, tax_base
+from gotgan.retirement.inputs.careers import still_accruing
 from gotgan.retirement.timeline.means import in_full_today
 
 _REGIONS = ("large_city", "city", "rural")  # in the order of the law's allowances
@@ -31,12 +32,12 @@ class Person:
         self.member, self.role, self._law = member, member.role, law
         self.source = Source.row("members", (household.members or ()).index(member))
         self.age = household.age_of(member, law.day)
-        self.record, self._born = member.national_pension, member.born(household.as_of)
+        self.record, self.born = member.national_pension, member.born(household.as_of)
 
     @property
     def pension_age(self) -> int:
         """Read only when needed, since whatever is read of the law is cited."""
-        return national_pension.normal_age(self._law, self._born.year)
+        return national_pension.normal_age(self._law, self.born.year)
 
     @property
     def start_age(self) -> int:
@@ -70,6 +71,18 @@ class Person:
             work = member.work_after_retirement
             return work.monthly_income if work and self.age <= (work.until_age or self.age) else 0
         return member.gross_monthly_income
+
+    @property
+    def work(self) -> payroll.Work:
+        if self.member.employment == "self_employed":
+            return "self_employed"
+        is_in_service = any(still_accruing(it, self.age) for it in self.member.other_pensions or ())
+        return "official" if is_in_service else "employee"
+
+    @property
+    def wage(self) -> int | None:
+        """An employee's pay. The self-employed and officials have other insurances, and no statutory severance."""
+        return (self.pay or None) if self.work == "employee" else None
 
     def other_pensions(self, *kinds: str, now: bool = True) -> int:
         return sum(
@@ -107,6 +120,11 @@ class Facts:
     @property
     def homes(self) -> list[Property]:
         return [it for it in self.real_estate if kind_of(it) in (None, "housing")]
+
+    @property
+    def homes_in_household(self) -> int:
+        """As the taxes count them: with those of relatives in the same 세대."""
+        return len(self.homes) + (self.household.relatives_homes or 0)
 
     @property
     def residence(self) -> Property | None:

@@ -44,7 +44,8 @@ def _is_agreed(heard: Hearing, kind: AnswerKind, found: Understanding) -> bool:
     def chance(parts: dict[AnswerKind, float]) -> float:
         return max(sum(vote[it] * part for it, part in parts.items()) for vote in (heard.alone, heard.chances))
 
-    is_worked_out = found.act is Act.CALCULATE and message.numerals and heard.wants_a_sum  # every word was used
+    is_worked_out = found.act is Act.CALCULATE and heard.wants_a_sum  # every word was used
+    is_worked_out = is_worked_out and bool(message.numerals or (heard.worked and heard.worked.of_their_own))
     if is_worked_out and not heard.asks_of_the_plan:
         bar = _WORTH_NAMING
     if chance(served) >= bar or heard.is_a_listed_question:
