@@ -7,6 +7,7 @@ from gotgan.base.figures import Unit
 from gotgan.base.validation import parse
 from gotgan.household.events import KINDS
 from gotgan.retirement.changes import Changes
+from gotgan.retirement.timeline import welfare
 from testbed.retirement import account, home, household, member
 
 HOLDINGS = {
@@ -103,7 +104,7 @@ def households(draw):
         ],
         employed_relative=draw(st.booleans()),
         shares_health_bill=draw(st.sampled_from([None, False])),
-        claims_livelihood_benefit=draw(st.sampled_from([None, True])),
+        **dict.fromkeys(welfare.CLAIMS, draw(st.sampled_from([None, True]))),
         plan=plan,
     )
 

@@ -2,11 +2,14 @@
 
 import functools
 
+from gotgan.base.validation import parse
 from gotgan.household.checks import parse_household
 from gotgan.law import Law
+from gotgan.retirement.changes import Changes
 from gotgan.retirement.planner import Planner
 
 TODAY = "2026-09-30"
+M = 1_000_000
 
 
 def member(age, role="self", pension=0, start_age=None, **fields):
@@ -99,3 +102,18 @@ def year(simulation, age):
 
 def fired(simulation):
     return {finding.rule_code: finding for finding in simulation.findings}
+
+
+def lived(*members, plan=(), changes=(), **sections):
+    """A flat plan on a million won a month."""
+    data = household(*members, plan=flat(monthly_expense=M) | dict(plan), **sections)
+    return study(data, paths=1).simulate(parse(Changes, dict(changes)))
+
+
+def asked(result):
+    """The sums at stake, by the place of the fact."""
+    return {it.field: [figure.value for figure in it.statement.figures] for it in result.assumptions if it.question}
+
+
+def monthly(result, field, age):
+    return getattr(year(result, age), field) / 12

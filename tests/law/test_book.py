@@ -3,6 +3,7 @@ import pickle
 from datetime import date
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -44,9 +45,9 @@ def test_a_date_outside_what_is_known_takes_the_nearest_value_and_says_so(day, v
 
 
 def test_an_unverified_rule_shows_as_an_assumption():
-    (caveat,) = LAW.on(date(2026, 8, 1)).caveats(["health.tenant_share", "tax.scale"])
+    (caveat,) = LAW.on(date(2026, 8, 1)).caveats(["health.elderly_relief", "tax.scale"])
     assert caveat.field == "law.unverified"
-    assert [source.ref for source in caveat.statement.figures[0].source.inputs] == ["health.tenant_share"]
+    assert [source.ref for source in caveat.statement.figures[0].source.inputs] == ["health.elderly_relief"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp949", "utf-16"])
@@ -116,7 +117,7 @@ def test_every_shipped_parameter_says_how_it_is_indexed_and_links_to_its_text():
 def test_only_amounts_are_indexed():
     """Indexing multiplies every number in a value, so a table with ages or rates in it must not be."""
     values = [value for it in LAW.parameters.values() if it.indexed != "none" for value in it.values.values()]
-    assert all(min(value if isinstance(value, list) else [value]) > 200 for value in values)
+    assert all(np.min(value) > 200 for value in values)
 
 
 def test_a_later_year_has_what_is_enacted_for_it_in_its_own_won():

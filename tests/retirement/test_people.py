@@ -3,26 +3,9 @@
 import pytest
 
 from gotgan.base.errors import BadInput
-from gotgan.base.validation import parse
-from gotgan.retirement.changes import Changes
-from testbed.retirement import COUPLE, account, flat, home, household, member, study, year
+from testbed.retirement import COUPLE, M, account, asked, home, lived, member, monthly, study, year
 
-M = 1_000_000
 A_VALUE, BASIC, LEAST_PREMIUM = 3_193_511, 349_700, 20_160 * 1.139  # with care, from 2027
-
-
-def lived(*members, plan=(), changes=(), **sections):
-    data = household(*members, plan=flat(monthly_expense=M) | dict(plan), **sections)
-    return study(data, paths=1).simulate(parse(Changes, dict(changes)))
-
-
-def asked(result):
-    """The sums at stake, by the place of the fact."""
-    return {it.field: [figure.value for figure in it.statement.figures] for it in result.assumptions if it.question}
-
-
-def monthly(result, field, age):
-    return getattr(year(result, age), field) / 12
 
 
 def thing(name, kind, value, **fields):
@@ -94,13 +77,6 @@ def test_a_small_unregistered_trade_leaves_a_dependant(registered, pay, free):
     result = lived(member(66, business_registered=registered), plan={"events": events}, employed_relative=True)
     assert (monthly(result, "health_premium", 67) == 0) is free
     assert ("members[0].business_registered" in asked(result)) is (registered is None)
-
-
-def test_the_livelihood_benefit_makes_income_up_once_savings_are_spent():
-    poor, sections = member(70, pension=200_000), {"accounts": [account("savings", 100 * M)], "region": "city"}
-    assert asked(lived(poor, **sections))["claims_livelihood_benefit"] == [271_000]
-    result = lived(poor, claims_livelihood_benefit=True, **sections)
-    assert [monthly(result, "other_income", age) for age in (70, 90)] == [0, 820_556 - 200_000 - BASIC]
 
 
 def test_a_conscript_is_credited_six_months_at_half_of_a():
@@ -200,6 +176,31 @@ def test_korean_dividends_earn_their_credit():
     assert "plan.korean_stock_share" in asked(unknown)
 
 
+def test_high_dividends_are_taxed_apart_until_2029():
+    def result(**plan):
+        plan |= {
+            "return_rate": 0.065,
+            "allocation": {"stocks": 1.0},
+            "inflation_rate": 0.065,
+            "korean_stock_share": 1.0,
+        }
+        boss = worker(50, 100 * M, retirement_age=60)
+        return lived(boss, accounts=[account("brokerage", 5_000 * M)], plan=plan)
+
+    unknown, elected = result(), result(high_dividend_share=1.0)
+    # In that year's won, 103.2M: 83.2M bears 20% in place of 110% × 45% − 10%.
+    assert year(unknown, 50).tax - year(elected, 50).tax == pytest.approx(83.2 * M * 0.195 * 1.1 / 1.032, rel=0.005)
+    assert year(elected, 53).tax == pytest.approx(year(unknown, 53).tax, rel=0.02)
+    assert "plan.high_dividend_share" in asked(unknown)
+
+
+@pytest.mark.parametrize(("children", "paid_for"), [([], 3), ([{"birth_date": "2010-09-30"}], 8)])
+def test_a_young_survivor_at_work_is_paid_for_three_years_or_while_keeping_a_child(children, paid_for):
+    couple = member(45, pension=M), worker(45, 6 * M, role="spouse", retirement_age=60)
+    result = lived(*couple, children=children, changes={"death_age": 46})
+    assert [it.age for it in result.years if it.national_pension and it.age < 60] == list(range(46, 46 + paid_for))
+
+
 def test_a_death_benefit_reaches_the_survivor_only_while_it_is_in_force():
     def result(**policy):
         cover = [{"name": "종신", "covers": ["death"]} | policy]
@@ -255,7 +256,7 @@ def test_a_past_gift_to_the_spouse_is_added_back_at_the_first_death():
         (home(300 * M, name="실버타운"), {}, 789_000, set()),
         (home(300 * M, name="실버스톤 아파트"), {}, 923_000, set()),
         (home(300 * M, name="아파트"), {"lump_sum": 79_650_000}, 461_000, set()),
-        (home(200 * M, name="빌라"), {}, 615_000, {"plan.home_pension.monthly"}),
+        (home(200 * M, name="빌라"), {}, 694_000, set()),
     ],
 )
 def test_the_home_pension_follows_the_dwelling(held, event, paid, questions):
@@ -270,13 +271,6 @@ def test_an_overdraft_is_no_debt_to_the_means_test(kind, paid):
     loan = {"name": "빚", "kind": kind, "balance": 30 * M, "rate": 0, "repayment": "bullet", "maturity": "2050-01-01"}
     result = lived(widow, properties=[home(300 * M, 225 * M)], loans=[loan], plan={"monthly_expense": 3 * M})
     assert monthly(result, "basic_pension", 71) == pytest.approx(paid)  # 470,000 less 4% a year of 60M, or of 90M
-
-
-def test_a_rural_business_keeps_the_relief_only_for_a_farmer():
-    grower = worker(66, 2 * M, employment="self_employed", retirement_age=70)
-    unknown, farmer = (lived(grower, region="rural", registered_farmer=it) for it in (None, True))
-    assert monthly(farmer, "health_premium", 67) == pytest.approx(2 * M * 0.0719 * 1.139 * 0.78, abs=1)
-    assert asked(unknown)["registered_farmer"] == [36_000]
 
 
 def test_a_spouse_is_the_earners_dependant_between_leaving_work_and_drawing_a_pension():

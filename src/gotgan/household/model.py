@@ -62,6 +62,9 @@ class NationalPension(Input):
     deferred_share: Share | None = Field(None, description="The part put off until a late `start_age`; all if left out")
     military_months: Annotated[Whole, Field(ge=0, le=60)] | None = Field(None, description="As a conscript; 0 for none")
     discharged_on: Day | None = None
+    subsidised_months_left: Annotated[Whole, Field(ge=0, le=12)] | None = Field(
+        None, description="Of a low-income regional member's subsidy, which will be claimed"
+    )
 
 
 class Severance(Input):
@@ -87,6 +90,7 @@ class OtherPension(Row):
     start_age: Age | None = Field(None, description="Already being paid if left out")
     end_age: Age | None = Field(None, description="The last age at which it is paid; for life if left out")
     indexed: Flag | None = Field(None, description="Rises with prices; by default only public pensions do")
+    income_line: Won | None = Field(None, description="Other income a month above which an occupational one is cut")
 
 
 class Work(Input):
@@ -113,6 +117,7 @@ class Member(Row):
     )
     monthly_umbrella_payment: Won | None = Field(None, description="Into 노란우산; part of `monthly_saving`")
     business_registered: Flag | None = Field(None, description="사업자등록, for any business income")
+    registered_farmer: Flag | None = Field(None, description="농어업인, who claims the subsidies of their premiums")
     disabled: Flag | None = None
 
     @model_validator(mode="after")
@@ -298,10 +303,12 @@ class Household(Input):
     monthly_rent: Won | None = Field(None, description="월세 paid; part of the living cost")
     employed_relative: Flag | None = Field(None, description="There is a relative whose 피부양자 one may become")
     shares_health_bill: Flag | None = Field(None, description="With a regional member other than the spouse")
-    registered_farmer: Flag | None = Field(None, description="Either spouse is a 농어업인")
+    in_township: Flag | None = Field(None, description="Lives in a 읍 or a 면; only in a `rural` region, if left out")
     childs_home_value: Won | None = Field(None, description="공시가격 of a child's home that is lived in; 0 for none")
-    claims_livelihood_benefit: Flag | None = Field(None, description="생계급여 from 65, which no rich child bars")
-    livelihood_area: livelihood.Area | None = Field(None, description="For its allowance; the lowest for the region")
+    claims_livelihood_benefit: Flag | None = Field(None, description="생계급여 when due, which no rich child bars")
+    claims_housing_benefit: Flag | None = Field(None, description="주거급여 when due, as a tenant")
+    claims_medical_aid: Flag | None = Field(None, description="의료급여 when due, with no child able to support them")
+    livelihood_area: livelihood.Area | None = Field(None, description="For those three; the lowest for the region")
     accounts: Annotated[tuple[Account, ...], Field(max_length=MAX_ROWS)] | None = None
     properties: Annotated[tuple[Property, ...], Field(max_length=MAX_ROWS)] | None = None
     loans: Annotated[tuple[Loan, ...], Field(max_length=MAX_ROWS)] | None = None

@@ -64,6 +64,9 @@ class Plan(Input):
     market: Market | None = Field(None, description="Where the ups and downs come from; parametric if left out")
     allocation: Allocation | None = Field(None, description="Judged from the kinds of account if left out")
     korean_stock_share: Share | None = Field(None, description="Of stocks: Korean companies' shares held outside funds")
+    high_dividend_share: Share | None = Field(
+        None, description="Of those: in 고배당기업, whose dividends may be taxed apart"
+    )
     withdrawal_order: WithdrawalOrder | None = None
     spending_rule: SpendingRule | None = Field(None, description="Fixed if left out; `guardrails` adapts to markets")
     spending_floor: Share | None = Field(None, description="Of the living cost: guardrails never cut below it")

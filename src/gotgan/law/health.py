@@ -56,3 +56,9 @@ def property_premium(law: InForce, tax_base: float) -> float:
 
 def tenant_tax_base(law: InForce, deposit: float, monthly_rent: float) -> float:
     return float((deposit + monthly_rent * law["health.rent_multiple"]) * law["health.tenant_share"])
+
+
+def farmers_subsidy(premium: float, share: float, room: float, in_full_to: float, none_from: float) -> float:
+    """`room` is the share of the premium that the reliefs leave under their cap."""
+    subsidy = min(min(premium, in_full_to) * share, premium * room)
+    return subsidy if premium < none_from else 0 * subsidy

@@ -9,6 +9,7 @@ from gotgan.law.scales import row_from
 Dwelling = Literal["general", "officetel", "senior_housing"]
 
 _PRICE_STEP = 100_000_000  # the table is quoted for each 1억 of market value
+_PREFERENTIAL = {"general": "home_pension.preferential_limit", "officetel": "home_pension.officetel_preferential_limit"}
 
 
 class Quote(NamedTuple):
@@ -23,15 +24,17 @@ def monthly_payment(law: InForce, younger_age: int, market_value: float, dwellin
     return _thousands(min(for_each_step * market_value / _PRICE_STEP, most))
 
 
-def ages_published(law: InForce, dwelling: Dwelling = "general") -> tuple[int, int]:
-    """Under the first, `monthly_payment` is an estimate. Past the last it is a floor."""
-    table = law[_table(dwelling)]
-    return table[0][0], table[-1][0]
+def may_be_preferential(law: InForce, market_value: float) -> bool:
+    """By its price. 우대형 also takes a sole home, and either spouse on 기초연금."""
+    return bool(market_value < law["home_pension.preferential_prices"][-1])
 
 
-def preferential_rise(law: InForce, market_value: float) -> float:
-    """The most that 우대형 adds, for the sole home of someone on 기초연금. Only a quote gives the amount."""
-    return row_from(law["home_pension.preferential"], market_value)[1]
+def next_age_published(
+    law: InForce, younger_age: int, dwelling: Dwelling = "general", *, preferential: bool = False
+) -> int | None:
+    """At any age but this a payment is an estimate. None where the tables stop short, which makes it a floor."""
+    name = _PREFERENTIAL.get(dwelling) if preferential else _table(dwelling)
+    return next((row[0] for row in law[name] if row[0] >= younger_age), None) if name else None
 
 
 def loan_limit(law: InForce, younger_age: int, market_value: float, dwelling: Dwelling = "general") -> int:
@@ -49,11 +52,21 @@ def most_drawn(law: InForce, limit: float, debt: float) -> int:
 
 
 def quote(
-    law: InForce, younger_age: int, market_value: float, debt: float = 0, dwelling: Dwelling = "general"
+    law: InForce,
+    younger_age: int,
+    market_value: float,
+    debt: float = 0,
+    dwelling: Dwelling = "general",
+    *,
+    preferential: bool = False,
 ) -> Quote:
     """A mortgage, a tenant's deposit or a lump sum comes out of the limit on joining, and the pension falls in step."""
     monthly = monthly_payment(law, younger_age, market_value, dwelling)
     limit = loan_limit(law, younger_age, market_value, dwelling)
+    if preferential and dwelling in _PREFERENTIAL:
+        band = market_value >= law["home_pension.preferential_prices"][0]
+        limit = _thousands(market_value * _for_age(law, _PREFERENTIAL[dwelling], younger_age)[band])
+        monthly = monthly_payment(law, younger_age, limit / _for_age(law, "home_pension.limit", younger_age)[0])
     most = _thousands(limit * law["home_pension.clearing_share"])
     if debt > most:
         return Quote(0, limit, most, clears=False)

@@ -34,6 +34,26 @@ def contribution(law: InForce, income: float) -> int:
     return floor10(income * law["national_pension.contribution_rate"])
 
 
+def farmers_subsidy(law: InForce, income: float, yearly_income: float, tax_base: float) -> int:
+    """Of a 농어업인's contribution on that insured income, as a regional member or under 임의계속가입."""
+    most_income, most_property = law["national_pension.farmer_means"]
+    if yearly_income >= most_income or tax_base >= most_property:
+        return 0
+    due = contribution(law, min(income, law["national_pension.farmer_income"]))
+    return floor10(due * law["national_pension.farmer_subsidy"])
+
+
+def low_income_subsidy(law: InForce, income: float, unearned_yearly: float, tax_base: float) -> int:
+    """Of a regional member's contribution, for some months in a lifetime, and never beside a farmer's."""
+    share, under, _ = law["national_pension.low_income_subsidy"]
+    if income >= under:
+        return 0
+    most_income, most_property = law["national_pension.low_income_means"]
+    return (
+        floor10(contribution(law, income) * share) if unearned_yearly < most_income and tax_base < most_property else 0
+    )
+
+
 def back_payment(law: InForce, months: int, income: float | None = None, *, voluntary: bool = True) -> Bought:
     """추납, applied for on the law's day, at the rate of the next month, when it falls due.
 

@@ -22,31 +22,37 @@ class Premium(NamedTuple):
     on_the_rest: int  # a regional household's property, or an employee member's other income
     care: int
     relief: int = 0
+    subsidy: int = 0  # a 농어업인's
 
     @property
     def total(self) -> int:
-        return self.on_income + self.on_the_rest - self.relief + self.care
+        return self.on_income + self.on_the_rest - self.relief - self.subsidy + self.care
 
 
 def regional(
     law: InForce,
     income: Income,
     tax_base: float,
-    ages: tuple[int, ...] = (),
+    oldest: int | None = None,
     deducted: float = 0,
     *,
     rural: bool = False,
     farmer: bool = False,
+    lone_woman: bool = False,
 ) -> Premium:
     """The ceiling holds for income and property together. `deducted` is the `home_loan_deduction`."""
     ceiling, counted = law["health.ceiling"], _counted(law, income)
     on_income = floor10(min(max(counted[1] * law["health.rate"] / 12, law["health.floor"]), ceiling))
     on_property = floor10(min(health.property_premium(law, tax_base - deducted), ceiling - on_income))
-    share = elderly_relief(law, ages, counted[0], tax_base) if ages else 0
+    share = elderly_relief(law, oldest, counted[0], tax_base, lone_woman=lone_woman) if oldest else 0
     if rural:
         share = min(share + rural_relief(law, income.business, farmer=farmer), law["health.most_relief"])
-    relief = floor10((on_income + on_property) * share)
-    return Premium(on_income, on_property, care_premium(law, on_income + on_property - relief), relief)
+    whole, subsidy = on_income + on_property, 0
+    if rural and farmer:
+        paid, in_full_to, none_from = farmers_terms(law)
+        subsidy = floor10(health.farmers_subsidy(whole, paid, law["health.most_relief"] - share, in_full_to, none_from))
+    relief = floor10(whole * share)
+    return Premium(on_income, on_property, care_premium(law, whole - relief), relief, subsidy)
 
 
 def on_other_income(law: InForce, income: Income) -> int:
@@ -70,10 +76,18 @@ def home_loan_deduction(law: InForce, loan: float, official: float, tax_base: fl
     return min(loan * tax_base / official, tax_base, most) if 0 < official <= dearest else 0
 
 
-def elderly_relief(law: InForce, ages: tuple[int, ...], income: float, tax_base: float) -> float:
+def elderly_relief(law: InForce, oldest: int, income: float, tax_base: float, *, lone_woman: bool = False) -> float:
     """The share taken off a poor elderly household's regional premium."""
     rows = law["health.elderly_relief"]
-    return max((it[3] for it in rows if max(ages) >= it[0] and income <= it[1] and tax_base <= it[2]), default=0)
+    if lone_woman and oldest >= law["health.lone_woman_age"]:
+        oldest = max(oldest, rows[0][0])
+    return max((it[3] for it in rows if oldest >= it[0] and income <= it[1] and tax_base <= it[2]), default=0)
+
+
+def farmers_terms(law: InForce) -> tuple[float, float, float]:
+    """(The share subsidised, the premium up to which it is, the premium from which nothing is.)"""
+    share, in_full_to, none_from = law["health.farmer_subsidy"]
+    return share, in_full_to * law["health.won_per_point"], none_from * law["health.won_per_point"]
 
 
 def rural_relief(law: InForce, business_income: float, *, farmer: bool = False) -> float:

@@ -17,12 +17,13 @@ from gotgan.retirement.inputs.entitlements import credit_for_service
 from gotgan.retirement.inputs.people import SUM_WORTH_ASKING, Person
 from gotgan.retirement.narration import wording, years
 from gotgan.retirement.projection import Bench, Projection
-from gotgan.retirement.timeline import means
+from gotgan.retirement.timeline import means, welfare
 
 FELT_SHARE, FELT_IN_ALL = 0.005, 1_500_000  # of the living cost in some year, and won over the plan
 _LEAST_MONTHLY = 1_000
 _USUAL_SERVICE_MONTHS = 18
 _A_GIFT = 100_000_000
+_OF_THE_HOUSING_LIMIT, _NEXT_YEARS_RISE = 1.6, 1.1  # past which no household passes a test of 기초생활보장
 _A_CHILDS_HOME = 2  # times the price from which one counts
 
 
@@ -39,7 +40,9 @@ def note_open_facts(projection: Projection, left: Left) -> None:
     _death_benefits(projection)
     if not situation.facts.household.plan.law:
         return
-    for it in (*_of_means(projection), *_of_premiums(projection), *_of_taxes(projection)):
+    for it in (
+        it for find in (_of_means, _of_welfare, _of_premiums, _of_subsidies, _of_taxes) for it in find(projection)
+    ):
         _note(projection, it.place, it.key, _at_stake(projection, it), **dict(it.quantities))
     for person in situation.people:
         _military_service(projection, person)
@@ -69,6 +72,10 @@ def _with(household: Household, section: str, row: Row, **facts: Any) -> Househo
     return household.model_copy(update={section: rows})
 
 
+def _with_plan(household: Household, **facts: Any) -> Household:
+    return household.model_copy(update={"plan": household.plan.model_copy(update=facts)})
+
+
 def _of_means(projection: Projection) -> Iterator[Supposed]:
     situation, path = projection.situation, projection.steady
     household, law, terms = situation.facts.household, situation.facts.law, projection.terms[: len(path)]
@@ -84,18 +91,34 @@ def _of_means(projection: Projection) -> Iterator[Supposed]:
         value = _A_CHILDS_HOME * law["basic_pension_terms.child_home"]
         other = household.model_copy(update={"childs_home_value": value})
         yield Supposed("childs_home_value", "childs_home", other, True, (("price", (value, Unit.WON)),))
-    if household.claims_livelihood_benefit is None and _may_be_poor(projection):
-        other = household.model_copy(update={"claims_livelihood_benefit": True})
-        yield Supposed("claims_livelihood_benefit", "no_livelihood", other)
 
 
-def _may_be_poor(projection: Projection) -> bool:
-    path, law, table = projection.steady, projection.situation.facts.law, years.columns(projection)
-    alone, couple = (livelihood.standard(law, couple=it) for it in (False, True))
-    standard = np.where(path["own"]["alive"] * path["spouse"]["alive"], couple, alone)
-    income = (table["national_pension"] + table["basic_pension"] + table["other_income"]) / 12
-    of_age = np.maximum(table["age"], table["spouse_age"]) >= law["basic_pension.start_age"]
-    return bool((of_age & (income < standard) & (path["wealth"] < 2 * max(law["livelihood.property_allowance"]))).any())
+def _of_welfare(projection: Projection) -> Iterator[Supposed]:
+    household = projection.situation.facts.household
+    if not (poor := _years_that_may_be_poor(projection)):
+        return
+    rents = any(welfare.is_a_tenant(projection.situation.life.holdings[it]) for it in poor)
+    for field in welfare.CLAIMS:
+        if getattr(household, field) is None and (rents or field != "claims_housing_benefit"):
+            yield Supposed(field, field.replace("claims_", "no_"), household.model_copy(update={field: True}))
+    if household.livelihood_area is None and any(getattr(household, it) for it in welfare.CLAIMS):
+        area = "seoul" if welfare.area_of(household) == "metropolitan" else "gyeonggi"
+        yield Supposed("livelihood_area", f"not_in_{area}", household.model_copy(update={"livelihood_area": area}))
+
+
+def _years_that_may_be_poor(projection: Projection) -> list[int]:
+    """A rough test, which lets through all that the real one would, and spares the rest from taking it."""
+    situation, path, table = projection.situation, projection.steady, years.columns(projection)
+    law, terms = situation.facts.law, projection.terms[: len(path)]
+    most_owned = _OF_THE_HOUSING_LIMIT * max(law["livelihood.housing_limit"])
+    drawn = table["national_pension"] + table["basic_pension"] + table["other_income"] + table["earnings"] / 2
+    income = (drawn - path["livelihood"] - path["housing_benefit"]) / 12
+    standard = livelihood.standards(law, welfare.size(situation, 0, len(situation.people))).housing
+    owned = path["wealth"] - (terms["debt_fixed"] + path["home_debt_fixed"]) / path["prices"]
+    for span, held in situation.spans:
+        owned[span] += sum(it.official for it in held.properties if it.kind != "vehicle")
+    poor: list[int] = np.flatnonzero((income < _NEXT_YEARS_RISE * standard) & (owned < most_owned)).tolist()
+    return poor
 
 
 def _of_premiums(projection: Projection) -> Iterator[Supposed]:
@@ -104,15 +127,15 @@ def _of_premiums(projection: Projection) -> Iterator[Supposed]:
     pays, people = path["health_premium"] > 0, situation.people
     if household.shares_health_bill is None:
         counted = (path[it.part]["premium_pensions"] + path[it.part]["premium_income"] for it in people)
-        is_old = np.max([it.ages[: len(path)] for it in people], 0) >= law["health.elderly_relief"][0][0]
+        old = law["health.lone_woman_age"] if means.is_a_lone_woman(situation) else law["health.elderly_relief"][0][0]
+        is_old = np.max([it.ages[: len(path)] for it in people], 0) >= old
         bases = sum(terms[it.part]["tax_base_fixed"] for it in people)
         is_poor = sum(counted) * path["prices"] <= means.relief_limit(law) + 1
         if (pays & is_old & is_poor & (bases <= max(row[2] for row in law["health.elderly_relief"]))).any():
             other = household.model_copy(update={"shares_health_bill": False})
             yield Supposed("shares_health_bill", "no_elderly_relief", other)
-    is_unrelieved = pays & (terms["rural_relief"] == 0)
-    if household.region == "rural" and household.registered_farmer is None and is_unrelieved.any():
-        yield Supposed("registered_farmer", "no_farmer", household.model_copy(update={"registered_farmer": True}))
+    if household.region == "city" and household.in_township is None and pays.any():
+        yield Supposed("in_township", "not_in_a_township", household.model_copy(update={"in_township": True}))
     for person in people:
         profit = terms[person.part]["business"] * path["prices"]
         is_small = (profit > 0) & (profit <= law["health.dependant_unregistered_limit"])
@@ -121,14 +144,38 @@ def _of_premiums(projection: Projection) -> Iterator[Supposed]:
             yield Supposed(f"{person.role}.business_registered", "registered", other)
 
 
+def _of_subsidies(projection: Projection) -> Iterator[Supposed]:
+    situation = projection.situation
+    household, law, people = situation.facts.household, situation.facts.law, situation.people
+    if means.is_rural(household) or situation.life.opening.of_kind("farmland"):
+        own_account = [it for it in people if it.self_employed and it.age < law["national_pension.contribution_age"]]
+        is_settled = any(it.member.registered_farmer for it in people)  # for the health premium, which takes only one
+        for person in own_account or ([] if is_settled else people[:1]):
+            if person.member.registered_farmer is None:
+                other = _with(household, "members", person.member, registered_farmer=True)
+                yield Supposed(f"{person.role}.registered_farmer", "no_farmer", other)
+    for person in people:
+        profit = projection.terms[person.part]["business"][: person.year_at(law["national_pension.contribution_age"])]
+        _, under, months = law["national_pension.low_income_subsidy"]
+        if person.record.subsidised_months_left is None and ((profit > 0) & (profit < 12 * under)).any():
+            record = person.record.model_copy(update={"subsidised_months_left": months})
+            other = _with(household, "members", person.member, national_pension=record)
+            yield Supposed(f"{person.role}.national_pension.subsidised_months_left", "no_low_income_subsidy", other)
+
+
 def _of_taxes(projection: Projection) -> Iterator[Supposed]:
     situation, path = projection.situation, projection.steady
     household, law, people = situation.facts.household, situation.facts.law, situation.people
     financial = max((path[it.part]["interest"] * path["prices"]).max() for it in people)
     has_stocks = situation.uncertainty.mix.stocks > 0
-    if household.plan.korean_stock_share is None and has_stocks and financial > law["tax.financial_threshold"]:
-        plan = household.plan.model_copy(update={"korean_stock_share": 1.0})
-        yield Supposed("plan.korean_stock_share", "no_gross_up", household.model_copy(update={"plan": plan}))
+    if has_stocks and financial > law["tax.financial_threshold"]:
+        if household.plan.korean_stock_share is None:
+            other = _with_plan(household, korean_stock_share=1.0, high_dividend_share=1.0)
+            yield Supposed("plan.korean_stock_share", "no_gross_up", other)
+        elif household.plan.korean_stock_share and household.plan.high_dividend_share is None:
+            yield Supposed(
+                "plan.high_dividend_share", "no_high_dividends", _with_plan(household, high_dividend_share=1.0)
+            )
     for person in people:
         holds_one = situation.facts.held_by(person.role, {AccountKind.YELLOW_UMBRELLA})
         if holds_one and person.working_years and person.member.monthly_umbrella_payment is None:

@@ -240,6 +240,14 @@ class Projection:
         return self.situation.own.age + funded if funded < len(self.steady) else None
 
     @property
+    def home_pension(self) -> float:
+        """A month, as it starts on the steady path, which decides whether it is 우대형."""
+        if not (pledge := self.situation.life.pledge):
+            return 0
+        on_basic_pension = pledge.preferential and self.steady["basic_pension"][pledge.year : pledge.year + 1].any()
+        return pledge.monthly + pledge.preferential * bool(on_basic_pension)
+
+    @property
     def borrowed(self) -> np.ndarray:
         """In each year of the steady path, what has had to be borrowed while still at work."""
         owed: np.ndarray = np.maximum(-self.steady["savings"], 0) * self.terms["may_borrow"][: len(self.steady)]

@@ -41,6 +41,51 @@ livelihood-benefit:
     working: 59M × 1.04% + 38M × 4.17%
     given: {monthly_benefits: 0, official_price: 150_000_000}
     expect: {monthly_won: 0, recognised_income_won: 2_198_200}
+  - case: A couple and two children in 2027
+    given: {monthly_benefits: 0, couple: true, others_in_household: 2, age: 45, monthly_wage: 2_000_000, on: 2027-01-01}
+    working: 2,217,563 − 70% of 2M
+    expect: {monthly_won: 817_570}
+  - case: Medical aid reaches a higher income
+    given: {monthly_benefits: 1_025_695}
+    expect: {monthly_won: 0, passes_for_medical_aid: true}
+  - case: But it counts all of a younger person's wage
+    given: {monthly_benefits: 0, age: 50, monthly_wage: 1_100_000}
+    expect: {monthly_won: 50_560, passes_for_medical_aid: false}
+
+housing-benefit:
+  - case: Rent in Seoul is paid up to its ceiling
+    given: {monthly_benefits: 349_700, monthly_rent: 400_000, area: seoul}
+    expect: {monthly_won: 369_000}
+  - case: A deposit counts at 4% a year, and 30% of the income over the livelihood standard comes off
+    working: 150,000 + 40,000 − 30% × (1,000,000 − 820,556)
+    given: {monthly_benefits: 1_000_000, monthly_rent: 150_000, lease_deposit: 12_000_000}
+    expect: {monthly_won: 136_170}
+  - case: 인천 has the ceiling of 경기
+    given: {monthly_benefits: 600_000, couple: true, monthly_rent: 500_000, area: incheon, on: 2027-01-01}
+    expect: {monthly_won: 352_000}
+  - case: A rent of over five times the ceiling earns the least
+    given: {monthly_benefits: 0, monthly_rent: 1_100_000}
+    expect: {monthly_won: 10_000}
+  - case: A won over the standard ends it
+    given: {monthly_benefits: 1_230_835, monthly_rent: 300_000}
+    expect: {monthly_won: 0}
+
+regional-contribution:
+  - case: A farmer has the ministry's published most
+    given: {monthly_income: 2_000_000, registered_farmer: true}
+    expect: {monthly_won: 139_650, subsidy_won: 50_350}
+  - case: A farmer with 60M a year has none
+    given: {monthly_income: 5_000_000, registered_farmer: true}
+    expect: {monthly_won: 475_000, subsidy_won: 0}
+  - case: The farmers' subsidy ends with 2031
+    given: {monthly_income: 2_000_000, registered_farmer: true, on: 2032-01-01}
+    expect: {monthly_won: 250_000}
+  - case: Under 800,000 half is paid for a year
+    given: {monthly_income: 700_000}
+    expect: {monthly_won: 33_250, subsidised_months: 12}
+  - case: Not at 800,000
+    given: {monthly_income: 800_000}
+    expect: {monthly_won: 76_000}
 
 back-payment:
   - case: Twelve instalments bear from one to twelve months' interest
@@ -106,9 +151,21 @@ health-premium:
     given: {public_pension: 21_600_000, property_tax_base: 220_000_000, rural: true, on: 2026-08-01}
     expect: {relief_won: 37_030}
   - case: A farmer keeps it whatever the business earns
-    working: 22% of 35,950
+    working: 22% and 28% of 35,950, and care at 13.14% of 28,050
     given: {public_pension: 0, property_tax_base: 0, business_income: 6_000_000, rural: true, registered_farmer: true}
-    expect: {relief_won: 7_900}
+    expect: {relief_won: 7_900, subsidy_won: 10_060, care_premium_won: 3_680, total_won: 21_670}
+  - case: From 1,801 points a farmer has the ministry's published most
+    given: {public_pension: 0, property_tax_base: 0, business_income: 72_000_000, rural: true, registered_farmer: true}
+    expect: {subsidy_won: 106_650}
+  - case: From 2,501 points there is none
+    given: {public_pension: 0, property_tax_base: 0, business_income: 96_000_000, rural: true, registered_farmer: true}
+    expect: {subsidy_won: 0}
+  - case: The reliefs of an old farmer already come to half
+    given: {public_pension: 0, property_tax_base: 0, age: 70, rural: true, registered_farmer: true}
+    expect: {relief_won: 10_080, subsidy_won: 0}
+  - case: A woman of 55 living alone has the relief for the elderly
+    given: {public_pension: 0, property_tax_base: 0, age: 55, woman_living_alone: true}
+    expect: {relief_won: 6_040}
   - case: Anyone else loses it with a business of over 5M
     given: {public_pension: 0, property_tax_base: 0, business_income: 6_000_000, rural: true}
     expect: {relief_won: 0}
@@ -146,10 +203,28 @@ inheritance-tax:
 home-pension:
   - case: An officetel has its own table
     given: {age: 70, market_value: 300_000_000, dwelling: officetel}
-    expect: {monthly_won: 746_000, preferential_at_most_won: null}
-  - case: A cheap home may earn up to a fifth more
-    given: {age: 70, market_value: 200_000_000}
-    expect: {monthly_won: 615_000, preferential_at_most_won: 738_000}
+    expect: {monthly_won: 746_000}
+  - case: An officetel at 88, from the published table
+    given: {age: 88, market_value: 300_000_000, dwelling: officetel}
+    expect: {monthly_won: 2_104_000, is_a_floor: false, under_won: null}
+  - case: 우대형 on a home of 2억, from the published table
+    given: {age: 70, market_value: 200_000_000, sole_home_on_basic_pension: true}
+    expect: {monthly_won: 694_000, loan_limit_won: 119_800_000, is_preferential: true}
+  - case: Under 1.8억 it adds more
+    given: {age: 83, market_value: 100_000_000, sole_home_on_basic_pension: true}
+    expect: {monthly_won: 701_000, loan_limit_won: 94_100_000}
+  - case: 우대형 on an officetel
+    given: {age: 77, market_value: 200_000_000, dwelling: officetel, sole_home_on_basic_pension: true}
+    expect: {monthly_won: 835_000, loan_limit_won: 129_800_000}
+  - case: A home of 2.5억 is too dear for it
+    given: {age: 70, market_value: 250_000_000, sole_home_on_basic_pension: true}
+    expect: {monthly_won: 769_000, is_preferential: false}
+  - case: Senior housing has no table for it, or for 72
+    given: {age: 72, market_value: 200_000_000, dwelling: senior_housing, sole_home_on_basic_pension: true}
+    expect: {is_a_floor: true}
+  - case: Between two of its ages the amount is an estimate
+    given: {age: 72, market_value: 200_000_000, dwelling: senior_housing}
+    expect: {under_won: 669_000}
   - case: Drawing half the limit halves the payment
     given: {age: 70, market_value: 300_000_000, lump_sum: 79_650_000}
     expect: {monthly_won: 461_000}
@@ -169,3 +244,18 @@ financial-income-tax:
   - case: The credit never takes the tax under what was withheld
     given: {financial_income: 50_000_000, of_which_korean_dividends: 50_000_000}
     expect: {total_won: 7_700_000, on_filing_won: 0}
+  - case: High dividends are taxed apart
+    working: (2.8M + 80M × 20%) × 1.1, against (51.5M − 19.56M − 8M + 2.8M) × 1.1
+    given: {financial_income: 100_000_000, of_which_high_dividends: 100_000_000, other_comprehensive_income: 101_500_000}
+    expect: {total_won: 20_680_000, saved_by_election_won: 8_734_000}
+  - case: What is left has the threshold to itself
+    working: 40M × 14% × 1.1
+    given: {financial_income: 40_000_000, of_which_high_dividends: 20_000_000, other_comprehensive_income: 101_500_000}
+    expect: {total_won: 6_160_000}
+  - case: With no other income the election would cost more
+    given: {financial_income: 100_000_000, of_which_high_dividends: 100_000_000}
+    expect: {total_won: 15_400_000, saved_by_election_won: 0}
+  - case: It is over in 2030
+    working: (188.8M × 38% − 19.94M − 19.56M − 8.8M + 2.8M) × 1.1, with a gross-up of 11%
+    given: {financial_income: 100_000_000, of_which_high_dividends: 100_000_000, other_comprehensive_income: 101_500_000, on: 2030-01-01}
+    expect: {total_won: 28_868_400}

@@ -208,10 +208,11 @@ def _regional(sheet: Sheet) -> Sentence:
     price, rural = official if "home_loan" in sheet.given else None, None
     if known and (facts := sheet.facts) and facts.people:
         known["age"] = Fact(max(it.age for it in facts.people), facts.rows("members"))
-        if (farms := facts.household.registered_farmer) is not None:
-            known["registered_farmer"] = Fact(farms, facts.rows("household"))
-        if region := facts.household.region:
-            rural = sheet.flag("rural", "", Fact(region == "rural", facts.rows("household")))
+        if farms := [it.registered_farmer for it in facts.household.members or () if it.registered_farmer is not None]:
+            known["registered_farmer"] = Fact(any(farms), facts.rows("members"))
+        by_region = {"rural": True, "large_city": False}.get(facts.household.region or "")
+        if (is_rural := by_region if facts.household.in_township is None else facts.household.in_township) is not None:
+            rural = sheet.flag("rural", "", Fact(is_rural, facts.rows("household")))
     known["property_tax_base"] = base
     return sheet.run(known, public_pension=pension, official_price=price, rural=rural).statement
 

@@ -218,8 +218,8 @@ class Life(Ledger):
     def give(self, to: str | None, relation: str, amount: float, *taxed: float) -> None:
         self.gifts.append(Given(self.now.year - self.now.years_ago, self.event.who, to, relation, amount, *taxed))
 
-    def pledge_home(self, monthly: float, opening_debt: float, home: Held | None) -> None:
-        self.pledge = Pledge(self.now.year, monthly, opening_debt, home.market if home else 0)
+    def pledge_home(self, monthly: float, opening_debt: float, home: Held | None, preferential: float = 0) -> None:
+        self.pledge = Pledge(self.now.year, monthly, opening_debt, home.market if home else 0, preferential)
         if home:
             self.hold(home._replace(pledged=True))
 

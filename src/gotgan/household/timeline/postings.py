@@ -142,6 +142,7 @@ class Pledge(NamedTuple):
     monthly: float
     opening_debt: float  # paid before the plan began, or to clear a mortgage
     home_value: float
+    preferential: float = 0  # more a month, for someone then on 기초연금
 
 
 class Borrowing(NamedTuple):

@@ -1,10 +1,11 @@
-"""The benefits that are means-tested: 기초연금 and 생계급여."""
+"""The benefits that are means-tested: 기초연금 and those of 기초생활보장."""
 
-from typing import Literal, get_args
+from collections.abc import Callable
+from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
-from gotgan.base.validation import Age, Flag, Won
+from gotgan.base.validation import Age, Flag, Whole, Won
 from gotgan.law import basic_pension, gifts, livelihood
 from gotgan.law.book import InForce
 from gotgan.law.calculators.registry import Amounts, Fields, Months, calculator, exactly, refuse
@@ -135,11 +136,12 @@ def _recognised_income(law: InForce, asked: MeansFields) -> RecognisedIncome:
 
 
 class LivelihoodFields(Fields):
-    """For one adult, or a couple together, who live with nobody else."""
+    """Of all in the household together, apart from the spouses' wages."""
 
     monthly_benefits: Won
     age: Age = 65
     couple: Flag = False
+    others_in_household: Annotated[Whole, Field(ge=0, le=livelihood.LARGEST_HOUSEHOLD - 2)] = 0
     area: livelihood.Area = "elsewhere"
     monthly_wage: Won = 0
     spouse_monthly_wage: Won = 0
@@ -150,34 +152,74 @@ class LivelihoodFields(Fields):
     car_value: Won = 0
     debts: Won = 0
 
+    @property
+    def people(self) -> int:
+        return 1 + (self.couple or bool(self.spouse_monthly_wage)) + self.others_in_household
+
+    def income(
+        self, law: InForce, earned: Callable[[InForce, float, int], float] = livelihood.counted_earnings
+    ) -> float:
+        """소득인정액."""
+        means = livelihood.Means(
+            self.official_price, self.lease_deposit, self.other_property, self.car_value, self.debts
+        )
+        test = livelihood.property_test(law, means, self.area)
+        on_savings = max(self.financial_assets - test.free_savings, 0) * test.savings_yield
+        wages = sum(earned(law, it, self.age) for it in (self.monthly_wage, self.spouse_monthly_wage))
+        return self.monthly_benefits + wages + test.income + on_savings
+
 
 class Livelihood(Amounts):
-    monthly_won: int
+    monthly_won: int = Field(description="생계급여")
+    passes_for_medical_aid: bool = Field(description="의료급여's test of the household itself")
     recognised_income_won: int
     threshold_won: int
     supporter_income_won: int
     supporter_property_won: int
 
     def wording(self) -> tuple[str, ...]:
-        return ("result", "supporters") if self.monthly_won else ("nothing",)
+        keys = ("result", "supporters") if self.monthly_won else ("nothing",)
+        return (*keys, *["medical"] * self.passes_for_medical_aid)
 
 
 @calculator("livelihood-benefit", area="seoul")
 def _livelihood_benefit(law: InForce, asked: LivelihoodFields) -> Livelihood:
-    means = livelihood.Means(
-        asked.official_price, asked.lease_deposit, asked.other_property, asked.car_value, asked.debts
-    )
-    test = livelihood.property_test(law, means, asked.area)
-    income = asked.monthly_benefits + test.income
-    income += max(asked.financial_assets - test.free_savings, 0) * test.savings_yield
-    income += sum(
-        livelihood.counted_earnings(law, it, asked.age) for it in (asked.monthly_wage, asked.spouse_monthly_wage)
-    )
-    standard = livelihood.standard(law, couple=asked.couple or bool(asked.spouse_monthly_wage))
+    income, standards = asked.income(law), livelihood.standards(law, asked.people)
     return Livelihood(
-        monthly_won=-floor10(-max(standard - income, 0)),  # it is rounded up to ten won
+        monthly_won=_up_to_ten(max(standards.livelihood - income, 0)),
+        passes_for_medical_aid=asked.income(law, livelihood.earnings_for_medical_aid) <= standards.medical,
         recognised_income_won=round(income),
-        threshold_won=round(standard),
+        threshold_won=round(standards.livelihood),
         supporter_income_won=law["livelihood.supporter_income"],
         supporter_property_won=law["livelihood.supporter_property"],
     )
+
+
+class TenantFields(LivelihoodFields):
+    monthly_rent: Won = 0
+
+
+class HousingBenefit(Amounts):
+    monthly_won: int
+    recognised_income_won: int
+    threshold_won: int
+
+    def wording(self) -> tuple[str, ...]:
+        if self.recognised_income_won > self.threshold_won:
+            return ("nothing",)
+        return ("result",) if self.monthly_won else ("without_monthly_rent",)
+
+
+@calculator("housing-benefit", area="seoul")
+def _housing_benefit(law: InForce, asked: TenantFields) -> HousingBenefit:
+    income, standards, paid = asked.income(law), livelihood.standards(law, asked.people), 0.0
+    covered = livelihood.rent_covered(law, asked.monthly_rent, asked.lease_deposit, asked.area, asked.people)
+    if covered and income <= standards.housing:
+        paid = livelihood.housing_benefit(covered, income - standards.livelihood, *law["livelihood.rent_terms"][1:3])
+    return HousingBenefit(
+        monthly_won=_up_to_ten(paid), recognised_income_won=round(income), threshold_won=round(standards.housing)
+    )
+
+
+def _up_to_ten(won: float) -> int:
+    return -floor10(-won)

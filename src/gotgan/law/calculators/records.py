@@ -1,4 +1,4 @@
-"""Buying months of 국민연금 back: 추납 and 반납."""
+"""Paying into 국민연금 oneself: a regional member's contribution, 추납 and 반납."""
 
 from typing import Annotated
 
@@ -9,6 +9,43 @@ from gotgan.law import payroll, pension_options
 from gotgan.law.book import InForce
 from gotgan.law.calculators.registry import Amounts, Fields, Months, Year, calculator, exactly, refuse
 from gotgan.law.scales import floor10
+
+
+class ContributionFields(Fields):
+    """For a regional member. `monthly_income` is from work or a business."""
+
+    monthly_income: Won
+    registered_farmer: Flag | None = None
+    other_comprehensive_income: Won = 0
+    property_tax_base: Won = 0
+
+
+class Contribution(Amounts):
+    monthly_won: int = Field(description="After any subsidy")
+    subsidy_won: int
+    subsidised_months: int | None = Field(None, description="In a lifetime, for a low income")
+    insured_income_won: int
+
+    def wording(self) -> tuple[str, ...]:
+        return ("result", *["low_income" if self.subsidised_months else "farmer"] * bool(self.subsidy_won))
+
+
+@calculator("regional-contribution", registered_farmer=True)
+def _contribution(law: InForce, asked: ContributionFields) -> Contribution:
+    income, other = payroll.insured_income(law, asked.monthly_income), asked.other_comprehensive_income
+    subsidy, months = 0, None
+    if asked.registered_farmer:
+        subsidy = pension_options.farmers_subsidy(
+            law, income, 12 * asked.monthly_income + other, asked.property_tax_base
+        )
+    if not subsidy and (subsidy := pension_options.low_income_subsidy(law, income, other, asked.property_tax_base)):
+        months = law["national_pension.low_income_subsidy"][-1]
+    return Contribution(
+        monthly_won=pension_options.contribution(law, income) - subsidy,
+        subsidy_won=subsidy,
+        subsidised_months=months,
+        insured_income_won=round(income),
+    )
 
 
 class BuyingFields(Fields):

@@ -8,7 +8,7 @@ from gotgan.base.validation import Flag, Whole, Won
 from gotgan.law import payroll, savings, shares, tax
 from gotgan.law.book import InForce
 from gotgan.law.calculators.registry import Amounts, Fields, calculator, exactly, refuse
-from gotgan.law.scales import floor10
+from gotgan.law.scales import floor10, tiered
 
 
 class CreditFields(Fields):
@@ -70,25 +70,53 @@ class FinancialFields(Fields):
 
     financial_income: Won
     of_which_korean_dividends: Won = 0
+    of_which_high_dividends: Won = 0
     other_comprehensive_income: Won = 0
+
+    @property
+    def korean_dividends_at_most(self) -> int:
+        stated = "of_which_korean_dividends" in self.model_fields_set
+        return self.of_which_korean_dividends if stated else self.financial_income
 
 
 class FinancialTax(Amounts):
     total_won: int = Field(description="With local tax")
     withheld_won: int
     on_filing_won: int
+    saved_by_election_won: int = Field(description="By having a high-dividend company's dividends taxed apart")
+
+    def wording(self) -> tuple[str, ...]:
+        return ("result", *["elected"] * bool(self.saved_by_election_won))
 
 
-@calculator("financial-income-tax", of_which_korean_dividends=lambda _, asked: asked.financial_income)
+@calculator(
+    "financial-income-tax",
+    of_which_korean_dividends=lambda _, asked: asked.financial_income,
+    of_which_high_dividends=lambda _, asked: asked.korean_dividends_at_most,
+)
 def _financial_income_tax(law: InForce, asked: FinancialFields) -> FinancialTax:
+    high, korean = asked.of_which_high_dividends, max(asked.of_which_korean_dividends, asked.of_which_high_dividends)
     if asked.of_which_korean_dividends > asked.financial_income:
         refuse("of_which_korean_dividends", "more_than_the_income")
+    if high > asked.korean_dividends_at_most:
+        refuse("of_which_high_dividends", "more_than_the_dividends")
     rules, whole = law.rules("tax", tax.TaxRules), exactly(asked.financial_income)
     base = asked.other_comprehensive_income - law["tax.basic_deduction"]
-    grossed_up = tax.gross_up(rules, whole, asked.of_which_korean_dividends, law["tax.gross_up"])
-    due = tax.comprehensive_tax(rules, base, whole, grossed_up) - tax.on_the_scale(rules, base)
-    total, withheld = (floor10(it * (1 + rules.local_share)) for it in (due, whole * rules.financial_rate))
-    return FinancialTax(total_won=total, withheld_won=withheld, on_filing_won=total - withheld)
+
+    def with_local(national: float) -> int:
+        return floor10(national * (1 + rules.local_share))
+
+    def on_all_but(apart: int) -> float:
+        grossed_up = tax.gross_up(rules, whole - apart, korean - apart, law["tax.gross_up"])
+        return tax.comprehensive_tax(rules, base, whole - apart, grossed_up) - tax.on_the_scale(rules, base)
+
+    total = together = with_local(on_all_but(0))
+    if high and law["tax.high_dividend_election"]:
+        total = min(together, with_local(on_all_but(high) + tiered(high, law["tax.high_dividend_scale"])))
+    withheld = with_local(whole * rules.financial_rate)
+    return FinancialTax(
+        total_won=total, withheld_won=withheld, on_filing_won=total - withheld, saved_by_election_won=together - total
+    )
 
 
 class ShareFields(Fields):

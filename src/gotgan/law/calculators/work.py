@@ -190,6 +190,7 @@ class HealthFields(IncomeFields):
     uninsured_wages: Won | None = None
     rural: Flag = False
     registered_farmer: Flag | None = None
+    woman_living_alone: Flag | None = None
 
 
 class HealthPremium(Amounts):
@@ -198,16 +199,17 @@ class HealthPremium(Amounts):
     property_premium_won: int
     care_premium_won: int
     relief_won: int
+    subsidy_won: int = Field(description="A 농어업인's")
 
     def wording(self) -> tuple[str, ...]:
-        return ("result", *["relieved"] * bool(self.relief_won))
+        return ("result", *["relieved"] * bool(self.relief_won), *["subsidised"] * bool(self.subsidy_won))
 
 
 def _of_an_age(law: InForce, _: HealthFields) -> int:
     return max(row[0] for row in law["health.elderly_relief"])
 
 
-@calculator("health-premium", rural=True, registered_farmer=True, age=_of_an_age)
+@calculator("health-premium", rural=True, registered_farmer=True, woman_living_alone=True, age=_of_an_age)
 def _health_premium(law: InForce, asked: HealthFields) -> HealthPremium:
     base, deducted = exactly(asked.property_tax_base), 0.0
     if asked.home_loan:
@@ -218,10 +220,11 @@ def _health_premium(law: InForce, asked: HealthFields) -> HealthPremium:
         law,
         income,
         base,
-        () if asked.age is None else (asked.age,),
+        asked.age,
         deducted,
         rural=asked.rural,
         farmer=bool(asked.registered_farmer),
+        lone_woman=bool(asked.woman_living_alone),
     )
     return HealthPremium(
         total_won=due.total,
@@ -229,6 +232,7 @@ def _health_premium(law: InForce, asked: HealthFields) -> HealthPremium:
         property_premium_won=due.on_the_rest,
         care_premium_won=due.care,
         relief_won=due.relief,
+        subsidy_won=due.subsidy,
     )
 
 

@@ -82,7 +82,8 @@ def ways_to_spend_the_home(base: Projection) -> Iterator[Scenario]:
         title = wording.say(f"home.{key}", amount=figure("downsize_amount", released, _SOURCE))
         changed = _with(base, values)
         if changed.life.pledge and not changed.choices.problems:
-            paid = Figure.of("home_pension", wording.about(changed.life.pledge.monthly), Unit.WON_PER_MONTH, _SOURCE)
+            monthly = base.bench.project(base.changes.then(NO_CHANGES.plus(**values))).home_pension
+            paid = Figure.of("home_pension", wording.about(monthly), Unit.WON_PER_MONTH, _SOURCE)
             title = wording.say("home.paying", title=title, paid=paid)
         yield Scenario(key=key, title=title, changes=NO_CHANGES.plus(**values))
 

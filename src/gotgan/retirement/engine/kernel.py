@@ -18,7 +18,7 @@ from gotgan.retirement.engine import layout
 
 ENTRY = "live_paths"
 _HERE = Path(__file__).parent
-_LAW = ("scales", "tax", "basic_pension", "health", "national_pension")
+_LAW = ("scales", "tax", "basic_pension", "health", "national_pension", "livelihood")
 SOURCES = (*sorted(_HERE.glob("*.py")), *(_HERE.parents[1] / "law" / f"{name}.py" for name in _LAW))
 
 _BESIDE_THE_CODE = _HERE / "__pycache__"

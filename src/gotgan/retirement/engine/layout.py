@@ -18,6 +18,7 @@ MOST_SPENT = 12 * 10**9  # in a year, by any search
 TILE = 8  # years of draws that are read at a time
 PERCENTILES = (10, 25, 50, 75, 90)
 TIERS = (8, 4)  # of the tax scale and 연금소득공제. Shorter tables are padded, so that one build fits them all
+APART_TIERS = 4
 
 Record = Any  # of a dtype here
 Terms = Any  # an array of TERMS, or one person's part of it
@@ -37,7 +38,7 @@ _PERSON_TERMS = (
     "taxed_share",
     "supplement",  # while the other lives
     "survivor_next",  # if the other's life ends with this year
-    "survivor_paid",  # not suspended
+    "survivor_years",  # after the other's death, for which it is not suspended
     "occupational",  # public pensions other than one's own 국민연금
     "taxed_occupational",
     "occupational_survivor",
@@ -56,8 +57,8 @@ _PERSON_TERMS = (
     "last_years",  # `last_cost` is due once fewer years of life than this are left
     "death_benefit_fixed",  # a sum, if the year before was this person's last
     "basic_age",
-    "livelihood_age",  # and claims it
-    "livelihood_earnings",  # a month, as that test counts them
+    "welfare_earnings",  # a month, as 생계급여 and 주거급여 count them
+    "medical_earnings",  # and 의료급여
     "elderly_relief",  # off the regional premium, within `relief_limit_fixed`
     "allowance_fixed",
     "spouse_allowance_fixed",
@@ -98,23 +99,36 @@ _HOUSEHOLD_TERMS = (
     "property_tax",
     "rent_tax",  # at the flat rate
     "home_pension_starts",
+    "home_pension_rise",  # of 우대형, where 기초연금 is drawn as it starts
     "home_debt_starts",
     "loan_payments_fixed",
     "debt_fixed",
     "property_above_allowance",
     "policies_fixed",  # their surrender value
     "imputed_income",  # a month, in the test for 기초연금
-    "livelihood_alone",  # the standard of 생계급여; it and the next two are a month
-    "livelihood_couple",
-    "livelihood_property",
-    "livelihood_free",  # savings that are not counted
-    "livelihood_yield",  # on the rest
-    "livelihood_home_pension",  # the share of it that is
+    "welfare_alone",  # the standard of 생계급여, where any of 기초생활보장 is claimed. Its amounts are a month
+    "welfare_couple",
+    "welfare_property",  # the income imputed to it
+    "welfare_free",  # savings that are not counted
+    "welfare_yield",  # on the rest
+    "welfare_home_pension",  # the share of it that is
+    "livelihood_claimed",
+    "medical_multiple",  # of that standard, where 의료급여 is claimed
+    "housing_multiple",  # and 주거급여, by a tenant
+    "housing_alone",  # the rent that it covers
+    "housing_couple",
+    "housing_own_share",
+    "housing_least",
     "rural_relief",
+    "farmer_share",  # with the next two, `premiums.farmers_terms`
+    "farmer_in_full_to",
+    "farmer_none_from",
     "relief_limit_fixed",
     "most_relief",
     "korean_dividends",  # as a share of interest and dividends
     "gross_up",
+    "high_dividends",  # the part of those that may be taxed apart, on this scale:
+    *(f"apart_{part}_{tier}" for tier in range(APART_TIERS) for part in ("from", "rate")),
     "property_premium",  # a month
     "continued_premium",  # a month, on the pay of whoever `continues`
     "has_sponsor",
@@ -186,7 +200,8 @@ _HOUSEHOLD_YEARLY = (
     "sheltered_tax",
     "recognised_income",
     "basic_pension",
-    "livelihood",  # part of one's own `other_income`
+    "livelihood",  # part of one's own `other_income`, as is the next
+    "housing_benefit",
     "health_premium",
     "need",
     "tax",

@@ -1,6 +1,6 @@
-"""The kernel's steps for 기초연금 and 건강보험, written as those of `steps` are."""
+"""The kernel's steps for 기초연금, 기초생활보장 and 건강보험, written as those of `steps` are."""
 
-from gotgan.law import basic_pension, health
+from gotgan.law import basic_pension, health, livelihood
 from gotgan.retirement.engine.layout import UNLIMITED, Record, Rules
 
 
@@ -16,19 +16,32 @@ def claim_basic_pension(now: Record, year: Record, rules: Rules) -> None:
     recipients = own.alive * year.own.basic_age + spouse.alive * year.spouse.basic_age
     linked, adults = own.linked_basic + spouse.linked_basic, own.alive + spouse.alive
     now.basic_pension = 12 * basic_pension.household_amount(rules.basic, linked, recipients, adults, income)
+    if year.home_pension_rise:
+        rise = year.home_pension_rise * (now.basic_pension > 0)
+        now.home_pension += rise
+        now.home_pension_fixed += rise * now.prices
+        now.home_debt_fixed += rise * now.prices * year.length
 
 
-def claim_livelihood_benefit(now: Record, year: Record) -> None:
+def claim_welfare(now: Record, year: Record) -> None:
+    """기초생활보장. Someone on 의료급여 is outside 건강보험."""
     own, spouse = now.own, now.spouse
     received = own.national + own.survivor + own.other_income + spouse.national + spouse.survivor + spouse.other_income
-    income = (received + now.basic_pension + now.home_pension * year.livelihood_home_pension) * (1 / 12)
-    income += own.alive * year.own.livelihood_earnings + spouse.alive * year.spouse.livelihood_earnings
+    unearned = (received + now.basic_pension + now.home_pension * year.welfare_home_pension) * (1 / 12)
     held = now.savings + own.account + spouse.account + year.policies_fixed * now.deflator
-    income += year.livelihood_property + max(held - year.livelihood_free, 0) * year.livelihood_yield
-    standard = year.livelihood_alone + own.alive * spouse.alive * (year.livelihood_couple - year.livelihood_alone)
-    claims = max(own.alive * year.own.livelihood_age, spouse.alive * year.spouse.livelihood_age)
-    now.livelihood = 12 * claims * max(standard - income, 0)
-    own.other_income += now.livelihood
+    unearned += year.welfare_property + max(held - year.welfare_free, 0) * year.welfare_yield
+    income = unearned + own.alive * year.own.welfare_earnings + spouse.alive * year.spouse.welfare_earnings
+    both = own.alive * spouse.alive
+    standard = year.welfare_alone + both * (year.welfare_couple - year.welfare_alone)
+    now.livelihood = 12 * year.livelihood_claimed * now.anyone * max(standard - income, 0)
+    if year.housing_multiple:
+        covered = year.housing_alone + both * (year.housing_couple - year.housing_alone)
+        paid = livelihood.housing_benefit(covered, income - standard, year.housing_own_share, year.housing_least)
+        now.housing_benefit = 12 * now.anyone * paid * (income <= standard * year.housing_multiple)
+    if year.medical_multiple:
+        earned = own.alive * year.own.medical_earnings + spouse.alive * year.spouse.medical_earnings
+        now.health_premium *= unearned + earned > standard * year.medical_multiple
+    own.other_income += now.livelihood + now.housing_benefit
 
 
 def on_other_income(me: Record, deflator: float, rules: Rules) -> float:
@@ -80,9 +93,12 @@ def pay_health_premium(now: Record, year: Record, rules: Rules) -> None:
     own.dependant = own_needs * (sponsored & own_property)
     spouse.dependant = spouse_needs * (sponsored & spouse_property)
     own_pays, spouse_pays = own_needs - own.dependant, spouse_needs - spouse.dependant
-    now.health_premium = with_care * regional_premium(now, year, own_pays, spouse_pays, rules)
+    premium = regional_premium(now, year, own_pays, spouse_pays, rules)
+    now.health_premium = with_care * premium
     if year.most_relief:
-        now.health_premium *= 1 - premium_relief(now, year, own_pays, spouse_pays)
+        relief = premium_relief(now, year, own_pays, spouse_pays)
+        terms = year.farmer_share, year.most_relief - relief, year.farmer_in_full_to, year.farmer_none_from
+        now.health_premium = now.health_premium * (1 - relief) - 12 * health.farmers_subsidy(premium, *terms)
     if year.continued_premium:
         stay_an_employee_member(now, year, with_care, rules)
     if year.own.employed or year.spouse.employed:

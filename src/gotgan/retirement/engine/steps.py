@@ -7,9 +7,10 @@ A sum or a product takes first what all paths share, since that is worked out on
 
 from gotgan.law import basic_pension, health, tax
 from gotgan.law.national_pension import with_survivor_pension
+from gotgan.law.scales import tiered
 from gotgan.law.tax import TaxRules
-from gotgan.retirement.engine.layout import MOST_HELD, UNLIMITED, Record, Rules
-from gotgan.retirement.engine.means_tests import claim_basic_pension, claim_livelihood_benefit, pay_health_premium
+from gotgan.retirement.engine.layout import APART_TIERS, MOST_HELD, UNLIMITED, Record, Rules
+from gotgan.retirement.engine.means_tests import claim_basic_pension, claim_welfare, pay_health_premium
 from gotgan.retirement.engine.tracing import anywhere
 
 LOW_TIERS = 3
@@ -102,15 +103,14 @@ def inherit(now: Record) -> None:
     spouse.deferred_tax_fixed -= deferred_tax
 
 
-def receive(now: Record, year: Record, me: Record, other: Record, mine: Record, theirs: Record, rules: Rules) -> None:
+def receive(now: Record, index: int, me: Record, other: Record, mine: Record, theirs: Record, rules: Rules) -> None:
     """One person's income, and how the means tests see it."""
     month = 1 / 12
     alive, deflator = me.alive, now.deflator
     bereaved = alive * (1 - other.alive)
     due = me.survivor_due = other.alive * mine.survivor_next + (1 - other.alive) * me.survivor_due
-    own, survivor = with_survivor_pension(
-        alive * mine.pension, bereaved * mine.survivor_paid * due, rules.overlap_share
-    )
+    is_paid = bereaved * (other.last_year + mine.survivor_years >= index)
+    own, survivor = with_survivor_pension(alive * mine.pension, is_paid * due, rules.overlap_share)
     occupational, untaxed = alive * mine.occupational, alive * mine.untaxed_pension
     untaxed += bereaved * mine.occupational_survivor
     national = me.national = own + alive * other.alive * mine.supplement
@@ -209,6 +209,13 @@ def pay_tax(now: Record, year: Record, me: Record, other: Record, mine: Record, 
     if year.korean_dividends:
         grossed_up = tax.gross_up(law, financial, financial * year.korean_dividends, year.gross_up)
         me.income_tax = tax_on(whole, year, mine, public, private, excess, other_base, grossed_up)
+        if year.high_dividends:
+            apart = financial * year.high_dividends
+            left = max(financial - apart - law.financial_threshold, 0)
+            credited = tax.gross_up(law, financial - apart, financial * year.korean_dividends - apart, year.gross_up)
+            elected = tax_on(whole, year, mine, public, private, left, other_base, credited) + taxed_apart(year, apart)
+            withheld_twice = (apart + left - excess) * law.financial_rate  # since `due` adds it under the threshold
+            me.income_tax = min(me.income_tax, elected - withheld_twice)
     elif anywhere(other_base + public + private + excess > law.scale[LOW_TIERS][0] - year.rounding):
         me.income_tax = tax_on(whole, year, mine, public, private, excess, other_base)
     elif anywhere(private != 0):
@@ -224,6 +231,13 @@ def pay_tax(now: Record, year: Record, me: Record, other: Record, mine: Record, 
         me.income_tax -= tax.on_the_scale(law, pay_base)
     due = me.income_tax + (financial - excess) * law.financial_rate
     me.income_tax = due * now.deflator * (me.alive * (1 + law.local_share))
+
+
+def taxed_apart(year: Record, dividends: float) -> float:
+    tiers = range(APART_TIERS)
+    return tiered(
+        dividends, tuple((getattr(year, f"apart_from_{it}"), getattr(year, f"apart_rate_{it}")) for it in tiers)
+    )
 
 
 def tax_on(
@@ -277,17 +291,17 @@ def live_year(now: Record, year: Record, index: int, rules: Rules) -> None:
     if year.spouse.contribution or year.spouse.deposit or year.spouse.employers_deposit:
         pay_in(now, now.spouse, year.spouse)
     reach_mid_year(now, year, index)
-    receive(now, year, now.own, now.spouse, year.own, year.spouse, rules)
+    receive(now, index, now.own, now.spouse, year.own, year.spouse, rules)
     if rules.couple:
         if anywhere(now.own.alive != now.spouse.alive):
             inherit(now)
-        receive(now, year, now.spouse, now.own, year.spouse, year.own, rules)
+        receive(now, index, now.spouse, now.own, year.spouse, year.own, rules)
     if rules.apply:
         if year.own.basic_age or year.spouse.basic_age:  # which, once true, stays so
             claim_basic_pension(now, year, rules)
-        if year.own.livelihood_age or year.spouse.livelihood_age:
-            claim_livelihood_benefit(now, year)
         pay_health_premium(now, year, rules)
+        if year.welfare_alone:
+            claim_welfare(now, year)
     measure_need(now)
     may_draw = (year.savings_first == 0) | (now.need > now.savings * (1 / year.length))
     if anywhere(may_draw & ((now.own.account != 0) | (now.spouse.account != 0))):

@@ -77,6 +77,7 @@ class Situation:
         self.most_saving: float | None = None  # a month, where pay does not allow the saving planned
         self.earnings_cuts: dict[str, float] = {}  # the most in a month, by role
         self.severance_as_pay: dict[str, float] = {}  # over an executive's limit, by role
+        self.subsidies: dict[str, tuple[np.ndarray, np.ndarray]] = {}  # of 국민연금 contributions, by role
         self.streams: list[tuple[Person, OtherPension, slice, np.ndarray]] = []
         self.sums: list[tuple[str, Person | None, slice, np.ndarray]] = []  # that no event posts
         self._net_pay: dict[str, np.ndarray] = {}

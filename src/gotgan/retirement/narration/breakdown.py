@@ -94,7 +94,8 @@ class _Year:
             source = Source.row("properties", it.key) if it.key >= 0 else Source.row("plan")
             lines.append(self._named(it.name, "rent", 12 * it.monthly_rent * (widowed or it.shares[owner]), source))
         if not owner:
-            lines.append(self._line("livelihood", self.state["livelihood"], *self._parameters("other_income")))
+            laws = self._parameters("other_income")
+            lines += [self._line(name, self.state[name], *laws) for name in ("livelihood", "housing_benefit")]
         if widowed:
             lines.append(self._line("occupational_survivor", self.terms[person.part]["occupational_survivor"]))
         return [it for it in (*lines, *self._posted(("rent", "pension", "untaxed"), person)) if it.figure.value]
@@ -141,6 +142,8 @@ class _Year:
         for person, part in self.people:
             if self.state[part]["alive"]:
                 costs += self._posted(("personal_cost",), person)
+                if (subsidies := self.situation.subsidies.get(person.role)) and (paid := subsidies[1][self.index]):
+                    costs.append(self._line("subsidy", -paid, *self._parameters("withheld"), whose=person))
                 if self.state[part]["last_year"] - self.index < self.terms[part]["last_years"]:
                     costs.append(self._line("care", self.terms[part]["last_cost"], Source.row("plan"), whose=person))
         rate = self.state["deflator"] / self.terms["length"]
@@ -201,6 +204,7 @@ class _Year:
             if mine["alive"]:
                 status = "at_work" if terms["employed"] else "dependant" if mine["dependant"] else "regional"
                 status = "continues" if status == "regional" and terms["continues"] else status
+                status = "medical_aid" if status == "regional" and not self.state["health_premium"] else status
                 source = self._source("health_premium", self.choices.row_of(person.member.role))
                 words = Figure.of("status", _text(f"statuses.{status}"), Unit.WORDS, source)
                 parts.append(Line(label=self._label("status", person), figure=words))

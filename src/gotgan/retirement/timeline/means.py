@@ -4,11 +4,11 @@ import re
 
 import numpy as np
 
-from gotgan.household.model import Property
-from gotgan.household.timeline.holdings import Held, Holdings
-from gotgan.law import InForce, basic_pension, gifts, health, livelihood, premiums
+from gotgan.base.figures import Unit
+from gotgan.household.model import Household, Property
+from gotgan.household.timeline.holdings import Held
+from gotgan.law import InForce, basic_pension, gifts, health, premiums
 from gotgan.law.property import whole_years
-from gotgan.retirement.engine import markets
 from gotgan.retirement.engine.layout import Terms
 from gotgan.retirement.inputs.situation import Situation
 
@@ -25,17 +25,6 @@ def lay_out(situation: Situation, terms: Terms, prices: np.ndarray) -> None:
         return
     _imputed_income(situation, terms, prices)
     _premium_reliefs(situation, terms, prices)
-    if household.claims_livelihood_benefit:
-        _livelihood(situation, terms, prices)
-    if share := household.plan.korean_stock_share:
-        mix = situation.uncertainty.mix
-        terms["korean_dividends"] = share * mix.stocks * markets.TAXED_YIELDS.stocks / mix.of(markets.TAXED_YIELDS)
-        years = tuple(situation.calendar.law_years[: len(terms)])
-        terms["gross_up"] = situation.trace.worked_out("income_tax", _gross_ups, years)
-
-
-def _gross_ups(law: InForce, years: tuple[int, ...]) -> list[float]:
-    return [law.in_year(year)["tax.gross_up"] for year in years]
 
 
 def _policies(situation: Situation, terms: Terms, prices: np.ndarray) -> None:
@@ -85,13 +74,20 @@ def counted_in_full(
     stated, calendar = stated_in_full(situation, held), situation.calendar
     if held.kind != "vehicle":
         return np.full(len(prices), held.official * _is_a_membership(held.kind, held.name, stated))
-    elapsed = calendar.first_month_of[: len(prices)] / 12
-    worth, age = held.official * CAR_KEEPS**elapsed, elapsed
+    worth, age = assessed_car(situation, held, len(prices)), calendar.first_month_of[: len(prices)] / 12
     if held.bought_on:
-        age = elapsed - calendar.months_until(held.bought_on) / 12
+        age = age - calendar.months_until(held.bought_on) / 12
     counts = (worth >= least_car) & (age < situation.trace.law("recognised_income")["basic_pension.old_car_years"])
     counted: np.ndarray = worth / prices * counts * (stated is not False if lorries else _is_a_car(held.name, stated))
+    if counted.any():
+        situation.choices.assume("properties", "car_falls", share=(1 - CAR_KEEPS, Unit.RATE))
     return counted
+
+
+def assessed_car(situation: Situation, held: Held, years: int) -> np.ndarray:
+    """In each year's won."""
+    worth: np.ndarray = held.official * CAR_KEEPS ** (situation.calendar.first_month_of[:years] / 12)
+    return worth
 
 
 def _imputed_income(situation: Situation, terms: Terms, prices: np.ndarray) -> None:
@@ -117,11 +113,22 @@ def _premium_reliefs(situation: Situation, terms: Terms, prices: np.ndarray) -> 
             mine = terms[person.part]
             is_small = mine["business"] * prices <= law["health.dependant_unregistered_limit"]
             mine["spared_business"] = mine["business"] * is_small
-    if household.region == "rural":
+    if is_rural(household):
         business = sum(terms[it.part]["business"] + terms[it.part]["insured_rent"] for it in people) * prices
-        farmer = bool(household.registered_farmer)
+        farmer = any(it.member.registered_farmer for it in people)
         terms["rural_relief"] = [premiums.rural_relief(law, it, farmer=farmer) for it in business.tolist()]
         terms["most_relief"] = law["health.most_relief"]
+        if farmer:
+            terms["farmer_share"], terms["farmer_in_full_to"], terms["farmer_none_from"] = premiums.farmers_terms(law)
+
+
+def is_rural(household: Household) -> bool:
+    """As 건강보험 has it, which is wider than the `region` of 기초연금."""
+    return household.region == "rural" if household.in_township is None else household.in_township
+
+
+def is_a_lone_woman(situation: Situation) -> bool:
+    return len(situation.people) == 1 and situation.own.member.sex == "female"
 
 
 def elderly_relief(situation: Situation, terms: Terms, prices: np.ndarray) -> None:
@@ -134,45 +141,14 @@ def elderly_relief(situation: Situation, terms: Terms, prices: np.ndarray) -> No
         terms["relief_limit_fixed"], terms["most_relief"] = relief_limit(law), law["health.most_relief"]
         for person in people:
             years = zip(person.ages.tolist(), bases.tolist(), strict=False)
-            terms[person.part]["elderly_relief"] = [premiums.elderly_relief(law, (age,), 0, it) for age, it in years]
+            terms[person.part]["elderly_relief"] = [
+                premiums.elderly_relief(law, age, 0, base, lone_woman=is_a_lone_woman(situation)) for age, base in years
+            ]
 
 
 def relief_limit(law: InForce) -> float:
     """The most income in a year with which an elderly household has any."""
     return float(max(row[1] for row in law["health.elderly_relief"]))
-
-
-def _livelihood(situation: Situation, terms: Terms, prices: np.ndarray) -> None:
-    """From the age of 기초연금, since anyone younger must take work for it."""
-    household, law, calendar = situation.facts.household, situation.trace.law("other_income"), situation.calendar
-    area = household.livelihood_area or ("metropolitan" if household.region in (None, "large_city") else "elsewhere")
-    situation.choices.assume("claims_livelihood_benefit", "livelihood_claimed")
-    for person in situation.people:
-        mine = terms[person.part]
-        mine["livelihood_age"] = person.ages[: len(terms)] >= law["basic_pension.start_age"]
-        years = zip(((mine["wage"] + mine["business"]) / 12 * prices).tolist(), person.ages.tolist(), strict=False)
-        mine["livelihood_earnings"] = [livelihood.counted_earnings(law, *it) for it in years] / prices
-    terms["livelihood_alone"], terms["livelihood_couple"] = (
-        livelihood.standard(law, couple=it) for it in (False, True)
-    )
-    terms["livelihood_home_pension"] = law["livelihood.home_pension_share"]
-    given = gifts_counted(situation, len(terms))
-    for span, held in situation.spans:
-        least = law["livelihood.cheap_car"]
-        cars = [counted_in_full(situation, it, least, prices, lorries=True) for it in held.of_kind("vehicle")]
-        for year in range(span.start, min(span.stop, len(terms))):
-            level, owed = calendar.law_prices[year], terms["debt_fixed"][year]
-            means = _means(held, level, given[year], sum(it[year] for it in cars))._replace(debts=owed)
-            test = livelihood.property_test(law, means, area)
-            terms["livelihood_property"][year] = test.income / level
-            terms["livelihood_free"][year] = test.free_savings / level
-            terms["livelihood_yield"][year] = test.savings_yield
-
-
-def _means(held: Holdings, prices: float, given: float, cars: float) -> livelihood.Means:
-    home = held.home.official if held.home else 0
-    rest = sum(it.official for it in held.properties if it.kind not in ("lease_deposit", "vehicle")) - home
-    return livelihood.Means(home * prices, held.lease_deposit * prices, (rest + given) * prices, cars * prices)
 
 
 def gifts_counted(situation: Situation, years: int) -> np.ndarray:

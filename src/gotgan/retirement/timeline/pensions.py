@@ -7,7 +7,7 @@ from dateutil.relativedelta import relativedelta
 
 from gotgan.base.figures import Unit
 from gotgan.base.validation import MAX_WON
-from gotgan.household.model import OtherPension
+from gotgan.household.model import OtherPension, age_on
 from gotgan.law import InForce, national_pension, occupational, pension_options, remembered, tax
 from gotgan.law.national_pension import Entitlement
 from gotgan.law.scales import row_from
@@ -272,10 +272,8 @@ def _once_bereaved(situation: Situation, person: Person, other: Person, terms: T
         due = _survivor_pensions(law, other.pension, drawn, tuple(still_to_come.tolist()), tuple(drawing.tolist()))
         due = 12 * due * (1 - situation["pension_cut"])
         opening[person.part]["survivor_due"], mine["survivor_next"] = due[0], due[1:]
-        young = person.ages[: len(terms)] < person.normal_age - law["national_pension.survivor_suspended_years"]
-        mine["survivor_paid"] = ~(
-            young & (situation.tested_income(person)[: len(terms)] > law["national_pension.a_value"])
-        )
+        suspended = _survivor_suspended(situation, person, law, len(terms))
+        mine["survivor_years"] = np.where(suspended, law["national_pension.survivor_first_years"], len(terms) + 1)
     has_own = mine["occupational"] > mine["split"]
     for stream in other.member.other_pensions or ():
         if stream.kind == "occupational":
@@ -291,6 +289,18 @@ def _once_bereaved(situation: Situation, person: Person, other: Person, terms: T
             mine["occupational_survivor"] += (
                 12 * _terms_of(situation, other, stream, law)[1] * np.where(has_own, beside, alone)
             )
+
+
+def _survivor_suspended(situation: Situation, person: Person, law: InForce, years: int) -> np.ndarray:
+    """After its first years: while young and in gainful work, unless disabled or keeping a child."""
+    young = person.ages[:years] < person.normal_age - law["national_pension.survivor_suspended_years"]
+    suspended: np.ndarray = young & (situation.tested_income(person)[:years] > law["national_pension.a_value"])
+    if suspended.any():
+        children, last_age = situation.facts.household.children or (), law["national_pension.survivor_child_age"]
+        suspended &= not (person.member.disabled or any(it.disabled for it in children))
+        for born in (it.birth_date for it in children if it.birth_date):
+            suspended &= np.arange(years) + age_on(born, situation.facts.on) >= last_age
+    return suspended
 
 
 @remembered

@@ -10,6 +10,7 @@ from gotgan.retirement.engine.layout import Terms
 from gotgan.retirement.inputs.facts import UNRECKONED
 from gotgan.retirement.inputs.people import Person
 from gotgan.retirement.inputs.situation import Situation, premiums_ended_by_retirement
+from gotgan.retirement.timeline import subsidies
 
 LEAST_LIVING_COST = 800_000  # a month: about what 생계급여 guarantees one person
 
@@ -36,7 +37,9 @@ def _pay(situation: Situation, person: Person, terms: Terms) -> None:
     mine["earnings"] = wage + business
     if not facts.household.plan.law:
         return
-    mine["earnings"], insured = _take_home(situation, person, wage, business)
+    subsidy, continued = situation.subsidies[person.role] = subsidies.by_year(situation, person, years)
+    mine["earnings"], insured = _take_home(situation, person, wage, business, subsidy)
+    mine["personal_cost"] -= continued
     mine["employed"] = np.maximum(mine["employed"], insured)
 
     law, employed = situation.trace.law("health_premium"), mine["employed"]
@@ -49,7 +52,9 @@ def _pay(situation: Situation, person: Person, terms: Terms) -> None:
             terms["continued_premium"][kept] += starts * _continued(law, pay, premiums.Income()).on_income
 
 
-def _take_home(situation: Situation, person: Person, wage: np.ndarray, business: np.ndarray) -> np.ndarray:
+def _take_home(
+    situation: Situation, person: Person, wage: np.ndarray, business: np.ndarray, subsidy: np.ndarray
+) -> np.ndarray:
     """[take-home pay, whether a job insures this person][year]."""
     paid = np.zeros((2, len(wage)))
     if last := int(np.flatnonzero(wage + business).max(initial=-1)) + 1:
@@ -63,6 +68,7 @@ def _take_home(situation: Situation, person: Person, wage: np.ndarray, business:
             _supported(situation, person, last),
             tuple(wage[:last].tolist()),
             tuple(business[:last].tolist()),
+            tuple(subsidy[:last].tolist()),
         )
     return paid
 
@@ -92,10 +98,11 @@ def _payslips(
     supported: range,
     wages: Years,
     profits: Years,
+    subsidised: Years,
 ) -> np.ndarray:
     """Without a job's insurance, the health premium is the household's regional one, which the kernel charges."""
     paid = np.zeros((2, len(wages)))
-    for year, (wage, profit) in enumerate(zip(wages, profits, strict=True)):
+    for year, (wage, profit, subsidy) in enumerate(zip(wages, profits, subsidised, strict=True)):
         if not wage + profit:
             continue
         prices, since = calendar.law_prices[year], calendar.law_years[year] - calendar.on.year
@@ -108,17 +115,21 @@ def _payslips(
             slip = payroll.take_home(then, wage * prices, now._replace(work=job))
             net = slip.net + (0 if insured else slip.insurances)
         if profit:
-            net += profit * prices - _due_on_profit(then, now, wage * prices, profit * prices, insured=insured)
+            due = _due_on_profit(then, now, wage * prices, profit * prices, subsidy * prices, insured=insured)
+            net += profit * prices - due
         paid[:, year] = net / prices, insured
     return paid
 
 
-def _due_on_profit(law: InForce, earner: payroll.Earner, wage: float, profit: float, *, insured: bool) -> float:
-    """The tax that it adds above any wage, and 국민연금 where no job pays that."""
+def _due_on_profit(
+    law: InForce, earner: payroll.Earner, wage: float, profit: float, subsidy: float, *, insured: bool
+) -> float:
+    """The tax that it adds above any wage, and 국민연금 where no job pays that. A subsidy is not deducted."""
     owner, below = earner._replace(work="self_employed"), wage - payroll.wage_deduction(law, wage)
-    with_it, without = (payroll.take_home(law, income, owner) for income in (below + profit, below))
+    with_it = payroll.take_home(law, below + profit, owner, payroll.Claims(other_deductions=-subsidy))
+    without = payroll.take_home(law, below, owner)
     added = with_it.income_tax + with_it.local_tax - without.income_tax - without.local_tax
-    return added + (0 if insured else 12 * with_it.monthly.pension)
+    return added + (0 if insured else 12 * with_it.monthly.pension - subsidy)
 
 
 def _due_on_takings(situation: Situation, person: Person) -> float:
@@ -126,7 +137,8 @@ def _due_on_takings(situation: Situation, person: Person) -> float:
     if not (person.self_employed and person.gross and situation.facts.household.plan.law):
         return 0
     earner = _earner(situation, person)._replace(age=person.age)
-    return _due_on_profit(situation.facts.law, earner, 0, 12 * person.gross, insured=False)
+    subsidy = float(situation.subsidies[person.role][0][0])
+    return _due_on_profit(situation.facts.law, earner, 0, 12 * person.gross, subsidy, insured=False)
 
 
 def _budget(situation: Situation, terms: Terms) -> None:

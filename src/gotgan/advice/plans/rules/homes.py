@@ -55,11 +55,11 @@ def start_home_pension(case: Case, person: Person) -> Iterator[Step]:
         if age > own.age + DECIDE_AHEAD_MONTHS // 12:
             return
         changes = Changes(housing_pension=True, housing_pension_age=age)
-        if (pledged := _project(case, changes)) and (pledge := pledged.situation.life.pledge):
+        if (pledged := _project(case, changes)) and pledged.situation.life.pledge:
             yield case.step(
                 "START_HOME_PENSION",
                 opens=case.birthday(own, age),
-                won=pledge.monthly,
+                won=pledged.home_pension,
                 won_kind=WonKind.A_MONTH,
                 changes=changes,
                 values={"age": (age, Unit.AGE)},

@@ -62,7 +62,7 @@ class HomePension(Event):
             life.refuse(
                 "owes_too_much", owed=(owed / life.prices, Unit.WON), most=(quote.most_cleared / life.prices, Unit.WON)
             )
-        monthly = quote.monthly / life.prices
+        monthly, more = quote.monthly / life.prices, 0.0
         if self.monthly is not None:
             quoted_on = life.opening.home or home
             kept = home.market / (quoted_on.market or home.market) * (1 - (owed + drawn) / (quote.limit or 1))
@@ -70,7 +70,8 @@ class HomePension(Event):
             if kept != 1:
                 life.assume("quote_scaled", _QUOTE, share=(round(kept, 3), Unit.RATE))
         else:
-            _note_doubts(life, home, younger, owed + drawn, monthly)
+            _note_doubts(life, home, younger, owed + drawn)
+            more = _if_preferential(life, home, younger, owed + drawn, monthly)
         for debt in loans:
             life.swap(debt, debt.scaled(life.now.year, 0))
         if owed:
@@ -81,7 +82,7 @@ class HomePension(Event):
                 paid=(monthly, Unit.WON_PER_MONTH),
             )
         life.receive(self.lump_sum or 0)
-        return life.pledge_home(monthly, (owed + drawn) / life.prices, home._replace(deposit_fixed=0))
+        return life.pledge_home(monthly, (owed + drawn) / life.prices, home._replace(deposit_fixed=0), more)
 
     def _go_on(self, life: "Life", age_then: int) -> None:
         monthly = self.monthly
@@ -101,21 +102,33 @@ def _dwelling(life: "Life", home: "Held") -> home_pension.Dwelling:
     return _known_dwelling(life, home) or "general"
 
 
-def _note_doubts(life: "Life", home: "Held", younger: int, taken: float, monthly: float) -> None:
+def _note_doubts(life: "Life", home: "Held", younger: int, taken: float) -> None:
     """Where the table may not give the amount, a quote would."""
     law, value, dwelling = life.law, home.market * life.prices, _dwelling(life, home)
 
     def paid(age: int, kind: home_pension.Dwelling) -> tuple[float, Unit]:
         return round(home_pension.quote(law, age, value, taken, kind).monthly / life.prices, -3), Unit.WON_PER_MONTH
 
-    first, last = home_pension.ages_published(law, dwelling)
-    if younger > last:
-        life.assume("past_the_table", _QUOTE, age=(last, Unit.AGE))
-    elif younger < first:
-        shown = {"age": (first, Unit.AGE), "paid": paid(younger, dwelling), "most": paid(first, dwelling)}
-        life.assume("under_the_table", _QUOTE, ask=True, **shown)
+    listed = home_pension.next_age_published(law, younger, dwelling)
+    if listed is None:
+        life.assume("past_the_table", _QUOTE)
+    elif listed > younger:
+        shown = {"age": (listed, Unit.AGE), "paid": paid(younger, dwelling), "most": paid(listed, dwelling)}
+        life.assume("not_in_the_table", _QUOTE, ask=True, **shown)
     if home.key >= 0 and not _known_dwelling(life, home):
         life.assume("ordinary_home", f"properties[{home.key}].dwelling", ask=True, paid=paid(younger, "officetel"))
-    of_age = max(map(life.age, life.people)) >= law["basic_pension.start_age"]
-    if of_age and len(life.held.of_kind("housing")) == 1 and (rise := home_pension.preferential_rise(law, value)):
-        life.assume("preferential", _QUOTE, ask=True, most=(round(monthly * (1 + rise), -3), Unit.WON_PER_MONTH))
+
+
+def _if_preferential(life: "Life", home: "Held", younger: int, taken: float, monthly: float) -> float:
+    """What 우대형 adds a month, on the paths that draw 기초연금 in this year."""
+    law, value, dwelling = life.law, home.market * life.prices, _dwelling(life, home)
+    if not life.lawful or max(map(life.age, life.people)) < law["basic_pension.start_age"]:
+        return 0
+    if len(life.held.of_kind("housing")) > 1 or not home_pension.may_be_preferential(law, value):
+        return 0
+    paid = home_pension.quote(law, younger, value, taken, dwelling, preferential=True).monthly / life.prices
+    if paid > monthly:
+        life.assume("preferential", _QUOTE, paid=(round(paid, -3), Unit.WON_PER_MONTH))
+    else:
+        life.assume("preferential_unknown", _QUOTE, ask=True)
+    return paid - monthly

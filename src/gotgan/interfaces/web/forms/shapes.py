@@ -23,10 +23,11 @@ _HIGHEST_RATE = 0.99
 # By model: what few households have to say, or say only when the plan asks.
 _RARE = {
     "Household": "married_on relatives_homes "
-    "shares_health_bill registered_farmer childs_home_value claims_livelihood_benefit "
-    "livelihood_area",
-    "Member": "monthly_umbrella_payment business_registered disabled",
-    "NationalPension": "deferred_share military_months discharged_on",
+    "shares_health_bill in_township childs_home_value claims_livelihood_benefit "
+    "claims_housing_benefit claims_medical_aid livelihood_area",
+    "Member": "monthly_umbrella_payment business_registered registered_farmer disabled",
+    "NationalPension": "deferred_share military_months discharged_on subsidised_months_left",
+    "OtherPension": "income_line",
     "Severance": "monthly_ordinary_wage executive",
     "Property": "regulated_when_bought expenses acquired_by givers_price givers_bought_on gift_tax_paid years_farmed "
     "idle second_home_relief rent_capped registered_rental registered_on registered_until deductible_costs "
