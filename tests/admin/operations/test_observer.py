@@ -9,6 +9,7 @@ from gotgan.app.admin import directory
 from gotgan.interfaces.api.server import create_api
 from testbed.callers import bearer, client_of, new_key
 from testbed.households import document
+from testbed.plans import CLEANER
 
 
 def test_every_line_of_a_request_has_its_trace_id_and_nothing_personal(app, logged):
@@ -64,3 +65,12 @@ def test_a_librarys_complaint_is_logged_in_our_form_without_its_words():
     script += "logging.getLogger('neo4j.io').error('lost %s', 'HONG-7')"
     line = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr
     assert json.loads(line)["library"] == "neo4j.io" and "HONG" not in line
+
+
+def test_the_log_does_not_say_what_a_customer_was_advised(app, logged):
+    client = client_of(app)
+    client.post("/api/customers", json=CLEANER)
+    action = client.post("/api/customers/1/plan").json()["actions"][0]["id"]
+    assert client.put(f"/api/customers/1/plan/actions/{action}", json={"status": "accepted"}).status_code == 200
+    lines = logged()
+    assert (lines[-1]["customer_id"], action in str(lines)) == ("1", False)

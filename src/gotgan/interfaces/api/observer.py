@@ -25,6 +25,7 @@ _text = Catalog(__file__)
 SHARED_METRICS = "PROMETHEUS_MULTIPROC_DIR"  # names the folder through which several workers add up their counts
 
 _HUNG_UP = 499  # as nginx logs it
+_LOGGED_IDS = ("customer_id", "run_id", "source_id", "confirmation_id")  # an action's id says what a customer was told
 _TRACE_ID = re.compile(r"[!-~]{1,128}")
 
 _registry = CollectorRegistry()
@@ -104,6 +105,7 @@ def _record(scope: Scope, status: int, seconds: float) -> None:
     _seconds.labels(method, route).observe(seconds)
     if route not in PUBLIC:  # probes would drown the rest
         caller = scope.get("state", {}).get("caller")
-        ids = {name: it for name, it in scope.get("path_params", {}).items() if name.endswith("_id") and status < 400}
+        named = scope.get("path_params", {}).items() if status < 400 else ()
+        ids = {name: it for name, it in named if name in _LOGGED_IDS}
         outcome = {"status": status, "ms": round(seconds * 1000, 1), "caller": caller and caller.credential_id}
         log.info("request", method=method, route=route, **ids, **outcome)

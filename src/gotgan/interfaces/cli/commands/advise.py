@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from gotgan.base.errors import BadInput
+from gotgan.base.errors import BadInput, Problem
 from gotgan.base.messages import Catalog, Text
 from gotgan.interfaces.cli import asking, terminal
 from gotgan.interfaces.cli.importing import CustomerOption, PasswordOption, SpouseOption
@@ -44,6 +44,8 @@ def command(
     paths = [EXAMPLE] * example + (files or [])
     if not (paths or spouse or customer is not None):
         raise BadInput(_text("nothing_to_read"))
+    if prefill and prefill.exists():
+        raise BadInput(Problem(_text("form_exists"), file=str(prefill)))
     with terminal.open_app() as app:
         imported = import_paths(app, paths, spouse or (), customer, password) if paths or spouse else None
         if imported and not as_json:

@@ -69,7 +69,7 @@ def event_controls(kind: type[Event]) -> tuple[Control, ...]:
             group=words("who_and_when") if slot.common else None,
             choices=slot.choices,
             names=slot.names,
-            help=_known(f"help.{kind.__name__}_{slot.name}", f"help.event_{slot.name}"),
+            help=_known(f"help.{kind.__name__}_{slot.name}"),
         )
         for slot in sorted(kind.slots(), key=lambda it: it.common)
     )

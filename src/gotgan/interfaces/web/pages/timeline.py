@@ -88,15 +88,9 @@ def _controls(desk: Workspace, kind: type[Event]) -> list[Control]:
     for control in event_controls(kind):
         if control.name == "name":
             needed = kind is KINDS["borrow"]  # by which a later event repays it
-            controls.append(replace(control, group=None, label=words("event.name"), help=None, required=needed))
+            controls.append(replace(control, group=None, label=words("event.name"), required=needed))
         elif control.name != "who" or desk.study.spouse_age is not None:
-            controls.append(
-                replace(
-                    control,
-                    group=control.group and groups.get(control.name),
-                    help=None if control.group else control.help,
-                )
-            )
+            controls.append(replace(control, group=control.group and groups.get(control.name)))
     return controls
 
 
