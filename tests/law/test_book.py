@@ -121,11 +121,11 @@ def test_only_amounts_are_indexed():
 
 
 def test_a_later_year_has_what_is_enacted_for_it_in_its_own_won():
-    later = NOW.in_year(2030, inflation=0.02, wage_growth=0.03)
+    later = NOW.in_year(2030, inflation=0.02)
     assert later["national_pension.contribution_rate"] == 0.115
     assert later[STANDARD] == pytest.approx(349_700 * 1.02**4)
-    assert later["national_pension.a_value"] == pytest.approx(3_193_511 * 1.03**4)
-    assert later["employment.minimum_wage"] == pytest.approx(10_700 * 1.03**3)  # its last value is for 2027
+    assert later["national_pension.a_value"] == pytest.approx(3_193_511 * 1.02**4)
+    assert later["employment.minimum_wage"] == pytest.approx(10_700 * 1.02**3)  # its last value is for 2027
     assert later["tax.basic_deduction"] == 1_500_000
 
 

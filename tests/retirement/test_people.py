@@ -282,3 +282,39 @@ def test_a_spouse_is_the_earners_dependant_between_leaving_work_and_drawing_a_pe
     assert take_home(60, 65) == take_home(58, 65)
     # A deduction of 1.5M at 15%, with the local tenth.
     assert take_home(60, 65) - take_home(60, 60) == pytest.approx(247_500, abs=100)
+
+
+def official(age, leaves, served=None, **stream):
+    pension = {"name": "공무원연금", "kind": "occupational", "monthly": 3 * M} | stream
+    return worker(age, 6 * M, retirement_age=leaves, other_pensions=[pension], severance={"service_years": served})
+
+
+def starts(result):
+    return next(it.age for it in result.years if it.other_income)
+
+
+@pytest.mark.parametrize(("served", "is_asked"), [(None, True), (33, True), (25, False)])
+def test_an_official_who_may_have_been_appointed_by_1995_is_asked_for_the_start_age(served, is_asked):
+    result = lived(official(53, 60, served))
+    assert (starts(result), "members[0].other_pensions" in asked(result)) == (65, is_asked)
+
+
+def test_a_start_age_that_is_the_laws_moves_with_the_year_of_leaving():
+    by_law, by_older_rules = official(57, 60, 25, start_age=63), official(57, 60, 35, start_age=60)  # in 2029
+    assert [starts(lived(by_law, changes={"retirement_age": it})) for it in (57, 60, 61)] == [62, 63, 64]
+    assert [starts(lived(by_older_rules, changes={"retirement_age": it})) for it in (57, 61)] == [60, 61]
+
+
+def test_an_occupational_pension_beside_a_job_is_asked_about_unless_it_is_dated():
+    assert "members[0].other_pensions" in asked(lived(official(57, 60)))
+    assert "members[0].other_pensions" not in asked(lived(official(57, 60, start_age=56)))
+
+
+def test_the_military_income_line_is_asked_for_and_then_used():
+    def result(**stream):
+        return lived(official(55, 60, scheme="military", **stream))
+
+    assert asked(result())["members[0].other_pensions"] == ["공무원연금", 4_500_000]
+    # 72M less 13.35M of deduction is 4,887,500 a month.
+    assert monthly(result(income_line=4_700_000), "other_income", 56) == 3 * M - 18_750
+    assert "members[0].other_pensions" not in asked(result(income_line=4_700_000))

@@ -86,9 +86,9 @@ class Law:
     def _on(self, day: date) -> "InForce":
         return InForce(_Values(self, day, day, None))
 
-    def _ahead(self, today: date, year: int, inflation: float, wage_growth: float) -> "InForce":
+    def _ahead(self, today: date, year: int, inflation: float) -> "InForce":
         day = today if year == today.year else date(year, 7, 1)
-        return InForce(_Values(self, day, today, {"prices": inflation, "wages": wage_growth}))
+        return InForce(_Values(self, day, today, {"prices": inflation, "wages": inflation}))
 
     def __reduce__(self) -> tuple[type[Self], tuple[dict[str, Parameter]]]:
         return type(self), (dict(self.parameters),)
@@ -155,10 +155,9 @@ class InForce:
         """Another day's law, as it is written, in the same trace."""
         return InForce(self.law.on(day)._values, self._traces)
 
-    def in_year(self, year: int, inflation: float = 0, wage_growth: float | None = None) -> "InForce":
+    def in_year(self, year: int, inflation: float = 0) -> "InForce":
         """What is enacted for that year, in its won: an indexed amount grows from today, and the rest stand still."""
-        growth = inflation if wage_growth is None else wage_growth
-        return InForce(self.law.ahead(self._values.today, year, inflation, growth)._values, self._traces)
+        return InForce(self.law.ahead(self._values.today, year, inflation)._values, self._traces)
 
     def recording(self) -> "InForce":
         """The same law with a trace of its own. What it reads, in any year, also reaches the traces above it."""

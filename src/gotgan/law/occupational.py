@@ -6,6 +6,7 @@ from gotgan.law.book import InForce
 from gotgan.law.scales import floor10, row_from, tiered
 
 Scheme = Literal["civil_service", "private_school", "military"]
+YOUNGEST = 18  # on being appointed
 
 
 def start_age(

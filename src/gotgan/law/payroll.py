@@ -15,6 +15,7 @@ class Earner(NamedTuple):
     age: int = 40
     dependants: int = 0  # other than children, such as a spouse with no income
     child_ages: Sequence[int] = ()
+    stayed_on: bool = False  # in a job since before the last age for joining 고용보험
 
 
 EMPLOYEE = Earner()
@@ -92,7 +93,7 @@ def insurances(law: InForce, monthly_pay: float, earner: Earner = EMPLOYEE) -> I
     elif earner.age < law["national_pension.contribution_age"]:
         pension = insured_income(law, monthly_pay) * law["national_pension.contribution_rate"]
         pension *= 1 if alone else law["national_pension.employee_share"]
-    if earner.work == "employee" and earner.age < law["employment.last_age"]:
+    if earner.work == "employee" and (earner.stayed_on or earner.age < law["employment.last_age"]):
         employment = monthly_pay * law["employment.rate"]
     share = 1 if alone else law["health.employee_share"]
     health = floor10(min(max(monthly_pay * law["health.rate"], law["health.floor"]) * share, law["health.ceiling"]))

@@ -109,6 +109,9 @@ pension-income-tax:
     expect: {total_won: 1_546_600}
 
 take-home-pay:
+  - case: Someone who stays on past 65 still pays for employment insurance
+    given: {yearly_pay: 36_000_000, age: 66, stayed_on: true}
+    expect: {employment_premium_won: 27_000, pension_won: 0}
   - case: Cards earn 15% of what passes a quarter of the pay
     working: 1.8M × 16.5% more than the 40,549,590 with no claim
     given: {yearly_pay: 48_000_000, credit_card_spending: 24_000_000}
@@ -259,3 +262,11 @@ financial-income-tax:
     working: (188.8M × 38% − 19.94M − 19.56M − 8.8M + 2.8M) × 1.1, with a gross-up of 11%
     given: {financial_income: 100_000_000, of_which_high_dividends: 100_000_000, other_comprehensive_income: 101_500_000, on: 2030-01-01}
     expect: {total_won: 28_868_400}
+
+occupational-start-age:
+  - case: Someone who leaves at 60 in 2027 may have been appointed by 1995
+    given: {retired_in: 2027}
+    expect: {start_age: 63, may_be_earlier: true}
+  - case: Not after only 25 years
+    given: {retired_in: 2027, years: 25}
+    expect: {start_age: 63, may_be_earlier: false}

@@ -7,7 +7,17 @@ from pydantic import Field
 from gotgan.base.validation import Age, Day, Flag, Rate, Whole, Won
 from gotgan.law import life_table, national_pension, occupational, pension_options
 from gotgan.law.book import InForce
-from gotgan.law.calculators.registry import Amounts, Fields, Months, Year, Years, calculator, exactly, refuse
+from gotgan.law.calculators.registry import (
+    Amounts,
+    Fields,
+    Months,
+    Year,
+    Years,
+    a_point_more,
+    calculator,
+    exactly,
+    refuse,
+)
 from gotgan.law.scales import floor10
 
 Record = Annotated[Whole, Field(ge=1, le=60)]
@@ -73,7 +83,7 @@ class Refund(Amounts):
         return ("result", "short" if self.short_by_months else "enough")
 
 
-@calculator("pension-refund")
+@calculator("pension-refund", interest_rate=lambda law, _: a_point_more(law["national_pension.refund_rate"]))
 def _pension_refund(law: InForce, asked: RefundFields) -> Refund:
     paid, rate = asked.contributions_paid, None if asked.interest_rate is None else exactly(asked.interest_rate)
     due = pension_options.refund_with_interest(law, paid, asked.months, asked.months_since_last_payment, rate)
@@ -163,9 +173,10 @@ class StartFields(Fields):
 
 class StartAge(Amounts):
     start_age: int | None
+    may_be_earlier: bool = Field(description="For someone appointed by 1995, as is not ruled out")
 
     def wording(self) -> tuple[str, ...]:
-        return ("unknown",) if self.start_age is None else ("result",)
+        return ("unknown",) if self.start_age is None else ("result", *["without_appointed_in"] * self.may_be_earlier)
 
 
 @calculator("occupational-start-age")
@@ -173,7 +184,9 @@ def _occupational_start_age(law: InForce, asked: StartFields) -> StartAge:
     if asked.years is not None and not occupational.has_served_enough(law, asked.scheme, asked.years):
         refuse("years", "too_little_service")
     age = occupational.start_age(law, asked.scheme, asked.retired_in, asked.age_at_retirement, asked.appointed_in)
-    return StartAge(start_age=age)
+    earliest = asked.appointed_in or asked.retired_in - (asked.years or asked.age_at_retirement - occupational.YOUNGEST)
+    is_early = earliest < law["occupational.start_age_appointed_from"]
+    return StartAge(start_age=age, may_be_earlier=bool(is_early and age and age > asked.age_at_retirement))
 
 
 class OccupationalFields(Fields):
@@ -195,7 +208,12 @@ class OccupationalPension(Amounts):
         return ("result", *["withheld"] * bool(self.withheld_won), "survivor")
 
 
-@calculator("occupational-pension")
+def _a_higher_line(law: InForce, asked: OccupationalFields) -> int | None:
+    """The military one is only estimated."""
+    return law["occupational.military_income_line"] * 11 // 10 if asked.scheme == "military" else None
+
+
+@calculator("occupational-pension", income_line=_a_higher_line)
 def _occupational_pension(law: InForce, asked: OccupationalFields) -> OccupationalPension:
     scheme, pension = asked.scheme, exactly(asked.monthly_pension)
     if asked.months_early:

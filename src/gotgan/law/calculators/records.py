@@ -7,7 +7,7 @@ from pydantic import Field
 from gotgan.base.validation import Flag, Rate, Won
 from gotgan.law import payroll, pension_options
 from gotgan.law.book import InForce
-from gotgan.law.calculators.registry import Amounts, Fields, Months, Year, calculator, exactly, refuse
+from gotgan.law.calculators.registry import Amounts, Fields, Months, Year, a_point_more, calculator, exactly, refuse
 from gotgan.law.scales import floor10
 
 
@@ -76,7 +76,7 @@ class MonthsBought(Amounts):
         return ("result", *["interest"] * bool(self.interest_won))
 
 
-@calculator("back-payment")
+@calculator("back-payment", interest_rate=lambda law, _: a_point_more(law["national_pension.instalment_rate"]))
 def _back_payment(law: InForce, asked: BackPaymentFields) -> MonthsBought:
     if asked.months > law["national_pension.back_payment_months"]:
         refuse("months", "too_many_months", most=law.figure("national_pension.back_payment_months").text)

@@ -109,5 +109,9 @@ def exactly(number: float) -> Any:
     return Fraction(str(number))
 
 
+def a_point_more(rate: float) -> float:
+    return round(float(rate) + 0.01, 6)
+
+
 def refuse(field: str, reason: str, **arguments: Text | str | int) -> NoReturn:
     raise BadInput(Problem(say.text(f"refused.{reason}", **arguments), Text.verbatim(field)))

@@ -20,6 +20,7 @@ class PayFields(Fields):
     age: Age = 40
     dependants: Count = 0
     ages_of_children: tuple[Age, ...] = ()
+    stayed_on: Flag | None = None
     credit_card_spending: Won | None = None
     debit_and_cash_spending: Won | None = None
     medical_costs: Won | None = None
@@ -45,13 +46,17 @@ class TakeHome(Amounts):
     care_premium_won: int
     employment_premium_won: int
     tax_won: int
+    is_regional: bool = Field(description="The premiums are then those on this income alone, before any subsidy")
+
+    def wording(self) -> tuple[str, ...]:
+        return ("result", *["regional"] * self.is_regional)
 
 
 def _half_the_pay(_: InForce, asked: PayFields) -> int | None:
     return None if any(asked.claims()) else asked.yearly_pay // 2
 
 
-@calculator("take-home-pay", credit_card_spending=_half_the_pay)
+@calculator("take-home-pay", credit_card_spending=_half_the_pay, stayed_on=True)
 def _take_home(law: InForce, asked: PayFields) -> TakeHome:
     if (free := 12 * asked.tax_free_monthly) > asked.yearly_pay:
         refuse("tax_free_monthly", "more_than_the_pay")
@@ -59,7 +64,7 @@ def _take_home(law: InForce, asked: PayFields) -> TakeHome:
         refuse("work", "claims_of_employees")
     if asked.work != "self_employed" and asked.into_yellow_umbrella:
         refuse("into_yellow_umbrella", "only_for_a_business")
-    earner = payroll.Earner(asked.work, asked.age, asked.dependants, asked.ages_of_children)
+    earner = payroll.Earner(asked.work, asked.age, asked.dependants, asked.ages_of_children, bool(asked.stayed_on))
     paid = payroll.take_home(law, exactly(asked.yearly_pay - free), earner, asked.claims())
     return TakeHome(
         monthly_won=round((paid.net + free) / 12),
@@ -69,6 +74,7 @@ def _take_home(law: InForce, asked: PayFields) -> TakeHome:
         care_premium_won=paid.monthly.care,
         employment_premium_won=paid.monthly.employment,
         tax_won=round((paid.income_tax + paid.local_tax) / 12),
+        is_regional=asked.work == "self_employed",
     )
 
 

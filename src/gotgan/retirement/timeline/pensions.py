@@ -12,13 +12,15 @@ from gotgan.law import InForce, national_pension, occupational, pension_options,
 from gotgan.law.national_pension import Entitlement
 from gotgan.law.scales import row_from
 from gotgan.retirement.engine.layout import Terms
-from gotgan.retirement.inputs.careers import still_accruing
+from gotgan.retirement.inputs.careers import LATE_RETIREMENT_AGE, still_accruing
 from gotgan.retirement.inputs.entitlements import CAREER_FROM_AGE, taxable_share
 from gotgan.retirement.inputs.people import SERVICE_YEARS, Person
 from gotgan.retirement.inputs.situation import Situation
 
 PAYOUT_YEARS = 20  # of a pension out of severance that names no end
 _MILITARY_CHANGE_YEAR, _ENLISTS_AT = 2013, 23
+_TAXED_FROM = 7_000_000  # a year: about what the deductions leave untaxed
+_NEAR_THE_LINE = 0.8  # of one that is only estimated
 
 # Exact arithmetic is slow, and a search asks the same of it hundreds of times.
 _old_age_pension = remembered(national_pension.old_age_pension)
@@ -34,6 +36,7 @@ def lay_out(situation: Situation, terms: Terms, opening: Terms, prices: np.ndarr
     if situation.facts.household.plan.law:
         for person in people:
             _refund(situation, person, terms)
+            _note_taxed_share(situation, person, terms[person.part])
         _by_age(situation, terms)
         if len(people) > 1:
             for person, other, cut in zip(people, people[::-1], tested, strict=True):
@@ -121,6 +124,15 @@ def _national_pension(situation: Situation, person: Person, mine: Terms) -> np.n
     return cut
 
 
+def _note_taxed_share(situation: Situation, person: Person, mine: Terms) -> None:
+    """Only contributions from 2002 make a pension taxable. Where their share is a guess and bears tax, it is said."""
+    law, last = situation.trace.law("national_pension"), mine[-1]
+    guessed = last["taxed_occupational"] + last["pension"] * last["taxed_share"] * (person.record.history is None)
+    if guessed > _TAXED_FROM and (share := taxable_share(law, person.birth_year)) < 1:
+        place = f"{person.role}.national_pension.history"
+        situation.choices.assume(place, "taxed_share", share=(round(share, 2), Unit.RATE))
+
+
 def _refund(situation: Situation, person: Person, terms: Terms) -> None:
     if person.insured.refund:
         at_sixty = person.year_at(situation.facts.law["national_pension.contribution_age"])
@@ -165,23 +177,41 @@ def _stream(situation: Situation, person: Person, stream: OtherPension, mine: Te
 
 
 def _terms_of(situation: Situation, person: Person, stream: OtherPension, law: InForce) -> tuple[int, float]:
-    """(The age from which it is paid, a month.) A serving official's follows the years served."""
+    """(The age from which it is paid, a month.)"""
     first_age, monthly, place = stream.start_age or 0, float(stream.monthly), f"{person.role}.other_pensions"
     if not situation.facts.household.plan.law:
         return first_age, monthly
     if stream.kind == "split" and max(first_age, person.age) < person.normal_age:
         first_age = person.normal_age
         situation.choices.assume(place, "starts_by_law", name=(stream.name, Unit.WORDS), age=(first_age, Unit.AGE))
-    if person.earns and person.work == "official" and still_accruing(stream, person.age):
-        leaves = max(person.retirement_age, person.age)
-        by_law = occupational.start_age(law, stream.scheme or "civil_service", person.birth_year + leaves, leaves)
-        first_age = max(stream.start_age or by_law or leaves, leaves)
-        served = person.member.severance and person.member.severance.service_years
-        began = person.age - served if served else min(CAREER_FROM_AGE, person.age - 1)
-        monthly *= min((leaves - began) / max(person.planned_retirement_age - began, 1), 1)
-        if (first_age, monthly) != (stream.start_age, stream.monthly):
-            shown = {"age": (first_age, Unit.AGE), "paid": (monthly, Unit.WON_PER_MONTH)}
-            situation.choices.assume(place, "occupational_terms", ask=False, name=(stream.name, Unit.WORDS), **shown)
+    if stream.kind != "occupational" or not person.earns:
+        return first_age, monthly
+    if person.work == "official" and still_accruing(stream, person.age):
+        return _on_leaving(situation, person, stream, law)
+    may_be_serving = person.work == "employee" and stream.scheme != "military" and person.age < LATE_RETIREMENT_AGE
+    if stream.start_age is None and may_be_serving:
+        situation.choices.assume(place, "paid_while_at_work", ask=True, name=(stream.name, Unit.WORDS))
+    return first_age, monthly
+
+
+def _on_leaving(situation: Situation, person: Person, stream: OtherPension, law: InForce) -> tuple[int, float]:
+    """It follows the years served, and a start age that is the law's moves with the year of leaving."""
+    leaves, planned = (max(it, person.age) for it in (person.retirement_age, person.planned_retirement_age))
+    by_law, as_planned = (
+        occupational.start_age(law, stream.scheme or "civil_service", person.birth_year + it, it) or it
+        for it in (leaves, planned)
+    )
+    first_age = by_law if stream.start_age in (None, as_planned) else max(stream.start_age or 0, leaves)
+    served = person.member.severance and person.member.severance.service_years
+    began = person.age - served if served else min(CAREER_FROM_AGE, person.age - 1)
+    monthly = stream.monthly * min((leaves - began) / max(person.planned_retirement_age - began, 1), 1)
+    place, name, age = f"{person.role}.other_pensions", (stream.name, Unit.WORDS), (first_age, Unit.AGE)
+    if (first_age, monthly) != (stream.start_age, stream.monthly):
+        situation.choices.assume(place, "occupational_terms", name=name, age=age, paid=(monthly, Unit.WON_PER_MONTH))
+    table_from = law["occupational.start_age_appointed_from"]
+    appointed = person.birth_year + (began if served else occupational.YOUNGEST)
+    if appointed < table_from and first_age not in (leaves, stream.start_age):
+        situation.choices.assume(place, "appointed_early", ask=True, name=name, age=age, year=(table_from, Unit.YEAR))
     return first_age, monthly
 
 
@@ -196,8 +226,14 @@ def _withheld(
 ) -> np.ndarray:
     """소득심사."""
     withheld, incomes = np.zeros(len(amounts)), situation.tested_income(person)[years]
+    scheme = stream.scheme or "civil_service"
     for year in np.flatnonzero(incomes).tolist():
-        withheld[year] = 12 * _income_test(law, stream.scheme or "civil_service", amounts[year] / 12, incomes[year])
+        withheld[year] = 12 * _income_test(law, scheme, amounts[year] / 12, incomes[year], stream.income_line)
+    if scheme == "military" and stream.income_line is None and incomes.any():
+        line = law["occupational.military_income_line"]
+        if incomes.max() > _NEAR_THE_LINE * line:
+            shown = {"name": (stream.name, Unit.WORDS), "line": (line, Unit.WON_PER_MONTH)}
+            situation.choices.assume(f"{person.role}.other_pensions", "income_line", ask=True, **shown)
     if withheld.any():
         most = (withheld.max() / 12, Unit.WON_PER_MONTH)
         situation.choices.assume(f"{person.role}.other_pensions", "withheld", name=(stream.name, Unit.WORDS), most=most)

@@ -40,6 +40,8 @@ def _pay(situation: Situation, person: Person, terms: Terms) -> None:
     subsidy, continued = situation.subsidies[person.role] = subsidies.by_year(situation, person, years)
     mine["earnings"], insured = _take_home(situation, person, wage, business, subsidy)
     mine["personal_cost"] -= continued
+    if situation.life.paying or situation.life.total("wage", person.role).any():
+        situation.choices.assume("members", "no_claims")
     mine["employed"] = np.maximum(mine["employed"], insured)
 
     law, employed = situation.trace.law("health_premium"), mine["employed"]
@@ -78,7 +80,8 @@ def _earner(situation: Situation, person: Person) -> payroll.Earner:
     claims = all((it.gross or 0, it is situation.own) < (person.gross or 0, person is situation.own) for it in others)
     births = [it.birth_date for it in situation.facts.household.children or () if it.birth_date and claims]
     child_ages = tuple(age_on(born, situation.facts.on) for born in births)
-    return payroll.Earner(person.work, 0, len(_supported(situation, person, 1)), child_ages)
+    stays_on = person.age < situation.facts.law["employment.last_age"]
+    return payroll.Earner(person.work, 0, len(_supported(situation, person, 1)), child_ages, stays_on)
 
 
 def _supported(situation: Situation, person: Person, years: int) -> range:
@@ -110,7 +113,7 @@ def _payslips(
         insured = wage * prices / 12 >= payroll.least_insured_pay(then)
         job: payroll.Work = "official" if earner.work == "official" and year < career else "employee"
         now = earner._replace(age=int(calendar.ages[who][year]), child_ages=[it + since for it in earner.child_ages])
-        now, net = now._replace(dependants=int(year in supported)), 0.0
+        now, net = now._replace(dependants=int(year in supported), stayed_on=earner.stayed_on and year < career), 0.0
         if wage:
             slip = payroll.take_home(then, wage * prices, now._replace(work=job))
             net = slip.net + (0 if insured else slip.insurances)
