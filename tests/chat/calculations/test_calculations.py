@@ -227,7 +227,7 @@ def test_every_calculation_with_words_of_its_own_has_a_case():
 def test_the_inputs_are_restated_and_a_stored_one_leads_to_its_row():
     worked = read("세종 빌라 4억에 팔면 양도세 얼마", COUPLE, LAW)
 
-    assert "양도가액 4억 원, 취득가액 2억 원(저장된 자료)" in worked.sentence.text.ko
+    assert "양도가액 4억 원\n저장된 ‘세종 빌라’ 자료에서 가져온 값: 취득가액 2억 원" in worked.sentence.text.ko
     assert "소득세법" in worked.sentence.text.ko and "국민연금법" not in worked.sentence.text.ko
     assert ("properties", 1) in set(worked.sentence.figures[0].source.rows())
 
@@ -344,6 +344,7 @@ def test_the_households_facts_are_not_lent_to_someone_else():
         ("국민연금 100만원 5년 당기면 80세까지 총 얼마", "80세"),
         ("How much can I borrow on a flat priced between 1.5 and 2.5 billion won?", "1.5"),
         ("달러 예금 5만불 4% 이자 얼마", "5만불"),
+        ("월급이 50만원 오르면 실수령 얼마", "50만원"),
         ("영농상속 20억 상속세 얼마", "영농"),
         ("아내한테 7~8억 증여하면 증여세 얼마", "8억"),
         ("주담대 4억을 300년 4%로 받으면 한 달에 얼마", "300년"),

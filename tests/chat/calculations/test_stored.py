@@ -87,6 +87,12 @@ def numbers(worked):
         ("안성에 있는 땅 처분하면 양도세 얼마", "안성 땅", ON_THE_FIELD),
         ("How much capital gains tax if I sell the Anseong plot?", "안성 땅", ON_THE_FIELD),
         ("상가 팔면 양도세 얼마", "동탄 상가", 8_157_600),  # (7천만 x 82% - 250만) x 24% - 576만, and a tenth
+        ("시골집 5년 뒤에 팔면 양도세 얼마", "시골집", 6_286_500),  # held for 17 years, so 30% comes off
+        ("시골집 63세에 팔면 양도세 얼마", "시골집", 6_286_500),
+        ("시골집 보유세 얼마", "시골집", 36_000),
+        ("밭을 애들 둘한테 반씩 주면 증여세 얼마", "안성 땅", 19_400_000),  # 1억 x 10% x 97%, twice
+        ("주담대 6천 갚으면 월 상환액 얼마", "국민은행 주담대", 650_000),
+        ("주담대 6천 갚으면 이자 얼마 줄어요", "국민은행 주담대", 150_000),
         ("시골집 팔면 복비 얼마", "시골집", 600_000),  # 0.5%
         ("시골집 재산세 얼마", "시골집", 36_000),  # 6천만 x 60% x 0.1%
         ("밭을 민수한테 주면 증여세 얼마", "안성 땅", 38_800_000),
@@ -117,6 +123,8 @@ def test_a_row_is_found_by_its_name_or_its_kind_and_the_reply_names_it(message, 
     [
         ("제 퇴직금 세금 얼마", 1_232_000),  # 1억 after 20 years: the tax office's own example
         ("지금 그만두면 퇴직금 세금 얼마", 81_000_000),  # on 1,380만 / 92 x 30 x 18, and not on the 1억 to come
+        ("62세에 퇴직하면 퇴직금 세금 얼마", 99_000_000),  # after 22 years
+        ("60세에 퇴직하면 퇴직금 세금 얼마", 1_232_000),
         ("제 월급에서 국민연금 얼마 떼요", 218_500),
         ("제 4대보험료 얼마예요", 165_370),  # half of 7.19%, among the four
         ("제 연금저축 세액공제 얼마 받아요", 792_000),  # 600만 x 13.2%
@@ -138,6 +146,10 @@ def test_a_persons_own_pay_and_pensions_need_no_quantity(message, amount):
         ("오피스텔 팔면 양도세 얼마", "sale_price"),
         ("오피스텔 재산세 얼마", "official_price"),
         ("장모님 시골집 2억에 팔면 양도세 얼마", "go_on"),
+        ("아들 전세 아파트 얻어주면 증여세 얼마", "gift"),
+        ("아들한테 집 사라고 증여하면 증여세 얼마", "gift"),
+        ("시골집 작년에 팔았으면 양도세 얼마", "go_on"),
+        ("주담대 지금까지 낸 이자 얼마", "go_on"),
         ("집 팔면 양도세 얼마", "which_row"),
         ("대출 갚으면 중도상환수수료 얼마", "which_row"),
         ("주담대를 4%로 30년 받으면 한 달에 얼마", "amount"),
@@ -155,6 +167,7 @@ def test_another_thing_is_not_taken_for_the_one_on_file(message, missing):
         "시골집이랑 밭 팔면 양도세 얼마",
         "시골집 먼저 팔고 아파트 팔면 양도세 얼마",
         "시골집으로 주택연금 들면 얼마",
+        "55세에 퇴직하면 퇴직금 세금 얼마",
     ],
 )
 def test_no_sum_for_one_row_answers_for_another(message):

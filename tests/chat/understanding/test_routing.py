@@ -18,6 +18,8 @@ from gotgan.retirement.changes import Changes
         ("피부양자가 뭐야?", Act.STATE_RULE),
         ("아들한테 3억 증여하면 증여세가 얼마예요?", Act.CALCULATE),
         ("2억을 4% 20년으로 빌리면 한 달에 얼마 갚아요?", Act.CALCULATE),
+        ("지금 사는 집 팔면 양도세가 얼마쯤 되나요", Act.CALCULATE),
+        ("주담대 만기까지 내는 이자가 얼마예요", Act.CALCULATE),
         ("신용대출 얼마 남았지", Act.LOOK_UP),
         ("우리 재무상태 문제점 있나요", Act.SHOW_FINDINGS),
         ("지금 뭘 해야 하나요?", Act.SHOW_PLAN),

@@ -27,6 +27,9 @@ def _payment(sheet: Sheet) -> Sentence:
         sheet.get("amount", stored.fact(sheet, held, "balance")),
         sheet.get("rate", _rate(sheet, held, "rate")),
     )
+    if (repaid := sheet.optional("repaid") or 0) >= amount > 0:
+        raise Missing("repaid")
+    amount = sheet.amounts["amount"] = amount - repaid
     way = sheet.choose(
         "repayment",
         equal_principal=r"원금 ?균등|(?:equal|level) principal",
@@ -51,9 +54,12 @@ def _payment(sheet: Sheet) -> Sentence:
     months, balance, paid, charged = round(12 * years), float(amount), 0.0, 0.0
     for month in range(min(months, 12)):
         interest = balance * float(rate) / 12
-        repaid = {"bullet": balance * (month == months - 1), "equal_principal": float(amount) / months}
-        part = repaid.get(way or "", sheet.amounts["monthly_won"] - interest)
+        parts = {"bullet": balance * (month == months - 1), "equal_principal": float(amount) / months}
+        part = parts.get(way or "", sheet.amounts["monthly_won"] - interest)
         balance, paid, charged = balance - part, paid + part + interest, charged + interest
+    if repaid:
+        saved = repaid * rate / 12 if "interest" in sheet.notions else sheet.amounts["monthly_won"] * repaid / amount
+        sheet.amounts["saved"] = saved
     sheet.amounts |= {"first_year": paid, "first_years_interest": charged}
     return statement
 
@@ -239,6 +245,7 @@ CALCULATIONS = (
         unprompted=True,
         cue=r"수수료|fee|penalty",
         fed="borrowed_on",
+        dated=True,
         rows="loans",
     ),
     Calculation(
@@ -268,6 +275,7 @@ CALCULATIONS = (
         "mortgage interest repay borrow jeonse maturity buy business car first_home home duration transfer",
         (
             Slot("grace_years", Measure.YEARS, "거치|grace", "^ ?(?:거치|grace)", telling=True),
+            Slot("repaid", Measure.WON, after="^[을를만 ]*(?:먼저 |미리 |더 |중도 ?)?(?:갚으면|갚고|상환하[면고])"),
             _AMOUNT,
             _RATE,
             Slot("years", Measure.YEARS, "만기|상환", "^ ?(?:간 ?)?(?:분할 ?)?(?:상환|만기)", loose=True),
@@ -275,6 +283,7 @@ CALCULATIONS = (
         _payment,
         cue=r"^(?!.*증여세)(?=.*(?:\d|[년프퍼]|이자|interest)).*(?:달|월|상환|갚|이자|원리금|month|payment|interest)",
         words="고정 ?금리|fixed|(?:납입|납부)액",
+        never=r"지금까지|그동안|여태|이제껏|so far",
         rows="loans",
     ),
     Calculation(

@@ -94,6 +94,13 @@ def of_a_pension(reading: Reading) -> Reading:
     return replace(reading, known=(*reading.known, Word("pension", "", -1)))
 
 
+def has_a_sum(text: str) -> bool:
+    is_in_figures = any(
+        it.quantity.kind in (Kind.MONEY, Kind.NUMBER) or it.typed.endswith("등") for it in said_in(text)
+    )
+    return is_in_figures or bool(_A_SUM_IN_WORDS.search(text))
+
+
 def is_of_their_own(calculation: Calculation, reading: Reading, household: Household | None) -> bool:
     """It asks about something on file, and so needs no quantity. 연금저축 깨면 세금 얼마 asks the rate of anybody's."""
     if not (household and (role := whose.subject(reading, calculation.parties))):
@@ -107,21 +114,20 @@ def is_of_their_own(calculation: Calculation, reading: Reading, household: House
 
 def asked_for(reading: Reading, household: Household | None) -> Calculation | None:
     notions, text, said = reading.notions, reading.text, said_in(reading.text)
-    has_a_sum = any(it.quantity.kind in (Kind.MONEY, Kind.NUMBER) or it.typed.endswith("등") for it in said)
-    has_a_sum = has_a_sum or bool(_A_SUM_IN_WORDS.search(text))
+    with_a_sum = has_a_sum(text)
     asks_a_sum = (
         notions & _ASKS_A_SUM
-        or ((has_a_sum or _OF_THEIR_OWN.search(text)) and _TRAILS_OFF.search(text))
+        or ((with_a_sum or _OF_THEIR_OWN.search(text)) and _TRAILS_OFF.search(text))
         or ("occupational" in notions and not notions.isdisjoint(("age", "when")))
     )
-    if not has_a_sum and (notions & _ASKS_A_RULE_WITHOUT_A_SUM or _A_RATE.search(text) or _A_METHOD.search(text)):
+    if not with_a_sum and (notions & _ASKS_A_RULE_WITHOUT_A_SUM or _A_RATE.search(text) or _A_METHOD.search(text)):
         return None
     if "exceed" in reading.asked and len(said) == 1 and not _HOW_MUCH.search(text):
         return None  # 1,500만 원을 넘으면 어떻게 되나요 names the law's line, and no sum of anybody's
     if not said and notions & {"cut", "rise"} and not _ASKS_FOR_A_CASE.search(text):
         return None  # 연금으로 타면 세금을 얼마나 깎아 주나요 asks for the law's share
     # 혼인공제 해당 없음 states a fact, and 퇴직하면 얼마 asks for a sum, whatever else the words could ask.
-    of_a_rule = notions & (_ASKS_A_RULE & {"limit"} if has_a_sum and notions & {"amount", "formula"} else _ASKS_A_RULE)
+    of_a_rule = notions & (_ASKS_A_RULE & {"limit"} if with_a_sum and notions & {"amount", "formula"} else _ASKS_A_RULE)
     if _USES_THE_LIMIT.search(text):
         of_a_rule -= {"limit"}
     fitting = []
@@ -137,4 +143,4 @@ def asked_for(reading: Reading, household: Household | None) -> Calculation | No
             fitting.append((len(account.unusable(it, reading, household)), len(left), it))
     unusable, _, best = min(fitting, key=lambda it: it[:2], default=(0, 0, None))
     # With no sum, a word that the calculation has no place for makes it a question about the rule.
-    return None if unusable and not has_a_sum else best
+    return None if unusable and not with_a_sum else best

@@ -149,7 +149,8 @@ def _gift(sheet: Sheet) -> Sentence:
     pair = Fact(2, sheet.stated) if re.search(_A_PAIR, sheet.text) else None
     if (recipients := sheet.get("recipients", pair) if several else sheet.optional("recipients") or 1) < 1:
         raise Missing("recipients")
-    if recipients > 1 and not sheet.mentions("각각|각자|씩|each"):
+    is_split = "share" not in sheet.given if held else not sheet.mentions("각각|각자|(?<!반)씩|each")
+    if recipients > 1 and is_split:
         gift = sheet.note("each_gift", sheet.assumption("each_gift", round(gift / recipients)))
     if (earlier := sheet.optional(_GIVEN_BEFORE)) is None and sheet.mentions(_GAVE_BEFORE):
         raise Missing(_GIVEN_BEFORE)
@@ -260,7 +261,7 @@ CALCULATIONS = (
         unprompted=True,
         aside=(),
         reads="penalty birth minor together partial pay_more",
-        words=r"대출(?= ?갚으라)|더 ?(?:주|줄|증여|받)|시집 ?간|오래|무렵",
+        words=r"대출(?= ?갚으라)|더 ?(?:주|줄|증여|받)|시집 ?간|오래|무렵|반씩|똑같이",
         parties="child grandchild in_law spouse",
         rows="properties",
     ),

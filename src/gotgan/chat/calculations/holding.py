@@ -5,7 +5,7 @@ from datetime import date
 from gotgan.base.figures import Sentence, Unit
 from gotgan.chat.calculations import stored
 from gotgan.chat.calculations.homes import OFFICIAL, PROPERTY, homes_held, homes_stated, kind_of
-from gotgan.chat.calculations.sheet import Calculation, Cannot, Sheet, say
+from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, say
 from gotgan.chat.calculations.slots import Measure, Slot
 from gotgan.chat.rules.facts import Fact, Facts, computed
 from gotgan.household.model import Property
@@ -14,16 +14,16 @@ from gotgan.law import holding, payroll
 from gotgan.law.scales import tiered
 
 _UNDER_ANY_CREDIT = 55  # years of age
+_IN_ALL = r"전부|모두|합[쳐치해계]|(?<![가-힣])[총다] |in all|total"
 
 
 def _holding(sheet: Sheet) -> Sentence:
     """The household's own bill, unless a price is stated."""
     facts, name = sheet.facts, sheet.calculation.name
-    is_of_one = (
-        name == "property-tax" and not sheet.given and not sheet.mentions("전부|모두|합[쳐치해계]|(?<![가-힣])[총다] ")
-    )
-    if is_of_one and stored.spoken_of(sheet, "properties") and (held := stored.one(sheet, "properties")):
-        return _on_one(sheet, held)
+    is_of_all = name == "comprehensive-property-tax" or sheet.given or sheet.mentions(_IN_ALL)
+    is_of_one = not is_of_all and stored.spoken_of(sheet, "properties")
+    if facts and is_of_one and (name == "property-tax" or len(facts.real_estate) > 1):
+        return _on_one(sheet, facts, stored.one(sheet, "properties"))
     homes = homes_stated(sheet, "homes")
     is_on_file = facts and homes in (None, facts.homes_in_household) and stored.every(sheet, "properties")
     taxed = facts.real_estate if facts and is_on_file else []
@@ -49,14 +49,27 @@ def _holding(sheet: Sheet) -> Sentence:
     return Sentence.join(" ", [*opening, *(it.statement for it in replies)])
 
 
-def _on_one(sheet: Sheet, held: Property) -> Sentence:
+def _on_one(sheet: Sheet, facts: Facts, held: Property | None) -> Sentence:
+    if not held:
+        raise Missing("official_price")
     known = {it: stored.fact(sheet, held, it) for it in ("building_value", "building_floors")}
     known["official_price"] = stored.fact(sheet, held, "official_value")
     if not (kind := kind_of(sheet, held)) and (count := homes_held(sheet)):
         known["sole_home"] = count._replace(value=count.value == 1)
     if held.joint:
         sheet.mentions("공동|joint")
-    return sheet.run(known, property_type=kind).statement
+    statement = sheet.run(known, name="property-tax", property_type=kind).statement
+    if sheet.calculation.name == "property-tax" or not facts.official_value(facts.real_estate):
+        return statement
+    in_all = sheet.figure("comprehensive", _due(sheet, facts, facts.real_estate).comprehensive_tax)
+    return Sentence.join(" ", [statement, say("on_all_together", comprehensive=in_all)])
+
+
+def _due(sheet: Sheet, facts: Facts, taxed: list[Property]) -> holding.HoldingTaxes:
+    rows = facts.household.properties or ()
+    held = [it for place, it in as_taxed(facts.household, sheet.law.day).items() if rows[place] in taxed]
+    june = date(sheet.law.day.year, 6, 1)
+    return holding.holding_taxes(sheet.law, held, [facts.household.age_of(it.member, june) for it in facts.people])
 
 
 def _own_bill(sheet: Sheet, facts: Facts, taxed: list[Property], official: Fact) -> Sentence:
@@ -64,10 +77,7 @@ def _own_bill(sheet: Sheet, facts: Facts, taxed: list[Property], official: Fact)
     sheet.note("properties", official._replace(value=len(taxed)), Unit.NUMBER)
     if all(it.joint for it in taxed):
         sheet.mentions("공동|joint")
-    rows = facts.household.properties or ()
-    held = [it for place, it in as_taxed(facts.household, sheet.law.day).items() if rows[place] in taxed]
-    june = date(sheet.law.day.year, 6, 1)
-    due = holding.holding_taxes(sheet.law, held, [facts.household.age_of(it.member, june) for it in facts.people])
+    due = _due(sheet, facts, stored.taken(sheet, taxed))
     if len(taxed) < len(facts.real_estate):
         return sheet.result("comprehensive", comprehensive=due.comprehensive_tax)
     return _both(sheet, due)
@@ -93,7 +103,7 @@ def _joint_bill(sheet: Sheet, price: float, homes: int | None) -> Sentence:
 
 def _rent(sheet: Sheet) -> Sentence:
     facts, known = sheet.facts, None
-    let = _let(sheet, facts) if facts and "monthly_rent" not in sheet.given else []
+    let = _let(sheet, facts) if facts else []
     if facts and let:
         known = Fact(sum(it.monthly_rent_income or 0 for it in let), facts.rows("properties", let))
         sheet.role = let[0].owner if not let[0].joint else sheet.role
@@ -127,6 +137,13 @@ def _let(sheet: Sheet, facts: Facts) -> list[Property]:
         return held in facts.homes, held.joint or held.owner
 
     meant = [it for it in stored.every(sheet, "properties") if it.monthly_rent_income]
+    if "monthly_rent" in sheet.given:  # a new rent for the one thing that is let, or else anybody's case
+        is_the_only = len(meant) == sum(bool(it.monthly_rent_income) for it in facts.real_estate) == 1
+        on_file = stored.fact(sheet, meant[0], "monthly_rent_income") if is_the_only else None
+        is_theirs = stored.is_named(sheet, "properties") or sheet.mentions(
+            "(?<=[\\d만원])으?로 ?(?:올[리려]|내[리려]|인[상하])"
+        )
+        return stored.taken(sheet, meant) if is_theirs and sheet.is_as_on_file("monthly_rent", on_file) else []
     if len({together(it) for it in meant}) > 1:
         meant = [stored.one(sheet, "properties", lambda it: it in meant)]
     let = [it for it in facts.real_estate if it.monthly_rent_income and meant and together(it) == together(meant[0])]

@@ -18,6 +18,8 @@ _AFTER_A_PLACE = regex(r"(?:[시군구읍면동리도역쪽]|신도시|지구)?(
 _A_DISTRICT = regex(r"[가-힣]{2,3}(?:[읍동]|신도시)(?:에서?|[의은는이가])?")
 _SAME_THING = regex(r"(?:에 ?있는|에|의|쪽)? ?(?:\d[\d.억천백만원 ]*(?:짜리 )?)?")
 _ONLY_KEPT = regex(r"[가-힣]{0,2}? ?(?:(?:한 ?채|하나)[가도]? ?)?(?:있|갖고|가지고|두고|놔두|남기|빼고|말고|그대로)")
+_YET_TO_GET = regex(r"[을를]? ?(?:(?:한 ?채|하나) ?)?(?:사[라주줘준면려]|사는 ?데|살 ?때|얻|구[하해할입]|마련|장만)")
+_ANOTHERS = regex(r"(?:아들|딸|자[녀식]|애들?|손[주자녀]|며느리|사위)[네의]? (?:명의 |전세 |신혼 ?)?$")
 _SHORTEST_ROMANISED = 5
 
 
@@ -99,6 +101,8 @@ def _by_kind(rows: dict[int, Any], section: str, text: str) -> Iterator[Mention]
     for match in _kinds(section).finditer(text):
         kind = match.lastgroup or ""
         fitting = _of_kind(rows, section, kind)
+        if _YET_TO_GET.match(text, match.end()) or _ANOTHERS.search(text, 0, match.start()):
+            fitting = []
         before = _WORD.findall(text[: match.start()].replace("에 있는", ""))
         if before and (place := _place(before[-1])):  # 부산 아파트 is not the one named 수원 아파트
             fitting = [it for it in fitting if place in (_places_in(rows[it].name, section) or {place})]

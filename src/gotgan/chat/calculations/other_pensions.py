@@ -15,6 +15,7 @@ _SCHEME_WORDS = fields.table()["fields"]["scheme"]
 _BOTH = "부부|내외|둘 ?다|둘이|두 ?분|couple|both"
 IN_ALL = "합[이쳐해치][가-힣 ]{0,8}얼마(?!나)"
 _USUAL_INFLATION = 0.02
+_OF_MEANS = {"deposit", "loan", "debt", "property", "home", "wage", "work", "retire"}
 
 
 def _net_pay(sheet: Sheet) -> float:
@@ -77,6 +78,8 @@ def _recognised_income(sheet: Sheet) -> Sentence:
         pension = sheet.optional("monthly_pension")
         couple = sheet.flag("couple", "부부|couple")
         return sheet.run(public_pension=pension and 12 * pension, couple=couple).statement
+    if sheet.notions & _OF_MEANS and sheet.mentions("면(?![가-힣])|\\bif\\b"):
+        raise Cannot(say("cannot.means_as_they_are"))
     if not sheet.facts or not (known := sheet.facts.recognised_income()):
         raise Cannot(say("cannot.means"))
     income, line = sheet.note("recognised_income", known, Unit.WON), sheet.facts.threshold

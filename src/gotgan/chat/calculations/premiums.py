@@ -11,7 +11,7 @@ _ON_THEIR_OWN = "지역|자영|사업|프리랜서|장사|self.employed|regional
 
 
 def _wage(sheet: Sheet) -> float:
-    return float(sheet.get("monthly_pay", sheet.of_person(lambda it: it.wage)))
+    return float(sheet.get("monthly_pay", sheet.of_person(lambda it: it.wage if it.pay else None)))
 
 
 def _insured(sheet: Sheet) -> payroll.Insurances:

@@ -1,6 +1,5 @@
 """Works out the calculation that a message asks for, or asks for what is lacking, or says what it would leave out."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -9,8 +8,8 @@ from operator import or_
 
 from gotgan.base.figures import Figure, Sentence, Source, Unit
 from gotgan.base.precomputed import regex
-from gotgan.chat.calculations import account, fields, whose
-from gotgan.chat.calculations.choosing import asked_for, is_of_their_own, of_a_pension
+from gotgan.chat.calculations import account, fields, timing, whose
+from gotgan.chat.calculations.choosing import asked_for, has_a_sum, is_of_their_own, of_a_pension
 from gotgan.chat.calculations.naming import meant
 from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, question, say
 from gotgan.chat.calculations.slots import Measure, Said, assign, pattern, respelt, said_in
@@ -27,7 +26,6 @@ from gotgan.law import InForce
 _GO_ON = "go_on"  # what is missing is a yes to leaving some words out
 _LONGEST = 600  # characters
 _MOST_ARTICLES = 5
-_YEARS_AHEAD = 10  # that a stated date may be
 _ALIKE = (  # worked out from the same amounts
     {"acquisition_tax", "broker_fee"},
     {"property_tax", "comprehensive_tax", "holding_tax"},
@@ -43,6 +41,7 @@ _A_STATED_BASE = regex(  # an amount that the deductions have already been taken
     r"|공제[를는]? ?(?:다|모두|전부|할 ?거 다) ?(?:빼|뺀|제하|받|하)[가-힣 ]{0,6}\d[\d.,억천백만원 ]*[이가]? ?남"
     r"|공제 ?(?:후|뒤)[의에]? ?(?:금액[이은]? ?)?\d|after (?:all )?(?:the )?deductions,? (?:is |of )\d"
 )
+_NOT_AS_STORED = regex(r"세후|실수령|[떼빼]고|만기까지|끝까지|after tax|take.home|over the life")
 _YES = regex(r"(?:네|넵|예|응|ㅇㅇ|맞|그렇|그래|있|좋|빼고|yes|yeah|ok|sure|it is)")
 _NO = regex(r"(?:아니|아뇨|아닙|아님|ㄴㄴ|없|no\b)")
 _NOTHING = regex(r"(?:없|안 ?살|none\b|nothing|zero)")
@@ -57,6 +56,7 @@ class Worked:
     unread: tuple[str, ...] = ()
     left_out: tuple[str, ...] = ()  # the words that a yes would set aside
     of_their_own: bool = False  # it asks about something on file
+    beyond_the_file: bool = False  # and for a figure that looking it up would not give
 
 
 def read(
@@ -80,9 +80,7 @@ def read(
             continue
         elif found := asked_for(reading, household):
             calculation, first = found, turn
-    if not (calculation and (worked := _worked(calculation, readings[first:], household, law, turned_at - first))):
-        return None
-    return replace(worked, of_their_own=is_of_their_own(calculation, readings[first], household))
+    return _worked(calculation, readings[first:], household, law, turned_at - first) if calculation else None
 
 
 def _turned(asked: Reading, then: Reading) -> tuple[Reading, Reading] | None:
@@ -113,12 +111,17 @@ def _worked(
     calculation: Calculation, readings: list[Reading], household: Household | None, law: InForce, turned_at: int
 ) -> Worked | None:
     sheet, role = Sheet(calculation, law, None), whose.subject(readings[0], calculation.parties)
+    is_own = is_of_their_own(calculation, readings[0], household)
+    born = _born(household, role) if calculation.dated and (is_own or not has_a_sum(readings[0].text)) else None
     worked: Worked | None = None
     agreed: set[str] = set()
     labels = fields.of(calculation.name).long_labels
     for turn, reading in enumerate(readings):
         wanted: str | None = worked.missing if worked else None
-        given, left = assign(_inputs(reading.text, calculation, law), calculation.slots, wanted)
+        said, day = _inputs(reading.text, calculation, law, household), sheet.law.day
+        if born and not wanted and (then := timing.of_their_life(said, law.day, born)):
+            day, said = then[0], [it for it in said if it is not then[1]]
+        given, left = assign(said, calculation.slots, wanted)
         if wanted and not given and _NOTHING.match(reading.text):
             given = assign(said_in("0원 0년 0명"), [it for it in calculation.slots if it.name == wanted], wanted)[0]
         answer = _yes_or_no(reading.text, wanted)
@@ -126,7 +129,7 @@ def _worked(
             agreed.update(worked.left_out)
         if turn and (named := whose.subject(reading, calculation.parties)) is not Role.SELF:
             role = role and named  # 아내는요?
-        day, left = _day(reading.text, left, sheet.law.day)
+        day, left = timing.of_the_calendar(reading.text, left, law.day, day)
         in_force = law.law.on(day).recording()
         if not wanted and _turns_to_another_row(sheet, reading.text):
             sheet = replace(sheet, given={}, answered={})  # the price said of one is not the other's
@@ -149,7 +152,13 @@ def _worked(
             is_new = worked.unread or not set(worked.left_out) <= set(before.left_out)
             if (is_new and not wanted) or worked.unread or worked.sentence.text == before.sentence.text:
                 return None  # the message added nothing, so it is about something else
-    return worked
+    is_recorded = calculation.name == "take-home-pay" and household and household.cashflow
+    is_beyond = is_own and not is_recorded and bool(_NOT_AS_STORED.search(readings[0].text))
+    return worked and replace(worked, of_their_own=is_own, beyond_the_file=is_beyond and not worked.missing)
+
+
+def _born(household: Household | None, role: Role | None) -> date | None:
+    return member.born(household.as_of) if household and role and (member := household.member(role)) else None
 
 
 def _turns_to_another_row(sheet: Sheet, text: str) -> bool:
@@ -159,8 +168,9 @@ def _turns_to_another_row(sheet: Sheet, text: str) -> bool:
     return any(before.isdisjoint(it.rows) for it in meant(sheet.facts.household, sheet.calculation.rows, text))
 
 
-def _inputs(text: str, calculation: Calculation, law: InForce) -> list[Said]:
-    """The quantities, without a rate that only repeats the law's and a period in which nothing happened."""
+def _inputs(text: str, calculation: Calculation, law: InForce, household: Household | None) -> list[Said]:
+    """Without a rate that only repeats the law's, a period in which nothing happened, and part of a name (600평)."""
+    names = [it.name for it in household.properties or ()] if household and calculation.rows else []
     rates = [law[it] for it in calculation.quotes]
     rates += [it * (1 + law["tax.local_share"]) for it in rates]
     return [
@@ -168,25 +178,8 @@ def _inputs(text: str, calculation: Calculation, law: InForce) -> list[Said]:
         for it in said_in(text, fields.of(calculation.name).long_labels)
         if it.value(Measure.RATE) not in rates
         and not (it.quantity.kind is Kind.YEARS and _DENIED_PERIOD.match(it.after))
+        and not (it.quantity.kind is Kind.COUNT and any(it.typed in name.split() for name in names))
     ]
-
-
-def _day(text: str, left: list[Said], today: date) -> tuple[date, list[Said]]:
-    """A year or month to come, which no slot took, says which law applies."""
-    years = [
-        it
-        for it in left
-        if it.quantity.kind is Kind.CALENDAR_YEAR and 0 <= it.quantity.value - today.year <= _YEARS_AHEAD
-    ]
-    months = [it for it in left if it.quantity.kind is Kind.CALENDAR_MONTH and 1 <= it.quantity.value <= 12]
-    year = int(years[0].quantity.value) if years else today.year + bool(re.search("내년|next year", text))
-    month = int(months[0].quantity.value) if months else today.month if year == today.year else 1
-    if years and years[0].day:
-        month = years[0].day.month
-    if (year, month) < (today.year, today.month):
-        return today, left
-    day = today if (year, month) == (today.year, today.month) else date(year, month, 1)
-    return day, [it for it in left if it not in (*years[:1], *months[:1])]
 
 
 def _yes_or_no(text: str, wanted: str | None) -> dict[str, bool]:
@@ -231,16 +224,20 @@ def _attempt(sheet: Sheet, left: list[Said], readings: Sequence[Reading], agreed
 
 
 def _restated(sheet: Sheet) -> Sentence | None:
-    about = [say("about", names=sheet.about)] if sheet.about else []
-    each = [*about, *{it.text: it for it in sheet.inputs}.values()]
-    return say("inputs", inputs=Sentence.join(", ", each)) if each else None
+    def listed(key: str, lines: list[Sentence], **more: Figure) -> Sentence | None:
+        return say(key, inputs=Sentence.join(", ", {it.text: it for it in lines}.values()), **more) if lines else None
+
+    on_file = listed("of_rows", sheet.on_file, names=sheet.about) if sheet.about else listed("on_file", sheet.on_file)
+    return _lines(listed("inputs", sheet.inputs), on_file) if sheet.inputs or on_file else None
 
 
 def _is_aside(said: Said, sheet: Sheet) -> bool:
-    """A child's age is seldom told for nothing."""
-    kind = said.quantity.kind
-    is_a_childs = kind is Kind.AGE and said.quantity.value < sheet.law.law.on(sheet.law.day)["transfers.adult_age"]
-    return kind in sheet.calculation.aside and not is_a_childs
+    """A child's age is seldom told for nothing, nor is another age than the one that the facts on file are of."""
+    kind, value = said.quantity.kind, said.quantity.value
+    if kind is Kind.AGE and value < sheet.law.law.on(sheet.law.day)["transfers.adult_age"]:
+        return False
+    is_of_another_time = kind is Kind.AGE and sheet.rows_read and sheet.person and abs(sheet.person.age - value) > 1
+    return kind in sheet.calculation.aside and not is_of_another_time
 
 
 def _answer(sheet: Sheet, result: Sentence, inputs: Sentence | None, left: list[str]) -> Sentence:

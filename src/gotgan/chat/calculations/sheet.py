@@ -69,6 +69,7 @@ class Calculation:
     fed: str = ""  # fields that `work` fills from slots of other names
     parties: str = ""  # people with a part in it. To name anyone else is to ask about them
     never: str = ""  # words that change this sum, though they are made of notions that it covers
+    dated: bool = False  # on their own facts, 3년 뒤 and 62세에 say when it happens
     rows: str = ""  # the stored rows that it can be about, as `naming` knows them
     of_a_person: Callable[[Member], Any] | None = None  # the stored fact that stands in for a quantity
 
@@ -121,6 +122,7 @@ class Sheet:
     met: set[str] = field(default_factory=set)  # notions that the figure given answers to
     amounts: dict[str, float] = field(default_factory=dict)  # inputs and results, by name
     inputs: list[Sentence] = field(default_factory=list)
+    on_file: list[Sentence] = field(default_factory=list)
     assumed: list[Sentence] = field(default_factory=list)
     remarks: list[Sentence] = field(default_factory=list)
     parameters: list[str] = field(default_factory=list)  # read by the law's calculators
@@ -184,8 +186,10 @@ class Sheet:
             self.assumed.append(line)
         elif source.kind is SourceKind.STATED:
             self.inputs.append(line)
+        elif source.rows():
+            self.on_file.append(line)
         else:
-            self.inputs.append(say("stored" if any(source.rows()) else "derived", input=line))
+            self.inputs.append(say("derived", input=line))
         self._sources.append(source)
 
     def mentions(self, words: str) -> bool | None:

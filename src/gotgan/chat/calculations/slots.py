@@ -22,6 +22,10 @@ _A_YEAR = regex(
     r"(?:(?<![가-힣])연|년에|해에?|연간|매년|연봉[은이]?|총급여[는가]?|(?:yearly|annual)(?: \w+)?(?: of| is)?) ?$"
 )
 _RECURS = regex(r"(?:매달|매월|다달이|매년|해마다|(?<![가-힣])월|달에) ?$")
+_IS_A_CHANGE = regex(  # 월급이 50만원 오르면 does not say what the pay is
+    r"[이가을를만씩]? ?(?:정도 |쯤 )?(?:더 )?"
+    r"(?:오르|올[라랐리려린]|늘[어면리려었]|인[상하]|뛰|내[리려린]|떨어|줄[어이여면었]|하락)"
+)
 _OF_A_SHORTER_PERIOD = regex(r"(?:시급|일당|일급|주급|시간당|hourly(?: \w+)?)[은는이]? ?$")
 _PER = regex(r" ?(?:(?:a|per|each|every|/) ?|(?=monthly|yearly))(?:(month)|year)")
 # These hold a numeral, and are no quantity: "how much a month", "both".
@@ -140,7 +144,7 @@ class Said:
                 if 0 < value < 10 or re.match(_NATIVE_TENS, self.typed):  # 5 may be 5억, 5천 or 5만
                     return None
                 value *= MAN
-            if measure is Measure.WON and _RECURS.search(self.before):
+            if _IS_A_CHANGE.match(self.after) or (measure is Measure.WON and _RECURS.search(self.before)):
                 return None
             if measure in (Measure.MONTHLY, Measure.YEARLY) and _OF_A_SHORTER_PERIOD.search(self.before):
                 return None

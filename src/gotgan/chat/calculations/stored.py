@@ -10,7 +10,7 @@ from gotgan.chat.rules.facts import Fact
 from gotgan.household.model import Account, Loan, Property, Role
 
 _MOST_LISTED = 8
-_TABLES = {Property: "properties", Loan: "loans", Account: "accounts"}
+_TABLES: dict[type, str] = {Property: "properties", Loan: "loans", Account: "accounts"}
 
 
 def spoken_of(sheet: Sheet, section: str) -> list[Mention]:

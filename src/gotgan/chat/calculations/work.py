@@ -21,7 +21,8 @@ LEAST_WAGE = r"최저 ?(?:임금|시급)(?=[을만]? ?(?:받|으로|이면|인�
 _DAYS_A_YEAR, _DAYS_A_MONTH = 365, 30
 _WORKED = regex(r"[가-힣 ]{0,4}(?:일[했하]|다[녔니]|근무|가입)")
 _LEAVES_NOW = (
-    r"(?:지금|올해|오늘|당장) ?(?:바로 )?(?:그만|관두|퇴직|퇴사|나가|나오|받)|(?:quit|leave|retire) (?:now|today)"
+    r"(?:지금|올해|오늘|당장|내년에?) ?(?:바로 )?(?:그만|관두|퇴직|퇴사|나가|나오|받)"
+    r"|(?:quit|leave|retire) (?:now|today)"
 )
 _ALL_TOLD = r"(?:위로금|명퇴금|퇴직금)[가-힣]{0,2} ?(?:다 )?(?:포함|합[쳐치해계])[가-힣]{0,3} ?(?:총 ?)?\d"
 
@@ -44,9 +45,9 @@ def _pay(sheet: Sheet, on_file: Callable[[Person], int | None] = lambda it: it.w
 def _is_own_job(sheet: Sheet) -> bool:
     if not (person := sheet.person) or pattern(LEAST_WAGE).search(sheet.text):
         return False
-    on_file = {"monthly_pay": person.pay, "amount": person.member.severance and person.member.severance.amount}
+    on_file = {"monthly_pay": person.last_pay, "amount": person.member.severance and person.member.severance.amount}
     if "pay_in_last_3_months" in sheet.given:
-        on_file["pay_in_last_3_months"] = 3 * (person.pay or 0)
+        on_file["pay_in_last_3_months"] = 3 * (person.last_pay or 0)
     return all(sheet.is_as_on_file(name, person.fact(it)) for name, it in on_file.items())
 
 
@@ -54,8 +55,8 @@ def _service(sheet: Sheet, *, at_retirement: bool = False) -> Fact | None:
     person = sheet.person if _is_own_job(sheet) else None
     if not (person and person.member.severance and person.member.severance.service_years):
         return None
-    to_come = max((person.member.retirement_age or person.age) - person.age, 0) if at_retirement else 0
-    return person.fact(person.member.severance.service_years + to_come)
+    until = max(person.member.retirement_age or 0, person.age) if at_retirement else person.age
+    return person.fact(person.member.severance.service_years + max(until - person.age_on_file, 0))
 
 
 def _take_home(sheet: Sheet) -> Sentence:
@@ -87,13 +88,14 @@ def _gross(sheet: Sheet) -> Sentence:
     return sheet.result("gross", gross=round(gross / 12, -3), yearly=round(gross, -4))
 
 
-def _severance_on_file(sheet: Sheet, *, is_now: bool) -> Fact | None:
-    """The amount on file is what is expected at retirement. Before then, or without one, it goes by pay and service."""
+def _severance_on_file(sheet: Sheet, *, is_dated: bool) -> Fact | None:
+    """The amount on file is for retirement. At another time, or without one, it goes by pay and service."""
     if not ((person := sheet.person) and (terms := person.member.severance)):
         return None
-    if terms.amount and not (is_now and (person.member.retirement_age or person.age) > person.age):
+    is_another_time = is_dated and person.wage and (person.member.retirement_age or person.age) != person.age
+    if terms.amount and not is_another_time:
         return sheet.of_person(lambda _: terms.amount)
-    if not (person.wage and (service := _service(sheet, at_retirement=not is_now))):
+    if not (person.wage and (service := _service(sheet, at_retirement=not is_dated))):
         return None
     pay = sheet.note("monthly_pay", Fact(person.wage, person.source))
     fields = {"pay_in_last_3_months": 3 * pay, "days_employed": _DAYS_A_YEAR * service.value}
@@ -108,9 +110,9 @@ def _severance_tax(sheet: Sheet) -> Sentence:
         payout = 0
     else:
         payout = sheet.get("payout") if "redundancy" in sheet.notions else 0
-    is_now = bool(sheet.mentions(_LEAVES_NOW))
-    amount = sheet.get("amount", None if "amount" in sheet.given else _severance_on_file(sheet, is_now=is_now))
-    years = sheet.get("years", _service(sheet, at_retirement="amount" not in sheet.given and not is_now))
+    is_dated = bool(sheet.mentions(_LEAVES_NOW)) or "on" in sheet.amounts
+    amount = sheet.get("amount", None if "amount" in sheet.given else _severance_on_file(sheet, is_dated=is_dated))
+    years = sheet.get("years", _service(sheet, at_retirement="amount" not in sheet.given and not is_dated))
     terms = sheet.person.member.severance if sheet.person and _is_own_job(sheet) else None
     as_executive = sheet.of_person(lambda it: 12 * it.pay if it.pay else None) if terms and terms.executive else None
     reply = sheet.run({"executive_yearly_pay": as_executive}, amount=amount + payout, years=years)
@@ -218,7 +220,7 @@ def _regional(sheet: Sheet) -> Sentence:
 
 
 def _insured_pay(person: Person) -> int | None:
-    return None if person.work == "self_employed" else person.pay or None
+    return None if person.work == "self_employed" else person.last_pay
 
 
 def _continued(sheet: Sheet) -> Sentence:
@@ -311,6 +313,7 @@ CALCULATIONS = (
             Slot("years", Measure.YEARS, loose=True),
         ),
         _severance_tax,
+        dated=True,
         of_a_person=lambda it: it.severance,
         words="빠[져지]",
         cue=r"세[금액후]|[득방]세|과세|원천|떼|뗍|뗄|손에|찍히|실수령|tax|take.home|net",
@@ -331,6 +334,7 @@ CALCULATIONS = (
             Slot("years", Measure.YEARS, loose=True),
         ),
         _severance_pay,
+        dated=True,
         of_a_person=lambda it: it.severance,
         unprompted=True,
         cue=rf"\d|[일이삼사오육칠팔구십백천] ?[년만]|[a-z]|{_LEAVES_NOW}",
@@ -350,6 +354,7 @@ CALCULATIONS = (
             Slot("hours_a_day", Measure.HOURS, loose=True),
         ),
         _unemployment,
+        dated=True,
         of_a_person=is_paid,
         cue=r"^(?!.*(?:최소|최저(?! ?임금| ?시급)|하한))",
         unprompted=True,
@@ -361,6 +366,7 @@ CALCULATIONS = (
         f"{_INSURED} wage",
         (*_OTHER_INCOME, Slot("monthly_pay", Measure.MONTHLY, before="월급|급여|연봉|보수|salary|pay", loose=True)),
         _continued,
+        dated=True,
         fed="public_pension mean_monthly_pay",
         unprompted=True,
     ),
@@ -396,6 +402,7 @@ CALCULATIONS = (
             _AGE,
         ),
         _regional,
+        dated=True,
         fed="public_pension",
         words="피부양자.{0,5}(?:탈락|빠[지져]|상실|안 ?[되돼])",
         parties="spouse",

@@ -31,7 +31,7 @@ class Person:
     def __init__(self, household: Household, member: Member, law: InForce) -> None:
         self.member, self.role, self._law = member, member.role, law
         self.source = Source.row("members", (household.members or ()).index(member))
-        self.age = household.age_of(member, law.day)
+        self.age, self.age_on_file = household.age_of(member, law.day), household.age_of(member, household.as_of)
         self.record, self.born = member.national_pension, member.born(household.as_of)
 
     @property
@@ -66,10 +66,13 @@ class Person:
     @property
     def pay(self) -> int | None:
         """A month, before tax."""
+        return self._pay_at(self.age)
+
+    def _pay_at(self, age: int) -> int | None:
         member = self.member
-        if member.employment == "none" or self.age >= (member.retirement_age or self.age + 1):
+        if member.employment == "none" or age >= (member.retirement_age or age + 1):
             work = member.work_after_retirement
-            return work.monthly_income if work and self.age <= (work.until_age or self.age) else 0
+            return work.monthly_income if work and age <= (work.until_age or age) else 0
         return member.gross_monthly_income
 
     @property
@@ -82,7 +85,12 @@ class Person:
     @property
     def wage(self) -> int | None:
         """An employee's pay. The self-employed and officials have other insurances, and no statutory severance."""
-        return (self.pay or None) if self.work == "employee" else None
+        return self.last_pay if self.work == "employee" else None
+
+    @property
+    def last_pay(self) -> int | None:
+        """That of the job on file, whenever it ends."""
+        return self._pay_at(self.age_on_file) or None
 
     def other_pensions(self, *kinds: str, now: bool = True) -> int:
         return sum(

@@ -29,6 +29,8 @@ def _served_by(found: Understanding, kind: AnswerKind, heard: Hearing) -> dict[A
     if kind is AnswerKind.CALCULATION and (heard.has_sums or heard.wants_a_sum):  # a sum says what its rule would
         is_their_own = heard.has_sums or heard.message.has("self", "spouse", "we", "retire", "rent", "owned")
         served[AnswerKind.RULE] = 1 if is_their_own else 0.5
+    if kind is AnswerKind.CALCULATION and heard.asks_beyond_the_file:
+        served[AnswerKind.OWN_DATA] = 1
     if kind is AnswerKind.OWN_DATA and heard.asks_what_is_on_file:
         served[AnswerKind.RULE] = 1 if heard.message.has("other_pension") else 0.5
     return served

@@ -105,6 +105,11 @@ class Hearing:
     def worked(self) -> "calculations.Worked | None":
         return calculations.read(self.message.typed, self.reading.baseline.household, self.law, rule=self.before.rule)
 
+    @property
+    def asks_beyond_the_file(self) -> bool:
+        """제 월급 세후로 얼마 is worked out from the pay on file, which is not the answer itself."""
+        return self.wants_a_sum and self.worked is not None and self.worked.beyond_the_file
+
     def vote(self, *kinds: str) -> float:
         return sum(self.votes[it] for it in kinds)
 

@@ -51,6 +51,8 @@ def _by_the_vote(heard: Hearing) -> Understanding:
     # With next to no chance to hand over, a what-if is spared loading the calculators.
     if asks_a_sum or (chances["rule"] >= _NEXT_TO_NONE and heard.turns_on_its_sums):
         chances["calculation"] += chances["rule"]  # a sum that can be worked out says more than its rule
+    if heard.asks_beyond_the_file:
+        chances["calculation"] += chances["own_data"]
     best, worth = heard.reading.result(Act.CANNOT, unsure=True), _WORTH[Act.CANNOT] * max(chances.values())
     for kind in sorted(chances, key=chances.__getitem__, reverse=True):
         if chances[kind] > worth and (found := _READERS[kind](heard)):
