@@ -82,8 +82,8 @@ def test_a_relief_that_may_lapse_is_shown_both_ways(client):
         client.post("/api/calculators/property-tax?lang=en", json=fields | {"on": f"{year}-06-01"}).json()
         for year in (2026, 2027)
     )
-    assert (this_year["if_lapsed"], next_year["total_won"]) == ([], 620_000)
-    assert "not renewed, it is ₩1,104,000" in next_year["statement"]["text"]
+    assert (this_year["if_lapsed"], next_year["total_won"]) == ([], 620_000 + 29_100)
+    assert "not renewed, it is ₩1,149,100" in next_year["statement"]["text"]
 
 
 def test_a_field_that_would_change_the_answer_is_shown_both_ways_and_asked_for(client):

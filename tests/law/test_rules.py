@@ -244,7 +244,7 @@ def test_spouses_who_share_a_home_pay_the_cheaper_way():
 def test_a_field_is_no_second_home_and_dear_land_has_a_holding_tax_of_its_own():
     home, land = holding.Holding(1_100_000_000), holding.Holding(600_000_000, "land", urban=False)
     due = holding.holding_taxes(NOW, [home, land], [60])
-    assert due.property_tax == 1_350_000 * 1.2 + 693_000 + 1_850_000 * 1.2
+    assert due.property_tax == 1_350_000 * 1.2 + 693_000 + 30_100 + 1_850_000 * 1.2
     assert due.comprehensive_tax == (1_000_000 - 350_000) * 1.2
 
 

@@ -160,7 +160,7 @@ def test_nothing_is_asked_that_cannot_matter():
 
 def test_the_holding_tax_sets_aside_an_inherited_or_provincial_home():
     def comprehensive(**facts):
-        on_both = (2_970_000 + 270_000) * 1.2 + 1_080 * M * 0.0014
+        on_both = (2_970_000 + 270_000) * 1.2 + 1_080 * M * 0.0014 + 2 * 45_100
         return year(lived([DEAR_HOME, BOUGHT | facts]), 72).property_tax - on_both
 
     as_one = (1.92 * M - 3.24 * M * 0.864 / 3.69) * (1 - 0.8 * 15 / 18) * 1.2

@@ -201,7 +201,9 @@ class Property(Holding):
     location: Location | None = Field(
         None, description="수도권; a 광역시 or 세종 but for its 군, 읍 and 면; or elsewhere"
     )
-    regulated_when_bought: Flag | None = Field(None, description="As `regulated`, if left out")
+    regulated_when_bought: Flag | None = Field(
+        None, description="As `regulated`, if left out. False if signed for, with no home, before the area was"
+    )
     floor_area_m2: Area | None = Field(None, description="전용면적")
     expenses: Won | None = Field(None, description="Acquisition tax, the broker's fee and improvements, as paid")
     acquired_by: Way | None = Field(None, description="`gift` is one from a living spouse, parent or child")
@@ -214,13 +216,30 @@ class Property(Holding):
     )
     idle: Flag | None = Field(None, description="비사업용 토지")
     second_home_relief: Flag | None = Field(
-        None, description="A 농어촌, 고향 or 인구감소지역 주택, or one outside the capital area for work, study or care"
+        None, description="A 농어촌 or 고향 주택, or one outside the capital area for work, study or care"
+    )
+    depopulating_area: Flag | None = Field(
+        None, description="In a 인구감소지역, and in another 시·군·구 than the home that was held before"
+    )
+    redevelopment_area: Flag | None = Field(None, description="In a 정비구역")
+    signed_on: Day | None = Field(None, description="Its contract, with the deposit; `bought_on` if left out")
+    homes_when_signed: Annotated[Whole, Field(ge=0, le=100)] | None = Field(
+        None, description="For a 분양권: the other homes that the 세대 had on the day that it was got"
     )
     rent_capped: Flag | None = Field(None, description="상생임대주택")
     registered_rental: Flag | None = Field(None, description="장기 등록임대, within the limits on its price and rent")
     registered_on: Day | None = None
     registered_until: Day | None = Field(None, description="For as long as it is held, if left out")
     deductible_costs: Won | None = Field(None, description="A year, against its rent. The budget already holds them")
+    studio_block: Flag | None = Field(None, description="A 다가구주택 whose every unit is 40 m² or less")
+    district: Name | None = Field(
+        None, description="Its 시·군·구. One owner's plots in the same one are taxed together"
+    )
+    urban_area: Flag | None = Field(None, description="Its tax bill has a 도시지역분")
+    business_years: Annotated[Whole, Field(ge=0, le=100)] | None = Field(
+        None,
+        description="For a family business that an heir will run (가업상속): the years run so far. 0 if it is none",
+    )
     building_value: Won | None = Field(None, description="The building's part of the official value")
     building_floors: Annotated[Whole, Field(ge=1, le=200)] | None = None
     dwelling: Dwelling | None = Field(None, description="Which table of 주택연금 applies")

@@ -75,6 +75,7 @@ class Plan(Input):
     downsizing: Downsizing | None = None
     care: Care | None = None
     heir_shares_home: Flag | None = Field(None, description="A child with no home lives in it for the last ten years")
+    heir_farms: Flag | None = Field(None, description="The fields are farmed to the end, and then by their heirs")
     confidence: Annotated[float, Field(strict=True, ge=0.5, le=0.99)] | None = Field(
         None, description="The chance of success that counts as enough"
     )

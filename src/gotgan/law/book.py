@@ -164,6 +164,11 @@ class InForce:
         return InForce(self._values, (*self._traces, {}))
 
     @property
+    def untraced(self) -> "InForce":
+        """The same law in no trace, for asking what another fact would change."""
+        return InForce(self._values)
+
+    @property
     def read(self) -> list[str]:
         return list(dict.fromkeys(map(_NAME, self._trace)))
 

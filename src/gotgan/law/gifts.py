@@ -16,6 +16,8 @@ class Gift(NamedTuple):
     allowance_used: float = 0  # on gifts from others of the same group, such as a grandparent beside a parent
     marriage_or_birth: bool = False  # within two years, with that allowance not yet used
     filed_on_time: bool = True
+    resident: bool = True  # the recipient, who otherwise has no allowance
+    farm_relief_left: float = 0  # for a field given to a child who farms it
 
 
 class GiftTax(NamedTuple):
@@ -24,6 +26,7 @@ class GiftTax(NamedTuple):
     assessed: float  # 산출세액 on that base, which a later estate is credited with
     earlier_credit: float
     allowance: float
+    farm_relief: float = 0  # already taken off
 
 
 def allowance(law: InForce, giver: Giver, *, minor: bool = False) -> float:
@@ -35,16 +38,18 @@ def allowance(law: InForce, giver: Giver, *, minor: bool = False) -> float:
 
 
 def gift_tax(law: InForce, gift: Gift) -> GiftTax:
-    free = max(allowance(law, gift.giver, minor=gift.minor) - gift.allowance_used, 0)
+    free = max(allowance(law, gift.giver, minor=gift.minor) - gift.allowance_used, 0) if gift.resident else 0
     added = gift.earlier if gift.earlier and gift.earlier >= law["transfers.added_from"] else 0
     earlier_base = max(added - free, 0)
     free = max(free - (gift.earlier - added), 0)  # a gift too small to be added has still used the allowance
-    if gift.marriage_or_birth and gift.giver in ("parent", "grandparent"):
+    if gift.marriage_or_birth and gift.resident and gift.giver in ("parent", "grandparent"):
         free += min(law["transfers.marriage_allowance"], gift.amount)
     base = max(gift.amount + added - free, 0)
     assessed = _assessed(law, gift, base, gift.amount + added)
     credit = min(_assessed(law, gift, earlier_base, added), assessed * earlier_base / base) if assessed else 0
-    return GiftTax(after_filing(law, assessed - credit, on_time=gift.filed_on_time), base, assessed, credit, free)
+    relief = min(assessed - credit, gift.farm_relief_left)
+    due = after_filing(law, assessed - credit - relief, on_time=gift.filed_on_time)
+    return GiftTax(due, base, assessed, credit, free, relief)
 
 
 def _assessed(law: InForce, gift: Gift, base: float, given: float) -> float:

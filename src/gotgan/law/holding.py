@@ -7,7 +7,9 @@ from gotgan.law.book import InForce
 from gotgan.law.property import RIGHTS, Location, PropertyType
 from gotgan.law.scales import floor10, row_above, row_from, tiered
 
-BUILDING_SHARE = (0.1, 0.3, 0.7)  # of a shop's official price, where it is not known apart: (low, as taken, high)
+# Where the building's part of the official price is not known apart. These are planning values.
+SHOPS_BUILDING, MOST_BUILDING = 0.3, 0.7
+_HOMES_BUILDING, _DEAREST_HOMES_BUILDING = 0.5, 100_000_000  # it goes by size and age, and not by the address
 
 
 class Holding(NamedTuple):
@@ -26,6 +28,11 @@ class Holding(NamedTuple):
     years_married: int | None = None  # for one that a spouse had before
     building_share: float | None = None  # of the official price
     floors: int = 0
+    second_home: bool = False  # in a depopulating area, and so not counted against the first
+    floor_area_m2: float | None = None  # taken as the national standard size
+    officetel: bool = False
+    studio_block: bool = False  # a 다가구주택 whose every unit is small
+    district: str | None = None  # one owner's plots in the same one are taxed together
     beside_a_relatives: bool = False  # a relative in the same 세대 has a home, so this is no sole one
 
 
@@ -75,7 +82,7 @@ def holding_taxes(law: InForce, holdings: Sequence[Holding], ages: Sequence[int]
             land = sum(it.official * share for it, share in mine if it.kind == "land")
             sites = sum((it.official - _building(it)) * share for it, share in mine if it.kind == "commercial")
             due += _land_tax(law, land, "land") + _land_tax(law, sites, "site")
-    return HoldingTaxes(sum(property_tax(law, it, sole_home=it is sole).total for it in holdings), due)
+    return HoldingTaxes(sum(property_tax(law, it, sole_home=it is sole, among=holdings).total for it in holdings), due)
 
 
 def only_home(law: InForce, homes: Sequence[Holding]) -> Holding | None:
@@ -86,6 +93,8 @@ def only_home(law: InForce, homes: Sequence[Holding]) -> Holding | None:
         return homes[0]
     years = law["holding.uncounted_years"]
     counted = [it for it in homes if not (it.inherited and it.years_held < years)]
+    if len(counted) == 2 and any(it.second_home for it in counted):
+        return max(counted, key=lambda it: it.official)
     if len(counted) > 1 and not (len(counted) == 2 and _married_within(counted, years)):
         return None
     return max(counted or homes, key=lambda it: it.official)
@@ -125,7 +134,7 @@ def _set_aside(law: InForce, homes: Sequence[Holding]) -> list[Holding]:
     left = [it for it in by_price if not _is_a_legacy(law, it)]
     cheap = (it for it in left if it.location == "provincial" and it.official <= law["holding.provincial_price"])
     new = (it for it in left if it.moving and it.years_held < law["holding.moving_years"])
-    for candidates in (cheap, new):
+    for candidates in (cheap, (it for it in left if it.second_home), new):
         if len(left) > 1 and (found := next(candidates, None)):
             aside.append(left.pop(left.index(found)))
     return aside if left else aside[:-1]
@@ -157,24 +166,21 @@ def _ratio(law: InForce, held: Holding, *, sole_home: bool) -> float:
     return row_above(law["health.sole_home_tax_base"], held.official)[1] if sole_home else law["health.other_tax_base"]
 
 
-def property_tax(law: InForce, held: Holding, *, sole_home: bool) -> PropertyTax:
+def property_tax(law: InForce, held: Holding, *, sole_home: bool, among: Sequence[Holding] = ()) -> PropertyTax:
+    """`among` is all that the owners have, with this one."""
     base = tax_base(law, held, sole_home=sole_home)
     if not base:
         return PropertyTax(0, 0, 0, 0)
     built, fire = base * _building(held) / held.official, 0
-    if held.kind == "commercial":
-        due = standard = tiered(built, law["holding.commercial_scale"]) + tiered(
-            base - built, law["holding.site_scale"]
-        )
-    else:
-        due = standard = tiered(base, law[f"holding.{'home' if held.kind == 'housing' else held.kind}_scale"])
-    if sole_home and held.kind == "housing":
-        if held.official <= law["holding.sole_home_price"]:
-            due = tiered(base, law["holding.sole_home_scale"])
-        if held.pledged:  # the better of the two reliefs, never both
-            relieved = base * min(held.official, law["holding.pledged_price"]) / held.official
-            due = min(due, standard - tiered(relieved, law["holding.home_scale"]) * law["holding.pledged_relief"])
     levy = base * law["holding.urban_levy"] if held.urban and held.kind != "farmland" else 0
+    if held.kind == "housing":
+        due = _on_a_home(law, held, base, sole_home=sole_home)
+        if held.registered:
+            due, levy = _as_a_rental(law, held, among, due, levy)
+    elif held.kind == "farmland":
+        due = tiered(base, law["holding.farmland_scale"])
+    else:
+        due = _on_a_plot(law, held, among) + (built and tiered(built, law["holding.commercial_scale"]))
     if built:
         risk = row_from(law["holding.fire_risk"], held.floors)[1] if held.kind == "commercial" else 1
         fire = floor10(tiered(built, law["holding.fire_scale"]) * risk)
@@ -182,11 +188,54 @@ def property_tax(law: InForce, held: Holding, *, sole_home: bool) -> PropertyTax
     return PropertyTax(due, floor10(levy), floor10(due * law["holding.education_share"]), base, fire)
 
 
+def _on_a_home(law: InForce, held: Holding, base: float, *, sole_home: bool) -> float:
+    due = standard = tiered(base, law["holding.home_scale"])
+    if sole_home and held.official <= law["holding.sole_home_price"]:
+        due = tiered(base, law["holding.sole_home_scale"])
+    if sole_home and held.pledged:  # the better of the two reliefs, never both
+        relieved = base * min(held.official, law["holding.pledged_price"]) / held.official
+        due = min(due, standard - tiered(relieved, law["holding.home_scale"]) * law["holding.pledged_relief"])
+    return due
+
+
+def _as_a_rental(law: InForce, held: Holding, among: Sequence[Holding], due: float, levy: float) -> tuple[float, float]:
+    """(Tax, urban levy) after the relief on a landlord's two or more flats, or on a block of studios."""
+    if not held.studio_block:
+        owners = [owner for owner, share in enumerate(held.shares) if share]
+        flats = max(sum(it.registered for it, _ in _owned(among, owner)) for owner in owners)
+        most = law["holding.rental_price"][held.officetel][held.location in (None, "capital")]
+        if flats < law["holding.rental_homes"] or held.official > most:
+            return due, levy
+    area = 1 if held.studio_block else held.floor_area_m2 or law["acquisition.small_home_area"]
+    _, off, off_the_levy = row_above(law["holding.rental_relief"], area)
+    if off == 1:
+        free, most_off = law["holding.least_payment"]
+        off = off_the_levy = most_off if due + levy > free else 1
+    return due * (1 - off), levy * (1 - off_the_levy)
+
+
+def _on_a_plot(law: InForce, held: Holding, among: Sequence[Holding]) -> float:
+    """Its part of the tax on all that each owner has of that class in its district (Act art. 113)."""
+    scale, ratio = law[f"holding.{'land' if held.kind == 'land' else 'site'}_scale"], law["holding.other_ratio"]
+    pool = [it for it in among if held.district and (it.kind, it.district) == (held.kind, held.district)] or [held]
+    site, due = held.official - _building(held), 0 * held.official
+    for owner, share in enumerate(held.shares):
+        if site and share:
+            whole = sum((it.official - _building(it)) * part for it, part in _owned(pool, owner))
+            due += tiered(whole * ratio, scale) * (site * share) / whole
+    return due
+
+
+def usual_building_share(kind: PropertyType, official: float) -> float:
+    return SHOPS_BUILDING if kind == "commercial" else min(_HOMES_BUILDING, _DEAREST_HOMES_BUILDING / max(official, 1))
+
+
 def _building(held: Holding) -> float:
-    """A home's bears only the fire levy, which is left with the living cost unless its value is known."""
-    if held.kind == "commercial" and held.building_share is None:
-        return held.official * BUILDING_SHARE[1]
-    return held.official * (held.building_share or 0) * (held.kind in ("housing", "commercial"))
+    """A home's bears only the fire levy."""
+    if held.kind not in ("housing", "commercial"):
+        return 0
+    known = held.building_share
+    return held.official * (usual_building_share(held.kind, held.official) if known is None else known)
 
 
 def comprehensive_tax(

@@ -33,6 +33,9 @@ class Estate(NamedTuple):
     gifts_tax: float = 0  # their `GiftTax.assessed`
     gifts_to_others: float = 0  # the part of `gifts` that went to no heir
     spouses_gifts_base: float = 0  # and of `gifts_base` that is the spouse's
+    bequests: float = 0  # by will, to anyone who is no heir
+    to_grandchildren: float = 0  # the part of `bequests` that skips a living child
+    resident: bool = True  # the one who died
     filed_on_time: bool = True
 
     @property
@@ -71,17 +74,26 @@ class BothDeaths(NamedTuple):
 
 def inheritance_tax(law: InForce, estate: Estate, earlier_tax_credit: float = 0) -> InheritanceTax:
     least, most = law["transfers.funeral"]
-    taxable = max(estate.net - min(max(estate.funeral, least), most), 0) + estate.gifts
-    for_spouse, financial = _spouse_deduction(law, estate), _financial_deduction(law, estate.financial)
-    home = estate.shared_home and min(estate.shared_home, law["transfers.shared_home"])
+    funeral = min(max(estate.funeral, least), most) if estate.resident else 0
+    taxable = max(estate.net - funeral, 0) + estate.gifts
+    for_spouse, financial, deducted = 0.0, 0.0, law["transfers.basic_deduction"]
+    if estate.resident:
+        for_spouse, financial = _spouse_deduction(law, estate), _financial_deduction(law, estate.financial)
+        home = estate.shared_home and min(estate.shared_home, law["transfers.shared_home"])
+        deducted = _personal_deduction(law, estate) + for_spouse + financial + home + _trade_relief(law, estate)
     gifts_count = estate.gifts > 0 and taxable > law["transfers.small_estate"]
-    most_deducted = taxable - estate.gifts_base * gifts_count
-    deducted = _personal_deduction(law, estate) + for_spouse + financial + home + _trade_relief(law, estate)
-    base = taxable - min(deducted, most_deducted)
+    base = taxable - min(deducted, max(taxable - estate.gifts_base * gifts_count - estate.bequests, 0))
     assessed = on_the_scale(law, base)
+    skipping = estate.to_grandchildren and assessed * _skipped(estate) * law["transfers.skipping"][0]
     gift_credit = min(estate.gifts_tax, assessed * estate.gifts_base / base) if gifts_count and assessed else 0
-    due = after_filing(law, max(assessed - gift_credit - earlier_tax_credit, 0), on_time=estate.filed_on_time)
+    due = after_filing(
+        law, max(assessed + skipping - gift_credit - earlier_tax_credit, 0), on_time=estate.filed_on_time
+    )
     return InheritanceTax(due, taxable, for_spouse, financial, base, assessed)
+
+
+def _skipped(estate: Estate) -> float:
+    return min(estate.to_grandchildren / max(estate.net + estate.gifts - estate.gifts_to_others, 1), 1)
 
 
 def through_both_deaths(
@@ -111,15 +123,16 @@ def legal_share(law: InForce, estate: Estate) -> float:
 
 
 def _spouse_takes(law: InForce, estate: Estate) -> float:
+    left = max(estate.net - estate.bequests, 0)
     if estate.spouse_receives is None:
-        return estate.net * legal_share(law, estate)
-    return min(estate.spouse_receives, estate.net)
+        return left * legal_share(law, estate)
+    return min(estate.spouse_receives, left)
 
 
 def _spouse_deduction(law: InForce, estate: Estate) -> float:
     if not estate.spouse:
         return 0
-    share = (estate.net + estate.gifts - estate.gifts_to_others) * legal_share(law, estate)
+    share = (estate.net - estate.bequests + estate.gifts - estate.gifts_to_others) * legal_share(law, estate)
     limit = min(share - estate.spouses_gifts_base, law["transfers.spouse_most"])
     return max(min(_spouse_takes(law, estate), limit), law["transfers.spouse_least"])
 

@@ -91,12 +91,15 @@ def rental_income(law: InForce, got: Receipts, other_income: float = 0) -> Renta
 
 def after_costs(law: InForce, got: Receipts) -> tuple[float, float]:
     """(Housing, other) on the scale: less the costs in the books, or the tax office's share if that is more."""
-    large = got.housing + got.other >= law["rent.large_from"]
+    whole = got.housing + got.other
 
-    def net(received: float, costs: float, share: str) -> float:
-        return received and max(
-            received - max(costs, received * law["rent.large_expense_share" if large else share]), 0
-        )
+    def net(received: float, costs: float, small: str) -> float:
+        if not received:
+            return 0
+        share = law["rent.large_expense_share" if whole >= law["rent.large_from"] else small]
+        if whole >= law["rent.books_from"]:  # someone who must keep books and does not has half of it
+            share /= 2
+        return max(received - max(costs, received * share), 0)
 
     housing = net(got.housing, got.housing_costs, "rent.usual_expense_share")
     return housing, net(got.other, got.other_costs, "rent.shop_expense_share")

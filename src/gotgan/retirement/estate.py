@@ -1,12 +1,14 @@
 """What a plan leaves behind, after tax through both deaths, on the path with no randomness."""
 
+import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from gotgan.household.events.kinds.gift import GIVERS
 from gotgan.household.model import Role, age_on
+from gotgan.household.timeline.holdings import Held
 from gotgan.law import InForce, gifts, inheritance
 from gotgan.retirement.inputs.situation import Situation
 from gotgan.retirement.projection import Projection, once
@@ -14,6 +16,9 @@ from gotgan.retirement.timeline.terms import HOME_LOAN_PREMIUM
 
 USUAL_CHILDREN = 2
 _GENERATION = 30
+_BUSINESS = re.compile("사업|가업|법인|비상장|지분|회사|공장|가게|business|company|firm", re.IGNORECASE)
+
+Relief = Literal["shared_home", "farm", "business"]
 
 
 class Left(NamedTuple):
@@ -34,15 +39,13 @@ class Left(NamedTuple):
 
 
 @once
-def left_by(projection: Projection, *, home_shared: bool = False, given: float = 0) -> Left:
+def left_by(projection: Projection, *, supposing: Relief | None = None, given: float = 0) -> Left:
     """The survivor takes everything, as in the plan. The heirs settle the first tax out of what is left at the end.
 
-    The rest are for asking what a fact would change: a child in the home, and so much given to one today.
+    The rest are for asking what a fact would change: that a relief is earned, and so much given to a child today.
     """
     situation, end = projection.situation, projection.situation.years - 1
-    last = _estate(projection, end, None)
-    if not (home_shared or situation.facts.household.plan.heir_shares_home):
-        last = last._replace(shared_home=0)
+    last = _relieved(projection, end, None, supposing)
     prices = float(projection.steady["prices"][end])
     gross = (last.assets - last.debts) / prices
     if not situation.facts.household.plan.law or gross <= 0:
@@ -55,14 +58,54 @@ def left_by(projection: Projection, *, home_shared: bool = False, given: float =
         return Left(gross, 0, inheritance.inheritance_tax(law, last).total / prices, income_tax)
 
     dies, owner = min((max(year, 0), owner) for owner, year in enumerate(situation.last_years))
-    first = _estate(projection, dies, owner)
-    first = _with_gifts(projection, first._replace(spouse_receives=first.net, shared_home=0), dies, owner, given)
+    first = _relieved(projection, dies, owner, supposing)
+    first = _with_gifts(projection, first._replace(spouse_receives=first.net), dies, owner, given)
     if end - dies < law["transfers.gift_years"] and first.gifts:  # a gift is added back to one estate only
         last = without_gifts
     own = last._replace(assets=last.assets - first.net, financial=last.financial - max(first.financial, 0))
     both = inheritance.through_both_deaths(_law_at(projection, dies), first, own, end - dies, law)
     first_tax = min(both.first.total / float(projection.steady["prices"][dies]), gross - income_tax)
     return Left(gross, first_tax, both.second.total / prices, income_tax)
+
+
+def may_be_a_business(situation: Situation, held: Held) -> bool:
+    """Of which nobody said: by its name, or as the premises of someone self-employed."""
+    if held.key < 0 or held.business_years is not None or held.monthly_rent or held.deposit_fixed:
+        return False
+    works_there = any(it.member.employment == "self_employed" for it in situation.people)
+    return (held.kind == "commercial" and works_there) or (held.kind == "other" and bool(_BUSINESS.search(held.name)))
+
+
+def _relieved(projection: Projection, year: int, owner: int | None, supposing: Relief | None) -> inheritance.Estate:
+    """With the home, fields and business that earn a relief, each less the loans on it."""
+    situation, estate = projection.situation, _estate(projection, year, owner)
+    plan, holdings = situation.facts.household.plan, situation.life.holdings[year]
+
+    def net(rows: list[Held]) -> float:
+        prices = float(projection.steady["prices"][year])
+        left = (max(it.market * prices - _owed_on(projection, it, year), 0) for it in rows)
+        return sum(value * (1 if owner is None else it.shares[owner]) for value, it in zip(left, rows, strict=True))
+
+    homes = holdings.of_kind("housing")
+    is_shared = owner is None and len(homes) == 1 and homes[0].lived_in and situation.facts.household.children != ()
+    if is_shared and (plan.heir_shares_home or supposing == "shared_home"):
+        estate = estate._replace(shared_home=net(homes))
+    if plan.heir_farms or supposing == "farm":
+        estate = estate._replace(farm=net([it for it in holdings.of_kind("farmland") if not it.idle]))
+    supposed = supposing == "business"
+    if firms := [
+        it for it in holdings.properties if it.business_years or (supposed and may_be_a_business(situation, it))
+    ]:
+        years = max(it.business_years or _GENERATION for it in firms) + year
+        estate = estate._replace(business=net(firms), years_in_business=years)
+    return estate
+
+
+def _owed_on(projection: Projection, held: Held, year: int) -> float:
+    debts, prices = projection.situation.life.debts, float(projection.steady["prices"][year])
+    # Heirs never owe more on a home pension than the home fetches.
+    pledged = min(_home_loan(projection, year), held.market) * prices if held.pledged else 0
+    return pledged + sum(float(it.owed[year + 1]) for it in debts if it.secured_on == held.key)
 
 
 def _law_at(projection: Projection, year: int) -> InForce:
@@ -76,20 +119,15 @@ def _estate(projection: Projection, year: int, owner: int | None) -> inheritance
     situation, state = projection.situation, projection.steady[year]
     household, prices = situation.facts.household, float(state["prices"])
     held = {it.key: it for it in situation.life.holdings[year].properties if it.kind != "vehicle"}
-    shares: dict[int | None, float] = {key: 1 if owner is None else it.shares[owner] for key, it in held.items()}
+    shares = {key: 1 if owner is None else it.shares[owner] for key, it in held.items()}
     financial, part = float(state["wealth"]), 1.0
     if owner is not None:
         person = situation.people[owner]
         part = float(projection.terms[person.part]["owns"][year])
         financial = float(state["savings"] * part + state[person.part]["account"])
     financial = financial * prices + _from_policies(situation, year, owner)
-    owed = [(it.secured_on, float(it.owed[year + 1])) for it in situation.life.debts]
-    # Heirs never owe more on a home pension than the home fetches.
-    owed += [(key, min(_home_loan(projection, year), it.market) * prices) for key, it in held.items() if it.pledged]
-    loans = sum(amount * shares.get(key, part) for key, amount in owed)
-    homes, shared_home = situation.life.holdings[year].of_kind("housing"), 0.0
-    if len(homes) == 1 and homes[0].lived_in and household.children != ():
-        shared_home = max(homes[0].market * prices - sum(amount for key, amount in owed if key == homes[0].key), 0)
+    loans = part * sum(float(it.owed[year + 1]) for it in situation.life.debts if it.secured_on not in held)
+    loans += sum(_owed_on(projection, it, year) * shares[key] for key, it in held.items())
     births = [it.birth_date for it in household.children or ()]
     ages = [age_on(born, situation.calendar.day(year + 1)) for born in births if born]
     return inheritance.Estate(
@@ -98,7 +136,6 @@ def _estate(projection: Projection, year: int, owner: int | None) -> inheritance
         debts=loans + sum(it.deposit_fixed * shares[key] for key, it in held.items()),
         children=USUAL_CHILDREN if household.children is None else len(births),
         minors=tuple(age for age in ages if age < situation.facts.law["transfers.adult_age"]),
-        shared_home=shared_home,
         disabled=tuple(_disabled_heirs(situation, year, owner)),
     )
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from gotgan.household.model import Member, NationalPension, Role
 from gotgan.retirement.estate import Left, left_by
+from gotgan.retirement.heirs import note_heirs
 from gotgan.retirement.open_facts import note_open_facts
 from gotgan.retirement.projection import Projection, bench_for
 from gotgan.retirement.results import Range
@@ -25,7 +26,8 @@ class Lived(NamedTuple):
 def live(projection: Projection, *, provisional: bool) -> Lived:
     percentiles = projection.wealth_percentiles()
     left = left_by(projection)
-    note_open_facts(projection, left)
+    note_open_facts(projection)
+    note_heirs(projection, left)
     return Lived(projection, percentiles, _range(projection) if provisional else None, left)
 
 

@@ -12,17 +12,15 @@ from gotgan.base.figures import Unit
 from gotgan.household.model import AccountKind, Household, Row
 from gotgan.household.timeline.postings import Quantity
 from gotgan.law import livelihood, pension_options
-from gotgan.retirement.estate import Left, left_by
 from gotgan.retirement.inputs.entitlements import credit_for_service
-from gotgan.retirement.inputs.people import SUM_WORTH_ASKING, Person
-from gotgan.retirement.narration import wording, years
+from gotgan.retirement.inputs.people import Person
+from gotgan.retirement.narration import years
 from gotgan.retirement.projection import Bench, Projection
 from gotgan.retirement.timeline import means, welfare
 
 FELT_SHARE, FELT_IN_ALL = 0.005, 1_500_000  # of the living cost in some year, and won over the plan
 _LEAST_MONTHLY = 1_000
 _USUAL_SERVICE_MONTHS = 18
-_A_GIFT = 100_000_000
 _OF_THE_HOUSING_LIMIT, _NEXT_YEARS_RISE = 1.6, 1.1  # past which no household passes a test of 기초생활보장
 _A_CHILDS_HOME = 2  # times the price from which one counts
 
@@ -35,7 +33,7 @@ class Supposed(NamedTuple):
     quantities: tuple[tuple[str, Quantity], ...] = ()
 
 
-def note_open_facts(projection: Projection, left: Left) -> None:
+def note_open_facts(projection: Projection) -> None:
     situation = projection.situation
     _death_benefits(projection)
     if not situation.facts.household.plan.law:
@@ -46,7 +44,6 @@ def note_open_facts(projection: Projection, left: Left) -> None:
         _note(projection, it.place, it.key, _at_stake(projection, it), **dict(it.quantities))
     for person in situation.people:
         _military_service(projection, person)
-    _of_the_estate(projection, left)
 
 
 def _note(projection: Projection, place: str, key: str, by_year: np.ndarray, **quantities: Quantity) -> None:
@@ -206,23 +203,3 @@ def _death_benefits(projection: Projection) -> None:
             situation.choices.assume(
                 f"insurance[{place}].death_benefit", "no_death_benefit", ask=survived, name=name, taken=taken
             )
-
-
-def _of_the_estate(projection: Projection, left: Left) -> None:
-    situation = projection.situation
-    household, choices = situation.facts.household, situation.choices
-
-    def note(place: str, key: str, stake: float, *, ask: bool = True, **quantities: Quantity) -> None:
-        if stake >= SUM_WORTH_ASKING:
-            lasts = projection.depletion_age is None  # or the estate is not yet their question
-            choices.assume(place, key, ask=ask and lasts, stake=(wording.about(stake), Unit.WON), **quantities)
-
-    if not left.first_tax + left.second_tax:
-        return
-    choices.assume("children", "no_special_heirs")
-    if household.plan.heir_shares_home is None:
-        saved = left.tax - left_by(projection, home_shared=True).tax
-        note("plan.heir_shares_home", "home_not_shared", saved, ask=bool(household.children))
-    if not situation.life.gifts and min(situation.last_years) < situation.facts.law["transfers.gift_years"]:
-        more = left_by(projection, given=_A_GIFT).tax - left.tax
-        note("plan.events", "no_earlier_gifts", more, gift=(_A_GIFT, Unit.WON))

@@ -67,7 +67,7 @@ def _on_one(sheet: Sheet, facts: Facts, held: Property | None) -> Sentence:
 
 def _due(sheet: Sheet, facts: Facts, taxed: list[Property]) -> holding.HoldingTaxes:
     rows = facts.household.properties or ()
-    held = [it for place, it in as_taxed(facts.household, sheet.law.day).items() if rows[place] in taxed]
+    held = [it for place, it in as_taxed(facts.household, sheet.law).items() if rows[place] in taxed]
     june = date(sheet.law.day.year, 6, 1)
     return holding.holding_taxes(sheet.law, held, [facts.household.age_of(it.member, june) for it in facts.people])
 

@@ -149,7 +149,7 @@ class Facts:
     def property_tax_base(self, role: Role | None = None) -> Fact | None:
         if not self.official_value(self.real_estate):
             return None
-        taxed, rows = as_taxed(self.household, self.law.day), self.household.properties or ()
+        taxed, rows = as_taxed(self.household, self.law), self.household.properties or ()
         sole = only_home(self.law, [it for it in taxed.values() if it.kind == "housing"])
         bases = (
             tax_base(self.law, it, sole_home=it is sole) * (self.share(rows[place], role) if role else 1)

@@ -11,8 +11,18 @@ from gotgan.household.timeline import debts
 from gotgan.household.timeline.calendar import Calendar
 from gotgan.household.timeline.debts import Debt
 from gotgan.law import InForce
-from gotgan.law.holding import Holding
-from gotgan.law.property import PROPERTY, REAL_ESTATE, RIGHTS, Home, Location, PropertyType, Way, whole_years
+from gotgan.law.holding import Holding, usual_building_share
+from gotgan.law.property import (
+    PROPERTY,
+    REAL_ESTATE,
+    RIGHTS,
+    Home,
+    Location,
+    PropertyType,
+    Way,
+    is_a_second_home,
+    whole_years,
+)
 
 OFFICIAL_TO_MARKET = 0.69  # 공시가격 현실화율 of apartments
 USUAL_YEARS_HELD = 10
@@ -31,6 +41,8 @@ _RIGHTS: dict[PropertyType, re.Pattern[str]] = {
     "member_right": re.compile("입주권(?![가-힣]| ?(?:예정|전환|대상))"),
 }
 _NO_HOME = re.compile("상가|오피스텔|지식산업|콘도|숙박|생숙|토지|택지")  # only a right to a home is taxed as one
+_MIXED = re.compile("상가 ?(?:겸용 ?)?주택|점포 ?(?:겸용 ?)?주택|겸용 ?주택")
+OFFICETEL = re.compile("오피스텔|officetel", re.IGNORECASE)
 _URBAN = re.compile("아파트|오피스텔|apartment|officetel", re.IGNORECASE)
 
 HOMES = ("housing", *RIGHTS)  # what counts as one, on buying or selling another
@@ -56,6 +68,7 @@ class Held(NamedTuple):
     regulated: bool | None = None
     pledged: bool = False  # to 주택연금
     kind_guessed: bool = False  # so it counts against another home's reliefs, but earns none of its own
+    may_be_mixed: bool = False  # a 상가주택 by its name, and of no stated type
     # The rest are as in `Property`, and None where nobody said.
     location: Location | None = None
     regulated_when_bought: bool | None = None
@@ -68,6 +81,10 @@ class Held(NamedTuple):
     years_farmed: int | None = None
     idle: bool | None = None
     set_aside: bool | None = None
+    depopulating: bool | None = None
+    redevelopment: bool | None = None
+    signed_on: date | None = None
+    homes_when_signed: int | None = None
     rent_capped: bool | None = None
     registered: bool | None = None
     registered_on: date | None = None
@@ -75,6 +92,11 @@ class Held(NamedTuple):
     costs: float | None = None  # deductible, a year
     building_share: float | None = None
     floors: int | None = None
+    officetel: bool = False
+    studio_block: bool | None = None
+    district: str | None = None
+    urban: bool | None = None
+    business_years: int | None = None
 
     @property
     def may_be_inherited(self) -> bool:
@@ -83,7 +105,25 @@ class Held(NamedTuple):
 
     @property
     def may_be_rural(self) -> bool:
-        return self.kind == "housing" and self.location in (None, "provincial") and not _URBAN.search(self.name)
+        return self.location in (None, "provincial") and not self.is_a_flat
+
+    @property
+    def is_a_flat(self) -> bool:
+        return bool(_URBAN.search(self.name))
+
+    @property
+    def acquired_as(self) -> PropertyType:
+        """An officetel bears 취득세 as a shop does, even when it is lived in."""
+        return "commercial" if self.officetel and self.kind == "housing" else self.kind  # type: ignore[return-value]
+
+    @property
+    def was_regulated(self) -> bool:
+        return bool(self.regulated if self.regulated_when_bought is None else self.regulated_when_bought)
+
+    def may_be_a_second_home(self, law: InForce) -> bool:
+        """In a depopulating area, of which nobody said."""
+        is_open = self.depopulating is None and self.kind == "housing" and self.location in (None, "provincial")
+        return is_open and not self.set_aside and is_a_second_home(law.untraced, self.bought_on, self.official)
 
     def is_registered(self, day: date) -> bool:
         return bool(self.registered) and not self.lived_in and day <= (self.registered_until or day)
@@ -126,15 +166,20 @@ def as_home(held: Held, prices: float) -> Home:
         way=held.way or "purchase",
         official=held.official * prices or None,
         location=held.location,
-        regulated=bool(held.regulated),
+        regulated=held.was_regulated,
         merged_on=held.married_on,
         registered=bool(held.registered) and not held.lived_in,
         set_aside=bool(held.set_aside),
+        officetel=held.officetel,
+        depopulating=bool(held.depopulating),
+        redevelopment=bool(held.redevelopment),
+        signed_on=held.signed_on,
     )
 
 
-def as_holding(held: Held, today: date, day: date, prices: float = 1, *, moving: bool = False) -> Holding:
+def as_holding(law: InForce, held: Held, today: date, day: date, prices: float = 1, *, moving: bool = False) -> Holding:
     """For the taxes on holding it, on that day."""
+    built = held.building_share
     return Holding(
         official=held.official * prices,
         kind=held.kind,  # type: ignore[arg-type]
@@ -147,8 +192,14 @@ def as_holding(held: Held, today: date, day: date, prices: float = 1, *, moving:
         moving=moving,
         registered=held.is_registered(day),
         years_married=whole_years(held.married_on, day) if held.married_on else None,
-        building_share=held.building_share,
+        building_share=usual_building_share(held.kind, held.official) if built is None else built,  # type: ignore[arg-type]
         floors=held.floors or 0,
+        urban=held.urban is not False,
+        second_home=bool(held.depopulating) and is_a_second_home(law, held.bought_on, held.official * prices),
+        floor_area_m2=held.floor_area_m2,
+        officetel=held.officetel,
+        studio_block=bool(held.studio_block),
+        district=held.district,
     )
 
 
@@ -211,8 +262,9 @@ def _held(place: int, row: Property, calendar: Calendar, *, lived_in: bool) -> H
         lived_in=lived_in,
         regulated=row.regulated,
         kind_guessed=stated is None,
+        may_be_mixed=row.type is None and bool(_MIXED.search(row.name)),
         expenses_fixed=row.expenses,
-        location=row.location or ("capital" if row.regulated else None),
+        location=row.location or ("capital" if row.regulated else "provincial" if row.depopulating_area else None),
         regulated_when_bought=row.regulated_when_bought,
         floor_area_m2=row.floor_area_m2,
         way=row.acquired_by or (None if row.givers_price is None else "gift"),
@@ -222,6 +274,10 @@ def _held(place: int, row: Property, calendar: Calendar, *, lived_in: bool) -> H
         years_farmed=row.years_farmed,
         idle=row.idle,
         set_aside=row.second_home_relief,
+        depopulating=row.depopulating_area,
+        redevelopment=row.redevelopment_area,
+        signed_on=row.signed_on,
+        homes_when_signed=row.homes_when_signed,
         rent_capped=row.rent_capped,
         registered=True if row.registered_on or row.registered_until else row.registered_rental,
         registered_on=row.registered_on,
@@ -229,6 +285,11 @@ def _held(place: int, row: Property, calendar: Calendar, *, lived_in: bool) -> H
         costs=row.deductible_costs,
         building_share=None if row.building_value is None else min(row.building_value / max(official, 1), 1),
         floors=row.building_floors,
+        officetel=row.dwelling == "officetel" if row.dwelling else bool(OFFICETEL.search(row.name)),
+        studio_block=row.studio_block,
+        district=row.district and "".join(row.district.split()),
+        urban=row.urban_area,
+        business_years=row.business_years,
     )
     ever_since = max(whole_years(held.bought(calendar.on), calendar.on), 0) * lived_in
     return held._replace(years_lived_in=ever_since if row.years_lived_in is None else row.years_lived_in)

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import date
+from functools import partial
 from typing import Any, NoReturn, Self, TypeVar
 
 import numpy as np
@@ -43,7 +44,7 @@ _say = Phrasebook(__file__)
 T = TypeVar("T")
 Row = TypeVar("Row", Held, Debt)
 Case = TypeVar("Case", Sale, Acquisition)
-WORTH_SAYING, _WORTH_ASKING = 100_000, 500_000
+WORTH_SAYING, WORTH_ASKING = 100_000, 500_000
 _YEARS = np.arange(MAX_YEARS)
 
 
@@ -88,6 +89,7 @@ class Ledger:
         self.volunteering: dict[str, set[int]] = {who: set() for who in people}  # in which years
         self.back_paid = dict.fromkeys(people, 0)
         self.gains: tuple[list[Realised], list[Realised]] = ([], [])  # so far, by owner
+        self.births_claimed: set[date] = set()  # for the relief on buying a home
         self.pledge: Pledge | None = None
         self.gifts: list[Given] = []
         self.borrowings: list[Borrowing] = []
@@ -199,8 +201,9 @@ class Ledger:
     def has_asked(self, place: str) -> bool:
         return any(it.ask and it.place == place for it in self.notes)
 
-    def weigh(self, name: str, case: Case, tax: Callable[[Case], float], guesses: Sequence[Guess]) -> Case:
+    def weigh(self, name: str, case: Case, rule: Callable[[InForce, Case], float], guesses: Sequence[Guess]) -> Case:
         """Names each guess that moves the tax, with the tax the other way. Returns the case on this `side`."""
+        tax = partial(rule, self.law.untraced)
         due, cases = tax(case) if guesses else 0, [case]
         for guess in guesses:
             taxes = [tax(case._replace(**way)) for way in guess.ways]
@@ -209,7 +212,7 @@ class Ledger:
                 continue
             amounts = {"least": least, "most": most} if len(taxes) > 1 else {"taken": due, "tax": taxes[0]}
             shown: dict[str, Quantity] = {key: (round(it / self.prices), Unit.WON) for key, it in amounts.items()}
-            ask = guess.ranged or (guess.ask and stake >= _WORTH_ASKING)
+            ask = guess.ranged or (guess.ask and stake >= WORTH_ASKING)
             shown |= {"name": (name, Unit.WORDS), "stake": (round(stake, -4), Unit.WON), **guess.shown}
             self.notes.append(Note(guess.place, _say, guess.key, ask, shown, (guess.ranged, stake)))
             if guess.ranged:

@@ -10,9 +10,9 @@ from gotgan.base.figures import Unit
 from gotgan.base.validation import MAX_WON
 from gotgan.household.timeline import debts, purchases, sales
 from gotgan.household.timeline.debts import Debt
-from gotgan.household.timeline.holdings import HOMES, OFFICIAL_TO_MARKET, Held, Kind, shares_of
-from gotgan.household.timeline.ledger import Ledger
-from gotgan.household.timeline.postings import Borrowing, Given, Insured, Pledge
+from gotgan.household.timeline.holdings import HOMES, OFFICETEL, OFFICIAL_TO_MARKET, Held, Kind, shares_of
+from gotgan.household.timeline.ledger import WORTH_ASKING, Ledger
+from gotgan.household.timeline.postings import Borrowing, Given, Insured, Pledge, Quantity
 from gotgan.law import acquisition, loans, pension_options
 from gotgan.law.property import PROPERTY, REAL_ESTATE
 
@@ -33,16 +33,30 @@ class Life(Ledger):
                 rate = float(loans.typical_fee_rate(self.law, debt.taken_on, mortgage=debt.mortgage))
             self.pay_fee(loans.prepayment_fee(self.law, amount, rate, min(debt.taken_on, self.day), self.day))
         elif self.now.year < self.law["lending.prepayment_years"]:
-            self.assume("no_prepayment_fee", name=(debt.name, Unit.WORDS))
+            law, today = self.law.untraced, self.calendar.on
+            rate = debt.fee_rate or float(loans.typical_fee_rate(law, today, mortgage=debt.mortgage))
+            most = 0 if debt.fee_rate == 0 else loans.prepayment_fee(law, amount, rate, today, self.day) / self.prices
+            if most:
+                shown: dict[str, Quantity] = {"name": (debt.name, Unit.WORDS), "most": (round(most, -3), Unit.WON)}
+                self.assume("no_prepayment_fee", None, ask=most >= WORTH_ASKING, **shown)
 
     def borrow(
-        self, name: str | None, amount_fixed: float, rate: float, months: int, on: Held | None, **terms: bool
+        self,
+        name: str | None,
+        amount_fixed: float,
+        rate: float,
+        months: int,
+        on: Held | None,
+        from_a_bank: bool = True,
+        **terms: bool,
     ) -> None:
         """`terms` are those of `loans.Mortgage` that only the event knows."""
         year, source = self.now.year, self.now.planned.source
         if not amount_fixed:
             return
-        if self.lawful:
+        if not from_a_bank:
+            self.assume("policy_loan", name=(name, Unit.WORDS))
+        elif self.lawful:
             tested = self._as_tested(rate, months, on)._replace(**terms)
             home = on if on and on.kind == "housing" else None
             self.borrowings.append(Borrowing(amount_fixed, tested, bool(home), self.now))
@@ -109,16 +123,17 @@ class Life(Ledger):
         self.hold(*kept, without=old[len(kept) :], monthly_rent=monthly_rent)
 
     def new_property(self, name: str, kind: Kind, value: float) -> Held:
-        return Held(self.new_key(), name, kind, shares_of(self.event.who), value, value * OFFICIAL_TO_MARKET)
+        held = Held(self.new_key(), name, kind, shares_of(self.event.who), value, value * OFFICIAL_TO_MARKET)
+        return held._replace(officetel=bool(OFFICETEL.search(name)))
 
-    def acquire(self, held: Held, price: float, *, first_home: bool | None = None, can_be_told: bool = True) -> Held:
-        """Pays that price, the tax on its whole cost, and the broker unless some was paid before."""
+    def acquire(self, held: Held, price: float, **known: Any) -> Held:
+        """Pays that price, the tax on its whole cost, and the broker unless some was paid before. See `Buyer`."""
         paid_before = held.cost_fixed or 0
         held = held._replace(bought_on=self.day, cost_fixed=paid_before + price * self.prices, expenses_fixed=0)
-        held = held._replace(way="purchase", regulated_when_bought=held.regulated)
+        held = held._replace(way="purchase", regulated_when_bought=held.was_regulated)
         self.receive(-price)
         if self.lawful:
-            tax = purchases.on_buying(self, held, first_home=first_home, can_be_told=can_be_told)
+            tax = purchases.on_buying(self, held, purchases.Buyer(**known))
             fee = 0 if paid_before else self.brokers_fee(held, price)
             self.pay_tax(tax)
             self.pay_fee(fee)
@@ -128,22 +143,24 @@ class Life(Ledger):
 
     def dispose(self, held: Held, price: float, **told: Any) -> None:
         """Receives its price, less tax, the fee and the tenant's deposit."""
-        fee = self.brokers_fee(held, price)
+        fee = self.brokers_fee(held, price) if told.get("years_at_notice") is None else 0
         self.receive(price)
         self.pay_fee(fee)
         self.pay_tax(sales.gains_tax(self, held, price, fee, **told))
         self.receive_fixed(-held.deposit_fixed)
 
-    def hand_over(self, held: Held, debt_fixed: float, *, kin: bool, paid: bool | None, homes: int | None) -> None:
+    def hand_over(self, held: Held, debt_fixed: float, **told: Any) -> None:
         """A gift. 부담부증여: the debt that goes with it is a sale."""
         self.pay_tax(sales.gains_tax(self, held, held.market, 0, debt_fixed / (held.market * self.prices)))
         if self.lawful and held.kind in REAL_ESTATE:
-            due = purchases.on_giving(self, held, debt_fixed, kin=kin, paid=paid, homes=homes)
+            due = purchases.on_giving(self, held, debt_fixed, **told)
             self.now.recipients_acquisition_tax = due / self.prices
 
     def brokers_fee(self, held: Held, price: float) -> float:
         if not self.lawful or held.kind not in PROPERTY:
             return 0
+        if held.officetel and held.kind == "housing":
+            return acquisition.officetel_fee(self.law, price * self.prices).total
         return acquisition.sale_fee(self.law, price * self.prices, "housing" if held.kind in HOMES else held.kind).total
 
     def pay_for_moving(self, cost: float | None, times: int = 1) -> None:

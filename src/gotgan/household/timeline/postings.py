@@ -110,7 +110,7 @@ class Realised(NamedTuple):
 
     year: int
     gain: Gain
-    relief: float  # on farmland
+    relief: float  # that of `gain`
 
 
 class Insured(NamedTuple):
@@ -133,6 +133,7 @@ class Given(NamedTuple):
     base: float  # what it added to the recipient's tax base
     assessed: float
     free_for_marriage: float
+    farm_relief: float
 
 
 class Pledge(NamedTuple):

@@ -1,5 +1,6 @@
 """양도소득세 in a plan: the sale as the law sees it, and the facts about it that nobody gave."""
 
+import math
 from collections.abc import Iterator
 from datetime import date, timedelta
 from itertools import zip_longest
@@ -9,8 +10,8 @@ from gotgan.base.figures import Unit
 from gotgan.household.timeline.holdings import HOMES, USUAL_YEARS_HELD, Held, as_home, may_be_registered
 from gotgan.household.timeline.ledger import Ledger
 from gotgan.household.timeline.postings import Guess, Quantity, Realised
-from gotgan.law import acquisition, capital_gains, gifts
-from gotgan.law.capital_gains import YEARS_OF_TWO_LEASES, Giver, Sale
+from gotgan.law import InForce, acquisition, capital_gains, gifts
+from gotgan.law.capital_gains import YEARS_OF_TWO_LEASES, Giver, Relief, Sale
 from gotgan.law.property import LAND, PROPERTY, Home, is_within, whole_years
 
 # Of its value, where the price paid is unknown: (for the most tax, as taken, for the least).
@@ -27,33 +28,34 @@ def gains_tax(life: Ledger, held: Held, price: float, fee_fixed: float, part: fl
         life.refuse("member_right", name=held.name)
     year = life.now.year
 
-    def by_owner(sale: Sale) -> list[capital_gains.GainsTax]:
+    def by_owner(law: InForce, sale: Sale) -> list[capital_gains.GainsTax]:
         return [
             capital_gains.gains_tax(
-                life.law,
+                law,
                 sale,
                 share * part,
                 [it.gain for it in life.gains[owner] if it.year == year],
-                sum(it.relief for it in life.gains[owner] if 0 < year - it.year < _RELIEF_YEARS),
+                _reliefs_used(life.gains[owner], year),
             )
             for owner, share in enumerate(held.shares)
             if share
         ]
 
     others = [it for it in life.held.of_kind(*HOMES) if it.key != held.key]
-    sale = _sale(life, held, others, price, fee_fixed, bool(told.get("forced_move")))
+    sale = _sale(life, held, others, price, fee_fixed)
+    sale = sale._replace(forced_move=bool(told.get("forced_move")), years_at_notice=told.get("years_at_notice"))
     guesses = [
         *_about_its_cost(life, held, sale, fee_fixed),
         *(_about_land(life, held, sale, told) if held.kind in LAND else ()),
         *(_about_a_home(life, held, sale, told) if held.kind == "housing" else ()),
         *(_about_the_others(life, held, others, sale) if held.kind == "housing" else ()),
     ]
-    sale = life.weigh(held.name, sale, lambda it: sum(tax.total for tax in by_owner(it)), guesses)
+    sale = life.weigh(held.name, sale, lambda law, it: sum(tax.total for tax in by_owner(law, it)), guesses)
     if held.bought_on is None:
         name, years = (held.name, Unit.WORDS), (USUAL_YEARS_HELD, Unit.YEARS)
         life.assume("bought_on", _place(life, held, "bought_on"), ask=True, name=name, years=years)
-    owed = by_owner(sale)
-    if relief := sum(tax.relief for tax in owed):
+    owed = by_owner(life.law, sale)
+    if relief := sum(tax.relief for tax in owed if tax.gain.relief == "farm"):
         shown: dict[str, Quantity] = {
             "name": (held.name, Unit.WORDS),
             "relief": (round(relief / life.prices), Unit.WON),
@@ -64,7 +66,15 @@ def gains_tax(life: Ledger, held: Held, price: float, fee_fixed: float, part: fl
     return sum(tax.total for tax in owed)
 
 
-def _sale(life: Ledger, held: Held, others: list[Held], price: float, fee_fixed: float, forced: bool) -> Sale:
+def _reliefs_used(gains: list[Realised], year: int) -> dict[Relief, float]:
+    used: dict[Relief, float] = {}
+    for it in gains:
+        if it.gain.relief and 0 < year - it.year < _RELIEF_YEARS:
+            used[it.gain.relief] = used.get(it.gain.relief, 0) + it.relief
+    return used
+
+
+def _sale(life: Ledger, held: Held, others: list[Held], price: float, fee_fixed: float) -> Sale:
     lived = held.years_lived_in + sum(
         float(length)
         for holdings, length in zip(life.holdings[: life.now.year], life.calendar.lengths, strict=False)
@@ -73,7 +83,7 @@ def _sale(life: Ledger, held: Held, others: list[Held], price: float, fee_fixed:
     cost = held.market * UNKNOWN_COST[1] if held.cost_fixed is None else held.cost_fixed
     bought_on, way, expenses = min(held.bought(life.calendar.on), life.day), held.way or "purchase", held.expenses_fixed
     if expenses is None:
-        expenses = acquisition.usual_costs(life.law, cost, held.kind, way)  # type: ignore[arg-type]
+        expenses = acquisition.usual_costs(life.law, cost, held.acquired_as, way)
     sale = Sale(
         price=price * life.prices,
         purchase_price=cost,
@@ -83,9 +93,7 @@ def _sale(life: Ledger, held: Held, others: list[Held], price: float, fee_fixed:
         kind=held.kind,  # type: ignore[arg-type]
         years_lived_in=lived,
         others=(*(_beside(life, held, it) for it in others), *[Home()] * life.held.relatives_homes),
-        regulated_when_bought=bool(
-            held.regulated if held.regulated_when_bought is None else held.regulated_when_bought
-        ),
+        regulated_when_bought=held.was_regulated,
         regulated_when_sold=bool(held.regulated),
         years_farmed=held.years_farmed or 0,
         way=way,
@@ -93,20 +101,17 @@ def _sale(life: Ledger, held: Held, others: list[Held], price: float, fee_fixed:
         official=held.official * life.prices,
         location=held.location,
         registered=bool(held.registered),
-        registered_on=held.registered_on if (held.floor_area_m2 or 0) <= _small(life, held) else None,
+        registered_on=held.registered_on,
         registered_until=held.registered_until,
         rent_capped=bool(held.rent_capped),
-        forced_move=forced,
+        floor_area_m2=held.floor_area_m2,
+        redevelopment=bool(held.redevelopment),
     )
     if held.kind_guessed and capital_gains.counts_as_the_only_home(life.law, sale):
         return sale._replace(kind="commercial")
     if held.kind == "farmland" and held.idle is None and held.years_farmed is not None:
         return sale._replace(idle_land=capital_gains.is_idle_farmland(life.law, sale))
     return sale._replace(idle_land=True) if held.idle and held.kind in LAND else sale
-
-
-def _small(life: Ledger, held: Held) -> float:
-    return float(life.law["acquisition.small_home_area"]) if held.registered_on else 0
 
 
 def _giver(held: Held, value: float, given_on: date) -> Giver:
@@ -159,19 +164,20 @@ def _about_its_cost(life: Ledger, held: Held, sale: Sale, fee_fixed: float) -> I
 def _about_land(life: Ledger, held: Held, sale: Sale, told: dict[str, Any]) -> Iterator[Guess]:
     needed, place = life.law["homes_terms.farmed_years"], _place(life, held, "years_farmed")
     farmed = {"kind": "farmland", "years_farmed": needed, "idle_land": False}
+    if held.years_farmed is None and held.kind == "farmland" and not held.idle:
+        bounds = capital_gains.farmed_or_not(life.law, sale, held.idle)
+        ways = [{"years_farmed": it.years_farmed, "idle_land": it.idle_land} for it in bounds]
+        yield Guess("years_farmed", place, ways, ranged=True)
+        return
     if held.years_farmed is None:
-        is_field = held.kind == "farmland"
-        idle = {"idle_land": capital_gains.is_idle_farmland(life.law, sale) if held.idle is None else held.idle}
-        if held.way == "inheritance" or whole_years(sale.bought_on, sale.sold_on) >= needed:
-            if is_field:
-                yield Guess("years_farmed", place, [farmed, idle], ranged=True)
-                return
-            if held.idle is None:
-                yield Guess("not_a_field", place, [farmed])
+        if held.idle is None and (held.way == "inheritance" or whole_years(sale.bought_on, sale.sold_on) >= needed):
+            yield Guess("not_a_field", place, [farmed])
     elif told.get("years_farmed") is None and 0 < held.years_farmed < needed <= held.years_farmed + life.now.year:
         yield Guess("farmed_on", f"{life.now.planned.place}.years_farmed", [farmed], ranged=True)
-    if held.idle is None and not sale.idle_land and sale.years_farmed < needed:
+    if held.idle is None and not sale.idle_land:
         yield Guess("land_in_use", _place(life, held, "idle"), [{"idle_land": True}])
+    elif held.idle is None and sale.way != "purchase":
+        yield Guess("not_a_parents_field", _place(life, held, "idle"), [{"idle_land": False}])
 
 
 def _about_a_home(life: Ledger, held: Held, sale: Sale, told: dict[str, Any]) -> Iterator[Guess]:
@@ -190,7 +196,11 @@ def _about_a_home(life: Ledger, held: Held, sale: Sale, told: dict[str, Any]) ->
     if "forced_move" in told and told["forced_move"] is None and sale.years_lived_in < life.law["gains.years_lived_in"]:
         yield Guess("forced_move", f"{life.now.planned.place}.forced_move", [{"forced_move": True}])
     if sale.registered_on and held.floor_area_m2 is None:
-        yield Guess("small_rental", _place(life, held, "floor_area_m2"), [{"registered_on": None}])
+        yield Guess("small_rental", _place(life, held, "floor_area_m2"), [{"floor_area_m2": math.inf}])
+    if held.redevelopment is None and sale.others and sale.regulated_when_sold:
+        yield Guess("cheap_sold", _place(life, held, "redevelopment_area"), [{"redevelopment": True}])
+    if held.may_be_mixed:
+        yield Guess("mixed_use", _place(life, held, "type"), [{"kind": "commercial"}], ranged=True)
     if sale.others and may_be_registered(life.law, held):
         yield Guess("not_registered", _place(life, held, "registered_rental"), [{"registered": True}])
 
@@ -224,10 +234,16 @@ def _about_the_others(life: Ledger, sold: Held, others: list[Held], sale: Sale) 
         elif other.bought_on is None:
             ways = but(n, acquired_on=life.calendar.on)
             yield Guess("other_bought_on", _place(life, other, "bought_on"), ways, shown=name)
+        if other.signed_on is None and other.bought_on and other.was_regulated:
+            ways = but(n, signed_on=date.min)
+            yield Guess("other_signed_on", _place(life, other, "signed_on"), ways, shown=name)
+        if other.may_be_a_second_home(life.law):
+            ways = but(n, depopulating=True)
+            yield Guess("other_depopulating", _place(life, other, "depopulating_area"), ways, shown=name)
         if other.location is None:
             yield Guess("other_location", _place(life, other, "location"), but(n, location="provincial"), shown=name)
         was_cheap = min(other.official, other.cost_fixed or other.official) <= life.law["homes_terms.rural_price"]
-        if other.set_aside is None and other.may_be_rural and was_cheap:
+        if other.set_aside is None and other.kind == "housing" and other.may_be_rural and was_cheap:
             yield Guess("other_rural", _place(life, other, "second_home_relief"), but(n, set_aside=True), shown=name)
         if life.household.married_on is None and {sold.shares, other.shares} == {(1, 0), (0, 1)} and sold.key >= 0:
             yield Guess("married_on", "married_on", but(n, merged_on=life.calendar.on), shown=name)

@@ -8,13 +8,13 @@ from gotgan.household.timeline.calendar import Calendar
 from gotgan.household.timeline.holdings import HOMES, Held, Holdings, as_holding, opening
 from gotgan.law import InForce
 from gotgan.law.holding import Holding
-from gotgan.law.property import REAL_ESTATE, RIGHTS
+from gotgan.law.property import REAL_ESTATE, RIGHTS, is_a_second_home
 
 
-def as_taxed(household: Household, day: date) -> dict[int, Holding]:
+def as_taxed(household: Household, law: InForce) -> dict[int, Holding]:
     """For `law.holding`, by the row of each property."""
-    owned, shared = _holdings(household, day).of_kind(*REAL_ESTATE), bool(household.relatives_homes)
-    return {it.key: as_holding(it, day, day)._replace(beside_a_relatives=shared) for it in owned}
+    owned, shared = _holdings(household, law.day).of_kind(*REAL_ESTATE), bool(household.relatives_homes)
+    return {it.key: as_holding(law, it, law.day, law.day)._replace(beside_a_relatives=shared) for it in owned}
 
 
 def gains_fields(household: Household, place: int, law: InForce) -> dict[str, Any]:
@@ -33,7 +33,6 @@ def gains_fields(household: Household, place: int, law: InForce) -> dict[str, An
     }
     if held.kind == "housing":
         others = [it for it in owned.of_kind(*HOMES) if it is not held]
-        small = (held.floor_area_m2 or 0) <= law["acquisition.small_home_area"]
         fields |= _about(held, others, law) | {
             "homes_in_household": 1 + len(others) + owned.relatives_homes,
             "regulated_area_when_sold": held.regulated,
@@ -41,7 +40,10 @@ def gains_fields(household: Household, place: int, law: InForce) -> dict[str, An
             "official_price": row.official_value,
             "rent_capped": held.rent_capped,
             "registered_rental_home": held.registered,
-            "registered_on": held.registered_on if small else None,
+            "registered_on": held.registered_on,
+            "registered_until": held.registered_until,
+            "floor_area_m2": held.floor_area_m2 if held.registered_on else None,
+            "redevelopment_area": held.redevelopment,
         }
     return {name: value for name, value in fields.items() if value is not None}
 
@@ -57,7 +59,8 @@ def _about(sold: Held, others: list[Held], law: InForce) -> dict[str, Any]:
     kinds = {it: _kind_of_other(sold, it, law) for it in others}
     if ordinary := [it for it in others if not kinds[it] and it.bought_on]:
         newest = max(ordinary, key=lambda it: it.bought(law.day))
-        fields |= {"new_home_bought_on": newest.bought_on, "new_home_in_regulated_area": newest.regulated}
+        fields |= {"new_home_bought_on": newest.bought_on, "new_home_signed_on": newest.signed_on}
+        fields["new_home_in_regulated_area"] = None if newest.regulated is None else newest.was_regulated
         others = [it for it in others if it is not newest]
     for other in others:
         kind = kinds[other]
@@ -75,6 +78,7 @@ def _kind_of_other(sold: Held, other: Held, law: InForce) -> str | None:
         "marriage": sold.married_on and other.married_on and sold.shares != other.shares,
         "inherited": other.way == "inheritance",
         "rural": other.set_aside,
+        "depopulating": other.depopulating and is_a_second_home(law, other.bought_on, other.official),
         "cheap_provincial": other.location == "provincial" and other.official <= law["gains.no_surcharge_price"][1],
     }
     return next((kind for kind, holds in kinds.items() if holds), None)

@@ -3,10 +3,11 @@
 from datetime import date
 from typing import Any, Literal
 
-from gotgan.base.validation import Age, Flag, Won
+from gotgan.base.validation import Age, Area, Flag, Won
 from gotgan.law import holding, rent
 from gotgan.law.book import InForce
 from gotgan.law.calculators.registry import Amounts, Count, Fields, Homes, calculator, exactly, refuse
+from gotgan.law.home_pension import Dwelling
 from gotgan.law.property import LandOrBuilding
 from gotgan.law.scales import floor10, tiered
 
@@ -20,6 +21,12 @@ class PropertyTaxFields(Fields):
     under_home_pension: Flag = False
     building_value: Won | None = None
     building_floors: Count | None = None
+    other_plots_price: Won | None = None
+    registered_rentals: Count | None = None
+    floor_area_m2: Area | None = None
+    dwelling: Dwelling | None = None
+    studio_block: Flag | None = None
+    outside_capital_area: Flag | None = None
 
 
 class PropertyTax(Amounts):
@@ -36,24 +43,54 @@ class PropertyTax(Amounts):
 
 def _if_built(law: InForce, asked: PropertyTaxFields) -> object:
     is_shop = asked.property_type == "commercial"
-    return asked.official_price * exactly(holding.BUILDING_SHARE[-1]) if is_shop else None
+    return asked.official_price * exactly(holding.MOST_BUILDING) if is_shop else None
 
 
-@calculator("property-tax", sole_home=False, building_value=_if_built, building_floors=100)
+def _if_registered(law: InForce, asked: PropertyTaxFields) -> object:
+    return law["holding.rental_homes"] if asked.property_type == "housing" and not asked.sole_home else None
+
+
+@calculator(
+    "property-tax",
+    sole_home=False,
+    building_value=_if_built,
+    building_floors=100,
+    urban_area=lambda law, asked: False if asked.property_type == "land" or asked.outside_capital_area else None,
+    other_plots_price=lambda law, asked: asked.official_price if asked.property_type == "land" else None,
+    registered_rentals=_if_registered,
+    floor_area_m2=1,
+    outside_capital_area=True,
+    dwelling="officetel",
+    studio_block=lambda law, asked: asked.registered_rentals == 1 or None,
+)
 def _property_tax(law: InForce, asked: PropertyTaxFields) -> PropertyTax:
-    built = asked.building_value
+    built, price, rentals = asked.building_value, exactly(asked.official_price), asked.registered_rentals or 0
     if built is not None and built > asked.official_price:
         refuse("building_value", "more_than_the_whole")
+    if (rentals or asked.studio_block) and asked.property_type != "housing":
+        refuse("registered_rentals", "only_for_housing")
+    if asked.other_plots_price and asked.property_type not in ("land", "commercial"):
+        refuse("other_plots_price", "only_for_plots")
+    usual = exactly(holding.usual_building_share(asked.property_type, asked.official_price))
     held = holding.Holding(
-        exactly(asked.official_price),
+        price,
         asked.property_type,
         last_year_official=asked.last_year_official_price,
         urban=asked.urban_area,
         pledged=asked.under_home_pension,
-        building_share=built and exactly(built) / asked.official_price,
+        building_share=usual if built is None else built and built / price,
         floors=asked.building_floors or 0,
+        registered=bool(rentals),
+        location="provincial" if asked.outside_capital_area else None,
+        floor_area_m2=asked.floor_area_m2,
+        officetel=asked.dwelling == "officetel",
+        studio_block=bool(asked.studio_block),
+        district="its own",
     )
-    due = holding.property_tax(law, held, sole_home=asked.sole_home)
+    among = [held] * max(rentals, 1) + [
+        held._replace(official=asked.other_plots_price or 0, building_share=0, registered=False)
+    ]
+    due = holding.property_tax(law, held, sole_home=asked.sole_home and rentals < 2, among=among)
     return PropertyTax(
         total_won=due.total,
         property_tax_won=due.property_tax,

@@ -91,7 +91,7 @@ def _doubts(calculator: Calculator, asked: Fields, law: InForce, figures: dict[s
         otherwise = asked.model_copy(update={field: value})
         if other := _differing(calculator, otherwise, unrecorded, figures, f"if_{field}."):
             own = f"{calculator.name}.unsure_{field}"
-            key = own if own in say.text else f"unsure.{field}"
+            key = next(it for it in (f"{own}_{value}", own, f"unsure.{field}") if it in say.text)
             shown: dict[str, Figure | Sentence] = {"amount": other[0]}
             if other[0].name.endswith("at_most_won"):
                 shown["amount"] = say("at_most", amount=other[0])

@@ -1,20 +1,21 @@
 """양도소득세 on one sale."""
 
+from datetime import date, timedelta
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from gotgan.base.validation import Day, Flag, Whole, Won
+from gotgan.base.validation import Area, Day, Flag, Whole, Won
 from gotgan.law import acquisition, capital_gains
 from gotgan.law.book import InForce
-from gotgan.law.calculators.registry import Amounts, Fields, Homes, Years, calculator, exactly, refuse
-from gotgan.law.capital_gains import Giver, Sale
-from gotgan.law.property import LAND, Home, PropertyType, Way, whole_years
+from gotgan.law.calculators.registry import Amounts, Count, Fields, Homes, Years, calculator, exactly, refuse
+from gotgan.law.capital_gains import Gain, Giver, Relief, Sale
+from gotgan.law.property import LAND, RIGHTS, Home, PropertyType, Way, whole_years
 
 Owners = Annotated[Whole, Field(ge=1, le=10)]
 OtherHome = Literal[
     "ordinary", "inherited", "marriage", "parent_care", "rural", "cheap_provincial", "registered_rental",
-    "presale_right", "member_right",
+    "presale_right", "member_right", "depopulating",
 ]  # fmt: skip
 
 
@@ -46,6 +47,14 @@ class GainsFields(Fields):
     givers_bought_on: Day | None = None
     gift_tax_paid: Won | None = None
     debt_taken_over: Won | None = None
+    registered_until: Day | None = None
+    floor_area_m2: Area | None = None
+    new_home_signed_on: Day | None = None
+    redevelopment_area: Flag | None = None
+    signed_before_the_surcharge: Flag | None = None
+    years_held_at_expropriation: Count | None = None
+    expropriation_relief_used: Won | None = None
+    earlier_gains_this_year: Won = 0
 
 
 class GainsTax(Amounts):
@@ -58,6 +67,8 @@ class GainsTax(Amounts):
     long_holding_share: float | None = None
     tax_base_won: int | None = None
     farm_relief_won: int | None = None
+    expropriation_relief_won: int | None = None
+    rural_special_tax_won: int | None = None
     at_most_won: int | None = None
     if_farmed_won: int | None = None
     at_least_won: int | None = None
@@ -69,12 +80,15 @@ class GainsTax(Amounts):
             return ("without_purchase_price" if self.at_least_won is None else "without_givers_price",)
         if self.farm_relief_won:
             return ("relieved",)
+        if self.expropriation_relief_won:
+            return ("expropriated",)
         return ("result",) if self.total_won else ("nothing",)
 
 
 def _if_costs(law: InForce, asked: GainsFields) -> object:
     way, kind = asked.acquired_by or "purchase", asked.property_type
-    fee = 0 if asked.debt_taken_over else acquisition.sale_fee(law, asked.sale_price, kind).total
+    has_no_broker = asked.debt_taken_over or asked.years_held_at_expropriation is not None
+    fee = 0 if has_no_broker else acquisition.sale_fee(law, asked.sale_price, kind).total
     return acquisition.usual_costs(law, exactly(asked.purchase_price or 0), kind, way) + fee
 
 
@@ -83,11 +97,22 @@ def _if_excepted(law: InForce, asked: GainsFields) -> object:
 
 
 def _if_farmed(law: InForce, asked: GainsFields) -> object:
+    """Land may be a field. One that is called so has bounds instead."""
     years = law["homes_terms.farmed_years"]
-    held = whole_years(asked.bought_on, law.day)
-    if asked.idle_land is not None or asked.property_type != ("land" if held >= years else "farmland"):
-        return None
-    return min(years, held + 1)
+    is_open = asked.idle_land is None and asked.property_type == "land"
+    return years if is_open and whole_years(asked.bought_on, law.day) >= years else None
+
+
+def _if_idle(law: InForce, asked: GainsFields) -> object:
+    """A field that its owner never farmed is still not idle if it came from a parent who did."""
+    sale = _sale(law, asked)
+    if not sale.idle_land:
+        return True
+    return False if sale.way != "purchase" and asked.years_farmed is not None else None
+
+
+def _if_signed_earlier(law: InForce, asked: GainsFields) -> object:
+    return asked.new_home_bought_on and date(*law["gains.shorter_move_from"]) - timedelta(days=1)
 
 
 def _if_rent_capped(law: InForce, asked: GainsFields) -> object:
@@ -117,7 +142,11 @@ def _if_cheap(law: InForce, asked: GainsFields) -> object:
     forced_move=True,
     registered_on=_if_registered,
     years_farmed=_if_farmed,
-    idle_land=True,
+    floor_area_m2=1000,
+    new_home_signed_on=_if_signed_earlier,
+    redevelopment_area=True,
+    signed_before_the_surcharge=True,
+    idle_land=_if_idle,
     expenses=_if_costs,
 )
 def _gains_tax(law: InForce, asked: GainsFields) -> GainsTax:
@@ -126,9 +155,14 @@ def _gains_tax(law: InForce, asked: GainsFields) -> GainsTax:
     part = exactly(1) / owners
     if asked.debt_taken_over is not None:
         part *= min(exactly(asked.debt_taken_over) / max(asked.sale_price, 1), 1)
+    earlier = [Gain(exactly(asked.earlier_gains_this_year), 0, 0)] * bool(asked.earlier_gains_this_year)
+    used: dict[Relief, float] = {
+        "farm": asked.farm_relief_used or 0,
+        "expropriation": asked.expropriation_relief_used or 0,
+    }
 
     def tax(it: Sale) -> capital_gains.GainsTax:
-        return capital_gains.gains_tax(law, it, part, relief_used=asked.farm_relief_used or 0)
+        return capital_gains.gains_tax(law, it, part, earlier, used)
 
     each = tax(sale)
     if asked.purchase_price is None and each.total:
@@ -136,10 +170,10 @@ def _gains_tax(law: InForce, asked: GainsFields) -> GainsTax:
     if sale.giver and asked.givers_price is None and (least := tax(sale._replace(giver=None)).total) < each.total:
         return GainsTax(at_most_won=each.total * owners, at_least_won=least * owners)
     if sale.kind == "farmland" and asked.years_farmed is None and not asked.idle_land and each.total:
-        years = law["homes_terms.farmed_years"]
-        if sale.way == "inheritance" or whole_years(sale.bought_on, law.day) >= years:
-            farmed = tax(sale._replace(years_farmed=years, idle_land=False))
+        farmed = tax(capital_gains.farmed_or_not(law, sale, asked.idle_land)[0])
+        if farmed.total < each.total:
             return GainsTax(at_most_won=each.total * owners, if_farmed_won=farmed.total * owners)
+    is_taken = each.gain.relief == "expropriation" and each.relief > 0
     return GainsTax(
         total_won=each.total * owners,
         income_tax_won=each.income_tax * owners,
@@ -147,7 +181,9 @@ def _gains_tax(law: InForce, asked: GainsFields) -> GainsTax:
         taxable_gain_won=round(each.taxable_gain * owners),
         long_holding_share=float(each.deduction_share),
         tax_base_won=round(each.base * owners),
-        farm_relief_won=each.relief * owners or None,
+        farm_relief_won=None if is_taken else each.relief * owners or None,
+        expropriation_relief_won=each.relief * owners if is_taken else None,
+        rural_special_tax_won=each.rural_tax * owners if is_taken else None,
     )
 
 
@@ -157,7 +193,7 @@ def _check(law: InForce, asked: GainsFields) -> None:
     for field in ("bought_on", "new_home_bought_on", "other_home_since", "givers_bought_on", "registered_on"):
         if (getattr(asked, field) or law.day) > law.day:
             refuse(field, "after_on")
-    if asked.other_home in ("marriage", "parent_care", "presale_right", "member_right") and not asked.other_home_since:
+    if asked.other_home in ("marriage", "parent_care", *RIGHTS, "depopulating") and not asked.other_home_since:
         refuse("other_home_since", "needed_with", other="other_home")
     if asked.givers_price is not None and not asked.givers_bought_on:
         refuse("givers_bought_on", "needed_with", other="givers_price")
@@ -167,6 +203,8 @@ def _check(law: InForce, asked: GainsFields) -> None:
         refuse("years_farmed", "only_for_land")
     if asked.acquired_by != "inheritance" and (asked.years_farmed or 0) > whole_years(asked.bought_on, law.day) + 1:
         refuse("years_farmed", "longer_than_held")
+    if not asked.acquired_by and (asked.years_held_at_expropriation or 0) > whole_years(asked.bought_on, law.day):
+        refuse("years_held_at_expropriation", "longer_than_held")
 
 
 def _sale(law: InForce, asked: GainsFields) -> Sale:
@@ -190,7 +228,12 @@ def _sale(law: InForce, asked: GainsFields) -> Sale:
         registered=bool(asked.registered_rental_home or asked.registered_on),
         registered_on=asked.registered_on,
         rent_capped=bool(asked.rent_capped),
+        registered_until=asked.registered_until,
+        floor_area_m2=asked.floor_area_m2,
         forced_move=bool(asked.forced_move),
+        redevelopment=bool(asked.redevelopment_area),
+        signed_in_grace=bool(asked.signed_before_the_surcharge),
+        years_at_notice=asked.years_held_at_expropriation,
     )
     idle = asked.idle_land
     if idle is None:
@@ -202,12 +245,14 @@ def _others(asked: GainsFields) -> tuple[Home, ...]:
     """`other_home` is one of them, or all but a new one where they are registered or cheap."""
     since, kind, others = asked.other_home_since, asked.other_home, []
     if asked.new_home_bought_on:
-        others.append(Home(asked.new_home_bought_on, regulated=asked.new_home_in_regulated_area is not False))
+        regulated = asked.new_home_in_regulated_area is not False
+        others.append(Home(asked.new_home_bought_on, regulated=regulated, signed_on=asked.new_home_signed_on))
     described = {
         "inherited": Home(since, way="inheritance"),
         "marriage": Home(merged_on=since),
         "parent_care": Home(merged_on=since),
         "rural": Home(since, official=0, location="provincial", set_aside=True),
+        "depopulating": Home(since, location="provincial", depopulating=True),
         "cheap_provincial": Home(since, official=0, location="provincial"),
         "registered_rental": Home(since, registered=True),
         "presale_right": Home(since, "presale_right"),

@@ -6,7 +6,7 @@ from gotgan.base.validation import Area, Flag, Won
 from gotgan.law import acquisition
 from gotgan.law.book import InForce
 from gotgan.law.calculators.registry import Amounts, Count, Fields, Homes, calculator, exactly, refuse
-from gotgan.law.property import LandOrBuilding, Way
+from gotgan.law.property import Farmer, LandOrBuilding, Way
 
 
 class AcquisitionFields(Fields):
@@ -24,6 +24,13 @@ class AcquisitionFields(Fields):
     uncounted_homes: Count | None = None
     debt_taken_over: Won | None = None
     debt_counts_as_paid: Flag | None = None
+    redevelopment_area: Flag | None = None
+    is_apartment: Flag | None = None
+    is_officetel: Flag = False
+    newborn: Flag | None = None
+    depopulating_area: Flag | None = None
+    local_relief: Flag | None = None
+    farmer: Farmer | None = None
 
 
 class AcquisitionTax(Amounts):
@@ -32,6 +39,10 @@ class AcquisitionTax(Amounts):
     local_education_tax_won: int
     rural_special_tax_won: int
     tax_rate: float
+    relief_won: int | None = None
+
+    def wording(self) -> tuple[str, ...]:
+        return ("result", *["relieved"] * bool(self.relief_won))
 
 
 def _is_paid_for(law: InForce, asked: AcquisitionFields) -> bool:
@@ -44,15 +55,31 @@ def _if_uncounted(law: InForce, asked: AcquisitionFields) -> object:
     return 1 if asked.homes_after_purchase > 1 and not asked.temporary_second_home else None
 
 
+def _if_sized(law: InForce, asked: AcquisitionFields) -> object:
+    """A cheap home gains more by being tiny than it loses by being large."""
+    may_be_tiny = asked.acquired_by == "purchase" and asked.homes_after_purchase == 1
+    return 1 if may_be_tiny and acquisition.is_tiny(law, asked.purchase_price, 1) else 1000
+
+
+def _if_known_to_be_sole(law: InForce, asked: AcquisitionFields) -> object:
+    return ("homes_after_purchase" in asked.model_fields_set and asked.homes_after_purchase == 1) or None
+
+
 @calculator(
     "acquisition-tax",
-    floor_area_m2=1000,
+    floor_area_m2=_if_sized,
     regulated_area=True,
     giver_has_other_homes=True,
     homes_after_purchase=2,
     outside_capital_area=True,
     uncounted_homes=_if_uncounted,
-    first_home=lambda law, asked: "homes_after_purchase" in asked.model_fields_set or None,
+    redevelopment_area=True,
+    first_home=_if_known_to_be_sole,
+    newborn=_if_known_to_be_sole,
+    is_apartment=False,
+    depopulating_area=lambda law, asked: asked.outside_capital_area or None,
+    local_relief=True,
+    farmer="established",
     debt_counts_as_paid=lambda law, asked: not _is_paid_for(law, asked),
 )
 def _acquisition_tax(law: InForce, asked: AcquisitionFields) -> AcquisitionTax:
@@ -64,15 +91,22 @@ def _acquisition_tax(law: InForce, asked: AcquisitionFields) -> AcquisitionTax:
     by_way = {"purchase": homes, "gift": 1 + bool(asked.giver_has_other_homes)}
     got = acquisition.Acquisition(
         price=exactly(asked.purchase_price),
-        kind=asked.property_type,
+        kind="commercial" if asked.is_officetel else asked.property_type,
         way=asked.acquired_by,
         homes=by_way.get(asked.acquired_by, asked.homes_after_purchase),
         regulated=asked.regulated_area,
         moving=asked.temporary_second_home,
-        floor_area_m2=asked.floor_area_m2 or 0,
+        floor_area_m2=asked.floor_area_m2,
         official_price=asked.official_price,
-        first_home=asked.first_home and asked.homes_after_purchase == 1,
-        capital_area=not asked.outside_capital_area,
+        capital_area=not (asked.outside_capital_area or asked.depopulating_area),
+        redevelopment=bool(asked.redevelopment_area),
+        first_home=asked.first_home,
+        apartment=asked.is_apartment is not False,
+        newborn=bool(asked.newborn),
+        sole_home=asked.homes_after_purchase == 1,
+        depopulating=bool(asked.depopulating_area),
+        local_relief=bool(asked.local_relief),
+        farmer=asked.farmer or "none",
         debt=(asked.debt_taken_over or 0) * _is_paid_for(law, asked),
         recipients_homes=homes,
     )
@@ -83,6 +117,7 @@ def _acquisition_tax(law: InForce, asked: AcquisitionFields) -> AcquisitionTax:
         local_education_tax_won=due.education_tax,
         rural_special_tax_won=due.rural_tax,
         tax_rate=float(due.rate),
+        relief_won=due.relief or None,
     )
 
 

@@ -43,6 +43,8 @@ class GiftFields(FilingFields):
     earlier_gifts_from_same_giver_in_10_years: Won = 0
     allowance_used_on_other_gifts: Won = 0
     within_2_years_of_marriage_or_birth: Flag = False
+    recipient_is_resident: Flag = True
+    field_for_a_farming_child: Flag | None = None
 
 
 class GiftTax(Amounts):
@@ -51,13 +53,16 @@ class GiftTax(Amounts):
     tax_base_won: int
     earlier_tax_credit_won: int
     penalty_won: int = Field(description="For lateness; part of what is due")
+    farm_relief_won: int | None = None
 
     def wording(self) -> tuple[str, ...]:
-        return _with_penalty(self.tax_due_won, self.penalty_won)
+        return (*_with_penalty(self.tax_due_won, self.penalty_won), *["relieved"] * bool(self.farm_relief_won))
 
 
 @calculator("gift-tax", days_late=_a_year_late)
 def _gift_tax(law: InForce, asked: GiftFields) -> GiftTax:
+    if asked.field_for_a_farming_child and asked.giver not in ("parent", "grandparent"):
+        refuse("field_for_a_farming_child", "only_to_a_descendant")
     gift = gifts.Gift(
         amount=exactly(asked.gift),
         giver=asked.giver,
@@ -66,6 +71,8 @@ def _gift_tax(law: InForce, asked: GiftFields) -> GiftTax:
         allowance_used=asked.allowance_used_on_other_gifts,
         marriage_or_birth=asked.within_2_years_of_marriage_or_birth,
         filed_on_time=asked.on_time,
+        resident=asked.recipient_is_resident,
+        farm_relief_left=law["transfers.farm_gift_relief"] if asked.field_for_a_farming_child and asked.on_time else 0,
     )
     due = gifts.gift_tax(law, gift)
     penalty = asked.penalty(law, due.total)
@@ -75,6 +82,7 @@ def _gift_tax(law: InForce, asked: GiftFields) -> GiftTax:
         allowance_won=round(due.allowance),
         tax_base_won=round(due.base),
         earlier_tax_credit_won=round(due.earlier_credit),
+        farm_relief_won=round(due.farm_relief) or None,
     )
 
 
@@ -98,6 +106,9 @@ class EstateFields(FilingFields):
     qualifying_business_value: Won | None = None
     years_in_business: Years | None = None
     qualifying_farm_value: Won | None = None
+    willed_to_adult_grandchildren: Won | None = None
+    willed_to_others: Won | None = None
+    deceased_was_resident: Flag = True
 
 
 def _an_earlier_gift(_: InForce, asked: EstateFields) -> int | None:
@@ -190,6 +201,11 @@ def _estate(law: InForce, asked: EstateFields) -> inheritance.Estate:
     for part in ("of_which_net_financial_assets", "spouse_receives", *qualifying):
         if (getattr(asked, part) or 0) > asked.estate:
             refuse(part, "more_than_the_estate")
+    bequests = (asked.willed_to_adult_grandchildren or 0) + (asked.willed_to_others or 0)
+    if bequests > asked.estate:
+        refuse(
+            "willed_to_others" if asked.willed_to_others else "willed_to_adult_grandchildren", "more_than_the_estate"
+        )
     if asked.qualifying_business_value and asked.years_in_business is None:
         refuse("years_in_business", "needed_for_a_business")
     children = asked.adult_children + len(asked.ages_of_minor_children)
@@ -210,6 +226,9 @@ def _estate(law: InForce, asked: EstateFields) -> inheritance.Estate:
         business=asked.qualifying_business_value or 0,
         years_in_business=asked.years_in_business or 0,
         farm=asked.qualifying_farm_value or 0,
+        bequests=bequests,
+        to_grandchildren=asked.willed_to_adult_grandchildren or 0,
+        resident=asked.deceased_was_resident,
         filed_on_time=asked.on_time,
     )
     given: list[tuple[int | None, gifts.Giver, int]] = [

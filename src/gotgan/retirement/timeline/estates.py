@@ -39,18 +39,22 @@ class _Stretch:
     def __init__(self, calendar: Calendar, held: Holdings, new_home: Held | None) -> None:
         self.calendar, self.held, self._new_home = calendar, held, new_home
         self.found: dict[tuple[Any, ...], dict[tuple[Any, ...], tuple[Any, tuple[str, ...]]]] = {}  # by rule and law
-        self._owned = [it for it in held.of_kind(*REAL_ESTATE) if it.official]
+        self._reads_the_law = any(it.depopulating for it in held.properties)
         self._as_taxed: dict[int, list[Holding]] = {}
 
-    def as_taxed(self, year: int) -> list[Holding]:
-        if year not in self._as_taxed:
-            today, day, prices = self.calendar.on, self.calendar.day(year), self.calendar.law_prices[year]
-            self._as_taxed[year] = [
-                as_holding(it, today, day, prices, moving=it == self._new_home) for it in self._owned
-            ]
-            if self.held.relatives_homes:
-                self._as_taxed[year] = [it._replace(beside_a_relatives=True) for it in self._as_taxed[year]]
+    def as_taxed(self, law: InForce, year: int) -> list[Holding]:
+        if year not in self._as_taxed or self._reads_the_law:
+            self._as_taxed[year] = as_taxed(law, self.calendar, self.held, year, self._new_home)
         return self._as_taxed[year]
+
+
+def as_taxed(
+    law: InForce, calendar: Calendar, held: Holdings, year: int, new_home: Held | None = None
+) -> list[Holding]:
+    today, day, prices = calendar.on, calendar.day(year), calendar.law_prices[year]
+    owned = [it for it in held.of_kind(*REAL_ESTATE) if it.official]
+    taxed = [as_holding(law, it, today, day, prices, moving=it == new_home) for it in owned]
+    return [it._replace(beside_a_relatives=True) for it in taxed] if held.relatives_homes else taxed
 
 
 _stretch = kept_a_while(_Stretch)
@@ -84,9 +88,15 @@ def holding_taxes(law: InForce, calendar: Calendar, years: tuple[Holdings, ...])
 
 
 def _holding_taxes(law: InForce, stretch: _Stretch, year: int) -> tuple[int, int]:
-    if not (owned := stretch.as_taxed(year)):
+    if not (owned := stretch.as_taxed(law, year)):
         return 0, 0
     return holding.holding_taxes(law, owned, [int(ages[year]) for ages in stretch.calendar.ages.values()])
+
+
+def holding_tax_in(law: InForce, calendar: Calendar, held: Holdings, year: int) -> float:
+    """Both taxes in one year, in today's won, to say what a guess about them is worth."""
+    due = _holding_taxes(_law_of(law, calendar, year), _Stretch(calendar, held, None), year)
+    return sum(due) / calendar.law_prices[year]
 
 
 def charges(law: InForce, calendar: Calendar, years: tuple[Holdings, ...], home_loans: tuple[float, ...]) -> Charges:
@@ -96,7 +106,7 @@ def charges(law: InForce, calendar: Calendar, years: tuple[Holdings, ...], home_
 
 
 def _charges(law: InForce, stretch: _Stretch, year: int, home_loan: float) -> tuple[float, ...]:
-    held, owned, prices = stretch.held, stretch.as_taxed(year), stretch.calendar.law_prices[year]
+    held, owned, prices = stretch.held, stretch.as_taxed(law, year), stretch.calendar.law_prices[year]
     homes = [it for it in owned if it.kind == "housing"]
     is_a_guess = [it.kind_guessed for it in held.of_kind("housing")] == [True]
     sole = None if is_a_guess else holding.only_home(law, homes)

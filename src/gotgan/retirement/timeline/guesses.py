@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from gotgan.base.figures import Unit
+from gotgan.household.model import age_on
 from gotgan.household.timeline.holdings import Held, Holdings, may_be_registered
 from gotgan.household.timeline.ledger import WORTH_SAYING
-from gotgan.law.holding import BUILDING_SHARE
+from gotgan.law.holding import MOST_BUILDING
 from gotgan.law.property import REAL_ESTATE, RIGHTS
 from gotgan.retirement.inputs.situation import Situation
 from gotgan.retirement.inputs.trace import UNUSED
@@ -16,10 +17,12 @@ from gotgan.retirement.timeline import estates
 
 _HIGH_COSTS = 0.5  # of the rent, as with a mortgage's interest
 _TALL = 11
+_OLDEST_WITH_YOUNG_PARENTS = 45  # a parent of 65 who is taken in is another 세대
 _MOST_ASKED_ABOUT = 5  # properties, the dearest first
 # Each tax is worked out again only for the facts that bear on it.
 _BEARING = {
-    "holding": {"building_share", "floors", "way", "location", "registered", "married_on"},
+    "holding": {"building_share", "floors", "way", "location", "registered", "married_on"}
+    | {"floor_area_m2", "studio_block", "district", "urban", "depopulating"},
     "rent": {"costs", "floor_area_m2", "registered"},
 }
 
@@ -29,32 +32,72 @@ def note_guesses(situation: Situation) -> None:
     household, opening = situation.facts.household, situation.life.opening
     for right in situation.life.holdings[situation.years - 1].of_kind(*RIGHTS):
         situation.choices.assume(f"properties[{right.key}]", right.kind, ask=True, name=(right.name, Unit.WORDS))
+    if not household.plan.law:
+        return
     owned = sorted(opening.of_kind(*REAL_ESTATE), key=lambda it: -it.market)
     several = any(len(held.of_kind("housing")) > 1 for _, held in situation.spans)
-    if not household.plan.law or not (several or any(it.kind == "commercial" or it.monthly_rent for it in owned)):
-        return
+    asked: set[str] = set()
+
+    def note(key: str, place: str, about: list[Held], stake: float, *, ask: bool = True) -> None:
+        if stake >= WORTH_SAYING:
+            amount, name = (round(stake, -4), Unit.WON), ", ".join(it.name for it in about)
+            ask = ask and not (place in asked or situation.life.has_asked(place))
+            asked.add(place)
+            situation.choices.assume(place, key, ask=ask, name=(name, Unit.WORDS), stake=amount)
 
     def weigh(key: str, place: str, about: list[Held], facts: dict[str, Any]) -> None:
         other = {it.key: facts for it in about}
         rules = [rule for rule, bears in _BEARING.items() if bears & facts.keys()]
         moved = np.abs(sum(_taxes(situation, rule, other) - _taxes(situation, rule, {}) for rule in rules))
-        if moved.any() and (stake := moved[moved > 0].mean()) >= WORTH_SAYING:
-            amount, name = (round(stake, -4), Unit.WON), ", ".join(it.name for it in about)
-            ask = not situation.life.has_asked(place)
-            situation.choices.assume(place, key, ask=ask, name=(name, Unit.WORDS), stake=amount)
+        note(key, place, about, moved[moved > 0].mean() if moved.any() else 0)
 
     for held in owned[:_MOST_ASKED_ABOUT]:
         for key, field, facts in _about(situation, held, several=several):
             weigh(key, f"properties[{held.key}].{field}", [held], facts)
     homes = opening.of_kind("housing")
+    rentals = [it for it in homes if several and may_be_registered(situation.facts.law, it)]
+    places = [f"properties[{it.key}].registered_rental" for it in rentals]
+    if len(rentals) > 1 and asked.isdisjoint(places):  # one relief needs two of them
+        weigh("not_registered", places[0], rentals, {"registered": True})
     if household.married_on is None and sorted(it.shares for it in homes) == [(0, 1), (1, 0)]:
         weigh("married_long", "married_on", homes, {"married_on": situation.facts.on})
+    for kind in ("land", "commercial"):
+        plots = [it for it in owned if it.kind == kind]
+        if len(plots) > 1 and (unplaced := [it for it in plots if it.district is None]):
+            district = next((it.district for it in plots if it.district), "any")
+            weigh("plots_apart", f"properties[{unplaced[0].key}].district", unplaced, {"district": district})
+    if household.relatives_homes is None:
+        homes, stake = _with_a_relatives_home(situation)
+        note("no_relatives_home", "relatives_homes", homes, stake, ask=_may_live_with_an_owner(situation))
+
+
+def _with_a_relatives_home(situation: Situation) -> tuple[list[Held], float]:
+    """(The homes, the most that it adds). This is priced for every owner, so only as each set of holdings begins."""
+    law, calendar, found = situation.facts.law.untraced, situation.calendar, [(list[Held](), 0.0)]
+    for span, held in situation.spans:
+        if span.start < situation.years and (homes := held.of_kind("housing")):
+            taken, shared = (held._replace(relatives_homes=it) for it in (0, 1))
+            more = estates.holding_tax_in(law, calendar, shared, span.start)
+            found.append((homes, more - estates.holding_tax_in(law, calendar, taken, span.start)))
+    return max(found, key=lambda it: it[1])
+
+
+def _may_live_with_an_owner(situation: Situation) -> bool:
+    """A grown child, or a parent who is not yet old."""
+    children, facts = situation.facts.household.children, situation.facts
+    if children is None or min(it.age for it in situation.people) < _OLDEST_WITH_YOUNG_PARENTS:
+        return True
+    adult = facts.law.untraced["transfers.adult_age"]
+    return any(it.birth_date is None or age_on(it.birth_date, facts.on) >= adult for it in children)
 
 
 def _about(situation: Situation, held: Held, *, several: bool) -> Iterator[tuple[str, str, dict[str, Any]]]:
-    law = situation.facts.law
+    law, region = situation.facts.law, situation.facts.household.region
+    is_out_of_town = held.kind == "land" or held.location == "provincial" or region == "rural"
+    if held.urban is None and held.kind in ("housing", "land") and held.may_be_rural and is_out_of_town:
+        yield "urban_area", "urban_area", {"urban": False}
     if held.kind == "commercial" and held.building_share is None:
-        yield "building_value", "building_value", {"building_share": BUILDING_SHARE[-1], "floors": held.floors or _TALL}
+        yield "building_value", "building_value", {"building_share": MOST_BUILDING, "floors": held.floors or _TALL}
     elif held.kind == "commercial" and held.floors is None:
         yield "building_floors", "building_floors", {"floors": _TALL}
     if held.monthly_rent and held.costs is None:
@@ -66,11 +109,15 @@ def _about(situation: Situation, held: Held, *, several: bool) -> Iterator[tuple
         yield "not_inherited", "acquired_by", {"way": "inheritance", "bought_on": since}
     if held.location is None:
         yield "not_provincial", "location", {"location": "provincial"}
+    if held.may_be_a_second_home(law):
+        yield "not_depopulating", "depopulating_area", {"depopulating": True}
     if may_be_registered(law, held):
         yield "not_registered", "registered_rental", {"registered": True}
-    if held.registered and held.monthly_rent and held.floor_area_m2 is None:
+    if held.registered and held.studio_block is None and not held.is_a_flat:
+        yield "no_studio_block", "studio_block", {"studio_block": True}
+    if held.registered and held.floor_area_m2 is None:
         yield "small_rental", "floor_area_m2", {"floor_area_m2": law["acquisition.small_home_area"] + 1}
-    elif held.deposit_fixed and held.floor_area_m2 is None:
+    if (held.registered or held.deposit_fixed) and held.floor_area_m2 is None:
         yield "not_tiny", "floor_area_m2", {"floor_area_m2": 1}
 
 

@@ -154,9 +154,7 @@ def _sale(held: Held, on: date) -> capital_gains.Sale:
     return capital_gains.Sale(
         *(held.market, held.cost_fixed or 0, held.bought(on), on),
         years_lived_in=held.years_lived_in,
-        regulated_when_bought=bool(
-            held.regulated if held.regulated_when_bought is None else held.regulated_when_bought
-        ),
+        regulated_when_bought=held.was_regulated,
         regulated_when_sold=bool(held.regulated),
     )
 

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 from pydantic import Field
 
 from gotgan.base.figures import Unit
-from gotgan.base.validation import Name, Rate, Won
+from gotgan.base.validation import Flag, Name, Rate, Won
 from gotgan.household.events.event import Event, Example, Names, Term, Turn
 from gotgan.law.property import PROPERTY
 
@@ -24,6 +24,7 @@ class Borrow(Event):
     rate: Annotated[Rate, Unit.RATE]
     years: Annotated[Term, Unit.YEARS] = Field(description="Its term")
     secured_on: Annotated[Name | None, Names("properties")] = None
+    fixed_rate: Flag | None = Field(None, description="For the whole term, and so tested with no stress")
 
     def happen(self, life: "Life") -> None:
         security = None
@@ -31,4 +32,5 @@ class Borrow(Event):
             security = life.property_named(self.secured_on, *PROPERTY, "lease_deposit", "vehicle", "other")
             if security.pledged:
                 life.refuse("pledged")
-        life.borrow(self.name or self.id, self.amount * life.prices, self.rate, 12 * self.years, security)
+        amount, months = self.amount * life.prices, 12 * self.years
+        life.borrow(self.name or self.id, amount, self.rate, months, security, fixed_rate=bool(self.fixed_rate))

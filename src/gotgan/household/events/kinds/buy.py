@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 from gotgan.base.figures import Unit
 from gotgan.base.validation import Area, Flag, Input, Name, Rate, Refusal, Won
 from gotgan.household.events.event import Event, Example, Names, Term, Turn
-from gotgan.law.property import RIGHTS, LandOrBuilding, Location
+from gotgan.law.property import RIGHTS, Farmer, LandOrBuilding, Location
 
 if TYPE_CHECKING:
     from gotgan.household.timeline.holdings import Held
@@ -19,6 +19,8 @@ class Mortgage(Input):
     amount: Annotated[Won, Unit.WON]
     rate: Annotated[Rate, Unit.RATE]
     years: Annotated[Term, Unit.YEARS]
+    fixed_rate: Flag | None = Field(None, description="For the whole term, and so tested with no stress")
+    policy: Flag | None = Field(None, description="디딤돌 or 보금자리론, which no bank's limit binds")
 
 
 class Buy(Event):
@@ -49,6 +51,15 @@ class Buy(Event):
     location: Location | None = Field(None, description="A new home is where the old one is, if left out")
     floor_area_m2: Annotated[Area | None, Unit.NUMBER] = None
     first_home: Flag | None = Field(None, description="생애최초: neither spouse has ever owned one")
+    apartment: Flag | None = Field(None, description="A small first home that is none has a higher relief")
+    officetel: Flag | None = Field(None, description="Taxed on purchase as a shop is; by its name if left out")
+    newborn: Flag | None = Field(None, description="The relief for a birth; by the children's birth dates if left out")
+    depopulating_area: Flag | None = Field(
+        None, description="In a 인구감소지역, and another 시·군·구 than any home kept"
+    )
+    local_relief: Flag | None = Field(None, description="An ordinance doubles the relief of that area")
+    redevelopment_area: Flag | None = Field(None, description="In a 정비구역")
+    farmer: Farmer | None = Field(None, description="For a field: `established` (자경농민) or `returning` (귀농인)")
     moving_cost: Annotated[Won | None, Unit.WON] = None
     completes: Annotated[Name | None, Names("properties")] = Field(
         None, description="The 분양권 that becomes it. `price` is then what is still to be paid"
@@ -73,27 +84,28 @@ class Buy(Event):
         regulated, location = self._where(life, right)
         new = life.new_property(self.property, self.type, self.price + (right.market if right else 0))
         new = new._replace(regulated=regulated, location=location, floor_area_m2=self.floor_area_m2)
+        new = new._replace(depopulating=self.depopulating_area, redevelopment=self.redevelopment_area)
+        if self.officetel is not None:
+            new = new._replace(officetel=self.officetel)
         if right:
-            if right.cost_fixed is None:
-                life.refuse("paid_so_far", name=right.name)
-            new = new._replace(shares=right.shares, cost_fixed=right.cost_fixed)
-            for debt in life.debts_on(right):
-                life.swap(debt, replace(debt, secured_on=new.key))
-            life.hold(without=[right])
+            new = _completed(life, right, new)
         if self.use == "home":
             life.move_out()
             life.set_lease(0, 0)
         life.pay_for_moving(self.moving_cost if self.use == "home" else self.moving_cost or 0)
-        held = life.acquire(new, self.price, first_home=self.first_home)
+        known = {it: getattr(self, it) for it in ("first_home", "apartment", "newborn", "local_relief", "farmer")}
+        held = life.acquire(new, self.price, lives_in_it=self.use == "home", right=right, **known)
         if self.use == "home":
             life.hold(held._replace(lived_in=True))
         if loan := self.loan:
-            terms = {"purchase": True, "first_home": bool(self.first_home)}
-            life.borrow(self.property, loan.amount * life.prices, loan.rate, 12 * loan.years, held, **terms)
+            terms = {"purchase": True, "first_home": bool(self.first_home), "fixed_rate": bool(loan.fixed_rate)}
+            amount, months = loan.amount * life.prices, 12 * loan.years
+            life.borrow(self.property, amount, loan.rate, months, held, from_a_bank=not loan.policy, **terms)
 
     def _where(self, life: "Life", right: "Held | None") -> tuple[bool | None, Location | None]:
         regulated, like = self.regulated, right or life.opening.home
-        if regulated is None and self.location not in (None, "capital"):
+        location = self.location or ("provincial" if self.depopulating_area else None)
+        if regulated is None and location not in (None, "capital"):
             regulated = False
         elif regulated is None:
             regulated = like.regulated if like else None
@@ -101,4 +113,24 @@ class Buy(Event):
             if life.lawful and self.type == "housing" and matters:
                 life.assume("regulated" if regulated else "not_regulated", ask=True, name=(self.property, Unit.WORDS))
         near = like.location if like and (right or (self.use == "home" and regulated == like.regulated)) else None
-        return regulated, self.location or ("capital" if regulated else near)
+        return regulated, location or ("capital" if regulated else near)
+
+
+def _completed(life: "Life", right: "Held", new: "Held") -> "Held":
+    """The home takes over what was paid for the right, its loans and the day of its contract."""
+    if right.cost_fixed is None:
+        life.refuse("paid_so_far", name=right.name)
+    for debt in life.debts_on(right):
+        life.swap(debt, replace(debt, secured_on=new.key))
+    life.hold(without=[right])
+    had_a_home = right.homes_when_signed
+    if had_a_home is None:
+        had_a_home = any(it.bought(life.day) <= right.bought(life.day) for it in life.opening.of_kind("housing"))
+    return new._replace(
+        shares=right.shares,
+        cost_fixed=right.cost_fixed,
+        signed_on=right.signed_on or right.bought_on,
+        floor_area_m2=new.floor_area_m2 or right.floor_area_m2,
+        # Signing with no home, before the area was regulated, frees it from the need to be lived in.
+        regulated_when_bought=False if right.regulated_when_bought is False and not had_a_home else None,
+    )

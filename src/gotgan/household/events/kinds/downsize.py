@@ -36,6 +36,7 @@ class Downsize(Event):
         new = life.new_property(old.name, "housing", old.market - self.amount)
         new = new._replace(shares=old.shares, official=new.market * old.official / old.market)
         new = new._replace(regulated=old.regulated, location=old.location, floor_area_m2=self.floor_area_m2)
+        new = new._replace(depopulating=old.depopulating, officetel=old.officetel)
         new = life.acquire(new, new.market, can_be_told=False)
         life.pay_for_moving(self.moving_cost)
         life.hold(new._replace(lived_in=True))

@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 
 _QUOTE = "plan.home_pension.monthly"
 _BY_NAME: dict[home_pension.Dwelling, re.Pattern[str]] = {
-    "officetel": re.compile("오피스텔|officetel", re.IGNORECASE),
     "senior_housing": re.compile(
         "노인 ?복지|(?:실버|시니어) ?(?:타운|주택|레지던스)|senior (?:hous|resid)", re.IGNORECASE
     ),
@@ -95,6 +94,8 @@ class HomePension(Event):
 
 def _known_dwelling(life: "Life", home: "Held") -> home_pension.Dwelling | None:
     stated = (life.household.properties or ())[home.key].dwelling if home.key >= 0 else None
+    if home.officetel:
+        return "officetel"
     return stated or next((kind for kind, words in _BY_NAME.items() if words.search(home.name)), None)
 
 

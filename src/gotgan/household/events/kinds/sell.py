@@ -29,6 +29,9 @@ class Sell(Event):
         None, description="By the time of the sale"
     )
     forced_move: Flag | None = Field(None, description="To another city, for work, study or treatment")
+    years_held_at_expropriation: Annotated[Annotated[Whole, Field(ge=0, le=100)] | None, Unit.YEARS] = Field(
+        None, description="At its notice (사업인정고시). It makes this an expropriation, paid in cash"
+    )
 
     def happen(self, life: "Life") -> None:
         held = life.property_named(self.property, *PROPERTY, "vehicle", "other")
@@ -40,7 +43,8 @@ class Sell(Event):
             if held.kind not in LAND:
                 life.refuse("not_land", name=held.name)
             sold = sold._replace(kind="farmland" if self.years_farmed else held.kind, years_farmed=self.years_farmed)
-        life.dispose(sold, price, forced_move=self.forced_move, years_farmed=self.years_farmed)
+        told = {"forced_move": self.forced_move, "years_farmed": self.years_farmed}
+        life.dispose(sold, price, years_at_notice=self.years_held_at_expropriation, **told)
         life.part_with(held)
 
     def parts_with(self) -> str:

@@ -31,10 +31,12 @@ _RARE = {
     "Severance": "monthly_ordinary_wage executive",
     "Property": "regulated_when_bought expenses acquired_by givers_price givers_bought_on gift_tax_paid years_farmed "
     "idle second_home_relief rent_capped registered_rental registered_on registered_until deductible_costs "
-    "building_value building_floors dwelling counts_in_full",
-    "Buy": "location floor_area_m2 first_home moving_cost completes",
-    "Gift": "debt_counts_as_paid recipients_homes",
-    "Sell": "years_farmed forced_move",
+    "building_value building_floors dwelling counts_in_full depopulating_area redevelopment_area signed_on "
+    "homes_when_signed studio_block district urban_area business_years",
+    "Buy": "location floor_area_m2 first_home moving_cost completes apartment newborn depopulating_area local_relief "
+    "redevelopment_area farmer officetel",
+    "Gift": "debt_counts_as_paid recipients_homes non_resident recipient_farms",
+    "Sell": "years_farmed forced_move years_held_at_expropriation",
 }
 
 
