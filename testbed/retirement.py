@@ -111,8 +111,9 @@ def lived(*members, plan=(), changes=(), **sections):
 
 
 def asked(result):
-    """The sums at stake, by the place of the fact."""
-    return {it.field: [figure.value for figure in it.statement.figures] for it in result.assumptions if it.question}
+    """The sums at stake, by the place of the fact. Most owners are asked about `relatives_homes`, so it is left out."""
+    notes = (it for it in result.assumptions if it.question and it.field != "relatives_homes")
+    return {it.field: [figure.value for figure in it.statement.figures] for it in notes}
 
 
 def monthly(result, field, age):

@@ -75,7 +75,7 @@ def couple_by_hand():
         # A sole home worth 400M officially is 176M of tax base, 76M after the deduction: 365 points.
         premium = 12 * (max((his + hers) / 2 / 12 * 0.0719, 20_160) + 365 * 211.5)
         premium *= 1.139 if his_age > 64 else 1 + 0.009448 / 0.0719  # long-term care, from 2027 and in 2026
-        property_tax = (120_000 + 26_000_000 * 0.002) * 1.2 + 176_000_000 * 0.0014
+        property_tax = (120_000 + 26_000_000 * 0.002) * 1.2 + 176_000_000 * 0.0014 + 29_100  # the fire levy
 
         recognised = (his + hers + survivor) / 12 + max(interest / 12 - 40_000, 0)
         recognised += (400_000_000 - 135_000_000 + max(savings - 20_000_000, 0)) * 0.04 / 12

@@ -205,7 +205,7 @@ def test_a_reform_names_who_gains_and_loses_and_stores_nothing(app, gotgan, tmp_
 
     let = {"name": "둘째 집", "kind": "real_estate", "type": "housing"}
     cleaner = add(app, CLEANER)
-    one_home = add(app, owner(home(2_000_000_000, 1_400_000_000)))
+    one_home = add(app, owner(home(2_000_000_000, 1_400_000_000, bought_on="2025-01-01")))
     two_homes = add(app, owner(home(2_000_000_000, 1_400_000_000), home(1_500_000_000, 1_000_000_000) | let))
     add(app, {"as_of": str(ON), "members": [retired(70)]})
     stored = count_rows(database(app), "analysis_runs")

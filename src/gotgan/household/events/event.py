@@ -69,6 +69,10 @@ class Example(NamedTuple):
     left: float | None = None  # and to what is left at the end, where that differs from the last of them
 
 
+def _without_nones(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: _without_nones(it) if isinstance(it, dict) else it for name, it in fields.items() if it is not None}
+
+
 def _complete_schema(schema: dict[str, Any], model: type["Event"]) -> None:
     schema["examples"] = [{"kind": model.model_fields["kind"].default} | it.fields for it in model.examples]
     if schema["properties"]["kind"].get("default") != "sum":
@@ -120,7 +124,7 @@ class Event(Input):
     @model_serializer(mode="wrap")
     def _only_what_is_stated(self, serialize: SerializerFunctionWrapHandler):  # type: ignore[no-untyped-def]
         # A return annotation would replace the fields in the OpenAPI document.
-        stated = {name: value for name, value in serialize(self).items() if value is not None}
+        stated = _without_nones(serialize(self))
         return stated if self.kind == "sum" else {"kind": self.kind} | stated  # even where defaults are left out
 
     @classmethod
