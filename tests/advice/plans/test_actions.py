@@ -377,3 +377,24 @@ def test_deposits_are_added_up_by_bank(names, won):
 def test_a_gift_to_nobody_named_has_a_title_in_each_language():
     step = steps(one(retired(70, pension=1_500_000), events=[{"kind": "gift", "amount": 60_000_000, "age": 71}]))
     assert wording.title(step["REPORT_GIFT"]).en == "Report the gift"
+
+
+@pytest.mark.parametrize(
+    ("more", "told"), [({}, True), ({"marriage_or_birth": True}, False), ({"name": "전세 보태기"}, False)]
+)
+def test_a_taxed_gift_for_a_wedding_is_told_of_the_allowance(more, told):
+    gift = {"kind": "gift", "name": "아들 결혼", "amount": 70_000_000, "age": 63} | more
+    rich = one(retired(62, pension=2_000_000), accounts=[account("brokerage", 500_000_000)], events=[gift])
+    assert ("USE_MARRIAGE_ALLOWANCE" in steps(rich)) is told
+
+
+def test_a_tax_return_is_ranked_by_the_penalty_for_not_filing():
+    assert steps(EVENTFUL)["REPORT_GIFT"].lapses == 1_940_000  # a fifth of 9,700,000
+
+
+def test_cash_that_repays_a_loan_is_not_idle():
+    accounts = [account("checking", 80_000_000), account("time_deposit", 90_000_000)]
+    person, loan = retired(66, pension=2_000_000), CARD_LOAN | {"balance": 20_000_000}
+    step = steps(one(person, accounts=accounts, loans=[loan]))
+    assert "REPAY_COSTLY_LOAN" in step
+    assert step["MOVE_IDLE_CASH"].value("amount") <= 80_000_000 - 20_000_000 - 3 * 1_500_000

@@ -79,11 +79,15 @@ class Case:
             float(seen.won) if seen else self.situation.usual_expense + sum(it.first_payment for it in self.facts.debts)
         )
 
+    @property
+    def spent_this_year(self) -> float:
+        """On events, the actions' among them."""
+        return -sum(min(it.cash, 0) for it in self.life.happenings if it.year == 0)
+
     def spare_cash(self, reserve_months: int) -> float:
         """In the bank, beyond that reserve and what this year's events take."""
         held = sum(it.balance or 0 for it in self.accounts(LIQUID_KINDS).values() if not is_for_a_home(it))
-        spent = sum(min(it.cash, 0) for it in self.life.happenings if it.year == 0)
-        return max(held + spent - reserve_months * self.monthly_outgoings, 0)
+        return max(held - self.spent_this_year - reserve_months * self.monthly_outgoings, 0)
 
     def step(self, code: str, person: Person | None = None, /, *, of: object = "", **fields: Any) -> Step:
         """`of` tells it from others with the same code: a loan's name, or a year."""

@@ -168,10 +168,11 @@ def _at_stake(step: Step) -> int:
     """For ranking only: a monthly amount over a year, and money at risk by a small part of it."""
     weight = {WonKind.A_MONTH: 12, WonKind.ONCE: 1, WonKind.AT_RISK: _CHANCE_OF_LOSS}[step.won_kind]
     if step.won:
-        return max(round(step.won * weight), step.lapses or 0)
+        least = _UNPRICED if step.won_kind is WonKind.AT_RISK else 0  # knowing the figure must not rank it lower
+        return max(round(step.won * weight), step.lapses or 0, least)
     if step.code == "ASK_FOR_LOWER_RATE":  # about one request in three is granted
         return int(step.value("saved")) // 3
-    return 0 if step.code in _ROUTINE else _UNPRICED
+    return 0 if step.code in _ROUTINE else max(_UNPRICED, step.lapses or 0)
 
 
 def _comes_first(step: Step) -> bool:
@@ -196,7 +197,8 @@ def _in_order(case: Case, chosen: list[Step], due: list[Step]) -> tuple[Step, ..
         return not (_comes_first(step) or place(step)[0] == 1), -_at_stake(step) * (1 if step.is_soon(case.on) else 0.5)
 
     distinct = {it.id: it for it in due if not (it.due and it.due < case.on)}
-    room = min(max(_USUAL_ACTIONS - len(chosen), _LEAST_REMINDERS), MOST_ACTIONS - 1 - len(chosen))
+    review = not any(it.is_soon(case.on) for it in chosen)  # may yet need a place
+    room = min(max(_USUAL_ACTIONS - len(chosen), _LEAST_REMINDERS), MOST_ACTIONS - review - len(chosen))
     steps = chosen + sorted(distinct.values(), key=weight)[:room]
     if not any(it.is_soon(case.on) for it in steps):
         year = case.on + relativedelta(years=1)

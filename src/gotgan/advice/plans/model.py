@@ -60,7 +60,7 @@ class Step(Terms):
     variant: str = ""  # of its messages
     values: dict[str, tuple[Any, Unit]] = Field(default_factory=dict)
     law: tuple[str, ...] = ()  # parameters. A message names one by the last part of its name
-    lapses: int | None = None  # what missing `due` costs, where that is not `won`
+    lapses: int | None = None  # what missing it costs, where that is not `won`
     rows: tuple[str, ...] = ()  # of the household, as a `Source` refers to them
 
     def value(self, name: str) -> Any:

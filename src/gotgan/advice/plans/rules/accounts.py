@@ -146,13 +146,15 @@ def renew_deposits(case: Case) -> Iterator[Step]:
                 rows=(row,),
             )
     idle = {row: it for row, it in case.accounts([AccountKind.CHECKING]).items() if (it.rate or 0) < rate / 2}
-    excess = min(sum(it.balance or 0 for it in idle.values()), spare) - CHECKING_MONTHS * case.monthly_outgoings
+    kept = case.spent_this_year + CHECKING_MONTHS * case.monthly_outgoings
+    excess = sum(it.balance or 0 for it in idle.values()) - kept
     if excess >= 2 * LEAST_IDLE_WON and not any(it.earns and it.self_employed for it in case.people):
         yield case.step(
             "MOVE_IDLE_CASH",
             won=excess * rate / 12,
             won_kind=WonKind.A_MONTH,
             values={"amount": won(excess), "rate": (rate, Unit.RATE), "months": (CHECKING_MONTHS, Unit.MONTHS)},
+            law=("savings.insured_deposit",),
             rows=tuple(idle),
         )
 

@@ -1,5 +1,6 @@
 """The home, gifts and the estate."""
 
+import re
 from collections.abc import Iterator
 from datetime import date, timedelta
 
@@ -26,6 +27,7 @@ _AGES_TRIED = 4
 _GIVING_AGE, _LEAST_ESTATE_TAX = 50, 50_000_000
 _CASH_KEPT_MONTHS = 24
 _FARMLAND_PENSION_AGE = 60
+_WEDDING = re.compile("결혼|혼수|신혼|wedding", re.IGNORECASE)
 
 
 def _project(case: Case, changes: Changes) -> Projection | None:
@@ -164,18 +166,29 @@ def see_to_events(case: Case) -> Iterator[Step]:
     for it, day in case.happenings("sell", "downsize"):
         yield from _on_selling(case, it, day)
     for it, day in case.happenings("buy"):
-        yield _on(case, "PAY_ACQUISITION_TAX", it, day, "homes_terms.acquisition_days", won=it.tax)
+        yield _on(case, "PAY_ACQUISITION_TAX", it, day, "homes_terms.acquisition_days", **_to_file(case, it.tax))
     for it, day in case.happenings("gift"):
         if it.planned.event not in case.plan.changes.events:
             law = ("gifts_terms.gift_filing", "gifts_terms.not_filing", "transfers.filing_credit")
-            yield _on(case, "REPORT_GIFT", it, day, *law, won=it.recipients_tax)
+            yield _on(case, "REPORT_GIFT", it, day, *law, **_to_file(case, it.recipients_tax))
     for it, day in case.happenings("inherit", months=12):
         yield _on(case, "SETTLE_INHERITANCE", it, day, "inheritance_terms.renounce", "inheritance_terms.estate_filing")
-    for it, day in case.happenings("sum", months=60):
-        name = it.planned.event.name or ""
-        if it.cash <= -case.law["transfers.parent_allowance"] / 2 and ("결혼" in name or "wedding" in name.lower()):
+    for it, day in case.happenings("sum", "gift", months=60):
+        event = it.planned.event
+        if event.kind == "gift":
+            taxable = event.value_of("relation") == "child" and it.recipients_tax > 0
+            taxable &= not event.value_of("marriage_or_birth")
+        else:
+            taxable = it.cash <= -case.law["transfers.parent_allowance"] / 2
+        if taxable and _WEDDING.search(event.name or ""):
             law = ("transfers.marriage_allowance", "transfers.parent_allowance", "gifts_terms.marriage_window")
-            yield _on(case, "USE_MARRIAGE_ALLOWANCE", it, day, *law, to_check=True)
+            lapses = won(it.recipients_tax)[0] or None
+            yield _on(case, "USE_MARRIAGE_ALLOWANCE", it, day, *law, to_check=True, lapses=lapses)
+
+
+def _to_file(case: Case, tax: float) -> dict[str, object]:
+    """The tax is owed anyway: what forgetting it costs is the penalty."""
+    return {"won": tax, "lapses": won(tax * case.law["gifts_terms.not_filing"])[0] or None}
 
 
 def _on(case: Case, code: str, happening: Happening, day: date, *law: str, **fields: object) -> Step:
@@ -200,18 +213,20 @@ def _on_selling(case: Case, happening: Happening, day: date) -> Iterator[Step]:
     sold = next((it for it in case.life.opening.of_kind(*REAL_ESTATE) if it.name == name), None)
     if sold is None:
         return
-    yield _on(case, "REPORT_SALE", happening, day, "homes_terms.gains_filing", "gifts_terms.not_filing",
-              won=max(happening.tax, 0))  # fmt: skip
+    filing = ("homes_terms.gains_filing", "gifts_terms.not_filing")
+    yield _on(case, "REPORT_SALE", happening, day, *filing, **_to_file(case, max(happening.tax, 0)))
     yield from _credit_for_the_proceeds(case, happening, day, sold)
     if homes != [sold]:
         return
     years = law["gains.exempt_years_held"]
     if sold.bought_on and whole_years(sold.bought_on, day) < years:
+        tax = happening.tax if happening.planned.event.kind == "sell" else 0
         yield case.step(
             "WAIT_FOR_EXEMPTION",
             of=sold.name,
             opens=sold.bought_on + relativedelta(years=years),
-            won=happening.tax if happening.planned.event.kind == "sell" else None,
+            won=tax,
+            lapses=won(tax)[0] or None,
             won_kind=WonKind.AT_RISK,
             values={"name": words(sold.name)},
             law=("gains.exempt_years_held", "gains.exempt_price"),
