@@ -154,10 +154,46 @@ def test_covers_are_found_in_the_words_of_a_policy():
     assert (result.areas["insurance"].score, result.findings) == (6 + 7, ())
 
 
-def test_dsr_falls_back_to_take_home_income_and_says_so():
-    result = diagnosis(members=[member(gross_monthly_income=None)], loans=[loan(monthly_payment=2_000_000)])
-    assert "35.7% of income (Take-home" in result.findings[0].problem.text.en
+@pytest.mark.parametrize(
+    ("who", "rule"),
+    [
+        ({}, "FH_DSR_HIGH"),  # 5,600,000 won is left of about 7,000,000
+        ({"employment": "self_employed"}, "FH_DSR_CRITICAL"),
+        ({"retirement_age": 58}, "FH_DSR_CRITICAL"),
+    ],
+)
+def test_without_gross_pay_an_employees_is_worked_out_and_anybody_elses_is_what_came_in(who, rule):
+    result = diagnosis(members=[member(gross_monthly_income=None, **who)], loans=[loan(monthly_payment=2_400_000)])
+    assert [it.rule_code for it in result.findings] == [rule]
     assert [it.field for it in result.assumptions] == ["members.gross_monthly_income"]
+
+
+def test_a_small_wage_beside_a_pension_is_not_all_of_the_income():
+    assert not findings(members=[member(gross_monthly_income=1_000_000)])
+
+
+@pytest.mark.parametrize(
+    ("spending", "unsorted", "verdict"),
+    [
+        (6_000_000, {"unsorted_spending": 1_500_000}, "open"),  # it may be saving
+        (8_000_000, {"unsorted_spending": 1_500_000}, "fired"),
+        (6_000_000, {"held_in": 2_000_000}, "open"),  # it may be pay
+        (4_200_000, {"unsorted_income": 2_000_000}, "open"),  # it may be a loan
+        (4_200_000, {"unsorted_income": 1_000_000}, "passed"),
+    ],
+)
+def test_a_rule_that_turns_on_unsorted_money_is_not_assessed(spending, unsorted, verdict):
+    result = diagnosis(cashflow=months(*[(5_600_000, spending)] * 2, **unsorted))
+    verdicts = {it.rule_code: "fired" for it in result.findings}
+    verdicts |= {it.rule_code: "open" for it in result.not_assessed if it.missing == "sorting"}
+    assert verdicts.get("FH_CASHFLOW_RISK_SUSTAINED", "passed") == verdict
+
+
+def test_a_grade_that_turns_on_unsorted_money_comes_with_its_range():
+    assert (
+        "may be from A to"
+        in diagnosis(cashflow=months((5_600_000, 4_200_000), unsorted_income=2_500_000)).summary.text.en
+    )
 
 
 @pytest.mark.parametrize(

@@ -84,10 +84,10 @@ def test_a_card_whose_name_hides_its_issuer_may_be_the_one_billed(load):
     assert load(banksalad(SALARY, *rows)).report.spending_won == 30_000
 
 
-def test_a_foreign_row_is_reported_and_not_guessed(load):
+def test_a_foreign_row_is_asked_about_and_kept_out_of_the_totals(load):
     report = load(banksalad(SALARY, ("2026-03-07 10:00:00", "지출", "여행", "HOTEL", -120, "카드", "USD"))).report
     assert report.spending_won == 0
-    assert "foreign amounts with no won value (row 3)" in report.warnings[0].en
+    assert "USD 120 spent in 2026-03" in report.warnings[0].en
 
 
 @pytest.mark.parametrize(("stated", "agrees"), [(3_000_000, True), (3_100_000, False)])

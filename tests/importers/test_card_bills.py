@@ -3,7 +3,10 @@
 import pytest
 
 from gotgan.app.importers import importer
+from gotgan.household.ledger import Purpose
 from gotgan.household.observed import observe
+from gotgan.importers.sorting.parties import Parties
+from gotgan.importers.sorting.spending import spending_of
 from testbed.statements import as_csv, as_text
 
 MONTHS = range(1, 7)
@@ -87,7 +90,25 @@ def test_the_person_may_say_that_it_was_no_one_off(app, load):
     assert seen(importer(app).answer(customer, {presumed.id: "living"})).spending.won == 5_800_000
 
 
-@pytest.mark.parametrize(("abroad", "counted"), [(1, 6), (5, 5)])
-def test_a_month_with_many_foreign_amounts_and_no_won_value_is_left_out(load, abroad, counted):
-    imported = load(account({}), purchases(*([f"2026-03-1{day}", "HOTEL", "USD 300"] for day in range(abroad))))
-    assert len(seen(imported).months) == counted
+@pytest.mark.parametrize(
+    ("others", "shares"),
+    [
+        ([purchases()], {"groceries": 1_500_000, "loans": 360_000, "housing": 300_000}),
+        (
+            [as_text("loans: [{name: 카드론, kind: card, balance: 4000000, monthly_payment: 540000}]")],
+            {"card_bills": 1_500_000, "loans": 360_000, "housing": 300_000},
+        ),
+    ],
+)
+def test_the_categories_have_the_loan_apart_from_the_rest_of_its_bills(load, rows_of, others, shares):
+    imported = load(account(REPAYING, LOAN), *others)
+    found = spending_of(imported.version.household, rows_of(imported))
+    assert {it.category: it.monthly for it in found.categories} == shares
+
+
+def test_a_bill_is_listed_in_its_parts_and_can_still_be_answered_for(app, load, rows_of):
+    imported = load(account({3: 1_000_000}, ("2026-02-20", "삼성카드 현금서비스", 1_000_000)))
+    rest, part = (it for it in rows_of(imported) if str(it.day) == "2026-03-14")
+    assert [(it.amount, it.counts_as) for it in (rest, part)] == [(-1_500_000, "living"), (-1_000_000, "debt_service")]
+    answered = importer(app).answer(imported.report.customer_id, {Parties().row_id(rest): Purpose.MEDICAL})
+    assert answered.version.household.cashflow[2].medical == 2_500_000

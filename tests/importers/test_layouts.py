@@ -117,7 +117,8 @@ def test_kb_card(load):
     upload = as_xls([*[[]] * 6, header, *(["2026-05-04", "13:00", "한보람", "톡톡", *row] for row in rows)])
     report = load(upload).report
     assert (report.files[0].layout, report.spending_won) == ("kb-card", 48_000 + 7_000 - 15_000)
-    assert [(it.rows, it.reason.en[:9]) for it in report.files[0].skipped] == [("12", "a foreign"), ("10", "cancelled")]
+    assert [(it.rows, it.reason.en[:9]) for it in report.files[0].skipped] == [("10", "cancelled")]
+    assert [(it.currency, it.units) for it in report.prices] == [("USD", 9.99)]
 
 
 def test_samsung_card_marks_a_cancellation_on_the_purchase_or_adds_a_row(load):

@@ -139,7 +139,7 @@ def test_approvals_with_their_cancellations_and_corrections(load):
         for where, rows in (("domestic", domestic), ("overseas", abroad))
     )
     report = load(bundle(*calls)).report
-    assert (report.spending_won, "no won value" in report.warnings[0].en) == (50_500, True)
+    assert (report.spending_won, [(it.currency, it.units) for it in report.prices]) == (50_500, [("EUR", 7)])
 
 
 @pytest.mark.parametrize(
@@ -160,7 +160,7 @@ def test_a_bundle_that_cannot_be_used_says_why(refusal, upload, cause):
 
 
 @pytest.mark.parametrize(("policy", "counts_as"), [("누리 종신보험", "transfer"), ("누리 어린이보험", "living")])
-def test_money_sent_to_the_one_adult_insured_stays_in_the_household(load, rows_of, policy, counts_as):
+def test_money_sent_to_the_one_adult_insured_is_held_and_asked_about(load, rows_of, policy, counts_as):
     insured = (
         call("insu/insurances", insu_list=[{"insu_num": "7", "prod_name": policy}]),
         call("insu/insurances/basic", {"insu_num": "7"}, insured_list=[{"insured_name": "박하늘"}]),
@@ -168,5 +168,12 @@ def test_money_sent_to_the_one_adult_insured_stays_in_the_household(load, rows_o
     sent = transactions(
         ("20260520", "02", 500_000, 2_500_000, "박하늘"), ("20260502", "02", 900_000, 3_000_000, "관리비")
     )
-    rows = rows_of(load(bundle(CHECKING, sent, *insured)))
-    assert [it.counts_as for it in rows if it.amount == -500_000] == [counts_as]
+    imported = load(bundle(CHECKING, sent, *insured))
+    assert [it.counts_as for it in rows_of(imported) if it.amount == -500_000] == [counts_as]
+    assert [it.party for it in imported.report.questions] == ["박*늘"]
+
+
+@pytest.mark.parametrize(("code", "balances"), [("50001", [None]), ("40403", [])])
+def test_a_lender_that_did_not_answer_leaves_a_debt_of_unknown_size(load, code, balances):
+    household = load(bundle(CHECKING, call("capital/loans", code=code))).version.household
+    assert [it.balance for it in household.loans or ()] == balances

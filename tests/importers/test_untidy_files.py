@@ -120,7 +120,7 @@ def test_a_debt_that_cannot_be_read_is_pointed_out(load):
         calls(("/v2/card/loans", {}, {"is_long_loan": "true"}), ("/v2/efin/deferred/balance", {}, {"used_amt": 5}))
     )
     warnings = " ".join(it.en for it in imported.report.warnings)
-    assert [it.balance for it in imported.version.household.loans] == [None]
+    assert [it.balance for it in imported.version.household.loans] == [None, None]
     assert "whose balance is not given" in warnings and "may hold a debt" in warnings
 
 

@@ -67,7 +67,7 @@ def conclude(metrics: Metrics, outcomes: Sequence[Finding | NotAssessed], policy
         grade=grade,
         partial=known < len(areas),
         net_worth=int(metrics.known_net_worth.value) if metrics.known_net_worth else None,
-        summary=_summary(total, grade, areas),
+        summary=_with_range(_summary(total, grade, areas), grade, metrics, policy),
         areas=areas,
         findings=tuple(by_severity([outcome for outcome in outcomes if isinstance(outcome, Finding)])),
         not_assessed=tuple(outcome for outcome in outcomes if isinstance(outcome, NotAssessed)),
@@ -88,6 +88,15 @@ def _summary(total: int, grade: str | None, areas: dict[Area, AreaScore]) -> Sen
     return say(
         "summary.partial" if titles else "summary.whole", score=score, grade=Text.verbatim(grade), unknown=unknown
     )
+
+
+def _with_range(summary: Sentence, grade: str | None, metrics: Metrics, policy: HealthPolicy) -> Sentence:
+    totals = [total_of(score_areas(it, policy)) for it in metrics.extremes] if grade else ()
+    grades = sorted({grade or "", *(grade_of(it, policy) for it in totals if it is not None)})
+    if len(grades) < 2:
+        return summary
+    span = say("summary.range", best=Text.verbatim(grades[0]), worst=Text.verbatim(grades[-1]))
+    return Sentence.join(" ", (summary, span))
 
 
 def _what_is_missing(metrics: Metrics) -> Iterator[Problem]:
@@ -126,8 +135,16 @@ def _peer_comparisons(metrics: Metrics) -> Iterator[PeerComparison]:
 def _assumptions(m: Metrics) -> Iterator[Assumption]:
     if m.why_no_flows:
         yield Assumption(field="cashflow", statement=say("assumed.no_flows", why=m.why_no_flows))
-    if m.dsr and m.dsr.value and m.dsr_income and m.dsr_income is m.income:
-        yield Assumption(field="members.gross_monthly_income", statement=say("assumed.take_home_for_dsr"))
+    if m.estimated and m.estimated.value > 0:
+        yield Assumption(field="cashflow", statement=say("assumed.usual_rate", amount=m.estimated.figure))
+    if m.extremes:
+        yield Assumption(field="cashflow", statement=say("assumed.unsorted"))
+    if m.dsr and m.dsr.value and m.dsr_income and m.dsr_income.name != "gross_income":
+        worked_out = m.dsr_income is not m.income
+        said = (
+            say("assumed.gross_for_dsr", gross=m.dsr_income.figure) if worked_out else say("assumed.take_home_for_dsr")
+        )
+        yield Assumption(field="members.gross_monthly_income", statement=said)
     if m.known_net_worth and m.unknown_balances:
         sections = dict.fromkeys(place.partition("[")[0] for place in m.unknown_balances)
         named = Text.join(", ", (say.text(f"section.{section}") for section in sections))

@@ -1,6 +1,6 @@
 """The quantities that the rules and the score read. None always means unknown."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
@@ -8,12 +8,13 @@ from typing import NamedTuple
 from gotgan.base.figures import Figure, Source, Unit
 from gotgan.base.messages import Text
 from gotgan.health.measure import UNBOUNDED, Measure, derived, ratio, say
+from gotgan.health.pay import gross_income
 from gotgan.health.peers import Peers, lives_alone, peers_of
 from gotgan.health.pensions import Pensioner, pensioners
 from gotgan.health.policy import HealthPolicy
 from gotgan.household.balance import balance_sheet
 from gotgan.household.model import LIQUID_KINDS, Household, Loan, MonthFlow, Role
-from gotgan.household.observed import Amount, observe
+from gotgan.household.observed import Amount, extremes, observe
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +86,8 @@ class Metrics:
     covers_known: bool
     pensioners: tuple[Pensioner, ...]
     peers: dict[str, Peers]  # by the measure's name
+    estimated: Measure | None  # the part of spending that is foreign money at a usual rate
+    extremes: tuple["Metrics", ...]  # at the worst and the best that the unsorted money could be, if there is much
 
     @property
     def sustained_deficit(self) -> bool:
@@ -109,7 +112,7 @@ def measure(snapshot: Snapshot, policy: HealthPolicy) -> Metrics:
     income, spending = _named("monthly_income", observed.income), _named("monthly_spending", observed.spending)
     living_cost = _named("living_cost", observed.living_cost)
     debt_service = _named("debt_service", observed.debt_service)
-    dsr_income = _income_for_dsr(household, income)
+    dsr_income = gross_income(household, income, on, policy) if debt_service and debt_service.value else income
     # A household without debt needs no income or assets to be known for its ratios to be zero.
     debt_to_assets = ratio("debt_to_assets", debts, assets or _if_zero(debts))
     compared = (net_worth, income, ratio("living_cost_to_income", living_cost, income), debt_to_assets)
@@ -146,6 +149,8 @@ def measure(snapshot: Snapshot, policy: HealthPolicy) -> Metrics:
         covers=_covers(household, policy),
         covers_known=household.insurance is not None and all(held.covers is not None for held in household.insurance),
         pensioners=drawing,
+        estimated=_named("estimated_spending", observed.estimated),
+        extremes=tuple(measure(replace(snapshot, household=it), policy) for it in extremes(household, observed)),
         peers={
             own.name: peers for own in compared if own and (peers := peers_of(own, age, on.year, policy, alone=alone))
         },
@@ -177,20 +182,6 @@ def _reserve_months(liquid: Measure | None, spending: Measure | None) -> Measure
     if liquid and spending and spending.value <= 0:
         return derived("reserve_months", UNBOUNDED, Unit.MONTHS, spending)
     return ratio("reserve_months", liquid, spending, Unit.MONTHS)
-
-
-def _income_for_dsr(household: Household, take_home: Measure | None) -> Measure | None:
-    """Gross pay. Take-home income stands in where it is unknown, or where a retiree has none but has a pension."""
-    members = household.members or ()
-    stated = {place: it.gross_monthly_income for place, it in enumerate(members) if it.gross_monthly_income is not None}
-    source = Source.computed(
-        "gross_income", *(Source.row("members", place) for place in stated), method=say.text("method.gross_income")
-    )
-    gross = Measure("gross_income", Decimal(sum(stated.values())), Unit.WON_PER_MONTH, source)
-    if members and len(stated) == len(members):
-        return gross if gross.value or not take_home else take_home
-    # One earner's gross pay alone is still nearer the household's than a smaller take-home income is.
-    return gross if take_home and gross.value > take_home.value else take_home
 
 
 def _costly_loans(household: Household, policy: HealthPolicy) -> tuple[tuple[int, Loan], ...]:

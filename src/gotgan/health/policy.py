@@ -22,6 +22,17 @@ KLOSA_FILE = "peers-klosa.csv"
 PENSION_TIMING = tuple(
     f"national_pension.{name}" for name in ("normal_age", "shift_years", "early_cut", "deferral_rise")
 )
+PAYROLL = tuple(
+    f"{group}.{name}"
+    for group, names in {
+        "national_pension": "contribution_age income_floor income_ceiling contribution_rate employee_share",
+        "employment": "last_age rate",
+        "health": "employee_share rate floor ceiling care_rate care_ratio_step",
+        "tax": "basic_deduction scale local_share wage_deduction wage_deduction_cap wage_credit wage_credit_taper"
+        " wage_credit_cap wage_standard_credit",
+    }.items()
+    for name in names.split()
+)
 
 
 class Threshold(Record):
@@ -87,7 +98,7 @@ class HealthPolicy(Record):
         tables = {
             "klosa": _rows(klosa),
             "household_finance": _rows(DATA / "peers-household-finance.csv"),
-            "legal_values": {name: law.parameters[name] for name in PENSION_TIMING},
+            "legal_values": {name: law.parameters[name] for name in (*PENSION_TIMING, *PAYROLL)},
         }
         return parse(cls, precomputed.toml(DATA / "policy.toml") | tables, file=klosa.name)
 

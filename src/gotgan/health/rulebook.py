@@ -14,7 +14,7 @@ from gotgan.storage.evidence.finding import Area, Finding, Severity
 
 Need = Literal[
     "balances", "accounts", "loans", "loan_rates", "loan_payments", "maturities", "cashflow", "income",
-    "two_months", "medical", "covers", "premiums", "birth_date", "pension", "no_peers",
+    "two_months", "medical", "covers", "premiums", "birth_date", "pension", "no_peers", "sorting",
 ]  # fmt: skip
 _FROM_MONTHS = ("cashflow", "income", "two_months", "medical")
 
@@ -70,12 +70,19 @@ def rule(
 def apply(rules: Iterable[Rule], metrics: Metrics, limits: Limits) -> Iterator[Finding | NotAssessed]:
     for it in rules:
         outcome = it.test(metrics, limits)
+        if metrics.extremes and not isinstance(outcome, str) and _turns_on_sorting(it, bool(outcome), metrics, limits):
+            outcome = "sorting"
         if isinstance(outcome, str):
             title = say.text(f"{it.code}.title")
             supply = (outcome in _FROM_MONTHS and metrics.why_no_flows) or say.text(f"supply.{outcome}")
             yield NotAssessed(rule_code=it.code, title=title, missing=outcome, supply=supply)
         elif outcome:
             yield _finding(it, outcome, metrics.drawdown)
+
+
+def _turns_on_sorting(tested: Rule, fired: bool, metrics: Metrics, limits: Limits) -> bool:
+    others = (tested.test(it, limits) for it in metrics.extremes)
+    return any(bool(it) != fired for it in others if not isinstance(it, str))
 
 
 def _finding(broken: Rule, fired: Fired, drawdown: Drawdown | None) -> Finding:

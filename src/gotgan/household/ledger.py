@@ -33,6 +33,7 @@ class Basis(StrEnum):
     LOAN = "loan"  # a sum received and the payments that follow it
     ONCE = "once"  # too large for an ordinary month, and not a habit
     RETURNED = "returned"  # money that went out and came back
+    WITHIN = "within"  # a part of a card's bill, listed apart from the rest of it
     SMALL = "small"  # too little to be anything but a living cost
     ANSWER = "answer"  # the person said so
     SINGLED_OUT = "singled_out"  # likewise, of this row alone
@@ -40,6 +41,18 @@ class Basis(StrEnum):
     HELD = "held"  # nothing tells, and it counts as neither meanwhile
 
 
+class Price(StrEnum):
+    """Where a row's amount in won comes from."""
+
+    FILE = "file"
+    BILL = "bill"  # what the card's bill asks beyond the purchases in won
+    ANSWER = "answer"
+    OWN_RATE = "own_rate"  # one of the above tells that currency's rate within a year of it
+    USUAL_RATE = "usual_rate"  # an estimate
+    NO_RATE = "no_rate"  # the foreign number itself, which keeps its month out of the means
+
+
+UNPRICED = frozenset({Price.USUAL_RATE, Price.NO_RATE})
 ANSWERED = frozenset({Basis.ANSWER, Basis.SINGLED_OUT})
 OPEN = frozenset({Basis.UNSORTED, Basis.HELD})
 SPENDING = frozenset({Purpose.LIVING, Purpose.MEDICAL, Purpose.PREMIUM, Purpose.DEBT_SERVICE, Purpose.TAX})
@@ -64,11 +77,25 @@ class Transaction(NamedTuple):
     party: str = ""  # the key of a person, whose name is masked; anybody else is known by the description
     counted_on: date | None = None  # for a card bill that stands in for the purchases of the month before
 
+    person: bool = False  # the counterparty is one
+    foreign: str = ""  # such as `USD 20.00`
+    priced_by: Price = Price.FILE
+    parts: tuple[tuple[Purpose, int], ...] = ()  # of a card's bill, which `amount` is without
+
     @property
     def month(self) -> str:
         return (self.counted_on or self.day).isoformat()[:7]
 
-    person: bool = False  # the counterparty is one
+    @property
+    def whole(self) -> int:
+        """As its file has it."""
+        return self.amount + sum(amount for _, amount in self.parts)
+
+    def in_parts(self) -> list["Transaction"]:
+        """A stored bill as one row for each thing that it paid."""
+        rest = self._replace(amount=self.amount - sum(amount for _, amount in self.parts))
+        parts = [self._replace(amount=won, counts_as=it, basis=Basis.WITHIN, parts=()) for it, won in self.parts]
+        return [rest, *parts] if rest.amount else parts
 
 
 @dataclass(frozen=True, slots=True)

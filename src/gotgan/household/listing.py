@@ -7,9 +7,11 @@ from pydantic import BaseModel, Field
 
 from gotgan.base.figures import Record
 from gotgan.base.validation import Month
-from gotgan.household.ledger import OPEN, Basis, Purpose, Transaction
+from gotgan.household.ledger import OPEN, Basis, Price, Purpose, Transaction
 from gotgan.household.model import Role
 from gotgan.household.service import Households
+
+_NEVER_COUNTED_AS = (Purpose.CARD_BILL, Purpose.TOP_UP, Purpose.BORROWED)
 
 
 class TransactionQuery(BaseModel):
@@ -24,12 +26,7 @@ class TransactionQuery(BaseModel):
             return False
         if self.purpose is Purpose.UNSORTED:
             return row.basis in OPEN
-        by_its_words = self.purpose in (
-            Purpose.CARD_BILL,
-            Purpose.TOP_UP,
-            Purpose.BORROWED,
-        )  # no row counts as one of these
-        return self.purpose in (None, row.purpose if by_its_words else row.counts_as)
+        return self.purpose in (None, row.purpose if self.purpose in _NEVER_COUNTED_AS else row.counts_as)
 
 
 class Place(Record):
@@ -44,6 +41,8 @@ class ListedTransaction(Record):
     amount: int = Field(description="Money out is negative")
     purpose: Purpose = Field(description="What it counts as")
     basis: Basis = Field(description="Why")
+    foreign: str = Field(description="The amount in another currency, if the file gives one", examples=["USD 20.00"])
+    priced_by: Price = Field(description="Where `amount` comes from")
     description: str
     category: str
     account: str

@@ -294,7 +294,9 @@ class MonthFlow(Row):
     held_in: Won | None = Field(None, description="Unexplained money in that is kept out of income, such as a lump sum")
     held_out: Won | None = Field(None, description="Unexplained money out that is kept out of spending")
     bills_with_loan: Won | None = Field(None, description="Part of spending: card bills that also repay a card loan")
-    complete: Flag = Field(True, description="False for a first or last month that the files cover only in part")
+    estimated_income: SignedWon | None = Field(None, description="Part of income: foreign money at a usual rate")
+    estimated_spending: SignedWon | None = Field(None, description="Part of spending: likewise")
+    complete: Flag = Field(True, description="False for a month that the files cover only in part")
 
     @property
     def is_typed(self) -> bool:

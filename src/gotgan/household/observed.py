@@ -1,6 +1,6 @@
 """What the recorded months say about an ordinary month. Health and retirement both start from this."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
@@ -14,7 +14,12 @@ _text = Catalog(__file__)
 WINDOW_MONTHS = 12
 LEAST_LIVING = 300_000  # won a month. Files that show less are not of the accounts that a household lives from
 
-Doubt = Literal["unsorted", "dormant"]
+MOST_ESTIMATED = Decimal("0.25")  # a usual rate is within a fifth of the true one, so a mean is then within 5%
+MUCH_UNSORTED = Decimal("0.05")
+_NONE_IF_UNNAMED = ("tax", "estimated_spending", "unsorted_spending")
+_SORTED = dict.fromkeys(("unsorted_income", "unsorted_spending", "held_in", "held_out"))
+
+Doubt = Literal["unsorted", "foreign", "dormant"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,11 +43,17 @@ class Observed:
     tax: Amount | None
     saving: Amount | None
     living_cost: Amount | None  # spending without loan payments
+    estimated: Amount | None  # of spending: foreign money at a usual rate
+    unsorted: Amount | None  # of spending, if it is more than a trifle
     doubt: Doubt | None  # why income or spending is unknown though there are months
 
     @property
     def why_unknown(self) -> Text | None:
         return self.doubt and _text(f"doubt.{self.doubt}")
+
+    @property
+    def awaits_answers(self) -> bool:
+        return self.doubt in ("unsorted", "foreign")
 
     @property
     def why_no_living_cost(self) -> Text | None:
@@ -67,8 +78,11 @@ def _doubted(flows: Sequence[MonthFlow]) -> tuple[Doubt | None, bool, bool]:
         return "dormant", True, True
     most = 2 * (open_in + open_out) > came + went
     spending = most or 2 * open_out > went
-    income = spending or 2 * open_in > came >= 0  # what went out may be a business's costs, which come off it
-    return "unsorted" if income or spending else None, income, spending
+    # What went out may be a business's costs, which come off income.
+    income = spending or 2 * open_in > came >= 0
+    rough_in, rough_out = (total(f"estimated_{it}") > MOST_ESTIMATED * abs(total(it)) for it in ("income", "spending"))
+    doubt: Doubt | None = "unsorted" if income else "foreign" if rough_in or rough_out else None
+    return doubt, income or rough_in, spending or rough_out
 
 
 def observe(household: Household) -> Observed:
@@ -82,10 +96,10 @@ def observe(household: Household) -> Observed:
         if not known:
             return None
         source = Source.computed(f"mean_{field}", Source.row("cashflow", *known), method=_text("method.mean"))
-        count = len(months) if field == "tax" else len(known)  # a month that names no tax had none
+        count = len(months) if field in _NONE_IF_UNNAMED else len(known)
         return Amount(Decimal(sum(known.values())) / count, source)
 
-    spending, paid_on_loans = mean("spending"), mean("debt_service")
+    spending, paid_on_loans, unsorted = mean("spending"), mean("debt_service"), mean("unsorted_spending")
     hidden = {position: flow.bills_with_loan for position, flow in months if flow.bills_with_loan}
     if spending and hidden:
         paid_on_loans = _with_card_loans(paid_on_loans, hidden, len(months), household)
@@ -108,20 +122,50 @@ def observe(household: Household) -> Observed:
         tax=mean("tax"),
         saving=mean("saving"),
         living_cost=living_cost,
+        estimated=mean("estimated_spending"),
+        unsorted=unsorted if unsorted and spending and unsorted.won > MUCH_UNSORTED * spending.won else None,
         doubt=doubt,
     )
 
 
-def _with_card_loans(seen: Amount | None, bills: dict[int, int], months: int, household: Household) -> Amount | None:
-    """Adds what card bills repay, which only the loans' stated payments can tell."""
-    payments = {place: it.monthly_payment for place, it in enumerate(household.loans or ()) if it.kind == "card"}
-    if not payments or None in payments.values():
+def extremes(household: Household, seen: Observed) -> tuple[Household, ...]:
+    """With all unsorted money at its worst and at its best, unless there is too little of it to matter."""
+    flows = [flow for _, flow in seen.months]
+    open_in = sum((it.unsorted_income or 0) + (it.held_in or 0) for it in flows)
+    open_out = sum((it.unsorted_spending or 0) + (it.held_out or 0) for it in flows)
+    if not (open_in or open_out):
+        return ()
+    came, went = sum(it.income or 0 for it in flows), sum(it.spending for it in flows)
+    if open_in <= MUCH_UNSORTED * came and open_out <= MUCH_UNSORTED * went:
+        return ()
+
+    def at(flow: MonthFlow, best: bool) -> MonthFlow:
+        came = (flow.held_in or 0) if best else -(flow.unsorted_income or 0)
+        went = -(flow.unsorted_spending or 0) if best else flow.held_out or 0
+        income = None if flow.income is None else max(flow.income + came, 0)
+        return flow.model_copy(update=_SORTED | {"income": income, "spending": flow.spending + went})
+
+    months = household.cashflow or ()
+    return tuple(
+        household.model_copy(update={"cashflow": tuple(at(it, best) for it in months)}) for best in (False, True)
+    )
+
+
+def repaid_within(bills: Iterable[int], household: Household) -> int | None:
+    """Of these months' `bills_with_loan`, which only the card loans' stated payments can tell."""
+    payments = [it.monthly_payment for it in household.loans or () if it.kind == "card"]
+    if not payments or None in payments:
         return None
-    due = sum(it or 0 for it in payments.values())
-    within = Decimal(sum(min(bill, due) for bill in bills.values())) / months
-    rows = Source.row("cashflow", *bills), Source.row("loans", *payments), *([seen.source] if seen else [])
+    return sum(min(bill, sum(filter(None, payments))) for bill in bills)
+
+
+def _with_card_loans(seen: Amount | None, bills: dict[int, int], months: int, household: Household) -> Amount | None:
+    if (within := repaid_within(bills.values(), household)) is None:
+        return None
+    loans = (place for place, it in enumerate(household.loans or ()) if it.kind == "card")
+    rows = Source.row("cashflow", *bills), Source.row("loans", *loans), *([seen.source] if seen else [])
     source = Source.computed("mean_debt_service", *rows, method=_text("method.card_loans"))
-    return Amount(within + (seen.won if seen else 0), source)
+    return Amount(Decimal(within) / months + (seen.won if seen else 0), source)
 
 
 def _stated(household: Household, section: Literal["loans", "insurance"]) -> Amount | None:

@@ -93,6 +93,8 @@ def transactions_in(
         rows = list(map(Transaction, *(columns[name] for name in Transaction._fields)))
         kept = range(size) if settled["kept"] is None else settled["kept"]
         found += [rows[position] for position in kept if first <= rows[position].day <= last]
+    if bills := [row for row in found if row.parts]:
+        found = [row for row in found if not row.parts] + [part for bill in bills for part in bill.in_parts()]
     found.sort(key=lambda it: (it.file, it.sheet or "", it.row))
     found.sort(key=attrgetter("day"))
     return found

@@ -18,7 +18,9 @@ from gotgan.importers.wording import message
 _AMOUNT = regex(r"(?P<before>[-+(△▲]?)(?P<digits>\d[\d,.']{0,30})(?P<after>[-)]?)")
 _PLAIN_WON = regex(r"-?(?:\d{1,3}+(?:,\d\d\d){1,4}+|\d{1,15}+)").fullmatch
 _WON_SIGNS = regex(r"^['=]|[\s\"원₩\\]|krw|won")
-_FOREIGN = regex(r"[$€¥£]|usd|eur|jpy|cny|gbp|hkd|vnd|thb|aud|cad|sgd|twd|php|chf")
+_FOREIGN = regex(
+    r"[$€¥£฿₫₱₹円]|usd|eur|jpy|cny|gbp|hkd|vnd|thb|aud|nzd|cad|sgd|twd|php|idr|myr|chf|\d(?:달러|유로|엔|위안)$"
+)
 _DASHES = str.maketrans("−–—", "---")
 _EXCEL_EPOCH = datetime.combine(date(1899, 12, 30), time())
 _SERIALS = (18_264, 73_050)  # 1950 to 2099

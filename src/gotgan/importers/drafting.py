@@ -71,8 +71,9 @@ class Draft:
 
     def merge(self) -> Merged:
         readings = self.readings()
-        for earlier, later in pairwise([reading for reading in readings if reading.answers]):
+        for earlier, later in pairwise([reading for reading in readings if reading.answers or reading.rates]):
             earlier.answers, later.answers = {}, earlier.answers | later.answers
+            earlier.rates, later.rates = {}, earlier.rates | later.rates
         corrections = [correction_of(source) for source in self.sources if source.kind in CORRECTIONS]
         return merge(readings, self._base.version.household.as_of if self._base else self.now, corrections)
 
@@ -84,6 +85,7 @@ class Draft:
         remarks = merged.remarks
         report: dict[str, Any] = {"given": given, "rows_merged": dropped}
         report |= {"unsorted_share": merged.questions.unsorted_share, "questions": merged.questions.items}
+        report |= {"prices": merged.questions.prices}
         report |= {"notes": remarks.notes, "warnings": remarks.warnings, "about": remarks.about}
         return Revision(merged.household, self.sources, self.salt, report, self._shelf.ledger(), self._shelf.new)
 

@@ -22,8 +22,8 @@ from gotgan.importers.readers import banksalad, pension_portal, pension_record
 from gotgan.importers.readers.brokerage import read_securities
 from gotgan.importers.readers.brokerage_tables import securities_table
 from gotgan.importers.readers.statement import read_table
-from gotgan.importers.readers.tables import TableFinder, holds_transactions
-from gotgan.importers.reading import Kind, Reading
+from gotgan.importers.readers.tables import TableFinder, dated_amounts
+from gotgan.importers.reading import Gap, Kind, Reading
 from gotgan.importers.rules import Extensions, Sorter
 from gotgan.importers.uploads import PasswordNeeded, Upload
 from gotgan.importers.wording import message
@@ -151,7 +151,10 @@ class Intake:
         for sheet in unread:
             rows = [row for row, cells in enumerate(sheet.rows, 1) if any(cells)]
             readings[0].skipped[message("skip.sheet", position=sheets.index(sheet) + 1)] += rows
-            if holds_transactions(sheet):
+            if found := list(dated_amounts(sheet)):
+                listed = {(it.day, abs(it.amount)) for reading in readings for it in reading.entries}
+                new = ((day, amounts) for day, amounts in found if all((day, it) not in listed for it in amounts))
+                readings[0].gaps += [Gap(day, day, amounts[0]) for day, amounts in new]
                 readings[0].warnings.append(message("warn.unread_sheet", position=sheets.index(sheet) + 1))
         return readings
 

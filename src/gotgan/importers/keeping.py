@@ -16,7 +16,8 @@ from gotgan.importers.reading import Entry, Fields, Reading
 
 _FEWEST_ROWS, _MOST_ROWS = 16, 5_000  # in a page
 _ENTRY = {field.name: field.default for field in fields(Entry)}
-_SETTLED = ("purpose", "counts_as", "description", "basis", "counted_on")  # all that merging may change in a row
+# All that merging may change in a row.
+_SETTLED = ("purpose", "counts_as", "description", "basis", "counted_on", "amount", "priced_by", "parts")
 # The file's report has the first three, and its source the others.
 _KEPT_ELSEWHERE = ("skipped", "checks", "warnings", "file", "given", "given_on", "entries", "facts")
 _KEPT = {name: kind for name, kind in get_type_hints(Reading).items() if name not in _KEPT_ELSEWHERE}

@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from gotgan.base.messages import Text
-from gotgan.household.ledger import Basis, Purpose
+from gotgan.household.ledger import Basis, Price, Purpose
 from gotgan.household.model import HOLDINGS, Role
 from gotgan.importers.cells import rounded
 
@@ -67,6 +67,13 @@ class Entry:
     party: str = ""  # who is on the other side: a name as read, and a key once masked
     counted_on: date | None = None  # where it counts in another month than its own
     person: bool = False  # masking found a person's name there
+    foreign: str = ""  # its currency and its size in that, such as `USD 20.00`
+    priced_by: Price = Price.FILE
+    parts: tuple[tuple[Purpose, int], ...] = ()  # of a card's bill, that count as something else
+
+    @property
+    def whole(self) -> int:
+        return self.amount
 
     def moment(self) -> tuple[date, time]:
         return self.day, self.at or time.min
@@ -79,6 +86,15 @@ def seconds_apart(one: Entry, other: Entry) -> int | None:
     return abs(
         (one.at.hour - other.at.hour) * 3600 + (one.at.minute - other.at.minute) * 60 + one.at.second - other.at.second
     )
+
+
+class Gap(NamedTuple):
+    """Money that a file shows to be missing from these days, or of which it does not show the way."""
+
+    first: date
+    last: date
+    won: int
+    opening: int | None = None  # the balance that no row of the file leads to
 
 
 class Payout(NamedTuple):
@@ -108,9 +124,10 @@ class Reading:
     facts: Fields = field(default_factory=dict)  # a part of a household file
     payouts: list[Payout] = field(default_factory=list)
     answers: dict[str, Purpose] = field(default_factory=dict)  # what the person said of a counterparty, by its id
+    rates: dict[str, float] = field(default_factory=dict)  # likewise, the won paid for a unit of a month's currency
     holders: set[str] = field(default_factory=set)  # people's names, and their keys once masked
     account_number: str | None = None  # likewise
-    unvalued: list[date] = field(default_factory=list)  # the days of foreign amounts with no won value
+    gaps: list[Gap] = field(default_factory=list)
     rows_read: int = 0
     skipped: defaultdict[Text, list[int]] = field(default_factory=lambda: defaultdict(list))
     checks: list[Text] = field(default_factory=list)  # proofs that held

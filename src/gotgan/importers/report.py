@@ -11,6 +11,7 @@ from gotgan.base.messages import Text
 from gotgan.household.model import MonthFlow, Role
 from gotgan.household.sources import SourceKind
 from gotgan.importers.reading import Kind
+from gotgan.importers.sorting.prices import PriceQuestion
 from gotgan.importers.sorting.questions import Question
 
 _ROWS_SHOWN = 8
@@ -62,6 +63,8 @@ class ImportReport(Record):
     net_worth_won: int | None = Field(None, description="Over the known balances")
     unsorted_share: float = Field(0, description="Of income and spending, what nothing could sort")
     questions: tuple[Question, ...] = Field((), description="About the counterparties that hold most of that")
+    prices: tuple[PriceQuestion, ...] = Field((), description="About foreign amounts whose won value no file gives")
+    estimated_won: int = Field(0, description="What was spent in those, at a usual rate; not in `spending_won`")
     files: tuple[FileReport, ...]
     earlier_files: tuple[FileReport, ...] = Field((), description="This customer's, from imports before this one")
     notes: tuple[Text, ...] = Field((), description="What was merged or left out, and why")

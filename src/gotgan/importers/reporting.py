@@ -21,12 +21,15 @@ def import_report(history: History, given: list[FileReport] | None = None, repea
     by_digest = {file.digest: file for file in held}
     files = [by_digest.get(file.digest, file) for file in given]
     of_files = [Problem(cause, file=file.name).text for file in files for cause in file.warnings]
-    net_worth = balance_sheet(household).net_worth
+    net_worth, months = balance_sheet(household).net_worth, household.cashflow or ()
+    estimated = sum(month.estimated_spending or 0 for month in months)
     return ImportReport(
         customer_id=history.version.customer_id,
         version=history.version.number,
-        income_won=sum(month.income or 0 for month in household.cashflow or ()),
-        spending_won=sum(month.spending for month in household.cashflow or ()),
+        income_won=sum((month.income or 0) - (month.estimated_income or 0) for month in months),
+        spending_won=sum(month.spending for month in months) - estimated,
+        estimated_won=estimated,
+        prices=stored.get("prices", ()),
         net_worth_won=int(net_worth.won) if net_worth else None,
         unsorted_share=stored.get("unsorted_share", 0),
         questions=stored.get("questions", ()),

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from gotgan.base.messages import Text
 from gotgan.base.precomputed import precomputed
-from gotgan.base.privacy.people import people_in
+from gotgan.base.privacy.people import is_a_typical_name
 from gotgan.base.validation import Flag, Input, Name, Refusal
 from gotgan.household.ledger import SPENDING, Purpose
 from gotgan.importers.cells import plain, squeezed
@@ -191,7 +191,8 @@ _NEVER_MEDICAL = ("groceries", "eating_out", "transport", "clothing", "leisure",
 
 
 def _is_a_person(text: str) -> bool:
-    return len(text) == 3 and not text.endswith(("과", "국")) and any(people_in(text, of_a_transfer=True))
+    """Only by the surer test, since a word that is taken for a name sorts nothing."""
+    return len(text) == 3 and not text.endswith(("과", "국")) and is_a_typical_name(text)
 
 
 class Sorter:

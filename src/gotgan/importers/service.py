@@ -19,6 +19,7 @@ from gotgan.importers.merging.people import strangers
 from gotgan.importers.reading import Kind, Reading
 from gotgan.importers.report import FileReport, ImportReport
 from gotgan.importers.reporting import import_report
+from gotgan.importers.sorting.prices import rates_from
 from gotgan.importers.sorting.questions import Questions, check_answers, questions
 from gotgan.importers.uploads import Upload
 from gotgan.importers.wording import message
@@ -61,16 +62,24 @@ class Importer:
     def questions(self, customer_id: int) -> Questions:
         return questions(self._households.transactions(self._households.get(customer_id)))
 
-    def answer(self, customer_id: int, answers: Mapping[str, Purpose]) -> Imported:
-        """Keeps what a person said their transactions were, for these and for any that come later."""
+    def answer(
+        self, customer_id: int, answers: Mapping[str, Purpose], prices: Mapping[str, int] | None = None
+    ) -> Imported:
+        """Keeps what a person said their transactions were, or cost in won, for these and for any that come later."""
 
         def add() -> Imported:
             base = self._households.history(customer_id)
-            check_answers(answers, self._households.transactions(base.version))
+            rows = self._households.transactions(base.version)
+            check_answers(answers, rows)
             draft = Draft(self._households, base, self._today())
-            known = {party: answer for reading in draft.readings() for party, answer in reading.answers.items()}
-            if new := {party: answer for party, answer in answers.items() if known.get(party) != answer}:
-                draft.add_readings(SourceKind.ANSWERS, [Reading("answers", Kind.FACTS, answers=new)])
+            known = {
+                key: it for reading in draft.readings() for key, it in {**reading.answers, **reading.rates}.items()
+            }
+            said = Reading("answers", Kind.FACTS)
+            said.answers = {key: it for key, it in answers.items() if known.get(key) != it}
+            said.rates = {key: it for key, it in rates_from(prices or {}, rows).items() if known.get(key) != it}
+            if new := said.answers or said.rates:
+                draft.add_readings(SourceKind.ANSWERS, [said])
                 self._households.revise(base.version, draft.revision(draft.merge()))
             latest = self._households.history(customer_id, draft.number if new else base.version.number)
             return Imported(latest.version, import_report(latest, []), bool(new))

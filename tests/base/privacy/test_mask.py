@@ -71,3 +71,8 @@ def test_the_route_masks_and_refuses_what_is_too_long(client):
     reply = client.post("/api/privacy/mask", json={"text": "010-2000-0017로 3만원"})
     assert reply.json() == {"text": "[phone]로 3만원", "kinds": ["phone"]}
     assert client.post("/api/privacy/mask", json={"text": "1" * 100_001}).status_code == 422
+
+
+def test_a_street_address_goes_and_the_question_stays():
+    masked = mask("마포구 월드컵북로 123에 있는 집을 65세에 팔면요? 생활비로 300, 그대로 5년 쓰고요")
+    assert masked.text == "마포구 [address]에 있는 집을 65세에 팔면요? 생활비로 300, 그대로 5년 쓰고요"

@@ -103,3 +103,38 @@ def test_two_names_stay_two_and_what_refers_to_them_follows():
         "loans": [{"secured_on": "김*수 집 (2)"}],
     }
     assert mask_fields(masked) == masked
+
+
+@pytest.mark.parametrize(
+    ("typed", "stored"),
+    [
+        ("서울 마포구 월드컵북로 123 래미안 101동 1203호", "서울 마포구 [address] 래미안 [address]"),
+        ("판교역로 235번길 12-3, 402호", "[address]"),
+        ("테헤란로 152 상가", "[address] 상가"),
+        ("세종대로110", "[address]"),
+        ("역삼동 735-12 빌라", "역삼동 [address] 빌라"),
+        ("강남구 역삼동 735", "강남구 역삼동 [address]"),
+        ("양평 서종면 문호리 산 45번지 임야", "양평 서종면 문호리 [address] 임야"),
+        ("한빛아파트 103-1502", "한빛아파트 [address]"),
+        ("관리비 101동1203호", "관리비 [address]"),
+        ("달빛빌라 나동 302호 월세", "달빛빌라 [address] 월세"),
+        *(
+            (it, it)
+            for it in ("커피 을지로3가점", "서점 종로 2호점", "201호 월세", "카드로 300", "역삼동 3-4억", "GS25 역삼동")
+        ),
+    ],
+)
+def test_an_address_loses_what_finds_the_door(typed, stored):
+    assert [mask_label(typed), mask_label(stored)] == [stored] * 2
+    assert mask_party(typed).text.count("[address]") == stored.count("[address]")
+
+
+@pytest.mark.parametrize("name", ["탁누리", "서이슬", "정끝순", "나영석", "배호동"])
+@pytest.mark.parametrize("words", ["{}", "{}결혼축하", "빌린돈{}", "{}팀장님", "302호{}", "토스 {} 5월분"])
+def test_a_rare_name_goes_from_a_transfers_words(name, words):
+    assert name not in mask_party(words.format(name)).text
+
+
+@pytest.mark.parametrize("label", ["아들 탁누리 학자금", "서이슬님 보험", "문병헌청약통장", "정끝순 명의 밭"])
+def test_a_rare_name_goes_from_a_label_that_points_to_a_person(label):
+    assert "*" in mask_label(label)

@@ -15,6 +15,7 @@ class Kind(StrEnum):
     EMAIL = "email"
     CREDENTIAL = "credential"  # a password, PIN, CVC or one-time code
     NAME = "name"
+    ADDRESS = "address"
 
 
 class Identifier(NamedTuple):

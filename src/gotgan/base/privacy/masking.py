@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
+from gotgan.base.privacy.addresses import addresses
 from gotgan.base.privacy.identifier import Identifier, Kind
 from gotgan.base.privacy.names import names
 
@@ -31,8 +32,8 @@ def find_identifiers(text: str) -> list[Identifier]:
 
 
 def mask(text: str) -> Masked:
-    """Replaces each identifier, and each name introduced as one, by its kind in brackets."""
-    found = _find(text, (*_identifiers(), names))
+    """Replaces each identifier, street address and name introduced as one, by its kind in brackets."""
+    found = _find(text, (*_identifiers(), addresses, names))
     pieces, position = [], 0
     for kind, start, end in found:
         pieces += [text[position:start], f"[{kind}]"]

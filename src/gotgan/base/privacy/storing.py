@@ -7,6 +7,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from gotgan.base.precomputed import regex
+from gotgan.base.privacy.addresses import addresses
+from gotgan.base.privacy.identifier import Identifier
 from gotgan.base.privacy.masking import find_identifiers
 from gotgan.base.privacy.people import is_only_a_name, people_in
 
@@ -40,8 +42,9 @@ def mask_party(text: str, *, whole: bool = True) -> Party:
 
 
 def without_numbers(text: str) -> str:
-    """Any long number goes, since an account number has no shape of its own. Dates stay."""
+    """An address goes, and any long number, since an account's has no shape of its own. Dates stay."""
     text = unicodedata.normalize("NFC", text)
+    text = _replaced(text, list(addresses(text, in_a_label=True)))
     if not _MAY_IDENTIFY.search(text):
         return text
     if _MORE_THAN_A_NUMBER.search(text):
@@ -50,7 +53,11 @@ def without_numbers(text: str) -> str:
 
 
 def without_identifiers(text: str) -> str:
-    for kind, start, end in reversed(find_identifiers(text)):
+    return _replaced(text, find_identifiers(text))
+
+
+def _replaced(text: str, found: list[Identifier]) -> str:
+    for kind, start, end in reversed(found):
         text = f"{text[:start]}[{kind}]{text[end:]}"
     return text
 

@@ -18,12 +18,13 @@ from gotgan.importers.merging.duplicates import Overlaps, drop_duplicates
 from gotgan.importers.merging.holdings import Holdings
 from gotgan.importers.merging.instalments import drop_known_instalments
 from gotgan.importers.merging.members import add_members, filled
-from gotgan.importers.merging.months import month_name, months_of, with_stated_months
+from gotgan.importers.merging.months import leave_out_doubtful, month_name, months_of, with_stated_months
 from gotgan.importers.merging.people import keep_within_the_household, warn_of_other_holders
 from gotgan.importers.merging.precedence import date_of, stated_first, without_replaced
 from gotgan.importers.merging.remarks import Remarks
 from gotgan.importers.merging.standins import drop_replaced_month, drop_replaced_totals
 from gotgan.importers.reading import SECTIONS, Fields, Reading
+from gotgan.importers.sorting.prices import drop_priced_elsewhere
 from gotgan.importers.sorting.questions import Questions
 from gotgan.importers.sorting.settling import sort
 
@@ -48,6 +49,7 @@ def merge(readings: Sequence[Reading], today: date, corrections: Sequence[Correc
     keep_within_the_household(readings)
     warn_of_other_holders(readings, remarks)
     drop_known_instalments(readings, overlaps)
+    drop_priced_elsewhere(readings, overlaps)
     drop_duplicates(readings, overlaps)
     _tell_of_overlaps(overlaps, remarks)
     sorting = sort(readings)
@@ -55,6 +57,7 @@ def merge(readings: Sequence[Reading], today: date, corrections: Sequence[Correc
     remarks.notes += sorting.notes
     remarks.warnings += sorting.warnings
     months = months_of(readings, bills)
+    leave_out_doubtful(months, readings, remarks)
 
     drop_replaced_totals(readings, remarks)
     drop_replaced_month(readings, months, remarks)

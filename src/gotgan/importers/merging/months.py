@@ -6,9 +6,10 @@ from datetime import timedelta
 from itertools import groupby
 
 from gotgan.base.messages import Catalog, Text
-from gotgan.household.ledger import OPEN, SPENDING, Basis, Purpose
+from gotgan.household.ledger import OPEN, SPENDING, UNPRICED, Basis, Price, Purpose
 from gotgan.household.model import Role
 from gotgan.importers.merging.precedence import stated_first
+from gotgan.importers.merging.remarks import Remarks
 from gotgan.importers.reading import Fields, Kind, Period, Reading
 from gotgan.importers.sorting.bills import Bills
 
@@ -21,7 +22,8 @@ _UNSORTED = {
     (Basis.HELD, True): "held_in",
     (Basis.HELD, False): "held_out",
 }
-_FEWEST_UNVALUED, _UNVALUED_SHARE = 3, 0.1  # rows with no won value that spoil a month: a trip, and not a subscription
+_ESTIMATED = dict.fromkeys(SPENDING, ("estimated_spending", -1)) | {Purpose.INCOME: ("estimated_income", 1)}
+_MOST_IN_DOUBT = 0.05  # of a month's spending
 _MAIN_ACCOUNT_SHARE = 0.25  # of the rows; a lesser account's missing weeks do not spoil a month
 
 
@@ -29,6 +31,7 @@ def months_of(readings: Sequence[Reading], bills: Bills) -> dict[str, Fields]:
     sums: defaultdict[Period, defaultdict[Purpose, int]] = defaultdict(lambda: defaultdict(int))
     rows: defaultdict[Period, Counter[Reading]] = defaultdict(Counter)
     unsorted: defaultdict[Period, Counter[str]] = defaultdict(Counter)
+    rateless: set[Period] = set()
     for reading in readings:
         for day, entries in groupby(reading.entries, lambda it: it.counted_on or it.day):
             span = Period.month_of(day)
@@ -38,23 +41,21 @@ def months_of(readings: Sequence[Reading], bills: Bills) -> dict[str, Fields]:
                 count += 1
                 if entry.basis in OPEN:
                     unsorted[span][_UNSORTED[entry.basis, entry.amount > 0]] += abs(entry.amount)
+                if entry.foreign and entry.priced_by in UNPRICED and entry.counts_as in _ESTIMATED:
+                    name, sign = _ESTIMATED[entry.counts_as]
+                    unsorted[span][name] += sign * entry.amount
+                    rateless |= {span} if entry.priced_by is Price.NO_RATE else set()
             rows[span][reading] += count
     for bill in bills.paid:
         span = Period.month_of(bill.row.counted_on or bill.row.day)
-        sums[span][Purpose.DEBT_SERVICE] -= bill.repays
-        if bill.once:  # its row counts as nothing
-            sums[span][Purpose.LIVING] -= bill.unexplained
-        elif bill.is_spending:
-            sums[span][Purpose.LIVING] += bill.repays
+        for purpose, amount in bill.row.parts:
+            sums[span][purpose] += amount
+            sums[span][bill.row.counts_as] -= amount
         if bill.holds_a_loan:
             unsorted[span]["bills_with_loan"] += bill.unexplained
     spans = sorted(sums)
     with_income = [reading for reading in readings if reading.period and reading.kind in (Kind.LEDGER, Kind.BANK)]
-    whole = set(spans) - bills.short_months
-    for reading in readings:
-        for span, count in Counter(map(Period.month_of, reading.unvalued)).items():
-            if count >= max(_FEWEST_UNVALUED, _UNVALUED_SHARE * rows[span].total()):
-                whole.discard(span)
+    whole = set(spans) - bills.short_months - rateless
     for owner in Role:
         if owned := [reading for reading in with_income or readings if reading.owner is owner and reading.period]:
             whole &= _whole_months(owned, spans)
@@ -72,6 +73,23 @@ def months_of(readings: Sequence[Reading], bills: Bills) -> dict[str, Fields]:
         month |= {"tax": -flows[Purpose.TAX]} if flows[Purpose.TAX] else {}
         months[month["month"]] = month | dict(unsorted[span]) | {"origin": {"file": main.file, "sheet": main.sheet}}
     return months
+
+
+def leave_out_doubtful(months: dict[str, Fields], readings: Sequence[Reading], remarks: Remarks) -> None:
+    """A month is not complete if a file shows that more than a trifle of it is missing, and no other file has that."""
+    for reading in (it for it in readings if it.gaps):
+        others = [it for it in readings if it.owner is reading.owner]
+        ledgers = [it.period for it in others if it.kind is Kind.LEDGER and it.period and it is not reading]
+        balances = {entry.balance for it in others for entry in it.entries} - {None}
+        in_doubt: Counter[str] = Counter()
+        for gap in reading.gaps:
+            if gap.opening not in balances and not any(it.covers(Period(gap.first, gap.last)) for it in ledgers):
+                names = [name for name in months if gap.first.isoformat()[:7] <= name <= gap.last.isoformat()]
+                in_doubt.update(dict.fromkeys(names, gap.won // (len(names) or 1)))
+        if spoilt := sorted(it for it, won in in_doubt.items() if won > _MOST_IN_DOUBT * months[it]["spending"]):
+            remarks.warn(_text("doubtful_months", file=reading.file, months=", ".join(spoilt)), reading.file)
+        for name in spoilt:
+            months[name]["complete"] = False
 
 
 def month_name(month: Period) -> str:

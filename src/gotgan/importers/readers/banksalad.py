@@ -200,7 +200,7 @@ class _Overview:
         """Each cell of 현금흐름현황 is the ledger's sum for that category and month."""
         sums: Counter[tuple[bool, str, int, int]] = Counter()
         for entry in ledger.entries:
-            if entry.verdict != "transfer":
+            if entry.verdict != "transfer" and not entry.foreign:
                 sums[entry.verdict == "income", entry.category, entry.day.year, entry.day.month] += entry.amount
         by_category: Counter[tuple[bool, str, int, int]] = Counter()
         for (income, category, year, month), amount in sums.items():

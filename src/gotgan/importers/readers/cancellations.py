@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from gotgan.importers.cells import squeezed
-from gotgan.importers.reading import Entry, Reading
+from gotgan.importers.reading import Entry, Gap, Reading
 from gotgan.importers.report import row_list
 from gotgan.importers.wording import message
 
@@ -93,7 +93,7 @@ class _Settlement:
         self.names = {text: unmarked(text) for text in {it.entry.description for it in charges}}
         self.standing: defaultdict[object, dict[Entry, None]] = defaultdict(dict)
         self.refunds: defaultdict[object, dict[Entry, None]] = defaultdict(dict)
-        self.doubts: defaultdict[str, list[int]] = defaultdict(list)
+        self.doubts: defaultdict[str, list[Entry]] = defaultdict(list)
         self.originals = {self._keys(it.entry)[1] for it in marked if it.mark and "취소된" in it.mark.words}
         for entry, mark, cancelled_amount in sorted(charges, key=lambda it: it.entry.moment()):
             if entry.amount > 0 or not (mark or cancelled_amount):
@@ -121,9 +121,9 @@ class _Settlement:
         alone = sum(not any(self.standing[key] for key in self._keys(it.entry)) for it in open_rows)
         # A file that has marked rows with no purchase beside them puts its marks on the purchases.
         void = {it.entry for it in open_rows if not self._stays(it, marks_purchases=2 * alone >= len(open_rows))}
-        self.reading.warnings += [
-            message(f"warn.{key}", rows=row_list(rows)) for key, rows in self.doubts.items() if rows
-        ]
+        for key, rows in (it for it in self.doubts.items() if it[1]):
+            self.reading.warnings.append(message(f"warn.{key}", rows=row_list(it.row for it in rows)))
+            self.reading.gaps += [Gap(it.day, it.day, abs(it.amount)) for it in rows]
         return void
 
     def _has_its_refund(self, charge: Charge) -> bool:
@@ -142,7 +142,7 @@ class _Settlement:
         elif self._is_a_refund(entry, mark, marks_purchases):
             entry.amount = -entry.amount
         elif mark.partly:
-            self.doubts["partly_cancelled"].append(entry.row)
+            self.doubts["partly_cancelled"].append(entry)
         else:
             return False
         return True
@@ -161,7 +161,7 @@ class _Settlement:
                 or (entry.reference and not refund_word)
             ):
                 return False
-            self.doubts["taken_for_void" if mark.said is Said.FLAG else "taken_for_refund"].append(entry.row)
+            self.doubts["taken_for_void" if mark.said is Said.FLAG else "taken_for_refund"].append(entry)
             return mark.said is Said.STATE and self._take(self.standing, twin)
         if self._earlier(entry, twin) and not (entry.reference and marks_purchases and mark.said is Said.KIND):
             return self._take(self.standing, twin)
@@ -169,7 +169,7 @@ class _Settlement:
             return True
         larger = (it for it in islice(self.standing[shop], _CANDIDATES) if it.amount < entry.amount)
         if (mark.partly or mark.said is Said.TEXT) and any(it.moment() <= entry.moment() for it in larger):
-            self.doubts["taken_for_refund"] += [] if mark.partly else [entry.row]
+            self.doubts["taken_for_refund"] += [] if mark.partly else [entry]
             return True
-        self.doubts["taken_for_void"] += [entry.row] if mark.said is Said.TEXT and not mark.partly else []
+        self.doubts["taken_for_void"] += [entry] if mark.said is Said.TEXT and not mark.partly else []
         return False

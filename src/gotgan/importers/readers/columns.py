@@ -11,6 +11,7 @@ from gotgan.base.messages import Text
 from gotgan.base.validation import Refusal
 from gotgan.importers.cells import Foreign, plain, squeezed, won
 from gotgan.importers.containers import Cells
+from gotgan.importers.currencies import ForeignSum
 from gotgan.importers.readers.cancellations import Mark, Said, is_a_mark
 from gotgan.importers.reading import CATEGORY_SEPARATOR, Verdict
 from gotgan.importers.wording import message
@@ -41,7 +42,7 @@ class Labels(NamedTuple):
     mark: Mark | None  # that it was cancelled or declined
     direction: int  # 1 for money in, -1 for money out, 0 if untold
     verdict: Verdict | None
-    in_won: bool
+    currency: str  # blank for won
 
 
 class Columns:
@@ -80,7 +81,7 @@ class Columns:
             mark=said and Mark(said, "\n".join(mark.words for mark in marks)),
             direction=next((-1 if out else 1 for way in ways if (out := _OUT.search(way)) or _IN.search(way)), 0),
             verdict=next((_VERDICTS[way[:2]] for way in ways if way[:2] in _VERDICTS), None),
-            in_won=all(text.lower().strip(".") in _WON for text in texts["currency"]),
+            currency=next((text for text in texts["currency"] if text.lower().strip(".") not in _WON), ""),
         )
 
     def text(self, cells: Cells, role: str) -> str:
@@ -92,6 +93,13 @@ class Columns:
             return won(cells[self.first[role]]) if role in self.first else None
         except Foreign:
             raise
+        except Refusal as refusal:
+            raise Unreadable(role, refusal.cause) from None
+
+    def foreign(self, cells: Cells, role: str, currency: str) -> ForeignSum:
+        column = self.first[role]
+        try:
+            return ForeignSum.read(cells[column], currency, self._names[column])
         except Refusal as refusal:
             raise Unreadable(role, refusal.cause) from None
 

@@ -11,7 +11,7 @@ from gotgan.base.figures import Unit, display
 from gotgan.base.validation import Refusal
 from gotgan.importers.cells import won
 from gotgan.importers.containers import Cells
-from gotgan.importers.reading import Entry, Period, Reading
+from gotgan.importers.reading import Entry, Gap, Period, Reading
 from gotgan.importers.report import row_list
 from gotgan.importers.rules import is_a_loan, kind_by_name
 from gotgan.importers.wording import message
@@ -62,6 +62,16 @@ def check_totals(
         elif stated:
             shown = {"stated": display(stated[-1], Unit.WON_EXACT), "read": display(as_written, Unit.WON_EXACT)}
             reading.warnings.append(message("warn.total", row=totals[-1][0], **shown))
+            _note_shortfall(reading, max(stated) - max(as_written, net, gross))
+
+
+def _note_shortfall(reading: Reading, won: int) -> None:
+    """A running balance shows where rows are missing, unless they were cut off an end."""
+    if won > 0 and reading.period:
+        if any(entry.balance is not None for entry in reading.entries):
+            set_period(reading, None)
+        else:
+            reading.gaps.append(Gap(*reading.period, won))
 
 
 def lenient(cell: Any) -> int:
@@ -142,5 +152,10 @@ def check_balances(reading: Reading) -> None:
 def check_running_balance(reading: Reading, ordered: Sequence[Entry]) -> None:
     if broken := breaks(ordered):
         reading.warnings.append(message("warn.balance", rows=row_list(broken)))
+        for before, entry in pairwise(ordered):
+            if before.balance is not None and entry.balance is not None:
+                opening = entry.balance - entry.amount
+                if opening != before.balance:
+                    reading.gaps.append(Gap(before.day, entry.day, abs(opening - before.balance), opening))
     elif len(ordered) > 1:
         reading.checks.append(message("check.balance", count=len(ordered)))

@@ -16,6 +16,7 @@ from gotgan.household.ledger import Purpose
 from gotgan.importers import limits
 from gotgan.importers.cells import Foreign, calendar, clock, plain, split_moment, squeezed
 from gotgan.importers.containers import Cells
+from gotgan.importers.currencies import ForeignSum
 from gotgan.importers.readers import cancellations, cards, proof
 from gotgan.importers.readers.cancellations import Charge, Mark, Said
 from gotgan.importers.readers.columns import Columns, Labels, Unreadable
@@ -34,6 +35,7 @@ _DATED_TOTAL = re.compile(
     r"|\d+[년월일건])*(?:합계|소계|총계|누계|월계|일계|총액|(?:sub)?total)(?:금액)?\W*(?:총?\d+건\W*)?|총\d+건"
 )
 _COUNT = re.compile(r"[-\d,. ]*[건원]?")
+_A_FEE = re.compile("연회비|수수료|이용료|할인|캐시백|알림|sms", re.IGNORECASE)
 _PAY = re.compile("급여|월급|상여")
 _NONZERO = re.compile("[1-9]")
 _NOT_IN_WON = re.compile(
@@ -130,13 +132,27 @@ class _TableReader:
             times = [clock(cells[time_column]) or at for cells, at in zip(listed, times, strict=True)]
         descriptions, labels = self.columns.words(listed)
         doubtful = {it for it in set(descriptions) if not it or _is_total(it)}
-        numbers, dated = map(itemgetter(0), table.rows), map(days.get, spellings, repeat(_NO_DAY))
+        numbers, dated = map(itemgetter(0), table.rows), list(map(days.get, spellings, repeat(_NO_DAY)))
+        if self.kind is Kind.CARD and _NO_DAY in dated:
+            self._date_from_above(dated, listed)
         return [
             row
             for row in map(_Row, numbers, listed, descriptions, labels, dated, times)
             if (row.day is not _NO_DAY and row.description not in doubtful and len(row.cells) == width)
             or self._is_a_transaction(row)
         ]
+
+    def _date_from_above(self, days: list[date], rows: list[Cells]) -> None:
+        """A bill's fee or discount has no date, and a list may write one only on the day's first row."""
+        columns, latest = self.columns, max(days)
+        last = max((at for at, day in enumerate(days) if day is not _NO_DAY), default=0)
+        for at in [at for at, day in enumerate(days) if day is _NO_DAY]:
+            cells, words = rows[at], columns.description(rows[at])
+            paid = any(_NONZERO.search(columns.text(cells, role)) for role in proof.MONEY_ROLES)
+            is_total = _COUNT.fullmatch(words) or any(_TOTAL.search(squeezed(cell)) for cell in cells)
+            if paid and not is_total and columns.text(cells, "date") in ("", "-"):
+                above = days[at - 1] if 0 < at < last else _NO_DAY
+                days[at] = latest if above is _NO_DAY and _A_FEE.search(words) else above
 
     def _is_a_transaction(self, row: _Row) -> bool:
         """Any other row is noted as what it is."""
@@ -166,7 +182,7 @@ class _TableReader:
             self._total(row, cells)
         elif has_date or self.kind is not Kind.CARD:
             self._refuse(message("cell.date"), row, "date")
-        else:  # a bill's yearly fee or discount
+        else:  # beneath the table, such as what is due
             self.reading.skipped[message("skip.undated")].append(row)
             self.reading.warnings.append(message("warn.undated", row=row))
 
@@ -180,8 +196,10 @@ class _TableReader:
             try:
                 yield read(row)
             except Foreign:
-                self.reading.skipped[message("skip.foreign")].append(row.number)
-                self.reading.unvalued.append(row.day)
+                if self.is_bank:
+                    self.reading.skipped[message("skip.foreign")].append(row.number)
+                else:
+                    self._refuse(message("cell.foreign"), row.number, "amount")
             except Unreadable as error:
                 self._refuse(error.cause, row.number, error.role)
 
@@ -247,14 +265,18 @@ class _TableReader:
     def _movement(self, row: _Row) -> Entry:
         """A bank's row or a 가계부's."""
         cells, description = row.cells, row.description
-        category, account, _, _, direction, stated, in_won = row.labels
-        if not in_won:
-            raise Foreign(message("skip.foreign"))
-        if self.columns.two_sided:
-            money_in, money_out = self.columns.in_and_out(cells)
-            amount = money_in + money_out if self.out_is_negative else money_in - money_out
-        else:
-            amount = self.columns.amount(cells) * (-1 if direction < 0 and not self.out_is_negative else 1)
+        category, account, _, _, direction, stated, currency = row.labels
+        abroad = None
+        try:
+            if currency:
+                raise Foreign(message("skip.foreign"))
+            if self.columns.two_sided:
+                money_in, money_out = self.columns.in_and_out(cells)
+                amount = money_in + money_out if self.out_is_negative else money_in - money_out
+            else:
+                amount = self.columns.amount(cells) * (-1 if direction < 0 and not self.out_is_negative else 1)
+        except Foreign:
+            abroad, amount = self._moved_abroad(row)
         if self.turned:
             amount = -amount
         verdict: Verdict | None = None
@@ -273,21 +295,45 @@ class _TableReader:
         elif verdict and amount < 0 and "카드" in account:
             purpose = self.borrowing(description, "", False) or purpose
         account = account or self.own_name
-        return Entry(row.day, row.at, amount, purpose, description, category, account, row.number, "", balance, verdict)
+        entry = Entry(
+            row.day, row.at, amount, purpose, description, category, account, row.number, "", balance, verdict
+        )
+        if abroad:
+            abroad.stand_in(entry)
+        return entry
+
+    def _moved_abroad(self, row: _Row) -> tuple[ForeignSum, int]:
+        """A foreign account's rows are skipped: the won that bought its currency counts instead."""
+        columns = self.columns
+        if self.is_bank and row.labels.currency:
+            raise Foreign(message("skip.foreign"))
+        role, out = "amount", row.labels.direction < 0
+        if columns.two_sided:
+            out = bool(_NONZERO.search(columns.text(row.cells, "money_out")))
+            role = "money_out" if out else "money_in"
+        abroad = columns.foreign(row.cells, role, row.labels.currency)
+        return abroad, abroad.estimate * (-1 if out and not self.out_is_negative else 1)
 
     def _charge(self, row: _Row) -> Charge:
         cells, labels, columns = row.cells, row.labels, self.columns
         share = columns.won(cells, "principal")  # a bill's part of a purchase
         cancelled = abs(columns.won(cells, "cancelled_amount") or 0)
+        abroad, priced = None, True
         if share is not None:
             amount = share + (columns.won(cells, "fee") or 0)
+        elif cancelled and not columns.won(cells, "amount"):
+            amount = 0
         else:
-            amount = 0 if cancelled and not columns.won(cells, "amount") else self._price(row)
+            amount, abroad, priced = self._price(row)
         purpose = self.borrowing(row.description, labels.status, share is not None) or self.purpose(
             self.kind, "spending", False, labels.category, row.description
         )
         card, reference = self.card_name(labels.account, self.own_name), columns.text(cells, "reference").lstrip("-0")
         entry = Entry(row.day, row.at, -amount, purpose, row.description, labels.category, card, row.number, reference)
+        if abroad and not priced:
+            abroad.stand_in(entry)
+        elif abroad:
+            entry.foreign = str(abroad)
         if share is not None and (counter := columns.text(cells, "instalment_number")):
             cards.mark_instalment(entry, f"{columns.text(cells, 'instalment_months')} {counter}")
         mark = labels.mark or self.mark_in(row.description)
@@ -295,18 +341,25 @@ class _TableReader:
             mark = Mark(Said.FLAG, "취소")
         return Charge(entry, mark, cancelled)
 
-    def _price(self, row: _Row) -> int:
-        """Beside a column of foreign amounts, the main one is in won whatever the currency."""
-        columns, cells = self.columns, row.cells
-        if "foreign_amount" in columns.first:
-            foreign = not columns.won(cells, "amount") and bool(_NONZERO.search(columns.text(cells, "foreign_amount")))
-        else:
-            foreign = not row.labels.in_won
-        if foreign:
-            raise Foreign(message("skip.foreign"))
-        price = columns.amount(cells) * (-1 if self.out_is_negative else 1)
+    def _price(self, row: _Row) -> tuple[int, ForeignSum | None, bool]:
+        """In won, in any other currency, and whether the file gives the first or it is an estimate."""
+        columns, cells, currency = self.columns, row.cells, row.labels.currency
+        sign, abroad = -1 if self.out_is_negative else 1, None
+        # Beside a column of foreign amounts, the main one is in won whatever the currency.
+        beside = "foreign_amount" in columns.first
+        if beside and _NONZERO.search(columns.text(cells, "foreign_amount")):
+            abroad = columns.foreign(cells, "foreign_amount", currency)
+            if not proof.lenient(cells[columns.first["amount"]]):
+                return sign * abroad.estimate, abroad, False
+        try:
+            if currency and not beside:
+                raise Foreign(message("skip.foreign"))
+            price = sign * columns.amount(cells)
+        except Foreign:
+            abroad = columns.foreign(cells, "amount", currency)
+            return sign * abroad.estimate, abroad, False
         discount = min(abs(columns.won(cells, "discount") or 0), abs(price))
-        return price - discount if price > 0 else price + discount
+        return price - discount if price > 0 else price + discount, abroad, True
 
     def _note_holders(self, rows: list[_Row]) -> None:
         names = {self.table.holder}

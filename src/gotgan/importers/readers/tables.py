@@ -1,7 +1,7 @@
 """Finds the tables in a sheet by their column names, under any title rows."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import chain, zip_longest
@@ -34,7 +34,9 @@ _HEADER_WITHIN_ROWS = 1_000
 
 
 def column_name(cell: Any) -> str:
-    name = _UNIT_NOTE.sub(lambda note: "$" if note[1] else note[2], squeezed(cell))
+    name = _UNIT_NOTE.sub(
+        lambda note: note[2] or (f"{note[1]}$" if note[1] in ("jpy", "eur", "cny") else "$"), squeezed(cell)
+    )
     return _NOTE.sub("", name)
 
 
@@ -89,14 +91,14 @@ def stated_month(text: str) -> date | None:
     return max((date(int(year), int(month), 1) for year, month in _MONTH.findall(text)), default=None)
 
 
-def holds_transactions(sheet: Sheet) -> bool:
-    """Whether a row has a date of its own and an amount, which a cover sheet's rows do not."""
-    rows = ([plain(cell) for cell in cells[:_WIDEST]] for cells in sheet.rows[:_HEADER_WITHIN_ROWS])
-    return any(
-        any(re.match(_DAY, text) and not stated_period(text) for text in texts)
-        and any(map(_AN_AMOUNT.fullmatch, texts))
-        for texts in rows
-    )
+def dated_amounts(sheet: Sheet) -> Iterator[tuple[date, list[int]]]:
+    """Of each row that has a date of its own and an amount, which a cover sheet's rows do not."""
+    for cells in sheet.rows[:_HEADER_WITHIN_ROWS]:
+        texts = [plain(cell) for cell in cells[:_WIDEST]]
+        days = (stated_day(text) for text in texts if re.match(_DAY, text) and not stated_period(text))
+        amounts = [int(re.sub(r"\D", "", text)) for text in texts if _AN_AMOUNT.fullmatch(text)]
+        if amounts and (day := next(filter(None, days), None)):
+            yield day, amounts
 
 
 class TableFinder:

@@ -24,6 +24,7 @@ class Bill:
     issuer: str | None
     is_spending: bool  # since no file lists its purchases
     purchases: int | None  # as the card's files list them for the whole month before
+    abroad: list[Entry]  # those of them that are in another currency
     repays: int = 0  # of a card loan
     once: int = 0  # spent on something that will not come again
     holds_a_loan: bool = False  # a payment whose size no file tells
@@ -50,6 +51,7 @@ class _Card(NamedTuple):
     owner: Role
     period: Period
     spent: Counter[Period]  # by month
+    abroad: list[Entry]
 
 
 def settle_bills(readings: Sequence[Reading]) -> Bills:
@@ -72,7 +74,8 @@ def settle_bills(readings: Sequence[Reading]) -> Bills:
         listed = bool(billed) and (bought_in.last < first_day or any(it.period.overlap(bought_in) for it in billed))
         whole = any(card.period.covers(bought_in) for card in billed)
         purchases = sum(card.spent[bought_in] for card in billed) if whole else None
-        bills.paid.append(Bill(bill, owner, issuer, not listed, purchases))
+        abroad = [it for card in billed for it in card.abroad if bought_in.holds(it.day)]
+        bills.paid.append(Bill(bill, owner, issuer, not listed, purchases, abroad))
         if not listed:
             bill.counts_as, bill.counted_on = Purpose.LIVING, bought_in.last if billed else None
             stood_in.add((issuer, bought_in))
@@ -91,6 +94,7 @@ def _cards(reading: Reading) -> Iterator[_Card]:
     if reading.kind not in (Kind.CARD, Kind.LEDGER) or not reading.period:
         return
     spent: defaultdict[str, Counter[Period]] = defaultdict(Counter)
+    abroad = [entry for entry in reading.entries if entry.foreign and entry.counts_as in SPENDING]
     for entry in reading.entries:
         if entry.counts_as in SPENDING:
             spent[entry.account][Period.month_of(entry.day)] -= entry.amount
@@ -100,4 +104,5 @@ def _cards(reading: Reading) -> Iterator[_Card]:
         is_card = reading.kind is Kind.CARD or "카드" in account
         may_be_billed = is_card or not (account in paying or _NOT_A_CREDIT_CARD.search(account))
         if may_be_billed and not is_debit_card(account):
-            yield _Card(kind_by_name("card_issuers", account), reading.owner, reading.period, spent[account])
+            issuer, own = kind_by_name("card_issuers", account), [it for it in abroad if it.account == account]
+            yield _Card(issuer, reading.owner, reading.period, spent[account], own)

@@ -5,7 +5,7 @@ import re
 from functools import cache
 from string import ascii_lowercase
 
-from gotgan.household.ledger import Basis, Purpose, Transaction
+from gotgan.household.ledger import Basis, Price, Purpose, Transaction
 from gotgan.importers.cells import plain, squeezed
 from gotgan.importers.reading import Entry
 
@@ -46,7 +46,7 @@ class Parties:
     """Keeps its lookups for one household only, so that no name outlives its erasure."""
 
     def __init__(self) -> None:
-        self._name, self._id = cache(party_name), cache(_letters)
+        self._name, self._id = cache(party_name), cache(letters)
 
     def of(self, row: Row) -> str:
         return row.party or self._name(row.description)
@@ -57,17 +57,17 @@ class Parties:
         So is what its own words sort, since an answer about an employer's odd payment is none about the pay.
         """
         by_its_words = () if row.purpose in UNEXPLAINED else (row.purpose.value,)
-        return self._id(self.of(row), row.amount > 0, abs(row.amount) >= LUMP_SUM, *by_its_words)
+        return self._id(self.of(row), row.amount > 0, abs(row.whole) >= LUMP_SUM, *by_its_words)
 
     def row_id(self, row: Row) -> str:
         """For an answer about one payment. Like a party's, it is the same in whichever file lists that payment."""
-        return ONE_ROW + _letters(self.of(row), row.day, row.amount)
+        return ONE_ROW + letters(self.of(row), row.day, row.whole if row.priced_by is Price.FILE else row.foreign)
 
     def id_in_force(self, row: Row) -> str:
         """That of the answer which sorts this row, or would."""
         return self.row_id(row) if row.basis is Basis.SINGLED_OUT else self.question_id(row)
 
 
-def _letters(*facts: object) -> str:
+def letters(*facts: object) -> str:
     """No digits, which masking could take for an account's number."""
     return "".join(ascii_lowercase[byte % 26] for byte in hashlib.sha256(repr(facts).encode()).digest()[:12])

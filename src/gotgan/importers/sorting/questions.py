@@ -3,16 +3,17 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from datetime import date
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal, Self, TypeVar
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from gotgan.base.errors import BadInput, NotFound, Problem
 from gotgan.base.figures import Record, Unit, display
 from gotgan.base.messages import Catalog, Text
-from gotgan.base.validation import Input, Key
+from gotgan.base.validation import Input, Key, Refusal, Won
 from gotgan.household.ledger import ANSWERED, OPEN, SPENDING, Basis, Purpose
 from gotgan.importers.sorting.parties import ONE_ROW, UNEXPLAINED, Parties, Row
+from gotgan.importers.sorting.prices import PriceQuestion, price_questions
 
 _text = Catalog(__file__)
 
@@ -56,20 +57,31 @@ class Questions(Record):
     items: tuple[Question, ...] = Field(description="The most money first. More follow once these are answered")
     presumed: tuple[Question, ...] = Field(description="The largest that a pattern sorted. An answer overrules it")
     answered: tuple[Question, ...] = Field(description="Another answer replaces the first")
+    prices: tuple[PriceQuestion, ...] = Field(description="Foreign amounts whose won value no file gives")
+    other_prices: tuple[PriceQuestion, ...] = Field(description="Answered, or priced by another month's answer or rate")
 
 
 class Answers(Input):
-    answers: Annotated[dict[Key, Purpose], Field(min_length=1, max_length=500, description="By the question's id")]
+    answers: dict[Key, Purpose] = Field({}, max_length=500, description="By the question's id")
+    prices: dict[Key, Annotated[Won, Field(gt=0)]] = Field({}, max_length=500, description="Likewise, in won")
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        if not (self.answers or self.prices):
+            raise Refusal(_text("no_answer"))
+        return self
 
 
 def questions(rows: Iterable[Row]) -> Questions:
-    parties, whole = Parties(), 0
+    parties, whole, abroad = Parties(), 0, []
     lists: defaultdict[str, defaultdict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
     for row in rows:
         if row.basis is not Basis.WORDS and (name := _list_of(row)):
             lists[name][parties.id_in_force(row)].append(row)
         if row.counts_as in _COUNTED or row.basis is Basis.HELD:
             whole += abs(row.amount)
+            if row.foreign:
+                abroad.append(row)
 
     def largest(name: str) -> list[tuple[str, int]]:
         groups = lists[name]
@@ -83,7 +95,10 @@ def questions(rows: Iterable[Row]) -> Questions:
             asked.append(_question(key, lists["items"][key]))
             covered += total
     presumed = [key for key, total in largest("presumed")[:MOST_QUESTIONS] if total >= _LEAST_WORTH_ASKING * whole]
+    prices, other_prices = price_questions(abroad)
     return Questions(
+        prices=prices,
+        other_prices=other_prices,
         unsorted_share=round(unsorted / whole, 4) if whole else 0,
         items=asked,
         presumed=[_question(key, lists["presumed"][key]) for key in presumed if key not in lists["items"]],
@@ -105,9 +120,9 @@ def rows_under(key: str, rows: Iterable[R]) -> list[R]:
 
 
 def can_be_answered(row: Row) -> bool:
-    """Not one leg of a pair, nor a move within a savings account: the other side of each counts already."""
+    """Not a bill's part, one leg of a pair, or a move within a savings account, whose other side counts already."""
     put_away = row.purpose in (Purpose.UNSORTED, Purpose.SAVING) and row.counts_as is Purpose.TRANSFER
-    return row.basis is not Basis.PAIRED and not (put_away and row.basis is Basis.WORDS)
+    return row.basis not in (Basis.PAIRED, Basis.WITHIN) and not (put_away and row.basis is Basis.WORDS)
 
 
 def _choices(row: Row) -> list[Purpose]:

@@ -8,19 +8,20 @@ from statistics import median
 
 from gotgan.base.figures import Unit, display
 from gotgan.base.messages import Catalog, Text
-from gotgan.household.ledger import ANSWERED, OPEN, SPENDING, Basis, Purpose
+from gotgan.household.ledger import ANSWERED, OPEN, SPENDING, Basis, Price, Purpose
+from gotgan.household.observed import MUCH_UNSORTED
 from gotgan.importers.reading import Entry, Kind, Reading
 from gotgan.importers.sorting.bills import Bills, settle_bills
 from gotgan.importers.sorting.one_offs import set_one_offs_aside
 from gotgan.importers.sorting.parties import LUMP_SUM, ONE_ROW, Parties, claims_saving
 from gotgan.importers.sorting.patterns import is_monthly, settle, sort_by_pattern
+from gotgan.importers.sorting.prices import price_as_answered, price_at_own_rates, price_by_bills
 from gotgan.importers.sorting.questions import Questions, can_be_answered, questions
 from gotgan.importers.sorting.transfers import settle_reversals, settle_transfers
 from gotgan.importers.sorting.within_bills import look_within
 
 _text = Catalog(__file__)
 
-_MUCH_UNSORTED = 0.05
 _PURCHASE = Purpose.LIVING
 _NAMED = 3  # in a warning
 _OWN_NAMES = ("본인", "배우자")  # as masking leaves them
@@ -38,6 +39,8 @@ class Sorted:
 def sort(readings: Sequence[Reading]) -> Sorted:
     """Sets each row's `counts_as` and `basis`."""
     parties = Parties()
+    abroad = [entry for reading in readings for entry in reading.entries if entry.foreign]
+    price_as_answered(abroad, {key: rate for reading in readings for key, rate in reading.rates.items()})
     own_transfers = settle_transfers(readings)
     settle_reversals(readings)
     banked = [entry for reading in readings if reading.kind is not Kind.CARD for entry in reading.entries]
@@ -52,15 +55,18 @@ def sort(readings: Sequence[Reading]) -> Sorted:
         sort_by_pattern(banked, parties)
     _set_principal_aside(rows)
     bills = settle_bills(readings)
+    price_by_bills(bills.paid)
+    price_at_own_rates(abroad)
     one_offs = set_one_offs_aside(readings, parties)
     look_within(bills.paid, readings)
     _doubt_own_money(
         [it for it in own if it.basis is Basis.WORDS and (it.amount > 0 or it.counts_as is Purpose.TRANSFER)], readings
     )
-    unsure = open_rows or own or one_offs or any(it.once for it in bills.paid)
+    unsure = open_rows or abroad or own or one_offs or any(it.once for it in bills.paid)
     asked = questions(chain.from_iterable(reading.entries for reading in readings) if unsure else ())
-    notes = [*_notes(own_transfers, bills), *_one_off_notes(one_offs), *_pattern_notes(rows)]
-    return Sorted(bills, asked, notes, [*_unsorted_warning(asked), *_debt_warning(readings)])
+    notes = [*_notes(own_transfers, bills), *_one_off_notes(one_offs), *_pattern_notes(rows), *_price_notes(abroad)]
+    unpriced = [_text("unpriced", question=it.text) for it in asked.prices[:_NAMED]]
+    return Sorted(bills, asked, notes, [*_unsorted_warning(asked), *unpriced, *_debt_warning(readings)])
 
 
 def _to_a_member(row: Entry) -> bool:
@@ -146,8 +152,14 @@ def _pattern_notes(rows: Sequence[Entry]) -> Iterator[Text]:
         yield _text(f"note.{key}", count=len(found), total=_won(found), names=_names(found))
 
 
+def _price_notes(abroad: Sequence[Entry]) -> Iterator[Text]:
+    for price in (Price.BILL, Price.OWN_RATE, Price.USUAL_RATE):
+        if found := [it for it in abroad if it.priced_by is price]:
+            yield _text(f"note.priced_by_{price}", count=len(found), total=_won(found))
+
+
 def _unsorted_warning(asked: Questions) -> Iterator[Text]:
-    if asked.unsorted_share >= _MUCH_UNSORTED:
+    if asked.unsorted_share >= MUCH_UNSORTED:
         largest = (
             _text(f"party.{it.money}", party=it.party, total=display(it.total_won, Unit.WON_EXACT))
             for it in asked.items[:_NAMED]

@@ -1,6 +1,6 @@
 """Where a stored version's money goes: by category, and in charges that come again and again."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from enum import StrEnum
@@ -12,7 +12,7 @@ from typing import NamedTuple
 from gotgan.base.messages import Catalog, Text
 from gotgan.household.ledger import SPENDING, Basis, Purpose, Transaction
 from gotgan.household.model import Household
-from gotgan.household.observed import recent_months
+from gotgan.household.observed import recent_months, repaid_within
 from gotgan.importers.cells import squeezed
 from gotgan.importers.readers.cards import INSTALMENT
 from gotgan.importers.rules import own_category, trade_in
@@ -82,7 +82,6 @@ class Share(NamedTuple):
     category: Category
     total: int  # won, net of refunds
     monthly: int
-    rows: tuple[Transaction, ...]
 
 
 class Charge(NamedTuple):
@@ -135,15 +134,16 @@ def spending_of(household: Household, rows: Iterable[Transaction]) -> Spending:
         for row in rows
         if row.counts_as in SPENDING
     ]
-    months = tuple(flow.month for _, flow in recent_months(household) if not flow.is_typed)
+    flows = [flow for _, flow in recent_months(household) if not flow.is_typed]
+    months = tuple(flow.month for flow in flows)
     groups: defaultdict[Category, list[Transaction]] = defaultdict(list)
     for row, kind in spent:
         if row.month in months:
             groups[kind].append(row)
-    shares = (
-        Share(kind, total := -sum(it.amount for it in group), round(total / len(months)), tuple(group))
-        for kind, group in groups.items()
-    )
+    totals = Counter({kind: -sum(it.amount for it in group) for kind, group in groups.items()})
+    if repaid := repaid_within((flow.bills_with_loan or 0 for flow in flows), household):
+        totals.update({Category.LOANS: repaid, Category.CARD_BILLS: -repaid})
+    shares = (Share(kind, total, round(total / len(months))) for kind, total in totals.items())
     return Spending(
         months,
         tuple(sorted(shares, key=lambda it: (-it.total, it.category))),
@@ -155,7 +155,7 @@ def _recurring(spent: Sequence[tuple[Transaction, Category]]) -> Iterator[Charge
     parties, latest = Parties(), max((row.day for row, _ in spent), default=date.min)
     groups: defaultdict[tuple[str, str, Category], list[Transaction]] = defaultdict(list)
     for row, kind in sorted(spent, key=lambda pair: pair[0].day):
-        if row.amount < 0 and kind is not Category.CARD_BILLS and not INSTALMENT.fullmatch(row.description):
+        if row.amount < 0 and row.purpose is not Purpose.CARD_BILL and not INSTALMENT.fullmatch(row.description):
             groups[parties.of(row), row.owner, kind].append(row)
     for (_, _, kind), rows in groups.items():
         if len(rows) < 2 or is_nameless(rows[-1].description):

@@ -48,6 +48,9 @@ def look_within(paid: Sequence[Bill], readings: Sequence[Reading]) -> None:
         _beyond_purchases([it for it in theirs if it.purchases is not None], owed)
         _of_unknown_size([it for it in theirs if it.is_spending], owed, readings)
     _one_offs([it for it in paid if it.is_spending], readings)
+    for bill in paid:
+        parts = ((Purpose.DEBT_SERVICE, -bill.repays), (Purpose.LIVING, -bill.unexplained if bill.once else 0))
+        bill.row.parts = tuple(part for part in parts if part[1])
 
 
 def _debts(readings: Sequence[Reading]) -> Iterator[_Debt]:

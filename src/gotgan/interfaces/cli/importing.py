@@ -107,6 +107,8 @@ def _totals(report: "ImportReport") -> list[Text]:
 
     # A card's statement shows no income, which is not to say that there is none.
     lines = [_text("flows", income=known(report.income_won or None), spending=known(report.spending_won or None))]
+    if report.estimated_won and all(it.priced_by != "no_rate" for it in report.prices):
+        lines.append(_text("estimated", amount=_won(report.estimated_won)))
     if report.unsorted_share:
         lines.append(_text("unsorted", share=display(report.unsorted_share, Unit.RATE)))
     return [*lines, _text("net_worth", amount=known(report.net_worth_won))]

@@ -50,7 +50,7 @@ def gaps_of(app: App, version: Version) -> Gaps:
             if place and all(place != it.place for it in missing):
                 why = text("gap.not_assessed", rules=Text.join(", ", (it.title for it in rules)))
                 missing.append(Gap(rules[0].supply, why, place))
-    doubt = observe(household).why_unknown if observe(household).doubt == "unsorted" else None
+    doubt = observe(household).why_unknown if observe(household).awaits_answers else None
     unlikely = [
         Gap(it.cause, label_of(it.place.en, household), it.place.en) for it in checks.warnings(household) if it.place
     ]

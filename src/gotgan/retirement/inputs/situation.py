@@ -245,6 +245,9 @@ def _budget(facts: Facts, choices: Choices, people: Sequence[Career]) -> int:
         choices.take("monthly_expense", cost, why, ask=True, basis=seen.living_cost.source)
         if counted_apart and choices.stated("monthly_expense") is None:
             choices.assume("cashflow", "counted_apart", amount=(counted_apart, Unit.WON_PER_MONTH))
+        for why, part in (("unsorted", seen.unsorted), ("usual_rate", seen.estimated)):
+            if part and part.won > 0 and choices.stated("monthly_expense") is None:
+                choices.assume("cashflow", why, ask=why == "unsorted", amount=(round(part.won), Unit.WON_PER_MONTH))
     elif choices.take("monthly_expense", None) is None and facts.today is not UNRECKONED:
         raise too_little(seen, "plan.monthly_expense")
 

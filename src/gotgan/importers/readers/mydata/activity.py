@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from functools import cache
 
 from gotgan.household.ledger import Purpose
-from gotgan.household.model import Role
 from gotgan.importers.cells import rounded
-from gotgan.importers.merging.remarks import whose
+from gotgan.importers.currencies import ForeignSum
 from gotgan.importers.readers import cards, proof
 from gotgan.importers.readers.mydata.calls import Bundle, Item
 from gotgan.importers.reading import Entry, Kind, Reading
@@ -29,7 +29,7 @@ def read_activity(bundle: Bundle, sorter: Sorter) -> Iterator[Reading]:
         reading = Reading("mydata", Kind.BANK, f"bank {index}")
         _read_account(reading, bundle.items(_TRANSACTIONS, "trans_list", number), names.get(number), sorter)
         for entry in (it for it in reading.entries if it.description == holder and it.purpose is Purpose.UNSORTED):
-            entry.description, entry.purpose = whose(Role.SELF).ko, Purpose.TRANSFER
+            entry.verdict = "transfer"  # a claim, which counts as nothing and is asked about
         proof.set_period(reading, bundle.period(_TRANSACTIONS, number))
         yield reading
     names = {item.text("card_id"): item.text("card_name") for item in bundle.items("card/cards", "card_list")}
@@ -43,7 +43,7 @@ def read_activity(bundle: Bundle, sorter: Sorter) -> Iterator[Reading]:
 
 
 def _holder(bundle: Bundle) -> str | None:
-    """No response names the customer. If their policies insure just one adult, that is they or their spouse."""
+    """No response names the customer. If their policies insure just one adult, that may well be they."""
     policies = bundle.items("insu/insurances", "insu_list")
     insured = {
         person.text("insured_name")
@@ -84,26 +84,28 @@ def _read_card(reading: Reading, items: list[Item], name: str, sorter: Sorter) -
     corrected = {item.text("approved_num") for item in items if item.code("status") == _CORRECTED}
     for item in items:
         number, status = item.text("approved_num"), item.code("status")
-        amount = (
-            item.number("modified_amt" if status == _CORRECTED else "approved_amt")
-            if item.in_won
-            else item.number("krw_amt")
-        )
-        if amount is None:
-            reading.skipped[message("skip.foreign" if not item.in_won else "cell.no_amount")].append(item.call)
-            reading.unvalued += filter(None, [item.day("approved_dtime")])
-        elif status not in (_CANCELLED, _CORRECTED) and number and number in corrected:
+        amount = item.number("modified_amt" if status == _CORRECTED else "approved_amt")
+        abroad = None if item.in_won or not amount else ForeignSum.read(float(amount), item.text("currency_code"))
+        in_won = amount if item.in_won else item.number("krw_amt") or None
+        if in_won is None and abroad is None:
+            raise item.refused("cell.no_amount", "approved_amt")
+        if status not in (_CANCELLED, _CORRECTED) and number and number in corrected:
             reading.skipped[message("mydata.corrected")].append(item.call)
         elif status == _CANCELLED and number not in approved:
             reading.skipped[message("skip.void")].append(item.call)
         else:
             when = ("trans_dtime", "cancel_dtime") if status == _CANCELLED else ()
             day, at = item.moment(next(filter(item.text, when), "approved_dtime"))
-            merchant, signed = item.text("merchant_name"), abs(rounded(amount)) * (1 if status == _CANCELLED else -1)
+            won = abroad.estimate if abroad and in_won is None else rounded(in_won or Decimal(0))
+            merchant, signed = item.text("merchant_name"), abs(won) * (1 if status == _CANCELLED else -1)
             purpose = cards.borrowing(merchant, "", billed=False) or purpose_of(
                 Kind.CARD, "spending", False, "", merchant
             )
-            reading.entries.append(Entry(day, at, signed, purpose, merchant, "", name, item.call, number.lstrip("0")))
+            entry = Entry(day, at, signed, purpose, merchant, "", name, item.call, number.lstrip("0"))
+            entry.foreign = str(abroad or "")
+            if abroad and in_won is None:
+                abroad.stand_in(entry)
+            reading.entries.append(entry)
     reading.rows_read = len(reading.entries)
 
 

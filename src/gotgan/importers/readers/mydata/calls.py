@@ -28,7 +28,8 @@ _HELD_FIELDS = re.compile("'(?:total_balance_amt|eval_amt|accum_amt)'")
 _BREAKDOWNS = re.compile("(?:transactions|irps/detail)$")
 _ID_FIELDS = ("account_num", "insu_num", "card_id", "bond_num")
 _MAY_BE_FLAT = ("basic_list", "detail_list")
-_SUCCESS = "00000"
+_LISTS = re.compile(r"\w+/(?:accounts|irps|loans|bonds)")
+_SUCCESS, _NONE_THERE = "00000", ("40402", "40403", "40404")
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +89,7 @@ class Bundle:
         self._report = report
         self._calls: defaultdict[tuple[str, str], list[tuple[Item, Item]]] = defaultdict(list)
         self._read: set[tuple[str, str]] = set()
+        self._failed_lists: list[tuple[int, str]] = []
         document = _loaded(text)
         self.as_of = Item(0, document).day("as_of") if isinstance(document, dict) else None
         seen = set()
@@ -107,6 +109,7 @@ class Bundle:
                     message("mydata.failed", call=number, path=name[:60], code=code[:5], cause=cause)
                 )
                 report.skipped[message("mydata.failed_call")].append(number)
+                self._failed_lists += [(number, name)] if _LISTS.fullmatch(name) and code not in _NONE_THERE else []
             elif (identity := (name, asset, str(request.fields), str(response.fields))) not in seen:
                 seen.add(identity)
                 self._calls[name, asset + request.text("seqno")].append((request, response))
@@ -166,8 +169,15 @@ class Bundle:
         whole = {request.text("next_page") for request, _ in pages} == {reply.text("next_page") for _, reply in pages}
         return Period(min(days), max(days)) if days and whole else None
 
+    def _unknown_holding(self, call: int, owed: bool) -> None:
+        """A row with no balance, so that the others do not pass for the whole."""
+        section, name, kind = ("loans", "name.loan", "other") if owed else ("accounts", "name.account", "savings")
+        self._report.add(section, call, name=message(name).ko, kind=kind)
+
     def report_unread(self) -> None:
         """One that may hold a debt or a balance is never passed over in silence."""
+        for call, name in self._failed_lists if any(self._report.facts.values()) else ():
+            self._unknown_holding(call, owed=bool(_MAY_BE_OWED.search(name)))
         for (name, _), pages in (item for item in self._calls.items() if item[0] not in self._read):
             calls, fields = [it.call for _, it in pages], str([it.fields for _, it in pages])
             owed = _MAY_BE_OWED.search(name) or _OWED_FIELDS.search(fields)
@@ -175,6 +185,7 @@ class Bundle:
                 key = "mydata.unread_debt" if owed else "mydata.unread_balance"
                 self._report.warnings.append(message(key, calls=row_list(calls), path=name[:60]))
                 self._report.skipped[message("mydata.unknown_call")] += calls
+                self._unknown_holding(calls[0], owed=bool(owed))
             else:
                 self._report.skipped[message("mydata.not_needed")] += calls
 

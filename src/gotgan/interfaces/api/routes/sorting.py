@@ -43,14 +43,14 @@ class SpendingSummary(Record):
 
 @router.get("/questions", response_model=Questions, responses=problems(404))
 def list_questions(customer_id: int, context: Context) -> Response:
-    """The counterparties that hold most of the unsorted money, each with the answers that it may be given."""
+    """The counterparties that hold most of the unsorted money, each with its choices, and unpriced foreign amounts."""
     return context.reply(importer(context.app).questions(customer_id))
 
 
 @router.post("/answers", response_model=Questions, responses=problems(404))
 def answer_questions(customer_id: int, body: Answers, context: Context) -> Response:
     """Stores the answers as a source, which later imports follow too, and gives the questions that are left."""
-    importer(context.app).answer(customer_id, body.answers)
+    importer(context.app).answer(customer_id, body.answers, body.prices)
     return context.reply(importer(context.app).questions(customer_id))
 
 

@@ -30,7 +30,7 @@ def health(visit: Adviser, customer_id: int) -> Response:
     observed = observe(household)
 
     def supplied_at(lacking: str, supply: object) -> str | None:
-        if observed.doubt == "unsorted" and supply == observed.why_unknown:
+        if lacking == "sorting" or (observed.awaits_answers and supply == observed.why_unknown):
             return visit.at("/spending")
         place = where_to_supply(lacking, household)
         return place and visit.at("/household/edit", place=place, back="/health")

@@ -77,7 +77,7 @@ def listed(visit: Adviser, customer_id: int, read: Annotated[str, Query(max_leng
         just_read=[it for it in files if it.digest[:_DIGEST_SHOWN] in read.split(".")],
         warnings=report.warnings,
         notes=[it for it in report.notes if it not in told],
-        has_questions=bool(report.questions),
+        has_questions=bool(report.questions or report.prices),
         answers=_answers(visit, history.version, history.sources),
         given_by=lambda name: list(_given_by(name, household)),
         in_words=in_words,

@@ -11,7 +11,7 @@ from gotgan.app.household import households
 from gotgan.app.importers import importer
 from gotgan.base.figures import Unit, display
 from gotgan.base.validation import parse
-from gotgan.household.ledger import Version
+from gotgan.household.ledger import Price, Version
 from gotgan.household.observed import observe
 from gotgan.household.sources import Stale
 from gotgan.importers.sorting.parties import Parties
@@ -21,6 +21,7 @@ from gotgan.interfaces.web.changing import Back, OnScreen, address_of, changed
 from gotgan.interfaces.web.render import text
 from gotgan.interfaces.web.transactions import KINDS, PAGE, Search, find
 from gotgan.interfaces.web.visit import Adviser, Visit, pages
+from gotgan.language import read_won
 
 router = pages("/console/customers/{customer_id}")
 
@@ -49,16 +50,22 @@ def answer(
     seen: OnScreen,
     back: Back = "",
     answer: Annotated[list[str] | None, Form()] = None,
+    priced: Annotated[list[str] | None, Form()] = None,
+    won: Annotated[list[str] | None, Form()] = None,
 ) -> Response:
-    """Each is a question's id, a colon and a purpose; one that was left as it was is blank."""
+    """An answer is a question's id, a colon and a purpose, and `won` goes with `priced`. A blank changes nothing."""
     version = latest = households(visit.app).get(customer_id)
-    if given := dict(typed.partition(":")[::2] for typed in answer or () if typed):
-        answers = parse(Answers, {"answers": given}).answers
+    answers = dict(typed.partition(":")[::2] for typed in answer or () if typed)
+    prices = {
+        key: read_won(typed) or typed for key, typed in zip(priced or (), won or (), strict=False) if typed.strip()
+    }
+    if answers or prices:
+        given = parse(Answers, {"answers": answers, "prices": prices})
         if seen != latest.number:
             then, now = (_answered(visit, it) for it in (households(visit.app).get(customer_id, seen), latest))
-            if any(now.get(key) not in (then.get(key), purpose) for key, purpose in answers.items()):
+            if any(now.get(key) not in (then.get(key), it) for key, it in {**given.answers, **given.prices}.items()):
                 raise Stale(text("spending.answered_meanwhile"))
-        version = importer(visit.app).answer(customer_id, answers).version
+        version = importer(visit.app).answer(customer_id, given.answers, given.prices).version
     return changed(visit, back or "/spending", "sorted", version, latest.number)
 
 
@@ -111,7 +118,9 @@ def sorting_form(
 
 
 def _answered(visit: Visit, version: Version) -> dict[str, object]:
-    return {it.id: it.answer for it in questions(households(visit.app).transactions(version)).answered}
+    asked = questions(households(visit.app).transactions(version))
+    priced = {it.id: it.won for it in asked.other_prices if it.priced_by is Price.ANSWER}
+    return {**priced, **{it.id: it.answer for it in asked.answered}}
 
 
 def _page(visit: Visit, template: str, version: Version, **values: Any) -> Response:
