@@ -1,7 +1,6 @@
 """Purchases abroad that a card lists with no amount in won."""
 
 import json
-import re
 
 import pytest
 
@@ -117,14 +116,3 @@ def test_the_won_amount_is_given_at_the_command_line(load, gotgan):
     assert asked.id in gotgan("sort", "1").stdout
     left = json.loads(gotgan("sort", "1", "--answer", f"{asked.id}=73만원", "--json").stdout)
     assert [it["won"] for it in left["other_prices"]] == [730_000]
-
-
-def test_the_won_amount_is_typed_on_the_spending_page(load, client):
-    load(approvals(HOTEL))
-    page = client.get("/console/customers/1/spending").text
-    form = dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', page[page.index("<main") :]))
-    client.post(
-        "/console/customers/1/spending", data=form | {"won": "731,200원"}, headers={"Origin": str(client.base_url)}
-    )
-    assert "USD 500 · " in client.get("/console/customers/1/transactions").text
-    assert client.get("/api/customers/1").json()["cashflow"][2]["spending"] == 1_731_200

@@ -2,7 +2,7 @@
 
 import pytest
 
-from testbed.statements import as_csv, as_xlsx
+from testbed.statements import as_csv, as_text, as_xlsx
 
 TITLE = ["조회기간 2026.01.01 ~ 2026.04.30"]
 
@@ -63,3 +63,18 @@ def test_a_card_row_with_no_date_takes_the_one_above_unless_it_is_no_purchase(lo
         ["", "결제하실 금액", 2_035_000],
     ]
     assert [it.spending for it in load(as_csv([HEADER, *rows])).version.household.cashflow] == [1_020_000, 1_015_000]
+
+
+def test_holdings_short_of_their_total_are_not_the_whole_account(load):
+    rows = [["종목명", "보유수량", "평가금액"], ["가나전자", 10, 700_000], ["합계", "", 9_000_000]]
+    assert [it.balance for it in load(as_csv(rows)).version.household.accounts] == [700_000, None]
+
+
+def test_a_pension_record_short_of_its_total_is_refused(refusal):
+    rows = [["기간", "기준소득월액", "납부월수"], ["2020.01 ~ 2020.12", 3_000_000, 12], ["합계", "", 240]]
+    assert "(240) differs from the months read (12)" in refusal(as_csv(rows))
+
+
+def test_a_line_break_in_a_web_pages_cell_parts_a_date_from_its_time(load, rows_of):
+    page = "<table><tr><td>이용일시<td>가맹점명<td>이용금액<tr><td>2026.06.05<br>13:20<td>별빛마트<td>9,000</table>"
+    assert [f"{it.day} {it.at}" for it in rows_of(load(as_text(page, "카드.xls")))] == ["2026-06-05 13:20:00"]

@@ -298,6 +298,8 @@ def _html_rows(text: str, file: str) -> Iterator[list[str]]:
     page = etree.fromstring(text.encode(), etree.HTMLParser(encoding="utf-8", huge_tree=True))
     for unseen in list(page.iter("script", "style")):
         unseen.text = None
+    for line_break in page.iter("br"):
+        line_break.text = " "
     reaches_down_to: dict[int, int] = {}
     count = 0
     for number, row in enumerate(page.iter("tr")):

@@ -14,7 +14,7 @@ from gotgan.importers.wording import message
 
 UNKNOWN = "?"
 _STRAYS_BY = 1.25  # a true rate, from the usual one
-_NOT_A_NUMBER = re.compile(r"[^-−+()△\d.,]|\(\D*\)")
+_A_CURRENCY = re.compile(r"\(\D*\)|[a-z]{0,2}\$|[a-z]{3}|[€¥£฿₫₱₹円]|[가-힣]+$")
 
 
 @cache
@@ -37,7 +37,7 @@ class ForeignSum(NamedTuple):
     def read(cls, cell: Any, *labels: str) -> Self:
         """The currency is the first that the cell or one of these names."""
         text = squeezed(cell)
-        units = number(_NOT_A_NUMBER.sub("", text) if type(cell) is str else cell)
+        units = number(_A_CURRENCY.sub("", text) if type(cell) is str else cell)
         if units is None:
             raise Refusal(message("cell.no_amount"))
         for said in (text, *map(squeezed, labels)):

@@ -13,6 +13,7 @@ from gotgan.base.messages import Text
 from gotgan.household.ledger import Basis, Price, Purpose
 from gotgan.household.model import HOLDINGS, Role
 from gotgan.importers.cells import rounded
+from gotgan.importers.wording import message
 
 CATEGORY_SEPARATOR = " > "
 SECTIONS = ("members", *HOLDINGS, "cashflow")
@@ -141,6 +142,12 @@ class Reading:
         known["origin"] = {"sheet": self.sheet, "row": row}
         self.facts.setdefault(section, []).append(known)
         return known
+
+    def add_unread(self, section: Literal["accounts", "loans"], row: int) -> None:
+        """Something that the file has but does not give, so that its other rows do not pass for the whole."""
+        self.add(
+            section, row, name=message(f"name.unread_{section}").ko, kind="other" if section == "loans" else "savings"
+        )
 
     def file_under(self, name: str) -> None:
         """Marks each row with its file and its owner. In a spouse's file, `self` is the spouse."""

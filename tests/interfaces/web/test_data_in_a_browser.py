@@ -13,7 +13,7 @@ from gotgan.household.checks import parse_household
 from testbed.browser import afresh, console, watched_page
 from testbed.clerk import customer_of, enter, fill, follow, press, save, start
 from testbed.needs import shared
-from testbed.statements import bank, banksalad, card, encrypted, locked_zip, typical_export
+from testbed.statements import bank, banksalad, card, encrypted, locked_zip, table, typical_export
 
 ENOUGH = {"self__birth_date": "1968.3.15", "plan__monthly_expense": "2백", "savings__balance": "5천"}
 MONTHS = [
@@ -273,6 +273,16 @@ def test_dsr_and_a_category_open_to_the_rows_that_add_up_to_them_and_a_row_is_so
     page.get_by_label("의료비").check()
     press(page, "저장")
     assert [(it.income, it.medical) for it in stored(app, customer).cashflow] == [(2_595_000, 0), (3_000_000, 406_000)]
+
+
+def test_a_foreign_purchase_is_given_its_won_amount(page):
+    from_files(page, table("이용일자|가맹점명|이용금액;2026-06-01|별빛마트|900000;2026-06-30|HOTEL LUNA|USD 500"))
+    follow(page, "가리지 못한 돈 알려 주기")
+    expect(page.get_by_role("status")).to_contain_text("외화 거래")
+    expect(page.locator("main")).not_to_contain_text("gotgan")
+    page.get_by_label("USD 500").fill("731,200원")
+    press(page, "저장")
+    expect(page.get_by_role("row", name="기타")).to_contain_text("731,200원")
 
 
 def test_unsorted_money_is_asked_about(page):

@@ -147,6 +147,8 @@ class _Overview:
         if (stated := lenient(last.get("금액", ""))) and abs(abs(stated) - abs(total)) > 1:
             amounts = {"stated": display(stated, Unit.WON_EXACT), "read": display(round(total), Unit.WON_EXACT)}
             self.reading.warnings.append(message("warn.total", row=row, **amounts))
+            if abs(stated) > abs(total):
+                self.reading.add_unread("loans" if side else "accounts", row)
 
     def _policies(self) -> None:
         for row, policy in self._records("보험현황", "보험명"):

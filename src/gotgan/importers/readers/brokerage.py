@@ -159,6 +159,8 @@ class _Reader:
         ):
             amounts = {"stated": display(stated[-1], Unit.WON_EXACT), "read": display(self.valued, Unit.WON_EXACT)}
             self.reading.warnings.append(message("warn.total", row=self.totals[-1][0], **amounts))
+            if max(stated) > max(whole):
+                self.reading.add_unread("accounts", self.totals[-1][0])
 
     def trades(self, account: str, records: list[tuple[int, Record]]) -> None:
         reading = self.reading

@@ -97,7 +97,8 @@ class Columns:
             raise Unreadable(role, refusal.cause) from None
 
     def foreign(self, cells: Cells, role: str, currency: str) -> ForeignSum:
-        column = self.first[role]
+        if (column := self.first.get(role)) is None:
+            raise Unreadable(role, message("cell.no_amount"))
         try:
             return ForeignSum.read(cells[column], currency, self._names[column])
         except Refusal as refusal:

@@ -81,7 +81,10 @@ def read_record(sheet: Sheet, file: str) -> Reading:
         raise BadInput(problems)
     reading.skipped = defaultdict(list, {reason: rows for reason, rows in reading.skipped.items() if rows})
     if stated_total not in (None, len(incomes)):
-        reading.warnings.append(message("record.total_differs", stated=stated_total, read=len(incomes)))
+        differs = message("record.total_differs", stated=stated_total, read=len(incomes))
+        if (stated_total or 0) > len(incomes) and message("record.unpaid") not in reading.skipped:
+            raise BadInput(differs)  # a part of the table was not copied, and the pension would come out low
+        reading.warnings.append(differs)
     if incomes:
         born = day_of(titles.title("생년월일") or "")
         reading.add(

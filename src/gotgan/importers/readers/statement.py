@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, time
 from functools import cache, lru_cache
@@ -348,9 +349,11 @@ class _TableReader:
         # Beside a column of foreign amounts, the main one is in won whatever the currency.
         beside = "foreign_amount" in columns.first
         if beside and _NONZERO.search(columns.text(cells, "foreign_amount")):
-            abroad = columns.foreign(cells, "foreign_amount", currency)
-            if not proof.lenient(cells[columns.first["amount"]]):
+            if not proof.lenient(columns.text(cells, "amount")):
+                abroad = columns.foreign(cells, "foreign_amount", currency)
                 return sign * abroad.estimate, abroad, False
+            with suppress(Unreadable):  # it would only tell a rate
+                abroad = columns.foreign(cells, "foreign_amount", currency)
         try:
             if currency and not beside:
                 raise Foreign(message("skip.foreign"))

@@ -126,6 +126,7 @@ class Bundle:
             cut += [request.call for request, _ in pages if request.text("next_page") not in {"", *offered}]
             if cut:
                 self._report.warnings.append(message("mydata.missing_page", calls=row_list(cut), path=name[:60]))
+                self._failed_lists += [(cut[0], name)] if _LISTS.fullmatch(name) else []
 
     def responses(self, name: str, asset: str = "") -> list[Item]:
         self._read.add((name, asset))
@@ -169,15 +170,10 @@ class Bundle:
         whole = {request.text("next_page") for request, _ in pages} == {reply.text("next_page") for _, reply in pages}
         return Period(min(days), max(days)) if days and whole else None
 
-    def _unknown_holding(self, call: int, owed: bool) -> None:
-        """A row with no balance, so that the others do not pass for the whole."""
-        section, name, kind = ("loans", "name.loan", "other") if owed else ("accounts", "name.account", "savings")
-        self._report.add(section, call, name=message(name).ko, kind=kind)
-
     def report_unread(self) -> None:
         """One that may hold a debt or a balance is never passed over in silence."""
         for call, name in self._failed_lists if any(self._report.facts.values()) else ():
-            self._unknown_holding(call, owed=bool(_MAY_BE_OWED.search(name)))
+            self._report.add_unread("loans" if _MAY_BE_OWED.search(name) else "accounts", call)
         for (name, _), pages in (item for item in self._calls.items() if item[0] not in self._read):
             calls, fields = [it.call for _, it in pages], str([it.fields for _, it in pages])
             owed = _MAY_BE_OWED.search(name) or _OWED_FIELDS.search(fields)
@@ -185,7 +181,7 @@ class Bundle:
                 key = "mydata.unread_debt" if owed else "mydata.unread_balance"
                 self._report.warnings.append(message(key, calls=row_list(calls), path=name[:60]))
                 self._report.skipped[message("mydata.unknown_call")] += calls
-                self._unknown_holding(calls[0], owed=bool(owed))
+                self._report.add_unread("loans" if owed else "accounts", calls[0])
             else:
                 self._report.skipped[message("mydata.not_needed")] += calls
 
