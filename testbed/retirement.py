@@ -105,8 +105,8 @@ def fired(simulation):
 
 
 def lived(*members, plan=(), changes=(), **sections):
-    """A flat plan on a million won a month."""
-    data = household(*members, plan=flat(monthly_expense=M) | dict(plan), **sections)
+    """A flat plan on a million won a month, in a large city."""
+    data = household(*members, plan=flat(monthly_expense=M) | dict(plan), **{"region": "large_city"} | sections)
     return study(data, paths=1).simulate(parse(Changes, dict(changes)))
 
 

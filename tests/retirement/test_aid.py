@@ -32,7 +32,7 @@ def test_a_tenant_is_asked_about_the_housing_benefit_and_then_where_they_live():
     own_share = 0.3 * (700_000 + 291_217 - STANDARD)  # 349,700 × 1.5 − ⅔ of an A급여 of 350,000
     unknown, claimed = lived(tenant, **lease), lived(tenant, claims_housing_benefit=True, **lease)
     assert monthly(claimed, "basic_pension", 71) == pytest.approx(291_217, abs=1)
-    assert asked(unknown)["claims_housing_benefit"] == [round(259_000 - own_share, -3)]
+    assert asked(unknown)["claims_housing_benefit"] == [round(381_000 - own_share, -3)]  # at most, as in Seoul
     assert monthly(claimed, "other_income", 71) == pytest.approx(259_000 - own_share, abs=1)
     assert asked(claimed)["livelihood_area"] == [381_000 - 259_000]
 

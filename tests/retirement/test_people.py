@@ -13,8 +13,27 @@ def thing(name, kind, value, **fields):
 
 
 def test_an_ordinary_couple_is_asked_none_of_these():
-    assert asked(study(COUPLE, paths=1).simulate()) == {}
-    assert asked(lived(member(70, pension=M), properties=[home(200 * M)], accounts=[account("savings", 90 * M)])) == {}
+    assert asked(study(COUPLE | {"region": "large_city"}, paths=1).simulate()) == {}
+    owns = {"properties": [home(400 * M)], "accounts": [account("savings", 90 * M)]}
+    assert asked(lived(member(70, pension=1_500_000), **owns)) == {}
+
+
+@pytest.mark.parametrize(
+    ("pension", "official", "field"), [(3 * M, 300 * M, "health_premium"), (M, 480 * M, "basic_pension")]
+)
+def test_an_unknown_region_is_asked_for_with_what_a_county_would_change(pension, official, field):
+    def result(region):
+        owns = {"properties": [home(official, official)], "plan": {"monthly_expense": 4 * M}}
+        return lived(member(70, pension=pension), region=region, **owns)
+
+    difference = monthly(result(None), field, 75) - monthly(result("rural"), field, 75)
+    assert asked(result(None))["region"] == [round(difference, -3)]
+    assert difference > 20_000
+
+
+def test_a_disabled_pensioner_has_two_million_more_deducted():
+    able, disabled = (lived(member(68, pension=2 * M, disabled=it)) for it in (False, True))
+    assert year(able, 69).tax - year(disabled, 69).tax == pytest.approx(2 * M * 0.066, abs=1)
 
 
 def test_a_poor_elderly_household_pays_less_once_nobody_else_is_on_the_bill():

@@ -42,6 +42,7 @@ def note_open_facts(projection: Projection) -> None:
         it for find in (_of_means, _of_welfare, _of_premiums, _of_subsidies, _of_taxes) for it in find(projection)
     ):
         _note(projection, it.place, it.key, _at_stake(projection, it), **dict(it.quantities))
+    _region(projection)
     for person in situation.people:
         _military_service(projection, person)
 
@@ -95,12 +96,14 @@ def _of_welfare(projection: Projection) -> Iterator[Supposed]:
     if not (poor := _years_that_may_be_poor(projection)):
         return
     rents = any(welfare.is_a_tenant(projection.situation.life.holdings[it]) for it in poor)
+    area = household.livelihood_area or ("seoul" if welfare.area_of(household) == "metropolitan" else "gyeonggi")
+    at_best = household.model_copy(update={"livelihood_area": area})
+    if household.livelihood_area is None and welfare.is_claimed(household):
+        yield Supposed("livelihood_area", f"not_in_{area}", at_best)
     for field in welfare.CLAIMS:
         if getattr(household, field) is None and (rents or field != "claims_housing_benefit"):
-            yield Supposed(field, field.replace("claims_", "no_"), household.model_copy(update={field: True}))
-    if household.livelihood_area is None and any(getattr(household, it) for it in welfare.CLAIMS):
-        area = "seoul" if welfare.area_of(household) == "metropolitan" else "gyeonggi"
-        yield Supposed("livelihood_area", f"not_in_{area}", household.model_copy(update={"livelihood_area": area}))
+            other = (household if welfare.is_claimed(household) else at_best).model_copy(update={field: True})
+            yield Supposed(field, field.replace("claims_", "no_"), other)
 
 
 def _years_that_may_be_poor(projection: Projection) -> list[int]:
@@ -131,7 +134,8 @@ def _of_premiums(projection: Projection) -> Iterator[Supposed]:
         if (pays & is_old & is_poor & (bases <= max(row[2] for row in law["health.elderly_relief"]))).any():
             other = household.model_copy(update={"shares_health_bill": False})
             yield Supposed("shares_health_bill", "no_elderly_relief", other)
-    if household.region == "city" and household.in_township is None and pays.any():
+    may_be_rural = household.region == "city" or any(it.member.registered_farmer for it in people)
+    if may_be_rural and household.in_township is None and not means.is_rural(household) and pays.any():
         yield Supposed("in_township", "not_in_a_township", household.model_copy(update={"in_township": True}))
     for person in people:
         profit = terms[person.part]["business"] * path["prices"]
@@ -179,6 +183,23 @@ def _of_taxes(projection: Projection) -> Iterator[Supposed]:
             most = max(row[1] for row in law["savings.yellow_umbrella"]) // 12
             other = _with(household, "members", person.member, monthly_umbrella_payment=most)
             yield Supposed(f"{person.role}.monthly_umbrella_payment", "no_umbrella_payment", other)
+
+
+def _region(projection: Projection) -> None:
+    """A county's lower premium, or its stricter test. Many leave it open, so no other plan is laid out for it."""
+    facts, path = projection.situation.facts, projection.steady
+    household, law = facts.household, facts.law.floats
+    if household.region is not None:
+        return
+    terms = projection.terms[: len(path)]
+    is_regional = terms["own"]["employed"] + terms["spouse"]["employed"] + terms["continued_premium"] == 0
+    relief = path["health_premium"] * is_regional * law["health.rural_relief"][0] * (household.in_township is None)
+    large_city, *_, rural = law["basic_pension.property_allowance"]
+    counted = np.clip(terms["property_above_allowance"] + (large_city - rural) / path["prices"], 0, large_city - rural)
+    alone, couple = law["basic_pension.single_threshold"], law["basic_pension.couple_threshold"]
+    room = 12 * (np.where(path["own"]["alive"] * path["spouse"]["alive"], couple, alone) - path["recognised_income"])
+    lost = path["basic_pension"] - np.maximum(room - counted * law["basic_pension.property_yield"], 0)
+    _note(projection, "region", "region", np.maximum(relief, lost * (counted > 0)))
 
 
 def _military_service(projection: Projection, person: Person) -> None:

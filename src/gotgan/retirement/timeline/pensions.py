@@ -274,6 +274,9 @@ def _by_age(situation: Situation, terms: Terms) -> None:
         mine["basic_age"] = (ages >= situation.trace.law("basic_pension")["basic_pension.start_age"]) & (not barred)
         elderly = ages >= law["tax.elderly_age"]
         mine["allowance_fixed"] = law["tax.basic_deduction"] + law["tax.elderly_deduction"] * elderly
+        if person.member.disabled:
+            mine["allowance_fixed"] += law["savings_terms.disabled_person"]
+            situation.choices.assume(f"{person.role}.disabled", "disabled")
 
 
 def _while_the_spouse_lives(

@@ -174,8 +174,6 @@ def charge_for_property(situation: Situation, terms: Terms, prices: np.ndarray) 
 
 def _on_what_is_held(situation: Situation, terms: Terms) -> None:
     life, trace, calendar, years = situation.life, situation.trace, situation.calendar, len(terms)
-    if situation.facts.household.region is None:
-        situation.choices.assume("region", "region")
     holdings, home_loans = tuple(life.holdings[:years]), np.zeros(years)
     for span, held in situation.spans:
         for debt in life.debts:

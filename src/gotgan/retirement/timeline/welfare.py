@@ -15,9 +15,9 @@ _ADULT_AGE = 19  # from which a child is taken to have left the household
 
 def lay_out(situation: Situation, terms: Terms, prices: np.ndarray) -> None:
     household, calendar = situation.facts.household, situation.calendar
-    if not (claimed := [it for it in CLAIMS if getattr(household, it)]):
+    if not is_claimed(household):
         return
-    for field in claimed:
+    for field in (it for it in CLAIMS if getattr(household, it)):
         situation.choices.assume(field, field)
     law, area = situation.trace.law("other_income"), area_of(household)
     terms["livelihood_claimed"] = bool(household.claims_livelihood_benefit)
@@ -38,6 +38,10 @@ def lay_out(situation: Situation, terms: Terms, prices: np.ndarray) -> None:
             )
             _, mine["housing_own_share"], least, _ = then["livelihood.rent_terms"]
             mine["housing_least"] = least / level
+
+
+def is_claimed(household: Household) -> bool:
+    return any(getattr(household, it) for it in CLAIMS)
 
 
 def area_of(household: Household) -> livelihood.Area:
