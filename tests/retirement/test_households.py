@@ -24,7 +24,7 @@ def test_an_early_pension_waits_until_gainful_work_ends():
 
 def test_a_start_age_that_the_law_does_not_allow_is_moved_to_the_nearest_and_queried():
     late = member(60, pension=1_000_000, start_age=70, retirement_age=60)  # born 1966: 59 to 69
-    result = simulate(late, shares_health_bill=False)
+    result = simulate(late, shares_health_bill=False, region="large_city")
     assert [year(result, age).national_pension for age in (68, 69)] == [0, 12 * 1_360_000]
     assert [it.field for it in result.assumptions if it.question] == ["members[0].national_pension.start_age"]
 

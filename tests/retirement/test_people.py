@@ -12,8 +12,8 @@ def thing(name, kind, value, **fields):
     return {"name": name, "kind": kind, "market_value": value} | fields
 
 
-def test_an_ordinary_couple_is_asked_none_of_these():
-    assert asked(study(COUPLE | {"region": "large_city"}, paths=1).simulate()) == {}
+def test_an_ordinary_couple_is_asked_only_what_its_stocks_are():
+    assert asked(study(COUPLE | {"region": "large_city"}, paths=1).simulate()).keys() == {"plan.foreign_stock_share"}
     owns = {"properties": [home(400 * M)], "accounts": [account("savings", 90 * M)]}
     assert asked(lived(member(70, pension=1_500_000), **owns)) == {}
 
@@ -193,6 +193,22 @@ def test_korean_dividends_earn_their_credit():
     # Of 200M of dividends, 180M is grossed up by a tenth, which bears 38% and is then credited.
     assert year(unknown, 58).tax - year(korean, 58).tax == pytest.approx(18 * M * 0.62 * 1.1, rel=0.02)
     assert "plan.korean_stock_share" in asked(unknown)
+
+
+def test_gains_on_foreign_shares_are_taxed_past_the_allowance():
+    def result(holdings=None, **plan):
+        plan |= {"return_rate": 0.065, "allocation": {"stocks": 1.0}, "inflation_rate": 0.065, "monthly_expense": 0}
+        return lived(
+            member(58, employment="none"), accounts=[account("brokerage", 300 * M, holdings=holdings)], plan=plan
+        )
+
+    unknown, foreign = result(), result(foreign_stock_share=1.0)
+    # 4.5% of 300M, less an allowance of 2.5M in the won of half a year on, at 22%.
+    assert year(foreign, 58).tax - year(unknown, 58).tax == pytest.approx((13.5 * M - 2.5 * M / 1.032) * 0.22, rel=1e-3)
+    assert "plan.foreign_stock_share" in asked(unknown).keys() - asked(foreign).keys()
+    assert "plan.foreign_stock_share" not in asked(result([{"name": "삼성전자", "ticker": "005930"}]))
+    with pytest.raises(BadInput, match="more than all the stocks"):
+        result(foreign_stock_share=0.6, korean_stock_share=0.5)
 
 
 def test_high_dividends_are_taxed_apart_until_2029():

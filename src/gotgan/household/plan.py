@@ -1,11 +1,14 @@
 """What a household intends and expects. Whatever is left out is assumed, and listed as an assumption."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from gotgan.base.validation import Age, Flag, Input, Rate, SignedRate, Whole, Won
+from gotgan.base.messages import Catalog
+from gotgan.base.validation import Age, Flag, Input, Rate, Refusal, SignedRate, Whole, Won
 from gotgan.household.events import Events
+
+_text = Catalog(__file__)
 
 ReturnRate = Annotated[SignedRate, Field(ge=-0.5, le=0.5)]
 InflationRate = Annotated[SignedRate, Field(ge=-0.1, le=0.5)]
@@ -67,6 +70,7 @@ class Plan(Input):
     high_dividend_share: Share | None = Field(
         None, description="Of those: in 고배당기업, whose dividends may be taxed apart"
     )
+    foreign_stock_share: Share | None = Field(None, description="Of stocks: listed abroad, so that gains are taxed")
     withdrawal_order: WithdrawalOrder | None = None
     spending_rule: SpendingRule | None = Field(None, description="Fixed if left out; `guardrails` adapts to markets")
     spending_floor: Share | None = Field(None, description="Of the living cost: guardrails never cut below it")
@@ -79,3 +83,9 @@ class Plan(Input):
     confidence: Annotated[float, Field(strict=True, ge=0.5, le=0.99)] | None = Field(
         None, description="The chance of success that counts as enough"
     )
+
+    @model_validator(mode="after")
+    def _stocks_add_up(self) -> Self:
+        if round((self.korean_stock_share or 0) + (self.foreign_stock_share or 0), 9) > 1:
+            raise Refusal(_text("more_than_all_stocks"))
+        return self

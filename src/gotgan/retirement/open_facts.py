@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gotgan.base.figures import Unit
-from gotgan.household.model import AccountKind, Household, Row
+from gotgan.household.model import Account, AccountKind, Household, Row
 from gotgan.household.timeline.postings import Quantity
 from gotgan.law import livelihood, pension_options
 from gotgan.retirement.inputs.entitlements import credit_for_service
 from gotgan.retirement.inputs.people import Person
 from gotgan.retirement.narration import years
 from gotgan.retirement.projection import Bench, Projection
-from gotgan.retirement.timeline import means, welfare
+from gotgan.retirement.timeline import means, stocks, welfare
 
 FELT_SHARE, FELT_IN_ALL = 0.005, 1_500_000  # of the living cost in some year, and won over the plan
 _LEAST_MONTHLY = 1_000
@@ -43,6 +43,7 @@ def note_open_facts(projection: Projection) -> None:
     ):
         _note(projection, it.place, it.key, _at_stake(projection, it), **dict(it.quantities))
     _region(projection)
+    _foreign_shares(projection)
     for person in situation.people:
         _military_service(projection, person)
 
@@ -200,6 +201,24 @@ def _region(projection: Projection) -> None:
     room = 12 * (np.where(path["own"]["alive"] * path["spouse"]["alive"], couple, alone) - path["recognised_income"])
     lost = path["basic_pension"] - np.maximum(room - counted * law["basic_pension.property_yield"], 0)
     _note(projection, "region", "region", np.maximum(relief, lost * (counted > 0)))
+
+
+def _foreign_shares(projection: Projection) -> None:
+    situation, path = projection.situation, projection.steady
+    plan, held = situation.facts.household.plan, situation.facts.accounts.values()
+    if plan.foreign_stock_share is None and any(map(_may_hold_foreign_shares, held)):
+        allowance, rate = stocks.terms_of_gains(situation.facts.law)
+        gains = stocks.price_gains(situation.uncertainty.mix) * (1 - (plan.korean_stock_share or 0))
+        taxed = (
+            np.maximum(path[it.part]["interest"] * gains - allowance / path["prices"], 0) for it in situation.people
+        )
+        _note(projection, "plan.foreign_stock_share", "no_foreign_shares", rate * np.sum(list(taxed), 0))
+
+
+def _may_hold_foreign_shares(account: Account) -> bool:
+    """Korean tickers start with a digit."""
+    all_korean = account.holdings and all(it.ticker and it.ticker[0].isdigit() for it in account.holdings)
+    return account.kind is AccountKind.BROKERAGE and not all_korean
 
 
 def _military_service(projection: Projection, person: Person) -> None:

@@ -127,7 +127,10 @@ _HOUSEHOLD_TERMS = (
     "most_relief",
     "korean_dividends",  # as a share of interest and dividends
     "gross_up",
-    "high_dividends",  # the part of those that may be taxed apart, on this scale:
+    "foreign_gains",  # as a multiple of interest and dividends
+    "gains_allowance_fixed",
+    "gains_rate",
+    "high_dividends",  # the part of `korean_dividends` that may be taxed apart, on this scale:
     *(f"apart_{part}_{tier}" for tier in range(APART_TIERS) for part in ("from", "rate")),
     "property_premium",  # a month
     "continued_premium",  # a month, on the pay of whoever `continues`
@@ -197,7 +200,7 @@ _HOUSEHOLD_YEARLY = (
     "property_tax",
     "loan_payments",
     "taxed_interest",
-    "sheltered_tax",
+    "sheltered_tax",  # and that on foreign shares' gains
     "recognised_income",
     "basic_pension",
     "livelihood",  # part of one's own `other_income`, as is the next

@@ -227,6 +227,9 @@ def pay_tax(now: Record, year: Record, me: Record, other: Record, mine: Record, 
         me.income_tax = tax.comprehensive_tax(low, other_base + tax.net_pension(low, public), excess)
     else:
         me.income_tax = tax.on_the_scale(low, other_base + tax.net_pension(low, public))
+    if year.foreign_gains:
+        gains = max(financial * year.foreign_gains - year.gains_allowance_fixed, 0)
+        now.sheltered_tax += gains * year.gains_rate * now.deflator
     if mine.taxed_pay:
         me.income_tax -= tax.on_the_scale(law, pay_base)
     due = me.income_tax + (financial - excess) * law.financial_rate

@@ -10,12 +10,12 @@ from gotgan.law import InForce, home_pension, savings, tax
 from gotgan.law.property import whole_years
 from gotgan.retirement.changes import Stress
 from gotgan.retirement.engine import markets
-from gotgan.retirement.engine.layout import APART_TIERS, STATE, TERMS, UNLIMITED, Terms, copied, zeros
+from gotgan.retirement.engine.layout import STATE, TERMS, UNLIMITED, Terms, copied, zeros
 from gotgan.retirement.inputs import situation as defaults
 from gotgan.retirement.inputs.facts import UNRECKONED, usual_mix
 from gotgan.retirement.inputs.people import Person
 from gotgan.retirement.inputs.situation import Situation
-from gotgan.retirement.timeline import accounts, estates, means, pensions, welfare, work
+from gotgan.retirement.timeline import accounts, estates, means, pensions, stocks, welfare, work
 
 BORROWING_RATE = 0.065
 HOME_LOAN_PREMIUM = 0.02  # 주택연금's interest, over inflation
@@ -49,7 +49,7 @@ def lay_out(situation: Situation, years: int) -> Laid:
     _savings(situation, terms, prices)
     _home_pension_interest(situation, terms, prices)
     if facts.household.plan.law:
-        _dividends(situation, terms)
+        stocks.lay_out(situation, terms)
         welfare.lay_out(situation, terms, prices)
         charge_for_property(situation, terms, prices)
     terms["survivor_share"] = situation.survivor_share
@@ -227,20 +227,6 @@ def _savings(situation: Situation, terms: Terms, prices: np.ndarray) -> None:
         terms["term_gain"], terms["term_yield"] = (it / np.maximum(held, 1) for it in (gain, interest))
         situation.choices.assume("accounts", "own_rates")
     terms["sheltered_tax_rate"] = sheltered_tax / np.maximum(terms["sheltered"], 1)
-
-
-def _dividends(situation: Situation, terms: Terms) -> None:
-    plan, mix = situation.facts.household.plan, situation.uncertainty.mix
-    if not plan.korean_stock_share:
-        return
-    share = plan.korean_stock_share * mix.stocks * markets.TAXED_YIELDS.stocks / mix.of(markets.TAXED_YIELDS)
-    law, years = situation.trace.law("income_tax"), situation.calendar.law_years[: len(terms)]
-    terms["korean_dividends"], terms["gross_up"] = share, [law.in_year(it)["tax.gross_up"] for it in years]
-    if plan.high_dividend_share:
-        is_open = np.array([law.in_year(it)["tax.high_dividend_election"] for it in years])
-        terms["high_dividends"], scale = share * plan.high_dividend_share * is_open, law["tax.high_dividend_scale"]
-        for tier in range(APART_TIERS):
-            terms[f"apart_from_{tier}"], terms[f"apart_rate_{tier}"] = scale[min(tier, len(scale) - 1)]
 
 
 def _isa_taxes(law: InForce, gains: tuple[float, ...]) -> np.ndarray:
