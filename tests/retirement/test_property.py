@@ -59,7 +59,10 @@ def test_a_field_with_no_word_on_who_farmed_it_is_a_range_and_a_question():
     assert (result.outlook, list(asked(result))) == (Outlook.PROVISIONAL, ["properties[1].years_farmed"])
     assert (question["least"], *taxes(result), question["most"]) == pytest.approx((0, ordinary, idle), abs=20)
 
-    farmed, let = lived([HOME, FIELD | {"years_farmed": 26}], sell("밭")), lived([FIELD], sell("밭", years_farmed=0))
+    farmed, let = (
+        lived([HOME, FIELD | {"years_farmed": 26, "share_of_gain_since_zoned": 0}], sell("밭")),
+        lived([FIELD], sell("밭", years_farmed=0)),
+    )
     assert (taxes(farmed), asked(farmed), farmed.provisional) == ([0], {}, None)
     assert taxes(let) == pytest.approx([idle], abs=20)
 

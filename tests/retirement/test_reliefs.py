@@ -142,7 +142,9 @@ def test_a_completed_right_bears_the_rate_for_the_homes_held_when_it_was_got():
     done, right = buy(400, completes="분양권", age=72, regulated=True), RIGHT | {"regulated": True}
     later = FLAT | {"bought_on": "2025-01-01"}
     assert taxes(lived([right, later], done)) == [5.5 * M]
-    assert asked(lived([right, later], done))["homes_when_signed"]["tax"] == 42 * M
+    assert "homes_when_signed" not in asked(lived([right, later], done))
+    assert asked(lived([right, FLAT], done))["homes_when_signed"]["tax"] == 62 * M
+    assert taxes(lived([right | {"homes_when_signed": 2}], done)) == [62 * M]
     assert taxes(lived([right, FLAT], done)) == [42 * M]
     assert taxes(lived([right | {"regulated_when_bought": False}, FLAT], done)) == [5.5 * M]
     sold_first = {"kind": "sell", "property": "집"}
@@ -156,6 +158,15 @@ def test_the_plan_and_the_calculator_bound_a_field_alike():
     question = asked(result)["years_farmed"]
     assert (result.outlook, reply.total_won) == (Outlook.PROVISIONAL, None)
     assert (question["least"], question["most"]) == pytest.approx((reply.if_farmed_won, reply.at_most_won), abs=20)
+
+
+def test_a_farmed_field_loses_its_relief_on_the_gain_since_it_was_zoned():
+    farmed, sale = FIELD | {"bought_on": "2003-01-01", "years_farmed": 20}, {"kind": "sell", "property": "밭"}
+    base = (100 * M - 2_970_000) * 0.7 - 2.5 * M
+    whole = (base * 0.24 - 5.76 * M) * 1.1
+    assert asked(lived([farmed], sale))["share_of_gain_since_zoned"]["tax"] == pytest.approx(whole, abs=20)
+    left = whole * (1 - (base + 2.5 * M) * 0.6 / base)
+    assert taxes(lived([farmed | {"share_of_gain_since_zoned": 0.4}], sale)) == [pytest.approx(left, abs=30)]
 
 
 def test_an_expropriation_has_no_broker_and_its_relief():

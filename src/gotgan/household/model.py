@@ -214,6 +214,9 @@ class Property(Holding):
         None,
         description="By an owner living nearby. An heir who farms it too, or sells in three years, adds a parent's",
     )
+    share_of_gain_since_zoned: Share | None = Field(
+        None, description="Of a field zoned for building; 1 in a city's 동 three years after, and 0 if it is not"
+    )
     idle: Flag | None = Field(None, description="비사업용 토지")
     second_home_relief: Flag | None = Field(
         None, description="A 농어촌 or 고향 주택, or one outside the capital area for work, study or care"

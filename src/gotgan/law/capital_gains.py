@@ -38,6 +38,7 @@ class Sale(NamedTuple):
     regulated_when_sold: bool = False
     idle_land: bool = False  # 비사업용 토지
     years_farmed: float = 0  # by an owner living nearby
+    zoned_share: float = 0  # of a field's gain, made since it was zoned for building, which earns no relief
     way: Way = "purchase"
     giver: Giver | None = None
     official: float | None = None
@@ -60,6 +61,7 @@ class Gain(NamedTuple):
     surcharge: float
     flat_rate: float
     relief: Relief | None = None
+    relieved_share: float = 1
 
 
 class GainsTax(NamedTuple):
@@ -142,7 +144,7 @@ def _gains_tax(
         flat_rate = row_from(law["gains.short_holding"], years)[1 if sale.kind == "housing" else 2]
     if sale.idle_land and not _held_before_the_notice(law, sale, "use"):
         surcharge = law["gains.idle_land_surcharge"]
-    gain = Gain(made * (1 - deduction), surcharge, flat_rate, relief)
+    gain = Gain(made * (1 - deduction), surcharge, flat_rate, relief, 1 - sale.zoned_share * (relief == "farm"))
     before, base_before, off_before = _for_the_year(law, earlier, used)
     after, base, off = _for_the_year(law, [*earlier, gain], used)
     local = floor10(after * law["tax.local_share"]) - floor10(before * law["tax.local_share"])
@@ -157,7 +159,7 @@ def _for_the_year(law: InForce, gains: Sequence[Gain], used: Mapping[Relief, flo
     A loss is set against gains at the same rates, and then against the others in proportion (Decree art. 167-2).
     """
     by_rates: dict[tuple[float, float], float] = {}
-    for amount, surcharge, flat_rate, _ in gains:
+    for amount, surcharge, flat_rate, *_ in gains:
         by_rates[surcharge, flat_rate] = by_rates.get((surcharge, flat_rate), 0) + amount
     net, gross = sum(by_rates.values()), sum(max(it, 0) for it in by_rates.values())
     if net <= 0:
@@ -171,7 +173,7 @@ def _for_the_year(law: InForce, gains: Sequence[Gain], used: Mapping[Relief, flo
     due, off = floor10(max(apart, tiered(whole, scale))), 0
     for relief in {it.relief for it in gains if it.relief and it.amount > 0 and whole}:
         # Its share of the tax (art. 90), with the basic deduction going to the other gains first (art. 103(2)).
-        part = sum(max(it.amount, 0) for it in gains if it.relief == relief)
+        part = sum(max(it.amount, 0) * it.relieved_share for it in gains if it.relief == relief)
         part = min(part * net / sum(max(it.amount, 0) for it in gains), whole)
         rate = 1 if relief == "farm" else law["gains.expropriation_relief"]
         in_a_year, in_five = law[f"gains.most_{relief}_relief"]

@@ -79,6 +79,7 @@ class Held(NamedTuple):
     gift_tax_fixed: float | None = None
     married_on: date | None = None  # where it was one spouse's before, and the other had a home too
     years_farmed: int | None = None
+    zoned_share: float | None = None
     idle: bool | None = None
     set_aside: bool | None = None
     depopulating: bool | None = None
@@ -272,6 +273,7 @@ def _held(place: int, row: Property, calendar: Calendar, *, lived_in: bool) -> H
         givers_bought_on=row.givers_bought_on,
         gift_tax_fixed=row.gift_tax_paid,
         years_farmed=row.years_farmed,
+        zoned_share=row.share_of_gain_since_zoned,
         idle=row.idle,
         set_aside=row.second_home_relief,
         depopulating=row.depopulating_area,

@@ -101,7 +101,8 @@ def _about_the_count(life: Ledger, got: Acquisition, others: list[Held], right: 
     if right and right.homes_when_signed is not None:
         others, one_more = [], {}
     elif right:
-        yield Guess("homes_when_signed", f"properties[{right.key}].homes_when_signed", [one_more])
+        sold_since = one_more | {"moving": got.homes == 1}
+        yield Guess("homes_when_signed", f"properties[{right.key}].homes_when_signed", [sold_since])
     if right and right.regulated and right.regulated_when_bought is None:
         yield Guess("signed_regulated", f"properties[{right.key}].regulated_when_bought", [{"regulated": False}])
     if life.household.relatives_homes is None:

@@ -96,6 +96,7 @@ def _sale(life: Ledger, held: Held, others: list[Held], price: float, fee_fixed:
         regulated_when_bought=held.was_regulated,
         regulated_when_sold=bool(held.regulated),
         years_farmed=held.years_farmed or 0,
+        zoned_share=held.zoned_share or 0,
         way=way,
         giver=_giver(held, cost, bought_on) if way == "gift" else None,
         official=held.official * life.prices,
@@ -174,6 +175,8 @@ def _about_land(life: Ledger, held: Held, sale: Sale, told: dict[str, Any]) -> I
             yield Guess("not_a_field", place, [farmed])
     elif told.get("years_farmed") is None and 0 < held.years_farmed < needed <= held.years_farmed + life.now.year:
         yield Guess("farmed_on", f"{life.now.planned.place}.years_farmed", [farmed], ranged=True)
+    if held.zoned_share is None and sale.years_farmed >= needed:
+        yield Guess("not_zoned", _place(life, held, "share_of_gain_since_zoned"), [{"zoned_share": 1}])
     if held.idle is None and not sale.idle_land:
         yield Guess("land_in_use", _place(life, held, "idle"), [{"idle_land": True}])
     elif held.idle is None and sale.way != "purchase":

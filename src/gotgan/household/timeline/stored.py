@@ -29,6 +29,7 @@ def gains_fields(household: Household, place: int, law: InForce) -> dict[str, An
         "givers_bought_on": row.givers_bought_on,
         "gift_tax_paid": row.gift_tax_paid,
         "years_farmed": row.years_farmed,
+        "share_of_gain_since_zoned": row.share_of_gain_since_zoned,
         "idle_land": row.idle,
     }
     if held.kind == "housing":

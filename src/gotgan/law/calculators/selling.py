@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from gotgan.base.validation import Area, Day, Flag, Whole, Won
+from gotgan.base.validation import Area, Day, Flag, Rate, Whole, Won
 from gotgan.law import acquisition, capital_gains
 from gotgan.law.book import InForce
 from gotgan.law.calculators.registry import Amounts, Count, Fields, Homes, Years, calculator, exactly, refuse
@@ -41,6 +41,7 @@ class GainsFields(Fields):
     owners: Owners = 1
     idle_land: Flag | None = None
     years_farmed: Years | None = None
+    share_of_gain_since_zoned: Rate | None = None
     farm_relief_used: Won | None = None
     acquired_by: Way | None = None
     givers_price: Won | None = None
@@ -142,6 +143,7 @@ def _if_cheap(law: InForce, asked: GainsFields) -> object:
     forced_move=True,
     registered_on=_if_registered,
     years_farmed=_if_farmed,
+    share_of_gain_since_zoned=1,
     floor_area_m2=1000,
     new_home_signed_on=_if_signed_earlier,
     redevelopment_area=True,
@@ -222,6 +224,7 @@ def _sale(law: InForce, asked: GainsFields) -> Sale:
         regulated_when_bought=asked.regulated_area_when_bought,
         regulated_when_sold=asked.regulated_area_when_sold,
         years_farmed=asked.years_farmed or 0,
+        zoned_share=exactly(asked.share_of_gain_since_zoned or 0),
         way=way,
         giver=giver if way == "gift" else None,
         official=asked.official_price,

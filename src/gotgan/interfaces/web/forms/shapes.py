@@ -32,7 +32,7 @@ _RARE = {
     "Property": "regulated_when_bought expenses acquired_by givers_price givers_bought_on gift_tax_paid years_farmed "
     "idle second_home_relief rent_capped registered_rental registered_on registered_until deductible_costs "
     "building_value building_floors dwelling counts_in_full depopulating_area redevelopment_area signed_on "
-    "homes_when_signed studio_block district urban_area business_years",
+    "homes_when_signed studio_block district urban_area business_years share_of_gain_since_zoned",
     "Buy": "location floor_area_m2 first_home moving_cost completes apartment newborn depopulating_area local_relief "
     "redevelopment_area farmer officetel",
     "Gift": "debt_counts_as_paid recipients_homes non_resident recipient_farms",
