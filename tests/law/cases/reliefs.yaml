@@ -95,7 +95,7 @@ property-tax:
   - case: A home's fire levy is estimated on a building of 1억
     working: 24,100 + (100M × 44% − 39M) × 0.1%
     given: {official_price: 500_000_000}
-    expect: {fire_levy_won: 29_100, total_won: 649_100}
+    expect: {before_fire_levy_won: 620_000, fire_levy_won: 29_100, total_won: 649_100}
   - case: One of two registered flats of 50 m² has three quarters off, the urban levy too
     working: 270,000 and 252,000, on a base of 180M
     given: {official_price: 300_000_000, registered_rentals: 2, floor_area_m2: 50}

@@ -36,6 +36,7 @@ class PropertyTax(Amounts):
     local_education_tax_won: int
     tax_base_won: int
     fire_levy_won: int | None = None
+    before_fire_levy_won: int | None = None
 
     def wording(self) -> tuple[str, ...]:
         return ("with_fire_levy" if self.fire_levy_won else "result",)
@@ -98,6 +99,7 @@ def _property_tax(law: InForce, asked: PropertyTaxFields) -> PropertyTax:
         local_education_tax_won=due.education_tax,
         tax_base_won=round(due.base),
         fire_levy_won=due.fire_levy or None,
+        before_fire_levy_won=due.total - due.fire_levy if due.fire_levy else None,
     )
 
 
