@@ -44,8 +44,12 @@ def test_what_bills_ask_beyond_the_listed_purchases_repays_the_loan(load):
     assert (seen(imported).spending.won, seen(imported).living_cost.won) == (2_160_000, 1_800_000)
 
 
-def test_without_a_loan_a_larger_bill_is_no_loan_payment(load):
-    assert paid_on_loans(load(account(REPAYING), purchases())) == [0] * 6
+@pytest.mark.parametrize(
+    ("above", "spent"), [(REPAYING, 2_160_000), ({3: 540_000, 4: -540_000, 5: 90_000, 6: 90_000}, 1_800_000)]
+)
+def test_without_a_loan_bills_that_keep_passing_the_purchases_are_spending(load, above, spent):
+    imported = load(account(above), purchases())
+    assert (paid_on_loans(imported), seen(imported).spending.won) == ([0] * 6, spent)
 
 
 def test_a_repayment_that_the_card_lists_counts_once(load):

@@ -2,6 +2,9 @@
 
 import json
 
+from gotgan.base.privacy.storing import mask_party
+from gotgan.importers.rules import data
+from testbed.households import document
 from testbed.statements import as_csv, as_text, bank, typical_export
 
 
@@ -26,3 +29,19 @@ def test_a_holder_is_known_in_the_files_of_another_import(load, rows_of):
     customer = load(bank(("2026-05-02", "국민한보람", -700_000))).report.customer_id
     last = rows_of(load(typical_export(), customer_id=customer))[-1]
     assert (last.description, last.counts_as) == ("국민본인", "transfer")
+
+
+def test_no_word_that_sorts_a_row_is_taken_for_a_name():
+    lists = [*(rule["words"] for rule in data("rules")["rules"]), *data("categories").values()]
+    assert [word for words in lists for word in words if "*" in mask_party(word).text] == []
+
+
+def test_of_two_flats_that_mask_alike_neither_is_sold_for_the_other(load, client):
+    flats = [
+        {"name": f"한빛아파트 {it}", "kind": "real_estate", "market_value": 300_000_000}
+        for it in ("101동 502호", "103동 901호")
+    ]
+    stored = load(as_text(json.dumps(document(properties=flats)), "집.json")).version.household.model_dump(mode="json")
+    sales = [{"events": [{"kind": "sell", "property": it}]} for it in (flats[1]["name"], "한빛아파트 [address] (2)")]
+    replies = [client.post("/api/simulations", json={"household": stored, "changes": it, "paths": 100}) for it in sales]
+    assert [it.status_code for it in replies] == [422, 200]

@@ -118,7 +118,7 @@ class Changes(Input):
         if not self.events:
             return self
         fields = self.model_dump(mode="json")
-        return Changes.model_validate(fields | {"events": mask_fields(fields["events"])})
+        return Changes.model_validate(fields | {"events": mask_fields(fields["events"], distinct=False)})
 
     def plus(self, **values: Any) -> "Changes":
         """For values that code chose. A caller's go through `validation.parse`."""

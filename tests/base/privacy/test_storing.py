@@ -99,7 +99,7 @@ def test_two_names_stay_two_and_what_refers_to_them_follows():
     }
     masked = mask_fields(fields)
     assert masked == fields | {
-        "properties": [{"name": "김*수 집"}, {"name": "김*수 집 (2)", "bought_on": "1999-01-01"}],
+        "properties": [{"name": "김*수 집 (1)"}, {"name": "김*수 집 (2)", "bought_on": "1999-01-01"}],
         "loans": [{"secured_on": "김*수 집 (2)"}],
     }
     assert mask_fields(masked) == masked

@@ -3,6 +3,7 @@
 import hashlib
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -88,9 +89,11 @@ def mask_fields(fields: Any, mask: Callable[[str], str] = mask_label, *, distinc
 
     _walk(fields, note)
     taken = {text for text, result in masked.items() if text == result}
+    alike = Counter(masked.values())
     for text in [text for text in masked if text not in taken] if distinct else ():
-        plain, copy = masked[text], 1
-        while masked[text] in taken:
+        plain, copy = masked[text], 0
+        # None keeps the bare name, or a later request that spells out any of them would find that one.
+        while masked[text] in taken or (not copy and alike[plain] > 1):
             copy += 1
             masked[text] = f"{plain[: LONGEST_NAME - 8]} ({copy})"
         taken.add(masked[text])

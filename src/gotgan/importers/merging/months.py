@@ -77,15 +77,19 @@ def months_of(readings: Sequence[Reading], bills: Bills) -> dict[str, Fields]:
 
 def leave_out_doubtful(months: dict[str, Fields], readings: Sequence[Reading], remarks: Remarks) -> None:
     """A month is not complete if a file shows that more than a trifle of it is missing, and no other file has that."""
-    for reading in (it for it in readings if it.gaps):
-        others = [it for it in readings if it.owner is reading.owner]
-        ledgers = [it.period for it in others if it.kind is Kind.LEDGER and it.period and it is not reading]
-        balances = {entry.balance for it in others for entry in it.entries} - {None}
-        in_doubt: Counter[str] = Counter()
+    doubtful = [it for it in readings if it.gaps]
+    balances = {row.balance for it in readings for row in it.entries} - {None} if doubtful else set()
+    for reading in doubtful:
+        others = (it for it in readings if it.owner is reading.owner and it is not reading)
+        ledgers = [it.period for it in others if it.kind is Kind.LEDGER and it.period]
+        spans: Counter[tuple[str, str]] = Counter()
         for gap in reading.gaps:
             if gap.opening not in balances and not any(it.covers(Period(gap.first, gap.last)) for it in ledgers):
-                names = [name for name in months if gap.first.isoformat()[:7] <= name <= gap.last.isoformat()]
-                in_doubt.update(dict.fromkeys(names, gap.won // (len(names) or 1)))
+                spans[gap.first.isoformat()[:7], gap.last.isoformat()[:7]] += gap.won
+        in_doubt: Counter[str] = Counter()
+        for (first, last), won in spans.items():
+            names = [name for name in months if first <= name <= last]
+            in_doubt.update({name: won // len(names) for name in names})
         if spoilt := sorted(it for it, won in in_doubt.items() if won > _MOST_IN_DOUBT * months[it]["spending"]):
             remarks.warn(_text("doubtful_months", file=reading.file, months=", ".join(spoilt)), reading.file)
         for name in spoilt:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from gotgan.household.ledger import SPENDING, Basis, Purpose
+from gotgan.household.ledger import ANSWERED, SPENDING, Basis, Purpose
 from gotgan.household.model import Role
 from gotgan.importers.readers.cards import is_debit_card
 from gotgan.importers.reading import Entry, Kind, Period, Reading
@@ -26,6 +26,7 @@ class Bill:
     purchases: int | None  # as the card's files list them for the whole month before
     abroad: list[Entry]  # those of them that are in another currency
     repays: int = 0  # of a card loan
+    unlisted: int = 0  # spent with another card of that issuer, whose list is not here
     once: int = 0  # spent on something that will not come again
     holds_a_loan: bool = False  # a payment whose size no file tells
 
@@ -96,7 +97,8 @@ def _cards(reading: Reading) -> Iterator[_Card]:
     spent: defaultdict[str, Counter[Period]] = defaultdict(Counter)
     abroad = [entry for entry in reading.entries if entry.foreign and entry.counts_as in SPENDING]
     for entry in reading.entries:
-        if entry.counts_as in SPENDING:
+        # A card bills a purchase even if it is answered to be a business's cost, or saving.
+        if entry.counts_as in SPENDING or (entry.basis in ANSWERED and entry.purpose in SPENDING):
             spent[entry.account][Period.month_of(entry.day)] -= entry.amount
     shopping = {entry.account for entry in reading.entries if entry.counts_as in (Purpose.LIVING, Purpose.MEDICAL)}
     paying = {entry.account for entry in reading.entries if entry.purpose in (Purpose.CARD_BILL, Purpose.INCOME)}

@@ -62,8 +62,7 @@ class PriceQuestion(Record):
 
 def drop_priced_elsewhere(readings: Sequence[Reading], overlaps: Overlaps) -> None:
     """A bill, a bank's debit or a 가계부 has in won what a list of approvals has only in dollars."""
-    unpriced = {reading: rows for reading in readings if (rows := [it for it in reading.entries if it.foreign])}
-    unpriced = {reading: [it for it in rows if it.priced_by in UNPRICED] for reading, rows in unpriced.items()}
+    unpriced = {it: [row for row in it.entries if row.foreign and row.priced_by in UNPRICED] for it in readings}
     if not any(unpriced.values()):
         return
     in_won: defaultdict[object, list[tuple[Entry, Reading]]] = defaultdict(list)
@@ -71,15 +70,16 @@ def drop_priced_elsewhere(readings: Sequence[Reading], overlaps: Overlaps) -> No
         for entry in (it for it in reading.entries if it.priced_by not in UNPRICED):
             in_won[reading.owner, entry.day].append((entry, reading))
     for reading, rows in unpriced.items():
-        twins: dict[Entry, Entry] = {}
+        matched: set[Entry] = set()  # of both files
         for days in _POSTED_ON:
-            for row in (it for it in rows if it not in twins):
+            for row in (it for it in rows if it not in matched):
                 for twin, source in in_won.get((reading.owner, row.day + timedelta(days)), [])[:_CANDIDATES]:
-                    if _is_in_won(row, reading, twin, source) and twin not in twins.values():
-                        twins[row], twin.foreign = twin, row.foreign
+                    if twin not in matched and _is_in_won(row, reading, twin, source):
+                        matched |= {row, twin}
+                        twin.foreign = row.foreign  # so that it tells a rate
                         overlaps.merged[reading, source] += 1
                         break
-        reading.entries = [it for it in reading.entries if it not in twins]
+        reading.entries = [it for it in reading.entries if it not in matched or it.priced_by not in UNPRICED]
 
 
 def _is_in_won(row: Entry, reading: Reading, twin: Entry, source: Reading) -> bool:
@@ -87,14 +87,14 @@ def _is_in_won(row: Entry, reading: Reading, twin: Entry, source: Reading) -> bo
         return False
     if row.reference and twin.reference:
         return row.reference == twin.reference
-    issuers = {kind_by_name("card_issuers", it.account) for it in (row, twin)} - {None}
-    if source is reading or (source.kind is Kind.CARD and len(issuers) > 1):
+    if source is reading or not (row.priced_by is Price.NO_RATE or _sum([row]).may_be(twin.amount)):
+        return False
+    if source.kind is Kind.CARD and len({kind_by_name("card_issuers", it.account) for it in (row, twin)} - {None}) > 1:
         return False
     debited = (
         source.kind is Kind.BANK and is_debit_card(row.account) and _ABROAD.search(twin.category + twin.description)
     )
-    fits = row.priced_by is Price.NO_RATE or ForeignSum.of(row.foreign, row.amount).may_be(twin.amount)
-    return fits and bool(debited or alike(row.description, twin.description))
+    return bool(debited and row.priced_by is not Price.NO_RATE) or alike(row.description, twin.description)
 
 
 def price_as_answered(rows: Sequence[Entry], rates: Mapping[str, float]) -> None:

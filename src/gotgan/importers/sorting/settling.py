@@ -128,7 +128,7 @@ def _notes(own_transfers: Sequence[Entry], bills: Bills) -> Iterator[Text]:
         "bills_counted": [it.row for it in bills.paid if it.is_spending],
     }
     yield from (_text(f"note.{key}", count=len(rows), total=_won(rows)) for key, rows in groups.items() if rows)
-    for key in ("repays", "once"):
+    for key in ("repays", "unlisted", "once"):
         if parts := [part for it in bills.paid if (part := getattr(it, key))]:
             yield _text(f"note.bills_{key}", count=len(parts), total=display(sum(parts), Unit.WON_EXACT))
 

@@ -1,4 +1,4 @@
-"""A bank shows a card's bill as one sum, which may hold a loan's payment or a purchase that will not come again."""
+"""A bank shows a card's bill as one sum, which may hold a loan's payment, another card's purchases or a one-off."""
 
 import re
 from collections import Counter, defaultdict
@@ -20,6 +20,7 @@ _OF_A_CARD = re.compile("카드|현금서비스|리볼빙")
 _CASH_ADVANCE = re.compile("현금서비스|단기")
 _SOONEST_DUE = timedelta(13)  # a bill is drawn up about two weeks before it is paid
 _ADVANCE_DUE, _LONGEST_LOAN = timedelta(62), timedelta(5 * 365)
+_CYCLES_DIFFER_BY = 0.15  # of some months' bills, from the same calendar months' purchases
 _WITH_INTEREST = 1.2  # a year at the legal ceiling
 
 
@@ -48,8 +49,11 @@ def look_within(paid: Sequence[Bill], readings: Sequence[Reading]) -> None:
         _beyond_purchases([it for it in theirs if it.purchases is not None], owed)
         _of_unknown_size([it for it in theirs if it.is_spending], owed, readings)
     _one_offs([it for it in paid if it.is_spending], readings)
+    if not any(it.kind is Kind.LEDGER for it in readings):  # which has all of a person's cards
+        _unlisted([it for it in paid if it.purchases is not None])
     for bill in paid:
-        parts = ((Purpose.DEBT_SERVICE, -bill.repays), (Purpose.LIVING, -bill.unexplained if bill.once else 0))
+        living = bill.unexplained if bill.once else bill.unlisted
+        parts = ((Purpose.DEBT_SERVICE, -bill.repays), (Purpose.LIVING, -living))
         bill.row.parts = tuple(part for part in parts if part[1])
 
 
@@ -103,17 +107,32 @@ def _repaid_in_one(debt: _Debt, candidates: Sequence[Bill]) -> bool:
     return bool(due)
 
 
-def _beyond_purchases(some: Sequence[Bill], debts: Sequence[_Debt]) -> None:
-    """Over all the months, since a card's cycle is not the calendar's."""
+def _excess(some: Sequence[Bill]) -> dict[Bill, int]:
+    """What each asks beyond the listed purchases. Only their sum tells, since a card's cycle is not the calendar's."""
     billed: Counter[Period] = Counter()
     for bill in some:
         billed[bill.paid_in] += bill.unexplained
     # A month's bill may be paid in parts, and the purchases are the whole month's.
-    excess = {it: it.unexplained - (it.purchases or 0) * it.unexplained // (billed[it.paid_in] or 1) for it in some}
+    return {it: it.unexplained - (it.purchases or 0) * it.unexplained // (billed[it.paid_in] or 1) for it in some}
+
+
+def _beyond_purchases(some: Sequence[Bill], debts: Sequence[_Debt]) -> None:
+    excess = _excess(some)
     total = sum(excess.values())
     if all(it.row for it in debts):
         total = min(total, round(_WITH_INTEREST * _borrowed(debts)))
-    _spread(total, {bill: it for bill, it in excess.items() if it > 0})
+    for bill, share in _spread(total, excess):
+        bill.repays += share
+
+
+def _unlisted(listed: Sequence[Bill]) -> None:
+    """Bills that keep passing the listed purchases also pay for a family's card, or an earlier instalment."""
+    for issuer in {it.issuer for it in listed}:
+        excess = _excess([it for it in listed if it.issuer == issuer])
+        months = {it.paid_in for it, won in excess.items() if won > 0}
+        if len(months) >= HABIT and sum(excess.values()) > _CYCLES_DIFFER_BY * sum(it.unexplained for it in excess):
+            for bill, share in _spread(sum(excess.values()), excess):
+                bill.unlisted = share
 
 
 def _of_unknown_size(some: Sequence[Bill], debts: Sequence[_Debt], readings: Sequence[Reading]) -> None:
@@ -124,7 +143,8 @@ def _of_unknown_size(some: Sequence[Bill], debts: Sequence[_Debt], readings: Seq
     if later and not any(loan.get("kind") == "card" for it in later for loan in it.facts["loans"]):
         gone_by = min(map(date_of, later))
         repaying = {it: it.unexplained for it in some if it.row.day <= gone_by}
-        _spread(min(_borrowed(debts), sum(repaying.values())), repaying)
+        for bill, share in _spread(min(_borrowed(debts), sum(repaying.values())), repaying):
+            bill.repays += share
     else:
         for bill in some:
             bill.holds_a_loan = True
@@ -135,12 +155,13 @@ def _borrowed(debts: Sequence[_Debt]) -> int:
     return sum(amount for _, amount in {(it.row.day, abs(it.row.amount)) for it in debts if it.row})
 
 
-def _spread(total: int, weights: dict[Bill, int]) -> None:
-    whole = sum(weights.values())
+def _spread(total: int, weights: dict[Bill, int]) -> Iterator[tuple[Bill, int]]:
+    whole = sum(it for it in weights.values() if it > 0)
     for bill, weight in weights.items():
         if total > 0 and weight > 0:
             share = total * weight // whole
-            bill.repays, total, whole = bill.repays + share, total - share, whole - weight
+            total, whole = total - share, whole - weight
+            yield bill, share
 
 
 def _one_offs(counted: Sequence[Bill], readings: Sequence[Reading]) -> None:
