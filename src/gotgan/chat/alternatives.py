@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from gotgan.base.figures import Figure, Phrasebook, Sentence, Source, Unit
-from gotgan.chat.comparing import dearest_first
+from gotgan.chat.comparing import dearest_first, shared_by
 from gotgan.chat.context import Context
+from gotgan.chat.restating import restated
 from gotgan.chat.understanding.model import Act, Ask
 from gotgan.chat.wording import lines, listed, quoted
 from gotgan.retirement.changes import Changes
@@ -28,11 +29,12 @@ def weigh(
     if not ranked:
         dearest = _dearest(context) if choice is Act.WEIGH_DEBTS else None
         return lines(dearest, _say(f"{choice}.none"), listed(barred)), None
-    level = context.baseline.study.confidence
+    level, shared = context.baseline.study.confidence, shared_by(ask.options)
     sentence = lines(
         (_dearest(context) if choice is Act.WEIGH_DEBTS else None) or _conclusion(ranked),
         _say("heading", confidence=Figure.of("confidence", level, Unit.RATE, Source.assumed("plan.confidence"))),
         listed([*(_way(it, choice) for it in ranked), *barred]),
+        _say("compare.shared", conditions=restated(shared, context.baseline.household)) if shared.stated() else None,
         _say("weigh_severance.tax", tax=lump_sum_tax) if lump_sum_tax else None,
         *_loans_against_returns([it.changes for it in ranked], context),
         _say(f"{choice}.note"),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gotgan.base.figures import Sentence, Source
-from gotgan.chat import alternatives, corrections, plainly, reasons, what_if
+from gotgan.chat import alternatives, corrections, life_cover, plainly, reasons, what_if
 from gotgan.chat.context import Context
 from gotgan.chat.model import Ask, Reply
 from gotgan.chat.particulars import particulars
@@ -100,7 +100,10 @@ def _advice(ask: Ask, context: Context, worked: Worked) -> tuple[Sentence, Chang
         return lines(strategy.best.statement, *others), changes.then(strategy.best.changes)
     if found := worked.dated:
         return found.statement, found.changes if found.value else None
-    sentence, best = alternatives.weigh(ask, context, worked.ways, worked.lump_sum_tax)
+    if ask.act is Act.WEIGH_COVER:
+        sentence, best = life_cover.weigh(worked.bereavements, context), None
+    else:
+        sentence, best = alternatives.weigh(ask, context, worked.ways, worked.lump_sum_tax)
     return plainly.first_line(sentence) if ask.plain else sentence, best
 
 

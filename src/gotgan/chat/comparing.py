@@ -1,9 +1,9 @@
 """Runs every way of making one choice, on the same draws. `alternatives` words the comparison."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import get_args
 
-from gotgan.base.figures import Figure, Source
+from gotgan.base.figures import Figure, Sentence, Source
 from gotgan.chat.context import Context
 from gotgan.chat.restating import restated
 from gotgan.chat.understanding.model import Act, Ask
@@ -21,12 +21,28 @@ def compared(ask: Ask, context: Context) -> Comparison:
     return _options(ask.options, context) if ask.act is Act.COMPARE else _CHOICES[ask.act](context)
 
 
-def _options(options: Iterable[Changes], context: Context) -> Comparison:
-    """Each is a whole scenario."""
-    household = context.baseline.household
-    ways = (
-        Scenario(key=f"option.{place}", title=restated(it, household), changes=it) for place, it in enumerate(options)
-    )
+def shared_by(options: Sequence[Changes]) -> Changes:
+    return _part(options[0], lambda it: all(it in _conditions(other) for other in options)) if options else NO_CHANGES
+
+
+def _conditions(changes: Changes) -> list[object]:
+    return [*changes.what_ifs().items(), *changes.events, *changes.without]
+
+
+def _part(changes: Changes, is_kept: Callable[[object], bool]) -> Changes:
+    events, without = tuple(filter(is_kept, changes.events)), tuple(filter(is_kept, changes.without))
+    return NO_CHANGES.plus(**dict(filter(is_kept, changes.what_ifs().items())), events=events, without=without)
+
+
+def _options(options: Sequence[Changes], context: Context) -> Comparison:
+    """Each is a whole scenario, and is called by what sets it apart."""
+    shared = _conditions(shared_by(options))
+
+    def title(option: Changes) -> Sentence:
+        own = _part(option, lambda it: it not in shared)
+        return restated(own, context.baseline.household) if own.stated() or not shared else say("conditions.no_more")
+
+    ways = (Scenario(key=f"option.{place}", title=title(it), changes=it) for place, it in enumerate(options))
     return context.baseline.study.compare(ways)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from gotgan.base.figures import Figure, Sentence, Source, Unit
 from gotgan.chat.context import Context
 from gotgan.chat.understanding.model import Why
-from gotgan.chat.wording import lines, listed, prose, quoted, say
+from gotgan.chat.wording import lines, listed, prose, quoted, say, simulated_age, simulated_monthly
 from gotgan.household.model import Household
 from gotgan.retirement.changes import label
 from gotgan.retirement.narration.wording import about
@@ -33,14 +33,17 @@ _MEASURES = {
 _MAIN_TERMS = ("retirement_age", "monthly_expense", "monthly_saving", "return_rate", "inflation_rate", "plan_to_age")
 _NAMED_SECTIONS = ("accounts", "properties", "loans", "insurance")
 _A_SECOND_PENSION = 1.05  # a rise of more than this is not rounding
-_SIMULATED = Source.computed("simulation")
 _MOST_FINDINGS, _MOST_LISTED, _MOST_ROWS, _MOST_ARTICLES = 2, 5, 3, 3
 
 
 def explain(why: Why, context: Context) -> Sentence:
     simulation, subject = context.simulation, why.subject
     if why.age is not None and why.age not in (row.age for row in simulation.years):
-        return say("why.no_such_year", first=_age(simulation.years[0].age), last=_age(simulation.years[-1].age))
+        return say(
+            "why.no_such_year",
+            first=simulated_age(simulation.years[0].age),
+            last=simulated_age(simulation.years[-1].age),
+        )
     if subject in _YEAR_LINES:
         return _line_of_a_year(subject, why.age, context)
     if subject == "score":
@@ -53,7 +56,8 @@ def explain(why: Why, context: Context) -> Sentence:
         return _peers(context)
     if subject in _RULES or subject in list(Area):
         paid_off = _paid_off(simulation) if subject == "debt" else None
-        return lines(_measures(subject, context), paid_off, _findings(subject, context))
+        scope = say("why.cover_checked") if subject == Area.INSURANCE else None
+        return lines(_measures(subject, context), paid_off, _findings(subject, context), scope)
     if subject == "success_probability" and why.age is None:
         return lines(_odds(simulation), _flows(_typical_year(simulation), context))
     if why.age is not None:
@@ -89,7 +93,7 @@ def _wealth(age: int | None, context: Context) -> Sentence:
     return lines(
         say("why.start", wealth=on_retiring) if on_retiring and age is None else None,
         simulation.verdict if runs_out is not None and runs_out <= row.age else None,
-        say("why.wealth", age=_age(row.age), **shown),
+        say("why.wealth", age=simulated_age(row.age), **shown),
     )
 
 
@@ -119,7 +123,7 @@ def _flows(age: int, context: Context) -> Sentence:
     difference = Figure.of("yearly_balance", abs(balance), Unit.WON_PER_YEAR, source)
     ending = "spare" if balance >= 0 else "unmet" if "shortfall" in year else "drawn"
     return prose(
-        say("why.flows", age=_age(age), income=income, spending=costs[0], tax=costs[1], premium=costs[2]),
+        say("why.flows", age=simulated_age(age), income=income, spending=costs[0], tax=costs[1], premium=costs[2]),
         say(f"why.flows_{ending}", difference=difference),
         say("why.year_end", wealth=year["wealth"].figure),
     )
@@ -134,13 +138,13 @@ def _line_of_a_year(subject: str, age: int | None, context: Context) -> Sentence
         earliest = law["basic_pension.start_age"] if subject == "basic_pension" else 0
         age = min(max(_year_of_interest(subject, simulation), earliest), simulation.years[-1].age)
     paid_from = next((row.age for row in simulation.years if row.age >= age and getattr(row, subject)), age)
-    later = say("why.paid_later", age=_age(paid_from)) if paid_from > age else None
+    later = say("why.paid_later", age=simulated_age(paid_from)) if paid_from > age else None
     year = context.baseline.study.explain_year(age, context.changes)
-    found = [it for it in _walk(year.lines) if it.figure.name == _YEAR_LINES[subject]]
+    found = [it for it in walk(year.lines) if it.figure.name == _YEAR_LINES[subject]]
     if not found:
-        return prose(say("why.nothing_that_year", age=_age(age)), later)
+        return prose(say("why.nothing_that_year", age=simulated_age(age)), later)
     opened = (lines(_headline(age, it), listed(map(_part, it.parts))) for it in found)
-    methods = dict.fromkeys(it.figure.source.note for it in _walk(found) if it.figure.source.note)
+    methods = dict.fromkeys(it.figure.source.note for it in walk(found) if it.figure.source.note)
     how = (say("why.method", method=method) for method in list(methods)[:1])
     threshold = law.figure(f"basic_pension.{'single' if year.spouse_age is None else 'couple'}_threshold")
     means_test = say("why.means_test", threshold=threshold) if subject == "basic_pension" else None
@@ -152,22 +156,22 @@ def _around(subject: str, age: int, simulation: Simulation) -> Sentence | None:
     """What one year alone would hide: retired years with no premium before it, or a second pension after it."""
     retired = [row for row in simulation.years if not row.earnings]
     if subject == "health_premium" and retired and retired[0].age < age and not retired[0].health_premium:
-        return say("why.free_before", age=_age(age))
+        return say("why.free_before", age=simulated_age(age))
     now = next(getattr(row, subject) for row in simulation.years if row.age == age)
     if subject != "national_pension" and not (subject == "basic_pension" and now):
         return None
     most = max(simulation.years, key=lambda row: about(getattr(row, subject) / 12))
     if most.age > age and getattr(most, subject) > now * _A_SECOND_PENSION:
-        monthly = Figure.of("monthly_pension", about(getattr(most, subject) / 12), Unit.WON_PER_MONTH, _SIMULATED)
-        return say("why.more_later", age=_age(most.age), monthly=monthly)
+        monthly = simulated_monthly("monthly_pension", getattr(most, subject))
+        return say("why.more_later", age=simulated_age(most.age), monthly=monthly)
     return None
 
 
 def _headline(age: int, line: Line) -> Sentence:
     monthly = Figure.of("monthly", about(int(line.figure.value) / 12), Unit.WON_PER_MONTH, line.figure.source)
     if not line.figure.value:
-        return say("why.line_none", age=_age(age), label=line.label, value=line.figure)
-    return say("why.line", age=_age(age), label=line.label, value=line.figure, monthly=monthly)
+        return say("why.line_none", age=simulated_age(age), label=line.label, value=line.figure)
+    return say("why.line", age=simulated_age(age), label=line.label, value=line.figure, monthly=monthly)
 
 
 def _part(line: Line) -> Sentence:
@@ -177,7 +181,7 @@ def _part(line: Line) -> Sentence:
 
 def _articles(found: list[Line], context: Context) -> Sentence | None:
     parameters = context.baseline.law.parameters
-    sources = (source for line in _walk(found) for source in line.figure.source.inputs)
+    sources = (source for line in walk(found) for source in line.figure.source.inputs)
     articles = {parameters[it.ref].source: it for it in sources if it.ref in parameters}
     named = [quoted("article", article, source) for article, source in articles.items()][:_MOST_ARTICLES]
     return say("basis.law", articles=Sentence.join(", ", (say("plain", it=it) for it in named))) if named else None
@@ -228,7 +232,9 @@ def _findings(subject: str, context: Context) -> Sentence:
 
 def _paid_off(simulation: Simulation) -> Sentence | None:
     paying = [row.age for row in simulation.years if row.loan_payments]
-    return say("why.paid_off", age=_age(paying[-1])) if paying and paying[-1] < simulation.years[-1].age else None
+    return (
+        say("why.paid_off", age=simulated_age(paying[-1])) if paying and paying[-1] < simulation.years[-1].age else None
+    )
 
 
 def _not_losing_the_status(context: Context) -> Sentence:
@@ -277,11 +283,7 @@ def _year(age: int, context: Context) -> dict[str, Line]:
     return {it.figure.name: it for it in context.baseline.study.explain_year(age, context.changes).lines}
 
 
-def _walk(found: Iterable[Line]) -> Iterator[Line]:
+def walk(found: Iterable[Line]) -> Iterator[Line]:
     for line in found:
         yield line
-        yield from _walk(line.parts)
-
-
-def _age(age: int) -> Figure:
-    return Figure.of("age", age, Unit.AGE, _SIMULATED)
+        yield from walk(line.parts)

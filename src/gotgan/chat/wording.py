@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from gotgan.base.figures import Figure, Phrasebook, Sentence, Source, Unit
 from gotgan.base.messages import Text
+from gotgan.retirement.narration.wording import about
 
 say = Phrasebook(__file__)
 
@@ -29,3 +30,11 @@ def head(sentence: Sentence) -> Sentence:
     """Its first line."""
     text = Text(sentence.text.ko.partition("\n")[0], sentence.text.en.partition("\n")[0])
     return Sentence(text=text, figures=tuple(it for it in sentence.figures if it.text.ko in text.ko))
+
+
+def simulated_age(age: int) -> Figure:
+    return Figure.of("age", age, Unit.AGE, Source.computed("simulation"))
+
+
+def simulated_monthly(name: str, yearly: int) -> Figure:
+    return Figure.of(name, about(yearly / 12), Unit.WON_PER_MONTH, Source.computed("simulation"))

@@ -1,5 +1,6 @@
 """Every run of the engine that a turn needs. `answers` words the reply afterwards, and runs nothing."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -7,9 +8,19 @@ from gotgan.base.figures import Figure
 from gotgan.chat import comparing
 from gotgan.chat.context import Context
 from gotgan.chat.understanding.model import SOUGHT, Act, Ask, Why
+from gotgan.household.events.kinds.sum import Sum
+from gotgan.household.model import Role
+from gotgan.retirement.changes import Changes
 from gotgan.retirement.results import Answer, Comparison, EventAnswer, Outcome, Simulation, Strategy, Unknown
 
 _HARDLY = 0.02
+_FIRST_GUESS = 100_000_000  # at the cover that is needed
+
+
+class Bereavement(NamedTuple):
+    of: Role
+    after: Context
+    lacking: EventAnswer | None  # the least sum on top of any cover, if one is needed
 
 
 class Worked(NamedTuple):
@@ -23,6 +34,7 @@ class Worked(NamedTuple):
     dated: EventAnswer | None = None
     ways: Comparison = Comparison(outcomes=())
     lump_sum_tax: Figure | None = None
+    bereavements: tuple[Bereavement, ...] = ()
     affordable: tuple[int, int] | None = None  # in the plan and in the scenario, where the odds hide the difference
 
 
@@ -43,6 +55,8 @@ def work_out(ask: Ask, context: Context) -> Worked:
             return worked._replace(outcomes=study.levers(changes))
         case Act.SHOW_STRATEGY:
             return worked._replace(strategy=study.strategy(changes, ask.confidence))
+        case Act.WEIGH_COVER:
+            return worked._replace(bereavements=tuple(_bereavements(context)))
         case Act.FIND_DATE:
             unknown = Unknown(event=SOUGHT, field="age", seek="best")
             return worked._replace(dated=study.solve_event(unknown, changes.then(ask.options[0])))
@@ -67,6 +81,18 @@ def _affordable(ask: Ask, context: Context, plan: Simulation) -> tuple[int, int]
         return None
     before, after = context.baseline.score, context.baseline.study.scores([context.changes])[0]
     return (before.monthly_spending, after.monthly_spending) if before and after else None
+
+
+def _bereavements(context: Context) -> Iterator[Bereavement]:
+    study = context.baseline.study
+    if study.spouse_age is None:
+        return
+    for role, own, theirs in ((Role.SELF, study.age, None), (Role.SPOUSE, None, study.spouse_age)):
+        after, lacking = replace(context, changes=context.changes.plus(death_age=own, spouse_death_age=theirs)), None
+        if after.simulation.success_probability < study.confidence:
+            insured = after.changes.then(Changes(events=(Sum(id=SOUGHT, amount=_FIRST_GUESS),)))
+            lacking = study.solve_event(Unknown(event=SOUGHT, field="amount", seek="least"), insured)
+        yield Bereavement(role, after, lacking)
 
 
 def _to_explain(ask: Ask, context: Context, worked: Worked) -> Worked:

@@ -20,7 +20,7 @@ MOST_ROWS = 12
 _DETAILS = {
     "accounts": ("balance", "rate", "maturity"),
     "loans": ("balance", "rate", "monthly_payment", "maturity"),
-    "insurance": ("monthly_premium", "surrender_value", "premium_until"),
+    "insurance": ("monthly_premium", "surrender_value", "premium_until", "death_benefit", "cover_until"),
     "properties": (
         "market_value",
         "official_value",
@@ -40,7 +40,7 @@ _ON_REQUEST = {
     "insurance": (),
     "properties": ("gain", "share", "years_lived_in"),
 }
-_DATES = ("maturity", "bought_on", "premium_until")
+_DATES = ("maturity", "bought_on", "premium_until", "cover_until")
 _UNITS = {"rate": Unit.RATE, "years_lived_in": Unit.YEARS, **dict.fromkeys(_DATES, Unit.DATE)}
 
 

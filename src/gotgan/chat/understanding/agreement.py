@@ -75,7 +75,7 @@ def _is_only_a_request(heard: Hearing, found: Understanding) -> bool:
     )
     name = found.ask.question or (found.ask.why and found.ask.why.subject) or found.act
     match = table and name in lexicon().tables[table] and lexicon().find(table, name, message.text)
-    said = (it.span for it in message.tokens if it.is_content or it.quantity or it.has("unknown"))
+    said = (it.span for it in message.tokens if it.is_content or it.is_numeral or it.has("unknown"))
     return bool(match and all(it.overlaps(Span(*match.span())) for it in said))
 
 

@@ -6,6 +6,7 @@ from gotgan.chat.understanding.likeness import LIKELY, POSSIBLE, SURE, UNLIKELY
 from gotgan.chat.understanding.model import Act, Reason, SmallTalk, Understanding
 
 _MOST_WORDS_OF_SMALL_TALK = 8
+_NODS = (SmallTalk.ACKNOWLEDGEMENT, SmallTalk.GREETING)
 _IDLE_VERBS = ("receive", "spend", "work", "live", "move", "pay_out")
 
 
@@ -18,7 +19,7 @@ def despair(heard: Hearing) -> Understanding | None:
 def worry(heard: Hearing, otherwise: Understanding) -> Understanding | None:
     """A worry that asks nothing is met with more than a nod or a refusal."""
     message = heard.message
-    is_unmet = otherwise.act in (Act.DECLINE, Act.CANNOT) or otherwise.small_talk is SmallTalk.ACKNOWLEDGEMENT
+    is_unmet = otherwise.act in (Act.DECLINE, Act.CANNOT) or otherwise.small_talk in _NODS
     is_unmet |= (
         otherwise.doubt is not None and otherwise.doubt.reason is Reason.UNCLEAR and not message.sign("question")
     )

@@ -10,7 +10,7 @@ from propcache import cached_property
 
 from gotgan.base.errors import Problem
 from gotgan.chat.understanding.frames import Who
-from gotgan.household.model import Household, Member, Property, Role
+from gotgan.household.model import Household, Member, Policy, Property, Role
 from gotgan.language.romanisation import romanised
 from gotgan.retirement.changes import Changes
 
@@ -99,7 +99,17 @@ class Baseline:
 
         kinds = {key.split()[1] for it in words for key in lexicon().matching("kinds", it) if key.startswith(section)}
         rows = enumerate(getattr(self.household, section) or ())
-        return [place for place, it in rows if kinds & {getattr(it, "kind", None), getattr(it, "type", None)}]
+        return [place for place, it in rows if kinds & kinds_of(it)]
+
+
+def kinds_of(row: Any) -> set[str | None]:
+    """A policy's are what it covers or, where that is not on file, what its name says."""
+    from gotgan.chat.understanding.lexicon import lexicon
+
+    if not isinstance(row, Policy):
+        return {getattr(row, "kind", None), getattr(row, "type", None)}
+    keys = (key for it in row.covers or (row.name,) for key in lexicon().matching("kinds", it.lower()))
+    return {*(it.split()[1] for it in keys if it.startswith("insurance")), *["death"] * bool(row.death_benefit)}
 
 
 def letters_named(name: str, words: Iterable[str]) -> int:

@@ -69,6 +69,9 @@ def _best_date(heard: Hearing) -> Understanding | None:
 
 def _known_choice(heard: Hearing) -> Understanding | None:
     weighing = lexicon().first("weighing", heard.message.text)
+    if weighing == Act.WEIGH_COVER:  # the answer is the sum needed, so a sum that is named is no condition
+        ask = Ask(act=Act.WEIGH_COVER)
+        return None if heard.message.asking.subject else heard.reading.result(ask.act, {"last": ask}, ask=ask)
     return _weighed(heard, Act(weighing)) if weighing and not _is_of_the_law(heard) else None
 
 
@@ -80,8 +83,11 @@ def _by_its_ways(heard: Hearing) -> Understanding | None:
     message = heard.message
     is_asked = (message.sign("weighs") or message.sign("two_ways")) and not message.sign("when")
     is_of_loans_alone = message.has("repay") and not message.has("back_payment", *_DEALS) and not heard.has_sums
-    is_of_loans_alone |= len({it.text for it in message.tokens if it.has("loan", "owed")}) > 1 and message.has("repay")
-    return ways.compared(heard.reading) if is_asked and not is_of_loans_alone else None
+    return ways.compared(heard.reading) if is_asked and not (is_of_loans_alone or _is_between_loans(heard)) else None
+
+
+def _is_between_loans(heard: Hearing) -> bool:
+    return len({it.text for it in heard.message.tokens if it.has("loan", "owed")}) > 1 and heard.message.has("repay")
 
 
 def _is_of_the_law(heard: Hearing) -> bool:
@@ -97,6 +103,7 @@ def _pension_age(heard: Hearing) -> Understanding | None:
 def _compared(heard: Hearing) -> Understanding | None:
     is_asked = heard.message.sign("weighs") and not heard.message.asking.has("legal")
     is_asked = is_asked and not (heard.message.sign("when") and not heard.message.numerals)
+    is_asked = is_asked and not (_is_between_loans(heard) and not heard.message.numerals)  # savings may not clear one
     if not is_asked or (heard.message.has("from_sixty") and heard.match.fit is rules.Fit.SURE):
         return None  # 임의계속가입 is as often the health insurance's
     return choices.compared(heard.reading)
@@ -174,7 +181,10 @@ def _from_the_plan(heard: Hearing, question: Understanding | None) -> Understand
     if (not is_open and heard.vote("advice") < LIKELY) or message.asking.subject:
         return None
     is_a_choice = bool(message.sign("two_ways") or message.sign("whether_to")) and not heard.meant
-    if subjects := _subjects(heard):
+    subjects = _subjects(heard)
+    if subjects == ("pension_accounts",) and message.asking.has("cash_in"):
+        return None  # its actions are about paying in
+    if subjects:
         # Its actions weigh two subjects against each other, or one against doing nothing, and no other choice.
         is_weighed = not message.sign("two_ways") or len(subjects) > 1 or bool(message.sign("or_not"))
         is_weighed = is_weighed and not message.has("sell", "buy", "downsize", "lend", "borrow", "refinance")

@@ -31,13 +31,13 @@ def laid_over(sketch: Sketch, drafts: list[Draft], message: Message) -> Sketch:
     only_resizes = bool(drafts) and all(it.is_weak and not any(word.is_content for word in it.tokens) for it in drafts)
     if (message.has("instead") and not only_resizes) or _takes_back_the_last(message, drafts):
         frames = [it for it in frames if it not in sketch.in_focus]
-    standing, touched = list(frames), list[Frame]()
+    standing, touched, given_up = list(frames), list[Frame](), None
     for draft in drafts:
         new = draft.frame
         old = _spoken_of(draft, [it for it in standing if it in frames], sketch, message)
         if is_taken_back(new, old is not None):
             frames = [it for it in frames if it is not old]
-            given = _without(given, new)
+            given, given_up = _without(given, new), old
             continue
         if old:
             new = _revised(old, draft, message)
@@ -49,6 +49,7 @@ def laid_over(sketch: Sketch, drafts: list[Draft], message: Message) -> Sketch:
             if message.has("afresh", "retract") and not message.has("further") and new.topic in _SUMS:
                 frames = [it for it in frames if not (it in sketch.in_focus and it.topic in _SUMS)]
             new = _counted_from(given, new) if message.has("further") else new
+            new = _in_place_of(given_up, new) if given_up else new
             frames.append(new)
         touched.append(new)
     if touched and all(it.topic in DEALS for it in touched):  # the rest of the deal stays in focus
@@ -62,6 +63,15 @@ def laid_over(sketch: Sketch, drafts: list[Draft], message: Message) -> Sketch:
         ] + touched
     touched = [it for it in touched or sketch.in_focus or frames[-1:] if it in frames]
     return Sketch(given=given, frames=tuple(frames), focus=tuple(map(frames.index, touched)))
+
+
+def _in_place_of(old: Frame, new: Frame) -> Frame:
+    """팔지 말고 세 놓으면 is of the same property, at the same time."""
+    if old.topic not in DEALS or new.topic not in DEALS:
+        return new
+    if not new.things and old.topic != "repay" and (new.has("let") or (new.topic == "gift" and not new.money)):
+        new = new.but(things=old.things).cued(*filter(old.has, ("dwelling", "estate", "owned")))
+    return new.setting(start=old.slots["start"]) if "start" in old.slots and "start" not in new.slots else new
 
 
 def _moved_with(frame: Frame, old: Frame, new: Frame) -> Frame:

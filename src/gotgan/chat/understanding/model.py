@@ -12,7 +12,7 @@ from gotgan.chat.understanding.frames import Frame
 from gotgan.retirement.changes import NO_CHANGES, Changes
 from gotgan.retirement.results import Question
 
-SOUGHT = "sought"  # the id of the event whose date is to be found
+SOUGHT = "sought"  # the id of the event whose date or amount is to be found
 SUMS_OF_A_YEAR = ("health_premium", "basic_pension", "national_pension", "tax")
 
 _STEPS_KEPT = 10
@@ -50,6 +50,7 @@ class Act(StrEnum):
     WEIGH_ACCOUNTS = "weigh_accounts"  # which to draw on first
     WEIGH_DEBTS = "weigh_debts"  # which loan to repay, if any
     WEIGH_HOME = "weigh_home"  # a home pension, or a smaller home
+    WEIGH_COVER = "weigh_cover"  # against what a survivor would need
     EXPLAIN_WHY = "explain_why"  # `why`
     LOOK_UP = "look_up"
     STATE_RULE = "state_rule"

@@ -1,7 +1,7 @@
 """Reads a question about how the plan fares: as it is, changed, solved for a value, or in one part."""
 
 from gotgan.chat import rules
-from gotgan.chat.understanding import choices, gist
+from gotgan.chat.understanding import choices
 from gotgan.chat.understanding.drafts import Draft
 from gotgan.chat.understanding.hearing import Hearing
 from gotgan.chat.understanding.lexicon import lexicon
@@ -10,7 +10,9 @@ from gotgan.chat.understanding.model import SUMS_OF_A_YEAR, Act, Ask, Doubt, Rea
 from gotgan.chat.understanding.reading import Reading
 from gotgan.retirement.results import Question
 
-_A_STORYS_NEW_WORDS = 3
+_NO_MATTER_OF_AGE = ("severance", "loan", "home_pension", "back_payment", "voluntary", "return_refund", "premium")
+_SOUGHT = {Question.BEST_PENSION_AGE: "pension", Question.REQUIRED_SAVING: "saving"}
+_NEEDS = ("insurance", "care", "medical", "schooling", "wedding")
 _LINES_OF_A_YEAR = (*SUMS_OF_A_YEAR, "dependant")
 
 
@@ -18,16 +20,7 @@ def read(heard: Hearing) -> Understanding | None:
     fully = (solver, _stresses, _whole, _part_of_the_result)
     readers = (*fully, _partly_read, _expects_a_cost, _as_it_stands, _by_likeness, _unplaced)
     found = next((found for it in readers if (found := it(heard))), None)
-    found = (_read_again(heard) if found and found.doubt and found.doubt.frame else None) or found
-    if found and _is_muddled(found, heard.reading) and heard.vote("scenario") >= LIKELY:
-        return gist.proposal(heard.reading, Ask(question=_question_in(heard))) or found
-    return found
-
-
-def _is_muddled(found: Understanding, reading: Reading) -> bool:
-    """It asks back, or its proposal leaves a number over, in a message with words that code does not know."""
-    is_partial = found.act is Act.PROPOSE and bool(reading.account.unplaced)
-    return (found.act is Act.ASK_BACK or is_partial) and len(reading.message.unknown) >= _A_STORYS_NEW_WORDS
+    return (_read_again(heard) if found and found.doubt and found.doubt.frame else None) or found
 
 
 def _read_again(heard: Hearing) -> Understanding | None:
@@ -90,7 +83,7 @@ def solver(heard: Hearing, *, advises: bool = False) -> Understanding | None:
     name = _question_in(heard)
     if (
         name is None
-        or (name == "best_pension_age" and message.has("severance", "loan", "home_pension"))
+        or (name == "best_pension_age" and message.has(*_NO_MATTER_OF_AGE))
         or any(it.has("legal") and not it.clause.narrates for it in message.tokens)
     ):
         return None
@@ -108,8 +101,8 @@ def solver(heard: Hearing, *, advises: bool = False) -> Understanding | None:
         return None
     if name == "best_pension_age" and message.has("spouse", "both"):
         return heard.reading.outcome(Ask(act=Act.SHOW_STRATEGY))
-    if name == "best_pension_age":  # 일찍 and 늦게 name the ways, and suppose neither
-        account.conditions = [it for it in account.conditions if it.frame.topic != "pension" or it.frame.slots]
+    # With no number, words on what is to be found suppose nothing: 일찍, 늦게, 지금은 못 모으는데.
+    account.conditions = [it for it in account.conditions if it.frame.topic != _SOUGHT.get(name) or it.frame.slots]
     # 얼마까지 줘도 돼요 may as well ask what is free of tax.
     doubted = name == "max_lump_sum" and not heard.asks_of_the_plan and (heard.vote("rule") >= UNLIKELY)
     return heard.reading.outcome(Ask(question=name, advises=advises), doubted=doubted)
@@ -202,10 +195,15 @@ def _expects_a_cost(heard: Hearing) -> Understanding | None:
     return heard.reading.ask_back(Doubt(Reason.UNREAD))
 
 
+def _is_of_one_need(heard: Hearing) -> bool:
+    """The plan as it stands does not say whether there is enough for care, or enough insurance."""
+    return not heard.reading.account.conditions and heard.message.asking.has(*_NEEDS)
+
+
 def _as_it_stands(heard: Hearing) -> Understanding | None:
     message, account, last = heard.message, heard.reading.account, heard.message.clauses[-1]
     is_anothers = last.subject or last.has("parent", "other")
-    if not message.sign("verdict") or message.sign("elsewhere") or is_anothers:
+    if not message.sign("verdict") or message.sign("elsewhere") or is_anothers or _is_of_one_need(heard):
         return None
     if heard.inquires and heard.vote("scenario") < LIKELY:
         return None
@@ -219,7 +217,7 @@ def _by_likeness(heard: Hearing) -> Understanding | None:
     """No pattern fits, but the wording is much like some examples. Short of sure, that is put to the user."""
     message, reading, account = heard.message, heard.reading, heard.reading.account
     table, key, chance = reading.likeness
-    if chance < LIKELY or table == "supposes" or account.unplaced or message.has("legal"):
+    if chance < LIKELY or table == "supposes" or account.unplaced or message.has("legal") or _is_of_one_need(heard):
         return None
     if table == "explains":
         return heard.explain(Why(subject=key, age=heard.age)) if chance >= SURE else None

@@ -118,6 +118,8 @@ def _cut_before(token: Token, current: list[Token], rest: list[Token]) -> int | 
     topic = Phrase(current).topic
     if token.is_numeral:
         return None if token.marked("withdrawn") else _before_a_second_value(token, current, topic)
+    if current and current[-1].has("borrow") and any(it.has("repay") for it in (token, *rest)):
+        return len(current)  # 3천 대출받아 | 신용대출 갚으면
     is_dated = {is_a_time(it, topic) for it in current if it.quantity} == {True}
     if token.has("retire") and [it.has("job") for it in current if it.is_content] == [True] and is_dated:
         return None  # 농사 내년에 그만두면

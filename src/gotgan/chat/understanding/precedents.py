@@ -17,9 +17,12 @@ CHECKED = Path(__file__).parent / "lexicon" / "precedents.txt"
 
 _IDLE = frozenset(
     {"filler", "asks", "unknown", "implied", "adopt", "afresh", "self", "we", "that", "employer", "pronoun", "further"}
+    | {"retract", "reset", "instead", "now"}  # these work alike whatever the topic
 )
 _TURNS = frozenset({"negated", "both", "keep", "remove", "all", "later", "earlier", "work", "retire", "on_retiring"})
-_TELLING_MARKS = frozenset({"until", "apiece", "compared", "origin", "among", "only", "worth", "minus"})
+_TIMES = ("start", "end", "years", "months")
+_MARKS_OF_A_TIME = frozenset({"until", "apiece", "compared", "among", "only"})
+_MARKS_OF_A_SIZE = frozenset({"apiece", "compared", "origin", "among", "only", "worth", "minus"})
 
 
 def constructions(drafts: Sequence[Draft], focus: Sequence[Frame]) -> set[str]:
@@ -42,7 +45,8 @@ def _of_one(draft: Draft) -> Iterator[str]:
         yield f"{name}={value.measure}{'+' * bool(value.step)}"
         yield from (f"{name}={value.measure} {it}" for it in tags & _TURNS)
         if token := value.said.token:
-            yield from (f"{name}={value.measure} .{it}" for it in token.marks & _TELLING_MARKS)
+            marks = token.marks & (_MARKS_OF_A_TIME if name in _TIMES else _MARKS_OF_A_SIZE)
+            yield from (f"{name}={value.measure} .{it}" for it in marks)
 
 
 def _may_interact(*topics: str) -> bool:

@@ -22,7 +22,7 @@ from gotgan.retirement.changes import NO_CHANGES, WHAT_IFS, Changes, label
 _say = Phrasebook(__file__)
 
 _LONGEST_QUOTATION = 40  # characters
-MOST_QUOTATIONS = 4
+_MOST_QUOTATIONS = 4
 _REST_OF_A_WORD = re.compile("[가-힣]+")
 _OLDEST = 121
 _SAID = Source.stated("message")
@@ -32,7 +32,7 @@ def set_aside(account: Account, message: Message, story: Sequence[list[Token]] =
     unread = sorted({*account.unread, *account.unplaced}, key=lambda it: it.span)
     notes = [noted(list(words), Ground.UNREAD, message) for _, words in groupby(unread, lambda it: it.clause)]
     notes += [noted([token], ground, message) for token, ground in account.set_aside]
-    return (*notes, *(noted(it, Ground.BACKGROUND, message) for it in story))[:MOST_QUOTATIONS]
+    return (*notes, *(noted(it, Ground.BACKGROUND, message) for it in story))[:_MOST_QUOTATIONS]
 
 
 def noted(tokens: list[Token], ground: Ground, message: Message) -> SetAside:

@@ -38,6 +38,7 @@ _OF_A_SOLVER = (
     "lump",
     "least",
 )
+_MARK_OF_AN_ANSWER = {"count": "instalments", "end": "until"}  # or a bare number would fill another slot
 _CONFIDENCES = (0.5, 0.99)
 _FOR_ONE_TURN: dict[str, Any] = {
     **dict.fromkeys(("correction", "pending", "held", "rule", "offered", "rule_asked", "lookup")),
@@ -55,8 +56,8 @@ class Reading:
             self.message = Message(f"{typed} {pending.words}", baseline.own_words)  # "250이면?", then "생활비요"
         numerals = self.message.numerals
         is_bare = len(numerals) == 1 and not any(it.is_content for it in self.message.tokens)
-        if pending and pending.slot == "count" and is_bare:
-            numerals[0].marks.add("instalments")  # and not the months that are bought
+        if pending and pending.slot in _MARK_OF_AN_ANSWER and is_bare:
+            numerals[0].marks.add(_MARK_OF_AN_ANSWER[pending.slot])
 
     @property
     def is_too_long(self) -> bool:
@@ -119,6 +120,7 @@ class Reading:
     def _goes_on_from_it(self) -> bool:
         """Whether this message builds on what the last turn asked about or proposed."""
         is_added = self.message.has("further", "afresh") or any(it.marked("also") for it in self.message.tokens)
+        is_added |= bool(self.message.sign("goes_on"))
         return self.answers_a_question or (self._follows_a_proposal and (is_added or not self.account.conditions))
 
     @property

@@ -19,6 +19,9 @@ def steered(reading: Reading, law: InForce) -> Understanding | None:
         return answered
     if message.sign("apply") and not message.numerals:
         return _applied(reading)
+    follows_a_what_if = before.last and before.last.act is Act.SIMULATE and before.earlier and not before.pending
+    if follows_a_what_if and message.sign("which_of_them"):
+        return _last_two(reading)
     is_bare = not message.numerals and not any(it.is_content for it in message.tokens)
     if message.sign("plainer") and not message.numerals:
         has_an_answer = before.rule or before.last or before.lookup or before.calculation
@@ -71,6 +74,16 @@ def _applied(reading: Reading) -> Understanding:
     if (recommended := reading.before.recommended) is None:
         return reading.ask_back(Doubt(Reason.NOTHING_TO_APPLY), sketch=reading.before.standing)
     return _run(reading, Sketch(given=recommended), Ask())
+
+
+def _last_two(reading: Reading) -> Understanding:
+    """The scenario beside the one before it, which after a single what-if is the plan."""
+    before = reading.before
+    earlier = _run(reading, before.earlier[-1], Ask())
+    if earlier.doubt:
+        return earlier
+    ask = Ask(act=Act.COMPARE, options=(earlier.changes, before.changes))
+    return reading.result(Act.COMPARE, {"last": ask}, ask=ask)
 
 
 def _back_to(reading: Reading, step: int) -> Understanding:

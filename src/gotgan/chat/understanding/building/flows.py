@@ -202,6 +202,8 @@ def income(frame: Frame, scenario: Scenario) -> None:
         if ends := scenario.end(frame):
             until = ends.get("until_age") or scenario.start_age(frame) + ends["years"]
             scenario.set("post_retirement_until_age", until, who)
+    elif nature == "wage" and not (_is_bounded(frame) or frame.has("for_life")):
+        raise Doubt(Reason.MISSING, "end")  # or it would be earned for life
     else:
         scenario.add("income", frame, monthly=monthly, nature=nature, name=_name(frame), **scenario.end(frame))
     scenario.guessed += [frame] * (frame.has("net") and nature != "untaxed")

@@ -304,7 +304,7 @@ def _recipients(frame: Frame, scenario: Scenario) -> list[str | None]:
             scenario.guessed += [frame] * (not children and frame.has("apiece"))
         else:
             named = baseline.rows_called("children", [label])
-            people.append(children[named[0]] if len(named) == 1 else label)
+            people.append((len(named) == 1 and (baseline.household.children or ())[named[0]].name) or label)
     if (count := frame.slots.get("count")) and len(people) == 1 and count.number <= 10:
         is_all = len(children) == count.number and frame.has("child")
         return list(children) if is_all else [f"{people[0]} {number + 1}" for number in range(round(count.number))]

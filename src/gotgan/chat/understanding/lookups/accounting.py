@@ -43,6 +43,7 @@ _MEASURED = {  # and each measure of the diagnosis
     "liquidity": "account held living saving",
     "debt": "loan owed repay interest income pay",
     "cashflow": _FLOWS,
+    "insurance": "insurance held",
 }
 _COMPARED = (*FLOWS, "pay", "national_pension", "other_pensions", "categories", "maturities", "net_worth")
 _UNDATED = ("lease", "pay", "net_worth", "assets", "financial", "debts", "categories")
@@ -118,6 +119,7 @@ def does_what_is_asked(found: Lookup, words: list[Token], text: str) -> bool:
         or (asks("which_date") and found.subject in _UNDATED)
         or (asks("which_date") and found.subject in FLOWS and not (asks("most") or asks("least")))
         or (asks("what_percent") and not is_a_rate)
+        or (asks("enough") and is_of_rows)
         or (asks("part_of") and found.field != "share")
         or (is_of_rows and not found.also and count and count > len(found.rows) > 0)
     )

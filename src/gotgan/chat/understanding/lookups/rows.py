@@ -71,6 +71,8 @@ def _called(section: str, words: list[str], baseline: Baseline) -> set[int]:
     """The rows that the words name together, and those of any word that this leaves over."""
     rows = getattr(baseline.household, section) or ()
     if section == "insurance":
+        if covering := [it for word in words if _is_a_cover(word) for it in baseline.rows_of_kind(section, [word])]:
+            return {*covering}
         words = [it.replace("보험", "").strip().replace("실비", "실손") or it for it in words]
         words = [f"{it}보험" if len(it) == 1 else it for it in words]
     found = set(baseline.rows_called(section, words))
@@ -83,6 +85,11 @@ def _called(section: str, words: list[str], baseline: Baseline) -> set[int]:
             is_its_name = section != "properties" or any(letters_named(it.name, [word]) > 1 for it in rows)
             found |= {*baseline.rows_called(section, [word])} if is_its_name else set()
     return found
+
+
+def _is_a_cover(word: str) -> bool:
+    """암보험 is any policy that covers cancer, whatever its name."""
+    return bool(lexicon().find("signs", "a_cover", word))
 
 
 def counted_in(tokens: list[Token]) -> int | None:
