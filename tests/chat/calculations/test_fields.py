@@ -22,6 +22,7 @@ ASKED = {
     "survivor-pension": ["국민연금 100만원 받다 돌아가시면 유족연금 얼마"],
     "recognised-income": ["공시가 4억 집에 국민연금 50만원이면 소득인정액 얼마"],
     "livelihood-benefit": ["연금 35만원이면 생계급여 얼마"],
+    "housing-benefit": ["연금 35만원에 월세 30이면 주거급여 얼마"],
     "health-dependant": ["국민연금 월 170만원이면 피부양자 되는지 계산해줘"],
     "property-tax": ["공시가 3억 재산세 얼마"],
     "comprehensive-property-tax": ["공시가 15억 종부세 얼마", "공시가 15억 2주택 종부세 얼마"],

@@ -71,10 +71,17 @@ def _financial(sheet: Sheet) -> Sentence:
     parts = [it for name in ("interest_a_year", "dividends") if (it := sheet.optional(name))]
     income = sum(parts) or sheet.get("financial_income")
     korean = 0 if parts and "dividends" not in sheet.given else sheet.optional("of_which_korean_dividends")
-    statement = sheet.run(financial_income=income, of_which_korean_dividends=korean).statement
+    high = sheet.optional("of_which_high_dividends")
+    if high is None and "dividends" in sheet.given and sheet.mentions("고배당|high.dividend"):
+        high = sheet.note("of_which_high_dividends", Fact(sheet.amounts["dividends"], sheet.stated))
+    reply = sheet.run(
+        financial_income=income,
+        of_which_korean_dividends=korean if high is None else korean or high,
+        of_which_high_dividends=high,
+    )
     sheet.amounts["financial_income"] = income
     over = max(income - sheet.law["tax.financial_threshold"], 0)
-    return Sentence.join(" ", [statement, sheet.result("financial", over=over)])
+    return Sentence.join(" ", [reply.statement, sheet.result("financial", over=over)])
 
 
 def _goal(sheet: Sheet) -> Sentence:
@@ -106,7 +113,7 @@ CALCULATIONS = (
             Slot("financial_income", Measure.YEARLY, before="금융 ?소득", loose=True),
         ),
         _financial,
-        cue="종합|금종세|금융 ?소득|global|comprehensive|financial income",
+        cue="종합|고배당|금종세|금융 ?소득|global|comprehensive|financial income",
     ),
     Calculation(
         "interest",

@@ -115,6 +115,9 @@ def _gains(sheet: Sheet) -> Sentence:
         homes = Fact(
             max(sheet.facts.homes_in_household, 2), sheet.facts.rows("properties", [home])
         )  # it is beside their home
+    kind, count = kind_of(sheet, held), homes_stated(sheet, "homes_in_household", homes)
+    if not (kind or count) and sheet.mentions("증여 ?받"):  # whose cost counts turns on the exemption
+        raise Missing("homes_in_household", question("homes"))
     is_in_fields = Fact("farmland", sheet.stated) if farmed else None
     reply = sheet.run(
         {"property_type": is_in_fields} | on_file,
@@ -122,8 +125,8 @@ def _gains(sheet: Sheet) -> Sentence:
         purchase_price=cost,
         bought_on=bought_on,
         years_lived_in=sheet.get("years_lived_in", lived_in) if lived_in else sheet.optional("years_lived_in"),
-        property_type=kind_of(sheet, held),
-        homes_in_household=homes_stated(sheet, "homes_in_household", homes),
+        property_type=kind,
+        homes_in_household=count,
         regulated_area_when_sold=regulated,
         idle_land=sheet.flag("idle_land", "비사업용", Fact(True, sheet.stated) if farmed is False else None),
         owners=sheet.optional("owners") or (2 if joint else None),
@@ -232,7 +235,7 @@ CALCULATIONS = (
                 "purchase_price",
                 Measure.WON,
                 "취득가|매수가|산 ?가격|매입가|(?:bought|paid)(?: it)?",
-                "^(?:에| 주고|주고) ?(?:사[서고]|샀|산|매수|구입|취득|분양)",
+                "^(?:에| 주고|주고) ?(?:사[서고]|샀|산|매수|구입|취득|분양|상속|증여|물려)",
             ),
             Slot(
                 "sale_price",
@@ -244,7 +247,7 @@ CALCULATIONS = (
             Slot("years_farmed", Measure.YEARS, f"(?:{_FARMED})[은는을를]? ?$", f"^[째간 ]*(?:직접 )?(?:{_FARMED})"),
             Slot("years_lived_in", Measure.YEARS, "거주|lived", "^[째간 ]*(?:실?거주|살)"),
             Slot("years_held", Measure.YEARS, "보유|held|owned", "^[째간 ]*(?:보유|전|된|됐|갖|가지|ago)", loose=True),
-            Slot("bought_on", Measure.DATE, "bought|취득|산 ?날", "사[서고]|샀|산|매수|구입|취득|에 $"),
+            Slot("bought_on", Measure.DATE, "bought|취득|산 ?날", "사[서고]|샀|산|매수|구입|취득|상속|증여|물려|에 $"),
         ),
         _gains,
         unprompted=True,

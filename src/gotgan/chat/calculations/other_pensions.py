@@ -40,7 +40,10 @@ def _occupational(sheet: Sheet) -> Sentence:
     ):
         raise Cannot(say("cannot.survivor_share"))
     return sheet.run(
-        {"monthly_pension": sheet.of_person(lambda _: own and own.monthly)},
+        {
+            "monthly_pension": sheet.of_person(lambda _: own and own.monthly),
+            "income_line": sheet.of_person(lambda _: own and own.income_line),
+        },
         scheme=scheme or (own and own.scheme),
         served_before_july_2013=share == earlier if share and is_military else None,
         net_monthly_income=_net_pay(sheet) if "monthly_pay" in sheet.given else None,
@@ -116,6 +119,16 @@ def _most_for_both(sheet: Sheet) -> Sentence:
     rules = sheet.law.rules("basic_pension", basic_pension.BasicPensionRules)
     total = basic_pension.household_amount(rules, 2 * rules.standard, 2, 2, 0)
     return sheet.result("basic_most", total=total, each=total / 2)
+
+
+def _welfare(sheet: Sheet) -> Sentence:
+    people = sheet.optional("people")
+    couple = sheet.flag("couple", _BOTH)
+    adults = 2 if couple or "spouse_monthly_wage" in sheet.given else 1
+    if people and people < adults:
+        raise Missing("people")
+    benefits = sheet.get("monthly_benefits", default=0 if "monthly_wage" in sheet.given else None)
+    return sheet.run(monthly_benefits=benefits, couple=couple, others_in_household=people and people - adults).statement
 
 
 def _joining_ages(sheet: Sheet, *, own_home: bool) -> list[int]:
@@ -231,13 +244,27 @@ CALCULATIONS = (
         reads="together couple",
         parties="spouse",
     ),
-    Calculation(
-        "livelihood-benefit",
-        ("welfare",),
-        "basic_pension national_pension wage work official_price deposit loan debt property home alone",
-        (Slot("age", Measure.AGE, loose=True), Slot("financial_assets", Measure.WON, before="예금|통장|금융|savings")),
-        cue="생계 ?급여|livelihood",
-        parties="spouse",
+    *(
+        Calculation(
+            name,
+            ("",),
+            "welfare basic_pension national_pension wage work official_price deposit loan debt property home alone",
+            (
+                Slot("age", Measure.AGE, loose=True),
+                Slot("financial_assets", Measure.WON, before="예금|통장|금융|savings"),
+                Slot("people", Measure.COUNT, "식구|가족", "^ ?(?:가구|가족|식구)"),
+                *slots,
+            ),
+            _welfare,
+            cue=cue,
+            reads="couple rent jeonse",
+            words=cue,
+            parties="spouse",
+        )
+        for name, cue, slots in (
+            ("livelihood-benefit", "생계 ?급여|livelihood", ()),
+            ("housing-benefit", "주거 ?급여|housing benefit", (Slot("monthly_rent", Measure.MONTHLY, "월세|rent"),)),
+        )
     ),
     Calculation(
         "recognised-income",

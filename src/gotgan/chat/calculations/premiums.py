@@ -4,10 +4,10 @@ from gotgan.base.figures import Sentence, Unit
 from gotgan.chat.calculations.pensions import PAY, is_paid
 from gotgan.chat.calculations.sheet import Calculation, Missing, Sheet
 from gotgan.chat.calculations.slots import Measure, Slot
-from gotgan.chat.rules.facts import Person
+from gotgan.chat.rules.facts import Fact, Person
 from gotgan.law import care, payroll
 
-_ON_THEIR_OWN = "지역|자영|사업|프리랜서|장사|self.employed|regional"
+_ON_THEIR_OWN = "지역|자영|사업|프리랜서|장사|농사|농어?업인|self.employed|regional"
 
 
 def _wage(sheet: Sheet) -> float:
@@ -30,11 +30,19 @@ def _pension(sheet: Sheet) -> Sentence:
     pay = float(sheet.get("monthly_pay", sheet.of_person(insured_pay)))
     is_of_a_wage = sheet.mentions("월급|연봉|급여|직장|회사|salary|wage")
     stored = None if is_of_a_wage else sheet.of_person(lambda it: it.member.employment == "self_employed" or None)
-    alone = sheet.flag("self_employed", _ON_THEIR_OWN, stored)
-    due = payroll.insurances(sheet.law, pay, payroll.Earner("self_employed" if alone else "employee")).pension
-    if alone:
-        return sheet.result("contribution_alone", own=due)
+    if sheet.flag("self_employed", _ON_THEIR_OWN, stored):
+        return _on_their_own(sheet, pay)
+    due = payroll.insurances(sheet.law, pay).pension
     return sheet.result("contribution", own=due, total=2 * due)
+
+
+def _on_their_own(sheet: Sheet, income: float) -> Sentence:
+    known: dict[str, Fact | None] = {}
+    if sheet.facts and "monthly_pay" not in sheet.given:
+        known["registered_farmer"] = sheet.of_person(lambda it: it.member.registered_farmer)
+    reply = sheet.run(known, name="regional-contribution", monthly_income=income)
+    sheet.amounts["own"] = sheet.amounts["monthly_won"]
+    return reply.statement
 
 
 def _health(sheet: Sheet) -> Sentence:
@@ -95,6 +103,7 @@ CALCULATIONS = (
         cue=rf"^(?!.*(?:{_NOT_OF_A_WAGE}))(?=.*(?:{PAY}|벌|버는|make))(?=.*(?:{_IS_PAID}))",
         aside=(),
         quotes=("national_pension.contribution_rate",),
+        reads="farming countryside",
         words="declared",
     ),
     Calculation(

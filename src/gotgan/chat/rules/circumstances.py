@@ -235,7 +235,7 @@ def _severance(facts: Facts) -> Notes:
 
 @_note
 def _homes(facts: Facts) -> Notes:
-    if len(facts.homes) > 1:
+    if facts.homes and facts.homes_in_household > 1:
         yield _say("several_homes")
     elif facts.homes and (price := facts.homes[0].market_value):
         key = "home_over" if price > facts.law["gains.exempt_price"] else "home_under"
@@ -245,7 +245,7 @@ def _homes(facts: Facts) -> Notes:
 @_note
 def _holding(facts: Facts) -> Notes:
     if facts.homes and (official := facts.official_value(facts.homes)):
-        sole = len(facts.homes) == 1
+        sole = facts.homes_in_household == 1
         line = facts.law["holding.sole_home_deduction"][0] if sole else facts.law["holding.deduction"]
         owned = (
             sum((it.official_value or 0) * facts.share(it, person.role) for it in facts.homes)
