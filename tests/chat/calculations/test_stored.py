@@ -191,3 +191,7 @@ def test_a_relatives_home_counts_as_it_does_in_the_plan():
     assert 108_966_000 in numbers(
         asked("집 팔면 양도세 얼마", household=beside)
     )  # (4.5억 x 70% - 250만) x 40% - 2,594만
+
+
+def test_a_service_longer_than_a_life_is_refused():
+    assert "계산할 수 없습니다" in asked("99년 뒤에 퇴직하면 퇴직금 세금 얼마").sentence.text.ko

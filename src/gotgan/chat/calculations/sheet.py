@@ -241,14 +241,7 @@ class Sheet:
             if values[key] is None and shapes[key].is_required():
                 raise Missing(key)
         typed = {key: _plain(it, shapes[key].annotation) for key, it in values.items() if it is not None}
-        try:
-            reply = calculate(self.law.law, calculator.name, typed, self.law.day)
-        except BadInput as refusal:
-            problem = refusal.problems[0]
-            if problem.place and problem.place.en in {it.name for it in self.calculation.slots} - typed.keys():
-                raise Missing(problem.place.en) from refusal
-            cause = Figure.of("refusal", problem.cause, Unit.WORDS, Source.stated("message"))
-            raise Cannot(say("refused", what=self.calculation.title, cause=cause), by_law=True) from refusal
+        reply = self.calculated(calculator.name, typed)
         self._last_run = calculator.name, typed
         self.parameters += [it.ref for it in reply.parameters]
         self.remarks += [
@@ -257,6 +250,17 @@ class Sheet:
         self.amounts |= {it.name: it.value for it in reply.figures if not isinstance(it.value, str)}
         figures = tuple(it.model_copy(update={"source": self._traced(it.source)}) for it in reply.statement.figures)
         return reply.model_copy(update={"statement": Sentence(text=reply.statement.text, figures=figures)})
+
+    def calculated(self, name: str, typed: dict[str, Any]) -> Reply:
+        """On just these fields. A refusal becomes a question, or the reason why there is no sum."""
+        try:
+            return calculate(self.law.law, name, typed, self.law.day)
+        except BadInput as refusal:
+            problem = refusal.problems[0]
+            if problem.place and problem.place.en in {it.name for it in self.calculation.slots} - typed.keys():
+                raise Missing(problem.place.en) from refusal
+            cause = Figure.of("refusal", problem.cause, Unit.WORDS, Source.stated("message"))
+            raise Cannot(say("refused", what=self.calculation.title, cause=cause), by_law=True) from refusal
 
     def hangs_on(self, key: str, field: str, *values: Any) -> None:
         """Gives the range, where the last answer would be another at those ends of an input that was only rough."""

@@ -11,7 +11,6 @@ from gotgan.chat.calculations.slots import Measure, Slot, pattern
 from gotgan.chat.rules.facts import Fact, Person, computed
 from gotgan.household.model import age_on
 from gotgan.law import leaving_work, payroll
-from gotgan.law.calculators import calculate
 from gotgan.law.holding import Holding, tax_base
 
 _NOT_PAY = "퇴직금|실업 ?급여|연금|severance(?: of)?"
@@ -100,7 +99,7 @@ def _severance_on_file(sheet: Sheet, *, is_dated: bool) -> Fact | None:
     pay = sheet.note("monthly_pay", Fact(person.wage, person.source))
     fields = {"pay_in_last_3_months": 3 * pay, "days_employed": _DAYS_A_YEAR * service.value}
     fields["monthly_ordinary_wage"] = terms.monthly_ordinary_wage
-    due = calculate(sheet.law.law, "severance-pay", {name: it for name, it in fields.items() if it}, sheet.law.day)
+    due = sheet.calculated("severance-pay", {name: it for name, it in fields.items() if it})
     return computed("severance", due.figures[0].value, service)
 
 
