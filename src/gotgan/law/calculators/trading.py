@@ -27,8 +27,8 @@ class AcquisitionFields(Fields):
     redevelopment_area: Flag | None = None
     is_apartment: Flag | None = None
     is_officetel: Flag = False
-    newborn: Flag | None = None
-    depopulating_area: Flag | None = None
+    newborn: Flag = False
+    depopulating_area: Flag = False
     local_relief: Flag | None = None
     farmer: Farmer | None = None
 
@@ -102,9 +102,9 @@ def _acquisition_tax(law: InForce, asked: AcquisitionFields) -> AcquisitionTax:
         redevelopment=bool(asked.redevelopment_area),
         first_home=asked.first_home,
         apartment=asked.is_apartment is not False,
-        newborn=bool(asked.newborn),
+        newborn=asked.newborn,
         sole_home=asked.homes_after_purchase == 1,
-        depopulating=bool(asked.depopulating_area),
+        depopulating=asked.depopulating_area,
         local_relief=bool(asked.local_relief),
         farmer=asked.farmer or "none",
         debt=(asked.debt_taken_over or 0) * _is_paid_for(law, asked),

@@ -21,10 +21,12 @@ _OLDEST_WITH_YOUNG_PARENTS = 45  # a parent of 65 who is taken in is another 세
 _MOST_ASKED_ABOUT = 5  # properties, the dearest first
 # Each tax is worked out again only for the facts that bear on it.
 _BEARING = {
-    "holding": {"building_share", "floors", "way", "location", "registered", "married_on"}
-    | {"floor_area_m2", "studio_block", "district", "urban", "depopulating"},
+    "holding": {
+        "building_share", "floors", "way", "location", "registered", "married_on",
+        "floor_area_m2", "studio_block", "district", "urban", "depopulating",
+    },
     "rent": {"costs", "floor_area_m2", "registered"},
-}
+}  # fmt: skip
 
 
 def note_guesses(situation: Situation) -> None:
@@ -102,6 +104,8 @@ def _about(situation: Situation, held: Held, *, several: bool) -> Iterator[tuple
         yield "building_floors", "building_floors", {"floors": _TALL}
     if held.monthly_rent and held.costs is None:
         yield "deductible_costs", "deductible_costs", {"costs": 12 * held.monthly_rent * _HIGH_COSTS}
+    if several and held.may_be_a_second_home(law):
+        yield "not_depopulating", "depopulating_area", {"depopulating": True}
     if held.kind != "housing" or not several or held.lived_in:
         return
     if held.may_be_inherited:
@@ -109,8 +113,6 @@ def _about(situation: Situation, held: Held, *, several: bool) -> Iterator[tuple
         yield "not_inherited", "acquired_by", {"way": "inheritance", "bought_on": since}
     if held.location is None:
         yield "not_provincial", "location", {"location": "provincial"}
-    if held.may_be_a_second_home(law):
-        yield "not_depopulating", "depopulating_area", {"depopulating": True}
     if may_be_registered(law, held):
         yield "not_registered", "registered_rental", {"registered": True}
     if held.registered and held.studio_block is None and not held.is_a_flat:
