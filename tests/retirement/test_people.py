@@ -353,3 +353,19 @@ def test_the_military_income_line_is_asked_for_and_then_used():
     # 72M less 13.35M of deduction is 4,887,500 a month.
     assert monthly(result(income_line=4_700_000), "other_income", 56) == 3 * M - 18_750
     assert "members[0].other_pensions" not in asked(result(income_line=4_700_000))
+
+
+def test_the_credit_on_pension_accounts_is_no_more_than_the_tax_that_children_leave():
+    def gained(*births):
+        saving = {"monthly_saving": 500_000}
+        results = (
+            lived(
+                worker(45, 3 * M, pension_contribution=it), plan=saving, children=[{"birth_date": it} for it in births]
+            )
+            for it in (0, 500_000)
+        )
+        without, with_it = (year(it, 45).earnings for it in results)
+        return with_it - without
+
+    assert gained() == pytest.approx(6 * M * 0.165)
+    assert gained("2012-01-01", "2014-01-01") < 400_000  # their deductions and credits come to about 950,000 of 1.1M

@@ -7,10 +7,13 @@ from gotgan.law.book import InForce
 from gotgan.law.scales import row_from
 
 
-def tax_credit(law: InForce, contribution: float, pay: float, *, wages: bool) -> float:
+def tax_credit(
+    law: InForce, contribution: float, pay: float, child_ages: tuple[int, ...] = (), *, wages: bool
+) -> float:
     """연금계좌세액공제 for a year, with local tax. It is never more than the tax on that pay."""
     credit = savings.credited_payments(law, 0, contribution) * savings.credit_rate(law, pay, wages=wages)
-    due = payroll.take_home(law, pay, payroll.Earner("employee" if wages else "self_employed")).income_tax
+    earner = payroll.Earner("employee" if wages else "self_employed", child_ages=child_ages)
+    due = payroll.take_home(law, pay, earner).income_tax
     return float(min(credit, due) * (1 + law["tax.local_share"]))
 
 

@@ -109,16 +109,17 @@ def _of_welfare(projection: Projection) -> Iterator[Supposed]:
 
 def _years_that_may_be_poor(projection: Projection) -> list[int]:
     """A rough test, which lets through all that the real one would, and spares the rest from taking it."""
-    situation, path, table = projection.situation, projection.steady, years.columns(projection)
-    law, terms = situation.facts.law, projection.terms[: len(path)]
-    most_owned = _OF_THE_HOUSING_LIMIT * max(law["livelihood.housing_limit"])
+    situation, path, law = projection.situation, projection.steady, projection.situation.facts.law
+    owned = path["wealth"] - (projection.terms["debt_fixed"][: len(path)] + path["home_debt_fixed"]) / path["prices"]
+    for span, held in situation.spans:
+        owned[span] += sum(it.official for it in held.properties if it.kind != "vehicle")
+    if not (owns_little := owned < _OF_THE_HOUSING_LIMIT * max(law["livelihood.housing_limit"])).any():
+        return []
+    table = years.columns(projection)
     drawn = table["national_pension"] + table["basic_pension"] + table["other_income"] + table["earnings"] / 2
     income = (drawn - path["livelihood"] - path["housing_benefit"]) / 12
     standard = livelihood.standards(law, welfare.size(situation, 0, len(situation.people))).housing
-    owned = path["wealth"] - (terms["debt_fixed"] + path["home_debt_fixed"]) / path["prices"]
-    for span, held in situation.spans:
-        owned[span] += sum(it.official for it in held.properties if it.kind != "vehicle")
-    poor: list[int] = np.flatnonzero((income < _NEXT_YEARS_RISE * standard) & (owned < most_owned)).tolist()
+    poor: list[int] = np.flatnonzero(owns_little & (income < _NEXT_YEARS_RISE * standard)).tolist()
     return poor
 
 

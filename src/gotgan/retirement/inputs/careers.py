@@ -1,12 +1,12 @@
 """One member's working life and the age at which their 국민연금 starts, before any event."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from propcache import cached_property
 
 from gotgan.base.figures import Unit
-from gotgan.household.model import Member, NationalPension, OtherPension, Role
+from gotgan.household.model import Member, NationalPension, OtherPension, Role, age_on
 from gotgan.law import InForce, national_pension, payroll, remembered
 from gotgan.retirement.inputs.choices import Choices
 from gotgan.retirement.inputs.facts import UNRECKONED, Facts
@@ -34,6 +34,7 @@ class Career:
     normal_age: int
     planned_claim_age: int  # before any change
     claim_age: int
+    child_ages: tuple[int, ...]  # today, of those who count in this person's tax
 
     @cached_property
     def age(self) -> int:
@@ -89,12 +90,11 @@ def resolve_careers(facts: Facts, choices: Choices, law: InForce) -> tuple[Caree
         gross = _gross(facts, member, choices, payroll.Earner(work, int(ages[0])), unknown) if earns else None
         allowed, normal_age = national_pension.claim_ages(law, birth_year), national_pension.normal_age(law, birth_year)
         claims = _claim_ages(choices, _prefix(member), int(ages[0]), allowed, normal_age)
-        careers.append(
-            Career(
-                *(member, _prefix(member), ages, birth_year, earns, work, gross, planned_age, retirement_age),
-                *(allowed, normal_age, *claims),
-            )
-        )
+        at_work = earns, work, gross, planned_age, retirement_age
+        careers.append(Career(member, _prefix(member), ages, birth_year, *at_work, allowed, normal_age, *claims, ()))
+    if births := [it.birth_date for it in facts.household.children or () if it.birth_date]:
+        main = max(range(len(careers)), key=lambda place: careers[place].gross or 0)
+        careers[main] = replace(careers[main], child_ages=tuple(age_on(born, facts.on) for born in births))
     return tuple(careers)
 
 

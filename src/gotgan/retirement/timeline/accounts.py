@@ -35,13 +35,16 @@ def lay_out(situation: Situation, terms: Terms, opening: Any, prices: np.ndarray
             mine["limit_share"] = 1
 
 
-def yearly_tax_credit(law: InForce, person: Person, monthly: float, prices: float = 1, share: float = 1) -> float:
+def yearly_tax_credit(
+    law: InForce, person: Person, monthly: float, year: int = 0, prices: float = 1, share: float = 1
+) -> float:
     """In today's won, in a year whose price level is `prices`. Pay that is unknown is taken as the national average."""
-    pay = share * (person.gross or law["national_pension.a_value"])
-    return (
-        _tax_credit(law.in_year(law.day.year), 12 * monthly * prices, 12 * pay * prices, wages=not person.self_employed)
-        / prices
+    pay, children = (
+        share * (person.gross or law["national_pension.a_value"]),
+        tuple(it + year for it in person.child_ages),
     )
+    amounts = 12 * monthly * prices, 12 * pay * prices
+    return _tax_credit(law.in_year(law.day.year), *amounts, children, wages=not person.self_employed) / prices
 
 
 def room_to_contribute(situation: Situation) -> tuple[Person, int] | None:
@@ -143,7 +146,7 @@ def _contributions(situation: Situation, person: Person, terms: Terms, prices: n
     credited = np.minimum(12 * person.contribution, law["pension_account.credit_limit"] / levels)
     shares = situation.life.pay[person.role][: len(career)]
     career["contribution"] = credited * terms["length"][:working] * (shares > 0)
-    years = zip(levels.tolist(), shares.tolist(), strict=True)
+    years = zip(range(len(career)), levels.tolist(), shares.tolist(), strict=True)
     career["tax_credit"] = [yearly_tax_credit(law, person, person.contribution, *year) for year in years]
     career["earnings"] += career["tax_credit"]
     refund = (round(career["tax_credit"][0], -3), Unit.WON_PER_YEAR)

@@ -3,7 +3,6 @@
 import numpy as np
 
 from gotgan.base.figures import Unit
-from gotgan.household.model import age_on
 from gotgan.household.timeline.calendar import Calendar
 from gotgan.law import InForce, payroll, premiums, remembered
 from gotgan.retirement.engine.layout import Terms
@@ -76,12 +75,8 @@ def _take_home(
 
 
 def _earner(situation: Situation, person: Person) -> payroll.Earner:
-    others = [it for it in situation.people if it is not person]
-    claims = all((it.gross or 0, it is situation.own) < (person.gross or 0, person is situation.own) for it in others)
-    births = [it.birth_date for it in situation.facts.household.children or () if it.birth_date and claims]
-    child_ages = tuple(age_on(born, situation.facts.on) for born in births)
     stays_on = person.age < situation.facts.law["employment.last_age"]
-    return payroll.Earner(person.work, 0, len(_supported(situation, person, 1)), child_ages, stays_on)
+    return payroll.Earner(person.work, 0, len(_supported(situation, person, 1)), person.child_ages, stays_on)
 
 
 def _supported(situation: Situation, person: Person, years: int) -> range:
