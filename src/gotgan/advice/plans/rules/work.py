@@ -215,7 +215,7 @@ def claim_work_credit(case: Case) -> Iterator[Step]:
 
 def tax_on_pay(case: Case, person: Person) -> int:
     """A year's, with local tax."""
-    paid = payroll.take_home(case.law, 12 * (person.gross or 0))
+    paid = payroll.take_home(case.law, 12 * (person.gross or 0), payroll.Earner(child_ages=person.child_ages))
     return paid.income_tax + paid.local_tax
 
 
