@@ -104,7 +104,10 @@ def numbers(worked):
         ("카뱅 대출을 5%로 갈아타면 이자 얼마 아껴요", "카뱅 신용대출", 200_000),
         ("신협 예금 이자 세후로 얼마", "신협 정기예금", 2_368_800),  # less 15.4%
         ("연금저축 지금 해지하면 세금 얼마", "연금저축", 11_550_000),  # 16.5%
-        ("아내 IRP 깨면 얼마 남아요", "IRP", 25_050_000),
+        ("안성 거 팔면 세금 얼마", "안성 땅", ON_THE_FIELD),
+        ("밭을 동생한테 주면 증여세 얼마", "안성 땅", 46_560_000),  # (2억 9천 x 20% - 1천만) x 97%
+        ("밭을 아들한테 물려주면 증여세 얼마", "안성 땅", 38_800_000),
+        ("주담대 다 갚아버리면 수수료 얼마", "국민은행 주담대", 0),
         ("제 연금저축 연금수령한도 얼마", "연금저축", 12_000_000),  # the fourth year from 55: 7천만 / 7 x 1.2
     ],
 )
@@ -123,6 +126,7 @@ def test_a_row_is_found_by_its_name_or_its_kind_and_the_reply_names_it(message, 
     [
         ("제 퇴직금 세금 얼마", 1_232_000),  # 1억 after 20 years: the tax office's own example
         ("지금 그만두면 퇴직금 세금 얼마", 81_000_000),  # on 1,380만 / 92 x 30 x 18, and not on the 1억 to come
+        ("올해 말에 퇴사하면 퇴직금 세후 얼마", 81_000_000),
         ("62세에 퇴직하면 퇴직금 세금 얼마", 99_000_000),  # after 22 years
         ("60세에 퇴직하면 퇴직금 세금 얼마", 1_232_000),
         ("제 월급에서 국민연금 얼마 떼요", 218_500),
@@ -150,6 +154,7 @@ def test_a_persons_own_pay_and_pensions_need_no_quantity(message, amount):
         ("아들한테 집 사라고 증여하면 증여세 얼마", "gift"),
         ("시골집 작년에 팔았으면 양도세 얼마", "go_on"),
         ("주담대 지금까지 낸 이자 얼마", "go_on"),
+        ("밭이 수용되면 양도세 얼마", "years_held_at_expropriation"),
         ("집 팔면 양도세 얼마", "which_row"),
         ("대출 갚으면 중도상환수수료 얼마", "which_row"),
         ("주담대를 4%로 30년 받으면 한 달에 얼마", "amount"),
@@ -191,6 +196,53 @@ def test_a_relatives_home_counts_as_it_does_in_the_plan():
     assert 108_966_000 in numbers(
         asked("집 팔면 양도세 얼마", household=beside)
     )  # (4.5억 x 70% - 250만) x 40% - 2,594만
+
+
+def test_an_irp_is_taxed_by_its_balance_only_if_it_holds_no_severance():
+    said = "아내 IRP 깨면 얼마 남아요"
+
+    assert asked(said).missing == "holds_severance"
+    assert numbers(asked(said, "아니요"))[0] == 25_050_000
+    assert 25_050_000 not in numbers(asked(said, "네"))
+
+
+def with_properties(*rows, **more):
+    return Household.model_validate(DOCUMENT | {"properties": rows, "loans": []} | more)
+
+
+def test_a_paddy_is_not_the_field_beside_it():
+    rows = (estate(name, 300_000_000, 100_000_000, "2006-08-01", type="land", idle=True) for name in ("사과밭", "논"))
+    farm = with_properties(*rows)
+
+    assert "‘논’" in asked("논 팔면 양도세 얼마", household=farm).sentence.text.ko
+    assert "‘사과밭’" in asked("밭 팔면 세금 얼마", household=farm).sentence.text.ko
+    assert asked("땅 팔면 양도세 얼마", household=farm).missing == "which_row"
+
+
+def test_rent_is_that_of_the_property_asked_about():
+    flat = estate("천안 빌라", 200_000_000, 100_000_000, "2016-01-01", type="housing", monthly_rent_income=1_000_000)
+    shop = DOCUMENT["properties"][3] | {"monthly_rent_income": 2_000_000}
+    landlords = with_properties(DOCUMENT["properties"][0], flat, shop)
+
+    def rent(message):
+        return asked(message, household=landlords)
+
+    assert 840_000 in numbers(rent("천안 빌라 월세에 세금 얼마나 붙어요"))  # 14% of half, and their pay bars the 200만
+    assert "‘동탄 상가’" in rent("상가 월세 세금 얼마").sentence.text.ko
+    assert rent("제 월세 세금 얼마").missing == "which_row"
+    assert rent("수원 아파트 월세 세금 얼마").missing == "monthly_rent"
+    assert "‘천안 빌라’" in rent("세놓은 집 팔면 양도세 얼마").sentence.text.ko
+
+
+def test_an_estate_has_the_deduction_for_fields_that_the_heirs_will_farm():
+    field = estate("과수원", 2_000_000_000, 100_000_000, "1996-08-01")
+    taxes = [
+        numbers(asked("제가 죽으면 상속세 얼마", household=with_properties(field, plan={"heir_farms": it})))
+        for it in (False, True)
+    ]
+
+    assert 2_000_000_000 not in taxes[0] and taxes[0][1] > 0
+    assert 2_000_000_000 in taxes[1] and 0 in taxes[1][:2]
 
 
 def test_a_service_longer_than_a_life_is_refused():

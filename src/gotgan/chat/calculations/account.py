@@ -20,7 +20,10 @@ _SUPPOSES = regex(r"[면믄](?:요|[ ,?]|$)|경우|때|\b(?:if|when|suppose)\b")
 _HOW_MUCH = regex(r"얼[마맙매]|몇|며칠|계산|산출")
 _AN_ENDING = regex(r"[믄는은을를이가고면서어아게던다에만도으니려겠었았셨했요]|[습합갑옵줍됩]니|대로|$")
 _NEVER_JUST_A_NAME = {"abroad", "non_resident", "rebuilding", "special_case", "trust"}  # 재건축 아파트
-_GRAMMAR = r"(?<=[세살흔른쉰순든]) ?[이가]? ?넘|over(?= [\w ]{0,12}(?:year|month))|\bleft\b|\bwaiting\b"
+_GRAMMAR = (
+    r"(?<=[세살흔른쉰순든]) ?[이가]? ?넘|얼마나? ?붙|얼마로 ?[줄늘]"
+    r"|over(?= [\w ]{0,12}(?:year|month))|\bleft\b|\bwaiting\b"
+)
 _SPLIT_BETWEEN_PEOPLE = regex(r"(?:딸|아들|자식|자녀)네? ?(?:부부|내외)(?=한테|에게)")
 
 

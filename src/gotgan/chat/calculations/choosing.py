@@ -73,6 +73,7 @@ _A_SUM_AT_AN_AGE = regex(
     r"|a month at (?:the normal age|\d\d)"
 )
 _ASKS_FOR_A_CASE = regex(rf"(?<![가-힣])(?:[제내저나][는가도]?|저희|우리) |\b(?:my|our|i)\b|{other_pensions.IN_ALL}")
+_IS_CHARGED = regex(r"세금?[이가은는].{0,8}얼마나? ?붙")
 _NOW = regex(r"지금|당장|오늘|\b(?:now|today)\b")
 _AT_TWO_AGES = regex(r"\d ?[세살][에부터 ]*\d[\d만원 ]*인데 ?\d\d ?[세살](?:에|부터) ?(?:받으|타)면")
 _A_SUM_IN_WORDS = regex(  # none, or the least there is
@@ -92,6 +93,14 @@ def of_a_pension(reading: Reading) -> Reading:
     if "retire" in reading.notions or any(vocabulary().ranks[it] is Rank.SCHEME for it in reading.notions):
         return reading
     return replace(reading, known=(*reading.known, Word("pension", "", -1)))
+
+
+def of_a_property(reading: Reading, household: Household | None) -> Reading:
+    """김해 거 팔면 is about a property, where one on file has that name."""
+    is_unsaid = "sell" in reading.notions and reading.notions.isdisjoint(("home", "property", "officetel", "shares"))
+    if is_unsaid and any(it.rows for it in mentions(household, "properties", reading.text)):
+        return replace(reading, known=(*reading.known, Word("property", "", -1)))
+    return reading
 
 
 def has_a_sum(text: str) -> bool:
@@ -124,7 +133,7 @@ def asked_for(reading: Reading, household: Household | None) -> Calculation | No
         return None
     if "exceed" in reading.asked and len(said) == 1 and not _HOW_MUCH.search(text):
         return None  # 1,500만 원을 넘으면 어떻게 되나요 names the law's line, and no sum of anybody's
-    if not said and notions & {"cut", "rise"} and not _ASKS_FOR_A_CASE.search(text):
+    if not said and notions & {"cut", "rise"} and not (_ASKS_FOR_A_CASE.search(text) or _IS_CHARGED.search(text)):
         return None  # 연금으로 타면 세금을 얼마나 깎아 주나요 asks for the law's share
     # 혼인공제 해당 없음 states a fact, and 퇴직하면 얼마 asks for a sum, whatever else the words could ask.
     of_a_rule = notions & (_ASKS_A_RULE & {"limit"} if with_a_sum and notions & {"amount", "formula"} else _ASKS_A_RULE)

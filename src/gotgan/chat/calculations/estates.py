@@ -5,11 +5,14 @@ import re
 from gotgan.base.figures import Sentence, Unit
 from gotgan.chat.calculations import stored
 from gotgan.chat.calculations.gifts import EARLIER, ON_TIME, note_assessed
-from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, say
+from gotgan.chat.calculations.pensions import SPOUSE_DIES
+from gotgan.chat.calculations.sheet import Calculation, Missing, Sheet
 from gotgan.chat.calculations.slots import Measure, Slot
 from gotgan.chat.rules.facts import Fact, Facts, Person, computed
-from gotgan.household.model import Role, age_on
+from gotgan.household.model import Property, Role, age_on
+from gotgan.household.timeline.holdings import kind_of
 
+_TO_A_GRANDCHILD = r"손[자녀주][가-힣]{0,2}?(?:에게|한테|가 ?(?:받|상속))|to (?:my|his|her) grand"
 _THE_LEAST = r"배우자[가-힣 ]{0,8}(?:최소|최저)|(?:takes? (?:only )?)?the minimum"
 
 
@@ -45,6 +48,28 @@ def _disabled(facts: Facts, dead: Person) -> dict[str, Fact | None]:
     }
 
 
+def _carried_on(facts: Facts, dead: Person) -> dict[str, Fact | None]:
+    """The fields that the heirs will farm, and a business that they will run, less what is owed on them."""
+
+    def worth(rows: list[Property]) -> Fact | None:
+        names, loans = {it.name for it in rows}, facts.household.loans or ()
+        owed = sum(it.balance or 0 for it in loans if it.secured_on in names and it.owner is dead.role)
+        net = (
+            sum(((it.market_value or 0) - (it.tenant_deposit or 0)) * facts.share(it, dead.role) for it in rows) - owed
+        )
+        return Fact(net, facts.rows("properties", rows)) if net > 0 else None
+
+    held, is_farmed = facts.household.properties or (), facts.household.plan.heir_farms
+    fields = [it for it in held if is_farmed and kind_of(it) == "farmland" and not it.idle]
+    firms = [it for it in held if it.business_years]
+    business = worth(firms)
+    return {
+        "qualifying_farm_value": worth(fields),
+        "qualifying_business_value": business,
+        "years_in_business": business and business._replace(value=max(it.business_years or 0 for it in firms)),
+    }
+
+
 def _shared_home(sheet: Sheet, facts: Facts | None) -> float | None:
     if (is_shared := sheet.mentions("동거|같이 살|모시")) is not None:
         return sheet.get("qualifying_shared_home_value") if is_shared else 0
@@ -57,20 +82,13 @@ def _shared_home(sheet: Sheet, facts: Facts | None) -> float | None:
 
 def _inheritance(sheet: Sheet) -> Sentence:
     """A stated estate may be anyone's, so the household's own family is used only for its own estate."""
-    if sheet.mentions(r"손[자녀주][가-힣]{0,2}?(?:에게|한테|가 ?(?:받|상속))|to (?:my|his|her) grand"):
-        raise Cannot(say("cannot.to_a_grandchild"))
     facts = sheet.facts if sheet.given.keys().isdisjoint(("estate", "real_estate", "savings")) else None
-    spouse_dies = re.search(
-        r"(?:남편|아내|집사람|배우자|와이프)[이가] (?:먼저 |지금 |만약 |갑자기 )*(?:죽|사망|가|세상)"
-        r"|(?:wife|husband) die",
-        sheet.text,
-    )
-    dead = facts.person(Role.SPOUSE if spouse_dies else Role.SELF) if facts else None
+    dead = facts.person(Role.SPOUSE if re.search(SPOUSE_DIES, sheet.text) else Role.SELF) if facts else None
     known: dict[str, Fact | None] = {}
     married, minors = None, None
     if facts and dead:
         known, married = _estate_of(facts, dead), Fact(len(facts.people) > 1, facts.rows("members"))
-        known |= _disabled(facts, dead)
+        known |= _disabled(facts, dead) | _carried_on(facts, dead)
         if facts.household.children is not None and "adult_children" not in sheet.given:
             ages = [age_on(it.birth_date, sheet.law.day) if it.birth_date else 99 for it in facts.household.children]
             minors = [it for it in ages if it < sheet.law["transfers.adult_age"]]
@@ -114,6 +132,8 @@ def _inheritance(sheet: Sheet) -> Sentence:
         known["spouse_receives"] = Fact(0, sheet.stated)
     if sheet.mentions("미성년|minor") and not (minors or "ages_of_minor_children" in sheet.given):
         raise Missing("ages_of_minor_children")
+    if sheet.mentions(_TO_A_GRANDCHILD) and "willed_to_adult_grandchildren" not in sheet.given:
+        raise Missing("willed_to_adult_grandchildren")
     fields = {
         "estate": estate,
         "adult_children": children,
@@ -149,7 +169,7 @@ _ESTATE = (
     Slot(
         "adult_children",
         Measure.COUNT,
-        before="자녀|자식|애들|아이|아들|딸|형제|남매",
+        before="자녀|자식|애들?|아이|아들|딸|형제|남매",
         after="^ ?(?:adult |grown )?(?:child|kids|sons|daughters)",
     ),
 )

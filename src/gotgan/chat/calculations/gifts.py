@@ -169,8 +169,10 @@ def _gift(sheet: Sheet) -> Sentence:
     on_time = False if sheet.mentions(_FILES) is False else sheet.flag("filed_on_time", ON_TIME)
     if on_time is False:
         sheet.mentions("가산세|penalt")
+    abroad = Fact(False, sheet.stated) if sheet.mentions("비거주자|non.resident") else None
     replies = {
         minor: sheet.run(
+            {"recipient_is_resident": abroad},
             gift=gift,
             giver=giver,
             earlier_gifts_from_same_giver_in_10_years=earlier,
@@ -261,7 +263,7 @@ CALCULATIONS = (
         unprompted=True,
         aside=(),
         reads="penalty birth minor together partial pay_more",
-        words=r"대출(?= ?갚으라)|더 ?(?:주|줄|증여|받)|시집 ?간|오래|무렵|반씩|똑같이",
+        words=r"대출(?= ?갚으라)|더 ?(?:주|줄|증여|받)|시집 ?간|오래|무렵|물려 ?[주줄준줘]|비거주자|농지|반씩|똑같이",
         parties="child grandchild in_law spouse",
         rows="properties",
     ),

@@ -52,10 +52,19 @@ def _holding(sheet: Sheet) -> Sentence:
 def _on_one(sheet: Sheet, facts: Facts, held: Property | None) -> Sentence:
     if not held:
         raise Missing("official_price")
-    known = {it: stored.fact(sheet, held, it) for it in ("building_value", "building_floors")}
+    known = {it: stored.fact(sheet, held, it) for it in ("building_value", "building_floors", "urban_area")}
     known["official_price"] = stored.fact(sheet, held, "official_value")
     if not (kind := kind_of(sheet, held)) and (count := homes_held(sheet)):
         known["sole_home"] = count._replace(value=count.value == 1)
+        registered = sum(bool(it.registered_rental) for it in facts.homes) if held.registered_rental else 0
+        if registered:
+            known |= {it: stored.fact(sheet, held, it) for it in ("floor_area_m2", "dwelling", "studio_block")}
+        if registered or held.kind == "home" or held.registered_rental is False:
+            known["registered_rentals"] = Fact(registered, stored.source(sheet, held))
+    elif held.district:
+        alike = [it for it in facts.real_estate if it is not held and it.district == held.district]
+        alike = [it for it in alike if (it.type, it.owner, it.joint) == (held.type, held.owner, held.joint)]
+        known["other_plots_price"] = facts.official_value(alike) if kind in ("land", "commercial") else None
     if held.joint:
         sheet.mentions("공동|joint")
     statement = sheet.run(known, name="property-tax", property_type=kind).statement
@@ -179,6 +188,7 @@ CALCULATIONS = (
             _holding,
             unprompted=True,
             reads="joint",
+            words="농지",
             rows="properties",
             fed="homes_owned_by_this_person",
             parties="spouse",

@@ -112,6 +112,8 @@ def _by_kind(rows: dict[int, Any], section: str, text: str) -> Iterator[Mention]
 def _of_kind(rows: dict[int, Any], section: str, kind: str) -> list[int]:
     if kind == "residence":
         return [place for place, it in rows.items() if it.kind == "home"]
+    if kind == "let":
+        return [place for place, it in rows.items() if it.monthly_rent_income or it.tenant_deposit]
     entry = table()["rows"][section][kind]
     own = {place: kind_of(it) or "unknown" if section == "properties" else it.kind for place, it in rows.items()}
     said = {place: {it.lastgroup for it in _kinds(section).finditer(row.name.lower())} for place, row in rows.items()}

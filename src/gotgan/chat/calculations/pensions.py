@@ -14,7 +14,9 @@ from gotgan.retirement.inputs.entitlements import taxable_share
 
 PAY = r"세전|월급|급여|연봉|소득|보수|수입|earns?|salary|pay|income"
 BUSINESS = "사업|장사|임대|월세|business|rent"
-I_DIE = r"(?:제가|내가|나|저) (?:먼저 |지금 |만약 |갑자기 )*(?:죽|사망|가|세상)|\bi (?:die|pass)"
+_DIES = r" (?:먼저 |지금 |만약 |갑자기 )*(?:죽|사망|가|세상)"
+I_DIE = rf"(?:제가|내가|나|저){_DIES}|\bi (?:die|pass)"
+SPOUSE_DIES = rf"(?:남편|아내|집사람|배우자|와이프)[이가]{_DIES}|(?:wife|husband) die"
 EARNS = r"^[을를씩 ]*(?:벌|버[는니])"
 _FIRST_AGE, _USUAL_AGE = 60, 65  # the normal ages, of the oldest and of the young
 _THE_LEAST = "최저|최소|제일 (?:적|싸|낮)|minimum"

@@ -88,6 +88,7 @@ _NOT_OF_A_WAGE = (
     r"받으면|받을|받아|받게|받는|받나|수령|타[면는]|퇴직|은퇴|임의|추납|깎|감액"
     r"|(?<!\d)(?!1 ?년에)\d\d? ?년(?! ?생)|receive|retire|years"
 )
+_OF_AN_INCOME = rf"{PAY}|벌|버는|make|(?<![가-힣])[제내] 국민 ?연금 ?보험료"
 _IS_PAID = (
     "보험료|신고 ?소득|내[요나야는면게주줘]|[냄냅낼뗄뗍]|떼|납부|부담|몫|공제|빠[져지]"
     "|contribut|pay|goes to|deduct|withh"
@@ -100,7 +101,7 @@ CALCULATIONS = (
         (_PAY,),
         _pension,
         of_a_person=is_paid,
-        cue=rf"^(?!.*(?:{_NOT_OF_A_WAGE}))(?=.*(?:{PAY}|벌|버는|make))(?=.*(?:{_IS_PAID}))",
+        cue=rf"^(?!.*(?:{_NOT_OF_A_WAGE}))(?=.*(?:{_OF_AN_INCOME}))(?=.*(?:{_IS_PAID}))",
         aside=(),
         quotes=("national_pension.contribution_rate",),
         reads="farming countryside",

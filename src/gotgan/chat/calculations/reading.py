@@ -1,5 +1,6 @@
 """Works out the calculation that a message asks for, or asks for what is lacking, or says what it would leave out."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -9,7 +10,7 @@ from operator import or_
 from gotgan.base.figures import Figure, Sentence, Source, Unit
 from gotgan.base.precomputed import regex
 from gotgan.chat.calculations import account, fields, timing, whose
-from gotgan.chat.calculations.choosing import asked_for, has_a_sum, is_of_their_own, of_a_pension
+from gotgan.chat.calculations.choosing import asked_for, has_a_sum, is_of_their_own, of_a_pension, of_a_property
 from gotgan.chat.calculations.naming import meant
 from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, question, say
 from gotgan.chat.calculations.slots import Measure, Said, assign, pattern, respelt, said_in
@@ -28,6 +29,7 @@ _LONGEST = 600  # characters
 _MOST_ARTICLES = 5
 _ALIKE = (  # worked out from the same amounts
     {"acquisition_tax", "broker_fee"},
+    {"gains_tax", "broker_fee"},
     {"property_tax", "comprehensive_tax", "holding_tax"},
     {"health_premium", "national_pension"},
     {"early", "defer"},
@@ -68,7 +70,8 @@ def read(
     """
     if len(message) > _LONGEST:
         return None
-    readings = [settled(of_a_pension(_reading(it, law.day)), usual_pension(household)) for it in (*earlier, message)]
+    readings = [of_a_property(of_a_pension(_reading(it, law.day)), household) for it in (*earlier, message)]
+    readings = [settled(it, usual_pension(household)) for it in readings]
     if rule and not earlier and readings[0].notions <= _A_BARE_HOW_MUCH and not readings[0].unknown:
         readings = [following(readings[0], rule)]
     calculation, first, turned_at = None, 0, 0
@@ -152,9 +155,17 @@ def _worked(
             is_new = worked.unread or not set(worked.left_out) <= set(before.left_out)
             if (is_new and not wanted) or worked.unread or worked.sentence.text == before.sentence.text:
                 return None  # the message added nothing, so it is about something else
-    is_recorded = calculation.name == "take-home-pay" and household and household.cashflow
-    is_beyond = is_own and not is_recorded and bool(_NOT_AS_STORED.search(readings[0].text))
+    is_beyond = is_own and _is_beyond_the_file(calculation, readings[0], household)
     return worked and replace(worked, of_their_own=is_own, beyond_the_file=is_beyond and not worked.missing)
+
+
+def _is_beyond_the_file(calculation: Calculation, reading: Reading, household: Household | None) -> bool:
+    """The months on file hold take-home pay, but only the whole household's."""
+    if household and household.cashflow and calculation.name == "take-home-pay":
+        earners = sum(bool(it.gross_monthly_income) for it in household.members or ())
+        if earners < 2 or re.search("우리|저희|부부|\\b(?:we|our)\\b", reading.text):
+            return False
+    return bool(_NOT_AS_STORED.search(reading.text))
 
 
 def _born(household: Household | None, role: Role | None) -> date | None:

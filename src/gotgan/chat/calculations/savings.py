@@ -6,7 +6,7 @@ from gotgan.chat.calculations.pensions import PAY
 from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, say
 from gotgan.chat.calculations.slots import Measure, Slot
 from gotgan.chat.rules.facts import Fact, computed
-from gotgan.household.model import Account
+from gotgan.household.model import Account, AccountKind
 from gotgan.language import Kind
 from gotgan.law import payroll, pension_account
 from gotgan.law.scales import floor10, row_from
@@ -66,6 +66,13 @@ def _cancelled(sheet: Sheet) -> Sentence:
     is_partly = "uncredited" in sheet.notions
     held = [] if "withdrawn" in sheet.given or sheet.mentions("일부|조금|some") else _accounts(sheet)
     amount = sheet.get("withdrawn", stored.total(sheet, held))
+    if any(it.kind is AccountKind.IRP for it in held):
+        if (holds_severance := sheet.flag("holds_severance")) is None:
+            raise Missing("holds_severance")
+        if holds_severance:
+            raise Cannot(say("cannot.severance_inside"), by_law=True)
+    else:
+        sheet.remarks.append(say("unless_severance"))
     uncredited = sheet.get("uncredited", default=None if is_partly else 0)
     due = with_local_tax(sheet, max(amount - uncredited, 0), sheet.law["tax.early_withdrawal_rate"])
     return sheet.with_parts(sheet.result("cancelled", tax=due, left=amount - due), due)
@@ -202,6 +209,7 @@ CALCULATIONS = (
         _cancelled,
         cue=r"해지|해약|깨|깰|중도|중간에|cancel|clos|early|cash out",
         quotes=("tax.early_withdrawal_rate",),
+        words="둘 ?다",
         rows="pension_accounts",
     ),
     Calculation(

@@ -11,7 +11,7 @@ SOMEBODY = regex(
 )
 _IS_NOT_MEANT = regex(  # one who only passed it on, or who is given the thing
     r"[가-힣]{0,2}[이가은는도]? ?(?:그러[는던더길]|말로는|말이|물어보|알아보|하래|하라[고는])| (?:says|said|told|asks)"
-    r"|(?:한테|에게) ?(?:증여|물려|넘[기겨]|팔)"
+    r"|(?:한테|에게) ?(?:증여|물려|넘[기겨]|팔|주[면려고])"
 )
 _MINE = regex(
     r"(?<![가-힣])[제내] ?(?:국민 ?연금|연금|월급|연봉|퇴직금|실업 ?급여|집|아파트)"

@@ -106,7 +106,8 @@ class Vocabulary:
             for letter in form:
                 node = node.setdefault(letter, {})
             node[_END] = notion
-        self._long = {_letters(form): form for form, _ in self.forms if len(form) >= _SHORTEST_MISSPELT}
+        names = (form for form, _ in self.forms if len(form) >= _SHORTEST_MISSPELT and not form.endswith(("면", "믄")))
+        self._long = {_letters(form): form for form in names}  # no verbs: 갚아버리면 is one letter from 가버리면
 
     def read(self, typed: str) -> Reading:
         text = _THOUSANDS.sub("", normalise(typed).text)
