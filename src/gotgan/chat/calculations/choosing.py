@@ -10,12 +10,14 @@ from gotgan.chat.calculations import (
     estates,
     fields,
     gifts,
+    health,
     holding,
     homes,
     other_pensions,
     pensions,
     portions,
     premiums,
+    records,
     savings,
     whose,
     work,
@@ -37,6 +39,8 @@ _AREAS = (
     homes,
     holding,
     work,
+    health,
+    records,
     pensions,
     other_pensions,
     savings,
@@ -73,7 +77,6 @@ _A_SUM_AT_AN_AGE = regex(
     r"|a month at (?:the normal age|\d\d)"
 )
 _ASKS_FOR_A_CASE = regex(rf"(?<![가-힣])(?:[제내저나][는가도]?|저희|우리) |\b(?:my|our|i)\b|{other_pensions.IN_ALL}")
-_IS_CHARGED = regex(r"세금?[이가은는].{0,8}얼마나? ?붙")
 _NOW = regex(r"지금|당장|오늘|\b(?:now|today)\b")
 _AT_TWO_AGES = regex(r"\d ?[세살][에부터 ]*\d[\d만원 ]*인데 ?\d\d ?[세살](?:에|부터) ?(?:받으|타)면")
 _A_SUM_IN_WORDS = regex(  # none, or the least there is
@@ -133,8 +136,8 @@ def asked_for(reading: Reading, household: Household | None) -> Calculation | No
         return None
     if "exceed" in reading.asked and len(said) == 1 and not _HOW_MUCH.search(text):
         return None  # 1,500만 원을 넘으면 어떻게 되나요 names the law's line, and no sum of anybody's
-    if not said and notions & {"cut", "rise"} and not (_ASKS_FOR_A_CASE.search(text) or _IS_CHARGED.search(text)):
-        return None  # 연금으로 타면 세금을 얼마나 깎아 주나요 asks for the law's share
+    # 연금으로 타면 세금을 얼마나 깎아 주나요 asks for the law's share.
+    asks_a_share = not said and notions & {"cut", "rise"} and not _ASKS_FOR_A_CASE.search(text)
     # 혼인공제 해당 없음 states a fact, and 퇴직하면 얼마 asks for a sum, whatever else the words could ask.
     of_a_rule = notions & (_ASKS_A_RULE & {"limit"} if with_a_sum and notions & {"amount", "formula"} else _ASKS_A_RULE)
     if _USES_THE_LIMIT.search(text):
@@ -147,7 +150,8 @@ def asked_for(reading: Reading, household: Household | None) -> Calculation | No
         if not pattern(it.cue).search(text) or of_a_rule - known:
             continue
         given, left = assign(said, it.slots, None)
-        if it.unprompted or given.keys() - {"age"} or is_of_their_own(it, reading, household):
+        is_a_case = not asks_a_share and (it.unprompted or given.keys() - {"age"})
+        if is_a_case or ((it.rows or not asks_a_share) and is_of_their_own(it, reading, household)):
             left = [each for each in left if not (it.quotes and each.quantity.kind is Kind.PERCENT)]
             fitting.append((len(account.unusable(it, reading, household)), len(left), it))
     unusable, _, best = min(fitting, key=lambda it: it[:2], default=(0, 0, None))
