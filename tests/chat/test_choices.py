@@ -29,8 +29,29 @@ def test_paying_more_in_is_not_answered_by_the_best_age_to_claim(said):
     assert understood.act is not Act.SHOW_STRATEGY
 
 
-def test_closing_an_account_is_not_answered_by_paying_into_it():
-    assert play("couple", ["연금저축 해지하는 게 나을까요?"]).act is not Act.SHOW_PLAN
+@pytest.mark.parametrize(
+    "said", ["연금저축 해지하는 게 나을까요?", "퇴직금 중간정산 받는 게 나을까요?", "대출을 더 받는 게 나을까요?"]
+)
+def test_taking_money_out_is_not_answered_by_paying_it_in(said):
+    assert play("couple", [said]).act is not Act.SHOW_PLAN
+
+
+@pytest.mark.parametrize(
+    ("said", "question"),
+    [
+        ("집사람은 언제 일 그만둬도 돼요?", None),
+        ("집사람이 성화인데 저는 언제 그만둬도 돼요?", "earliest_retirement"),
+        ("비상금은 얼마나 모아야 돼요?", None),
+        ("How much can we spend on our son's wedding?", "max_lump_sum"),
+        ("차 바꾸는 데 얼마까지 써도 돼요?", "max_lump_sum"),
+    ],
+)
+def test_a_solver_finds_only_what_was_asked_for(said, question):
+    assert play("couple", [said]).ask.question == question
+
+
+def test_the_home_is_not_sold_in_a_comparison_with_nowhere_to_live():
+    assert play("couple", ["일산 아파트 팔아야 할까요?"]).act is not Act.COMPARE
 
 
 def test_between_two_loans_no_more_is_repaid_than_was_saved():

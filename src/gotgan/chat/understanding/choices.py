@@ -1,6 +1,7 @@
 """Reads "A or B?" and "should I?" into scenarios to set side by side."""
 
 from gotgan.chat.understanding.building import Scenario
+from gotgan.chat.understanding.building.holdings import sells_the_home
 from gotgan.chat.understanding.lexicon import lexicon
 from gotgan.chat.understanding.model import SOUGHT, Act, Ask, Conversation, Ground, Reason, Sketch, Understanding
 from gotgan.chat.understanding.reading import Reading
@@ -72,6 +73,8 @@ def compared(reading: Reading) -> Understanding | None:
                 if is_askable and len(sides) == 1 and part.message.numerals
                 else None
             )
+        if _leaves_no_home(part.built):
+            return None
         options.append(part.built.changes)
         sure &= not part.account.unread and not part.built.of_kind("sum")  # a windfall is no way, and is there in both
         conversation = Conversation(changes=part.built.changes, sketch=part.sketch)
@@ -86,6 +89,11 @@ def compared(reading: Reading) -> Understanding | None:
         standing = reading.before.standing
         return reading.propose(standing, Scenario(reading.baseline, Sketch(given=reading.before.changes)), ask)
     return reading.result(Act.COMPARE, {"last": ask}, ask=ask)
+
+
+def _leaves_no_home(way: Scenario) -> bool:
+    """With nowhere else to pay for, parting with the home would always come out ahead."""
+    return sells_the_home(way) and not way.of_kind("buy", "rent")
 
 
 def _is_only_a_windfall(way: Changes) -> bool:

@@ -182,8 +182,9 @@ def _from_the_plan(heard: Hearing, question: Understanding | None) -> Understand
         return None
     is_a_choice = bool(message.sign("two_ways") or message.sign("whether_to")) and not heard.meant
     subjects = _subjects(heard)
-    if subjects == ("pension_accounts",) and message.asking.has("cash_in"):
-        return None  # its actions are about paying in
+    takes_out = message.asking.has("cash_in", "borrow") or (message.has("cash_in") and "pension_accounts" in subjects)
+    if message.sign("weighs") and takes_out and "insurance" not in subjects:
+        return question  # its actions pay in and repay, and none cashes in or borrows
     if subjects:
         # Its actions weigh two subjects against each other, or one against doing nothing, and no other choice.
         is_weighed = not message.sign("two_ways") or len(subjects) > 1 or bool(message.sign("or_not"))

@@ -97,7 +97,9 @@ def solver(heard: Hearing, *, advises: bool = False) -> Understanding | None:
         it.frame.topic == "saving" and it.frame.money for it in account.conditions
     )
     is_of_the_file = message.sign("recorded") and not message.numerals and not heard.asks_of_the_plan
-    if of_another or is_of_an_account or has_a_target or is_of_the_file:
+    is_the_spouses = name == "earliest_retirement" and _is_only_of_the_spouse(heard)  # it finds one's own age
+    is_of_a_reserve = name == "required_saving" and message.asking.has("reserve")
+    if of_another or is_of_an_account or has_a_target or is_of_the_file or is_the_spouses or is_of_a_reserve:
         return None
     if name == "best_pension_age" and message.has("spouse", "both"):
         return heard.reading.outcome(Ask(act=Act.SHOW_STRATEGY))
@@ -106,6 +108,11 @@ def solver(heard: Hearing, *, advises: bool = False) -> Understanding | None:
     # 얼마까지 줘도 돼요 may as well ask what is free of tax.
     doubted = name == "max_lump_sum" and not heard.asks_of_the_plan and (heard.vote("rule") >= UNLIKELY)
     return heard.reading.outcome(Ask(question=name, advises=advises), doubted=doubted)
+
+
+def _is_only_of_the_spouse(heard: Hearing) -> bool:
+    named = [it for it in heard.message.asking.tokens if it.has("self", "we", "both", "spouse")]
+    return bool(named) and named[-1].has("spouse") and not named[-1].marked("with", "also")
 
 
 def _stresses(heard: Hearing) -> Understanding | None:
@@ -223,6 +230,8 @@ def _by_likeness(heard: Hearing) -> Understanding | None:
         return heard.explain(Why(subject=key, age=heard.age)) if chance >= SURE else None
     if key not in (*Question, *Act) or key == Act.DECLINE or message.clauses[-1].has("parent", "other", "kin"):
         return None
+    if key in tuple(Question) and _question_in(heard):
+        return None  # `solver` has seen that question, and turned it down
     ask = Ask(question=Question(key)) if key in tuple(Question) else Ask(act=Act(key))
     account.unread = [it for it in account.unread if it.clause.supposed and account.conditions]
     is_plain = chance >= SURE and not account.mentions and (key == Act.SIMULATE or not message.unknown)

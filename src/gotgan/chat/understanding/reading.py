@@ -19,25 +19,11 @@ from gotgan.chat.understanding.omissions import lost_from, story, untold
 from gotgan.chat.understanding.tokens import Message, Token
 from gotgan.chat.understanding.topics import FAMILY
 from gotgan.language import Kind, Span
+from gotgan.retirement.results import Question
 
 MOST_QUANTITIES, MOST_WORDS = 16, 40
-_OF_A_SOLVER = (
-    "work",
-    "retire",
-    "living",
-    "saving",
-    "save",
-    "pension",
-    "claim",
-    "die",
-    "child",
-    "wedding",
-    "give",
-    "gift",
-    "depart",
-    "lump",
-    "least",
-)
+_OF_A_SOLVER = ("work", "retire", "living", "saving", "save", "pension", "claim", "die", "child", "depart", "least")
+_OF_A_SUM = ("wedding", "give", "gift", "lump")  # which no other solver finds
 _MARK_OF_AN_ANSWER = {"count": "instalments", "end": "until"}  # or a bare number would fill another slot
 _CONFIDENCES = (0.5, 0.99)
 _FOR_ONE_TURN: dict[str, Any] = {
@@ -199,10 +185,11 @@ class Reading:
             return self.ask_back(built, ask)
         is_solved = ask.question is not None or ask.act is not Act.SIMULATE
         if is_solved:  # the words around such a question only say it again
+            free = (*_OF_A_SOLVER, *(_OF_A_SUM if ask.question in (None, Question.MAX_LUMP_SUM) else ()))
             account.unread = [
                 it
                 for it in account.unread
-                if (it.is_content and not it.has(*_OF_A_SOLVER))
+                if (it.is_content and not it.has(*free))
                 or (
                     it.clause.ending == "if"
                     and it.clause.next

@@ -57,7 +57,7 @@ def _property(frame: Frame, scenario: Scenario, among: tuple[str, ...] = (*_REAL
     return named[0]
 
 
-def _sells_the_home(scenario: Scenario) -> bool:
+def sells_the_home(scenario: Scenario) -> bool:
     home = scenario.baseline.home
     return home is not None and any(it.property == home.name for it in scenario.of_kind("sell", "gift"))
 
@@ -122,7 +122,7 @@ def buy(frame: Frame, scenario: Scenario) -> None:
         raise Doubt(Reason.MISSING, "amount", field="buy.price")
     is_let = frame.has("estate", "invest") and not frame.has("move", "live") and bool(baseline.home)
     is_let |= any(it.has("let", "receive") and not it.things for it in scenario.frames("lease"))
-    if baseline.home and not is_let and not _sells_the_home(scenario):
+    if baseline.home and not is_let and not sells_the_home(scenario):
         moves = frame.has("move", "live") or bool(scenario.frames("downsize"))
         if moves and not any(it.has("let") for it in scenario.frames("lease")):
             scenario.add("sell", frame, property=baseline.home.name)
@@ -194,7 +194,7 @@ def lease(frame: Frame, scenario: Scenario) -> None:
     if (
         lets
         or bought
-        or (not moves_in and not _sells_the_home(scenario) and (is_ours or has_tenants) and not baseline.rents_its_home)
+        or (not moves_in and not sells_the_home(scenario) and (is_ours or has_tenants) and not baseline.rents_its_home)
     ):
         _let(frame, scenario, bought.property if bought else None, has_tenants)
     elif not (frame.has("negated") and scenario.of_kind("buy")):  # buying a home ends the lease by itself
@@ -248,7 +248,7 @@ def _rent(frame: Frame, scenario: Scenario) -> None:
     deposit = sum(it.market_value or 0 for it in baseline.properties("lease_deposit"))
     terms = _lease_terms(frame, baseline.household.monthly_rent, deposit)
     is_let = any(it.has("let") for it in scenario.frames("lease"))
-    if baseline.home and not baseline.rents_its_home and not _sells_the_home(scenario) and not is_let:
+    if baseline.home and not baseline.rents_its_home and not sells_the_home(scenario) and not is_let:
         scenario.guessed += [frame] * (not scenario.frames("downsize"))
         scenario.add("sell", frame, property=baseline.home.name)
     scenario.add("rent", frame, **terms, **scenario.end(frame))
