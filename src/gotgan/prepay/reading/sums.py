@@ -128,7 +128,7 @@ class _Said:
             return self._follows(VERBS) or (self._before is None and bound.role is Role.AT_MOST_BEFORE)
         in_passing = bound.text in ("아래", "밑") and self._next not in VERBS
         as_a_limit = bound.word.endswith(_AS_A_LIMIT) and not (in_passing or self._follows(roles("small")))
-        return bound.text in ("까지", "이내", "최대", "많아야", "안쪽") or as_a_limit
+        return bound.text.startswith(("까지", "이내", "최대", "많아야", "안쪽")) or as_a_limit
 
     def _is_everything_below(self) -> bool:
         english = self._token.text.isascii() and any(
@@ -167,7 +167,8 @@ class _Said:
 
     def _asks_for_advice(self) -> bool:
         open_question = Role.QUESTION in self._said and self._said & roles("prepay pay") and Role.NAME not in self._said
-        return bool(self._said & roles("benefit advise") or open_question) and self._next is not Role.THING
+        a_purchase = Role.THING in (self._next, *(it.role for it in self._after[1:2] if self._next is Role.SPEND))
+        return bool(self._said & roles("benefit advise") or open_question) and not a_purchase
 
     def _has(self, wanted: frozenset[Role]) -> bool:
         return any(token.role in wanted for token in self._own)
