@@ -4,7 +4,7 @@ import pytest
 
 from gotgan.base.validation import parse
 from gotgan.retirement.changes import Changes
-from testbed.retirement import M, account, asked, flat, home, household, lived, member, monthly, study, year
+from testbed.retirement import M, account, asked, fired, flat, home, household, lived, member, monthly, study, year
 
 BASIC, STANDARD, WITH_CARE = 349_700, 875_533, 1.139
 CLAIMS = {"claims_livelihood_benefit", "claims_housing_benefit", "claims_medical_aid"}
@@ -104,3 +104,52 @@ def test_the_home_pension_is_preferential_only_on_the_basic_pension(pension, pai
     pledge = {"events": [{"kind": "home_pension"}]}
     result = lived(member(70, pension=pension), properties=[home(100 * M, name="빌라")], changes=pledge)
     assert [monthly(result, "home_pension", age) for age in (70, 80)] == [paid, paid]
+
+
+FIELD = {"name": "논", "kind": "real_estate", "market_value": 100 * M, "years_farmed": 20}
+
+
+def test_income_from_crops_bears_a_pension_contribution_and_no_tax_or_premium():
+    def result(**fields):
+        grower = owner(50, 3 * M, retirement_age=60, registered_farmer=False, **fields)
+        return lived(grower, properties=[FIELD], plan={"monthly_saving": M})
+
+    grower, trader = result(), result(grows_crops=False)
+    assert monthly(grower, "earnings", 51) == pytest.approx(3 * M * (1 - 0.105), abs=10)  # the rate of 2028
+    assert monthly(grower, "health_premium", 51) == pytest.approx(20_160 * WITH_CARE, abs=1)
+    assert monthly(trader, "health_premium", 51) == pytest.approx(3 * M * 0.0719 * WITH_CARE, abs=1)
+    assert ["members[0].grows_crops" in asked(it) for it in (grower, trader)] == [True, False]
+    assert ["RT_UNUSED_TAX_CREDIT" in fired(it) for it in (grower, trader)] == [False, True]
+
+
+def test_only_someone_who_may_farm_is_asked_about_crops():
+    trader = owner(50, 3 * M, retirement_age=60)
+    assert ["members[0].grows_crops" in asked(lived(trader, region=it)) for it in ("rural", "city")] == [True, False]
+
+
+def test_a_fields_rent_is_not_taxed():
+    let, unlet = (lived(member(70), properties=[FIELD | {"monthly_rent_income": it}]) for it in (2 * M, 0))
+    assert monthly(let, "other_income", 70) == 2 * M
+    assert year(let, 70).tax == pytest.approx(year(unlet, 70).tax, abs=1_000)
+
+
+def test_a_poor_single_parent_has_a_relief_until_the_child_is_21():
+    parent, child = member(45, employment="none", sex="male"), {"birth_date": "2010-01-15"}
+    result = lived(parent, children=[child], shares_health_bill=False)
+    premiums = [monthly(result, "health_premium", age) for age in (46, 51)]
+    assert premiums == pytest.approx([20_160 * WITH_CARE * 0.7, 20_160 * WITH_CARE], abs=1)
+
+
+def test_a_disability_is_asked_its_degree_and_a_severe_one_cuts_the_care_premium():
+    def result(**fields):
+        return lived(member(70, pension=2 * M, disabled=True, **fields), plan={"monthly_expense": 500_000})
+
+    due = M * 0.0719
+    assert monthly(result(severely_disabled=True), "health_premium", 71) == pytest.approx(due * 1.0973, abs=1)
+    (named,) = (it for it in result().assumptions if it.field.endswith("severely_disabled"))
+    assert named.statement.figures[0].value == round(due * 0.139 * 0.3, -3)
+
+
+def test_a_young_employee_is_not_asked_about_the_address_of_their_old_age():
+    young = member(35, pension=2 * M, gross_monthly_income=4 * M, employment="employee", retirement_age=60)
+    assert "in_township" not in asked(lived(young, region="city"))

@@ -218,3 +218,60 @@ def test_the_day_of_a_loan_is_asked_for_where_its_fee_may_be_felt():
     loans = [{"name": "주담대", "kind": "mortgage", "balance": 200 * M}]
     result = lived([HOME], {"kind": "repay", "loan": "주담대"}, loans=loans)
     assert [it["most"] for it in asked(result).values() if "most" in it] == [1.3 * M]
+
+
+@pytest.mark.parametrize(
+    "event",
+    [
+        {"kind": "sell", "property": "새 집"},
+        {"kind": "let", "property": "새 집", "monthly_rent": M},
+        {"kind": "rent", "monthly_rent": M},
+        {"kind": "gift", "property": "새 집", "to": "딸"},
+    ],
+)
+def test_a_first_homes_relief_is_repaid_with_interest_within_three_years(event):
+    def repaid(age):
+        result = lived([], buy(500, first_home=True, age=71), event | {"age": age})
+        return [one.value for it in result.assumptions for one in it.statement.figures if one.name == "repaid"]
+
+    assert repaid(73) == [pytest.approx(2_200_000 * (1 + 0.00022 * 730.5), abs=300)]
+    assert repaid(74) == []
+
+
+SHOP = OWNED | {"name": "상가", "type": "commercial", "market_value": 600 * M, "monthly_rent_income": 3 * M}
+ON_THE_SHOP = {"name": "대출", "kind": "mortgage", "balance": 400 * M, "rate": 0.05, "secured_on": "상가"}
+ON_THE_SHOP |= {"repayment": "bullet", "maturity": "2032-01-01"}
+
+
+def premiums(shop, loan):
+    result = lived([shop], loans=[loan], savings=0, plan={"monthly_expense": 0})
+    return [year(result, age).health_premium for age in (72, 80)]
+
+
+def test_the_interest_that_bought_a_letting_is_its_cost_until_it_is_repaid():
+    on_a_won = 0.0719 * 1.139
+    with_it, after = premiums(SHOP, ON_THE_SHOP)
+    assert after - with_it == pytest.approx((20 * M - 0.2 * 36 * M) * on_a_won, abs=100)
+    stated, after_that = premiums(SHOP | {"deductible_costs": 30 * M}, ON_THE_SHOP)
+    assert after_that - stated == pytest.approx(20 * M * on_a_won, abs=100)
+    assert premiums(SHOP, ON_THE_SHOP | {"taken_on": "2025-01-01"}) == pytest.approx([after, after], abs=100)
+
+
+def test_a_registration_with_no_end_is_asked_about_but_one_unit_is_not_asked_if_it_is_a_block():
+    unit = FLAT | {"name": "빌라", "monthly_rent_income": M, "registered_on": "2019-04-01", "floor_area_m2": 48}
+    sale = {"kind": "sell", "property": HOME["name"], "age": 80}
+    assert asked(lived([HOME, unit])).keys() & {"registered_until", "studio_block"} == {"registered_until"}
+    assert asked(lived([HOME, unit], sale))["registered_until"]["taken"] == 0
+    assert "registered_until" not in asked(lived([HOME, unit | {"registered_until": "2027-04-01"}], sale))
+
+
+def test_a_field_farmed_for_most_of_its_time_is_not_asked_whether_it_is_idle():
+    field = FIELD | {"bought_on": "1998-03-01", "purchase_price": 10 * M, "market_value": 900 * M}
+    sale = {"kind": "sell", "property": "밭"}
+    assert ["idle" in asked(lived([field | {"years_farmed": it}], sale)) for it in (28, 9)] == [False, True]
+
+
+def test_questions_with_a_price_come_in_order_of_it():
+    field = FIELD | {"bought_on": "1998-03-01", "purchase_price": 10 * M, "years_farmed": 28}
+    order = list(asked(lived([HOME, field], {"kind": "sell", "property": "밭"})))
+    assert order.index("share_of_gain_since_zoned") < order.index("relatives_homes")

@@ -118,7 +118,9 @@ class Member(Row):
     monthly_umbrella_payment: Won | None = Field(None, description="Into 노란우산; part of `monthly_saving`")
     business_registered: Flag | None = Field(None, description="사업자등록, for any business income")
     registered_farmer: Flag | None = Field(None, description="농어업인, who claims the subsidies of their premiums")
+    grows_crops: Flag | None = Field(None, description="The self-employed income is from crops, which are not taxed")
     disabled: Flag | None = None
+    severely_disabled: Flag | None = Field(None, description="For someone `disabled`: registered as 심한 장애")
 
     @model_validator(mode="after")
     def _has_an_age(self) -> Self:

@@ -7,8 +7,10 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from gotgan.law.book import InForce
-from gotgan.law.property import RIGHTS, Farmer, Home, PropertyType, Way, is_within
+from gotgan.law.property import RIGHTS, Farmer, Home, PropertyType, Way, is_within, whole_years
 from gotgan.law.scales import floor10, rounded, row_from
+
+_TO_KEEP = ("home", "tiny", "established", "returning")
 
 _RATE_STEP = Fraction(1, 10_000)
 
@@ -66,6 +68,23 @@ def acquisition_tax(law: InForce, got: Acquisition) -> AcquisitionTax:
     rate = (bought.rate * debt + given.rate * (got.price - debt)) / got.price
     taxes = (bought[0] + given[0], bought[1] + given[1], bought[2] + given[2])
     return AcquisitionTax(*taxes, rate, bought.relief + given.relief)
+
+
+def clawed_back(law: InForce, got: Acquisition, bought_on: date, day: date, *, parted: bool) -> int:
+    """Of its relief, on being sold or given (`parted`), or else let. `law` is that of the purchase."""
+
+    def too_soon(relief: str) -> bool:
+        return whole_years(bought_on, day) < law["acquisition.years_to_keep"][_TO_KEEP.index(relief)]
+
+    left = got
+    if too_soon("home"):
+        left = left._replace(first_home=False, newborn=False, depopulating=got.depopulating and not parted)
+    if too_soon("tiny"):
+        left = left._replace(lived_in=False)
+    if got.farmer != "none" and too_soon(got.farmer):
+        left = left._replace(farmer="none")
+    more = acquisition_tax(law, left).total - acquisition_tax(law, got).total
+    return floor10(more * (1 + law["acquisition.clawback_interest"] * (day - bought_on).days)) if more > 0 else 0
 
 
 def is_newborn(law: InForce, born: date, day: date) -> bool:

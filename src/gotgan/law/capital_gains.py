@@ -185,8 +185,13 @@ def is_idle_farmland(law: InForce, sale: Sale) -> bool:
     """Unless its owner farmed it for most of the time, or for long enough that it may have been the last years."""
     if sale.way == "inheritance" and is_within(law["gains.heirs_farmland_years"], sale.bought_on, sale.sold_on):
         return False
-    years, share = law["gains.farmed_in_use"]
-    return bool(sale.years_farmed < min(years, share * (sale.sold_on - sale.bought_on).days / 365))
+    return sale.years_farmed < law["gains.farmed_in_use"][0] and not was_mostly_farmed(law, sale)
+
+
+def was_mostly_farmed(law: InForce, sale: Sale) -> bool:
+    """Which settles that it is not idle."""
+    held = (sale.sold_on - sale.bought_on).days / 365
+    return bool(sale.years_farmed and sale.years_farmed >= law["gains.farmed_in_use"][1] * held)
 
 
 def farmed_or_not(law: InForce, sale: Sale, idle: bool | None) -> tuple[Sale, Sale]:

@@ -1,11 +1,13 @@
 """Whole health premiums, as billed: a regional household's, an employee's on other income, and a leaver's. A month."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from gotgan.law import health
 from gotgan.law.book import InForce
 from gotgan.law.payroll import care_premium
 from gotgan.law.scales import floor10
+
+Disability = Literal["mild", "severe"]  # as registered
 
 
 class Income(NamedTuple):
@@ -39,12 +41,18 @@ def regional(
     rural: bool = False,
     farmer: bool = False,
     lone_woman: bool = False,
+    single_parents_child: int | None = None,
+    disability: Disability | None = None,
 ) -> Premium:
     """The ceiling holds for income and property together. `deducted` is the `home_loan_deduction`."""
     ceiling, counted = law["health.ceiling"], _counted(law, income)
     on_income = floor10(min(max(counted[1] * law["health.rate"] / 12, law["health.floor"]), ceiling))
     on_property = floor10(min(health.property_premium(law, tax_base - deducted), ceiling - on_income))
     share = elderly_relief(law, oldest, counted[0], tax_base, lone_woman=lone_woman) if oldest else 0
+    if single_parents_child is not None:
+        share = max(share, single_parents_relief(law, single_parents_child, counted[0], tax_base))
+    if disability:
+        share = max(share, disability_relief(law, counted[0], tax_base, severe=disability == "severe"))
     if rural:
         share = min(share + rural_relief(law, income.business, farmer=farmer), law["health.most_relief"])
     whole, subsidy = on_income + on_property, 0
@@ -52,7 +60,10 @@ def regional(
         paid, in_full_to, none_from = farmers_terms(law)
         subsidy = floor10(health.farmers_subsidy(whole, paid, law["health.most_relief"] - share, in_full_to, none_from))
     relief = floor10(whole * share)
-    return Premium(on_income, on_property, care_premium(law, whole - relief), relief, subsidy)
+    care = care_premium(law, whole - relief)
+    if disability == "severe":
+        care = floor10(care * (1 - law["health.care_relief"]))
+    return Premium(on_income, on_property, care, relief, subsidy)
 
 
 def on_other_income(law: InForce, income: Income) -> int:
@@ -82,6 +93,19 @@ def elderly_relief(law: InForce, oldest: int, income: float, tax_base: float, *,
     if lone_woman and oldest >= law["health.lone_woman_age"]:
         oldest = max(oldest, rows[0][0])
     return max((it[3] for it in rows if oldest >= it[0] and income <= it[1] and tax_base <= it[2]), default=0)
+
+
+def single_parents_relief(law: InForce, youngest_child: int, income: float, tax_base: float) -> float:
+    """That of a household which has just become elderly."""
+    if not 0 <= youngest_child < law["health.single_parent_child_age"]:
+        return 0
+    return elderly_relief(law, law["health.elderly_relief"][0][0], income, tax_base)
+
+
+def disability_relief(law: InForce, income: float, tax_base: float, *, severe: bool) -> float:
+    """Under the same limits. A household has only the largest of the three."""
+    is_poor = any(income <= it[1] and tax_base <= it[2] for it in law["health.elderly_relief"])
+    return law["health.disability_relief"][severe] if is_poor else 0
 
 
 def farmers_terms(law: InForce) -> tuple[float, float, float]:

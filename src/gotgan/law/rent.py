@@ -43,7 +43,7 @@ class RentalIncome(NamedTuple):
 
 def receipts(law: InForce, properties: Sequence[Letting]) -> Receipts:
     homes = [it for it in properties if it.kind == "housing"]
-    others = [it for it in properties if it.kind != "housing"]
+    others = [it for it in properties if it.kind not in ("housing", "farmland")]  # a field's rent is exempt (art. 12)
     let = [it for it in homes if it.yearly_rent and (len(homes) > 1 or it.official > law["rent.dear_home"])]
     deposits = sum(it.deposit * it.share for it in others)
     rents = sum(it.yearly_rent * it.share for it in let)

@@ -12,6 +12,7 @@ from gotgan.base.figures import Unit
 from gotgan.household.model import Account, AccountKind, Household, Row
 from gotgan.household.timeline.postings import Quantity
 from gotgan.law import livelihood, pension_options
+from gotgan.retirement.inputs.choices import worth_now
 from gotgan.retirement.inputs.entitlements import credit_for_service
 from gotgan.retirement.inputs.people import Person
 from gotgan.retirement.narration import years
@@ -21,6 +22,7 @@ from gotgan.retirement.timeline import means, stocks, welfare
 FELT_SHARE, FELT_IN_ALL = 0.005, 1_500_000  # of the living cost in some year, and won over the plan
 _LEAST_MONTHLY = 1_000
 _USUAL_SERVICE_MONTHS = 18
+_YEARS_AT_AN_ADDRESS = 10
 _OF_THE_HOUSING_LIMIT, _NEXT_YEARS_RISE = 1.6, 1.1  # past which no household passes a test of 기초생활보장
 _A_CHILDS_HOME = 2  # times the price from which one counts
 
@@ -51,10 +53,12 @@ def note_open_facts(projection: Projection) -> None:
 def _note(projection: Projection, place: str, key: str, by_year: np.ndarray, **quantities: Quantity) -> None:
     """The sum named is that of a month in the year in which it is most."""
     if (monthly := float(by_year.max()) / 12) >= _LEAST_MONTHLY:
-        in_all = by_year @ projection.terms["length"][: len(by_year)]
-        felt = monthly >= FELT_SHARE * projection.planned_spending and in_all >= FELT_IN_ALL
+        sums = by_year * projection.terms["length"][: len(by_year)]
+        felt = monthly >= FELT_SHARE * projection.planned_spending and sums.sum() >= FELT_IN_ALL
+        if place == "in_township":  # nobody knows where they will live in ten years
+            felt = felt and sums[:_YEARS_AT_AN_ADDRESS].any()
         stake = (round(monthly, -3), Unit.WON_PER_MONTH)
-        projection.situation.choices.assume(place, key, ask=bool(felt), stake=stake, **quantities)
+        projection.situation.choices.weigh(place, key, worth_now(sums), ask=bool(felt), stake=stake, **quantities)
 
 
 def _at_stake(projection: Projection, supposed: Supposed) -> np.ndarray:
@@ -129,22 +133,24 @@ def _of_premiums(projection: Projection) -> Iterator[Supposed]:
     pays, people = path["health_premium"] > 0, situation.people
     if household.shares_health_bill is None:
         counted = (path[it.part]["premium_pensions"] + path[it.part]["premium_income"] for it in people)
-        old = law["health.lone_woman_age"] if means.is_a_lone_woman(situation) else law["health.elderly_relief"][0][0]
-        is_old = np.max([it.ages[: len(path)] for it in people], 0) >= old
         bases = sum(terms[it.part]["tax_base_fixed"] for it in people)
         is_poor = sum(counted) * path["prices"] <= means.relief_limit(law) + 1
-        if (pays & is_old & is_poor & (bases <= max(row[2] for row in law["health.elderly_relief"]))).any():
+        poor = np.flatnonzero(pays & is_poor & (bases <= max(row[2] for row in law["health.elderly_relief"]))).tolist()
+        if any(means.poverty_relief_in(situation, law.untraced, it, year, 0) for year in poor for it in people):
             other = household.model_copy(update={"shares_health_bill": False})
-            yield Supposed("shares_health_bill", "no_elderly_relief", other)
+            yield Supposed("shares_health_bill", "no_poverty_relief", other)
     may_be_rural = household.region == "city" or any(it.member.registered_farmer for it in people)
     if may_be_rural and household.in_township is None and not means.is_rural(household) and pays.any():
         yield Supposed("in_township", "not_in_a_township", household.model_copy(update={"in_township": True}))
     for person in people:
-        profit = terms[person.part]["business"] * path["prices"]
+        profit = means.taxed_profit(terms[person.part]) * path["prices"]
         is_small = (profit > 0) & (profit <= law["health.dependant_unregistered_limit"])
         if person.member.business_registered is None and (pays & is_small).any():
             other = _with(household, "members", person.member, business_registered=False)
             yield Supposed(f"{person.role}.business_registered", "registered", other)
+        if person.member.disabled and person.member.severely_disabled is None and pays.any():
+            other = _with(household, "members", person.member, severely_disabled=True)
+            yield Supposed(f"{person.role}.severely_disabled", "not_severe", other)
 
 
 def _of_subsidies(projection: Projection) -> Iterator[Supposed]:
@@ -179,7 +185,13 @@ def _of_taxes(projection: Projection) -> Iterator[Supposed]:
             yield Supposed(
                 "plan.high_dividend_share", "no_high_dividends", _with_plan(household, high_dividend_share=1.0)
             )
+    in_the_country = means.is_rural(household) or situation.life.opening.of_kind("farmland")
     for person in people:
+        may_farm = in_the_country or person.member.registered_farmer
+        if may_farm and person.self_employed and person.working_years and person.member.grows_crops is None:
+            taken = person.grows_crops
+            other = _with(household, "members", person.member, grows_crops=not taken)
+            yield Supposed(f"{person.role}.grows_crops", "crops" if taken else "no_crops", other, taken)
         holds_one = situation.facts.held_by(person.role, {AccountKind.YELLOW_UMBRELLA})
         if holds_one and person.working_years and person.member.monthly_umbrella_payment is None:
             most = max(row[1] for row in law["savings.yellow_umbrella"]) // 12

@@ -166,6 +166,13 @@ health-premium:
   - case: The reliefs of an old farmer already come to half
     given: {public_pension: 0, property_tax_base: 0, age: 70, rural: true, registered_farmer: true}
     expect: {relief_won: 10_080, subsidy_won: 0}
+  - case: A single parent with no income has 30% off until the youngest is 21
+    given: {public_pension: 0, property_tax_base: 0, age: 40, single_parents_youngest: 20, on: 2026-08-01}
+    expect: {relief_won: 6_040}
+  - case: A severe disability takes 30% off the care premium at any income
+    working: 13.14% of 71,900 is 9,440
+    given: {public_pension: 24_000_000, property_tax_base: 0, disability: severe, on: 2026-08-01}
+    expect: {relief_won: 0, care_premium_won: 6_600}
   - case: A woman of 55 living alone has the relief for the elderly
     given: {public_pension: 0, property_tax_base: 0, age: 55, woman_living_alone: true}
     expect: {relief_won: 6_040}

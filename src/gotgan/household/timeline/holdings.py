@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from datetime import date
 from typing import Literal, NamedTuple
 
+from dateutil.relativedelta import relativedelta
+
 from gotgan.base.figures import Source
 from gotgan.household.model import Household, Loan, Property, Role
 from gotgan.household.timeline import debts
@@ -26,6 +28,7 @@ from gotgan.law.property import (
 
 OFFICIAL_TO_MARKET = 0.69  # 공시가격 현실화율 of apartments
 USUAL_YEARS_HELD = 10
+_SHORTEST_LONG_TERM = 8  # years for which a rental is registered
 _LEASE_LOAN = re.compile("전세|전월세|임차|보증금|버팀목|jeonse", re.IGNORECASE)
 
 _FARMLAND = re.compile(r"농지|과수원|전답|[논밭]($|[ \d(])|farm(?!house)|orchard|paddy", re.IGNORECASE)
@@ -210,6 +213,13 @@ def may_be_registered(law: InForce, held: Held) -> bool:
         return False
     then = min(held.official, (held.cost_fixed or held.market) * OFFICIAL_TO_MARKET)
     return bool((held.monthly_rent or held.deposit_fixed) and then <= law["rent.registered_price"])
+
+
+def earliest_deregistration(law: InForce, held: Held) -> date:
+    """When its term has run, which ends a flat's of itself."""
+    if held.registered_on is None:
+        return law.day
+    return max(held.registered_on + relativedelta(years=_SHORTEST_LONG_TERM), law.day)
 
 
 def kind_of(row: Property) -> Kind | None:

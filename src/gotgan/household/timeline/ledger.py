@@ -90,6 +90,7 @@ class Ledger:
         self.back_paid = dict.fromkeys(people, 0)
         self.gains: tuple[list[Realised], list[Realised]] = ([], [])  # so far, by owner
         self.births_claimed: set[date] = set()  # for the relief on buying a home
+        self.relieved: dict[int, tuple[Acquisition, date]] = {}  # purchases that had a relief, by key
         self.pledge: Pledge | None = None
         self.gifts: list[Given] = []
         self.borrowings: list[Borrowing] = []

@@ -148,10 +148,12 @@ class Life(Ledger):
         self.pay_fee(fee)
         self.pay_tax(sales.gains_tax(self, held, price, fee, **told))
         self.receive_fixed(-held.deposit_fixed)
+        purchases.claw_back(self, held, parted=True)
 
     def hand_over(self, held: Held, debt_fixed: float, **told: Any) -> None:
         """A gift. 부담부증여: the debt that goes with it is a sale."""
         self.pay_tax(sales.gains_tax(self, held, held.market, 0, debt_fixed / (held.market * self.prices)))
+        purchases.claw_back(self, held, parted=True)
         if self.lawful and held.kind in REAL_ESTATE:
             due = purchases.on_giving(self, held, debt_fixed, **told)
             self.now.recipients_acquisition_tax = due / self.prices
@@ -245,3 +247,7 @@ class Life(Ledger):
             if home.pledged:
                 self.refuse("pledged")
             self.hold(home._replace(lived_in=False))
+            self.put_to_another_use(home)
+
+    def put_to_another_use(self, held: Held) -> None:
+        purchases.claw_back(self, held, parted=False)

@@ -35,7 +35,7 @@ def on_buying(life: Ledger, held: Held, buyer: Buyer) -> float:
     """In the year's won, before it is held."""
     got = Acquisition(held.cost_fixed or 0, held.acquired_as, farmer=buyer.farmer or "none")
     if got.kind != "housing":
-        return _weighed(life, held, got, _about_farming(life, held, buyer))
+        return _bought(life, held, got, _about_farming(life, held, buyer))
     right, others, birth = buyer.right, _counted(life, buyer.right), _unclaimed_birth(life)
     homes = len(others) + life.held.relatives_homes + 1
     if right and right.homes_when_signed is not None:
@@ -60,7 +60,26 @@ def on_buying(life: Ledger, held: Held, buyer: Buyer) -> float:
     if birth and got.newborn and got.lived_in and got.sole_home:
         life.births_claimed.add(birth)
     guesses = (*_about_the_count(life, got, others, right), *_about_the_home(life, held, got, buyer))
-    return _weighed(life, held, got, guesses)
+    return _bought(life, held, got, guesses)
+
+
+def _bought(life: Ledger, held: Held, got: Acquisition, guesses: Iterable[Guess]) -> float:
+    due = acquisition.acquisition_tax(life.law, life.weigh(held.name, got, _total, list(guesses)))
+    if due.relief:
+        life.relieved[held.key] = got, life.day
+    return due.total
+
+
+def claw_back(life: Ledger, held: Held, *, parted: bool) -> None:
+    """Repays the relief on a purchase of the plan that is sold or given (`parted`), or left or let, too soon."""
+    if held.key not in life.relieved:
+        return
+    got, bought_on = life.relieved[held.key]
+    law = life.law.in_year(bought_on.year, life.calendar.inflation)
+    if due := acquisition.clawed_back(law, got, bought_on, life.day, parted=parted):
+        del life.relieved[held.key]
+        life.pay_tax(due)
+        life.assume("relief_repaid", name=(held.name, Unit.WORDS), repaid=(round(due / life.prices), Unit.WON))
 
 
 def _counted(life: Ledger, right: Held | None) -> list[Held]:

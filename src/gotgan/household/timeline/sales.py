@@ -7,7 +7,14 @@ from itertools import zip_longest
 from typing import Any
 
 from gotgan.base.figures import Unit
-from gotgan.household.timeline.holdings import HOMES, USUAL_YEARS_HELD, Held, as_home, may_be_registered
+from gotgan.household.timeline.holdings import (
+    HOMES,
+    USUAL_YEARS_HELD,
+    Held,
+    as_home,
+    earliest_deregistration,
+    may_be_registered,
+)
 from gotgan.household.timeline.ledger import Ledger
 from gotgan.household.timeline.postings import Guess, Quantity, Realised
 from gotgan.law import InForce, acquisition, capital_gains, gifts
@@ -177,9 +184,11 @@ def _about_land(life: Ledger, held: Held, sale: Sale, told: dict[str, Any]) -> I
         yield Guess("farmed_on", f"{life.now.planned.place}.years_farmed", [farmed], ranged=True)
     if held.zoned_share is None and sale.years_farmed >= needed:
         yield Guess("not_zoned", _place(life, held, "share_of_gain_since_zoned"), [{"zoned_share": 1}])
-    if held.idle is None and not sale.idle_land:
+    if held.idle is not None or capital_gains.was_mostly_farmed(life.law.untraced, sale):
+        return
+    if not sale.idle_land:
         yield Guess("land_in_use", _place(life, held, "idle"), [{"idle_land": True}])
-    elif held.idle is None and sale.way != "purchase":
+    elif sale.way != "purchase":
         yield Guess("not_a_parents_field", _place(life, held, "idle"), [{"idle_land": False}])
 
 
@@ -200,6 +209,9 @@ def _about_a_home(life: Ledger, held: Held, sale: Sale, told: dict[str, Any]) ->
         yield Guess("forced_move", f"{life.now.planned.place}.forced_move", [{"forced_move": True}])
     if sale.registered_on and held.floor_area_m2 is None:
         yield Guess("small_rental", _place(life, held, "floor_area_m2"), [{"floor_area_m2": math.inf}])
+    if sale.registered_on and held.registered_until is None:
+        ways = [{"registered_until": earliest_deregistration(life.law.on(life.calendar.on), held)}]
+        yield Guess("registered_until", _place(life, held, "registered_until"), ways)
     if held.redevelopment is None and sale.others and sale.regulated_when_sold:
         yield Guess("cheap_sold", _place(life, held, "redevelopment_area"), [{"redevelopment": True}])
     if held.may_be_mixed:
@@ -237,6 +249,11 @@ def _about_the_others(life: Ledger, sold: Held, others: list[Held], sale: Sale) 
         elif other.bought_on is None:
             ways = but(n, acquired_on=life.calendar.on)
             yield Guess("other_bought_on", _place(life, other, "bought_on"), ways, shown=name)
+        if other.registered and other.registered_until is None:
+            ended = earliest_deregistration(life.law.on(life.calendar.on), other)
+            if not is_within(life.law["gains.deregistered_years"], ended, life.day):
+                ways = but(n, registered=False)
+                yield Guess("other_registered_until", _place(life, other, "registered_until"), ways, shown=name)
         if other.signed_on is None and other.bought_on and other.was_regulated:
             ways = but(n, signed_on=date.min)
             yield Guess("other_signed_on", _place(life, other, "signed_on"), ways, shown=name)

@@ -197,6 +197,8 @@ class HealthFields(IncomeFields):
     rural: Flag = False
     registered_farmer: Flag | None = None
     woman_living_alone: Flag | None = None
+    single_parents_youngest: Age | None = None
+    disability: premiums.Disability | None = None
 
 
 class HealthPremium(Amounts):
@@ -231,6 +233,8 @@ def _health_premium(law: InForce, asked: HealthFields) -> HealthPremium:
         rural=asked.rural,
         farmer=bool(asked.registered_farmer),
         lone_woman=bool(asked.woman_living_alone),
+        single_parents_child=asked.single_parents_youngest,
+        disability=asked.disability,
     )
     return HealthPremium(
         total_won=due.total,

@@ -28,6 +28,7 @@ _PERSON_TERMS = (
     "tax_credit",  # part of `earnings`
     "wage",  # gross, as the means tests see it
     "business",
+    "crops",  # the part of it that bears no tax and no premium
     "spared_business",  # that is small and unregistered, and so no bar to being a dependant
     "taxed_pay",  # net earned income whose tax is already out of `earnings`
     "employed",  # and so insured through the job
@@ -59,7 +60,7 @@ _PERSON_TERMS = (
     "basic_age",
     "welfare_earnings",  # a month, as 생계급여 and 주거급여 count them
     "medical_earnings",  # and 의료급여
-    "elderly_relief",  # off the regional premium, within `relief_limit_fixed`
+    "poverty_relief",  # off the regional premium, within `relief_limit_fixed`
     "allowance_fixed",
     "spouse_allowance_fixed",
     "owns",  # share of the savings
@@ -120,6 +121,7 @@ _HOUSEHOLD_TERMS = (
     "housing_own_share",
     "housing_least",
     "rural_relief",
+    "care_relief",  # off the care premium
     "farmer_share",  # with the next two, `premiums.farmers_terms`
     "farmer_in_full_to",
     "farmer_none_from",

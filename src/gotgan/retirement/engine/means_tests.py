@@ -76,15 +76,15 @@ def regional_premium(now: Record, year: Record, own_pays: float, spouse_pays: fl
 def premium_relief(now: Record, year: Record, own_pays: float, spouse_pays: float) -> float:
     income = own_pays * (now.own.premium_pensions + year.own.wage + now.own.premium_income)
     income += spouse_pays * (now.spouse.premium_pensions + year.spouse.wage + now.spouse.premium_income)
-    elderly = max(own_pays * year.own.elderly_relief, spouse_pays * year.spouse.elderly_relief)
-    elderly *= income * now.prices <= year.relief_limit_fixed + year.rounding
-    relief: float = min(elderly + year.rural_relief, year.most_relief)
+    poor = max(own_pays * year.own.poverty_relief, spouse_pays * year.spouse.poverty_relief)
+    poor *= income * now.prices <= year.relief_limit_fixed + year.rounding
+    relief: float = min(poor + year.rural_relief, year.most_relief)
     return relief
 
 
 def pay_health_premium(now: Record, year: Record, rules: Rules) -> None:
     """An employee pays out of their pay. Anyone else is a dependant, or a regional member."""
-    own, spouse, with_care = now.own, now.spouse, 12 * (1 + health.care_premium(rules.health, 1))
+    own, spouse, with_care = now.own, now.spouse, 12 * (1 + health.care_premium(rules.health, 1 - year.care_relief))
     own_needs, spouse_needs = own.alive * (1 - year.own.employed), spouse.alive * (1 - year.spouse.employed)
     own_income, own_property = can_depend(own, year.own, now.prices, rules)
     spouse_income, spouse_property = can_depend(spouse, year.spouse, now.prices, rules)

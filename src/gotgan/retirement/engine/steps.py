@@ -123,7 +123,7 @@ def receive(now: Record, index: int, me: Record, other: Record, mine: Record, th
     me.other_income = occupational + untaxed + rent + alive * mine.untaxed_income + streams
     me.earnings = alive * mine.earnings
     me.net_rent = alive * mine.net_rent + bereaved * theirs.net_rent
-    business = me.business = alive * (mine.business + mine.insured_rent) + bereaved * theirs.insured_rent
+    business = me.business = alive * (mine.business - mine.crops + mine.insured_rent) + bereaved * theirs.insured_rent
     interest = me.interest = now.taxed_interest * (alive * mine.owns + bereaved * (1 - mine.owns))
     me.tax_base_fixed = alive * mine.tax_base_fixed + bereaved * theirs.tax_base_fixed
 

@@ -34,6 +34,7 @@ class Career:
     normal_age: int
     planned_claim_age: int  # before any change
     claim_age: int
+    grows_crops: bool  # for a living, which is not taxed (소득세법 arts. 12 and 19)
     child_ages: tuple[int, ...]  # today, of those who count in this person's tax
 
     @cached_property
@@ -91,7 +92,8 @@ def resolve_careers(facts: Facts, choices: Choices, law: InForce) -> tuple[Caree
         allowed, normal_age = national_pension.claim_ages(law, birth_year), national_pension.normal_age(law, birth_year)
         claims = _claim_ages(choices, _prefix(member), int(ages[0]), allowed, normal_age)
         at_work = earns, work, gross, planned_age, retirement_age
-        careers.append(Career(member, _prefix(member), ages, birth_year, *at_work, allowed, normal_age, *claims, ()))
+        pension, crops = (allowed, normal_age, *claims), work == "self_employed" and _grows_crops(facts, member)
+        careers.append(Career(member, _prefix(member), ages, birth_year, *at_work, *pension, crops, ()))
     if births := [it.birth_date for it in facts.household.children or () if it.birth_date]:
         main = max(range(len(careers)), key=lambda place: careers[place].gross or 0)
         careers[main] = replace(careers[main], child_ages=tuple(age_on(born, facts.on) for born in births))
@@ -113,6 +115,15 @@ def _work(member: Member, age: int) -> payroll.Work:
     if member.employment == "self_employed":
         return "self_employed"
     return "official" if any(still_accruing(it, age) for it in member.other_pensions or ()) else "employee"
+
+
+def _grows_crops(facts: Facts, member: Member) -> bool:
+    """As stated, or else by a field that the household farms or, in the country, does not let."""
+    if member.grows_crops is not None:
+        return member.grows_crops
+    is_rural = facts.household.region == "rural"
+    fields = (it for it in facts.holdings.of_kind("farmland") if not (it.monthly_rent or it.idle))
+    return any(is_rural if it.years_farmed is None else it.years_farmed for it in fields)
 
 
 def _gross(facts: Facts, member: Member, choices: Choices, earner: payroll.Earner, unknown: int) -> float | None:

@@ -1,9 +1,12 @@
 """Takes each value from the changes, else the household, else a default, and remembers which it was."""
 
+import math
 from collections.abc import Iterator
 from copy import copy
 from functools import cache
 from typing import Any, TypeVar
+
+import numpy as np
 
 from gotgan.base.errors import Problem
 from gotgan.base.figures import Assumption, Figure, Phrasebook, Source
@@ -17,8 +20,14 @@ _say = Phrasebook(__file__, "assumptions.toml")
 _text = Catalog(__file__, "problems.toml")
 
 T = TypeVar("T")
+_HALVES_IN = 10  # years
 _STEPS = {field: (path[0], path[1:]) for field, it in WHAT_IFS.items() if (path := (it.place or "").split("."))}
 _stated, _assumed = cache(Source.stated), cache(Source.assumed)  # of the fields, which are few
+
+
+def worth_now(by_year: np.ndarray) -> float:
+    """Of a question. What is far off counts for less, as there is time to ask again."""
+    return float(by_year @ 0.5 ** (np.arange(len(by_year)) / _HALVES_IN))
 
 
 class Choices:
@@ -67,6 +76,10 @@ class Choices:
     def assume(self, place: str, why: str, *, ask: bool = False, **quantities: Quantity) -> None:
         self.note(Note(place, _say, why, ask, quantities))
 
+    def weigh(self, place: str, why: str, worth: float, *, ask: bool, **quantities: Quantity) -> None:
+        """A question is asked the sooner, the more it is `worth`."""
+        self.note(Note(place, _say, why, ask, quantities, (False, worth)))
+
     def note(self, note: Note) -> None:
         self._notes[note.place, note.key, note.quantities.get("name")] = note
 
@@ -94,7 +107,8 @@ class Choices:
         return figure(field, self.values[field], self.source(field))
 
     def assumptions(self) -> Iterator[Assumption]:
-        for note in self._notes.values():
+        """A question with no price is about a basic fact, and comes before those that have one."""
+        for note in sorted(self._notes.values(), key=lambda it: -((it.ask and it.weight[1]) or math.inf)):
             field = note.place if note.place in self.values and note.words is _say else None
             place = self._path(WHAT_IFS[field].place or field if field else note.place)
             value = (field, self.values[field], self.source(field)) if field else None

@@ -140,15 +140,16 @@ class Situation:
         return self.trace.worked_out("net_rent", estates.rents, self.calendar, holdings, *self.landlords)
 
     @cached_property
-    def landlords(self) -> list[tuple[tuple[float, float], ...]]:
-        """Each person's other income and unlisted rent, as `estates.rents` takes them."""
+    def landlords(self) -> list[tuple[estates.Incomes, ...]]:
         life, years = self.life, self.horizon
+        interest = estates.interest_on_lettings(life, years)
         earners, rules = [], self.facts.law.rules("tax", tax.TaxRules, exact=False)
         for person in self.people:
             # The pension at its normal age stands in here, since when it can start depends on the rent.
             taxed = 12 * person.pension.monthly * person.pension.taxable_share
             other = self.net_pay(person) + tax.net_pension(rules, taxed) * (person.ages >= person.normal_age)
-            earners.append(tuple(zip(other[:years].tolist(), life.total("rent", person.role).tolist(), strict=False)))
+            unlisted = life.total("rent", person.role).tolist()
+            earners.append(tuple(zip(other[:years].tolist(), unlisted, interest, strict=False)))
         return earners
 
     def gross_pay(self, person: Person) -> tuple[np.ndarray, np.ndarray]:
@@ -158,11 +159,18 @@ class Situation:
         wage, business = (self.life.total(column, person.role) for column in ("wage", "business"))
         return (wage, business + career) if person.self_employed else (wage + career, business)
 
+    def crops(self, person: Person) -> np.ndarray:
+        """The part of the profit that is not taxed, by year."""
+        if not person.grows_crops:
+            return np.zeros(MAX_YEARS)
+        untaxed: np.ndarray = self.gross_pay(person)[1] - self.life.total("business", person.role)
+        return untaxed
+
     def net_pay(self, person: Person) -> np.ndarray:
-        """By year, after 근로소득공제."""
+        """What is taxed, by year, after 근로소득공제."""
         if person.role not in self._net_pay:
             law, (wage, business) = self.trace.law("national_pension"), self.gross_pay(person)
-            net = self._net_pay[person.role] = business.copy()
+            net = self._net_pay[person.role] = business - self.crops(person)
             for amount in set(wage[wage > 0].tolist()):
                 net[wage == amount] += _net_wage(law, amount)
         return self._net_pay[person.role]
@@ -170,7 +178,7 @@ class Situation:
     def tested_income(self, person: Person) -> np.ndarray:
         """A month, by year, as the pensions' earnings tests see it. Pay that is unknown just bars an early one."""
         income: np.ndarray = self.net_pay(person) / 12
-        if person.earns and person.gross is None:
+        if person.earns and person.gross is None and not person.grows_crops:
             least = self.facts.law.floats["national_pension.a_value"] + 1
             income = np.maximum(income, least * (self.life.pay[person.role] > 0))
         if self.rents is not None:

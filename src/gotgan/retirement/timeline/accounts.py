@@ -39,6 +39,8 @@ def yearly_tax_credit(
     law: InForce, person: Person, monthly: float, year: int = 0, prices: float = 1, share: float = 1
 ) -> float:
     """In today's won, in a year whose price level is `prices`. Pay that is unknown is taken as the national average."""
+    if person.grows_crops:
+        return 0
     pay, children = (
         share * (person.gross or law["national_pension.a_value"]),
         tuple(it + year for it in person.child_ages),
@@ -124,7 +126,7 @@ def _umbrella(situation: Situation, person: Person, terms: Terms, prices: np.nda
 def umbrella_deductions(situation: Situation, person: Person, prices: np.ndarray) -> np.ndarray:
     """In each working year, in its won. What is paid beyond them comes back untaxed, like any saving."""
     monthly, law = person.member.monthly_umbrella_payment, situation.trace.law("tax_credit")
-    if not (monthly and person.self_employed):
+    if not (monthly and person.self_employed) or person.grows_crops:
         return np.zeros(0)
     years = zip(situation.gross_pay(person)[1][: person.working_years].tolist(), prices.tolist(), strict=False)
     return np.array([savings.yellow_umbrella_deduction(law, 12 * monthly * it, profit * it) for profit, it in years])

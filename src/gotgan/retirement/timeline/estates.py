@@ -9,11 +9,16 @@ import numpy as np
 from gotgan.household.caches import kept_a_while
 from gotgan.household.timeline.calendar import Calendar
 from gotgan.household.timeline.holdings import Held, Holdings, as_holding
+from gotgan.household.timeline.life import Life
 from gotgan.law import InForce, health, holding, premiums, rent, tax
 from gotgan.law.holding import Holding
 from gotgan.law.property import REAL_ESTATE, PropertyType, is_within
 from gotgan.law.rent import Letting
 
+Interest = tuple[tuple[int, float, float], ...]  # (a property's key, that of the plan's first year, this year's)
+Incomes = tuple[float, float, Interest]  # with a person's other taxable income, and rent from nothing listed
+
+_YEARS_TO_BORROW = 1  # after a purchase, for the loan to be taken as paying for it
 _MOVING_YEARS = 3  # how far ahead to look; the law says how long the relief lasts
 
 
@@ -125,26 +130,24 @@ def _charges(law: InForce, stretch: _Stretch, year: int, home_loan: float) -> tu
     return *bases, mine and whole, theirs and whole, whole
 
 
-def rents(
-    law: InForce, calendar: Calendar, years: tuple[Holdings, ...], *earners: tuple[tuple[float, float], ...]
-) -> Rents:
-    """Each of `earners` has, by year, (their other taxable income, rent from nothing listed), in today's won."""
+def rents(law: InForce, calendar: Calendar, years: tuple[Holdings, ...], *earners: tuple[Incomes, ...]) -> Rents:
+    """Each of `earners` is by year, in today's won."""
     found = np.zeros((3, 2, len(years)))
     for owner, incomes in enumerate(earners):
         found[:, owner] = _by_year(_rent, law, calendar, years, [owner] * len(years), incomes)
     return Rents(*found)
 
 
-def _rent(law: InForce, stretch: _Stretch, year: int, owner: int, incomes: tuple[float, float]) -> Sequence[float]:
+def _rent(law: InForce, stretch: _Stretch, year: int, owner: int, incomes: Incomes) -> Sequence[float]:
     held, calendar = stretch.held, stretch.calendar
     prices = calendar.law_prices[year]
-    other_income, unlisted = (it * prices for it in incomes)
+    other_income, unlisted = (it * prices for it in incomes[:2])
     let = [
         Letting(
             *(12 * it.monthly_rent * prices, it.deposit_fixed, it.official * prices, kind, it.shares[owner]),
             floor_area_m2=it.floor_area_m2,
             registered=it.is_registered(calendar.day(year)) if it.registered else False,
-            costs=(it.costs or 0) * prices,
+            costs=_costs(it, incomes[2]) * prices,
         )
         for it in held.properties
         if (kind := _let_as(it, held))
@@ -156,8 +159,29 @@ def _rent(law: InForce, stretch: _Stretch, year: int, owner: int, incomes: tuple
     return [it / prices for it in _declared(law, got, other_income, relief)]
 
 
+def _costs(held: Held, interest: Interest) -> float:
+    """Stated costs hold today's interest, and that part of them follows the loan."""
+    at_first, now = next((it[1:] for it in interest if it[0] == held.key), (0, 0))
+    if held.costs is None:
+        return now
+    return held.costs + (now - at_first) * (min(held.costs / at_first, 1) if at_first else 1)
+
+
+def interest_on_lettings(life: Life, years: int) -> list[Interest]:
+    """By year, on the loans that bought what is let. One taken long after a purchase paid for something else."""
+    calendar, paid = life.calendar, dict[int, np.ndarray]()
+    let = {it.key: it for held in set(life.holdings[:years]) for it in held.properties if it.monthly_rent}
+    for debt in life.debts:
+        if debt.secured_on is not None and (held := let.get(debt.secured_on)):
+            taken_on = debt.taken_on
+            if taken_on is None or is_within(_YEARS_TO_BORROW, held.bought(calendar.on), taken_on):
+                yearly = (debt.lent * debt.rates)[:years] / calendar.lengths[:years] / calendar.law_prices[:years]
+                paid[held.key] = paid.get(held.key, 0) + yearly
+    return [tuple((key, float(it[0]), float(it[year])) for key, it in paid.items()) for year in range(years)]
+
+
 def rent_taxes(
-    law: InForce, calendar: Calendar, years: tuple[Holdings, ...], *earners: tuple[tuple[float, float], ...]
+    law: InForce, calendar: Calendar, years: tuple[Holdings, ...], *earners: tuple[Incomes, ...]
 ) -> np.ndarray:
     """Roughly what rent adds to the household's income tax, by year, to say what a guess about it is worth."""
     found = rents(law, calendar, years, *earners)

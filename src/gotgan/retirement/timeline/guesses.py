@@ -1,5 +1,6 @@
 """Facts about what is held that nobody gave, each asked for only if it moves this household's yearly taxes."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -7,25 +8,28 @@ import numpy as np
 
 from gotgan.base.figures import Unit
 from gotgan.household.model import age_on
-from gotgan.household.timeline.holdings import Held, Holdings, may_be_registered
+from gotgan.household.timeline.holdings import Held, Holdings, earliest_deregistration, may_be_registered
 from gotgan.household.timeline.ledger import WORTH_SAYING
+from gotgan.law import InForce
 from gotgan.law.holding import MOST_BUILDING
 from gotgan.law.property import REAL_ESTATE, RIGHTS
+from gotgan.retirement.inputs.choices import worth_now
 from gotgan.retirement.inputs.situation import Situation
 from gotgan.retirement.inputs.trace import UNUSED
 from gotgan.retirement.timeline import estates
 
-_HIGH_COSTS = 0.5  # of the rent, as with a mortgage's interest
+_HIGH_COSTS = 0.5  # of the rent
 _TALL = 11
+_YEARS_WITH_A_RELATIVE = 5
 _OLDEST_WITH_YOUNG_PARENTS = 45  # a parent of 65 who is taken in is another 세대
 _MOST_ASKED_ABOUT = 5  # properties, the dearest first
 # Each tax is worked out again only for the facts that bear on it.
 _BEARING = {
     "holding": {
         "building_share", "floors", "way", "location", "registered", "married_on",
-        "floor_area_m2", "studio_block", "district", "urban", "depopulating",
+        "floor_area_m2", "studio_block", "district", "urban", "depopulating", "registered_until",
     },
-    "rent": {"costs", "floor_area_m2", "registered"},
+    "rent": {"costs", "floor_area_m2", "registered", "registered_until"},
 }  # fmt: skip
 
 
@@ -40,18 +44,18 @@ def note_guesses(situation: Situation) -> None:
     several = any(len(held.of_kind("housing")) > 1 for _, held in situation.spans)
     asked: set[str] = set()
 
-    def note(key: str, place: str, about: list[Held], stake: float, *, ask: bool = True) -> None:
-        if stake >= WORTH_SAYING:
+    def note(key: str, place: str, about: list[Held], moved: np.ndarray, *, ask: bool = True) -> None:
+        if moved.any() and (stake := moved[moved > 0].mean()) >= WORTH_SAYING:
             amount, name = (round(stake, -4), Unit.WON), ", ".join(it.name for it in about)
             ask = ask and not (place in asked or situation.life.has_asked(place))
             asked.add(place)
-            situation.choices.assume(place, key, ask=ask, name=(name, Unit.WORDS), stake=amount)
+            situation.choices.weigh(place, key, worth_now(moved), ask=ask, name=(name, Unit.WORDS), stake=amount)
 
     def weigh(key: str, place: str, about: list[Held], facts: dict[str, Any]) -> None:
         other = {it.key: facts for it in about}
         rules = [rule for rule, bears in _BEARING.items() if bears & facts.keys()]
-        moved = np.abs(sum(_taxes(situation, rule, other) - _taxes(situation, rule, {}) for rule in rules))
-        note(key, place, about, moved[moved > 0].mean() if moved.any() else 0)
+        moved = sum(_taxes(situation, rule, other) - _taxes(situation, rule, {}) for rule in rules)
+        note(key, place, about, np.abs(moved))
 
     for held in owned[:_MOST_ASKED_ABOUT]:
         for key, field, facts in _about(situation, held, several=several):
@@ -70,7 +74,8 @@ def note_guesses(situation: Situation) -> None:
             weigh("plots_apart", f"properties[{unplaced[0].key}].district", unplaced, {"district": district})
     if household.relatives_homes is None:
         homes, stake = _with_a_relatives_home(situation)
-        note("no_relatives_home", "relatives_homes", homes, stake, ask=_may_live_with_an_owner(situation))
+        while_there = np.full(_YEARS_WITH_A_RELATIVE, max(stake, 0))
+        note("no_relatives_home", "relatives_homes", homes, while_there, ask=_may_live_with_an_owner(situation))
 
 
 def _with_a_relatives_home(situation: Situation) -> tuple[list[Held], float]:
@@ -102,7 +107,9 @@ def _about(situation: Situation, held: Held, *, several: bool) -> Iterator[tuple
         yield "building_value", "building_value", {"building_share": MOST_BUILDING, "floors": held.floors or _TALL}
     elif held.kind == "commercial" and held.floors is None:
         yield "building_floors", "building_floors", {"floors": _TALL}
-    if held.monthly_rent and held.costs is None:
+    if held.monthly_rent and held.costs is None and any(it[0] == held.key for it in situation.landlords[0][0][2]):
+        yield "interest_as_costs", "deductible_costs", {"costs": 0}
+    elif held.monthly_rent and held.costs is None:
         yield "deductible_costs", "deductible_costs", {"costs": 12 * held.monthly_rent * _HIGH_COSTS}
     if several and held.may_be_a_second_home(law):
         yield "not_depopulating", "depopulating_area", {"depopulating": True}
@@ -115,12 +122,19 @@ def _about(situation: Situation, held: Held, *, several: bool) -> Iterator[tuple
         yield "not_provincial", "location", {"location": "provincial"}
     if may_be_registered(law, held):
         yield "not_registered", "registered_rental", {"registered": True}
-    if held.registered and held.studio_block is None and not held.is_a_flat:
+    if held.registered and held.studio_block is None and _may_be_a_block(law, held):
         yield "no_studio_block", "studio_block", {"studio_block": True}
+    if held.registered and held.registered_until is None:
+        yield "stays_registered", "registered_until", {"registered_until": earliest_deregistration(law, held)}
     if held.registered and held.floor_area_m2 is None:
         yield "small_rental", "floor_area_m2", {"floor_area_m2": law["acquisition.small_home_area"] + 1}
     if (held.registered or held.deposit_fixed) and held.floor_area_m2 is None:
         yield "not_tiny", "floor_area_m2", {"floor_area_m2": 1}
+
+
+def _may_be_a_block(law: InForce, held: Held) -> bool:
+    is_one_unit = held.is_a_flat or (held.floor_area_m2 or math.inf) <= law["acquisition.small_home_area"]
+    return not is_one_unit
 
 
 def _taxes(situation: Situation, rule: str, facts: dict[int, dict[str, Any]]) -> np.ndarray:

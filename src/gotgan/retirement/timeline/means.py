@@ -5,11 +5,12 @@ import re
 import numpy as np
 
 from gotgan.base.figures import Unit
-from gotgan.household.model import Household, Property
+from gotgan.household.model import Household, Property, age_on
 from gotgan.household.timeline.holdings import Held
 from gotgan.law import InForce, basic_pension, gifts, health, premiums
 from gotgan.law.property import whole_years
 from gotgan.retirement.engine.layout import Terms
+from gotgan.retirement.inputs.people import Person
 from gotgan.retirement.inputs.situation import Situation
 
 CAR_KEEPS = 0.85  # of its assessed value, each year
@@ -111,15 +112,22 @@ def _premium_reliefs(situation: Situation, terms: Terms, prices: np.ndarray) -> 
     for person in people:
         if person.member.business_registered is False:
             mine = terms[person.part]
-            is_small = mine["business"] * prices <= law["health.dependant_unregistered_limit"]
-            mine["spared_business"] = mine["business"] * is_small
+            profit = taxed_profit(mine)
+            mine["spared_business"] = profit * (profit * prices <= law["health.dependant_unregistered_limit"])
+    if any(map(is_severely_disabled, people)):
+        terms["care_relief"] = law["health.care_relief"]
     if is_rural(household):
-        business = sum(terms[it.part]["business"] + terms[it.part]["insured_rent"] for it in people) * prices
+        business = sum(taxed_profit(terms[it.part]) + terms[it.part]["insured_rent"] for it in people) * prices
         farmer = any(it.member.registered_farmer for it in people)
         terms["rural_relief"] = [premiums.rural_relief(law, it, farmer=farmer) for it in business.tolist()]
         terms["most_relief"] = law["health.most_relief"]
         if farmer:
             terms["farmer_share"], terms["farmer_in_full_to"], terms["farmer_none_from"] = premiums.farmers_terms(law)
+
+
+def taxed_profit(mine: Terms) -> np.ndarray:
+    profit: np.ndarray = mine["business"] - mine["crops"]
+    return profit
 
 
 def is_rural(household: Household) -> bool:
@@ -131,7 +139,7 @@ def is_a_lone_woman(situation: Situation) -> bool:
     return len(situation.people) == 1 and situation.own.member.sex == "female"
 
 
-def elderly_relief(situation: Situation, terms: Terms, prices: np.ndarray) -> None:
+def poverty_relief(situation: Situation, terms: Terms, prices: np.ndarray) -> None:
     if situation.facts.household.shares_health_bill is False:
         law, people = situation.trace.law("health_premium"), situation.people
         bases = terms["own"]["tax_base_fixed"] + terms["spouse"]["tax_base_fixed"]
@@ -140,14 +148,29 @@ def elderly_relief(situation: Situation, terms: Terms, prices: np.ndarray) -> No
                 bases[span] += health.tenant_tax_base(law, held.lease_deposit, held.monthly_rent) * prices[span]
         terms["relief_limit_fixed"], terms["most_relief"] = relief_limit(law), law["health.most_relief"]
         for person in people:
-            years = zip(person.ages.tolist(), bases.tolist(), strict=False)
-            terms[person.part]["elderly_relief"] = [
-                premiums.elderly_relief(law, age, 0, base, lone_woman=is_a_lone_woman(situation)) for age, base in years
+            terms[person.part]["poverty_relief"] = [
+                poverty_relief_in(situation, law, person, *year) for year in enumerate(bases.tolist())
             ]
 
 
+def poverty_relief_in(situation: Situation, law: InForce, person: Person, year: int, tax_base: float) -> float:
+    """For being old, a single parent or disabled, if the household has next to no income."""
+    member, children = person.member, situation.facts.household.children or ()
+    found = [premiums.elderly_relief(law, int(person.ages[year]), 0, tax_base, lone_woman=is_a_lone_woman(situation))]
+    if len(situation.people) == 1:
+        ages = (age_on(it.birth_date, situation.calendar.day(year)) for it in children if it.birth_date)
+        found += [premiums.single_parents_relief(law, age, 0, tax_base) for age in ages]
+    if member.disabled or any(it.disabled for it in children):
+        found.append(premiums.disability_relief(law, 0, tax_base, severe=is_severely_disabled(person)))
+    return max(found)
+
+
+def is_severely_disabled(person: Person) -> bool:
+    return bool(person.member.disabled and person.member.severely_disabled)
+
+
 def relief_limit(law: InForce) -> float:
-    """The most income in a year with which an elderly household has any."""
+    """The most income in a year with which a household has any `poverty_relief`."""
     return float(max(row[1] for row in law["health.elderly_relief"]))
 
 

@@ -169,7 +169,7 @@ def charge_for_property(situation: Situation, terms: Terms, prices: np.ndarray) 
     """It comes last and overwrites its terms, so under another law it alone can be done again."""
     if any(held.properties or held.monthly_rent for _, held in situation.spans):
         _on_what_is_held(situation, terms)
-    means.elderly_relief(situation, terms, prices)
+    means.poverty_relief(situation, terms, prices)
 
 
 def _on_what_is_held(situation: Situation, terms: Terms) -> None:

@@ -28,6 +28,8 @@ def _pay(situation: Situation, person: Person, terms: Terms) -> None:
     facts, mine, years = situation.facts, terms[person.part], len(terms)
     wage, business = (it[:years] for it in situation.gross_pay(person))
     mine["wage"], mine["business"], mine["taxed_pay"] = wage, business, situation.net_pay(person)[:years]
+    if person.grows_crops:
+        mine["crops"] = situation.crops(person)[:years]
     mine["draws"][person.working_years :] = 1
     if person.gross is None:  # the budget says what it brings
         career = situation.life.pay[person.role][:years] > 0
@@ -69,6 +71,7 @@ def _take_home(
             _supported(situation, person, last),
             tuple(wage[:last].tolist()),
             tuple(business[:last].tolist()),
+            tuple(np.minimum(situation.crops(person)[:last], business[:last]).tolist()),
             tuple(subsidy[:last].tolist()),
         )
     return paid
@@ -96,11 +99,12 @@ def _payslips(
     supported: range,
     wages: Years,
     profits: Years,
+    crops: Years,
     subsidised: Years,
 ) -> np.ndarray:
     """Without a job's insurance, the health premium is the household's regional one, which the kernel charges."""
     paid = np.zeros((2, len(wages)))
-    for year, (wage, profit, subsidy) in enumerate(zip(wages, profits, subsidised, strict=True)):
+    for year, (wage, profit, untaxed, subsidy) in enumerate(zip(wages, profits, crops, subsidised, strict=True)):
         if not wage + profit:
             continue
         prices, since = calendar.law_prices[year], calendar.law_years[year] - calendar.on.year
@@ -113,21 +117,21 @@ def _payslips(
             slip = payroll.take_home(then, wage * prices, now._replace(work=job))
             net = slip.net + (0 if insured else slip.insurances)
         if profit:
-            due = _due_on_profit(then, now, wage * prices, profit * prices, subsidy * prices, insured=insured)
+            due = _due_on_profit(then, now, *(it * prices for it in (wage, profit, untaxed, subsidy)), insured=insured)
             net += profit * prices - due
         paid[:, year] = net / prices, insured
     return paid
 
 
 def _due_on_profit(
-    law: InForce, earner: payroll.Earner, wage: float, profit: float, subsidy: float, *, insured: bool
+    law: InForce, earner: payroll.Earner, wage: float, profit: float, crops: float, subsidy: float, *, insured: bool
 ) -> float:
     """The tax that it adds above any wage, and 국민연금 where no job pays that. A subsidy is not deducted."""
     owner, below = earner._replace(work="self_employed"), wage - payroll.wage_deduction(law, wage)
-    with_it = payroll.take_home(law, below + profit, owner, payroll.Claims(other_deductions=-subsidy))
+    with_it = payroll.take_home(law, below + profit, owner, payroll.Claims(other_deductions=crops - subsidy))
     without = payroll.take_home(law, below, owner)
     added = with_it.income_tax + with_it.local_tax - without.income_tax - without.local_tax
-    return added + (0 if insured else 12 * with_it.monthly.pension - subsidy)
+    return max(added, 0) + (0 if insured else 12 * with_it.monthly.pension - subsidy)
 
 
 def _due_on_takings(situation: Situation, person: Person) -> float:
@@ -136,7 +140,8 @@ def _due_on_takings(situation: Situation, person: Person) -> float:
         return 0
     earner = _earner(situation, person)._replace(age=person.age)
     subsidy = float(situation.subsidies[person.role][0][0])
-    return _due_on_profit(situation.facts.law, earner, 0, 12 * person.gross, subsidy, insured=False)
+    profit = 12 * person.gross
+    return _due_on_profit(situation.facts.law, earner, 0, profit, profit * person.grows_crops, subsidy, insured=False)
 
 
 def _budget(situation: Situation, terms: Terms) -> None:

@@ -7,7 +7,6 @@ from dateutil.relativedelta import relativedelta
 
 from gotgan.advice.plans.case import Case, filing_day, month_end, won
 from gotgan.advice.plans.model import Late, Step, WonKind
-from gotgan.advice.plans.rules.homes import farmland
 from gotgan.base.figures import Unit
 from gotgan.household.balance import balance_sheet
 from gotgan.household.events.kinds.unemployment_benefit import USUAL_YEARS_INSURED
@@ -170,7 +169,7 @@ def _next_may(case: Case) -> tuple[date, date]:
 def file_in_may(case: Case) -> Iterator[Step]:
     opens, due = _next_may(case)
     for person in case.people:
-        trades = person.earns and person.self_employed and not farmland(case)  # most crops are not taxed
+        trades = person.earns and person.self_employed and not person.grows_crops
         reason = "business" if trades else None
         if not reason and case.situation.rents is not None:
             rents, owner = case.situation.rents, case.people.index(person)

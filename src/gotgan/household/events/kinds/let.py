@@ -41,6 +41,8 @@ class Let(Flow):
         rent = old.monthly_rent if self.monthly_rent is None else self.monthly_rent
         deposit = old.deposit_fixed if self.deposit is None else self.deposit * life.prices
         _change_terms(life, old, rent, deposit)
+        if rent or deposit:
+            life.put_to_another_use(old)
 
         def restore(life: "Life") -> None:
             """Unless it has gone, or been let on other terms, since."""

@@ -25,7 +25,7 @@ _RARE = {
     "Household": "married_on relatives_homes "
     "shares_health_bill in_township childs_home_value claims_livelihood_benefit "
     "claims_housing_benefit claims_medical_aid livelihood_area",
-    "Member": "monthly_umbrella_payment business_registered registered_farmer disabled",
+    "Member": "monthly_umbrella_payment business_registered registered_farmer grows_crops disabled severely_disabled",
     "NationalPension": "deferred_share military_months discharged_on subsidised_months_left",
     "OtherPension": "income_line",
     "Severance": "monthly_ordinary_wage executive",
