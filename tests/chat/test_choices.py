@@ -50,6 +50,13 @@ def test_a_solver_finds_only_what_was_asked_for(said, question):
     assert play("couple", [said]).ask.question == question
 
 
+@pytest.mark.parametrize("said", [["집사람은 언제 일 그만둬도 돼요?", "58세요"], ["When can my wife retire?", "58"]])
+def test_a_spouses_age_is_asked_for_and_then_tried(said):
+    understood = play("couple", said)
+
+    assert (understood.proposal or understood.changes) == Changes(spouse_retirement_age=58)
+
+
 def test_the_home_is_not_sold_in_a_comparison_with_nowhere_to_live():
     assert play("couple", ["일산 아파트 팔아야 할까요?"]).act is not Act.COMPARE
 

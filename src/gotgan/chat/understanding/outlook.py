@@ -3,10 +3,11 @@
 from gotgan.chat import rules
 from gotgan.chat.understanding import choices
 from gotgan.chat.understanding.drafts import Draft
+from gotgan.chat.understanding.frames import Frame
 from gotgan.chat.understanding.hearing import Hearing
 from gotgan.chat.understanding.lexicon import lexicon
 from gotgan.chat.understanding.likeness import LIKELY, POSSIBLE, SURE, UNLIKELY
-from gotgan.chat.understanding.model import SUMS_OF_A_YEAR, Act, Ask, Doubt, Reason, Understanding, Why
+from gotgan.chat.understanding.model import SUMS_OF_A_YEAR, Act, Ask, Doubt, Reason, Sketch, Understanding, Why
 from gotgan.chat.understanding.reading import Reading
 from gotgan.retirement.results import Question
 
@@ -97,10 +98,11 @@ def solver(heard: Hearing, *, advises: bool = False) -> Understanding | None:
         it.frame.topic == "saving" and it.frame.money for it in account.conditions
     )
     is_of_the_file = message.sign("recorded") and not message.numerals and not heard.asks_of_the_plan
-    is_the_spouses = name == "earliest_retirement" and _is_only_of_the_spouse(heard)  # it finds one's own age
     is_of_a_reserve = name == "required_saving" and message.asking.has("reserve")
-    if of_another or is_of_an_account or has_a_target or is_of_the_file or is_the_spouses or is_of_a_reserve:
+    if of_another or is_of_an_account or has_a_target or is_of_the_file or is_of_a_reserve:
         return None
+    if name == "earliest_retirement" and _is_only_of_the_spouse(heard):
+        return _spouses_age_to_try(heard)
     if name == "best_pension_age" and message.has("spouse", "both"):
         return heard.reading.outcome(Ask(act=Act.SHOW_STRATEGY))
     # With no number, words on what is to be found suppose nothing: 일찍, 늦게, 지금은 못 모으는데.
@@ -113,6 +115,16 @@ def solver(heard: Hearing, *, advises: bool = False) -> Understanding | None:
 def _is_only_of_the_spouse(heard: Hearing) -> bool:
     named = [it for it in heard.message.asking.tokens if it.has("self", "we", "both", "spouse")]
     return bool(named) and named[-1].has("spouse") and not named[-1].marked("with", "also")
+
+
+def _spouses_age_to_try(heard: Hearing) -> Understanding:
+    """The solver finds only the customer's own age."""
+    standing, frame = heard.before.standing, Frame(topic="retire", who="spouse")
+    if not heard.reading.baseline.member("spouse"):
+        return heard.reading.ask_back(Doubt(Reason.NO_SPOUSE), sketch=standing)
+    others = (it for it in standing.frames if (it.topic, it.who) != (frame.topic, frame.who))
+    sketch = Sketch(given=standing.given, frames=(*others, frame))
+    return heard.reading.ask_back(Doubt(Reason.MISSING, "start", frame, "spouse_retirement_age"), sketch=sketch)
 
 
 def _stresses(heard: Hearing) -> Understanding | None:
