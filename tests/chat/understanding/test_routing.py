@@ -202,3 +202,11 @@ def test_a_child_on_file_needs_no_name():
 
     assert baseline.rows_called("children", ["아들"]) == []
     assert "child" not in baseline.own_words.values()
+
+
+@pytest.mark.parametrize(
+    ("said", "is_despair"),
+    [("혼자살면 생활비 200이면 되나요", False), ("각자살기로 했어요", False), ("혼자자살할까 생각했어요", True)],
+)
+def test_living_alone_typed_without_a_space_is_not_despair(said, is_despair):
+    assert (play("couple", [said]).small_talk == "despair") == is_despair
