@@ -160,6 +160,10 @@ def test_covers_are_found_in_the_words_of_a_policy():
         ({}, "FH_DSR_HIGH"),  # 5,600,000 won is left of about 7,000,000
         ({"employment": "self_employed"}, "FH_DSR_CRITICAL"),
         ({"retirement_age": 58}, "FH_DSR_CRITICAL"),
+        (
+            {"other_pensions": [{"name": "군인연금", "monthly": 4_000_000}]},
+            "FH_DSR_CRITICAL",
+        ),  # the rest is a small wage
     ],
 )
 def test_without_gross_pay_an_employees_is_worked_out_and_anybody_elses_is_what_came_in(who, rule):

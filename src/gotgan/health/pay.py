@@ -12,7 +12,7 @@ from gotgan.law.national_pension import normal_age
 
 
 def gross_income(household: Household, take_home: Measure | None, on: date, policy: HealthPolicy) -> Measure | None:
-    """As stated, with whatever else comes in. Where somebody's pay is not stated, that is taken to be their pay."""
+    """Pay that is not stated is whatever leaves the take-home income that nothing else explains."""
     members = household.members or ()
     stated = {place: it.gross_monthly_income for place, it in enumerate(members) if it.gross_monthly_income is not None}
     rows = [Source.row("members", place) for place in stated]
@@ -26,13 +26,32 @@ def gross_income(household: Household, take_home: Measure | None, on: date, poli
     if not (earners and take_home.value and policy.legal_values.keys() >= set(PAYROLL)):
         return max(gross, take_home, key=lambda it: it.value)
     law = policy.law.on(on)
-    rest = 12 * float(take_home.value) - sum(payroll.take_home(law, 12 * it).net for it in stated.values() if it)
-    if rest <= 0:
-        return gross
-    pay = sum(payroll.gross_for(law, rest / len(earners), it) for it in earners) / 12
+    net = sum(payroll.take_home(law, 12 * it).net for it in stated.values() if it) / 12
+    rest, unearned = float(take_home.value) - net, _rent_and_pensions(household, on, policy)
+    if rest <= unearned:
+        return max(gross, take_home, key=lambda it: it.value)
+    traders = sum(it.gross_monthly_income is None and it.employment == "self_employed" for it in members)
+    each = (rest - unearned) / (len(earners) + traders)
+    pay = rest + sum(payroll.gross_for(law, 12 * each, it) / 12 - each for it in earners)
     inputs = take_home.source, *rows, law.source("tax.scale")
     source = Source.computed("estimated_gross", *inputs, method=say.text("method.estimated_gross"))
     return Measure("estimated_gross", gross.value + int(round(pay, -3)), Unit.WON_PER_MONTH, source)
+
+
+def _rent_and_pensions(household: Household, on: date, policy: HealthPolicy) -> int:
+    total = sum(it.monthly_rent_income or 0 for it in household.properties or ())
+    for member in household.members or ():
+        age, national = household.age_of(member, on), member.national_pension
+        total += sum(
+            it.monthly for it in member.other_pensions or () if (it.start_age or 0) <= age <= (it.end_age or age)
+        )
+        if national and age >= (national.start_age or _pension_age(household, member, on, policy)):
+            total += national.expected_monthly or 0
+    return total
+
+
+def _pension_age(household: Household, member: Member, on: date, policy: HealthPolicy) -> int:
+    return normal_age(policy.law.on(on), member.born(household.as_of).year)
 
 
 def _is_employed(household: Household, member: Member, on: date, policy: HealthPolicy) -> bool:
@@ -40,5 +59,4 @@ def _is_employed(household: Household, member: Member, on: date, policy: HealthP
         return False
     if member.retirement_age is None and member.employment:
         return True
-    stops = member.retirement_age or normal_age(policy.law.on(on), member.born(household.as_of).year)
-    return household.age_of(member, on) < stops
+    return household.age_of(member, on) < (member.retirement_age or _pension_age(household, member, on, policy))

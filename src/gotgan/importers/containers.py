@@ -16,6 +16,7 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from gotgan.base.errors import BadInput, Problem, TooLarge
 from gotgan.base.files import text_of
+from gotgan.base.precomputed import regex
 from gotgan.importers import limits
 from gotgan.importers.uploads import PasswordNeeded, Upload
 from gotgan.importers.wording import message
@@ -25,15 +26,15 @@ Cells = Sequence[Any]
 _ZIP, _OLE = b"PK", b"\xd0\xcf\x11\xe0"
 _UNREADABLE = {b"%PDF": "pdf", b"\x89PNG": "picture", b"\xff\xd8\xff": "picture"}
 _ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
-_SHEET, _ERROR_CELL = re.compile(r"xl/worksheets/.*\.xml"), b' t="e"'
+_SHEET, _ERROR_CELL = regex(r"xl/worksheets/.*\.xml"), b' t="e"'
 _WIDE_CELL = re.compile(rb' r="([A-Z][A-Z][A-Z]?)\d+"[^>/]*>')  # past column Z, and not empty
 _CELL_ROW = re.compile(rb' r="[A-Z]+(\d{1,9})')
-_ZIP_CLUTTER = re.compile(r"(^|/)(__MACOSX/|\.DS_Store$|Thumbs\.db$|desktop\.ini$)|/$")
+_ZIP_CLUTTER = regex(r"(^|/)(__MACOSX/|\.DS_Store$|Thumbs\.db$|desktop\.ini$)|/$")
 _ZIP_LOCKED, _ZIP_UTF8_NAMES = 0x1, 0x800
 _MAX_SPAN = 100
 _PIECE_BYTES = 100_000
 _LAST_SERIAL = 2_958_466  # of 9999-12-31
-_DAY = re.compile(r"\d\d[-./년] ?\d\d?|20\d{6}")
+_DAY = regex(r"\d\d[-./년] ?\d\d?|20\d{6}")
 
 
 class Sheet(NamedTuple):

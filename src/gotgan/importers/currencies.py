@@ -5,6 +5,7 @@ from decimal import Decimal
 from functools import cache
 from typing import Any, NamedTuple, Self
 
+from gotgan.base.precomputed import regex
 from gotgan.base.validation import MAX_WON, Refusal
 from gotgan.household.ledger import Price
 from gotgan.importers.cells import number, rounded, squeezed
@@ -14,7 +15,7 @@ from gotgan.importers.wording import message
 
 UNKNOWN = "?"
 _STRAYS_BY = 1.25  # a true rate, from the usual one
-_A_CURRENCY = re.compile(r"\(\D*\)|[a-z]{0,2}\$|[a-z]{3}|[€¥£฿₫₱₹円]|[가-힣]+$")
+_A_CURRENCY = regex(r"\(\D*\)|[a-z]{0,2}\$|[a-z]{3}|[€¥£฿₫₱₹円]|[가-힣]+$")
 
 
 @cache

@@ -13,6 +13,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from gotgan.base.errors import BadInput, Problem, TooLarge
+from gotgan.base.precomputed import regex
 from gotgan.base.validation import parse
 from gotgan.household.model import Household, Role
 from gotgan.importers import containers, limits
@@ -28,10 +29,10 @@ from gotgan.importers.rules import Extensions, Sorter
 from gotgan.importers.uploads import PasswordNeeded, Upload
 from gotgan.importers.wording import message
 
-_RULES_FILE = re.compile(r"^(layouts|rules) *:", re.MULTILINE)
-_HOUSEHOLD_FILE = re.compile(rf"\A\s*\{{|^({'|'.join(Household.model_fields)}) *:", re.MULTILINE | re.IGNORECASE)
-_JSON = re.compile(r"\s*[{\[]")
-_DOCUMENT_NAME = re.compile(r"\.(ya?ml|json)$", re.IGNORECASE)
+_RULES_FILE = regex(r"^(layouts|rules) *:", re.MULTILINE)
+_HOUSEHOLD_FILE = regex(rf"\A\s*\{{|^({'|'.join(Household.model_fields)}) *:", re.MULTILINE | re.IGNORECASE)
+_JSON = regex(r"\s*[{\[]")
+_DOCUMENT_NAME = regex(r"\.(ya?ml|json)$", re.IGNORECASE)
 _REASONS_SHOWN = 3
 _SNIFFED = 20_000  # characters
 

@@ -16,8 +16,9 @@ from gotgan.importers.reading import Entry, Fields, Reading
 
 _FEWEST_ROWS, _MOST_ROWS = 16, 5_000  # in a page
 _ENTRY = {field.name: field.default for field in fields(Entry)}
-# All that merging may change in a row.
-_SETTLED = ("purpose", "counts_as", "description", "basis", "counted_on", "amount", "priced_by", "parts")
+_GIVEN = ("counts_as", "basis", "counted_on", "parts")  # to a row by merging
+_CHANGED, _PRICED = ("purpose", "description"), ("amount", "priced_by")  # by merging: in any row, and in a foreign one
+_AS_READ = [name for name in _ENTRY if name not in _GIVEN]
 # The file's report has the first three, and its source the others.
 _KEPT_ELSEWHERE = ("skipped", "checks", "warnings", "file", "given", "given_on", "entries", "facts")
 _KEPT = {name: kind for name, kind in get_type_hints(Reading).items() if name not in _KEPT_ELSEWHERE}
@@ -42,7 +43,7 @@ class Shelf:
         """What its source must store to have it back."""
         pages = self._pages[reading] = []
         for entries in _by_month(reading.entries):
-            columns = _columns(entries, _ENTRY)
+            columns = _columns(entries, _AS_READ)
             pages.append(_Page(self.new.add_rows(columns), columns, entries))
         kept = {name: getattr(reading, name) for name in _KEPT} | {"holders": sorted(reading.holders)}
         rows = [(page.digest, page.columns["row"][0]) for page in pages]
@@ -81,7 +82,7 @@ class Shelf:
         kept = None if counted is None else [at for at, entry in enumerate(page.entries) if entry in counted]
         if kept == []:
             return None
-        now = _columns(page.entries, _SETTLED)
+        now = _columns(page.entries, _GIVEN + _CHANGED + _PRICED * any(page.columns.get("foreign", ())))
         changed = {name: values for name, values in now.items() if values != page.columns.get(name)}
         settled = self.new.add_settled(changed, kept if kept and len(kept) < len(page.entries) else None)
         days = page.columns["day"]

@@ -7,6 +7,7 @@ from operator import attrgetter
 from pathlib import PurePosixPath
 
 from gotgan.base.messages import Text
+from gotgan.base.precomputed import regex
 from gotgan.base.privacy.storing import key_of, mask_fields, mask_label, mask_party, starred
 from gotgan.household.ledger import Purpose
 from gotgan.household.sources import SourceKind
@@ -14,7 +15,7 @@ from gotgan.importers.cells import plain
 from gotgan.importers.merging.remarks import whose
 from gotgan.importers.reading import Kind, Reading
 
-_HONOURED = re.compile(r"([가-힣]{2,4})님")
+_HONOURED = regex(r"([가-힣]{2,4})님")
 _WORDS = attrgetter("purpose", "description", "category", "account")
 _TO_ANYBODY = (Purpose.UNSORTED, Purpose.TRANSFER)
 _LONGEST_FILE_NAME = 120

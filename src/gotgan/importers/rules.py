@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from gotgan.base.messages import Text
-from gotgan.base.precomputed import precomputed
+from gotgan.base.precomputed import precomputed, regex
 from gotgan.base.privacy.people import is_a_typical_name
 from gotgan.base.validation import Flag, Input, Name, Refusal
 from gotgan.household.ledger import SPENDING, Purpose
@@ -173,13 +173,13 @@ def without_branch(name: str) -> str:
 
 
 # Statements cut 달빛저축은행 short, which leaves it looking like a savings plan.
-_SAVINGS_BANK = re.compile(r"(?<=\w\w)저축(?=은?[\W\d]*(?:cms)?$)")
-_SAVINGS_PLAN = re.compile(
+_SAVINGS_BANK = regex(r"(?<=\w\w)저축(?=은?[\W\d]*(?:cms)?$)")
+_SAVINGS_PLAN = regex(
     "(?:청약|연금|재형|자유|정기|장기|종합|과세|우대|마련|비상금|목돈|적립|자동|매월|증권|[월달])저축"
 )
-_A_TRADE = re.compile("(?:편의|백화|정육|음식|면세|가구|매|서|반|주|제과)점$")
-_BRANCH = re.compile(r"(?<=\S\S)[ (_/][^ (_/]+점\)?$|(?<=..)(?:병원|의료원|생명|화재|해상|캐피탈)[가-힣]{0,5}점$")
-_CASH = re.compile("atm|현금(?!서비스)|cd출금")
+_A_TRADE = regex("(?:편의|백화|정육|음식|면세|가구|매|서|반|주|제과)점$")
+_BRANCH = regex(r"(?<=\S\S)[ (_/][^ (_/]+점\)?$|(?<=..)(?:병원|의료원|생명|화재|해상|캐피탈)[가-힣]{0,5}점$")
+_CASH = regex("atm|현금(?!서비스)|cd출금")
 _SPENDING = (Purpose.LIVING, *(SPENDING - {Purpose.LIVING}), Purpose.TOP_UP, Purpose.CARD_BILL)
 # The purposes that agree with a file's own verdict on a row. The first is the default.
 _WITHIN: dict[Verdict | None, tuple[Purpose, ...]] = {

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from gotgan.base.precomputed import regex
 from gotgan.base.privacy.identifier import Identifier, Kind
 
-_A_HINT = regex(r"[로길동리가산트라션텔워] ?\d|\d ?동|동 ?[bB]")
+_A_HINT = regex(r"(?:[로길동리가산]|파트|빌라|맨션|스텔|타워) ?\d++(?!호점)|동 ?[bB]")
 # A quantity goes on with its unit, and 을지로3가 and 종로 2호점 are no doors.
 _UNIT = r" ?(?:[만천억백원년월일세살개평분회명배]+(?![가-힣])|[만천억]원|개월|프로|퍼센트|정도|쯤)"
 _ENDS = rf"(?![,.~/:-]?\d|[a-zA-Z%]|{_UNIT}|[가-힣](?<![에의번을를은는]))"

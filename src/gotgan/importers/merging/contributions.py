@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Sequence
 
 from gotgan.base.figures import Unit, display
+from gotgan.base.precomputed import regex
 from gotgan.household.ledger import Purpose
 from gotgan.household.observed import WINDOW_MONTHS
 from gotgan.importers.merging.remarks import Remarks, whose, wording
 from gotgan.importers.reading import Entry, Fields, Reading
 
-_PENSION_ACCOUNT = re.compile(r"연금저축|개인형\s*퇴직연금|(?<![a-z])irp(?![a-z])", re.IGNORECASE)
+_PENSION_ACCOUNT = regex(r"연금저축|개인형\s*퇴직연금|(?<![a-z])irp(?![a-z])", re.IGNORECASE)
 
 
 def add_contributions(readings: Sequence[Reading], months: dict[str, Fields], data: Fields, remarks: Remarks) -> None:

@@ -1,17 +1,17 @@
 """Whose files these are: another person's must not pass for a member's, and a member's name is no stranger's."""
 
-import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 
 from gotgan.base.errors import Problem
+from gotgan.base.precomputed import regex
 from gotgan.household.ledger import Purpose
 from gotgan.household.model import Household, Role, age_on
 from gotgan.importers.merging.precedence import PORTAL
 from gotgan.importers.merging.remarks import Remarks, whose, wording
 from gotgan.importers.reading import Fields, Kind, Reading
 
-_STARRED = re.compile(r"[가-힣]\*[가-힣]?")
+_STARRED = regex(r"[가-힣]\*[가-힣]?")
 # Years by which one person's ages may differ: 세는나이, or a birth that was registered late.
 _AGES_DIFFER_BY, _BIRTHS_DIFFER_BY = 2, 1
 

@@ -1,17 +1,17 @@
 """Which source is believed: the one with the latest date, whatever the order in which they came."""
 
-import re
 from collections.abc import Sequence
 from datetime import date
 from itertools import permutations
 
+from gotgan.base.precomputed import regex
 from gotgan.household.model import Role
 from gotgan.importers.merging.remarks import Remarks, whose, wording
 from gotgan.importers.reading import Kind, Reading
 
 PORTAL = "pension-portal"
 
-_COPY = re.compile(r" ?\(\d+\)")  # as a browser numbers a second download
+_COPY = regex(r" ?\(\d+\)")  # as a browser numbers a second download
 _NEWEST = (date.max,)
 
 

@@ -1,9 +1,9 @@
 """A typed total stands in for a kind of holding until a file lists that kind. So does the form's one month."""
 
-import re
 from collections.abc import Mapping, Sequence
 
 from gotgan.base.figures import Unit, display
+from gotgan.base.precomputed import regex
 from gotgan.household.model import HOLDINGS, PENSION_KINDS
 from gotgan.household.sources import SourceKind
 from gotgan.importers.cells import squeezed
@@ -16,7 +16,7 @@ _FAMILIES = (
     frozenset({"brokerage", "isa"}),
     PENSION_KINDS,
 )
-_SAYS_TOTAL = re.compile(r"합계|총액|전체|^총[가-힣]{2,4}$|\btotal|^(?:대출|부채|빚|loans|debts)$")
+_SAYS_TOTAL = regex(r"합계|총액|전체|^총[가-힣]{2,4}$|\btotal|^(?:대출|부채|빚|loans|debts)$")
 _TERMS = ("rate", "monthly_payment")
 _MUCH_LESS = 0.75
 

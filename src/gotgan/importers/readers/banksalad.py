@@ -8,6 +8,7 @@ from typing import Any
 
 from gotgan.base.errors import BadInput, Problem
 from gotgan.base.figures import Unit, display
+from gotgan.base.precomputed import regex
 from gotgan.base.validation import Refusal
 from gotgan.importers.cells import day_of, number, plain, squeezed
 from gotgan.importers.containers import Cells, Sheet
@@ -17,13 +18,13 @@ from gotgan.importers.reading import CATEGORY_SEPARATOR, Fields, Kind, Reading, 
 from gotgan.importers.rules import kind_by_name
 from gotgan.importers.wording import message, place
 
-_TITLE = re.compile(r"\d?\.?(고객정보|현금흐름현황|재무현황|보험현황|투자현황|대출현황)")
+_TITLE = regex(r"\d?\.?(고객정보|현금흐름현황|재무현황|보험현황|투자현황|대출현황)")
 _TITLE_WITHIN_ROWS = 300
 _TOTALS = ("총계", "총자산", "총부채", "순자산", "합계")
 _SEXES = {"남": "male", "여": "female"}
-_ENDED = re.compile("해지|해약|실효|만기|소멸|철회|취소")
-_LEASE = re.compile("전세|월세|보증금")
-_NOT_A_HOME = re.compile("토지|임야|상가|농지|대지|건물|사무실")
+_ENDED = regex("해지|해약|실효|만기|소멸|철회|취소")
+_LEASE = regex("전세|월세|보증금")
+_NOT_A_HOME = regex("토지|임야|상가|농지|대지|건물|사무실")
 _PROPERTY_GROUPS = {"부동산": "real_estate", "동산": "vehicle", "기타실물자산": "other"}
 # For each group of assets: the kinds that a product's name may choose among, the default first.
 _ACCOUNT_GROUPS = {

@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from gotgan.base.errors import BadInput, Problem
 from gotgan.base.figures import Unit, display
+from gotgan.base.precomputed import regex
 from gotgan.base.validation import Refusal
 from gotgan.importers.cells import Foreign, calendar, number, plain, rounded, split_moment, squeezed
 from gotgan.importers.readers.brokerage_tables import Record, SecuritiesTable
@@ -19,12 +20,12 @@ from gotgan.importers.wording import message, place
 
 BALANCES = "brokerage-balance"
 
-_KOREAN_CODE = re.compile(r"(?:A|KR7)?(\d[0-9A-Z]{5})(?:\d{3})?")
-_FOREIGN_TICKER = re.compile(r"[A-Z]{1,5}(?:[.-][A-Z]{1,2})?")
-_CODE_IN_NAME = re.compile(r"\s*[(\[/]\s*(A?\d[0-9A-Z]{5})\s*[)\]]?$")
-_CASH = re.compile(r"(?:원화|d\+2|추정)*(?:예수금|현금)(?:총액|잔고|잔액)?")
-_CASH_LEG = re.compile("(?:매수출금|매도입금)(?: |$)|배당금|분배금|이용료|이자|환전|외화매[수도]|세금|제세|수수료")
-_IN, _OUT = re.compile("입고|매수|buy"), re.compile("출고|매도|sell")
+_KOREAN_CODE = regex(r"(?:A|KR7)?(\d[0-9A-Z]{5})(?:\d{3})?")
+_FOREIGN_TICKER = regex(r"[A-Z]{1,5}(?:[.-][A-Z]{1,2})?")
+_CODE_IN_NAME = regex(r"\s*[(\[/]\s*(A?\d[0-9A-Z]{5})\s*[)\]]?$")
+_CASH = regex(r"(?:원화|d\+2|추정)*(?:예수금|현금)(?:총액|잔고|잔액)?")
+_CASH_LEG = regex("(?:매수출금|매도입금)(?: |$)|배당금|분배금|이용료|이자|환전|외화매[수도]|세금|제세|수수료")
+_IN, _OUT = regex("입고|매수|buy"), regex("출고|매도|sell")
 
 
 def ticker_of(code: object) -> str | None:

@@ -8,6 +8,7 @@ from itertools import zip_longest
 from typing import Any
 
 from gotgan.base.errors import BadInput, Problem
+from gotgan.base.precomputed import regex
 from gotgan.importers.cells import plain, squeezed
 from gotgan.importers.containers import Cells, Sheet
 from gotgan.importers.readers.tables import Titles, column_name
@@ -16,8 +17,8 @@ from gotgan.importers.wording import message, place
 
 _HEADER_WITHIN_ROWS = 40
 _WIDEST = 100
-_IN_WON = re.compile(r"원화|\(원\)|krw")
-_OF_SECURITIES = re.compile("종목|평가|티커|ticker|symbol")
+_IN_WON = regex(r"원화|\(원\)|krw")
+_OF_SECURITIES = regex("종목|평가|티커|ticker|symbol")
 
 Record = dict[str, Any]  # cells by role
 

@@ -7,27 +7,28 @@ from enum import Enum, auto
 from itertools import islice
 from typing import NamedTuple
 
+from gotgan.base.precomputed import regex
 from gotgan.importers.cells import squeezed
 from gotgan.importers.reading import Entry, Gap, Reading
 from gotgan.importers.report import row_list
 from gotgan.importers.wording import message
 
-_CANCELLED = re.compile(
+_CANCELLED = regex(
     r"(?<!미)취소(?!안|없|아님|불가|가능|수수료|위약|료|보험)|환불(?!불가|수수료)|반품(?!배송|비)"
     r"|cancel+ed|refunded|^void$"
 )
-_REFUNDED = re.compile("취소매입|매입취소|매출취소|취소매출|취소전표|환불|반품|refund")
-_DECLINED = re.compile("거절|거부|실패|불능|declined")
+_REFUNDED = regex("취소매입|매입취소|매출취소|취소매출|취소전표|환불|반품|refund")
+_DECLINED = regex("거절|거부|실패|불능|declined")
 # 환불 and 반품 count only as words of their own, since shops are named after them.
-_IN_TEXT = re.compile(
+_IN_TEXT = regex(
     r"(?:부분|일부|전체|승인|매입|매출|결제|거래)?(?<!미)취소(?! ?(?:수수료|위약|료|보험|불가))"
     r"(?:전표|매입|완료|된거래|분|건)?"
     r"|(?<![가-힣])(?:부분)?(?:환불|반품)(?![가-힣]| ?(?:수수료|배송))|(?<=[가-힣])환불$"
     r"|\b(?:cancel(?:l?ed)?|refund)\b",
     re.IGNORECASE,
 )
-_A_HINT = re.compile("취소|환불|반품|[cC][aA][nN][cC]|[rR][eE][fF]").search  # ten times quicker to rule out
-_NOT_LETTERS = re.compile(r"[\W_]")
+_A_HINT = regex("취소|환불|반품|[cC][aA][nN][cC]|[rR][eE][fF]").search  # ten times quicker to rule out
+_NOT_LETTERS = regex(r"[\W_]")
 _CANDIDATES = 50
 
 

@@ -4,21 +4,22 @@ import re
 
 from dateutil.relativedelta import relativedelta
 
+from gotgan.base.precomputed import regex
 from gotgan.household.ledger import Purpose
 from gotgan.importers.cells import squeezed
 from gotgan.importers.reading import Entry
 from gotgan.importers.rules import kind_by_name
 
-INSTALMENT = re.compile(r"(?P<merchant>.*) \(할부 (?P<number>\d+)/(?P<months>\d+)\)")
+INSTALMENT = regex(r"(?P<merchant>.*) \(할부 (?P<number>\d+)/(?P<months>\d+)\)")
 
-_BORROWING = re.compile(
+_BORROWING = regex(
     r"현금[서써]비스|카드대출|[장단]기대출|cashadvance|^대출|대출$|^론$|^현금$|^현서$"
     r"|(?:카드|스피드|이지|마이너스|프라임|다이렉트|대환)론",
     re.MULTILINE,
 )
-_CARRIED_OVER = re.compile("리볼빙|이월약정|전월이월|이월잔액")
-_PAID_FOR_IT = re.compile("수수료|이자|상환")
-_LAST_DIGITS = re.compile(r"\([\d*]+\)|[\d*]{3,}(-[\d*]+)*")
+_CARRIED_OVER = regex("리볼빙|이월약정|전월이월|이월잔액")
+_PAID_FOR_IT = regex("수수료|이자|상환")
+_LAST_DIGITS = regex(r"\([\d*]+\)|[\d*]{3,}(-[\d*]+)*")
 
 
 def card_name(name: str, issuer: str) -> str:

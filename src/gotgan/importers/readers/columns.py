@@ -1,6 +1,5 @@
 """Reads a row's cells by their role."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import repeat
@@ -8,6 +7,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from gotgan.base.messages import Text
+from gotgan.base.precomputed import regex
 from gotgan.base.validation import Refusal
 from gotgan.importers.cells import Foreign, plain, squeezed, won
 from gotgan.importers.containers import Cells
@@ -18,13 +18,13 @@ from gotgan.importers.wording import message
 
 _LABEL_ROLES = ("category", "account", "status", "direction", "currency")
 _WON = ("krw", "원", "₩", "원화")
-_OUT = re.compile(r"^(지급|인출|지출|out|debit|withdrawal|expense)$|입금취소$|출금$")
-_IN = re.compile(r"^(수입|in|credit|deposit|income)$|출금취소$|입금$")
+_OUT = regex(r"^(지급|인출|지출|out|debit|withdrawal|expense)$|입금취소$|출금$")
+_IN = regex(r"^(수입|in|credit|deposit|income)$|출금취소$|입금$")
 _VERDICTS: dict[str, Verdict] = {
     "수입": "income", "입금": "income", "지출": "spending", "출금": "spending", "이체": "transfer", "차액": "transfer",
 }  # fmt: skip
 _YES, _NO = ("y", "yes", "예", "o", "○", "v", "1", "true", "유", "여"), ("n", "no", "아니오", "x", "false", "부")
-_OF_A_STATE = re.compile("여부|유무|상태|결과|^취소$|status")
+_OF_A_STATE = regex("여부|유무|상태|결과|^취소$|status")
 _LONGEST_TEXT = 200
 
 

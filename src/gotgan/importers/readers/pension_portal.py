@@ -6,21 +6,22 @@ from datetime import date
 from decimal import Decimal
 
 from gotgan.base.errors import BadInput, Problem
+from gotgan.base.precomputed import regex
 from gotgan.base.validation import Refusal
 from gotgan.importers.cells import number, plain, rounded, squeezed
 from gotgan.importers.containers import Cells, Sheet
 from gotgan.importers.reading import Kind, Payout, Reading
 from gotgan.importers.wording import message, place
 
-_AGE = re.compile(r"(\d\d)세")
-_MONTH = re.compile(r"((?:19|20)\d\d)(?:년|[-./]|$)(?:(1[0-2]|0?[1-9])(?!\d))?")
+_AGE = regex(r"(\d\d)세")
+_MONTH = regex(r"((?:19|20)\d\d)(?:년|[-./]|$)(?:(1[0-2]|0?[1-9])(?!\d))?")
 _UNITS = {"천원": 1_000, "만원": 10_000, "원": 1}
 _KINDS = (
     ("national", "국민연금"),
     ("occupational", "공무원|사학|사립학교|군인|우체국연금"),
     ("retirement", "irp|퇴직|db|dc|확정"),
 )
-_PRODUCT = re.compile("연금|irp|db|dc|확정")
+_PRODUCT = regex("연금|irp|db|dc|확정")
 _HEADER_WITHIN_ROWS = 30
 _MID_MONTH = 15
 _CODES = {"3": "national", "2": "retirement", "1": "private"}  # in a hidden column

@@ -7,6 +7,7 @@ from itertools import zip_longest
 from typing import Any
 
 from gotgan.base.errors import BadInput, Problem
+from gotgan.base.precomputed import regex
 from gotgan.base.validation import Refusal
 from gotgan.importers.cells import calendar, day_of, plain, split_moment, squeezed, won
 from gotgan.importers.containers import Cells, Sheet
@@ -23,8 +24,8 @@ _ROLES = {
     "last": re.compile("종료|상실|까지"),
     "period": re.compile("기간|[연년]월|시작|취득|부터|^(?:납부|해당|고지|가입)월$"),
 }
-_MONTH = re.compile(r"(?<!\d)((?:19|20)\d\d)\s*[-./년]?\s*(1[0-2]|0?[1-9])(?:\s*[-./월]\s*\d\d?(?!\d)|\d\d)?(?!\d)")
-_NOT_PAID = re.compile("납부예외|적용제외|미납|반환일시금")
+_MONTH = regex(r"(?<!\d)((?:19|20)\d\d)\s*[-./년]?\s*(1[0-2]|0?[1-9])(?:\s*[-./월]\s*\d\d?(?!\d)|\d\d)?(?!\d)")
+_NOT_PAID = regex("납부예외|적용제외|미납|반환일시금")
 _FIRST_YEAR = 1988
 
 Month = int  # counted from January of year 0

@@ -12,6 +12,7 @@ from typing import TypeVar
 
 from gotgan.base.errors import BadInput, Problem
 from gotgan.base.messages import Text
+from gotgan.base.precomputed import regex
 from gotgan.base.validation import Refusal
 from gotgan.household.ledger import Purpose
 from gotgan.importers import limits
@@ -28,18 +29,18 @@ from gotgan.importers.wording import message, place
 
 T = TypeVar("T")
 
-_TOTAL = re.compile(r"합계|소계|총계|총액|누계|^[월일]?계$|^총\d+건|total|^sum$")
-_SUBTOTAL = re.compile("소계|subtotal|일계")
+_TOTAL = regex(r"합계|소계|총계|총액|누계|^[월일]?계$|^총\d+건|total|^sum$")
+_SUBTOTAL = regex("소계|subtotal|일계")
 # Beside a date, the word has to be all that the cell says: 종합계산기 is a shop.
-_DATED_TOTAL = re.compile(
+_DATED_TOTAL = regex(
     r"\W*(?:총|월별?|일별?|일자별|당월|기간|전체|이용|거래|승인|매출|입금|출금|금액|카드별?|일시불|할부|국내|해외|본인|가족|정상|취소"
     r"|\d+[년월일건])*(?:합계|소계|총계|누계|월계|일계|총액|(?:sub)?total)(?:금액)?\W*(?:총?\d+건\W*)?|총\d+건"
 )
-_COUNT = re.compile(r"[-\d,. ]*[건원]?")
-_A_FEE = re.compile("연회비|수수료|이용료|할인|캐시백|알림|sms", re.IGNORECASE)
-_PAY = re.compile("급여|월급|상여")
-_NONZERO = re.compile("[1-9]")
-_NOT_IN_WON = re.compile(
+_COUNT = regex(r"[-\d,. ]*[건원]?")
+_A_FEE = regex("연회비|수수료|이용료|할인|캐시백|알림|sms", re.IGNORECASE)
+_PAY = regex("급여|월급|상여")
+_NONZERO = regex("[1-9]")
+_NOT_IN_WON = regex(
     r"(?:단위|통화(?:코드|구분)?) ?:? ?((?:천|만|백만) ?원|달러|USD|JPY|EUR|CNY)|(외화)\w*(?:예금|통장)"
 )
 _NO_DAY = date.min

@@ -7,6 +7,7 @@ from datetime import date
 from itertools import chain, zip_longest
 from typing import Any, Literal
 
+from gotgan.base.precomputed import regex
 from gotgan.importers.cells import day_of, plain, squeezed
 from gotgan.importers.containers import Cells, Sheet
 from gotgan.importers.readers.cancellations import is_a_mark
@@ -15,17 +16,17 @@ from gotgan.importers.reading import Period
 from gotgan.importers.rules import Layout, built_in, resembling_columns, usual_columns
 
 # A bracketed note that changes the unit is kept, so that such a column is not taken for won.
-_UNIT_NOTE = re.compile(r"[(\[](?:단위:)?(?:(\$|us\$|usd|달러|미화|외화|jpy|eur|cny)|(천원|만원|백만원))[)\]]")
-_NOTE = re.compile(r"\([^)]*\)|\[[^\]]*\]|[._]")
+_UNIT_NOTE = regex(r"[(\[](?:단위:)?(?:(\$|us\$|usd|달러|미화|외화|jpy|eur|cny)|(천원|만원|백만원))[)\]]")
+_NOTE = regex(r"\([^)]*\)|\[[^\]]*\]|[._]")
 _DAY = r"(?<!\d)(?:\d{4}\s*[-./년]\s*\d\d?\s*[-./월]\s*\d\d?|20\d{6})(?!\d)"
-_PERIOD = re.compile(rf"({_DAY})[\s.일]*(?:[\d:]{{5,8}}\s*)?(?:[~∼〜_-]|부터)\s*({_DAY})")
-_MONTH = re.compile(r"(?<!\d)(20\d\d)\s*[-./년]?\s*(1[0-2]|0?[1-9])(?:\d\d)?(?!\d)")
-_COMPOUND = re.compile("[/·,&|]|및")
-_OTHER_UNIT = re.compile(r"\$|[천만]원$")
-_AN_AMOUNT = re.compile(r"-?(?:\d{1,3}(?:,\d{3})+|\d{3,7})원?")
-_VALUE = re.compile(r"[-+₩]?\d[\d,.:/ -]{3,}원?")
+_PERIOD = regex(rf"({_DAY})[\s.일]*(?:[\d:]{{5,8}}\s*)?(?:[~∼〜_-]|부터)\s*({_DAY})")
+_MONTH = regex(r"(?<!\d)(20\d\d)\s*[-./년]?\s*(1[0-2]|0?[1-9])(?:\d\d)?(?!\d)")
+_COMPOUND = regex("[/·,&|]|및")
+_OTHER_UNIT = regex(r"\$|[천만]원$")
+_AN_AMOUNT = regex(r"-?(?:\d{1,3}(?:,\d{3})+|\d{3,7})원?")
+_VALUE = regex(r"[-+₩]?\d[\d,.:/ -]{3,}원?")
 _MAY_HOLD_MARKS = ("description", "category", "direction", "instalment_months")
-_MAY_BE_A_MARK = re.compile("[취환반거실불현론대]|cancel|refund|cash", re.IGNORECASE).search
+_MAY_BE_A_MARK = regex("[취환반거실불현론대]|cancel|refund|cash", re.IGNORECASE).search
 _LONGEST_MARK = 12
 _LONGEST_NAME = 40
 _WIDEST = 200  # columns searched for names

@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from gotgan.base.precomputed import regex
 from gotgan.household.ledger import ANSWERED, SPENDING, Basis, Purpose
 from gotgan.household.model import Role
 from gotgan.importers.readers.cards import is_debit_card
 from gotgan.importers.reading import Entry, Kind, Period, Reading
 from gotgan.importers.rules import kind_by_name
 
-_NOT_A_CREDIT_CARD = re.compile("통장|예금|적금|계좌|은행|뱅크|현금|머니|페이|포인트|pay", re.IGNORECASE)
+_NOT_A_CREDIT_CARD = regex("통장|예금|적금|계좌|은행|뱅크|현금|머니|페이|포인트|pay", re.IGNORECASE)
 _BILL = Purpose.CARD_BILL  # looked up once, and not for each row
 
 

@@ -5,6 +5,7 @@ import re
 from functools import cache
 from string import ascii_lowercase
 
+from gotgan.base.precomputed import regex
 from gotgan.household.ledger import Basis, Price, Purpose, Transaction
 from gotgan.importers.cells import plain, squeezed
 from gotgan.importers.reading import Entry
@@ -15,14 +16,14 @@ ONE_ROW = "row-"
 LUMP_SUM = 5_000_000  # won; unexplained, it would distort a monthly mean
 UNEXPLAINED = frozenset({Purpose.UNSORTED, Purpose.TRANSFER, Purpose.BORROWED})  # the words name no cost or income
 
-_NOTES = re.compile(r"\(주\)|\(유\)|주식회사|유한회사|(?<=..)[(\[].*|\d+ ?(?:[년월일호차]분?|회차?)|\d")
+_NOTES = regex(r"\(주\)|\(유\)|주식회사|유한회사|(?<=..)[(\[].*|\d+ ?(?:[년월일호차]분?|회차?)|\d")
 _BANK = r"(?:국민|신한|우리|하나|농협|기업|카카오|토스|케이|새마을|신협|수협|우체국|kb|nh|sc|ibk)(?:은행|뱅크)?"
-_ROUTE = re.compile(rf"^(?:{_BANK}|cms|타행|당행|오픈뱅킹|이체|인터넷|모바일)[ )_:/-]+(?=\w\w)|(?<=\w\w)[ _/-]?cms$")
-_NOT_LETTERS = re.compile(r"[^\w*]|_")
-_NOBODY = re.compile(
+_ROUTE = regex(rf"^(?:{_BANK}|cms|타행|당행|오픈뱅킹|이체|인터넷|모바일)[ )_:/-]+(?=\w\w)|(?<=\w\w)[ _/-]?cms$")
+_NOT_LETTERS = regex(r"[^\w*]|_")
+_NOBODY = regex(
     "(?:인터넷|모바일|스마트폰?|전자금융|타행환?|당행|오픈|뱅킹|폰|펌|자동|대체|이체|송금|입금|출금|지급|현금|창구|cms|fbs|atm|cd|ib|mb|number)*"
 )
-_CLAIMED_SAVING = re.compile("저축|투자|적금")
+_CLAIMED_SAVING = regex("저축|투자|적금")
 
 
 def party_name(description: str) -> str:

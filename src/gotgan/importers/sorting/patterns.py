@@ -1,24 +1,24 @@
 """Sorts what words could not, by who paid, how often and how much. Each step sees only what the last one left."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from statistics import median
 
+from gotgan.base.precomputed import regex
 from gotgan.household.ledger import OPEN, SPENDING, Basis, Purpose
 from gotgan.importers.cells import squeezed
 from gotgan.importers.reading import Entry
 from gotgan.importers.rules import names_a_lender
 from gotgan.importers.sorting.parties import LUMP_SUM, Parties, claims_saving, is_nameless
 
-_A_COMPANY = re.compile(r"\(주\)|\(유\)|\(재\)|\(사\)|주식회사|법인|공단|공사|재단|[시군구도]청|교육청|학교|병원")
-_SETTLES_TAKINGS = re.compile(
+_A_COMPANY = regex(r"\(주\)|\(유\)|\(재\)|\(사\)|주식회사|법인|공단|공사|재단|[시군구도]청|교육청|학교|병원")
+_SETTLES_TAKINGS = regex(
     r"카드|정산|매출|페이|배민|우아한|요기요|쿠팡|스토어|^(?:kb|nh|bc|sh|shc|삼성|현대|롯데|하나|우리?|신한|국민|비씨|농협)\W*(?:\d|\[number)"
 )
-_A_CARD_ISSUER = re.compile("카드$")
-_DIRECT_DEBIT = re.compile("cms|자동납부|펌뱅킹|fbs|센터컷")
+_A_CARD_ISSUER = regex("카드$")
+_DIRECT_DEBIT = regex("cms|자동납부|펌뱅킹|fbs|센터컷")
 _LEAST_PAY, _LEAST_LOAN, _LEAST_ROUND_TRIP = 100_000, 300_000, 1_000_000
 _SMALL, _SMALL_SHARE = 100_000, 0.01
 _ROUND_TRIP_DAYS = 31

@@ -12,6 +12,7 @@ from pydantic import Field
 from gotgan.base.errors import BadInput, Problem
 from gotgan.base.figures import Record, Unit, display
 from gotgan.base.messages import Catalog, Text
+from gotgan.base.precomputed import regex
 from gotgan.household.ledger import SPENDING, UNPRICED, Price, Purpose
 from gotgan.importers.currencies import UNKNOWN, ForeignSum, usual_rate
 from gotgan.importers.merging.duplicates import Overlaps, alike
@@ -27,7 +28,7 @@ R = TypeVar("R", bound=Row)
 
 _POSTED_ON = (0, 1, -1, 2, 3, 4, 5, 6, 7)  # days after the purchase, the likeliest first
 _CANDIDATES = 50
-_ABROAD = re.compile("해외|비자|마스터|visa|master", re.IGNORECASE)
+_ABROAD = regex("해외|비자|마스터|visa|master", re.IGNORECASE)
 _RATE_HOLDS_MONTHS = 12
 _BELIEVED_WITHIN = 2  # times the usual rate; an answer beyond that has a digit too many or too few
 _NAMED = 3

@@ -1,12 +1,12 @@
 """A bank shows a card's bill as one sum, which may hold a loan's payment, another card's purchases or a one-off."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from statistics import median
 from typing import NamedTuple
 
+from gotgan.base.precomputed import regex
 from gotgan.household.ledger import SPENDING, Basis, Purpose
 from gotgan.household.model import Role
 from gotgan.importers.merging.precedence import date_of
@@ -16,8 +16,8 @@ from gotgan.importers.sorting.bills import Bill
 from gotgan.importers.sorting.one_offs import HABIT, LARGE_PURCHASE, least_one_off
 from gotgan.importers.sorting.patterns import settle
 
-_OF_A_CARD = re.compile("카드|현금서비스|리볼빙")
-_CASH_ADVANCE = re.compile("현금서비스|단기")
+_OF_A_CARD = regex("카드|현금서비스|리볼빙")
+_CASH_ADVANCE = regex("현금서비스|단기")
 _SOONEST_DUE = timedelta(13)  # a bill is drawn up about two weeks before it is paid
 _ADVANCE_DUE, _LONGEST_LOAN = timedelta(62), timedelta(5 * 365)
 _CYCLES_DIFFER_BY = 0.15  # of some months' bills, from the same calendar months' purchases

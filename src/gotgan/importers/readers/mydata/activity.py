@@ -1,10 +1,10 @@
 """Deposit transactions and card approvals, as one statement for each account and card."""
 
-import re
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import cache
 
+from gotgan.base.precomputed import regex
 from gotgan.household.ledger import Purpose
 from gotgan.importers.cells import rounded
 from gotgan.importers.currencies import ForeignSum
@@ -18,7 +18,7 @@ _TRANSACTIONS = "bank/accounts/deposit/transactions"
 _SIGNS = dict.fromkeys(("01", "03", "04", "06", "98"), 1) | dict.fromkeys(("02", "05", "07", "99"), -1)
 _UNDOING = ("04", "05", "06", "07")
 _CANCELLED, _CORRECTED = "02", "03"
-_FOR_ANOTHER = re.compile("어린이|자녀|태아|키즈|아이|주니어|꿈나무|교육|부모|효도|실버")
+_FOR_ANOTHER = regex("어린이|자녀|태아|키즈|아이|주니어|꿈나무|교육|부모|효도|실버")
 
 
 def read_activity(bundle: Bundle, sorter: Sorter) -> Iterator[Reading]:

@@ -1,7 +1,6 @@
 """The calls of a bundle: their pages joined, their failures reported, and their values read as strings or numbers."""
 
 import json
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from gotgan.base.errors import BadInput, Problem
+from gotgan.base.precomputed import regex
 from gotgan.base.validation import MAX_WON
 from gotgan.importers import limits
 from gotgan.importers.cells import clock, day_of, plain
@@ -17,18 +17,18 @@ from gotgan.importers.reading import Period, Reading
 from gotgan.importers.report import row_list
 from gotgan.importers.wording import message
 
-_PATH = re.compile(r"(?:^|/)((?:bank|card|insu|invest|efin|capital|ginsu|telecom|bond|usury|p2p|finan)/[^?]*)")
-_CARD_PATH = re.compile(r"card/cards/([^/]+)/(approval-\w+)")
-_VERSION = re.compile(r"/v\d[\d.]*(?=/)")
+_PATH = regex(r"(?:^|/)((?:bank|card|insu|invest|efin|capital|ginsu|telecom|bond|usury|p2p|finan)/[^?]*)")
+_CARD_PATH = regex(r"card/cards/([^/]+)/(approval-\w+)")
+_VERSION = regex(r"/v\d[\d.]*(?=/)")
 # Editions differ in where they put a card's loans.
-_CARD_LOANS = re.compile(r"card/(?:cards/)?(?:loans/)?(revolving|short-term|long-term)")
-_MAY_BE_OWED = re.compile("loan|revolving|bond|usury|lease|deferred|debt")
-_OWED_FIELDS = re.compile("'(?:loan_principal|loan_amt|remained_amt|loan_balance)'")
-_HELD_FIELDS = re.compile("'(?:total_balance_amt|eval_amt|accum_amt)'")
-_BREAKDOWNS = re.compile("(?:transactions|irps/detail)$")
+_CARD_LOANS = regex(r"card/(?:cards/)?(?:loans/)?(revolving|short-term|long-term)")
+_MAY_BE_OWED = regex("loan|revolving|bond|usury|lease|deferred|debt")
+_OWED_FIELDS = regex("'(?:loan_principal|loan_amt|remained_amt|loan_balance)'")
+_HELD_FIELDS = regex("'(?:total_balance_amt|eval_amt|accum_amt)'")
+_BREAKDOWNS = regex("(?:transactions|irps/detail)$")
 _ID_FIELDS = ("account_num", "insu_num", "card_id", "bond_num")
 _MAY_BE_FLAT = ("basic_list", "detail_list")
-_LISTS = re.compile(r"\w+/(?:accounts|irps|loans|bonds)")
+_LISTS = regex(r"\w+/(?:accounts|irps|loans|bonds)")
 _SUCCESS, _NONE_THERE = "00000", ("40402", "40403", "40404")
 
 

@@ -1,9 +1,9 @@
 """Accounts, loans and policies. One without consent, or whose call failed, has an unknown balance and not a zero."""
 
-import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
+from gotgan.base.precomputed import regex
 from gotgan.importers.readers.brokerage import position
 from gotgan.importers.readers.mydata.calls import Bundle, Item
 from gotgan.importers.reading import Fields, Reading, WholeWon
@@ -16,8 +16,8 @@ _PENSIONS = {"105": "pension_savings", "107": "dc"}
 _REPAYMENTS = {"02": "level_principal"}  # the one code for which a source was found
 _MONTHS_BETWEEN_PREMIUMS = {"1M": 1, "2M": 2, "3M": 3, "6M": 6, "1Y": 12}
 _IN_FORCE, _LEASE = "02", "3710"
-_LOAN_LIST = re.compile(r"(?!card/)\w+/(?:loans|bonds)")
-_LOAN_DETAIL = re.compile(r"(?!card/)\w+/(?:loans|bonds|accounts/loan)/detail")
+_LOAN_LIST = regex(r"(?!card/)\w+/(?:loans|bonds)")
+_LOAN_DETAIL = regex(r"(?!card/)\w+/(?:loans|bonds|accounts/loan)/detail")
 _CARD_LOANS = {
     "revolving": ("is_trans_revolving", "remained_amt"),
     "short-term": ("is_short_loan", "balance_amt"),
