@@ -1,12 +1,15 @@
 """Purchases abroad that a card lists with no amount in won."""
 
 import json
+from datetime import date
 
 import pytest
 
 from gotgan.app.importers import importer
 from gotgan.app.importers import sources as sources_of
 from gotgan.base.errors import BadInput
+from gotgan.chat.own_data import spending
+from gotgan.chat.own_data.model import Lookup
 from gotgan.household.observed import observe
 from testbed.statements import as_csv, bank, banksalad
 
@@ -116,3 +119,12 @@ def test_the_won_amount_is_given_at_the_command_line(load, gotgan):
     assert asked.id in gotgan("sort", "1").stdout
     left = json.loads(gotgan("sort", "1", "--answer", f"{asked.id}=73만원", "--json").stdout)
     assert [it["won"] for it in left["other_prices"]] == [730_000]
+
+
+@pytest.mark.parametrize(("month", "says_so"), [(3, True), (4, False)])
+@pytest.mark.parametrize("subject", ["spending", "categories"])
+def test_the_chat_says_where_an_amount_holds_an_estimate(load, rows_of, subject, month, says_so):
+    imported = load(approvals(HOTEL))
+    asked = Lookup(subject=subject, first=date(2026, month, 1), last=date(2026, month, 30))
+    reply = spending.answer(asked, imported.version.household, lambda: rows_of(imported))
+    assert ("an estimate" in reply.text.en) == says_so

@@ -40,6 +40,8 @@ _TRANSACTION_COLUMNS = (
     "file",
     "sheet",
     "row",
+    "foreign",
+    "priced_by",
 )
 
 
@@ -61,7 +63,7 @@ def transactions_csv(transactions: Iterable[Transaction]) -> bytes:
     rows = (
         (
             it.day, it.at, it.amount, it.counts_as, it.description, it.category,
-            it.account, it.owner, it.file, it.sheet, it.row,
+            it.account, it.owner, it.file, it.sheet, it.row, it.foreign, it.priced_by,
         )
         for it in transactions
     )  # fmt: skip

@@ -244,7 +244,7 @@ def test_what_is_missing_leads_to_its_field_and_back(app, page, rule, field, typ
 def test_dsr_and_a_category_open_to_the_rows_that_add_up_to_them_and_a_row_is_sorted_again(app, page):
     customer = from_files(page, bank(*MONTHS))
     follow(page, "재무 건강")
-    page.locator(".tiles div", has_text="DSR").get_by_role("button", name="20%").click()
+    page.locator(".tiles div", has_text="DSR").get_by_role("button", name="17").click()  # over pay of about 3,500,000
     with page.expect_navigation():
         page.locator(".source:popover-open li li li", has_text="5월: 대출 상환 600,000원").get_by_role("link").click()
     expect(page.locator("#total")).to_have_text("600,000원")
@@ -283,6 +283,8 @@ def test_a_foreign_purchase_is_given_its_won_amount(page):
     page.get_by_label("USD 500").fill("731,200원")
     press(page, "저장")
     expect(page.get_by_role("row", name="기타")).to_contain_text("731,200원")
+    page.goto(page.url.replace("/spending", "/sources"))
+    expect(page.locator(".remarks li", has_text="2026-06 USD")).to_contain_text("731,200원")
 
 
 def test_unsorted_money_is_asked_about(page):

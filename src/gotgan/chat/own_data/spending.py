@@ -8,7 +8,7 @@ from gotgan.base.figures import Figure, Phrasebook, Sentence, Source, Unit
 from gotgan.base.messages import Text
 from gotgan.chat.own_data.model import FLOWS, Lookup
 from gotgan.chat.wording import head, lines, listed, prose, quoted
-from gotgan.household.ledger import SPENDING, Transaction
+from gotgan.household.ledger import SPENDING, UNPRICED, Transaction
 from gotgan.household.model import Household, MonthFlow
 from gotgan.household.observed import observe
 from gotgan.importers.cells import squeezed
@@ -75,7 +75,9 @@ def _flow(lookup: Lookup, household: Household) -> Sentence:
         )
     ]
     parts = ("income", "spending") if field == "surplus" else ()
-    behind = [head(_flow(lookup.model_copy(update={"subject": it}), household)) for it in parts]
+    behind: list[Sentence | None] = [head(_flow(lookup.model_copy(update={"subject": it}), household)) for it in parts]
+    if any(getattr(flow, f"estimated_{it}", None) for flow, _ in known.values() for it in parts or [field]):
+        behind.append(_say("unpriced"))
     if len(each) == 1 and lookup.first:
         return lines(each[0], *behind)
     total, source = sum(value for _, value in known.values()), Source.row("cashflow", *known)
@@ -174,8 +176,14 @@ def _listing(what: Figure, found: Sequence[Transaction], months: int) -> Sentenc
     mean = Figure.of("mean", int(total.value) / max(months, 1), Unit.WON_PER_MONTH, total.source)
     summary = _say("spent_on", what=what, value=total, count=count, **_span(found))
     return lines(
-        prose(summary, _say("a_month", mean=mean) if months > 1 else None, _say("the_largest")), listed(largest)
+        prose(summary, _say("a_month", mean=mean) if months > 1 else None, _say("the_largest")),
+        listed(largest),
+        _unpriced(found),
     )
+
+
+def _unpriced(rows: Sequence[Transaction]) -> Sentence | None:
+    return _say("unpriced") if any(it.priced_by in UNPRICED for it in rows) else None
 
 
 def _categories(rows: Sequence[Transaction]) -> Sentence:
@@ -188,7 +196,7 @@ def _categories(rows: Sequence[Transaction]) -> Sentence:
     spent = [it for group in groups.values() for it in group]
     ranked = sorted(groups.items(), key=lambda it: sum(row.amount for row in it[1]))[:_MOST_LINES]
     shares = (_say("row", name=name, details=_total("category", group)) for name, group in ranked)
-    return lines(_say("categories", value=_total("spent", spent), **_span(spent)), listed(shares))
+    return lines(_say("categories", value=_total("spent", spent), **_span(spent)), listed(shares), _unpriced(spent))
 
 
 def _recurring(household: Household, rows: Sequence[Transaction]) -> Sentence:

@@ -14,6 +14,7 @@ from gotgan.app.household import households
 from gotgan.app.importers import importer, sources
 from gotgan.base.clock import KOREA
 from gotgan.base.errors import BadInput
+from gotgan.base.figures import Unit, display
 from gotgan.base.messages import Text
 from gotgan.base.validation import parse
 from gotgan.household.ledger import Version
@@ -21,6 +22,7 @@ from gotgan.household.model import HOLDINGS, Household
 from gotgan.household.sources import Source, SourceKind
 from gotgan.importers import limits
 from gotgan.importers.containers import Unpacker
+from gotgan.importers.reading import Fields
 from gotgan.importers.reporting import import_report, source_list
 from gotgan.importers.rules import layout_title
 from gotgan.importers.sorting.questions import questions
@@ -137,16 +139,15 @@ def _given_by(name: str, household: Household) -> Iterator[tuple[str, int]]:
 
 
 def _answers(visit: Visit, version: Version, given: Sequence[Source]) -> dict[int, list[tuple[str, Text]]]:
-    """For each source of answers, the parties that it still sorts and what it said of each."""
-    said = {
-        it.source_id: it.content["readings"][0]["answers"]
-        for it in given
-        if it.kind is SourceKind.ANSWERS and it.content
-    }
-    answered = questions(households(visit.app).transactions(version)).answered if said else ()
-    return {
-        source_id: [
-            (it.party, choice.label) for it in answered for choice in it.choices if choice.purpose == answers.get(it.id)
-        ]
-        for source_id, answers in said.items()
-    }
+    """For each source of answers, the parties that it still sorts or the months that it prices, and what it said."""
+    said = {it.source_id: it.content["readings"][0] for it in given if it.kind is SourceKind.ANSWERS and it.content}
+    asked = questions(households(visit.app).transactions(version) if said else ())
+
+    def listed(reading: Fields) -> Iterator[tuple[str, Text]]:
+        for it in asked.answered:
+            yield from ((it.party, one.label) for one in it.choices if one.purpose == reading["answers"].get(it.id))
+        for price in asked.other_prices:
+            if rate := reading.get("rates", {}).get(price.id):
+                yield f"{price.month} {price.currency}", display(round(rate * price.units), Unit.WON_EXACT)
+
+    return {source_id: list(listed(reading)) for source_id, reading in said.items()}
