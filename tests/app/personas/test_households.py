@@ -69,7 +69,8 @@ def test_the_widows_cash_lasts_a_year_and_a_half(gotgan, months):
     premium = (20_160 + 97 * WON_A_POINT) * WITH_CARE  # the floor, and 2.7억 x 43% - 1억
     base = 27_000 * 만 * 0.43
     property_tax = 1.2 * (3 * 만 + 0.001 * (base - 6_000 * 만)) + 0.0014 * base  # with education tax, and the city's
-    gap = 110 * 만 + premium + property_tax / 12 - 35 * 만 - BASIC_PENSION
+    fire_levy = 24_100 + 0.001 * (1 * 억 * 0.43 - 3_900 * 만)  # 지방세법 제146조, on a building taken as 1억
+    gap = 110 * 만 + premium + (property_tax + fire_levy) / 12 - 35 * 만 - BASIC_PENSION
     year = months(WIDOW, inflation_rate=0)[75]
     assert year["basic_pension"] == BASIC_PENSION
     assert year["health_premium"] == near(premium)
