@@ -5,10 +5,11 @@ from itertools import groupby
 
 from gotgan.chat.understanding.accounting import Account, only_counts
 from gotgan.chat.understanding.clauses import Clause
-from gotgan.chat.understanding.frames import Frame, Value
+from gotgan.chat.understanding.frames import Frame, Measure, Value
 from gotgan.chat.understanding.joining import Conditions
 from gotgan.chat.understanding.lexicon import lexicon
 from gotgan.chat.understanding.phrases import Phrase
+from gotgan.chat.understanding.slots import measure_of
 from gotgan.chat.understanding.tokens import Token
 
 
@@ -29,7 +30,7 @@ def lost_from(frames: Sequence[Frame], account: Account, conditions: Conditions)
         and not token.marked("elapsed", "compared", "among")
         and not any(map(token.span.overlaps, conditions.asked))
         and not _is_taken_back(token, phrase, conditions)
-        and (token not in aside or (has_no_time and _is_to_come(token)))
+        and (token not in aside or (has_no_time and (_is_to_come(token) or _is_a_later_age(token, conditions))))
         and (token.is_numeral or (has_no_time and not token.clause.is_past))
         and not _is_said_again(token, held, account)
     ]
@@ -52,6 +53,20 @@ def _is_taken_back(token: Token, phrase: Phrase, conditions: Conditions) -> bool
 
 def _is_to_come(token: Token) -> bool:
     return token.marked("since", "from_now") and not token.clause.is_past
+
+
+def _is_a_later_age(token: Token, conditions: Conditions) -> bool:
+    """65살에 당첨돼서 이사 가면: it stands in the reason, and dates what follows."""
+    is_an_age = token.quantity is not None and token.marked("at") and measure_of(token, None) is Measure.AGE
+    is_ahead = token.quantity is not None and token.quantity.value > conditions.baseline.age()
+    return is_an_age and is_ahead and not (token.clause.is_past or token.clause.subject)
+
+
+def stranded(frames: Sequence[Frame], conditions: Conditions) -> list[Token]:
+    """50살에 이직 말고 은퇴하려면 takes back the deed, and nothing takes the place of its time."""
+    numerals = conditions.message.numerals
+    is_withdrawn = all(it.clause.ending == "withdrawn" and it.marked("at") for it in numerals)
+    return [*numerals] if is_withdrawn and not any(it.slots for it in frames) and not conditions.focus else []
 
 
 def untold(account: Account, conditions: Conditions) -> list[Clause]:

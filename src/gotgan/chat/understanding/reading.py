@@ -15,7 +15,7 @@ from gotgan.chat.understanding.joining import Conditions
 from gotgan.chat.understanding.lexicon import lexicon
 from gotgan.chat.understanding.likeness import POSSIBLE, Likeness, likeliest
 from gotgan.chat.understanding.model import Act, Ask, Conversation, Doubt, Pending, Reason, Sketch, Understanding
-from gotgan.chat.understanding.omissions import lost_from, story, untold
+from gotgan.chat.understanding.omissions import lost_from, story, stranded, untold
 from gotgan.chat.understanding.tokens import Message, Token
 from gotgan.chat.understanding.topics import FAMILY
 from gotgan.language import Kind, Span
@@ -198,6 +198,7 @@ class Reading:
                 )
                 or any(it in draft.tokens for draft in account.conditions)
             ]
+        account.unplaced += [it for it in stranded(self.sketch.frames, self.conditions) if it not in account.unplaced]
         if not account.conditions and (account.unplaced or any(it.clause.supposed for it in account.unread)):
             return self.ask_back(Doubt(Reason.NO_SUBJECT if account.unplaced else Reason.UNREAD), ask)
         if account.conditions:
