@@ -18,7 +18,7 @@ USUAL_CHILDREN = 2
 _GENERATION = 30
 _BUSINESS = re.compile("사업|가업|법인|비상장|지분|회사|공장|가게|business|company|firm", re.IGNORECASE)
 
-Relief = Literal["shared_home", "farm", "business"]
+Relief = Literal["shared_home", "farm", "business", "only_child"]
 
 
 class Left(NamedTuple):
@@ -90,6 +90,8 @@ def _relieved(projection: Projection, year: int, owner: int | None, supposing: R
     is_shared = owner is None and len(homes) == 1 and homes[0].lived_in and situation.facts.household.children != ()
     if is_shared and (plan.heir_shares_home or supposing == "shared_home"):
         estate = estate._replace(shared_home=net(homes))
+    if supposing == "only_child":
+        estate = estate._replace(children=1)
     if plan.heir_farms or supposing == "farm":
         estate = estate._replace(farm=net([it for it in holdings.of_kind("farmland") if not it.idle]))
     supposed = supposing == "business"

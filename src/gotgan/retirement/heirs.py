@@ -1,11 +1,9 @@
 """Facts about the heirs that the household leaves open, each with the inheritance tax that turns on it."""
 
-import numpy as np
-
 from gotgan.base.figures import Unit
 from gotgan.household.timeline.postings import Quantity
 from gotgan.retirement.estate import Left, Relief, left_by, may_be_a_business
-from gotgan.retirement.inputs.choices import worth_now
+from gotgan.retirement.inputs.choices import worth_in
 from gotgan.retirement.inputs.people import SUM_WORTH_ASKING
 from gotgan.retirement.narration import wording
 from gotgan.retirement.projection import Projection
@@ -22,13 +20,15 @@ def note_heirs(projection: Projection, left: Left) -> None:
     def note(place: str, key: str, stake: float, *, ask: bool = True, **quantities: Quantity) -> None:
         if stake >= SUM_WORTH_ASKING:
             ask = ask and projection.depletion_age is None  # or the estate is not yet their question
-            worth = worth_now(np.where(np.arange(situation.years) == situation.years - 1, stake, 0))
+            worth = worth_in(situation.years, stake)
             situation.choices.weigh(place, key, worth, ask=ask, stake=(wording.about(stake), Unit.WON), **quantities)
 
     def saved_by(relief: Relief) -> float:
         return left.tax - left_by(projection, supposing=relief).tax
 
     situation.choices.assume("children", "no_special_heirs")
+    if household.children is None and len(situation.people) > 1:  # who limit the spouse's deduction
+        note("children", "children_unknown", saved_by("only_child"))
     if household.plan.heir_shares_home is None:
         note("plan.heir_shares_home", "home_not_shared", saved_by("shared_home"), ask=bool(household.children))
     if household.plan.heir_farms is None and any(it.years_farmed != 0 for it in held.of_kind("farmland")):

@@ -12,6 +12,7 @@ from gotgan.base.figures import Unit
 from gotgan.household.model import Account, AccountKind, Household, Row
 from gotgan.household.timeline.postings import Quantity
 from gotgan.law import livelihood, pension_options
+from gotgan.law.property import REAL_ESTATE
 from gotgan.retirement.inputs.choices import worth_now
 from gotgan.retirement.inputs.entitlements import credit_for_service
 from gotgan.retirement.inputs.people import Person
@@ -23,6 +24,7 @@ FELT_SHARE, FELT_IN_ALL = 0.005, 1_500_000  # of the living cost in some year, a
 _LEAST_MONTHLY = 1_000
 _USUAL_SERVICE_MONTHS = 18
 _YEARS_AT_AN_ADDRESS = 10
+_OFFICIAL_VALUE_OFF = 0.2  # as for a house, whose official value is a smaller share of its price than a flat's
 _OF_THE_HOUSING_LIMIT, _NEXT_YEARS_RISE = 1.6, 1.1  # past which no household passes a test of 기초생활보장
 _A_CHILDS_HOME = 2  # times the price from which one counts
 
@@ -45,6 +47,7 @@ def note_open_facts(projection: Projection) -> None:
     ):
         _note(projection, it.place, it.key, _at_stake(projection, it), **dict(it.quantities))
     _region(projection)
+    _official_values(projection)
     _foreign_shares(projection)
     for person in situation.people:
         _military_service(projection, person)
@@ -61,10 +64,24 @@ def _note(projection: Projection, place: str, key: str, by_year: np.ndarray, **q
         projection.situation.choices.weigh(place, key, worth_now(sums), ask=bool(felt), stake=stake, **quantities)
 
 
-def _at_stake(projection: Projection, supposed: Supposed) -> np.ndarray:
+def welfare_due(projection: Projection, within: int) -> np.ndarray:
+    """생계급여 and 주거급여 in each of so many years, if claimed. One that the household rules out is not counted."""
+    household = projection.situation.facts.household
+    if min(_years_that_may_be_poor(projection), default=within) >= within:
+        return np.zeros(0)
+    claims = {it: True for it in welfare.CLAIMS if getattr(household, it) is None}
+    path = _supposing(projection, household.model_copy(update=claims)).steady[:within]
+    due: np.ndarray = path["livelihood"] + path["housing_benefit"]
+    return due
+
+
+def _supposing(projection: Projection, household: Household) -> Projection:
     bench = projection.bench
-    facts = bench.facts.supposing(supposed.household)
-    other = Projection(Bench(facts, 1, bench.seed, bench.kernel), projection.changes)
+    return Projection(Bench(bench.facts.supposing(household), 1, bench.seed, bench.kernel), projection.changes)
+
+
+def _at_stake(projection: Projection, supposed: Supposed) -> np.ndarray:
+    other = _supposing(projection, supposed.household)
     before, after = (it.steady["need"] + it.steady["tax"] for it in (projection, other))
     at_stake: np.ndarray = np.maximum(after - before if supposed.costs else before - after, 0)
     return at_stake
@@ -210,10 +227,41 @@ def _region(projection: Projection) -> None:
     relief = path["health_premium"] * is_regional * law["health.rural_relief"][0] * (household.in_township is None)
     large_city, *_, rural = law["basic_pension.property_allowance"]
     counted = np.clip(terms["property_above_allowance"] + (large_city - rural) / path["prices"], 0, large_city - rural)
-    alone, couple = law["basic_pension.single_threshold"], law["basic_pension.couple_threshold"]
-    room = 12 * (np.where(path["own"]["alive"] * path["spouse"]["alive"], couple, alone) - path["recognised_income"])
-    lost = path["basic_pension"] - np.maximum(room - counted * law["basic_pension.property_yield"], 0)
+    lost = path["basic_pension"] - np.maximum(_room(projection) - counted * law["basic_pension.property_yield"], 0)
     _note(projection, "region", "region", np.maximum(relief, lost * (counted > 0)))
+
+
+def _room(projection: Projection) -> np.ndarray:
+    """Under the threshold of 기초연금, a year. No more than that is paid."""
+    path, law = projection.steady, projection.situation.facts.law.floats
+    alone, couple = law["basic_pension.single_threshold"], law["basic_pension.couple_threshold"]
+    room: np.ndarray = (
+        np.where(path["own"]["alive"] * path["spouse"]["alive"], couple, alone) - path["recognised_income"]
+    )
+    return 12 * room
+
+
+def _official_values(projection: Projection) -> None:
+    """As with the region, no other plan is laid out."""
+    situation, path = projection.situation, projection.steady
+    rows, owned = situation.facts.household.properties or (), situation.life.opening.of_kind(*REAL_ESTATE)
+    if not (guessed := {it.key: it for it in owned if rows[it.key].official_value is None and it.official}):
+        return
+    terms, law = projection.terms[: len(path)], situation.facts.law.floats
+    off, whole = np.zeros((2, len(path)))
+    for span, held in situation.spans:
+        off[span] = _OFFICIAL_VALUE_OFF * sum(it.official for it in held.properties if it.key in guessed)
+        whole[span] = sum(it.official for it in held.of_kind(*REAL_ESTATE))
+    counted = np.clip(terms["property_above_allowance"] + off, 0, off) * law["basic_pension.property_yield"]
+    of_age = sum(terms[it.part]["basic_age"] * path[it.part]["alive"] for it in situation.people)
+    room, full = _room(projection), 12 * law["basic_pension.standard"] * of_age
+    more, paid, less = (np.clip(room + it, 0, full) for it in (counted, 0, -counted))
+    by_year = np.maximum(more - paid, paid - less) + terms["property_tax"] * off / np.maximum(whole, 1)
+    dearest = max(guessed.values(), key=lambda it: it.official)
+    name, share = (", ".join(it.name for it in guessed.values()), Unit.WORDS), (_OFFICIAL_VALUE_OFF, Unit.RATE)
+    if by_year.max() / 12 >= FELT_SHARE * projection.planned_spending:
+        place = f"properties[{dearest.key}].official_value"
+        _note(projection, place, "official_value_matters", by_year, name=name, share=share)
 
 
 def _foreign_shares(projection: Projection) -> None:

@@ -93,6 +93,8 @@ CASES = {
         one(worker(50, 1_500_000, 65, pension=500_000)),
         {"opens": date(2027, 5, 1), "due": date(2027, 5, 31)},
     ),
+    # With no income, the whole standard of 생계급여 for one person in 2026.
+    "CLAIM_WELFARE": (one(member(55, employment="none"), accounts=[]), {"won": 820_000, "opens": None}),
     "OPEN_TAX_FREE_SAVINGS": (CLEANER, {"opens": date(2027, 3, 15), "due": date(2028, 12, 31)}),
     "START_HOME_PENSION": (CLEANER, {}),
     "COMPLETE_PENSION_RECORD": (MANAGER, {"who": "spouse", "due": date(2026, 11, 30)}),

@@ -14,6 +14,7 @@ from gotgan.retirement.changes import NO_CHANGES, Changes
 from gotgan.retirement.narration.wording import about
 from gotgan.retirement.projection import Projection
 from gotgan.retirement.timeline.resolve import DOWNSIZE_SHARE
+from gotgan.retirement.timeline.work import LEAST_LIVING_COST
 
 _LATEST_RETIREMENT_AGE, _MOST_YEARS = 70, 10
 _SALE_AGE, _YEARS_EARLY = 80, 5
@@ -26,7 +27,7 @@ def remedies(pricing: Pricing, plan: Projection, together: Standing) -> Iterator
     gap = situation["monthly_expense"] - together.monthly_spending
     if gap <= 0:
         return
-    if together.monthly_spending:
+    if together.monthly_spending >= min(LEAST_LIVING_COST, situation["monthly_expense"] / 2):  # or nobody could
         yield Remedy(code="SPEND_LESS", amount=about(gap), changes=Changes(monthly_expense=together.monthly_spending))
     yield from _from_the_home(pricing, plan)
     yield from _from_property(pricing, plan)

@@ -68,6 +68,7 @@ class Held(NamedTuple):
     deposit_fixed: float = 0  # a tenant's
     lived_in: bool = False
     years_lived_in: float = 0  # up to today, or to its purchase
+    years_lived_in_guessed: bool = False
     regulated: bool | None = None
     pledged: bool = False  # to 주택연금
     kind_guessed: bool = False  # so it counts against another home's reliefs, but earns none of its own
@@ -271,6 +272,7 @@ def _held(place: int, row: Property, calendar: Calendar, *, lived_in: bool) -> H
         monthly_rent=row.monthly_rent_income or 0,
         deposit_fixed=row.tenant_deposit or 0,
         lived_in=lived_in,
+        years_lived_in_guessed=row.years_lived_in is None,
         regulated=row.regulated,
         kind_guessed=stated is None,
         may_be_mixed=row.type is None and bool(_MIXED.search(row.name)),

@@ -210,8 +210,15 @@ def _about_a_home(life: Ledger, held: Held, sale: Sale, told: dict[str, Any]) ->
     if sale.registered_on and held.floor_area_m2 is None:
         yield Guess("small_rental", _place(life, held, "floor_area_m2"), [{"floor_area_m2": math.inf}])
     if sale.registered_on and held.registered_until is None:
-        ways = [{"registered_until": earliest_deregistration(life.law.on(life.calendar.on), held)}]
-        yield Guess("registered_until", _place(life, held, "registered_until"), ways)
+        ended = earliest_deregistration(life.law.on(life.calendar.on), held)
+        yield Guess("registered_until", _place(life, held, "registered_until"), [{"registered_until": ended}])
+    if sale.registered and not sale.registered_on:
+        yield Guess("registered_on", _place(life, held, "registered_on"), [{"registered_on": sale.bought_on}])
+    if held.years_lived_in_guessed:
+        so_far = 0 if held.years_lived_in else whole_years(sale.bought_on, life.calendar.on)
+        otherwise = [{"years_lived_in": sale.years_lived_in - held.years_lived_in + so_far}]
+        key = "always_lived_in" if held.years_lived_in else "never_lived_in"
+        yield Guess(key, _place(life, held, "years_lived_in"), otherwise)
     if held.redevelopment is None and sale.others and sale.regulated_when_sold:
         yield Guess("cheap_sold", _place(life, held, "redevelopment_area"), [{"redevelopment": True}])
     if held.may_be_mixed:

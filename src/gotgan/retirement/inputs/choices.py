@@ -30,6 +30,10 @@ def worth_now(by_year: np.ndarray) -> float:
     return float(by_year @ 0.5 ** (np.arange(len(by_year)) / _HALVES_IN))
 
 
+def worth_in(years: int, amount: float) -> float:
+    return float(amount * 0.5 ** (years / _HALVES_IN))
+
+
 class Choices:
     def __init__(self, household: Household, changes: Changes) -> None:
         self.household, self.changes = household, changes

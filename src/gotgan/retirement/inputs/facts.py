@@ -32,6 +32,7 @@ _USUAL_MIX = {
     AccountKind.IRP: Mix(0.2, 0.2, 0.6),
     AccountKind.DC: Mix(0.2, 0.2, 0.6),
 }
+_LOAN_WORTH_ASKING = 10_000_000
 
 
 class Today(NamedTuple):
@@ -136,18 +137,20 @@ class Facts:
         name, payment = (loan.name, Unit.WORDS), (debt.first_payment, Unit.WON_PER_MONTH)
         security = holdings.security_of(loan, self.holdings)
         if loan.balance is None and not loan.monthly_payment:
-            choices.assume(row, "loan_left_out", name=name)
+            choices.assume(row, "loan_left_out", ask=True, name=name)
         elif security and security.kind == "lease_deposit":
             choices.assume(row, "lease_loan", name=name, rate=(debt.rate, Unit.RATE))
         elif loan.rate is None or not (loan.monthly_payment or loan.maturity) or loan.balance is None:
             years = (math.ceil(debts.years_left(debt, self.calendar)), Unit.YEARS)
-            choices.assume(row, "loan_terms", name=name, rate=(debt.rate, Unit.RATE), payment=payment, years=years)
+            ask, rate = loan.balance is None or loan.balance >= _LOAN_WORTH_ASKING, (debt.rate, Unit.RATE)
+            choices.assume(row, "loan_terms", ask=ask, name=name, rate=rate, payment=payment, years=years)
         elif not loan.monthly_payment and not loan.repayment and loan.kind != "overdraft":
             choices.assume(row, "loan_payment", name=name, payment=payment)
         if loan.secured_on and not security:
             choices.assume(f"{row}.secured_on", "no_such_security", ask=True, name=name)
         elif security and not loan.secured_on and len(self.holdings.of_kind(*REAL_ESTATE)) > 1:
-            choices.assume(f"{row}.secured_on", "secured_on", name=name, property=(security.name, Unit.WORDS))
+            ask = security.kind != "lease_deposit" and security.name not in loan.name
+            choices.assume(f"{row}.secured_on", "secured_on", ask=ask, name=name, property=(security.name, Unit.WORDS))
 
     def _balances(self, kinds: Set[AccountKind]) -> dict[Role, int]:
         return {it.role: sum(held.balance or 0 for held in self.held_by(it.role, kinds)) for it in self.members}

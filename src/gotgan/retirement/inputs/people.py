@@ -9,7 +9,7 @@ from gotgan.household.timeline.life import Life
 from gotgan.law import InForce, leaving_work, occupational
 from gotgan.law.national_pension import Entitlement
 from gotgan.retirement.inputs.careers import Career
-from gotgan.retirement.inputs.choices import Choices
+from gotgan.retirement.inputs.choices import Choices, worth_in
 from gotgan.retirement.inputs.entitlements import Record, resolve_record
 from gotgan.retirement.inputs.facts import Facts
 from gotgan.retirement.inputs.trace import Trace
@@ -127,5 +127,8 @@ def _by_ordinary_wage(career: Career, choices: Choices, law: InForce, years: flo
         return int(amount)
     if choices.stated(f"{career.prefix}severance") is None and not known.executive:
         place, most = f"{career.role}.severance.monthly_ordinary_wage", (round(amount, -4), Unit.WON)
-        choices.assume(place, "ordinary_wage", ask=amount - gross * years >= SUM_WORTH_ASKING, most=most)
+        more = amount - gross * years
+        choices.weigh(
+            place, "ordinary_wage", worth_in(career.working_years, more), ask=more >= SUM_WORTH_ASKING, most=most
+        )
     return 0

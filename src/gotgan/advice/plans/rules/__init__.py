@@ -34,6 +34,7 @@ REMINDERS: tuple[Rule, ...] = (
     accounts.roll_over_isa,
     accounts.start_the_clocks,
     accounts.open_tax_free_savings,
+    budget.claim_welfare,
     budget.steady_the_budget,
     budget.see_to_loans,
     budget.check_other_income,

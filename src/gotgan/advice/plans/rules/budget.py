@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from dateutil.relativedelta import relativedelta
 
-from gotgan.advice.plans.case import Case, won, words
+from gotgan.advice.plans.case import AHEAD_MONTHS, Case, month_end, won, words
 from gotgan.advice.plans.model import Late, Step, WonKind
 from gotgan.base.figures import Unit
 from gotgan.household.events.kinds.repay import Repay
@@ -15,6 +15,7 @@ from gotgan.retirement.changes import NO_CHANGES
 from gotgan.retirement.engine.markets import RETURNS
 from gotgan.retirement.inputs.people import Person
 from gotgan.retirement.narration import years
+from gotgan.retirement.open_facts import welfare_due
 
 RESERVE_MONTHS = 3
 COSTLY, VERY_COSTLY = 0.06, 0.1  # the dearer a loan, the less cash is kept back from repaying it
@@ -24,6 +25,7 @@ _WORTH_ASKING = 0.05
 _OPTIONAL = (Category.LEISURE, Category.SHOPPING, Category.OTHER)
 _LEAST_CHARGES, _CHARGES_NAMED = 20_000, 4
 _CARE_AGE = 80
+_LEAST_WELFARE = 30_000
 _AMPLE_YIELD, _LEAST_UNEXPLAINED = 0.04, 150_000
 
 
@@ -139,3 +141,14 @@ def seek_help_with_care(case: Case) -> Iterator[Step]:
     for person in case.people:
         if person.age >= _CARE_AGE or (person.role in cared_for and person.age >= case.law["care_terms.care_age"]):
             yield case.step("APPLY_FOR_CARE", person, to_check=True, law=("care_terms.grading_days",))
+
+
+def claim_welfare(case: Case) -> Iterator[Step]:
+    """Nothing is paid for a month before the one of applying."""
+    due = welfare_due(case.plan, AHEAD_MONTHS // 12) / 12 if case.household.plan.law else ()
+    for year, monthly in enumerate(due):
+        if monthly >= _LEAST_WELFARE:
+            opens = case.situation.calendar.day(year)
+            worth = {"won": float(monthly), "won_kind": WonKind.A_MONTH, "late": Late.MONTHLY_LOSS}
+            yield case.step("CLAIM_WELFARE", case.own, opens=opens, due=month_end(opens), to_check=True, **worth)
+            return
