@@ -14,7 +14,7 @@ def thing(name, kind, value, **fields):
 
 def test_an_ordinary_couple_is_asked_only_what_its_stocks_are():
     assert asked(study(COUPLE | {"region": "large_city"}, paths=1).simulate()).keys() == {"plan.foreign_stock_share"}
-    owns = {"properties": [home(400 * M)], "accounts": [account("savings", 90 * M)]}
+    owns = {"properties": [home(400 * M, 276 * M)], "accounts": [account("savings", 90 * M)]}
     assert asked(lived(member(70, pension=1_500_000), **owns)) == {}
 
 
@@ -252,7 +252,7 @@ def test_a_death_benefit_reaches_the_survivor_only_while_it_is_in_force():
 def estate(*members, plan=(), **sections):
     """Of a home worth 1,505M, with a pension that is all spent."""
     plan = {"plan_to_age": 82, "monthly_expense": 3 * M} | dict(plan)
-    return lived(*(members or [member(80)]), plan=plan, properties=[home(1_505 * M)], **sections)
+    return lived(*(members or [member(80)]), plan=plan, properties=[home(1_505 * M, 1_038_450_000)], **sections)
 
 
 def test_a_shared_home_and_a_disabled_child_lower_the_estates_tax():

@@ -275,3 +275,27 @@ def test_questions_with_a_price_come_in_order_of_it():
     field = FIELD | {"bought_on": "1998-03-01", "purchase_price": 10 * M, "years_farmed": 28}
     order = list(asked(lived([HOME, field], {"kind": "sell", "property": "밭"})))
     assert order.index("share_of_gain_since_zoned") < order.index("relatives_homes")
+
+
+def test_a_dear_homes_sale_asks_how_long_it_was_lived_in():
+    dear = HOME | {"market_value": 2_000 * M, "bought_on": "2011-11-20"}
+    sale = {"kind": "sell", "property": HOME["name"]}
+    question = asked(lived([dear], sale))["years_lived_in"]
+    assert [question["taken"], question["tax"]] == [
+        taxes(lived([dear | {"years_lived_in": it}], sale))[0] for it in (15, 0)
+    ]
+    assert "years_lived_in" not in asked(lived([HOME], sale))  # tax-free either way
+
+
+def test_an_official_value_is_asked_for_only_where_the_basic_pension_may_turn_on_it():
+    def questions(value, **known):
+        return asked(lived([home(value * M) | known], members=[member(70, pension=M)], savings=0))
+
+    # A fifth of 69% of 800M is counted at 4% a year, which is more than the whole pension.
+    assert questions(800)["official_value"]["stake"] > 200_000
+    assert "official_value" not in questions(200) | questions(800, official_value=550 * M)
+
+
+def test_a_large_loan_with_no_terms_is_asked_about():
+    loans = [{"name": "대출", "kind": "credit", "balance": it * M} for it in (50, 5)]
+    assert [it for it in asked(lived([], loans=loans)) if it.startswith("loans")] == ["loans[0]"]

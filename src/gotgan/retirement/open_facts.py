@@ -10,6 +10,7 @@ import numpy as np
 
 from gotgan.base.figures import Unit
 from gotgan.household.model import Account, AccountKind, Household, Row
+from gotgan.household.timeline.ledger import WORTH_ASKING
 from gotgan.household.timeline.postings import Quantity
 from gotgan.law import livelihood, pension_options
 from gotgan.law.property import REAL_ESTATE
@@ -259,7 +260,7 @@ def _official_values(projection: Projection) -> None:
     by_year = np.maximum(more - paid, paid - less) + terms["property_tax"] * off / np.maximum(whole, 1)
     dearest = max(guessed.values(), key=lambda it: it.official)
     name, share = (", ".join(it.name for it in guessed.values()), Unit.WORDS), (_OFFICIAL_VALUE_OFF, Unit.RATE)
-    if by_year.max() / 12 >= FELT_SHARE * projection.planned_spending:
+    if by_year.max() >= WORTH_ASKING:
         place = f"properties[{dearest.key}].official_value"
         _note(projection, place, "official_value_matters", by_year, name=name, share=share)
 
