@@ -236,10 +236,9 @@ def _room(projection: Projection) -> np.ndarray:
     """Under the threshold of 기초연금, a year. No more than that is paid."""
     path, law = projection.steady, projection.situation.facts.law.floats
     alone, couple = law["basic_pension.single_threshold"], law["basic_pension.couple_threshold"]
-    room: np.ndarray = (
-        np.where(path["own"]["alive"] * path["spouse"]["alive"], couple, alone) - path["recognised_income"]
-    )
-    return 12 * room
+    threshold = np.where(path["own"]["alive"] * path["spouse"]["alive"], couple, alone)
+    room: np.ndarray = 12 * (threshold - path["recognised_income"])
+    return room
 
 
 def _official_values(projection: Projection) -> None:
