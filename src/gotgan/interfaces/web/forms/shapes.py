@@ -33,7 +33,7 @@ _RARE = {
     "idle second_home_relief rent_capped registered_rental registered_on registered_until deductible_costs "
     "building_value building_floors dwelling counts_in_full depopulating_area redevelopment_area signed_on "
     "homes_when_signed studio_block district urban_area business_years share_of_gain_since_zoned",
-    "Plan": "heir_shares_home heir_farms korean_stock_share high_dividend_share",
+    "Plan": "heir_shares_home heir_farms foreign_stock_share korean_stock_share high_dividend_share",
     "Buy": "location floor_area_m2 first_home moving_cost completes apartment newborn depopulating_area local_relief "
     "redevelopment_area farmer officetel",
     "Gift": "debt_counts_as_paid recipients_homes non_resident recipient_farms",
