@@ -369,3 +369,26 @@ def test_the_credit_on_pension_accounts_is_no_more_than_the_tax_that_children_le
 
     assert gained() == pytest.approx(6 * M * 0.165)
     assert gained("2012-01-01", "2014-01-01") < 400_000  # their deductions and credits come to about 950,000 of 1.1M
+
+
+def test_someone_who_stops_before_sixty_is_asked_what_their_estimate_assumes():
+    def result(retires=55, **record):
+        record |= {"expected_monthly": 1_500_000, "insured_years": 30}
+        return lived(member(50, gross_monthly_income=4 * M, retirement_age=retires, national_pension=record))
+
+    place = "members[0].national_pension.assumes_paying_to_60"
+    paid = [monthly(result(assumes_paying_to_60=it), "national_pension", 70) for it in (False, True)]
+    # Five years of forty at 43% of the mean of the pay and an A값 of about 3.2M.
+    assert paid == [1_500_000, pytest.approx(1_500_000 - 3.6 * M * 0.43 / 8, abs=5_000)]
+    assert round(paid[1], -4) in asked(result())[place]
+    assert place not in asked(result(60)) | asked(result(assumes_paying_to_60=False))
+
+
+def test_a_first_tax_that_savings_could_not_pay_is_said_to_be_so():
+    def said(savings):
+        plan = {"plan_to_age": 82, "monthly_expense": 0}
+        couple = member(80, pension=3 * M), member(78, role="spouse", pension=3 * M)
+        result = lived(*couple, plan=plan, properties=[home(3_000 * M)], accounts=[account("savings", savings)])
+        return next(it.statement.text.en for it in result.assumptions if it.field == "estate")
+
+    assert ["would not last" in said(it * M) for it in (10, 2_000)] == [True, False]

@@ -55,6 +55,9 @@ class ContributionPeriod(Input):
 
 class NationalPension(Input):
     expected_monthly: Won | None = Field(None, description="At the normal age, in today's won; 0 for none")
+    assumes_paying_to_60: Flag | None = Field(
+        None, description="As the service's estimate does, and not the work planned"
+    )
     start_age: Annotated[Age, Field(ge=55, le=70)] | None = None
     insured_years: Annotated[Whole, Field(ge=0, le=60)] | None = None
     history: Annotated[tuple[ContributionPeriod, ...], Field(max_length=100)] | None = None

@@ -22,6 +22,7 @@ FIRST_INSURED_YEAR, _FIRST_INSURED_AGE = 1988, 18
 # Years insured where the pension is unknown: (low, taken, high)
 _RECORD_OF_EARNER, _RECORD_OF_OTHERS = (10, 22, 35), (0, 10, 20)
 _LEAST_DOUBT = 0.3  # either way, in a pension that is guessed
+_FELT_A_MONTH, _REFUND_WORTH_ASKING = 20_000, 3_000_000
 _STATEMENT_LAG_YEARS = 1  # a working member's record may stop this long before the year of `as_of`
 
 Periods = tuple[tuple[int, int, int], ...]  # (first year, months, monthly income)
@@ -167,7 +168,8 @@ def _from_periods(
     paid_already = career.age > law["national_pension.contribution_age"] and not bought
     if facts.household.plan.law and periods and not earned.monthly and not paid_already:
         refund = _refund(law, periods)
-        choices.assume(place, "refund", months=(earned.months, Unit.MONTHS), refund=(refund, Unit.WON))
+        ask, months = career.record.history is None and refund >= _REFUND_WORTH_ASKING, (earned.months, Unit.MONTHS)
+        choices.assume(place, "refund", ask=ask, months=months, refund=(refund, Unit.WON))
     return Record(earned, to_come, refund=refund)
 
 
@@ -231,10 +233,13 @@ def _following_work(
     """A total holds for the work planned at today's pay. Other years or other pay move it by what they earn."""
     last_age = law["national_pension.contribution_age"]
     planned, to_the_end = _planned_pay(career, law), _planned_pay(career, law, MAX_YEARS)
-    if stated and not np.array_equal(planned, to_the_end):
-        less = (round(_moved(facts, law, earned, to_the_end, planned).monthly, -4), Unit.WON_PER_MONTH)
-        place = f"{career.role}.national_pension.expected_monthly"
-        choices.assume(place, "pension_paid_to_end", age=(last_age, Unit.AGE), less=less)
+    if stated and career.record.assumes_paying_to_60:
+        planned = to_the_end
+    elif stated and career.record.assumes_paying_to_60 is None and not np.array_equal(planned, to_the_end):
+        less = _moved(facts, law, earned, to_the_end, planned).monthly
+        place, ask = f"{career.role}.national_pension.assumes_paying_to_60", earned.monthly - less >= _FELT_A_MONTH
+        shown = (round(less, -4), Unit.WON_PER_MONTH)
+        choices.assume(place, "pension_paid_to_end", ask=ask, age=(last_age, Unit.AGE), less=shown)
     return earned if np.array_equal(planned, pay) else _moved(facts, law, earned, planned, pay)
 
 

@@ -98,7 +98,10 @@ def estate_assumptions(projection: Projection, left: Left) -> Iterator[Assumptio
     source = Source.assumed("estate")
     if left.first_tax:
         tax = Figure.of("first_death_tax", wording.about(left.first_tax), Unit.WON, source)
-        yield Assumption(field="estate", statement=_say("assume.first_death", tax=tax))
+        bereaved = projection.steady["wealth"][max(min(projection.situation.last_years), 0) + 1 :]
+        would_run_out = projection.depletion_age is None and (bereaved < left.first_tax).any()
+        key = "assume.first_death_unaffordable" if would_run_out else "assume.first_death"
+        yield Assumption(field="estate", statement=_say(key, tax=tax))
     if left.first_tax + left.second_tax and projection.bench.facts.household.children is None:
         count = Figure.of("children", USUAL_CHILDREN, Unit.NUMBER, source)
         yield Assumption(field="children", statement=_say("assume.children", count=count))

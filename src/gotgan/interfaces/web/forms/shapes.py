@@ -26,7 +26,7 @@ _RARE = {
     "shares_health_bill in_township childs_home_value claims_livelihood_benefit "
     "claims_housing_benefit claims_medical_aid livelihood_area",
     "Member": "monthly_umbrella_payment business_registered registered_farmer grows_crops disabled severely_disabled",
-    "NationalPension": "deferred_share military_months discharged_on subsidised_months_left",
+    "NationalPension": "assumes_paying_to_60 deferred_share military_months discharged_on subsidised_months_left",
     "OtherPension": "income_line",
     "Severance": "monthly_ordinary_wage executive",
     "Property": "regulated_when_bought expenses acquired_by givers_price givers_bought_on gift_tax_paid years_farmed "
