@@ -384,11 +384,12 @@ def test_someone_who_stops_before_sixty_is_asked_what_their_estimate_assumes():
     assert place not in asked(result(60)) | asked(result(assumes_paying_to_60=False))
 
 
-def test_a_first_tax_that_savings_could_not_pay_is_said_to_be_so():
+def test_the_chance_is_also_given_with_the_first_tax_paid_from_savings():
     def said(savings):
         plan = {"plan_to_age": 82, "monthly_expense": 0}
         couple = member(80, pension=3 * M), member(78, role="spouse", pension=3 * M)
         result = lived(*couple, plan=plan, properties=[home(3_000 * M)], accounts=[account("savings", savings)])
-        return next(it.statement.text.en for it in result.assumptions if it.field == "estate")
+        (estate,) = (it.statement for it in result.assumptions if it.field == "estate")
+        return [result.success_probability, *(it.value for it in estate.figures[1:])]
 
-    assert ["would not last" in said(it * M) for it in (10, 2_000)] == [True, False]
+    assert [said(10 * M), said(2_000 * M)] == [[1, 0], [1]]
