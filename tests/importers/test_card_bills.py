@@ -1,8 +1,11 @@
 """What a card's bill holds besides an ordinary month's purchases."""
 
+from datetime import date, timedelta
+
 import pytest
 
 from gotgan.app.importers import importer
+from gotgan.household.balance import balance_sheet
 from gotgan.household.ledger import Purpose
 from gotgan.household.observed import observe
 from gotgan.importers.sorting.parties import Parties
@@ -116,3 +119,46 @@ def test_a_bill_is_listed_in_its_parts_and_can_still_be_answered_for(app, load, 
     assert [(it.amount, it.counts_as) for it in (rest, part)] == [(-1_500_000, "living"), (-1_000_000, "debt_service")]
     answered = importer(app).answer(imported.report.customer_id, {Parties().row_id(rest): Purpose.MEDICAL})
     assert answered.version.household.cashflow[2].medical == 2_500_000
+
+
+@pytest.mark.parametrize(
+    ("above", "spent"),
+    [
+        (dict.fromkeys(MONTHS, 150_000), 1_950_000),
+        ({4: 3_000_000}, 2_300_000),
+        (dict.fromkeys(MONTHS, 150_000) | {4: 24_150_000}, 1_950_000),  # and a car
+    ],
+)
+def test_a_family_card_counts_however_little_or_seldom_it_is_used(load, above, spent):
+    assert seen(load(account(above), purchases())).spending.won == spent
+
+
+def test_a_card_kept_only_for_premiums_is_not_counted_again_in_its_bills(load):
+    titles = [["삼성카드 이용내역 2026.01.01 ~ 2026.06.30"], ["이용일자", "가맹점명", "이용금액", "카드명"]]
+    second = as_csv([*titles, *([f"2026-0{it}-10", "교보생명", 400_000, "삼성카드 둘째"] for it in MONTHS)], "둘째.csv")
+    assert seen(load(account(dict.fromkeys(MONTHS, 400_000)), purchases(), second)).spending.won == 2_200_000
+
+
+def test_a_list_that_names_no_issuer_does_not_stand_for_two_cards(load):
+    rows = [[f"2026-0{month}-20", "별빛마트", 1_500_000] for month in MONTHS]
+    nameless = as_csv([["2026.01.01 ~ 2026.06.30"], ["이용일자", "가맹점명", "이용금액"], *rows], "내역.csv")
+    bank = account({}, *((f"2026-0{month}-15", "롯데카드", -700_000) for month in MONTHS))
+    assert seen(load(bank, nameless)).spending.won == 2_500_000
+
+
+def test_a_trip_that_a_late_cycle_bills_early_counts_once(load):
+    """Each bill is for the 12th to the 11th, so June's has the trip of June 3."""
+    daily = [[str(date(2026, 1, 1) + timedelta(it)), "식당", 7_000 + it * 7_919 % 30_000] for it in range(181)]
+    daily.append(["2026-06-03", "하늘항공", 4_000_000])
+    above = {m: sum(won for day, _, won in daily if f"2026-0{m - 1}-12" <= day < f"2026-0{m}-12") for m in MONTHS}
+    report = load(account(above), purchases(*daily)).report
+    assert report.spending_won == 6 * 1_800_000 + sum(won for _, _, won in daily)
+
+
+@pytest.mark.parametrize(
+    ("listed_on", "row", "unknown"),
+    [("01-31", LOAN, 1), ("06-30", LOAN, 0), ("01-31", ("2026-02-10", "삼성카드 현금서비스", 900_000), 0)],
+)
+def test_a_loan_taken_since_the_list_of_loans_is_a_debt_of_unknown_size(load, listed_on, row, unknown):
+    household = load(account({}, row), as_text(f"as_of: 2026-{listed_on}\nloans: []")).version.household
+    assert sum(it.startswith("loans") for it in balance_sheet(household).unknown) == unknown

@@ -128,3 +128,18 @@ def test_the_chat_says_where_an_amount_holds_an_estimate(load, rows_of, subject,
     asked = Lookup(subject=subject, first=date(2026, month, 1), last=date(2026, month, 30))
     reply = spending.answer(asked, imported.version.household, lambda: rows_of(imported))
     assert ("an estimate" in reply.text.en) == says_so
+
+
+def test_bills_with_a_family_card_in_them_tell_no_rate_and_an_answer_adds_nothing_to_them(app, load):
+    """A dollar cost 1,500 won, and the family spent 400,000 won in each month but May."""
+    billed = {it: 1_000_000 + 450_000 * it + 400_000 * (it < 5) for it in range(1, 6)}
+    bills = bank(*((f"2026-0{it + 1}-14 09:00:00", "국민카드", -won) for it, won in billed.items()), opening=90_000_000)
+    [june] = load(approvals(*TRIPS), bills).report.prices
+    assert importer(app).answer(1, {}, {june.id: 2_700_000}).report.spending_won == sum(billed.values()) + 3_700_000
+
+
+def test_two_downloads_do_not_take_one_ride_for_the_won_value_of_another(load):
+    rows = [["이용일", "이용하신곳", "국내이용금액(원)", "해외이용금액($)"], ["2026-03-10", "RIDE", 14_000, 0]]
+    rows.append(["2026-03-11", "RIDE", 0, 10])
+    later = as_csv([*rows, ["2026-03-20", "별빛마트", 5_000, 0]], "b.csv")
+    assert [it.units for it in load(as_csv(rows, "a.csv"), later).report.prices] == [10]

@@ -78,3 +78,11 @@ def test_a_pension_record_short_of_its_total_is_refused(refusal):
 def test_a_line_break_in_a_web_pages_cell_parts_a_date_from_its_time(load, rows_of):
     page = "<table><tr><td>이용일시<td>가맹점명<td>이용금액<tr><td>2026.06.05<br>13:20<td>별빛마트<td>9,000</table>"
     assert [f"{it.day} {it.at}" for it in rows_of(load(as_text(page, "카드.xls")))] == ["2026-06-05 13:20:00"]
+
+
+@pytest.mark.parametrize(("unit", "income"), [("원", 3_000_000), ("(천원)", 3_000), ("만원", 300)])
+def test_a_pension_record_may_have_a_row_of_units(load, unit, income):
+    rows = [["기간", "기준소득월액", "납부월수"], ["", unit, "개월"], ["2026.01 ~ 2026.06", income, 6]]
+    me = as_text("members: [{role: self, birth_date: 1970-01-01}]")
+    [year] = load(me, as_csv(rows)).version.household.members[0].national_pension.history
+    assert (year.months, year.monthly_income) == (6, 3_000_000)

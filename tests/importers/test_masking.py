@@ -2,7 +2,9 @@
 
 import json
 
-from gotgan.base.privacy.storing import mask_party
+import pytest
+
+from gotgan.base.privacy.storing import mask_label, mask_party
 from gotgan.importers.rules import data
 from testbed.households import document
 from testbed.statements import as_csv, as_text, bank, typical_export
@@ -45,3 +47,10 @@ def test_of_two_flats_that_mask_alike_neither_is_sold_for_the_other(load, client
     sales = [{"events": [{"kind": "sell", "property": it}]} for it in (flats[1]["name"], "한빛아파트 [address] (2)")]
     replies = [client.post("/api/simulations", json={"household": stored, "changes": it, "paths": 100}) for it in sales]
     assert [it.status_code for it in replies] == [422, 200]
+
+
+@pytest.mark.parametrize(
+    "name", ["여름휴가 2027-08", "집수리 2027-03", "산티아고 순례길 2028", "할부로 12", "성장주 계좌"]
+)
+def test_an_ordinary_name_is_no_address_and_no_person(name):
+    assert mask_label(name) == name

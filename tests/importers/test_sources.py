@@ -89,23 +89,56 @@ DATED = [
 ]
 
 
+def abroad(name, *rows):
+    header = ["이용일", "이용하신곳", "국내이용금액(원)", "해외이용금액($)"]
+    return as_csv([["롯데카드 2026.05.01 ~ 2026.07.31"], header, *rows], name), False
+
+
+HOTEL, TAXI = ["2026-05-10", "HOTEL LUNA", 0, 500], ["2026-06-11", "TAXI ROMA", 0, 80]
+PRICED = abroad("trip.csv", HOTEL, TAXI, ["2026-07-03", "CLOUDBOX", 0, 20])  # whose July is answered for
+FOREIGN = [
+    abroad("early.csv", HOTEL, TAXI),
+    abroad("bill.csv", ["2026-05-12", "HOTEL LUNA ROMA", 731_200, 0]),
+    (
+        bank(
+            ("2026-07-14 09:00", "롯데카드", -118_400), ("2026-07-20 09:00", "롯데카드 카드론", 3_000_000), name="c.csv"
+        ),
+        False,
+    ),
+]
+SOURCES = DATED + FOREIGN
+
+
 @settings(max_examples=8, phases=[Phase.generate])
-@given(st.lists(st.sampled_from(range(len(DATED))), min_size=3, max_size=6, unique=True), st.data())
-def test_any_order_of_dated_sources_with_one_added_and_withdrawn_gives_the_same_household(app, chosen, data):
+@given(
+    st.lists(st.sampled_from(range(len(DATED))), min_size=3, max_size=5, unique=True),
+    st.lists(st.sampled_from(range(len(DATED), len(SOURCES))), min_size=1, unique=True),
+    st.data(),
+)
+def test_any_order_of_dated_sources_with_one_added_and_withdrawn_gives_the_same_household(app, home, foreign, data):
     def give(files, customer=None, **options):
         own, theirs = ([file for file, of_spouse in files if of_spouse is wanted] for wanted in (False, True))
         return importer(app).run(own, spouse=theirs, customer_id=customer, **options).version
 
     def counted(version):
-        return [(it.day, it.amount, it.counts_as, it.file, it.row) for it in households(app).transactions(version)]
+        rows = households(app).transactions(version)
+        return [(it.day, it.amount, it.counts_as, it.priced_by, it.file, it.row) for it in rows]
 
-    extra, *kept = (DATED[it] for it in chosen)
+    def price(customer):
+        asked = importer(app).questions(customer)
+        [july] = (it for it in asked.prices + asked.other_prices if it.month == "2026-07")
+        return importer(app).answer(customer, {}, {july.id: 29_000}).version
+
+    extra, *kept = given_sources = data.draw(st.permutations(home + foreign))
     one, other = (households(app).create(parse_household({"as_of": "2026-01-01", "members": [SELF]})) for _ in "ab")
-    together = give(kept, one.customer_id, replace=True)
+    give([PRICED, *(SOURCES[it] for it in kept)], one.customer_id, replace=True)
+    together = price(one.customer_id)
 
-    for position, source in enumerate(DATED[it] for it in data.draw(st.permutations(chosen))):
-        give([source], other.customer_id, replace=position == 0)
-        if source is extra:
+    for position, chosen in enumerate(data.draw(st.permutations([*given_sources, None]))):
+        give([PRICED if chosen is None else SOURCES[chosen]], other.customer_id, replace=position == 0)
+        if chosen is None:
+            price(other.customer_id)
+        elif chosen == extra:
             added = sources(app).listed(other.customer_id).items[-1].source_id
     in_turn = sources(app).withdraw(other.customer_id, added)
     assert (in_turn.household, counted(in_turn)) == (together.household, counted(together))
@@ -323,3 +356,19 @@ def test_the_command_and_the_library_list_and_withdraw(app, command, in_turn):
         assert [it["name"] for it in library.sources(1)["items"]] == [EXPORT.name]
         with pytest.raises(NotFound):
             library.withdraw_source(1, 3)
+
+
+@pytest.mark.parametrize(
+    ("second", "values"), [(300_000_000, {500_000_000, 300_000_000}), (520_000_000, {520_000_000})]
+)
+def test_two_files_may_mean_two_flats_that_are_masked_alike(in_turn, second, values):
+    def flat(file, day, door, value):
+        return stated(
+            file, day, properties=[{"name": f"한빛아파트 {door}", "kind": "real_estate", "market_value": value}]
+        )
+
+    both = in_turn(
+        flat("a.json", "2026-04-30", "101동 502호", 500_000_000), flat("b.json", "2026-05-31", "102동 301호", second)
+    )
+    assert {it.market_value for it in both.version.household.properties} == values
+    assert [it for it in both.report.warnings if "same thing" in it.en] or len(values) == 2

@@ -16,7 +16,9 @@ _FLAT = rf"(?:(?<![\w-])[가나다라마바A-Za-z]|(?<![\d-])\d{{1,4}}) ?동 ?(?
 _WITHIN = rf"(?:,? ?(?:{_FLAT}|(?:\d{{1,2}}층 ?)?{_DOOR}))?"
 _ROAD = r"(?<![가-힣])[가-힣]{1,8}\d{0,2}(?<![으별])"
 _TOWN = r"[가-힣]{2}(?<![친가])(?<![퇴망약직매입요환출지기속여령택])[시군구] (?:[가-힣]{1,4}[구읍면] )?"
-_NO_ROAD = r"(?!(?:카드|계좌|하나|추가|별도|정도|이자|[월전]세|이체|펀드|[이그]대|[따새바지])로)(?![가-힣]+[비료]로)"
+_NO_ROAD = r"(?!(?:카드|계좌|하나|추가|별도|정도|이자|[월전]세|이체|펀드|[이그]대|[따새바지])로)"
+_NO_ROAD += r"(?![가-힣]*(?:[가-힣][비료]|할부|[선후시]불|이체|음대|맘대)로)"
+_NO_DATE = r"(?!20[1-9]\d(?:-[01]?\d)?(?![\d-]|,? ?\d))"  # 순례길 2028, 여름휴가 2027-08
 
 # In a sentence, 로 is likelier a particle and 3-4 a range, so these need the town or a word that only addresses have.
 # Compiled on first use, which most imports never come to.
@@ -29,8 +31,8 @@ _ANYWHERE = (
     rf"(?:아파트|빌라|맨션|오피스텔|타워) ?(\d{{1,4}}-\d{{3,4}}(?:호|{_ENDS})|{_DOOR})",
 )
 _IN_A_LABEL = (
-    rf"{_NO_ROAD}({_ROAD}[로길] ?{_NUMBER}{_ENDS}{_WITHIN})",
-    rf"[가-힣]{{2}}\d?[동리가] ?((?:산 ?)?\d{{1,4}}-\d{{1,3}}{_ENDS}{_WITHIN})",
+    rf"{_NO_ROAD}({_ROAD}[로길] ?{_NO_DATE}{_NUMBER}{_ENDS}{_WITHIN})",
+    rf"[가-힣]{{2}}\d?(?<!금)[동리가] ?((?:산 ?)?{_NO_DATE}\d{{1,4}}-\d{{1,3}}{_ENDS}{_WITHIN})",
 )
 
 

@@ -51,6 +51,19 @@ def _continues(earlier: Reading, later: Reading) -> bool:
     return bool(closing & opening - {0})
 
 
+def _gap(row: _Row, other: _Row) -> float:
+    values = row.value or 0, other.value or 0
+    return abs(values[0] - values[1]) / max(values)
+
+
+def _only_masked_alike(row: _Row, other: _Row) -> bool:
+    """Two flats of one estate have one name once masked, so a person's two files may well mean two."""
+    stated = row.reading.kind is other.reading.kind is Kind.STATED
+    if not (stated and row.name == other.name and "[address]" in row.name and row.value and other.value):
+        return False
+    return {it.fields.get("kind") for it in (row, other)} != {"home"}  # of which there is one
+
+
 def _shares(row: _Row) -> set[str]:
     return {squeezed(held["name"]) for held in row.fields.get("holdings") or ()}
 
@@ -145,6 +158,8 @@ class Holdings:
 
     @staticmethod
     def _same_name(row: _Row, other: _Row) -> bool:
+        if _only_masked_alike(row, other):
+            return False
         numbers = {it.reading.account_number for it in (row, other)}
         return row.name == other.name or (len(numbers) == 1 and None not in numbers)
 
@@ -159,6 +174,8 @@ class Holdings:
     def _similar(row: _Row, other: _Row) -> bool:
         """A person writes 아파트 and a round number for what an export calls by its full name."""
         kind = row.fields.get("kind")
+        if _only_masked_alike(row, other):
+            return kind == other.fields.get("kind") and _gap(row, other) <= _NEAR
         if kind != other.fields.get("kind") or not (is_whole(row.reading) or is_whole(other.reading)):
             return False
         short, long = sorted((row.name, other.name), key=len)
@@ -171,7 +188,7 @@ class Holdings:
         beside_a_list = {it.reading.kind for it in (row, other) if is_whole(it.reading)} == {Kind.STATED, Kind.FACTS}
         if beside_a_list and short in long and kind in _ONE_OF_A_KIND:
             return True
-        gap = abs(row.value - other.value) / max(row.value, other.value)
+        gap = _gap(row, other)
         if abbreviated or (stated and kind in _ONE_OF_A_KIND):
             return gap <= _NEAR or kind == "home"
         return stated and (gap <= _CLOSE or kind == "home")

@@ -19,6 +19,7 @@ from gotgan.importers.merging.holdings import Holdings
 from gotgan.importers.merging.instalments import drop_known_instalments
 from gotgan.importers.merging.members import add_members, filled
 from gotgan.importers.merging.months import leave_out_doubtful, month_name, months_of, with_stated_months
+from gotgan.importers.merging.new_loans import new_loans
 from gotgan.importers.merging.people import keep_within_the_household, warn_of_other_holders
 from gotgan.importers.merging.precedence import date_of, stated_first, without_replaced
 from gotgan.importers.merging.remarks import Remarks
@@ -63,6 +64,9 @@ def merge(readings: Sequence[Reading], today: date, corrections: Sequence[Correc
     drop_replaced_month(readings, months, remarks)
     holdings = Holdings(readings, overlaps, remarks)
     data = _settings(readings, remarks) | {section: holdings.section(section) for section in HOLDINGS}
+    for reading, loan in new_loans(sorting.borrowed, readings) if data["loans"] is not None else ():
+        data["loans"].append(loan)
+        holdings.said["loans"].append([(reading, loan)])
     data |= {"as_of": as_of, "cashflow": with_stated_months(months, readings, remarks.notes)}
     said = holdings.said | {"members": add_members(readings, data, remarks), "cashflow": _of_months(data, readings)}
     add_contributions(readings, months, data, remarks)

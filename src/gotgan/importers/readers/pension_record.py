@@ -3,13 +3,14 @@
 import re
 from collections import defaultdict
 from datetime import date
+from decimal import Decimal
 from itertools import zip_longest
 from typing import Any
 
 from gotgan.base.errors import BadInput, Problem
 from gotgan.base.precomputed import regex
 from gotgan.base.validation import Refusal
-from gotgan.importers.cells import calendar, day_of, plain, split_moment, squeezed, won
+from gotgan.importers.cells import calendar, day_of, number, plain, rounded, split_moment, squeezed, won
 from gotgan.importers.containers import Cells, Sheet
 from gotgan.importers.readers.tables import Titles, column_name, stated_day
 from gotgan.importers.reading import Kind, Reading
@@ -18,7 +19,7 @@ from gotgan.importers.wording import message, place
 
 _HEADER_WITHIN_ROWS = 40
 _ROLES = {
-    "income": re.compile("^(?:기준|표준)?소득월액$"),
+    "income": re.compile("^(?:기준|표준)?소득월액(?:단위:?)?[천만]?원?$"),
     "unpaid": re.compile("(?:미납|않은).*(?:월수|개월)"),
     "months": re.compile("월수|개월"),
     "last": re.compile("종료|상실|까지"),
@@ -27,26 +28,28 @@ _ROLES = {
 _MONTH = regex(r"(?<!\d)((?:19|20)\d\d)\s*[-./년]?\s*(1[0-2]|0?[1-9])(?:\s*[-./월]\s*\d\d?(?!\d)|\d\d)?(?!\d)")
 _NOT_PAID = regex("납부예외|적용제외|미납|반환일시금")
 _FIRST_YEAR = 1988
+_UNITS = {"천원": 1_000, "만원": 10_000}
 
 Month = int  # counted from January of year 0
 
 
-def _header(sheet: Sheet) -> tuple[int, dict[str, int]] | None:
-    """Its last row, and each role's column. 월수 may stand under 납부한 보험료 and again under 납부하지 않은 보험료."""
+def _header(sheet: Sheet) -> tuple[int, dict[str, int], int] | None:
+    """Its last row, each role's column, and the won in a unit of income. A second row may hold names or units."""
     for row, cells in enumerate(sheet.rows[:_HEADER_WITHIN_ROWS], 1):
         if not any(type(cell) is str and "소득월액" in squeezed(cell) for cell in cells):
             continue
         below = sheet.rows[row] if row < len(sheet.rows) else ()
         two_levels = any(below) and not any(re.search(r"\d", plain(cell)) for cell in below)
         columns: dict[str, int] = {}
-        group = ""
+        group, unit = "", 1
         for column, (over, under) in enumerate(zip_longest(cells, below if two_levels else (), fillvalue="")):
             group = column_name(over) or (group if under else "")
             name = group + column_name(under)
             if role := next((role for role, pattern in _ROLES.items() if pattern.search(name)), None):
                 columns.setdefault(role, column)
+                unit = _UNITS.get(name[-2:], 1) if columns.get("income") == column else unit
         if {"income", "period"} <= columns.keys():
-            return row + two_levels, columns
+            return row + two_levels, columns, unit
     return None
 
 
@@ -55,7 +58,7 @@ def is_record(sheet: Sheet) -> bool:
 
 
 def read_record(sheet: Sheet, file: str) -> Reading:
-    header_row, columns = _header(sheet) or (0, {})
+    header_row, columns, unit = _header(sheet) or (0, {}, 1)
     titles = Titles([[text for cell in cells if (text := plain(cell))] for cells in sheet.rows[: header_row - 1]])
     reading = Reading("pension-record", Kind.FACTS, sheet.name, holders={titles.holder} - {""})
     reading.as_of = day_of(titles.title("조회일자?|발급일자?|기준일자?|조회기준일") or "") or stated_day(file)
@@ -71,7 +74,7 @@ def read_record(sheet: Sheet, file: str) -> Reading:
                 reading.skipped[message("skip.total")].append(row)
             elif not re.search(r"\d", plain(record["income"]) + plain(record.get("months", ""))):
                 reading.skipped[message("skip.note")] += [row] if any(cells) else []
-            elif paid := _paid(record, cells, reading.as_of):
+            elif paid := _paid(record, cells, reading.as_of, unit):
                 incomes = paid | incomes
                 reading.rows_read += 1
             else:
@@ -116,7 +119,7 @@ def _months_in(cell: Any) -> list[Month]:
     return [int(year) * 12 + int(month) - 1 for year, month in _MONTH.findall(text)]
 
 
-def _paid(record: dict[str, Any], cells: Cells, as_of: date | None) -> dict[Month, int]:
+def _paid(record: dict[str, Any], cells: Cells, as_of: date | None, unit: int) -> dict[Month, int]:
     """A period that was paid in part is taken to be paid from its start."""
     ends = _months_in(record["period"]) + _months_in(record.get("last", ""))
     income, months = won(record["income"]), _count(record.get("months", ""))
@@ -136,7 +139,7 @@ def _paid(record: dict[str, Any], cells: Cells, as_of: date | None) -> dict[Mont
         raise Refusal(message("cell.no_amount"))
     if not income or ("반환일시금" in words and "반납" not in words):
         return {}
-    return dict.fromkeys(range(ends[0], ends[0] + months), income)
+    return dict.fromkeys(range(ends[0], ends[0] + months), rounded((number(record["income"]) or Decimal(0)) * unit))
 
 
 def _history(incomes: dict[Month, int]) -> list[dict[str, int]]:

@@ -5,17 +5,37 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
-from typing import NamedTuple
+from typing import TypeVar
 
 from gotgan.base.precomputed import regex
-from gotgan.household.ledger import ANSWERED, SPENDING, Basis, Purpose
+from gotgan.household.ledger import SPENDING, Basis, Purpose
 from gotgan.household.model import Role
 from gotgan.importers.readers.cards import is_debit_card
 from gotgan.importers.reading import Entry, Kind, Period, Reading
 from gotgan.importers.rules import kind_by_name
 
+T = TypeVar("T")
+
+TRIFLE = 0.03  # of a bill: purchases that were posted late
+
 _NOT_A_CREDIT_CARD = regex("통장|예금|적금|계좌|은행|뱅크|현금|머니|페이|포인트|pay", re.IGNORECASE)
+_NO_PURCHASE = (Purpose.BORROWED, Purpose.CARD_BILL)
 _BILL = Purpose.CARD_BILL  # looked up once, and not for each row
+
+
+@dataclass(eq=False)
+class Card:
+    """One whose purchases a file lists."""
+
+    issuer: str | None
+    owner: Role
+    period: Period
+    daily: Counter[date]  # spent in won
+    abroad: list[Entry]  # apart, since their won may yet change
+
+    def spent(self, days: Period) -> int:
+        listed = (self.daily[days.first + timedelta(it)] for it in range((days.last - days.first).days + 1))
+        return sum(listed) - sum(it.amount for it in self.abroad if days.holds(it.day))
 
 
 @dataclass(eq=False)
@@ -24,8 +44,7 @@ class Bill:
     owner: Role
     issuer: str | None
     is_spending: bool  # since no file lists its purchases
-    purchases: int | None  # as the card's files list them for the whole month before
-    abroad: list[Entry]  # those of them that are in another currency
+    cards: list[Card]  # that it may be for
     repays: int = 0  # of a card loan
     unlisted: int = 0  # spent with another card of that issuer, whose list is not here
     once: int = 0  # spent on something that will not come again
@@ -36,6 +55,16 @@ class Bill:
         return Period.month_of(self.row.day)
 
     @property
+    def bought_in(self) -> Period:
+        return Period.month_of(self.paid_in.first - timedelta(1))
+
+    @property
+    def purchases(self) -> int | None:
+        """As the card's files list them for the whole month before."""
+        whole = any(card.period.covers(self.bought_in) for card in self.cards)
+        return sum(card.spent(self.bought_in) for card in self.cards) if whole else None
+
+    @property
     def unexplained(self) -> int:
         return -self.row.amount - self.repays - self.once
 
@@ -44,16 +73,6 @@ class Bill:
 class Bills:
     paid: list[Bill] = field(default_factory=list)
     short_months: set[Period] = field(default_factory=set)  # with neither a card's purchases nor the bill for them
-
-
-class _Card(NamedTuple):
-    """One whose purchases a file lists."""
-
-    issuer: str | None
-    owner: Role
-    period: Period
-    spent: Counter[Period]  # by month
-    abroad: list[Entry]
 
 
 def settle_bills(readings: Sequence[Reading]) -> Bills:
@@ -74,10 +93,7 @@ def settle_bills(readings: Sequence[Reading]) -> Bills:
         ]
         bought_in = Period.month_of(bill.day.replace(day=1) - timedelta(1))
         listed = bool(billed) and (bought_in.last < first_day or any(it.period.overlap(bought_in) for it in billed))
-        whole = any(card.period.covers(bought_in) for card in billed)
-        purchases = sum(card.spent[bought_in] for card in billed) if whole else None
-        abroad = [it for card in billed for it in card.abroad if bought_in.holds(it.day)]
-        bills.paid.append(Bill(bill, owner, issuer, not listed, purchases, abroad))
+        bills.paid.append(Bill(bill, owner, issuer, not listed, billed))
         if not listed:
             bill.counts_as, bill.counted_on = Purpose.LIVING, bought_in.last if billed else None
             stood_in.add((issuer, bought_in))
@@ -87,25 +103,43 @@ def settle_bills(readings: Sequence[Reading]) -> Bills:
     return bills
 
 
-def _lacks_purchases(cards: list[_Card], month: Period, bill: int) -> bool:
+def spread(total: int, weights: dict[T, int]) -> Iterator[tuple[T, int]]:
+    whole = sum(it for it in weights.values() if it > 0)
+    for key, weight in weights.items():
+        if total > 0 and weight > 0:
+            share = total * weight // whole
+            total, whole = total - share, whole - weight
+            yield key, share
+
+
+def _lacks_purchases(cards: list[Card], month: Period, bill: int) -> bool:
     """The days alone do not tell: a list that states no period starts at its first purchase."""
-    return not any(card.period.covers(month) for card in cards) and 2 * sum(card.spent[month] for card in cards) < bill
+    return not any(card.period.covers(month) for card in cards) and 2 * sum(card.spent(month) for card in cards) < bill
 
 
-def _cards(reading: Reading) -> Iterator[_Card]:
+def _cards(reading: Reading) -> Iterator[Card]:
     if reading.kind not in (Kind.CARD, Kind.LEDGER) or not reading.period:
         return
-    spent: defaultdict[str, Counter[Period]] = defaultdict(Counter)
-    abroad = [entry for entry in reading.entries if entry.foreign and entry.counts_as in SPENDING]
+    daily: defaultdict[str, Counter[date]] = defaultdict(Counter)
+    abroad: defaultdict[str, list[Entry]] = defaultdict(list)
+    is_a_list = reading.kind is Kind.CARD
     for entry in reading.entries:
-        # A card bills a purchase even if it is answered to be a business's cost, or saving.
-        if entry.counts_as in SPENDING or (entry.basis in ANSWERED and entry.purpose in SPENDING):
-            spent[entry.account][Period.month_of(entry.day)] -= entry.amount
+        # A card bills a purchase even if it counts as a business's cost, or as saving.
+        if (
+            entry.counts_as in SPENDING
+            or entry.purpose in SPENDING
+            or (is_a_list and entry.purpose not in _NO_PURCHASE)
+        ):
+            if entry.foreign:
+                abroad[entry.account].append(entry)
+            else:
+                daily[entry.account][entry.day] -= entry.amount
     shopping = {entry.account for entry in reading.entries if entry.counts_as in (Purpose.LIVING, Purpose.MEDICAL)}
     paying = {entry.account for entry in reading.entries if entry.purpose in (Purpose.CARD_BILL, Purpose.INCOME)}
-    for account in shopping:
-        is_card = reading.kind is Kind.CARD or "카드" in account
+    for account in sorted(daily.keys() | abroad.keys()):
+        is_card = is_a_list or "카드" in account
         may_be_billed = is_card or not (account in paying or _NOT_A_CREDIT_CARD.search(account))
-        if may_be_billed and not is_debit_card(account):
-            issuer, own = kind_by_name("card_issuers", account), [it for it in abroad if it.account == account]
-            yield _Card(issuer, reading.owner, reading.period, spent[account], own)
+        is_used = account in shopping or (is_card and account not in paying)  # perhaps only for premiums or taxes
+        if may_be_billed and is_used and not is_debit_card(account):
+            issuer = kind_by_name("card_issuers", account)
+            yield Card(issuer, reading.owner, reading.period, daily[account], abroad[account])

@@ -19,7 +19,7 @@ from gotgan.importers.merging.duplicates import Overlaps, alike
 from gotgan.importers.readers.cards import is_debit_card
 from gotgan.importers.reading import Entry, Kind, Reading, WholeWon
 from gotgan.importers.rules import kind_by_name
-from gotgan.importers.sorting.bills import Bill
+from gotgan.importers.sorting.bills import TRIFLE, Bill
 from gotgan.importers.sorting.parties import Row, letters
 
 _text = Catalog(__file__)
@@ -31,6 +31,7 @@ _CANDIDATES = 50
 _ABROAD = regex("해외|비자|마스터|visa|master", re.IGNORECASE)
 _RATE_HOLDS_MONTHS = 12
 _BELIEVED_WITHIN = 2  # times the usual rate; an answer beyond that has a digit too many or too few
+_MOSTLY = 0.7
 _NAMED = 3
 
 
@@ -72,10 +73,13 @@ def drop_priced_elsewhere(readings: Sequence[Reading], overlaps: Overlaps) -> No
             in_won[reading.owner, entry.day].append((entry, reading))
     for reading, rows in unpriced.items():
         matched: set[Entry] = set()  # of both files
+        # A row that this file has in won too is another purchase.
+        own = {(it.day, it.amount) for it in reading.entries if it.priced_by not in UNPRICED} if rows else set()
         for days in _POSTED_ON:
             for row in (it for it in rows if it not in matched):
                 for twin, source in in_won.get((reading.owner, row.day + timedelta(days)), [])[:_CANDIDATES]:
-                    if twin not in matched and _is_in_won(row, reading, twin, source):
+                    is_free = twin not in matched and (source is reading or (twin.day, twin.amount) not in own)
+                    if is_free and _is_in_won(row, reading, twin, source):
                         matched |= {row, twin}
                         twin.foreign = row.foreign  # so that it tells a rate
                         overlaps.merged[reading, source] += 1
@@ -106,15 +110,29 @@ def price_as_answered(rows: Sequence[Entry], rates: Mapping[str, float]) -> None
 
 
 def price_by_bills(paid: Sequence[Bill]) -> None:
-    """If a bill passes the purchases in won by about what the foreign ones are worth, that is what they cost."""
-    for bill in paid:
-        rows = [it for it in bill.abroad if it.priced_by is Price.USUAL_RATE]
-        if bill.purchases is None or len(_by_month(rows)) != 1:
-            continue
-        spent, cost = _sum(rows), bill.row.amount + bill.purchases + sum(it.amount for it in rows)
-        if spent.may_be(cost):
-            _reprice(rows, cost / spent.units, Price.BILL)
-            bill.purchases = -bill.row.amount
+    """If a bill passes the purchases in won by about what the foreign ones are worth, that is what they cost.
+
+    Unless most of that card's bills do not fit its list, and the one that does is chance.
+    """
+    # A bill may be paid in parts, or each spouse may have one from that issuer.
+    by_card: defaultdict[object, defaultdict[object, list[Bill]]] = defaultdict(lambda: defaultdict(list))
+    for bill in (it for it in paid if any(card.abroad for card in it.cards)):
+        by_card[tuple(bill.cards)][bill.paid_in].append(bill)
+    for months in by_card.values():
+        prices, fits = [], []
+        for bill, *others in months.values():
+            if (purchases := bill.purchases) is None:
+                continue
+            abroad = (it for card in bill.cards for it in card.abroad if bill.bought_in.holds(it.day))
+            rows = [it for it in abroad if it.priced_by is Price.USUAL_RATE]
+            cost = purchases + sum(it.row.amount for it in (bill, *others)) + sum(it.amount for it in rows)
+            if not rows:
+                fits.append(abs(cost) <= TRIFLE * purchases)
+            elif len(_by_month(rows)) == 1:
+                fits.append(_sum(rows).may_be(cost))
+                prices += [(rows, cost / _sum(rows).units)] if fits[-1] else []
+        for rows, rate in prices if sum(fits) >= _MOSTLY * len(fits) else ():
+            _reprice(rows, rate, Price.BILL)
 
 
 def price_at_own_rates(rows: Sequence[Entry]) -> None:

@@ -3,13 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from itertools import chain
 from statistics import median
 
 from gotgan.base.figures import Unit, display
 from gotgan.base.messages import Catalog, Text
 from gotgan.household.ledger import ANSWERED, OPEN, SPENDING, Basis, Price, Purpose
+from gotgan.household.model import Role
 from gotgan.household.observed import MUCH_UNSORTED
+from gotgan.importers.merging.precedence import date_of
 from gotgan.importers.reading import Entry, Kind, Reading
 from gotgan.importers.sorting.bills import Bills, settle_bills
 from gotgan.importers.sorting.one_offs import set_one_offs_aside
@@ -32,6 +35,7 @@ _LARGE_PAYMENT = 5  # times a loan's usual one
 class Sorted:
     bills: Bills
     questions: Questions
+    borrowed: list[tuple[Entry, Reading]]  # after the latest list of loans
     notes: list[Text]
     warnings: list[Text]
 
@@ -66,7 +70,9 @@ def sort(readings: Sequence[Reading]) -> Sorted:
     asked = questions(chain.from_iterable(reading.entries for reading in readings) if unsure else ())
     notes = [*_notes(own_transfers, bills), *_one_off_notes(one_offs), *_pattern_notes(rows), *_price_notes(abroad)]
     unpriced = [_text("unpriced", question=it.text) for it in asked.prices[:_NAMED]]
-    return Sorted(bills, asked, notes, [*_unsorted_warning(asked), *unpriced, *_debt_warning(readings)])
+    borrowed = _borrowed_since_listed(readings)
+    warnings = [*_unsorted_warning(asked), *unpriced, *_debt_warning([row for row, _ in borrowed])]
+    return Sorted(bills, asked, borrowed, notes, warnings)
 
 
 def _to_a_member(row: Entry) -> bool:
@@ -168,18 +174,24 @@ def _unsorted_warning(asked: Questions) -> Iterator[Text]:
         yield _text("much_unsorted", share=share, largest=Text.join(", ", largest))
 
 
-def _debt_warning(readings: Sequence[Reading]) -> Iterator[Text]:
+def _borrowed_since_listed(readings: Sequence[Reading]) -> list[tuple[Entry, Reading]]:
     """Rows show that something is owed, but never how much is left."""
-    lists = [it for it in readings if it.facts.get("loans") and it.kind is not Kind.BANK]
-    listed_on = max((it.as_of or it.given_on for it in lists), default=None)
-    borrowed = [
-        it
+    lists = [it for it in readings if it.facts.get("loans") is not None and it.kind is not Kind.BANK]
+    # One's own household file speaks for both spouses, and an export only for its owner.
+    for_both = [it for it in lists if it.kind is Kind.STATED and it.owner is Role.SELF]
+    theirs = {owner: [*for_both, *(it for it in lists if it.owner is owner)] for owner in Role}
+    listed_on = {owner: max(map(date_of, found), default=date.min) for owner, found in theirs.items()}
+    return [
+        (it, reading)
         for reading in readings
         for it in reading.entries
         if it.purpose is not _PURCHASE
         if it.purpose is Purpose.BORROWED or (it.basis is Basis.LOAN and it.amount > 0)
-        if listed_on is None or it.day > listed_on
+        if it.day > listed_on[reading.owner]
     ]
+
+
+def _debt_warning(borrowed: Sequence[Entry]) -> Iterator[Text]:
     if borrowed:
         total = display(sum(abs(it.amount) for it in borrowed), Unit.WON_EXACT)
         yield _text("borrowed", total=total, names=_names(borrowed))

@@ -12,15 +12,15 @@ from gotgan.household.model import Role
 from gotgan.importers.merging.precedence import date_of
 from gotgan.importers.reading import Entry, Fields, Kind, Period, Reading
 from gotgan.importers.rules import kind_by_name
-from gotgan.importers.sorting.bills import Bill
+from gotgan.importers.sorting.bills import Bill, spread
 from gotgan.importers.sorting.one_offs import HABIT, LARGE_PURCHASE, least_one_off
 from gotgan.importers.sorting.patterns import settle
+from gotgan.importers.sorting.unlisted import find_unlisted
 
-_OF_A_CARD = regex("카드|현금서비스|리볼빙")
-_CASH_ADVANCE = regex("현금서비스|단기")
+OF_A_CARD = regex("카드|현금서비스|리볼빙")
+CASH_ADVANCE = regex("현금서비스|단기")
 _SOONEST_DUE = timedelta(13)  # a bill is drawn up about two weeks before it is paid
 _ADVANCE_DUE, _LONGEST_LOAN = timedelta(62), timedelta(5 * 365)
-_CYCLES_DIFFER_BY = 0.15  # of some months' bills, from the same calendar months' purchases
 _WITH_INTEREST = 1.2  # a year at the legal ceiling
 
 
@@ -49,8 +49,7 @@ def look_within(paid: Sequence[Bill], readings: Sequence[Reading]) -> None:
         _beyond_purchases([it for it in theirs if it.purchases is not None], owed)
         _of_unknown_size([it for it in theirs if it.is_spending], owed, readings)
     _one_offs([it for it in paid if it.is_spending], readings)
-    if not any(it.kind is Kind.LEDGER for it in readings):  # which has all of a person's cards
-        _unlisted([it for it in paid if it.purchases is not None])
+    find_unlisted(paid, readings)
     for bill in paid:
         living = bill.unexplained if bill.once else bill.unlisted
         parts = ((Purpose.DEBT_SERVICE, -bill.repays), (Purpose.LIVING, -living))
@@ -72,7 +71,7 @@ def _paid_out(readings: Sequence[Reading]) -> Iterator[_Debt]:
     for reading in readings:
         for row in reading.entries:
             is_borrowed = row.purpose is Purpose.BORROWED or (row.basis is Basis.LOAN and row.amount > 0)
-            if is_borrowed and (reading.kind is Kind.CARD or _OF_A_CARD.search(row.category + row.description)):
+            if is_borrowed and (reading.kind is Kind.CARD or OF_A_CARD.search(row.category + row.description)):
                 named = row.account if row.amount < 0 else row.description
                 yield _Debt(kind_by_name("card_issuers", named), reading.owner, row.day, row)
 
@@ -90,14 +89,14 @@ def _repayments_shown(readings: Sequence[Reading]) -> set[tuple[str | None, Peri
             if reading.kind is Kind.CARD:  # dated before the bill that it is in
                 issuer = kind_by_name("card_issuers", row.account)
                 shown |= {(issuer, month), (issuer, Period.month_of(month.last + timedelta(1)))}
-            elif _OF_A_CARD.search(row.category + row.description):
+            elif OF_A_CARD.search(row.category + row.description):
                 shown.add((kind_by_name("card_issuers", row.description), month))
     return shown
 
 
 def _repaid_in_one(debt: _Debt, candidates: Sequence[Bill]) -> bool:
     """A cash advance falls due whole. Beside a list of purchases, the bill's excess tells it like any other loan."""
-    if not debt.row or not _CASH_ADVANCE.search(debt.row.category + debt.row.description):
+    if not debt.row or not CASH_ADVANCE.search(debt.row.category + debt.row.description):
         return False
     taken, amount = debt.row.day, abs(debt.row.amount)
     due = [it for it in candidates if debt.may_be_in(it) and it.row.day - taken <= _ADVANCE_DUE]
@@ -121,18 +120,8 @@ def _beyond_purchases(some: Sequence[Bill], debts: Sequence[_Debt]) -> None:
     total = sum(excess.values())
     if all(it.row for it in debts):
         total = min(total, round(_WITH_INTEREST * _borrowed(debts)))
-    for bill, share in _spread(total, excess):
+    for bill, share in spread(total, excess):
         bill.repays += share
-
-
-def _unlisted(listed: Sequence[Bill]) -> None:
-    """Bills that keep passing the listed purchases also pay for a family's card, or an earlier instalment."""
-    for issuer in {it.issuer for it in listed}:
-        excess = _excess([it for it in listed if it.issuer == issuer])
-        months = {it.paid_in for it, won in excess.items() if won > 0}
-        if len(months) >= HABIT and sum(excess.values()) > _CYCLES_DIFFER_BY * sum(it.unexplained for it in excess):
-            for bill, share in _spread(sum(excess.values()), excess):
-                bill.unlisted = share
 
 
 def _of_unknown_size(some: Sequence[Bill], debts: Sequence[_Debt], readings: Sequence[Reading]) -> None:
@@ -143,7 +132,7 @@ def _of_unknown_size(some: Sequence[Bill], debts: Sequence[_Debt], readings: Seq
     if later and not any(loan.get("kind") == "card" for it in later for loan in it.facts["loans"]):
         gone_by = min(map(date_of, later))
         repaying = {it: it.unexplained for it in some if it.row.day <= gone_by}
-        for bill, share in _spread(min(_borrowed(debts), sum(repaying.values())), repaying):
+        for bill, share in spread(min(_borrowed(debts), sum(repaying.values())), repaying):
             bill.repays += share
     else:
         for bill in some:
@@ -153,15 +142,6 @@ def _of_unknown_size(some: Sequence[Bill], debts: Sequence[_Debt], readings: Seq
 def _borrowed(debts: Sequence[_Debt]) -> int:
     """The card's list and the bank's may both show one sum."""
     return sum(amount for _, amount in {(it.row.day, abs(it.row.amount)) for it in debts if it.row})
-
-
-def _spread(total: int, weights: dict[Bill, int]) -> Iterator[tuple[Bill, int]]:
-    whole = sum(it for it in weights.values() if it > 0)
-    for bill, weight in weights.items():
-        if total > 0 and weight > 0:
-            share = total * weight // whole
-            total, whole = total - share, whole - weight
-            yield bill, share
 
 
 def _one_offs(counted: Sequence[Bill], readings: Sequence[Reading]) -> None:
