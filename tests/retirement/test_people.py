@@ -390,6 +390,7 @@ def test_the_chance_is_also_given_with_the_first_tax_paid_from_savings():
         couple = member(80, pension=3 * M), member(78, role="spouse", pension=3 * M)
         result = lived(*couple, plan=plan, properties=[home(3_000 * M)], accounts=[account("savings", savings)])
         (estate,) = (it.statement for it in result.assumptions if it.field == "estate")
-        return [result.success_probability, *(it.value for it in estate.figures[1:])]
+        in_the_verdict = "inheritance tax on the first death, the chance is 0%" in result.verdict.text.en
+        return [result.success_probability, *(it.value for it in estate.figures[1:]), in_the_verdict]
 
-    assert [said(10 * M), said(2_000 * M)] == [[1, 0], [1]]
+    assert [said(10 * M), said(2_000 * M)] == [[1, 0, True], [1, False]]

@@ -1,6 +1,8 @@
-"""Facts about the heirs that the household leaves open, each with the inheritance tax that turns on it."""
+"""What the household leaves open about its heirs, and about who pays the tax on the first death."""
 
 from gotgan.base.figures import Unit
+from gotgan.base.validation import MAX_WON
+from gotgan.household.events.kinds.sum import Sum
 from gotgan.household.timeline.postings import Quantity
 from gotgan.retirement.estate import Left, Relief, left_by, may_be_a_business
 from gotgan.retirement.inputs.choices import worth_in
@@ -9,6 +11,26 @@ from gotgan.retirement.narration import wording
 from gotgan.retirement.projection import Projection
 
 _A_GIFT = 100_000_000
+_AMPLE_FOR_A_TAX = 5  # savings, as a multiple of it
+_FELT_CHANCE, _GREAT_CHANCE = 0.01, 0.1
+
+
+def chance_if_savings_pay(projection: Projection) -> float | None:
+    """Of success, with the first death's tax out of the money lived on. None where that is about the same."""
+    situation, tax = projection.situation, left_by(projection).first_tax
+    year = max(min(situation.last_years), 0) + 1
+    if not (tax and projection.success and (projection.steady["wealth"][year:] < _AMPLE_FOR_A_TAX * tax).any()):
+        return None
+    paid = Sum(amount=-min(round(tax), MAX_WON), year=situation.own.birth_year + int(situation.own.ages[year]))
+    chance = projection.bench.project(projection.changes.plus(events=(*projection.changes.events, paid))).success
+    return chance if projection.success - chance >= _FELT_CHANCE else None
+
+
+def undoes_the_verdict(projection: Projection, chance: float, confidence: float) -> bool:
+    """Whether a plan that is said to last would read otherwise at that chance."""
+    if projection.success >= confidence:
+        return chance < confidence
+    return projection.depletion_age is None and projection.success - chance >= _GREAT_CHANCE
 
 
 def note_heirs(projection: Projection, left: Left) -> None:

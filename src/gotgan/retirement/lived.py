@@ -7,7 +7,7 @@ import numpy as np
 
 from gotgan.household.model import Member, NationalPension, Role
 from gotgan.retirement.estate import Left, left_by
-from gotgan.retirement.heirs import note_heirs
+from gotgan.retirement.heirs import chance_if_savings_pay, note_heirs
 from gotgan.retirement.open_facts import note_open_facts
 from gotgan.retirement.projection import Projection, bench_for
 from gotgan.retirement.results import Range
@@ -21,6 +21,7 @@ class Lived(NamedTuple):
     percentiles: np.ndarray
     provisional: Range | None
     left: Left
+    if_savings_pay: float | None  # the chance of success, with the tax on the first death
 
 
 def live(projection: Projection, *, provisional: bool) -> Lived:
@@ -28,7 +29,8 @@ def live(projection: Projection, *, provisional: bool) -> Lived:
     left = left_by(projection)
     note_open_facts(projection)
     note_heirs(projection, left)
-    return Lived(projection, percentiles, _range(projection) if provisional else None, left)
+    unknowns = _range(projection) if provisional else None
+    return Lived(projection, percentiles, unknowns, left, chance_if_savings_pay(projection))
 
 
 def _range(projection: Projection) -> Range:

@@ -400,3 +400,11 @@ def test_cash_that_repays_a_loan_is_not_idle():
     step = steps(one(person, accounts=accounts, loans=[loan]))
     assert "REPAY_COSTLY_LOAN" in step
     assert step["MOVE_IDLE_CASH"].value("amount") <= 80_000_000 - 20_000_000 - 3 * 1_500_000
+
+
+@pytest.mark.parametrize(("savings", "said"), [(10_000_000, True), (2_000_000_000, False)])
+def test_the_verdict_says_when_savings_could_not_pay_the_tax_on_the_first_death(savings, said):
+    couple = member(80, pension=3_000_000), member(78, role="spouse", pension=3_000_000)
+    owned = {"properties": [home(3_000_000_000)], "accounts": [account("savings", savings)]}
+    made = draft(household(*couple, plan={"plan_to_age": 82, "monthly_expense": 1_000_000}, **owned))
+    assert ("on the first death, the chance is 0%" in wording.verdict(made).text.en) is said

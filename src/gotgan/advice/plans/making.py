@@ -14,6 +14,7 @@ from gotgan.advice.plans.rules import CHOICES, FOR_A_KNOWN_OUTLOOK, REMINDERS, b
 from gotgan.advice.plans.statements import InStatements
 from gotgan.health.diagnosis import Diagnosis
 from gotgan.retirement.changes import NO_CHANGES
+from gotgan.retirement.heirs import chance_if_savings_pay, undoes_the_verdict
 from gotgan.retirement.narration.events import bequest
 from gotgan.retirement.narration.wording import about, missing
 from gotgan.retirement.planner import Study
@@ -60,7 +61,7 @@ def make(study: Study, health: Diagnosis | None, seen: InStatements, closed: Col
     chosen = [_priced(it.step, together.monthly_spending - before.monthly_spending, len(taken)) for it in taken]
     lawful = case.household.plan.law
     due = [it for rule in REMINDERS if lawful or rule.__module__ == budget.__name__ for it in rule(case)]
-    findings = health.findings if health else ()
+    findings, paying = health.findings if health else (), chance_if_savings_pay(today)
     return Draft(
         monthly_expense=today.situation["monthly_expense"],
         confidence=study.confidence,
@@ -68,6 +69,7 @@ def make(study: Study, health: Diagnosis | None, seen: InStatements, closed: Col
         plan_to_age=today.situation["plan_to_age"] if today.situation["lifespan"] == "fixed" else None,
         housing=_housing(today),
         unknown=missing(today),
+        if_savings_pay=paying if paying is not None and undoes_the_verdict(today, paying, study.confidence) else None,
         grade=health.grade if health else None,
         dangers=tuple(it.rule_code for it in findings if it.severity is Severity.DANGER),
         warnings=sum(it.severity is Severity.WARN for it in findings),

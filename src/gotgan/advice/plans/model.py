@@ -135,6 +135,7 @@ class Draft(Record):
     plan_to_age: int | None  # null where lifespans are drawn
     housing: Literal["keeps", "leases"] | None = None  # for life, with no event that changes it
     unknown: str | None  # what makes the figures provisional
+    if_savings_pay: float | None = None  # the chance with the first death's tax, where the verdict turns on that
     grade: str | None
     dangers: tuple[str, ...]  # health rules
     warnings: int

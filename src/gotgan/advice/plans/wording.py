@@ -192,6 +192,9 @@ def verdict(draft: Draft) -> Sentence:
             words["success"] = chance("success_probability", before.success_probability)
     key = "verdict.all_but_sure" if all_but_sure else f"verdict.{outlook}"
     future = say(f"unknown.{draft.unknown}") if draft.unknown else say(key, **words)
+    if draft.if_savings_pay is not None and not draft.unknown:
+        paying = chance("success_if_paid_from_savings", draft.if_savings_pay)
+        future = Sentence.join(" ", [future, say("verdict.if_savings_pay", success=paying)])
     if draft.dangers:
         dangers = Text.join(", ", (say.text(f"danger.{it}") for it in draft.dangers))
         return Sentence.join(" ", [say("today.danger", dangers=dangers), future])

@@ -5,10 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from gotgan.base.figures import Assumption, Figure, Phrasebook, Sentence, Source, Unit
-from gotgan.base.validation import MAX_WON
 from gotgan.household.caches import kept_a_while
 from gotgan.household.events.event import Event, Turn
-from gotgan.household.events.kinds.sum import Sum
 from gotgan.household.timeline.postings import Happening
 from gotgan.retirement import guardrails
 from gotgan.retirement.engine.adapting import level_at
@@ -20,8 +18,6 @@ from gotgan.retirement.results import Estate, Guardrails, Transaction
 from gotgan.retirement.timeline.terms import HOME_LOAN_PREMIUM
 
 _say = Phrasebook(__file__, "events.toml")
-
-_AMPLE_FOR_A_TAX, _FELT_CHANCE = 5, 0.01  # savings, as a multiple of it; a change in the chance of success
 
 POOR_MARKETS = 0.1  # the worst cut is that which this share of paths meets or passes
 _AMOUNTS = ("tax", "fees", "recipients_tax", "recipients_acquisition_tax")
@@ -98,27 +94,25 @@ def bequest(projection: Projection) -> int:
     return wording.about(left.gross) - wording.about(left.tax)
 
 
-def _paying_at_the_first_death(projection: Projection, tax: float) -> Projection:
-    """Out of savings. The same plan, where that could not decide it."""
-    year = max(min(projection.situation.last_years), 0) + 1
-    if not projection.success or not (projection.steady["wealth"][year:] < _AMPLE_FOR_A_TAX * tax).any():
-        return projection
-    own = projection.situation.own
-    paid = Sum(amount=-min(round(tax), MAX_WON), year=own.birth_year + int(own.ages[year]))
-    return projection.bench.project(projection.changes.plus(events=(*projection.changes.events, paid)))
+def first_death_verdict(projection: Projection, left: Left, chance: float) -> Sentence:
+    return _say("assume.first_death_verdict", tax=_first_tax(left), chance=_if_paid(projection, chance))
 
 
-def estate_assumptions(projection: Projection, left: Left) -> Iterator[Assumption]:
+def _first_tax(left: Left) -> Figure:
+    return Figure.of("first_death_tax", wording.about(left.first_tax), Unit.WON, Source.assumed("estate"))
+
+
+def _if_paid(projection: Projection, chance: float) -> Figure:
+    return Figure.of("success_if_paid_from_savings", chance, Unit.PROBABILITY, wording.simulated(projection))
+
+
+def estate_assumptions(projection: Projection, left: Left, if_paid: float | None) -> Iterator[Assumption]:
     source = Source.assumed("estate")
     if left.first_tax:
-        tax = Figure.of("first_death_tax", wording.about(left.first_tax), Unit.WON, source)
-        statement, paying = _say("assume.first_death", tax=tax), _paying_at_the_first_death(projection, left.first_tax)
-        if projection.success - paying.success >= _FELT_CHANCE:
-            chance = Figure.of(
-                "success_if_paid_from_savings", paying.success, Unit.PROBABILITY, wording.simulated(paying)
-            )
-            statement = Sentence.join(" ", [statement, _say("assume.first_death_from_savings", chance=chance)])
-        yield Assumption(field="estate", statement=statement)
+        parts = [_say("assume.first_death", tax=_first_tax(left))]
+        if if_paid is not None:
+            parts.append(_say("assume.first_death_from_savings", chance=_if_paid(projection, if_paid)))
+        yield Assumption(field="estate", statement=Sentence.join(" ", parts))
     if left.first_tax + left.second_tax and projection.bench.facts.household.children is None:
         count = Figure.of("children", USUAL_CHILDREN, Unit.NUMBER, source)
         yield Assumption(field="children", statement=_say("assume.children", count=count))

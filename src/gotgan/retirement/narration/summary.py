@@ -11,6 +11,7 @@ from gotgan.retirement.changes import figure
 from gotgan.retirement.engine.layout import PERCENTILES
 from gotgan.retirement.engine.running import Ends
 from gotgan.retirement.estate import Left
+from gotgan.retirement.heirs import undoes_the_verdict
 from gotgan.retirement.inputs.situation import Situation
 from gotgan.retirement.lived import Lived
 from gotgan.retirement.narration import events, feasibility, findings, wording, years
@@ -25,7 +26,7 @@ _BAND_STEP = 10_000
 
 def summarise(lived: Lived, confidence: float) -> Simulation:
     """Lives no path."""
-    projection, percentiles, provisional, left = lived
+    projection, percentiles, provisional, left, if_paid = lived
     bench, situation = projection.bench, projection.situation
     success, table = projection.success, years.columns(projection)
     depletion, crevasse = _depletion(projection.ends, situation.own.age), years.crevasse(projection, table)
@@ -35,6 +36,8 @@ def summarise(lived: Lived, confidence: float) -> Simulation:
     found = [*findings.find(projection, figures, crevasse, confidence), *feasibility.find(projection)]
     rule = events.spending_rule(projection, confidence)
     verdict = _verdict(projection, outlook, figures, provisional, confidence)
+    if if_paid is not None and not provisional and undoes_the_verdict(projection, if_paid, confidence):
+        verdict = Sentence.join(" ", [verdict, events.first_death_verdict(projection, left, if_paid)])
     return Simulation(
         depletion_age=projection.depletion_age,
         success_probability=success,
@@ -54,7 +57,7 @@ def summarise(lived: Lived, confidence: float) -> Simulation:
         crevasse=crevasse,
         dependant_lost_age=None if lost is None else situation.own.age + lost,
         findings=tuple(by_severity(found)),
-        assumptions=_assumptions(projection, left),
+        assumptions=_assumptions(projection, left, if_paid),
         transactions=tuple(events.transactions(projection)),
         guardrails=rule,
         estate=events.estate(projection, left),
@@ -166,7 +169,7 @@ def _conditions(projection: Projection) -> Iterator[Sentence]:
                 yield say("left_out_by_id", id=Figure.of("id", left_out, Unit.WORDS, Source.stated("changes.without")))
 
 
-def _assumptions(projection: Projection, left: Left) -> tuple[Assumption, ...]:
+def _assumptions(projection: Projection, left: Left, if_paid: float | None) -> tuple[Assumption, ...]:
     """Those with a question come first, and before them a sale's that alone withhold the verdict."""
     situation = projection.situation
     situation.facts.note_gaps(situation.choices)
@@ -176,4 +179,4 @@ def _assumptions(projection: Projection, left: Left) -> tuple[Assumption, ...]:
     is_a_sale = wording.missing(projection) == situation.life.in_doubt
     deciding = {it.place for it in situation.life.notes if it.weight[0] and is_a_sale}
     listed = sorted(situation.choices.assumptions(), key=lambda it: (it.question is None, it.field not in deciding))
-    return (*listed, *events.estate_assumptions(projection, left), *projection.law_read.caveats())
+    return (*listed, *events.estate_assumptions(projection, left, if_paid), *projection.law_read.caveats())

@@ -98,6 +98,7 @@ def _holding_taxes(law: InForce, stretch: _Stretch, year: int) -> tuple[int, int
     return holding.holding_taxes(law, owned, [int(ages[year]) for ages in stretch.calendar.ages.values()])
 
 
+@kept_a_while
 def holding_tax_in(law: InForce, calendar: Calendar, held: Holdings, year: int) -> float:
     """Both taxes in one year, in today's won, to say what a guess about them is worth."""
     due = _holding_taxes(_law_of(law, calendar, year), _Stretch(calendar, held, None), year)
