@@ -260,3 +260,8 @@ def test_someone_living_alone_is_compared_with_others_who_do():
 def test_where_too_few_live_alone_all_households_are_scaled_to_one_person():
     (worth, *_) = diagnosis(members=[member(birth_date="1971-03-02")], children=None).peers
     assert (worth.median.value, worth.estimated) == (pytest.approx(316_850_000 / 2.53**0.5, rel=1e-6), True)
+
+
+def test_a_dsr_that_passes_only_as_a_wage_is_not_assessed_for_nobody_known():
+    result = diagnosis(members=None, loans=[loan(monthly_payment=2_400_000)])
+    assert {it.rule_code: it.missing for it in result.not_assessed}["FH_DSR_CRITICAL"] == "birth_date"

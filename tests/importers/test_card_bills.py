@@ -162,3 +162,10 @@ def test_a_trip_that_a_late_cycle_bills_early_counts_once(load):
 def test_a_loan_taken_since_the_list_of_loans_is_a_debt_of_unknown_size(load, listed_on, row, unknown):
     household = load(account({}, row), as_text(f"as_of: 2026-{listed_on}\nloans: []")).version.household
     assert sum(it.startswith("loans") for it in balance_sheet(household).unknown) == unknown
+
+
+def test_a_family_card_counts_beside_a_list_of_two_months(load):
+    titles = [["삼성카드 이용내역 2026.01.01 ~ 2026.02.28"], ["이용일자", "가맹점명", "이용금액"]]
+    short = as_csv([*titles, ["2026-01-20", "별빛마트", 1_500_000], ["2026-02-20", "별빛마트", 1_500_000]], "카드.csv")
+    february = load(account(dict.fromkeys(MONTHS, 600_000)), short).version.household.cashflow[1]
+    assert february.spending == 2_400_000

@@ -220,3 +220,13 @@ def test_any_corrections_give_just_what_was_asked_and_withdrawing_them_what_was_
     for source in customer.sources.listed(customer.id).items[1:]:
         customer.withdraw(source.source_id)
     assert customer.now == before
+
+
+def test_the_balance_of_a_loan_that_only_a_statement_shows_can_be_filled_in(app):
+    customer = Customer(app, export_of("04"))
+    customer.give(bank(("2026-06-10 09:00", "삼성카드 카드론", 6_000_000)))
+    assert owed(customer.now) == [78_000_000, None]
+    assert owed(customer.correct(lambda it: it["loans"][1].update(balance=5_500_000))) == [78_000_000, 5_500_000]
+    assert owed(customer.give(bank(("2026-06-20 09:00", "마트", -9_000), name="b.csv")).version.household)[1:] == [
+        5_500_000
+    ]

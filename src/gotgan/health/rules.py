@@ -210,6 +210,8 @@ def _dsr_over(m: Metrics, limit: Measure) -> Outcome:
     if m.debt_service is None:
         return "loan_payments" if m.household.loans else "loans"
     outcome = _over_share(m.debt_service, m.dsr_income, limit)
+    if not (outcome or m.household.members) and _over_share(m.debt_service, m.income, limit):
+        return "birth_date"  # it passes only if the income is a wage, and it may be a pension
     if not (isinstance(outcome, Fired) and m.dsr_income):
         return outcome
     # The loans are cited even where their payments were read from the ledger.

@@ -52,6 +52,11 @@ class Observed:
         return self.doubt and _text(f"doubt.{self.doubt}")
 
     @property
+    def much_left_over(self) -> int:
+        """Won a month that is neither spent nor saved, from which it is worth a word."""
+        return max(300_000, int(self.income.won / 10) if self.income else 0)
+
+    @property
     def awaits_answers(self) -> bool:
         return self.doubt in ("unsorted", "foreign")
 

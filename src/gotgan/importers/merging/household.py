@@ -64,9 +64,10 @@ def merge(readings: Sequence[Reading], today: date, corrections: Sequence[Correc
     drop_replaced_month(readings, months, remarks)
     holdings = Holdings(readings, overlaps, remarks)
     data = _settings(readings, remarks) | {section: holdings.section(section) for section in HOLDINGS}
-    for reading, loan in new_loans(sorting.borrowed, readings) if data["loans"] is not None else ():
-        data["loans"].append(loan)
-        holdings.said["loans"].append([(reading, loan)])
+    if (loans := data["loans"]) is not None:
+        for reading, loan in new_loans(sorting.borrowed, readings):
+            loans.append(loan)
+            holdings.said["loans"].append([(reading, loan)])
     data |= {"as_of": as_of, "cashflow": with_stated_months(months, readings, remarks.notes)}
     said = holdings.said | {"members": add_members(readings, data, remarks), "cashflow": _of_months(data, readings)}
     add_contributions(readings, months, data, remarks)

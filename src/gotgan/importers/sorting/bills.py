@@ -31,11 +31,17 @@ class Card:
     owner: Role
     period: Period
     daily: Counter[date]  # spent in won
-    abroad: list[Entry]  # apart, since their won may yet change
+    abroad: dict[date, list[Entry]]  # apart, since their won may yet change
 
     def spent(self, days: Period) -> int:
-        listed = (self.daily[days.first + timedelta(it)] for it in range((days.last - days.first).days + 1))
-        return sum(listed) - sum(it.amount for it in self.abroad if days.holds(it.day))
+        return sum(self.daily[it] for it in _each(days)) - sum(it.amount for it in self.abroad_in(days))
+
+    def abroad_in(self, days: Period) -> Iterator[Entry]:
+        return (row for day in (_each(days) if self.abroad else ()) for row in self.abroad.get(day, ()))
+
+
+def _each(days: Period) -> Iterator[date]:
+    return map(date.fromordinal, range(days.first.toordinal(), days.last.toordinal() + 1))
 
 
 @dataclass(eq=False)
@@ -121,7 +127,7 @@ def _cards(reading: Reading) -> Iterator[Card]:
     if reading.kind not in (Kind.CARD, Kind.LEDGER) or not reading.period:
         return
     daily: defaultdict[str, Counter[date]] = defaultdict(Counter)
-    abroad: defaultdict[str, list[Entry]] = defaultdict(list)
+    abroad: defaultdict[str, dict[date, list[Entry]]] = defaultdict(dict)
     is_a_list = reading.kind is Kind.CARD
     for entry in reading.entries:
         # A card bills a purchase even if it counts as a business's cost, or as saving.
@@ -131,7 +137,7 @@ def _cards(reading: Reading) -> Iterator[Card]:
             or (is_a_list and entry.purpose not in _NO_PURCHASE)
         ):
             if entry.foreign:
-                abroad[entry.account].append(entry)
+                abroad[entry.account].setdefault(entry.day, []).append(entry)
             else:
                 daily[entry.account][entry.day] -= entry.amount
     shopping = {entry.account for entry in reading.entries if entry.counts_as in (Purpose.LIVING, Purpose.MEDICAL)}

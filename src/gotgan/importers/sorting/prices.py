@@ -123,7 +123,7 @@ def price_by_bills(paid: Sequence[Bill]) -> None:
         for bill, *others in months.values():
             if (purchases := bill.purchases) is None:
                 continue
-            abroad = (it for card in bill.cards for it in card.abroad if bill.bought_in.holds(it.day))
+            abroad = (it for card in bill.cards for it in card.abroad_in(bill.bought_in))
             rows = [it for it in abroad if it.priced_by is Price.USUAL_RATE]
             cost = purchases + sum(it.row.amount for it in (bill, *others)) + sum(it.amount for it in rows)
             if not rows:

@@ -51,7 +51,7 @@ def _pools(bills: Sequence[Bill]) -> list[tuple[set[Card], list[Bill]]]:
 
 
 def _excess(billed: dict[Period, int], cards: set[Card]) -> dict[Period, int]:
-    """By the cycle under which the bills follow the purchases most closely. Nothing if too few can be compared."""
+    """By the cycle under which the bills follow the purchases most closely."""
 
     def under(cycle: int) -> dict[Period, int]:
         spans = {month: Period(*(day + timedelta(cycle) for day in month)) for month in billed}
@@ -66,8 +66,8 @@ def _excess(billed: dict[Period, int], cards: set[Card]) -> dict[Period, int]:
         return mean(abs(it - usual) for it in excess.values())
 
     calendar, *others = map(under, _CYCLES)
-    if len(calendar) < HABIT:
-        return {}
+    if len(calendar) < HABIT:  # too few to tell the cycle, so only what none explains
+        return {month: min(it[month] for it in (calendar, *others) if month in it) for month in calendar}
     best = min((it for it in others if len(it) >= HABIT), key=scatter, default=calendar)
     # A cycle must explain the bills, and not merely leave an odd one out or fit a little better by chance.
     shared = {month: won for month, won in calendar.items() if month in best} or calendar

@@ -263,7 +263,10 @@ def _budget(facts: Facts, choices: Choices, people: Sequence[Career]) -> int:
     if not any(person.earns for person in people):
         choices.take("monthly_saving", 0)
     elif seen.saving and (surplus is None or seen.saving.won <= surplus):
-        choices.take("monthly_saving", max(round(seen.saving.won), 0), "saving_observed", basis=seen.saving.source)
+        saved = max(round(seen.saving.won), 0)
+        # Much may also pile up in an everyday account, or be spent where no file shows it.
+        ask = surplus is not None and surplus - saved >= seen.much_left_over
+        choices.take("monthly_saving", saved, "saving_observed", ask=ask, basis=seen.saving.source)
     elif seen.income and seen.spending:
         basis = Source.computed("surplus", seen.income.source, seen.spending.source)
         choices.take("monthly_saving", surplus, "saving_surplus", basis=basis)

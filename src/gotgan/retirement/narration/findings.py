@@ -20,7 +20,7 @@ from gotgan.storage.evidence.finding import Area, Finding, Severity
 _say = Phrasebook(__file__, "findings.toml")
 
 CHECKING_MONTHS, LEAST_IDLE_WON = 3, 5_000_000
-SURPLUS_SHARE, LEAST_SURPLUS_WON, LEAST_DEFICIT_WON = 0.1, 300_000, 50_000
+LEAST_DEFICIT_WON = 50_000
 OPTIMISM = 0.015
 SAFE_YEARS = 5  # money needed later than this has time to recover from a fall
 _TERM_KINDS = (AccountKind.TIME_DEPOSIT, AccountKind.INSTALLMENT_SAVINGS)
@@ -263,7 +263,7 @@ def _unexplained_surplus(projection: Projection) -> Iterator[Finding]:
         return
     gap = float(seen.income.won - seen.spending.won) - situation["monthly_saving"]
     deficit = projection.bench.facts.deficit >= LEAST_DEFICIT_WON and projection.terms["may_borrow"][0]
-    if not deficit and abs(gap) < max(LEAST_SURPLUS_WON, SURPLUS_SHARE * float(seen.income.won)):
+    if not deficit and abs(gap) < seen.much_left_over:
         return
     rows = [Source.row("cashflow", place) for place, _ in reversed(seen.months)]
     problem: Arguments = {

@@ -129,15 +129,33 @@ def _customer_ids(connection: sa.Connection) -> Iterator[list[int]]:
     return (list(ids[start : start + _CUSTOMERS_AT_ONCE]) for start in range(0, len(ids), _CUSTOMERS_AT_ONCE))
 
 
+def _kept_apart(connection: sa.Connection, ids: list[int], label: Callable[[str], str]) -> dict[tuple[int, str], str]:
+    """Numbered names for those of one list that would mask alike, or no event could say which it means."""
+    alike: defaultdict[int, dict[str, None]] = defaultdict(dict)
+    for table in (it for it in _SECTIONS if "name" in it.c):
+        c, names = table.c, defaultdict(list)
+        query = sa.select(c.customer_id, c.version, c.name).where(c.customer_id.in_(ids))
+        for customer_id, version, name in connection.execute(query.order_by(c.version, c.position)):
+            names[customer_id, version, label(name)].append(name)
+        for (customer_id, *_), theirs in names.items():
+            alike[customer_id] |= dict.fromkeys(theirs if len(set(theirs)) > 1 else ())
+    return {
+        (customer_id, name): numbered
+        for customer_id, theirs in alike.items()
+        for name, numbered in zip(theirs, mask_fields(list(theirs)), strict=True)
+    }
+
+
 def _mask_households(connection: sa.Connection, ids: list[int]) -> None:
     """Rows keep their positions, by which evidence cites them."""
     label = cache(mask_label)
+    apart = _kept_apart(connection, ids, label)
     changed: defaultdict[int, dict[str, str]] = defaultdict(dict)
 
     def noted(customer_id: int, text: str) -> str:
-        if label(text) != text:
-            changed[customer_id][text] = label(text)
-        return label(text)
+        if (masked := apart.get((customer_id, text)) or label(text)) != text:
+            changed[customer_id][text] = masked
+        return masked
 
     for table in (*_SECTIONS, _versions):
         key = [column for column in table.c if column.name in ("customer_id", "version", "position")]
