@@ -111,7 +111,7 @@ print(supervisor(App(home={str(talk.app.home)!r})).run(request)["status"], "llvm
     assert done.stdout.split() == ["COMPLETED", "False"]
 
 
-def test_a_plain_what_if_loads_neither_calculators_nor_rule_entries(talk):
+def test_a_plain_what_if_loads_no_calculator_rule_entry_or_importer(talk):
     script = f"""
 import sys
 from gotgan.app import App
@@ -120,7 +120,8 @@ from gotgan.advice.supervisor.model import RunRequest
 turn = dict(mode="CHAT", session_id="lean", message_id="1", message="생활비를 310만원으로 하면 자금이 충분할까?")
 request = RunRequest(workflow_type="RETIREMENT_SIMULATION", customer_id={talk.customer_id}, **turn)
 reply = chat(App(home={str(talk.app.home)!r})).say(request, None)
-print(b"COMPLETED" in reply, {{"gotgan.law.calculators", "gotgan.chat.rules.finding"}} & set(sys.modules))
+unneeded = {{"gotgan.law.calculators", "gotgan.chat.rules.finding", "gotgan.importers"}}
+print(b"COMPLETED" in reply, unneeded & set(sys.modules))
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
 

@@ -1,26 +1,36 @@
 """Structured logs. A log line holds ids and causes, never a person's words, names or amounts."""
 
+import json
 import logging
 import sys
 import traceback
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+from datetime import UTC, datetime
+from functools import partialmethod
 from pathlib import Path
 
-import structlog
+current_trace: ContextVar[str | None] = ContextVar("trace_id", default=None)
 
-log: structlog.stdlib.BoundLogger = structlog.wrap_logger(
-    logging.getLogger("gotgan"),
-    wrapper_class=structlog.stdlib.BoundLogger,
-    processors=[
-        structlog.stdlib.filter_by_level,
-        structlog.contextvars.merge_contextvars,
-        structlog.processors.add_log_level,
-        structlog.processors.TimeStamper(fmt="iso"),
-        structlog.processors.JSONRenderer(ensure_ascii=False),
-    ],
-)
+
+class _Log:
+    """A line is one JSON object."""
+
+    def log(self, level: int, event: str, /, **fields: object) -> None:
+        if (logger := logging.getLogger("gotgan")).isEnabledFor(level):
+            trace = {"trace_id": trace_id} if (trace_id := current_trace.get()) else {}
+            name, now = logging.getLevelName(level).lower(), f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%S.%fZ}"
+            line = trace | fields | {"event": event, "level": name, "timestamp": now}
+            logger.log(level, json.dumps(line, ensure_ascii=False, default=repr))
+
+    info = partialmethod(log, logging.INFO)
+    warning = partialmethod(log, logging.WARNING)
+    error = partialmethod(log, logging.ERROR)
+
+
+log = _Log()
 
 
 class _FromALibrary(logging.Handler):
@@ -60,6 +70,9 @@ def describe(error: BaseException) -> dict[str, object]:
 @contextmanager
 def traced(trace_id: str | None = None) -> Iterator[str]:
     """Stamps every log line inside with the caller's trace id, the enclosing one, or a new one."""
-    trace_id = trace_id or structlog.contextvars.get_contextvars().get("trace_id") or uuid.uuid4().hex
-    with structlog.contextvars.bound_contextvars(trace_id=trace_id):
+    trace_id = trace_id or current_trace.get() or uuid.uuid4().hex
+    earlier = current_trace.set(trace_id)
+    try:
         yield trace_id
+    finally:
+        current_trace.reset(earlier)

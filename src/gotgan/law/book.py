@@ -111,7 +111,7 @@ class _Values(dict[str, Any]):
         else:
             years = max(self.day.year - max(since.year, self.today.year), 0)
             factor = (1 + self.growth.get(parameter.indexed or "none", 0)) ** years
-            value = _each(parameter.values[since], lambda it: _projected(it, factor))
+            value = _in_floats(self.law, name, since, factor)
         self[name] = value
         return value
 
@@ -287,6 +287,12 @@ def _cite(law: Law, name: str, since: date) -> Source:
 
 def _each(value: Any, convert: Callable[[Any], Any]) -> Any:
     return tuple(_each(it, convert) for it in value) if isinstance(value, list | tuple) else convert(value)
+
+
+@lru_cache(4096)
+def _in_floats(law: Law, name: str, since: date, factor: float) -> Any:
+    """A table that is not indexed is the same in every year."""
+    return _each(law.parameters[name].values[since], lambda it: _projected(it, factor))
 
 
 def _projected(value: int | float | str, factor: float) -> float:

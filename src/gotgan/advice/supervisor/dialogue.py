@@ -17,6 +17,7 @@ from gotgan.base.messages import Language
 from gotgan.chat import corrections, plainly, suggestions, templates
 from gotgan.chat.context import CurrentPlan
 from gotgan.chat.model import Ask, Chat, Reply, Status
+from gotgan.chat.own_data import answers as own_data
 from gotgan.chat.understanding import Act, Baseline, Conversation, Understanding, understand
 from gotgan.chat.understanding.model import AnswerKind
 from gotgan.chat.wording import lines
@@ -149,8 +150,6 @@ class Dialogue:
         if act in _TEMPLATES:
             return _TEMPLATES[act]()
         if act is Act.LOOK_UP and lookup:
-            from gotgan.chat.own_data import answers as own_data  # and with it the importers
-
             found = own_data.answer(lookup, version.household, lambda: self.supervisor.households.transactions(version))
             sentence = plainly.first_line(found) if heard.ask.plain else found
             return Reply(kind=AnswerKind.OWN_DATA, sentence=sentence, suggestions=suggestions.openers())

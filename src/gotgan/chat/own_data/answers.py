@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from gotgan.base.figures import Figure, Phrasebook, Sentence, Source, Unit
-from gotgan.chat.own_data import members, spending
+from gotgan.chat.own_data import members
 from gotgan.chat.own_data.model import Lookup
 from gotgan.chat.wording import lines, listed, prose, quoted
 from gotgan.household.balance import balance_sheet
@@ -52,6 +52,8 @@ def holds(section: str, field: str) -> bool:
 
 
 def answer(lookup: Lookup, household: Household, ledger: Ledger) -> Sentence:
+    from gotgan.chat.own_data import spending  # and with it the importers, which most turns do without
+
     if lookup.subject == "insurance" and household.insurance is None and (rows := ledger()):
         paid = spending.answer(Lookup(subject="spent_on", words="보험료"), household, lambda: rows)
         return lines(_rows(lookup, household), paid)

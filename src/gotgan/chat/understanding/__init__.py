@@ -16,13 +16,16 @@ def understand(
 ) -> Understanding:
     """Pure when there is no model. A model is asked once, and only when code has not accounted for everything."""
     # Compiling the lexicon takes a quarter of a second, which a report that needs only the types should not pay.
-    from gotgan.chat.understanding.assisted import second_reading
     from gotgan.chat.understanding.hearing import Hearing
     from gotgan.chat.understanding.routing import route
 
     heard = Hearing(message, baseline, law, conversation)
     by_code = route(heard)
-    return second_reading(heard, by_code, model) if model and by_code.unsure else by_code
+    if not (model and by_code.unsure):
+        return by_code
+    from gotgan.chat.understanding.assisted import second_reading
+
+    return second_reading(heard, by_code, model)
 
 
 def warm_up(law: Law) -> None:

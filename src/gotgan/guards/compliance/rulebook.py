@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from gotgan.base.messages import Language
 from gotgan.base.privacy import find_identifiers
-from gotgan.guards.compliance.patterns import compiled, read_rules
+from gotgan.guards.compliance.patterns import compiled, each_compiled, read_rules
 from gotgan.guards.compliance.resemblance import resembled_rule
 from gotgan.guards.compliance.stance import Mention, is_asserted, is_hedged, shows_care
 
@@ -111,12 +111,9 @@ def _mentions(sentence: str) -> list[tuple[_Claim, int, int]]:
 
 @functools.cache
 def _claims(language: Language) -> list[_Claim]:
-    return [
-        _Claim(code, language, compiled(pattern, language), claim)
-        for code, rule in rules().items()
-        for claim in rule["claims"]
-        for pattern in claim[language]
-    ]
+    listed = [(code, claim, it) for code, rule in rules().items() for claim in rule["claims"] for it in claim[language]]
+    patterns = each_compiled((source for *_, source in listed), language)
+    return [_Claim(code, language, it, claim) for (code, claim, _), it in zip(listed, patterns, strict=True)]
 
 
 def _plain(sentence: str) -> str:

@@ -6,7 +6,6 @@ import time
 from collections.abc import Iterable
 from http import HTTPMethod
 
-import structlog
 from fastapi import Request, Response
 from prometheus_client import CollectorRegistry, Counter, Histogram, Metric, generate_latest, multiprocess
 from starlette.datastructures import Headers
@@ -15,7 +14,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from gotgan.admin.access.shares import CallerGone
 from gotgan.base.errors import GotganError
 from gotgan.base.messages import Catalog
-from gotgan.base.telemetry import describe, log, traced
+from gotgan.base.telemetry import current_trace, describe, log, traced
 from gotgan.interfaces.api.context import json_fields
 from gotgan.interfaces.api.policy import PUBLIC
 from gotgan.interfaces.api.problems import problem_response
@@ -67,7 +66,7 @@ class Observer:
 async def adopt_trace_id(request: Request) -> None:
     """A `trace_id` in the body wins over the header."""
     if trace_id := _usable((await json_fields(request)).get("trace_id")):
-        structlog.contextvars.bind_contextvars(trace_id=trace_id)
+        current_trace.set(trace_id)
 
 
 def exposition(gauges: Iterable[Metric]) -> bytes:
@@ -92,7 +91,7 @@ def _usable(trace_id: object) -> str | None:
 def _stamped(headers: Iterable[tuple[bytes, bytes]]) -> list[tuple[bytes, bytes]]:
     """A reply may hold a household, so nothing keeps a copy unless the route says that it may."""
     own = list(headers)
-    trace_id = structlog.contextvars.get_contextvars()["trace_id"].encode()
+    trace_id = (current_trace.get() or "").encode()
     defaults = {b"cache-control": b"no-store", b"x-content-type-options": b"nosniff", b"x-trace-id": trace_id}
     named = {name for name, _ in own}
     return own + [(name, value) for name, value in defaults.items() if name not in named]

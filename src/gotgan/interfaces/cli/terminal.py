@@ -1,6 +1,5 @@
 """What commands share: the chosen language, the consoles and `--json`."""
 
-import json
 import re
 import sys
 from typing import TYPE_CHECKING, Annotated, Any
@@ -46,7 +45,9 @@ def complain(text: Text) -> None:
 
 
 def print_json(document: Any) -> None:
-    sys.stdout.buffer.write(json.dumps(localize(document, _language), ensure_ascii=False, indent=2).encode() + b"\n")
+    from pydantic_core import to_json
+
+    sys.stdout.buffer.write(to_json(localize(document, _language), indent=2) + b"\n")
     sys.stdout.flush()
 
 

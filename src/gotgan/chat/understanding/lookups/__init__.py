@@ -21,7 +21,6 @@ from gotgan.chat.understanding.lookups.accounting import (
 from gotgan.chat.understanding.lookups.subjects import subject_of
 from gotgan.chat.understanding.model import Act, Understanding
 from gotgan.chat.understanding.tokens import Message, Token
-from gotgan.importers.sorting.spending import category_named
 from gotgan.language import Kind, Period, Span, periods
 
 if TYPE_CHECKING:
@@ -183,7 +182,7 @@ def another_item(reading: "Reading") -> Understanding | None:
     item = _AND_THIS.fullmatch(message.text)
     if not (last and item):
         return None
-    if last.subject == "spent_on" and item[1] and category_named(item[1]):
+    if last.subject == "spent_on" and item[1] and _is_a_category(item[1]):
         return reading.result(Act.LOOK_UP, {"lookup": last.model_copy(update={"words": item[1]})})
     if not (found := read(reading, vote=1)):
         return None
@@ -256,14 +255,14 @@ def _spent_on(message: Message, asking: list[Token], unknown: list[Token], perio
     named = [
         *(it for it in unknown if not lexicon().find("signs", "of_degree", it.text)),
         *(it for it in asking if it.has("expense", "tax", "health") and not it.has("medical", "wedding")),
-        *(it for it in asking if it.has("job") and category_named(it.text)),  # 택시 and 배달 are also bought
+        *(it for it in asking if it.has("job") and _is_a_category(it.text)),  # 택시 and 배달 are also bought
     ]
     is_past = (
         any(it.clause.is_past or "present" in it.clause.moods for it in asking)
         or period
         or message.has("monthly")
         or "did" in message.text
-        or any(category_named(it.text) for it in named)
+        or any(_is_a_category(it.text) for it in named)
     )
     if not (1 <= len(named) <= 2 and is_past and message.sign("spent")) or lexicon().first("total", message.text):
         return None
@@ -280,3 +279,9 @@ def _spent_on(message: Message, asking: list[Token], unknown: list[Token], perio
         return None
     words = [PARTICLE.sub("", it.text) for it in named]
     return Lookup(subject="spent_on", words=" ".join(words))
+
+
+def _is_a_category(words: str) -> bool:
+    from gotgan.importers.sorting.spending import category_named  # the importers are slow to load
+
+    return category_named(words) is not None
