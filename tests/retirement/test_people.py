@@ -394,3 +394,12 @@ def test_the_chance_is_also_given_with_the_first_tax_paid_from_savings():
         return [result.success_probability, *(it.value for it in estate.figures[1:]), in_the_verdict]
 
     assert [said(10 * M), said(2_000 * M)] == [[1, 0, True], [1, False]]
+
+
+@pytest.mark.parametrize(("saving", "is_asked"), [(900_000, True), (2_800_000, False)])
+def test_much_that_is_neither_spent_nor_saved_is_asked_about(saving, is_asked):
+    months = [{"month": f"2025-0{it}", "income": 5 * M, "spending": 2 * M, "saving": saving} for it in (7, 8)]
+    result = lived(
+        member(50, gross_monthly_income=6 * M, retirement_age=60), plan={"monthly_saving": None}, cashflow=months
+    )
+    assert ("plan.monthly_saving" in asked(result)) is is_asked

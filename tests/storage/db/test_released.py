@@ -135,6 +135,16 @@ def test_a_result_that_was_tampered_with_is_not_sealed_anew(tmp_path):
         assert [(it.cause, it.run_id) for it in verify(database(app)).faults] == [("content_altered", 2)]
 
 
+def test_names_that_mask_alike_are_numbered_in_every_version(tmp_path):
+    (file := tmp_path / "gotgan.db").write_bytes(gzip.decompress((RELEASED / "c1b2b84.db.gz").read_bytes()))
+    with closing(sqlite3.connect(file)) as stored, stored:
+        for position, name in enumerate(("김철수 적금", "김영수 적금")):
+            stored.execute("UPDATE accounts SET name = ? WHERE customer_id = 1 AND position = ?", (name, position))
+    with App(home=tmp_path) as app:
+        named = {tuple(it.name for it in households(app).get(1, n).household.accounts[:2]) for n in (1, 2, 3)}
+    assert named == {("김*수 적금 (1)", "김*수 적금 (2)")}
+
+
 def test_a_confirmed_payment_is_not_made_again(client):
     reply = client.post("/v1/agent/chat", json=KNOWN["card_request"] | {"session_id": "after the upgrade"}).json()
     paid = client.get("/api/customers/2/export").json()["prepayments"]
