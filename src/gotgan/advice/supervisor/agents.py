@@ -8,7 +8,7 @@ from gotgan.advice.supervisor.baselines import Baselines
 from gotgan.advice.supervisor.choosing import chosen_by
 from gotgan.advice.supervisor.model import Agent, ChildRun, Mode, Results
 from gotgan.advice.supervisor.routing import has_children, routing_for
-from gotgan.advice.supervisor.state import FailedAgent, OrchestratorInput, SharedState
+from gotgan.advice.supervisor.state import FailedAgent, OrchestratorInput, SharedState, stretches_of
 from gotgan.advice.supervisor.summary import summary_of
 from gotgan.base.errors import BadInput
 from gotgan.base.figures import Sentence
@@ -158,7 +158,7 @@ class Agents:
 
 def _computed(customer_id: int, result: Diagnosis | Simulation) -> _Computed:
     """The parent lists the assumptions again."""
-    return result, fold_around(customer_id, result, [result.assumptions])
+    return result, fold_around(customer_id, result, stretches_of(result.assumptions))
 
 
 def _failed(agent: Agent, state: SharedState, error: Exception) -> SharedState:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from gotgan.advice.supervisor.model import AgentError, ChildRun, Mode, ResponseMeta, RunResponse
 from gotgan.advice.supervisor.routing import has_children
-from gotgan.advice.supervisor.state import SharedState
+from gotgan.advice.supervisor.state import SharedState, stretches_of
 from gotgan.base.telemetry import describe, log
 from gotgan.chat.model import Chat
 from gotgan.chat.templates import after_failure
@@ -68,7 +68,8 @@ class Closing:
         ).document()
         assumed = [result.assumptions for result in results.values()]
         response["analysis_results"] = fold(meta.version.customer_id, state["folded_results"])
-        response["assumptions"] = fold_around(meta.version.customer_id, sum(assumed, ()), assumed)
+        shared = [stretch for it in assumed for stretch in stretches_of(it)]
+        response["assumptions"] = fold_around(meta.version.customer_id, sum(assumed, ()), shared)
         self._runs.finish(
             meta.run,
             status,

@@ -3,10 +3,11 @@
 import operator
 import time
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Annotated, Any, TypedDict
 
 from gotgan.advice.supervisor.model import Agent, ChildRun, Routing, RunInput
-from gotgan.base.figures import Sentence
+from gotgan.base.figures import Assumption, Sentence
 from gotgan.chat.context import Context
 from gotgan.chat.model import Chat
 from gotgan.guards.compliance.results import ComplianceResult
@@ -70,3 +71,8 @@ class SharedState(TypedDict, total=False):
     compliance_result: ComplianceResult
     graph_status: GraphStatus
     response: dict[str, Any]  # its large members are `Folded`
+
+
+def stretches_of(assumptions: tuple[Assumption, ...]) -> list[list[Assumption]]:
+    """To store apart: the sum at stake in a question or a relief moves with each what-if, and the rest seldom do."""
+    return [[*it] for _, it in groupby(assumptions, lambda it: bool(it.question) or it.field == "law.renewed")]
