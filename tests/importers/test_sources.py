@@ -359,16 +359,21 @@ def test_the_command_and_the_library_list_and_withdraw(app, command, in_turn):
 
 
 @pytest.mark.parametrize(
-    ("second", "values"), [(300_000_000, {500_000_000, 300_000_000}), (520_000_000, {520_000_000})]
+    ("door", "value", "values"),
+    [
+        ("102동 301호", 500_000_000, [500_000_000, 500_000_000]),
+        ("102동 301호", 520_000_000, [500_000_000, 520_000_000]),
+        ("101동502호", 300_000_000, [300_000_000]),
+        ("[address]", 300_000_000, [300_000_000, 500_000_000]),
+        ("[address]", 520_000_000, [520_000_000]),
+    ],
 )
-def test_two_files_may_mean_two_flats_that_are_masked_alike(in_turn, second, values):
+def test_two_files_may_mean_two_flats_that_are_masked_alike(in_turn, door, value, values):
     def flat(file, day, door, value):
         return stated(
             file, day, properties=[{"name": f"한빛아파트 {door}", "kind": "real_estate", "market_value": value}]
         )
 
-    both = in_turn(
-        flat("a.json", "2026-04-30", "101동 502호", 500_000_000), flat("b.json", "2026-05-31", "102동 301호", second)
-    )
-    assert {it.market_value for it in both.version.household.properties} == values
-    assert [it for it in both.report.warnings if "same thing" in it.en] or len(values) == 2
+    both = in_turn(flat("a.json", "2026-04-30", "101동 502호", 500_000_000), flat("b.json", "2026-05-31", door, value))
+    assert sorted(it.market_value for it in both.version.household.properties) == values
+    assert any("same thing" in it.en for it in both.report.warnings) is (door == "[address]" and len(values) == 1)

@@ -16,6 +16,7 @@ from gotgan.importers.merging.remarks import whose
 from gotgan.importers.reading import Kind, Reading
 
 _HONOURED = regex(r"([가-힣]{2,4})님")
+_NUMBER = regex(r"\d+")
 _WORDS = attrgetter("purpose", "description", "category", "account")
 _TO_ANYBODY = (Purpose.UNSORTED, Purpose.TRANSFER)
 _LONGEST_FILE_NAME = 120
@@ -51,7 +52,11 @@ class Masker:
             reading.sheet = reading.sheet and self._party(reading.sheet, False)[0]
             # A person's own words name nobody whom a file names, so they read the same with any other files.
             stated = reading.kind is Kind.STATED
+            typed = _names_of_properties(reading)
             reading.facts = mask_fields(reading.facts, mask_label if stated else self._label, distinct=stated)
+            for name, stored in zip(typed, _names_of_properties(reading), strict=True):
+                if "[address]" in stored and "[address]" not in name:
+                    reading.doors[stored] = self._key("-".join(_NUMBER.findall(name)))
             reading.payouts = [it._replace(name=self._label(it.name)[:_LONGEST_NAME]) for it in reading.payouts]
             reading.warnings = [Text(self._quoting(it.ko), self._quoting(it.en)) for it in reading.warnings]
             # What a bank has starred already could be anybody's.
@@ -88,3 +93,7 @@ class Masker:
 
     def _shown(self, name: str) -> str:
         return self._own.get(name) or starred(name)
+
+
+def _names_of_properties(reading: Reading) -> list[str]:
+    return [row["name"] for row in reading.facts.get("properties") or ()]

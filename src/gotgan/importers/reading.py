@@ -128,6 +128,7 @@ class Reading:
     rates: dict[str, float] = field(default_factory=dict)  # likewise, the won paid for a unit of a month's currency
     holders: set[str] = field(default_factory=set)  # people's names, and their keys once masked
     account_number: str | None = None  # likewise
+    doors: dict[str, str] = field(default_factory=dict)  # by a masked name: the key of the numbers in its address
     gaps: list[Gap] = field(default_factory=list)
     rows_read: int = 0
     skipped: defaultdict[Text, list[int]] = field(default_factory=lambda: defaultdict(list))

@@ -25,6 +25,7 @@ class _Row:
 
     def __post_init__(self) -> None:
         self.name = squeezed(self.fields["name"])
+        self.door = self.reading.doors.get(self.fields["name"])
         self.sources = {self.reading: dict(self.fields)}  # newest first
 
     def absorb(self, older: "_Row") -> None:
@@ -37,6 +38,7 @@ class _Row:
             kept = ("name", "kind") if older.reading.kind is Kind.STATED else ("kind",) if older.reading.stored else ()
             self.fields |= {name: older.fields[name] for name in kept if name in older.fields}
         self.sources |= older.sources
+        self.door = self.door or older.door
 
     @property
     def value(self) -> int | None:
@@ -58,10 +60,16 @@ def _gap(row: _Row, other: _Row) -> float:
 
 def _only_masked_alike(row: _Row, other: _Row) -> bool:
     """Two flats of one estate have one name once masked, so a person's two files may well mean two."""
-    stated = row.reading.kind is other.reading.kind is Kind.STATED
+    stated = row.reading.kind is other.reading.kind is Kind.STATED and not (row.door and row.door == other.door)
     if not (stated and row.name == other.name and "[address]" in row.name and row.value and other.value):
         return False
     return {it.fields.get("kind") for it in (row, other)} != {"home"}  # of which there is one
+
+
+def _two_doors(row: _Row, other: _Row) -> bool:
+    """A household has one home, however its address is written."""
+    is_the_home = {it.fields.get("kind") for it in (row, other)} == {"home"}
+    return bool(row.door and other.door and row.door != other.door and row.name == other.name) and not is_the_home
 
 
 def _shares(row: _Row) -> set[str]:
@@ -123,7 +131,9 @@ class Holdings:
             owners = {it.fields.get("owner", it.reading.owner if both_stated else None) for it in (row, other)} - {None}
             if row.reading in other.sources or len(owners) > 1 or not same(row, other):
                 continue
-            if _two_portfolios(row, other) or any(self._two_accounts(row, source) for source in other.sources):
+            if _two_portfolios(row, other) or _two_doors(row, other):
+                continue
+            if any(self._two_accounts(row, source) for source in other.sources):
                 continue
             if same == self._similar:
                 said = wording("same_holding", name=other.fields["name"], other=row.fields["name"])
