@@ -143,3 +143,17 @@ def test_two_downloads_do_not_take_one_ride_for_the_won_value_of_another(load):
     rows.append(["2026-03-11", "RIDE", 0, 10])
     later = as_csv([*rows, ["2026-03-20", "별빛마트", 5_000, 0]], "b.csv")
     assert [it.units for it in load(as_csv(rows, "a.csv"), later).report.prices] == [10]
+
+
+@pytest.mark.parametrize(
+    ("card", "row", "currencies"),
+    [
+        ("KB국민카드", ["2026-03-10", "HOTEL LUNA ROMA", 440, "EUR"], ["USD"]),
+        ("삼성카드", ["2026-03-10", "HOTEL LUNA ROMA", 440, "EUR"], ["EUR", "USD"]),
+        ("KB국민카드", ["2026-03-12", "HOTEL LUNA ROMA", 440, "EUR"], ["EUR", "USD"]),
+        ("KB국민카드", ["2026-03-10", "HOTEL LUNA ROMA", 30, "EUR"], ["EUR", "USD"]),
+    ],
+)
+def test_a_purchase_listed_in_dollars_and_in_the_shops_currency_counts_once(load, card, row, currencies):
+    abroad = as_csv([[card], ["이용일자", "가맹점명", "이용금액", "통화"], row], "해외.csv")
+    assert sorted(it.currency for it in load(approvals(HOTEL), abroad).report.prices) == currencies

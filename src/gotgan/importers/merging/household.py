@@ -25,7 +25,7 @@ from gotgan.importers.merging.precedence import date_of, stated_first, without_r
 from gotgan.importers.merging.remarks import Remarks
 from gotgan.importers.merging.standins import drop_replaced_month, drop_replaced_totals
 from gotgan.importers.reading import SECTIONS, Fields, Reading
-from gotgan.importers.sorting.prices import drop_priced_elsewhere
+from gotgan.importers.sorting.prices import drop_listed_in_dollars, drop_priced_elsewhere
 from gotgan.importers.sorting.questions import Questions
 from gotgan.importers.sorting.settling import sort
 
@@ -51,6 +51,7 @@ def merge(readings: Sequence[Reading], today: date, corrections: Sequence[Correc
     warn_of_other_holders(readings, remarks)
     drop_known_instalments(readings, overlaps)
     drop_priced_elsewhere(readings, overlaps)
+    drop_listed_in_dollars(readings, overlaps)
     drop_duplicates(readings, overlaps)
     _tell_of_overlaps(overlaps, remarks)
     sorting = sort(readings)

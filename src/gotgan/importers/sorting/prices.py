@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
+from itertools import filterfalse
 from typing import NamedTuple, TypeVar
 
 from pydantic import Field
@@ -79,7 +80,7 @@ def drop_priced_elsewhere(readings: Sequence[Reading], overlaps: Overlaps) -> No
             for row in (it for it in rows if it not in matched):
                 for twin, source in in_won.get((reading.owner, row.day + timedelta(days)), [])[:_CANDIDATES]:
                     is_free = twin not in matched and (source is reading or (twin.day, twin.amount) not in own)
-                    if is_free and _is_in_won(row, reading, twin, source):
+                    if is_free and _is_the_same(row, reading, twin, source):
                         matched |= {row, twin}
                         twin.foreign = row.foreign  # so that it tells a rate
                         overlaps.merged[reading, source] += 1
@@ -87,7 +88,32 @@ def drop_priced_elsewhere(readings: Sequence[Reading], overlaps: Overlaps) -> No
         reading.entries = [it for it in reading.entries if it not in matched or it.priced_by not in UNPRICED]
 
 
-def _is_in_won(row: Entry, reading: Reading, twin: Entry, source: Reading) -> bool:
+def drop_listed_in_dollars(readings: Sequence[Reading], overlaps: Overlaps) -> None:
+    """One list has a purchase in the shop's currency, and another in the dollars that the card settles it in."""
+    unpriced = {it: [row for row in it.entries if row.foreign and row.priced_by is Price.USUAL_RATE] for it in readings}
+    in_dollars: defaultdict[object, list[tuple[Entry, Reading]]] = defaultdict(list)
+    for reading, rows in unpriced.items():
+        for row in filter(_is_in_dollars, rows):
+            in_dollars[reading.owner, row.day].append((row, reading))
+    for reading, rows in unpriced.items():
+        matched: set[Entry] = set()  # of both files
+        own = {(it.day, it.foreign) for it in rows}
+        for row in filterfalse(_is_in_dollars, rows):
+            for twin, source in in_dollars.get((reading.owner, row.day), [])[:_CANDIDATES]:
+                is_free = twin not in matched and (twin.day, twin.foreign) not in own
+                if is_free and _is_the_same(row, reading, twin, source):
+                    matched |= {row, twin}
+                    overlaps.merged[reading, source] += 1
+                    break
+        if matched:
+            reading.entries = [it for it in reading.entries if it not in matched]
+
+
+def _is_in_dollars(row: Entry) -> bool:
+    return _sum([row]).currency == "USD"
+
+
+def _is_the_same(row: Entry, reading: Reading, twin: Entry, source: Reading) -> bool:
     if row.amount * twin.amount <= 0:
         return False
     if row.reference and twin.reference:
