@@ -339,6 +339,25 @@ def test_a_district_of_seoul_is_a_regulated_area():
     assert 40_000_000 in values(read("집 한 채 더 마포 아파트 5억에 사면 취득세 얼마", None, LAW))  # 8%
 
 
+@pytest.mark.parametrize(
+    ("held", "tax"),
+    [
+        ("집이 한 채 있는데", 5_500_000),  # 1% and 0.1% up to a second home, outside a regulated area
+        ("집이 두 채 있는데", 42_000_000),  # 8% and 0.4% for a third
+        ("2주택자가", 42_000_000),
+        ("2주택인데 한 채 더", 42_000_000),
+        ("2주택자인데 안 팔고", 42_000_000),
+        ("2주택자인데 하나 팔고", 5_500_000),
+        ("아파트 3채 보유 중인데", 62_000_000),  # 12% and 0.4% from a fourth
+        ("집이 4채 있는데", 62_000_000),
+        ("이번에 사면 2주택인데", 5_500_000),
+        ("이미 한 채 있고 조정지역", 42_000_000),  # 8% and 0.4% for a second, in one
+    ],
+)
+def test_the_home_being_bought_is_added_to_those_held(held, tax):
+    assert values(read(f"{held} 5억 집 사면 취득세 얼마", None, LAW))[0] == tax
+
+
 def test_the_households_facts_are_not_lent_to_someone_else():
     assert read("친구가 국민연금 3년 당겨 받으면 얼마예요", COUPLE, LAW).missing == "monthly_pension"
 

@@ -145,3 +145,20 @@ def test_asks_back_and_leaves_the_scenario_alone(household, said, reason):
 
 def test_an_impossible_age_is_answered_with_the_possible_ones():
     assert [it.value for it in play("single", ["연금 72세부터"]).sentence.figures] == [60, 70]
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "월 200 벌면서 67살까지 일하면",
+        "은퇴 후 월 200씩 받고 67세까지 일하면요",
+        "What if I earn 2 million a month and keep working until 67?",
+    ],
+)
+def test_working_until_an_age_for_a_stated_pay_does_not_keep_the_present_salary(said):
+    assert run("couple", f"{said} > 네") == Changes(post_retirement_income=200 * 만, post_retirement_until_age=67)
+
+
+@pytest.mark.parametrize("said", ["월 200 벌면서 3년 더 일하면", "월 250 벌면서 67세에 은퇴하면"])
+def test_pay_named_before_a_later_retirement_is_not_run_on_top_of_it_unasked(said):
+    assert play("couple", [said]).act is not Act.SIMULATE

@@ -29,10 +29,19 @@ _MOST_OFF = 3
 _NET = (0.7, 0.82)  # 전용면적 as a share of 공급면적, at the least and the most
 _FARMED = "농사|자경|경작|farmed"
 _HOMES = {
-    "1주택|일주택|한 ?채|1채|only home|one home": 1,
-    "2주택|이주택|두 ?채|2채|두 ?번째 ?(?:집|주택)|two homes|second home": 2,
-    "3주택|세 ?채|3채|세 ?번째 ?(?:집|주택)|three homes": 3,
+    "1 ?주택|일주택|[한1] ?채|only home|one home": 1,
+    "2 ?주택|이주택|[두2] ?채|두 ?번째 ?(?:집|주택)|two homes|second home": 2,
+    "3 ?주택|[세3] ?채|세 ?번째 ?(?:집|주택)|three homes": 3,
+    "4 ?주택|(?:(?<![가-힣])네|4) ?채": 4,
+    "5 ?주택|(?:다섯|5) ?채": 5,
 }
+_OWNED = (
+    r"(?=자?(?:인데|이고|입니다|예요|이에요|이라|라서)|자[가로]? (?!되|아니|취득세)"
+    r"|[를가는도]? ?(?:있|보유|소유|가지|가진|갖))"
+)
+_WITH_THE_NEW_ONE = r"(?:사면|사서|포함|합[쳐치]|까지|일시적)[가-힣]{0,3} ?$"
+_BUYS_ONE = r"[한1] ?채[를만]? ?(?:더|사[면려고는]|살 |구입|매수)"
+_SELLS_ONE = r"(?<!안 )(?<!안)(?<!못 )팔고|갈아|(?<!not )(?<!n't )sell"
 OFFICIAL = "공시|기준 ?시가|official(?: value| price)?"
 
 
@@ -163,18 +172,7 @@ def _acquisition(sheet: Sheet) -> Sentence:
         # People name a flat by its 공급면적, of which about three quarters is the 전용면적 that the law tests.
         area = float(pyeong) * _SQUARE_METRES_A_PYEONG * (1 if sheet.mentions("전용") else 0.75)
         sheet.note("floor_area_m2", sheet.assumption("floor_area_m2", round(area)), Unit.NUMBER)
-    homes, after = homes_held(sheet), None
-    has_none = sheet.mentions("무주택|생애 ?최초|첫 ?집|first home") or re.search(r"집[이은도]? ?없", sheet.text)
-    if has_none or (sheet.facts and sheet.facts.household.properties is not None and not homes):
-        after = Fact(1, sheet.stated if has_none or not sheet.facts else sheet.facts.rows("properties"))
-    elif homes:
-        after = homes._replace(value=homes.value + (not sheet.mentions("팔고|갈아|sell")))
-    adds_one = sheet.mentions(r"한 ?채 ?더|[1일]주택자?(?:인데|가)")
-    count = (
-        sheet.note("homes_after_purchase", after if homes and after else Fact(2, sheet.stated), Unit.NUMBER)
-        if adds_one
-        else None
-    )
+    homes = _homes_after_buying(sheet)
     if first_home := sheet.flag("first_home", "생애 ?최초|첫 ?집|first.(?:time|buyer|home)"):
         sheet.mentions("감면|relief")
     reply = sheet.run(
@@ -182,7 +180,7 @@ def _acquisition(sheet: Sheet) -> Sentence:
         acquired_by=way,
         floor_area_m2=area,
         property_type=kind_of(sheet, commercial="상가|건물|오피스텔|shop|officetel"),
-        homes_after_purchase=count or homes_stated(sheet, "homes_after_purchase", after),
+        homes_after_purchase=homes,
         regulated_area=is_regulated(sheet, "regulated_area"),
         temporary_second_home=sheet.flag("temporary_second_home", "일시적|temporary"),
         first_home=first_home,
@@ -190,6 +188,39 @@ def _acquisition(sheet: Sheet) -> Sentence:
     if pyeong and not sheet.mentions("전용"):
         sheet.hangs_on("by_the_area", "floor_area_m2", *(float(pyeong) * _SQUARE_METRES_A_PYEONG * it for it in _NET))
     return reply.statement
+
+
+def _homes_after_buying(sheet: Sheet) -> int | None:
+    """집이 두 채 있는데 counts those before the purchase, and 2주택 되는데 those after it."""
+    name, facts, adds = "homes_after_purchase", sheet.facts, not sheet.mentions(_SELLS_ONE)
+    if name not in sheet.given and (owned := _homes_owned(sheet)):
+        return int(sheet.note(name, Fact(owned + adds, sheet.stated), Unit.NUMBER))
+    homes, after = homes_held(sheet), None
+    has_none = sheet.mentions("무주택|생애 ?최초|첫 ?집|first home") or re.search(r"집[이은도]? ?없", sheet.text)
+    if has_none or (facts and facts.household.properties is not None and not homes):
+        after = Fact(1, sheet.stated if has_none or not facts else facts.rows("properties"))
+    elif homes:
+        after = homes._replace(value=homes.value + adds)
+    if sheet.mentions(r"한 ?채 ?더") and not homes:
+        after = Fact(2, sheet.stated)
+    if not sheet.mentions(_BUYS_ONE) or name in sheet.given:
+        return homes_stated(sheet, name, after)
+    rest = re.sub(_BUYS_ONE, "", sheet.text)
+    if "다주택" in rest or any(re.search(words, rest) for words in _HOMES):
+        raise Missing(name, question(name))
+    return int(sheet.note(name, after, Unit.NUMBER)) if after else None
+
+
+def _homes_owned(sheet: Sheet) -> int | None:
+    counts = []
+    for words, count in _HOMES.items():
+        for it in re.finditer(f"(?:{words}){_OWNED}|(?:own|have) (?:{words})", sheet.text):
+            if not re.search("번째|second", it[0]) and not re.search(_WITH_THE_NEW_ONE, sheet.text[: it.start()]):
+                sheet.heard.add(words)
+                counts.append(count)
+    if len(counts) > 1:  # each spouse's, or one and their sum
+        raise Missing("homes_after_purchase", question("homes_after_purchase"))
+    return counts[0] if counts else None
 
 
 def _given_away(sheet: Sheet, held: Property) -> Sentence:

@@ -22,6 +22,7 @@ _FOLLOWS = {  # what takes its time from the frame before it, as in 65세에 집
     "home_pension": ("repay",),
     "severance": ("repay", "gift", "buy", "outflow"),
 }
+_UNEARNED = ("allowance", "benefit", "untaxed", "rent", "let", "other_pension", "child", "kin", "parent")
 
 
 def carry_over(told: "Conditions") -> None:
@@ -63,11 +64,14 @@ def _end_a_new_job(told: "Conditions") -> None:
     for job, work in list(pairwise(told.drafts)):
         until = work.frame.slots.get("start")
         is_work = work.frame.topic == "retire" and not work.frame.has("retire") and not work.names_who
-        is_open = job.frame.topic == "income" and job.frame.has("job") and not job.frame.slots.keys() & {"end", "years"}
+        is_earned = job.frame.has("job") or not job.frame.has(*_UNEARNED)
+        is_open = job.frame.topic == "income" and is_earned and not job.frame.slots.keys() & {"end", "years"}
         if until and is_work and is_open and any(it.marked("until") for it in work.tokens):
             job.frame, job.guessed = job.frame.setting(end=until), True
             job.phrases += work.phrases
             told.drafts.remove(work)
+        elif work.frame.topic == "retire" and work.frame.slots and is_open and job.frame.who == work.frame.who:
+            job.guessed |= "start" not in job.frame.slots  # in 월 200 벌면서 3년 더 일하면, it may be that work's pay
 
 
 def _date_by_a_reason(told: "Conditions") -> None:
