@@ -358,6 +358,17 @@ def test_the_home_being_bought_is_added_to_those_held(held, tax):
     assert values(read(f"{held} 5억 집 사면 취득세 얼마", None, LAW))[0] == tax
 
 
+@pytest.mark.parametrize(
+    ("held", "most"),
+    [("집이 두 채 있는데", 0), ("3주택자인데", 0), ("1주택자인데 안 팔고", 0), ("1주택자인데 팔고", 400_000_000)],
+)
+def test_no_bank_lends_for_another_home_in_seoul_to_one_who_keeps_theirs(held, most):
+    text = read(f"{held} 서울 10억 아파트 사면 대출 얼마까지 나와요 연봉 3억", None, LAW).sentence.text.ko
+
+    assert ("400,000,000원" in text) is bool(most)
+    assert f"더 사는지: {'아니요' if most else '예'}" in text
+
+
 def test_the_households_facts_are_not_lent_to_someone_else():
     assert read("친구가 국민연금 3년 당겨 받으면 얼마예요", COUPLE, LAW).missing == "monthly_pension"
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from gotgan.base.figures import Sentence, Unit
 from gotgan.chat.calculations import stored
+from gotgan.chat.calculations.home_count import keeps_a_home
 from gotgan.chat.calculations.homes import is_regulated
 from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, say
 from gotgan.chat.calculations.slots import Measure, Slot
@@ -148,13 +149,14 @@ def _borrower(sheet: Sheet) -> dict[str, Any]:
     ):
         payments = sheet.note("other_yearly_payments", Fact(paid, facts.rows("loans", kept)))
     provinces = Fact(False, sheet.stated) if sheet.mentions("지방") else None
+    keeps = sheet.flag("keeps_a_home", "다주택|2주택|한 ?채 더|추가로|second home", keeps_a_home(sheet))
     return {
         "yearly_income": sheet.get("yearly_income", pay),
         "other_yearly_payments": payments,
         "regulated_area": is_regulated(sheet, "regulated_area", provinces),
         "capital_area": sheet.flag("capital_area", "수도권|경기|인천|capital", provinces),
         "first_home": sheet.flag("first_home", "생애 ?최초|첫 ?집|first"),
-        "homes_kept": 1 if sheet.flag("keeps_a_home", "다주택|2주택|한 ?채 더|추가로|second home") else None,
+        "homes_kept": 1 if keeps else None,
     }
 
 
@@ -223,6 +225,7 @@ CALCULATIONS = (
         _limit,
         cue=r"^(?!.*주택 ?연금).*(?:집|아파트|주택(?! ?담보)|ltv|home|house|flat)",
         quotes=("lending.dsr",),
+        reads="sell one_home",
         fed="homes_kept",
         parties="spouse",
     ),

@@ -4,7 +4,8 @@ from datetime import date
 
 from gotgan.base.figures import Sentence, Unit
 from gotgan.chat.calculations import stored
-from gotgan.chat.calculations.homes import OFFICIAL, PROPERTY, homes_held, homes_stated, kind_of
+from gotgan.chat.calculations.home_count import homes_held, homes_stated
+from gotgan.chat.calculations.homes import OFFICIAL, PROPERTY, kind_of
 from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, say
 from gotgan.chat.calculations.slots import Measure, Slot
 from gotgan.chat.rules.facts import Fact, Facts, computed

@@ -1,10 +1,10 @@
 """Selling and buying property."""
 
-import re
 from datetime import date
 
 from gotgan.base.figures import Sentence, Unit
 from gotgan.chat.calculations import fields, stored
+from gotgan.chat.calculations.home_count import HOMES, homes_after_buying, homes_held, homes_stated
 from gotgan.chat.calculations.sheet import Calculation, Cannot, Missing, Sheet, question, say
 from gotgan.chat.calculations.slots import Measure, Slot
 from gotgan.chat.rules.facts import Fact, computed
@@ -28,38 +28,7 @@ _LIVED_THROUGHOUT = r"(?:계속|쭉|줄곧|내내) ?(?:[산살]|거주)|lived (?
 _MOST_OFF = 3
 _NET = (0.7, 0.82)  # 전용면적 as a share of 공급면적, at the least and the most
 _FARMED = "농사|자경|경작|farmed"
-_HOMES = {
-    "1 ?주택|일주택|[한1] ?채|only home|one home": 1,
-    "2 ?주택|이주택|[두2] ?채|두 ?번째 ?(?:집|주택)|two homes|second home": 2,
-    "3 ?주택|[세3] ?채|세 ?번째 ?(?:집|주택)|three homes": 3,
-    "4 ?주택|(?:(?<![가-힣])네|4) ?채": 4,
-    "5 ?주택|(?:다섯|5) ?채": 5,
-}
-_OWNED = (
-    r"(?=자?(?:인데|이고|입니다|예요|이에요|이라|라서)|자[가로]? (?!되|아니|취득세)"
-    r"|[를가는도]? ?(?:있|보유|소유|가지|가진|갖))"
-)
-_WITH_THE_NEW_ONE = r"(?:사면|사서|포함|합[쳐치]|까지|일시적)[가-힣]{0,3} ?$"
-_BUYS_ONE = r"[한1] ?채[를만]? ?(?:더|사[면려고는]|살 |구입|매수)"
-_SELLS_ONE = r"(?<!안 )(?<!안)(?<!못 )팔고|갈아|(?<!not )(?<!n't )sell"
 OFFICIAL = "공시|기준 ?시가|official(?: value| price)?"
-
-
-def homes_stated(sheet: Sheet, name: str, known: Fact | None = None) -> int | None:
-    if name in sheet.given:
-        return int(sheet.get(name))
-    stated = next((Fact(count, sheet.stated) for words, count in _HOMES.items() if sheet.mentions(words)), known)
-    if sheet.mentions("다주택|여러 ?채|(?:several|multiple) homes") and not (stated and stated.value > 1):
-        raise Missing(name, question(name if name == "homes_after_purchase" else "homes"))
-    return sheet.note(name, stated, Unit.NUMBER) if stated else None
-
-
-def homes_held(sheet: Sheet) -> Fact | None:
-    """With those of relatives in the same 세대."""
-    facts = sheet.facts
-    if not (facts and facts.homes_in_household):
-        return None
-    return Fact(facts.homes_in_household, facts.rows("properties", facts.homes))
 
 
 def is_regulated(sheet: Sheet, name: str, known: Fact | None = None) -> bool | None:
@@ -153,7 +122,7 @@ def _on_file(sheet: Sheet, held: Property | None) -> dict[str, Fact | None]:
         return {}
     place = (facts.household.properties or ()).index(held)
     known = gains_fields(facts.household, place, sheet.law.law.on(sheet.law.day))
-    is_recounted = any(sheet.mentions(words) and count != facts.homes_in_household for words, count in _HOMES.items())
+    is_recounted = any(sheet.mentions(words) and count != facts.homes_in_household for words, count in HOMES.items())
     rows = facts.rows("properties", facts.real_estate)
     return {
         name: Fact(it, rows)
@@ -172,7 +141,7 @@ def _acquisition(sheet: Sheet) -> Sentence:
         # People name a flat by its 공급면적, of which about three quarters is the 전용면적 that the law tests.
         area = float(pyeong) * _SQUARE_METRES_A_PYEONG * (1 if sheet.mentions("전용") else 0.75)
         sheet.note("floor_area_m2", sheet.assumption("floor_area_m2", round(area)), Unit.NUMBER)
-    homes = _homes_after_buying(sheet)
+    homes = homes_after_buying(sheet)
     if first_home := sheet.flag("first_home", "생애 ?최초|첫 ?집|first.(?:time|buyer|home)"):
         sheet.mentions("감면|relief")
     reply = sheet.run(
@@ -188,39 +157,6 @@ def _acquisition(sheet: Sheet) -> Sentence:
     if pyeong and not sheet.mentions("전용"):
         sheet.hangs_on("by_the_area", "floor_area_m2", *(float(pyeong) * _SQUARE_METRES_A_PYEONG * it for it in _NET))
     return reply.statement
-
-
-def _homes_after_buying(sheet: Sheet) -> int | None:
-    """집이 두 채 있는데 counts those before the purchase, and 2주택 되는데 those after it."""
-    name, facts, adds = "homes_after_purchase", sheet.facts, not sheet.mentions(_SELLS_ONE)
-    if name not in sheet.given and (owned := _homes_owned(sheet)):
-        return int(sheet.note(name, Fact(owned + adds, sheet.stated), Unit.NUMBER))
-    homes, after = homes_held(sheet), None
-    has_none = sheet.mentions("무주택|생애 ?최초|첫 ?집|first home") or re.search(r"집[이은도]? ?없", sheet.text)
-    if has_none or (facts and facts.household.properties is not None and not homes):
-        after = Fact(1, sheet.stated if has_none or not facts else facts.rows("properties"))
-    elif homes:
-        after = homes._replace(value=homes.value + adds)
-    if sheet.mentions(r"한 ?채 ?더") and not homes:
-        after = Fact(2, sheet.stated)
-    if not sheet.mentions(_BUYS_ONE) or name in sheet.given:
-        return homes_stated(sheet, name, after)
-    rest = re.sub(_BUYS_ONE, "", sheet.text)
-    if "다주택" in rest or any(re.search(words, rest) for words in _HOMES):
-        raise Missing(name, question(name))
-    return int(sheet.note(name, after, Unit.NUMBER)) if after else None
-
-
-def _homes_owned(sheet: Sheet) -> int | None:
-    counts = []
-    for words, count in _HOMES.items():
-        for it in re.finditer(f"(?:{words}){_OWNED}|(?:own|have) (?:{words})", sheet.text):
-            if not re.search("번째|second", it[0]) and not re.search(_WITH_THE_NEW_ONE, sheet.text[: it.start()]):
-                sheet.heard.add(words)
-                counts.append(count)
-    if len(counts) > 1:  # each spouse's, or one and their sum
-        raise Missing("homes_after_purchase", question("homes_after_purchase"))
-    return counts[0] if counts else None
 
 
 def _given_away(sheet: Sheet, held: Property) -> Sentence:
