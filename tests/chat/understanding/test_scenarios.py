@@ -162,3 +162,7 @@ def test_working_until_an_age_for_a_stated_pay_does_not_keep_the_present_salary(
 @pytest.mark.parametrize("said", ["월 200 벌면서 3년 더 일하면", "월 250 벌면서 67세에 은퇴하면"])
 def test_pay_named_before_a_later_retirement_is_not_run_on_top_of_it_unasked(said):
     assert play("couple", [said]).act is not Act.SIMULATE
+
+
+def test_a_job_that_is_only_part_of_the_story_is_no_pay():
+    assert run("couple", "딸이 아직 취직을 못해서 제가 66까지는 일해야 할 것 같아요") == Changes(retirement_age=66)

@@ -64,13 +64,13 @@ def _end_a_new_job(told: "Conditions") -> None:
     for job, work in list(pairwise(told.drafts)):
         until = work.frame.slots.get("start")
         is_work = work.frame.topic == "retire" and not work.frame.has("retire") and not work.names_who
-        is_earned = job.frame.has("job") or not job.frame.has(*_UNEARNED)
+        is_earned = job.frame.has("job") or (job.frame.money and not job.frame.has(*_UNEARNED))
         is_open = job.frame.topic == "income" and is_earned and not job.frame.slots.keys() & {"end", "years"}
         if until and is_work and is_open and any(it.marked("until") for it in work.tokens):
             job.frame, job.guessed = job.frame.setting(end=until), True
             job.phrases += work.phrases
             told.drafts.remove(work)
-        elif work.frame.topic == "retire" and work.frame.slots and is_open and job.frame.who == work.frame.who:
+        elif is_open and job.frame.money and work.frame.topic == "retire" and job.frame.who == work.frame.who:
             job.guessed |= "start" not in job.frame.slots  # in 월 200 벌면서 3년 더 일하면, it may be that work's pay
 
 
