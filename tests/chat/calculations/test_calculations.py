@@ -350,6 +350,8 @@ def test_a_district_of_seoul_is_a_regulated_area():
         ("2주택자인데 하나 팔고", 5_500_000),
         ("아파트 3채 보유 중인데", 62_000_000),  # 12% and 0.4% from a fourth
         ("집이 4채 있는데", 62_000_000),
+        ("집 두 채 있는데 다 팔고 조정지역", 5_500_000),
+        ("3주택자인데 두 채 팔고", 5_500_000),
         ("이번에 사면 2주택인데", 5_500_000),
         ("이미 한 채 있고 조정지역", 42_000_000),  # 8% and 0.4% for a second, in one
     ],
@@ -360,7 +362,14 @@ def test_the_home_being_bought_is_added_to_those_held(held, tax):
 
 @pytest.mark.parametrize(
     ("held", "most"),
-    [("집이 두 채 있는데", 0), ("3주택자인데", 0), ("1주택자인데 안 팔고", 0), ("1주택자인데 팔고", 400_000_000)],
+    [
+        ("집이 두 채 있는데", 0),
+        ("3주택자인데", 0),
+        ("1주택자인데 안 팔고", 0),
+        ("1주택자인데 팔고", 400_000_000),
+        ("2주택자인데 모두 팔고", 400_000_000),
+        ("2주택자인데 하나 팔고", 0),
+    ],
 )
 def test_no_bank_lends_for_another_home_in_seoul_to_one_who_keeps_theirs(held, most):
     text = read(f"{held} 서울 10억 아파트 사면 대출 얼마까지 나와요 연봉 3억", None, LAW).sentence.text.ko

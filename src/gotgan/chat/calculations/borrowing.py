@@ -149,7 +149,8 @@ def _borrower(sheet: Sheet) -> dict[str, Any]:
     ):
         payments = sheet.note("other_yearly_payments", Fact(paid, facts.rows("loans", kept)))
     provinces = Fact(False, sheet.stated) if sheet.mentions("지방") else None
-    keeps = sheet.flag("keeps_a_home", "다주택|2주택|한 ?채 더|추가로|second home", keeps_a_home(sheet))
+    counted = keeps_a_home(sheet)
+    keeps = sheet.flag("keeps_a_home", "" if counted else "다주택|2주택|한 ?채 더|추가로|second home", counted)
     return {
         "yearly_income": sheet.get("yearly_income", pay),
         "other_yearly_payments": payments,

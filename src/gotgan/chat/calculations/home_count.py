@@ -18,6 +18,7 @@ _OWNED = (
     r"|[를가는도]? ?(?:있|보유|소유|가지|가진|갖))"
 )
 _WITH_THE_NEW_ONE = r"(?:사면|사서|포함|합[쳐치]|까지|일시적)[가-힣]{0,3} ?$"
+_SELLS_ALL = r"(?:(?:^|[ 둘셋채])다|모두|전부|싹) ?(?:팔고|처분)|sell(?:ing)? (?:them )?(?:all|both)"
 _BUYS_ONE = r"[한1] ?채[를만]? ?(?:더|사[면려고는]|살 |구입|매수)"
 
 
@@ -40,17 +41,17 @@ def homes_held(sheet: Sheet) -> Fact | None:
 
 def homes_after_buying(sheet: Sheet) -> int | None:
     """집이 두 채 있는데 counts those before the purchase, and 2주택 되는데 those after it."""
-    name, facts, adds = "homes_after_purchase", sheet.facts, not _sells_one(sheet)
+    name, facts = "homes_after_purchase", sheet.facts
     if name not in sheet.given and (owned := _homes_owned(sheet)):
         if len(owned) > 1:  # each spouse's, or one and their sum
             raise Missing(name, question(name))
-        return int(sheet.note(name, Fact(owned[0] + adds, sheet.stated), Unit.NUMBER))
+        return int(sheet.note(name, Fact(_homes_kept(sheet, owned[0]) + 1, sheet.stated), Unit.NUMBER))
     homes, after = homes_held(sheet), None
     has_none = sheet.mentions("무주택|생애 ?최초|첫 ?집|first home") or re.search(r"집[이은도]? ?없", sheet.text)
     if has_none or (facts and facts.household.properties is not None and not homes):
         after = Fact(1, sheet.stated if has_none or not facts else facts.rows("properties"))
     elif homes:
-        after = homes._replace(value=homes.value + adds)
+        after = homes._replace(value=_homes_kept(sheet, homes.value) + 1)
     if sheet.mentions(r"한 ?채 ?더") and not homes:
         after = Fact(2, sheet.stated)
     if not sheet.mentions(_BUYS_ONE) or name in sheet.given:
@@ -65,11 +66,16 @@ def keeps_a_home(sheet: Sheet) -> Fact | None:
     """Whether a buyer who says how many homes they have will still have one of them."""
     if not (re.search(r"사[면려고는]|살 |구입|매수|갈아|buy", sheet.text) and (owned := _homes_owned(sheet))):
         return None
-    return Fact(sum(owned) > _sells_one(sheet), sheet.stated)
+    return Fact(_homes_kept(sheet, sum(owned)) > 0, sheet.stated)
 
 
-def _sells_one(sheet: Sheet) -> bool:
-    return bool(sheet.mentions("팔고|처분(?:하고| ?조건)|갈아|sell")) and not re.search("[안못] ?팔고", sheet.text)
+def _homes_kept(sheet: Sheet, held: int) -> int:
+    if not sheet.mentions("팔고|처분(?:하고| ?조건)|갈아|sell") or re.search("[안못] ?팔고", sheet.text):
+        return held
+    if re.search(_SELLS_ALL, sheet.text):
+        return 0
+    sold = (count for words, count in HOMES.items() if re.search(f"(?:{words})[를만는]? ?(?:팔고|처분)", sheet.text))
+    return max(held - next(sold, 1), 0)
 
 
 def _homes_owned(sheet: Sheet) -> list[int]:
